@@ -7,6 +7,7 @@ mod checks;
 mod examination;
 mod examples;
 mod folds;
+mod machines;
 mod plan;
 mod row;
 mod runner;
@@ -22,6 +23,7 @@ pub use backlog::Backlog;
 pub use checks::{check_name, check_scalars};
 pub use examination::{Examination, Rebuilt, examine, rebuild};
 pub use examples::{EXAMPLES, Example};
+pub use machines::{ExampleMachine, MACHINES};
 pub use plan::{Plan, Setting, Trial};
 pub use row::{Failure, Outcome, Row, Versions};
 #[cfg(test)]

@@ -154,6 +154,20 @@ impl Reading {
         })
     }
 
+    /// A Moore machine answers each input with the output of the state that it leads to.
+    pub fn into_mealy(mut self) -> Result<Reading<Mealy>, Diagnostic> {
+        if matches!(self.content, Content::Moore(_)) {
+            let note = "a Moore machine is taken as a Mealy machine, without its first output";
+            self.warnings.push(note.to_owned());
+        }
+        self.narrowed(|content| match content {
+            Content::Mealy(mealy) => Ok(mealy),
+            Content::Moore(moore) => Ok(moore.to_mealy()),
+            Content::Fsa(_) => Err("expected a Mealy machine, but this automaton has no outputs"),
+            Content::Traces(_) => Err("expected a Mealy machine, but this reads as traces"),
+        })
+    }
+
     pub fn into_traces(self) -> Result<Reading<TraceSet>, Diagnostic> {
         self.narrowed(|content| match content {
             Content::Traces(traces) => Ok(traces),
