@@ -5,6 +5,7 @@ mod compare;
 mod convert;
 mod generate;
 mod inspect;
+mod learn;
 mod mine;
 mod options;
 mod output;
@@ -60,6 +61,8 @@ enum Command {
     Score(score::Score),
     /// Say whether two machines or automata are equivalent, and where they differ
     Compare(compare::Compare),
+    /// Learn a Mealy machine by asking queries
+    Learn(learn::Learn),
     /// Say what a file holds
     Inspect(inspect::Inspect),
     /// Manage a server's accounts
@@ -101,6 +104,7 @@ pub fn main() -> ExitCode {
         Command::Mine(command) => command.execute(),
         Command::Score(command) => command.execute(),
         Command::Compare(command) => command.execute(),
+        Command::Learn(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::User(command) => command.execute(),
         Command::Convert(command) => command.execute(),

@@ -14,6 +14,7 @@ mod equivalence;
 mod files;
 mod guards;
 mod layers;
+mod learn;
 mod learners;
 mod library;
 mod memory;
