@@ -53,7 +53,8 @@ pub struct Budget {
     cpu_start: ThreadTime,
     steps_since_check: Cell<usize>,
     peak_memory: Cell<usize>,
-    process_time: Cell<Option<Duration>>,
+    /// The time and peak memory of the processes that worked in its place.
+    processes: Cell<Option<(Duration, usize)>>,
 }
 
 impl Budget {
@@ -68,7 +69,7 @@ impl Budget {
             cpu_start: ThreadTime::now(),
             steps_since_check: Cell::new(0),
             peak_memory: Cell::new(0),
-            process_time: Cell::new(None),
+            processes: Cell::new(None),
         }
     }
 
@@ -100,7 +101,7 @@ impl Budget {
             return Err(Exhausted::Cancelled);
         }
         // The wall clock is cheaper to read, and is never behind one thread's CPU clock.
-        if self.wall_start.elapsed() > self.time && self.cpu_time() > self.time {
+        if self.wall_start.elapsed() > self.time && self.cpu_start.elapsed() > self.time {
             return Err(Exhausted::Time);
         }
         Ok(())
@@ -116,14 +117,15 @@ impl Budget {
         Ok(())
     }
 
-    /// Records what another process used, which did the work in this thread's place.
+    /// Records what another process used, which did the work in this thread's place. The times of
+    /// several add up. The thread's own work stays limited, but is no longer reported.
     pub fn stand_for_process(&self, cpu_time: Duration, peak_memory: usize) {
-        self.process_time.set(Some(cpu_time));
-        self.peak_memory.set(peak_memory);
+        let (time, memory) = self.processes.get().unwrap_or_default();
+        self.processes.set(Some((time + cpu_time, memory.max(peak_memory))));
     }
 
     pub fn cpu_time(&self) -> Duration {
-        self.process_time.get().unwrap_or_else(|| self.cpu_start.elapsed())
+        self.processes.get().map_or_else(|| self.cpu_start.elapsed(), |(time, _)| time)
     }
 
     pub fn time_limit(&self) -> Duration {
@@ -138,9 +140,9 @@ impl Budget {
         &self.cancellation
     }
 
-    /// The largest size that [`Budget::hold`] has allowed.
+    /// The largest size that [`Budget::hold`] has allowed, or that a process in its place had.
     pub fn peak_memory(&self) -> usize {
-        self.peak_memory.get()
+        self.processes.get().map_or(self.peak_memory.get(), |(_, memory)| memory)
     }
 }
 
@@ -160,6 +162,15 @@ mod tests {
     fn endless_work_runs_out_of_time() {
         let budget = Budget::new(Duration::from_millis(1), 0);
         assert_eq!(spin(&budget), Exhausted::Time);
+    }
+
+    #[test]
+    fn processes_add_up_and_leave_the_thread_limited() {
+        let budget = Budget::new(Duration::from_millis(1), 100);
+        budget.stand_for_process(Duration::from_micros(1), 7);
+        budget.stand_for_process(Duration::from_micros(2), 5);
+        assert_eq!((budget.hold(50), spin(&budget)), (Ok(()), Exhausted::Time));
+        assert_eq!((budget.cpu_time(), budget.peak_memory()), (Duration::from_micros(3), 7));
     }
 
     #[test]

@@ -1,11 +1,11 @@
-//! Flags that name the user's own miners and their runtimes.
+//! Flags that name the user's own miners and learners, and their runtimes.
 
 use std::path::Path;
 
 use clap::Args;
 
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::external::{External, Host, Package, Runtime};
+use crate::external::{External, Host, Package, Role, Runtime};
 use crate::parameters::Notation;
 use crate::sandbox::own_program;
 
@@ -19,8 +19,9 @@ pub(super) struct RuntimeFlags {
 
 #[derive(Args)]
 pub(super) struct CommandFlags {
-    /// A miner of your own, such as 'mine=python3 mine.py'; the paths of the traces and the model,
-    /// seed=N and its parameters follow; a folder with a miner.toml serves too; may be repeated
+    /// A miner or learner of your own, such as 'mine=python3 mine.py'; a miner's paths of the traces
+    /// and the model, seed=N and its parameters follow; a folder with a miner.toml serves too; may
+    /// be repeated
     #[arg(long, value_name = "NAME=COMMAND")]
     command: Vec<String>,
     #[command(flatten)]
@@ -43,6 +44,15 @@ impl CommandFlags {
 
     /// The commands, as `miners` name them. One that they do not name is added to them.
     pub fn resolve(&self, miners: &mut Vec<String>) -> Result<Vec<External>, Diagnostic> {
+        self.resolve_as(Role::Miner, miners)
+    }
+
+    /// As [`CommandFlags::resolve`], for a list of miners or one of learners.
+    pub fn resolve_as(
+        &self,
+        role: Role,
+        miners: &mut Vec<String>,
+    ) -> Result<Vec<External>, Diagnostic> {
         let (mut own, mut names) = (Vec::<External>::new(), Vec::new());
         if self.command.is_empty() {
             return Ok(own);
@@ -50,7 +60,7 @@ impl CommandFlags {
         let refuse = |cause: String| Diagnostic::new(cause).in_field("--command");
         let host = Host::local(own_program(), self.runtimes()).map_err(refuse)?;
         for text in &self.command {
-            let command = host.command(text).map_err(|error| refuse(error.to_string()))?;
+            let command = host.command_as(role, text).map_err(|error| refuse(error.to_string()))?;
             let name = command.info.written.clone();
             if names.contains(&name) {
                 return Err(refuse(format!("`{name}` is given twice")));

@@ -1,4 +1,4 @@
-//! A miner that is named on the command line.
+//! A miner or learner that is named on the command line.
 
 use std::path::Path;
 
@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
 use super::manifest::pieces;
-use super::package::{check_miner_name, hash};
+use super::package::{check_name, hash};
 use super::program::{Program, Start};
-use super::{External, Host, Manifest, MinerInfo, Package, TraceFormat, Version};
+use super::{External, Host, Manifest, MinerInfo, Package, Role, TraceFormat, Version};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::{self, MAX_FILE_BYTES};
 
@@ -18,10 +18,15 @@ impl Host {
     /// Reads `NAME=COMMAND`. Instead of a command there may be the path of anything that could
     /// be uploaded.
     pub fn command(&self, text: &str) -> Result<External, Diagnostic> {
+        self.command_as(Role::Miner, text)
+    }
+
+    /// As [`Host::command`]. A command has this role, and a package that of its manifest.
+    pub fn command_as(&self, role: Role, text: &str) -> Result<External, Diagnostic> {
         let (name, command) = text.split_once('=').ok_or_else(|| {
             Diagnostic::new("expected NAME=COMMAND, as in 'mine=python3 mine.py'")
         })?;
-        check_miner_name(name).map_err(Diagnostic::new)?;
+        check_name(name, role).map_err(Diagnostic::new)?;
         let sandbox = self.sandbox().map_err(Diagnostic::new)?.clone();
         let info = |version| MinerInfo {
             written: name.to_owned(),
@@ -59,7 +64,8 @@ impl Host {
         let is_template =
             words[1..].iter().flat_map(|word| pieces(word)).any(|(_, name)| name.is_some());
         let args = is_template.then(|| words.split_off(1));
-        let manifest = Manifest { name: name.to_owned(), traces, args, ..Manifest::default() };
+        let manifest =
+            Manifest { name: name.to_owned(), kind: role, traces, args, ..Manifest::default() };
         Ok(External::new(
             info(Version { hash, manifest }),
             Ok(Program { sandbox: sandbox.clone(), start: Start::Command(words) }),

@@ -1,6 +1,7 @@
-//! What a miner says about itself, in `miner.toml`.
+//! What a miner or learner says about itself, in `miner.toml`.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -17,6 +18,30 @@ const MAX_NAME_LENGTH: usize = 40;
 /// The placeholders that every miner has.
 const RESERVED: [&str; 3] = ["traces", "model", "seed"];
 
+/// What a program does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ProgramKind)]
+pub enum Role {
+    /// It takes traces, and writes an automaton.
+    #[default]
+    Miner,
+    /// It asks queries, and gives Mealy machines.
+    Learner,
+}
+
+impl Role {
+    fn is_miner(&self) -> bool {
+        *self == Self::Miner
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// Every key is optional.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -24,6 +49,9 @@ const RESERVED: [&str; 3] = ["traces", "model", "seed"];
 pub struct Manifest {
     pub name: String,
     pub summary: String,
+    /// Left out for a miner.
+    #[serde(skip_serializing_if = "Role::is_miner")]
+    pub kind: Role,
     /// The file that is run.
     pub entry: String,
     /// `python`, `java`, `native`, or one that the operator named.
@@ -41,6 +69,10 @@ pub struct Manifest {
 pub(super) type Arguments = BTreeMap<String, String>;
 
 impl Manifest {
+    pub fn is_learner(&self) -> bool {
+        self.kind == Role::Learner
+    }
+
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
         if bytes.len() > MAX_MANIFEST_BYTES {
             return Err(Diagnostic::new(format!(
@@ -49,6 +81,14 @@ impl Manifest {
             )));
         }
         let manifest: Self = formats::toml::parse(&formats::decode(bytes, &mut Vec::new())?)?;
+        if manifest.is_learner()
+            && (manifest.traces != TraceFormat::default() || !manifest.reading.is_empty())
+        {
+            return Err(Diagnostic::new(
+                "`traces` and `reading` are for miners, not for a learner",
+            )
+            .in_field("kind"));
+        }
         for (name, setting) in manifest.parameters.iter().flatten() {
             let checked = check_parameter_name(name).and_then(|()| setting.check(name));
             checked
@@ -66,7 +106,7 @@ impl Manifest {
             .read_options()
             .map_err(|error| Diagnostic::new(error.to_string()).in_field("reading"))?;
         if let (Some(args), Some(parameters)) = (&manifest.args, &manifest.parameters) {
-            check_placeholders(args, parameters.keys())
+            check_placeholders(args, parameters.keys(), manifest.kind)
                 .map_err(|cause| Diagnostic::new(cause).in_field("args"))?;
         }
         Ok(manifest)
@@ -101,17 +141,22 @@ impl Manifest {
             };
             arguments.insert(name.to_owned(), value);
         }
-        self.args.iter().try_for_each(|args| check_placeholders(args, arguments.keys()))?;
+        self.args
+            .iter()
+            .try_for_each(|args| check_placeholders(args, arguments.keys(), self.kind))?;
         Ok(arguments)
     }
 
-    /// What follows the program on its command line. `given` are the values of [`RESERVED`].
+    /// What follows the program on its command line. `given` are the values of [`RESERVED`],
+    /// of which a learner gets only the seed.
     pub(super) fn command_line(&self, given: [&str; 3], arguments: &Arguments) -> Vec<String> {
         let Some(args) = &self.args else {
             let [traces, model, seed] = given;
             let settings = arguments.iter().map(|(name, value)| format!("{name}={value}"));
-            return [traces.to_owned(), model.to_owned(), format!("seed={seed}")]
-                .into_iter()
+            let paths = [traces, model].into_iter().filter(|_| !self.is_learner());
+            return paths
+                .map(String::from)
+                .chain([format!("seed={seed}")])
                 .chain(settings)
                 .collect();
         };
@@ -142,6 +187,7 @@ pub(super) fn pieces(arg: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
 fn check_placeholders<'a>(
     args: &[String],
     parameters: impl Iterator<Item = &'a String> + Clone,
+    role: Role,
 ) -> Result<(), String> {
     let used: Vec<_> =
         args.iter().flat_map(|arg| pieces(arg)).filter_map(|(_, name)| name).collect();
@@ -150,7 +196,13 @@ fn check_placeholders<'a>(
     if let Some(name) = used.iter().find(|name| !is_known(name)) {
         return Err(format!("the arguments have `{{{name}}}`, but no parameter `{name}` is set"));
     }
-    if !used.contains(&"model") {
+    if role == Role::Learner {
+        if let Some(name) = used.iter().find(|name| ["traces", "model"].contains(name)) {
+            return Err(format!(
+                "the arguments have `{{{name}}}`, but a learner is given no files"
+            ));
+        }
+    } else if !used.contains(&"model") {
         return Err("the arguments have no `{model}`, so the miner would not know where to write"
             .to_owned());
     } else if args.iter().any(|arg| arg.contains("{traces:")) {
@@ -159,7 +211,7 @@ fn check_placeholders<'a>(
     }
     match parameters.clone().find(|name| !used.contains(&name.as_str())) {
         Some(name) => Err(format!(
-            "the arguments have no `{{{name}}}`, so `{name}` would not reach the miner"
+            "the arguments have no `{{{name}}}`, so `{name}` would not reach the {role}"
         )),
         None => Ok(()),
     }
@@ -202,6 +254,8 @@ mod tests {
     fn parameters_reach_the_command_line() {
         for (manifest, text, expected) in [
             (DECLARED, "m:x=1.50,k=+4", "T|M|seed=7|fast=false|k=4|way=up|x=1.5"),
+            ("kind = 'learner'", "m:k=1", "seed=7|k=1"),
+            ("kind = 'learner'\nargs = ['-s{seed}']", "m", "-s7"),
             ("", "m:z=a b;c,a=1", "T|M|seed=7|a=1|z=a b;c"),
             (
                 "args = ['-i={traces}', '{}${x}{model}', '{k}{seed}']",
@@ -225,6 +279,9 @@ mod tests {
             ("args = ['{k}']", "m", "no parameter `k` is set"),
             ("args = ['{model}']", "m:k=1", "`k` would not reach the miner"),
             ("\nentyr = 'a.py'", "m", "line 2, column 1: entyr: unknown field `entyr`"),
+            ("kind = 'lerner'", "m", "expected `miner` or `learner`"),
+            ("kind = 'learner'\nargs = ['{model}']", "m", "a learner is given no files"),
+            ("kind = 'learner'\ntraces = 'json'", "m", "are for miners"),
             ("parameters.k = 3", "m", "a table with a `default`"),
             ("parameters.k = { default = 3, max = 2 }", "m", "parameters.k: `k` must be"),
             ("parameters.k = { default = 'a,b' }", "m", "without commas"),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Arguments;
-use super::program::Program;
-use super::{Attempt, Manifest};
+use super::program::{Program, with_log};
+use super::{Attempt, Manifest, Role};
 use crate::automata::{Nfa, TraceSet};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
@@ -18,8 +18,6 @@ use crate::sandbox::Confinement;
 /// Of the hash, in names and results.
 const DIGITS_SHOWN: usize = 12;
 const LEAST_DIGITS: usize = 6;
-/// Of the log, in the result of a failed trial.
-const LOG_BYTES_KEPT: usize = 1000;
 
 /// One version of a miner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +59,7 @@ pub struct MinerInfo {
     pub confinement: Confinement,
 }
 
-/// A miner whose parameters are not yet set.
+/// A miner or learner whose parameters are not yet set.
 #[derive(Clone, Debug)]
 pub struct External {
     pub info: MinerInfo,
@@ -107,15 +105,39 @@ impl External {
     /// The miner among `own` that `text` names, or else the built-in one. A user's own comes
     /// first, so that a new built-in miner never changes what a spec means.
     pub fn choose_among(own: &[Self], text: &str) -> Result<Choice<Arc<dyn Miner>>, Diagnostic> {
+        Self::own_or_built_in(own, text, Role::Miner, crate::miners::choose, |run| Arc::new(run))
+    }
+
+    pub(super) fn own_or_built_in<T>(
+        own: &[Self],
+        text: &str,
+        role: Role,
+        built_in: fn(&str) -> Result<Choice<T>, Diagnostic>,
+        convert: fn(Run) -> T,
+    ) -> Result<Choice<T>, Diagnostic> {
         match Self::find(own, text) {
-            Some(miner) => Ok(miner.choose(text)?.map(|run| Arc::new(run) as Arc<dyn Miner>)),
-            None => crate::miners::choose(text).map_err(|mut error| {
-                if error.message.starts_with("there is no miner") {
+            Some(found) => {
+                found.check_role(role).map_err(Diagnostic::new)?;
+                Ok(found.choose(text)?.map(convert))
+            }
+            None => built_in(text).map_err(|mut error| {
+                if error.message.starts_with(&format!("there is no {role}")) {
                     error.message += ", or one of your own";
                 }
                 error
             }),
         }
+    }
+
+    fn check_role(&self, wanted: Role) -> Result<(), String> {
+        let (name, role) = (&self.info.written, self.info.version.manifest.kind);
+        let hint = match wanted {
+            Role::Miner => "it asks queries, and takes no traces",
+            Role::Learner => "a learner has `kind = \"learner\"` in its manifest",
+        };
+        (role == wanted)
+            .then_some(())
+            .ok_or_else(|| format!("`{name}` is a {role}, not a {wanted}; {hint}"))
     }
 
     pub fn find<'a>(own: &'a [Self], text: &str) -> Option<&'a Self> {
@@ -124,25 +146,29 @@ impl External {
     }
 }
 
-/// A miner with its parameters set.
+/// A miner or learner with its parameters set.
 #[derive(Clone, Debug)]
 pub struct Run {
     miner: External,
-    arguments: Arguments,
+    pub(super) arguments: Arguments,
 }
 
 impl Run {
+    pub fn manifest(&self) -> &Manifest {
+        &self.miner.info.version.manifest
+    }
+
+    /// Or else why it cannot run in this role.
+    pub(super) fn program(&self, role: Role) -> Result<&Arc<Program>, String> {
+        self.miner.check_role(role)?;
+        self.miner.program.as_ref().map_err(String::clone)
+    }
+
     /// Mines, and keeps all that the program wrote.
     pub fn attempt(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Attempt {
-        match &self.miner.program {
-            Ok(program) => program.attempt(
-                &self.miner.info.version.manifest,
-                &self.arguments,
-                traces,
-                seed,
-                budget,
-            ),
-            Err(cause) => Attempt::failed(MineError::NotStarted(cause.clone())),
+        match self.program(Role::Miner) {
+            Ok(program) => program.attempt(self.manifest(), &self.arguments, traces, seed, budget),
+            Err(cause) => Attempt::failed(MineError::NotStarted(cause)),
         }
     }
 }
@@ -151,14 +177,11 @@ impl Miner for Run {
     fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let Attempt { model, log, .. } = self.attempt(traces, seed, budget);
         model.map(|reading| reading.content).map_err(|mut error| {
-            let log = log.trim_end();
             if let MineError::Stopped(_, cause)
             | MineError::Crashed(cause)
             | MineError::InvalidOutput(cause) = &mut error
-                && !log.is_empty()
             {
-                let end = &log[log.ceil_char_boundary(log.len().saturating_sub(LOG_BYTES_KEPT))..];
-                *cause += &format!("; its log ends:\n{end}");
+                *cause = with_log(std::mem::take(cause), &log);
             }
             error
         })

@@ -1,23 +1,28 @@
-//! Miners that are programs: uploaded ones, and commands in the shell.
+//! Miners and learners that are programs: uploaded ones, and commands in the shell.
 //!
-//! `docs/own-miners.md` has the contract that they keep.
+//! `docs/own-miners.md` and `docs/own-learners.md` have the contracts that they keep.
 
 mod command;
 mod host;
 mod input;
+mod learner;
 mod manifest;
 mod miner;
 mod package;
+mod process;
 mod program;
+mod protocol;
 mod runtime;
 mod setting;
 mod starter;
+mod words;
 
 pub use host::{Host, Policy};
 pub use input::TraceFormat;
-pub use manifest::{MANIFEST_FILE, Manifest};
+pub use manifest::{MANIFEST_FILE, Manifest, Role};
 pub use miner::{External, MinerInfo, Run, Version};
 pub use package::Package;
+pub use process::{Record, Recorder};
 pub use program::Attempt;
 pub use runtime::Runtime;
 pub use setting::{Setting, Value};

@@ -8,10 +8,11 @@ use sha2::{Digest, Sha256};
 
 use super::manifest::check_word;
 use super::runtime::{JAVA, NATIVE, PYTHON};
-use super::{MANIFEST_FILE, Manifest, Version};
+use super::{MANIFEST_FILE, Manifest, Role, Version};
 use crate::archive::{self, MAX_FILES, MAX_UNPACKED_BYTES, NamedFile};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::{self, size_text};
+use crate::learning::LEARNERS;
 use crate::miners::MINERS;
 
 const MAX_PATH_BYTES: usize = 1000;
@@ -230,19 +231,20 @@ fn chosen_name(manifest: &Manifest, given: &str) -> Result<String, String> {
         .filter(|word| !word.is_empty())
         .collect();
     let plain: String = words.join("-").chars().take(30).collect();
-    let from_file = if check_miner_name(&plain).is_ok() { plain } else { format!("my-{plain}") };
+    let from_file =
+        if check_name(&plain, manifest.kind).is_ok() { plain } else { format!("my-{plain}") };
     let name =
         [given, &manifest.name].into_iter().find(|name| !name.is_empty()).unwrap_or(&from_file);
-    check_miner_name(name).map(|()| name.to_owned())
+    check_name(name, manifest.kind).map(|()| name.to_owned())
 }
 
-fn is_built_in(name: &str) -> bool {
-    MINERS.iter().any(|kind| kind.description.name.eq_ignore_ascii_case(name))
-}
-
-pub(super) fn check_miner_name(name: &str) -> Result<(), String> {
-    if is_built_in(name) {
-        return Err(format!("`{name}` is a built-in miner; give yours another name"));
+pub(super) fn check_name(name: &str, role: Role) -> Result<(), String> {
+    let miners = MINERS.iter().map(|kind| (kind.description.name, Role::Miner));
+    let learners = LEARNERS.iter().map(|kind| (kind.description.name, Role::Learner));
+    // Miners that are named like a learner have always been allowed.
+    let mut taken = miners.chain(learners.filter(|_| role == Role::Learner));
+    if let Some((_, role)) = taken.find(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
+        return Err(format!("`{name}` is a built-in {role}; give yours another name"));
     }
     check_word(name)
 }
@@ -280,6 +282,10 @@ mod tests {
         for (upload, expected) in [
             (files(&[("ktail.py", "")]), ["my-ktail", "ktail.py", "python"]),
             (files(&[("2gram (1).py", "")]), ["my-2gram-1", "2gram (1).py", "python"]),
+            (
+                files(&[("kv.py", ""), ("miner.toml", "kind='learner'")]),
+                ["my-kv", "kv.py", "python"],
+            ),
             (vec![jar], ["tool", "tool.jar", "java"]),
             (
                 files(&[("fast", "\x7fELF"), ("libx.so", "\x7fELF"), ("README", "")]),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::manifest::Arguments;
-use super::{Manifest, Runtime};
+use super::{Manifest, Role, Runtime};
 use crate::automata::{Nfa, TraceSet};
 use crate::budget::{Budget, Exhausted};
 use crate::formats::{self, Reading, size_text};
@@ -18,6 +18,8 @@ use crate::sandbox::{
 
 const MODEL_FILE: &str = "model";
 const OUTPUT_BYTES_KEPT: usize = 16 * 1024;
+/// Of the log, in the result of a failed trial.
+const LOG_BYTES_KEPT: usize = 1000;
 
 /// These keep runs alike, and keep numerical libraries to the one core that a trial has.
 const ENVIRONMENT: [(&str, &str); 7] = [
@@ -79,9 +81,7 @@ impl Program {
             Ok(input) => input,
             Err(cause) => return Attempt::failed(MineError::UnfitTraces(cause)),
         };
-        // It fits any language's integers, and tells nothing of the seed that made the system.
-        let seed = seed.stream().below(1 << 31).to_string();
-        self.run(manifest, arguments, &input, &seed, budget)
+        self.run(manifest, arguments, &input, &seed_text(seed), budget)
             .unwrap_or_else(|error| Attempt::failed(MineError::NotStarted(error.to_string())))
     }
 
@@ -106,23 +106,25 @@ impl Program {
         let read = |bytes: &[u8]| {
             formats::read(bytes, &manifest.read_options()?).and_then(Reading::into_fsa)
         };
-        let model = self.check_ending(&report, &job).and_then(|()| {
+        let model = self.check_ending(&report, &job, Role::Miner).and_then(|()| {
             let bytes = output.as_ref().map_err(|cause| MineError::InvalidOutput(cause.clone()))?;
             read(bytes).map_err(|error| MineError::InvalidOutput(error.to_string()))
         });
-        // Temporary paths differ from run to run, and results must not.
-        let mut log = printable(&report.log);
-        for folder in [&given, &scratch].into_iter().chain(self.folder()) {
-            log = log.replace(&format!("{}/", folder.path().display()), "");
-        }
         Ok(Attempt {
             model,
             output: output.ok().map(|bytes| {
                 printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(OUTPUT_BYTES_KEPT)]))
             }),
-            log,
+            log: self.portable(&report.log, &[&given, &scratch]),
             arguments: manifest
                 .command_line([manifest.traces.file_name(), MODEL_FILE, seed], arguments),
+        })
+    }
+
+    /// A log without temporary paths, which differ from run to run while results must not.
+    pub fn portable(&self, log: &str, folders: &[&Folder]) -> String {
+        folders.iter().copied().chain(self.folder()).fold(printable(log), |log, folder| {
+            log.replace(&format!("{}/", folder.path().display()), "")
         })
     }
 
@@ -131,7 +133,7 @@ impl Program {
     }
 
     /// The job of starting the program with no arguments.
-    fn job(&self, manifest: &Manifest, scratch: &Folder, budget: &Budget) -> Job {
+    pub fn job(&self, manifest: &Manifest, scratch: &Folder, budget: &Budget) -> Job {
         let mut job = Job::new(Vec::new(), scratch, budget.time_limit(), budget.memory_limit());
         let own = scratch.path().display().to_string();
         let mut environment = ENVIRONMENT.to_vec();
@@ -162,7 +164,7 @@ impl Program {
         job
     }
 
-    fn check_ending(&self, report: &Report, job: &Job) -> Result<(), MineError> {
+    pub fn check_ending(&self, report: &Report, job: &Job, role: Role) -> Result<(), MineError> {
         let how = match &report.ending {
             Ending::Exited(0) => return Ok(()),
             Ending::Exited(status) => format!("it ended with the status {status}"),
@@ -181,12 +183,23 @@ impl Program {
             overrun(&Ending::OverMemory, job)
         } else if ends_with(&NOT_PERMITTED) && self.sandbox.confinement() == Confinement::Full {
             MineError::Crashed(format!(
-                "{how}; a confined miner cannot start processes, use the network, or open others' files"
+                "{how}; a confined {role} cannot start processes, use the network, or open others' files"
             ))
         } else {
             MineError::Crashed(how)
         })
     }
+}
+
+/// It fits any language's integers, and tells nothing of the seed that made the system.
+pub(super) fn seed_text(seed: Seed) -> String {
+    seed.stream().below(1 << 31).to_string()
+}
+
+pub(super) fn with_log(cause: String, log: &str) -> String {
+    let log = log.trim_end();
+    let end = &log[log.ceil_char_boundary(log.len().saturating_sub(LOG_BYTES_KEPT))..];
+    if end.is_empty() { cause } else { format!("{cause}; its log ends:\n{end}") }
 }
 
 fn overrun(limit: &Ending, job: &Job) -> MineError {
@@ -229,7 +242,7 @@ fn read_output(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 /// Without what a terminal would obey, or a database refuse.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")

@@ -8,6 +8,11 @@ use crate::diagnostic::quoted;
 pub enum LearnError {
     #[error(transparent)]
     Exhausted(#[from] Exhausted),
+    /// A learner's program was stopped at a limit, with an account of it.
+    #[error("{0}: {1}")]
+    Stopped(Exhausted, String),
+    #[error("the learner crashed: {0}")]
+    Crashed(String),
     /// The system failed before it answered the query's last input.
     #[error("{cause}, {}", during(.query))]
     System { cause: String, query: Vec<String> },

@@ -47,7 +47,7 @@ pub struct Report {
 }
 
 /// The `perfect` oracle has no tester.
-type AtWork = (Box<dyn Learner>, Option<Box<dyn Tester>>);
+type AtWork<'a> = (Box<dyn Learner + 'a>, Option<Box<dyn Tester>>);
 
 /// The learning of one system.
 pub struct Session<'a> {
@@ -57,7 +57,7 @@ pub struct Session<'a> {
     seed: Seed,
     /// Only the judging and the `perfect` oracle look at it.
     reference: Option<&'a Reference>,
-    at_work: Option<AtWork>,
+    at_work: Option<AtWork<'a>>,
     /// A counterexample that the learner has not been told yet.
     pending: Option<Vec<Symbol>>,
     hypothesis: Machine,

@@ -20,6 +20,8 @@ const MAX_OPEN_FILES: rlim_t = 256;
 pub(super) struct Order {
     pub job: Job,
     pub confinement: Confinement,
+    /// Whether its standard input and output lead to the caller.
+    pub converses: bool,
 }
 
 pub(super) type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -43,7 +45,7 @@ fn become_program(program: &str, arguments: &[String]) -> Result<Infallible> {
     Err(format!("cannot start {program}: {error}").into())
 }
 
-fn confine(Order { job, confinement }: &Order) -> Result {
+fn confine(Order { job, confinement, .. }: &Order) -> Result {
     limit(Resource::RLIMIT_CORE, 0)?;
     // The supervisor enforces the limits. These are in case it is too late.
     limit(Resource::RLIMIT_CPU, job.cpu_time.as_secs().saturating_add(2))?;

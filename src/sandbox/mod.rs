@@ -4,6 +4,8 @@
 //! and ends it if the caller hangs up or dies. Its child, the *launcher*, confines itself and
 //! then becomes the program.
 
+#[cfg(unix)]
+mod conversation;
 mod folder;
 #[cfg(target_os = "linux")]
 mod guards;
@@ -33,6 +35,8 @@ pub const MAX_LOG_BYTES: usize = 16 * MEGABYTE;
 /// The most that a job may keep in its scratch folder.
 pub const MAX_SCRATCH_BYTES: usize = 128 * MEGABYTE;
 pub const MAX_SCRATCH_FILES: usize = 1000;
+/// The longest line that a job may say in a [`Conversation`].
+pub const MAX_LINE_BYTES: usize = 4 * MEGABYTE;
 /// Threads and processes together.
 pub const MAX_THREADS: usize = 256;
 
@@ -124,11 +128,38 @@ pub enum Ending {
 #[non_exhaustive]
 pub struct Report {
     pub ending: Ending,
-    /// The end of its standard output and error, as they were interleaved.
+    /// The end of its standard error, interleaved with its output unless that was a conversation.
     pub log: String,
     pub cpu_time: Duration,
     /// Resident bytes.
     pub peak_memory: usize,
+}
+
+/// A running job, whose standard input and output lead to the caller.
+///
+/// Only the time that the caller waits for it counts against [`Job::wall_time`].
+pub trait Conversation {
+    /// The job gets it by the time that the caller waits for a line.
+    fn send(&mut self, text: &str) -> Result<(), Interruption>;
+
+    /// The next line, without its line feed.
+    fn receive(&mut self) -> Result<String, Interruption>;
+
+    /// Closes the job's input, and ends it after `grace`. Returns once all its processes are gone.
+    fn end(self: Box<Self>, grace: Duration) -> io::Result<Report>;
+}
+
+/// Why a conversation cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Interruption {
+    /// The job's [`Report`] says how.
+    Ended,
+    Cancelled,
+    /// The job has used up its wall time.
+    Silence,
+    /// With the line's start.
+    LongLine(String),
 }
 
 /// Runs jobs at one level of confinement.
@@ -185,16 +216,39 @@ impl Sandbox {
     /// fault, not the job's.
     pub fn run(&self, job: &Job, cancellation: &Cancellation) -> io::Result<Report> {
         #[cfg(unix)]
-        return supervisor::run(
-            &self.helper,
-            &launcher::Order { job: job.clone(), confinement: self.confinement },
-            cancellation,
-        );
-        #[cfg(not(unix))]
         {
-            let _ = (&self.helper, job, cancellation);
-            Err(io::Error::other("other programs can be run only on Linux and other Unix systems"))
+            let (order, null) = (self.order(job, false), std::process::Stdio::null);
+            supervisor::Supervisor::start(&self.helper, &order, null(), null())?
+                .report(|| cancellation.is_cancelled())
         }
+        #[cfg(not(unix))]
+        self.unsupported(job, cancellation)
+    }
+
+    /// Starts a job that the caller talks to, and must [end](Conversation::end).
+    pub fn converse(
+        &self,
+        job: &Job,
+        cancellation: &Cancellation,
+    ) -> io::Result<Box<dyn Conversation>> {
+        #[cfg(unix)]
+        {
+            let order = self.order(job, true);
+            Ok(Box::new(conversation::Pipes::open(&self.helper, &order, cancellation)?))
+        }
+        #[cfg(not(unix))]
+        self.unsupported(job, cancellation)
+    }
+
+    #[cfg(unix)]
+    fn order(&self, job: &Job, converses: bool) -> launcher::Order {
+        launcher::Order { job: job.clone(), confinement: self.confinement, converses }
+    }
+
+    #[cfg(not(unix))]
+    fn unsupported<T>(&self, _: &Job, _: &Cancellation) -> io::Result<T> {
+        let _ = &self.helper;
+        Err(io::Error::other("other programs can be run only on Linux and other Unix systems"))
     }
 }
 

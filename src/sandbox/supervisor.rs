@@ -20,17 +20,23 @@ use nix::unistd::Pid;
 use super::launcher::{self, Order};
 use super::usage::{Usage, descendants, is_overfull};
 use super::{Confinement, Ending, Job, MAX_LOG_BYTES, MAX_THREADS, Report, own_program};
-use crate::budget::Cancellation;
 
 pub(super) const ROLE: &str = "--supervise-job";
 const KEPT_LOG_BYTES: usize = 16 * 1024;
 const MILLISECONDS_BETWEEN_LOOKS: u8 = 10;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(MILLISECONDS_BETWEEN_LOOKS as u64);
 
-pub(super) fn run(helper: &Path, order: &Order, cancellation: &Cancellation) -> io::Result<Report> {
-    let (mut channel, far_end) = UnixStream::pair()?;
-    channel.set_read_timeout(Some(5 * BETWEEN_LOOKS))?;
-    let mut supervisor = {
+/// The caller's hold on a supervisor.
+pub(super) struct Supervisor {
+    process: Child,
+    channel: UnixStream,
+}
+
+impl Supervisor {
+    /// The job reads `input`, and one that converses writes to `output`.
+    pub fn start(helper: &Path, order: &Order, input: Stdio, output: Stdio) -> io::Result<Self> {
+        let (channel, far_end) = UnixStream::pair()?;
+        channel.set_read_timeout(Some(5 * BETWEEN_LOOKS))?;
         let mut command = Command::new(helper);
         if order.confinement != Confinement::Local {
             command.env_clear();
@@ -39,28 +45,39 @@ pub(super) fn run(helper: &Path, order: &Order, cancellation: &Cancellation) -> 
             .args([ROLE, &serde_json::to_string(order)?])
             .envs(order.job.environment.iter().cloned());
         // In a group of its own, Ctrl-C does not kill it before it has ended the job.
-        command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(OwnedFd::from(far_end))
-            .process_group(0)
-            .spawn()?
-    };
-    let mut answer = Vec::new();
-    while channel.read_to_end(&mut answer).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
-    {
-        if cancellation.is_cancelled() {
-            channel.shutdown(Shutdown::Write).ok();
-        }
+        command.stdin(input).stdout(output).stderr(OwnedFd::from(far_end)).process_group(0);
+        Ok(Self { process: command.spawn()?, channel })
     }
-    drop(channel);
-    let status = supervisor.wait()?;
-    serde_json::from_slice(&answer).map_err(|_| {
-        io::Error::other(format!(
-            "the supervisor ended with {status}: {}",
-            String::from_utf8_lossy(&answer).trim()
-        ))
-    })
+
+    /// Waits until the job has ended, and ends it once `must_end` says so.
+    pub fn report(self, must_end: impl Fn() -> bool) -> io::Result<Report> {
+        let Self { mut process, mut channel } = self;
+        let mut answer = Vec::new();
+        loop {
+            if must_end() {
+                channel.shutdown(Shutdown::Write).ok();
+            }
+            let read = channel.read_to_end(&mut answer);
+            if !read.is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
+                break;
+            }
+        }
+        drop(channel);
+        let status = process.wait()?;
+        serde_json::from_slice(&answer).map_err(|_| {
+            io::Error::other(format!(
+                "the supervisor ended with {status}: {}",
+                String::from_utf8_lossy(&answer).trim()
+            ))
+        })
+    }
+}
+
+/// It is readable once the job has ended.
+impl AsFd for Supervisor {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.channel.as_fd()
+    }
 }
 
 pub(super) fn main(order: &Order) -> ExitCode {
@@ -78,18 +95,29 @@ fn supervise(order: &Order) -> io::Result<Report> {
         nix::sys::prctl::set_child_subreaper(true)?;
     }
     let (pipe, printed) = io::pipe()?;
-    // A program may open it again, as `/dev/stderr`.
+    let output = match order.converses {
+        true => io::stdout().as_fd().try_clone_to_owned()?,
+        false => printed.try_clone()?.into(),
+    };
+    // A program may open them again, as `/dev/stderr` and so on.
     #[cfg(target_os = "linux")]
-    std::os::unix::fs::fchown(&printed, super::folder::guest(order.confinement), None)?;
+    for pipe in [printed.as_fd(), output.as_fd()]
+        .into_iter()
+        .chain(order.converses.then_some(io::stdin().as_fd()))
+    {
+        std::os::unix::fs::fchown(pipe, super::folder::guest(order.confinement), None)?;
+    }
     let child = Command::new(own_program())
         .args([launcher::ROLE, &serde_json::to_string(order)?])
-        .stdout(printed.try_clone()?)
+        .stdout(output)
         .stderr(printed)
         .process_group(0)
         .spawn()?;
     let log = Log { pipe: Some(pipe), end: VecDeque::new(), bytes: 0 };
-    let mut watch =
-        Watch { job: &order.job, child, log, started: Instant::now(), peak: Usage::default() };
+    // A job that converses also waits for its caller, who alone can tell the two apart.
+    let wall_time = if order.converses { Duration::MAX } else { order.job.wall_time() };
+    let (started, peak) = (Instant::now(), Usage::default());
+    let mut watch = Watch { job: &order.job, child, log, started, wall_time, peak };
     let ending = watch.until_end();
     watch.end_all_processes();
     watch.report(ending?)
@@ -100,6 +128,7 @@ struct Watch<'a> {
     child: Child,
     log: Log,
     started: Instant,
+    wall_time: Duration,
     peak: Usage,
 }
 
@@ -125,7 +154,7 @@ impl Watch<'_> {
                 return Ok(Ending::Cancelled);
             } else if let Some(overrun) = self.overrun(Usage::of_running(&processes), &processes) {
                 return Ok(overrun);
-            } else if self.started.elapsed() > self.job.wall_time() {
+            } else if self.started.elapsed() > self.wall_time {
                 return Ok(Ending::OverWallTime);
             }
         }

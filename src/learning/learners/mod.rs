@@ -22,7 +22,7 @@ pub const DEFAULT_LEARNER: &str = "lsharp";
 /// A way to learn, with its settings.
 pub trait Algorithm: Debug + Send + Sync {
     /// A learner of the teacher's first [`Teacher::width`] inputs.
-    fn start(&self, teacher: &Teacher, seed: Seed) -> Result<Box<dyn Learner>>;
+    fn start<'a>(&self, teacher: &Teacher<'a>, seed: Seed) -> Result<Box<dyn Learner + 'a>>;
 }
 
 /// An algorithm at work on one system. Its two methods are called in turn.

@@ -97,11 +97,11 @@ pub(super) async fn miner_files(app: App, Path(id): Path<i64>) -> Result<Respons
     ))
 }
 
-/// Download an example miner to start from
+/// Download an example miner or learner to start from
 #[utoipa::path(get, path = "/starters/{starter}", tag = "miners", params(("starter" = Starter, Path)), responses((status = 200, description = "The archive", content_type = "application/zip")))]
 pub(super) async fn starter(Path(starter): Path<Starter>) -> Result<Response> {
     let zip = starter.to_zip().map_err(|error| AppError::Internal(error.to_string()))?;
-    Ok(download(&format!("{starter:?}-miner.zip").to_lowercase(), "application/zip", zip))
+    Ok(download(starter.file_name(), "application/zip", zip))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -68,7 +68,8 @@ async fn page(app: &App, id: i64, query: BoardQuery, form: Form) -> Result<Respo
     let (unscored, uploaded) =
         (app.unscored_submissions(&challenge).await?, app.miners(None, PER_PAGE).await?.items);
     let built_in = MINERS.iter().map(|kind| kind.description.name.to_owned());
-    let miners = uploaded.iter().map(|miner| miner.version.full_name()).chain(built_in).collect();
+    let uploaded = uploaded.iter().filter(|miner| !miner.version.manifest.is_learner());
+    let miners = uploaded.map(|miner| miner.version.full_name()).chain(built_in).collect();
     Ok(form.respond(|form| ChallengePage { challenge, board, unscored, miners, query, form }))
 }
 

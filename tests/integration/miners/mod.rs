@@ -2,6 +2,7 @@
 
 mod commands;
 mod examples;
+mod learners;
 mod misbehaving;
 mod policy;
 mod versions;
