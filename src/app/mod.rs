@@ -9,6 +9,7 @@ mod comparisons;
 mod experiments;
 mod library;
 mod limits;
+mod live;
 mod miners;
 mod results;
 mod secrets;
@@ -29,6 +30,7 @@ pub use administration::{Registration, SESSION_SECONDS, Shell};
 pub use bundles::Replaying;
 pub use challenges::Report;
 pub use library::{Candidate, Imported, read_upload};
+pub use live::{Lease, NamedSystem};
 pub use secrets::new_secret;
 pub use trials::TrialDetail;
 
@@ -79,6 +81,7 @@ pub struct App {
     jobs: Jobs,
     host: Arc<Host>,
     limits: Arc<limits::Limits>,
+    live_systems: live::LiveSystems,
     standard_challenge: Arc<OnceCell<()>>,
     summaries: Arc<results::SummaryCache>,
     computing: Arc<Semaphore>,
@@ -104,6 +107,7 @@ impl App {
             store,
             actor: if has_accounts { Actor::Visitor } else { Actor::Local },
             limits: Arc::default(),
+            live_systems: Arc::default(),
             standard_challenge: Arc::default(),
             summaries: Arc::default(),
             computing: Arc::new(Semaphore::new(COMPUTING_REQUESTS)),

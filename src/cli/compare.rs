@@ -41,8 +41,8 @@ pub(super) struct Compare {
     b_reading: ReadFlags<B>,
 }
 
-struct A;
-struct B;
+pub(super) struct A;
+pub(super) struct B;
 
 impl Role for A {
     const PREFIX: &str = "a-";

@@ -5,24 +5,26 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::options::{LimitFlags, ReadFlags, Role, catalogue_help};
-use super::output::{note, print, print_json, protect_input, spinner, warn, write_file};
+use super::options::{LimitFlags, ReadFlags, Role};
+use super::output::{note, print, print_json, warn, write_file};
+use super::subjects::{
+    DEFAULT_MEGABYTES, DEFAULT_SECONDS, LiveFlags, learning_spinner, methods_help,
+};
 use super::{Result, Stop};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::formats::{Applies, Reading, dot};
+use crate::formats::{Applies, dot};
 use crate::learning::{
-    Cost, DEFAULT_LEARNER, DEFAULT_ORACLE, LEARNERS, LearnError, ORACLES, Reference, Report,
-    Session, choose_learner, choose_oracle,
+    DEFAULT_LEARNER, DEFAULT_ORACLE, LearnError, Report, Session, choose_learner, choose_oracle,
 };
-use crate::parameters::descriptions;
+use crate::live::{Meter, Method, Traffic};
 use crate::random::Seed;
 
 #[derive(Args)]
-#[command(after_help = methods_help())]
+#[command(after_help = methods_help("0 learned; 2 bad input; 3 a limit was reached, or the system failed"))]
 #[command(mut_arg("seconds", |arg| arg.default_value(DEFAULT_SECONDS)))]
 #[command(mut_arg("megabytes", |arg| arg.default_value(DEFAULT_MEGABYTES)))]
 pub(super) struct Learn {
-    /// A deterministic Mealy machine, which plays the system
+    /// A file with a Mealy machine, or a live system: tcp://HOST:PORT or 'stdio:COMMAND'
     model: PathBuf,
     /// The learner with its parameters
     #[arg(long, default_value = DEFAULT_LEARNER)]
@@ -33,6 +35,9 @@ pub(super) struct Learn {
     /// For the random tests
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Learn only this input; may be repeated [default: all]
+    #[arg(long, value_name = "LABEL")]
+    input: Vec<String>,
     /// Write the learned machine, as DOT
     #[arg(long, value_name = "MODEL.dot")]
     out: Option<PathBuf>,
@@ -42,12 +47,13 @@ pub(super) struct Learn {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
+    live: LiveFlags,
+    /// Keep the queries in this file, and go on from those that it has
+    #[arg(long, value_name = "FILE")]
+    cache: Option<PathBuf>,
+    #[command(flatten)]
     reading: ReadFlags<Machine>,
 }
-
-/// Learning a large system takes longer, and holds more, than one trial of a miner.
-const DEFAULT_SECONDS: &str = "3600";
-const DEFAULT_MEGABYTES: &str = "4096";
 
 struct Machine;
 
@@ -62,12 +68,17 @@ struct Learned<'a> {
     learner: &'a str,
     oracle: &'a str,
     seed: u64,
+    /// `None` unless the system is a live one.
+    traffic: Option<Traffic>,
 }
 
 impl From<LearnError> for Stop {
     fn from(error: LearnError) -> Self {
         match error {
             LearnError::Exhausted(reason) => reason.into(),
+            LearnError::System { .. } | LearnError::Nondeterministic { .. } => {
+                Self::SystemFailed(error.to_string())
+            }
             other => Diagnostic::new(other.to_string()).into(),
         }
     }
@@ -78,16 +89,21 @@ impl Learn {
         let learner = choose_learner(&self.learner).map_err(|error| error.in_field("--learner"))?;
         let oracle = choose_oracle(&self.oracle).map_err(|error| error.in_field("--oracle"))?;
         let limits = self.limits.limits()?;
-        self.out.iter().try_for_each(|out| protect_input(&self.model, out))?;
-        let mealy = self.reading.read(&self.model, Reading::into_mealy)?.content;
-        let reference =
-            Reference::new(&mealy).map_err(|error| error.in_file(self.model.display()))?;
-        let (budget, seed) = (limits.start(), Seed::new(self.seed));
-        let mut session =
-            Session::simulated(&reference, learner.value, oracle.value, seed, &budget);
-        if let Err(error) = learn_with_progress(&mut session) {
-            note(format_args!("Stopped after {}.", progress(&session.report())));
+        let (cache, outputs) = (self.cache.as_deref(), self.out.as_slice());
+        let mut subject = self.live.open(&self.model, cache, &self.reading, outputs)?;
+        subject.check_inputs(&self.input).map_err(|error| error.in_field("--input"))?;
+        let (budget, seed, meter) = (limits.start(), Seed::new(self.seed), subject.meter());
+        let method = Method { learner: learner.value, oracle: oracle.value, seed };
+        let mut session = subject.session(&self.input, &method, &budget)?;
+        if let Err(error) = learn_with_progress(&mut session, meter.clone()) {
+            let kept = cache.map(|cache| format!(" {} has the queries so far.", cache.display()));
+            let progress = progress(&session.report());
+            note(format_args!("Stopped after {progress}.{}", kept.unwrap_or_default()));
             return Err(error.into());
+        }
+        let traffic = meter.map(|meter| meter.read());
+        if traffic.is_some_and(|traffic| traffic.is_all_recalled()) {
+            warn("the system was asked nothing: all answers are from its cache");
         }
         let report = session.report();
         if report.correct == Some(false) {
@@ -97,43 +113,38 @@ impl Learn {
             write_file(out, dot::write_mealy(&session.model()))?;
         }
         let (learner, oracle) = (&learner.complete, &oracle.complete);
-        let learned = Learned { report, learner, oracle, seed: self.seed };
+        let learned = Learned { report, learner, oracle, seed: self.seed, traffic };
         Ok(if self.json { print_json(&learned) } else { print(account(&learned)) }?)
     }
 }
 
-fn methods_help() -> String {
-    let learners = catalogue_help("Learners", &descriptions(LEARNERS));
-    let oracles = catalogue_help("Oracles", &descriptions(ORACLES));
-    format!(
-        "{learners}\n\n{oracles}\n\nExit status: 0 learned; 2 bad input; 3 a limit was reached."
-    )
-}
-
-fn learn_with_progress(session: &mut Session) -> std::result::Result<(), LearnError> {
-    let waiting = spinner("Learning");
+fn learn_with_progress(
+    session: &mut Session,
+    meter: Option<Meter>,
+) -> std::result::Result<(), LearnError> {
+    let is_live = meter.is_some();
+    let waiting = learning_spinner(meter);
     while session.round()?.is_none() {
-        waiting.set_message(format!("Learning: {}", progress(&session.report())));
+        let line = format!("Learning: {}", progress(&session.report()));
+        // Rounds on a live system are slow enough to be worth a line in a log.
+        if is_live { waiting.suspend(|| note(line)) } else { waiting.set_message(line) }
     }
     Ok(())
 }
 
 fn progress(report: &Report) -> String {
     let (rounds, states) = (counted(report.rounds, "round"), counted(report.states, "state"));
-    format!("{rounds}, {states}, {}", spent(report.learning + report.testing))
+    format!("{rounds}, {states}, {}", report.learning + report.testing)
 }
 
-fn spent(cost: Cost) -> String {
-    format!("{} and {}", counted(cost.resets, "reset"), counted(cost.symbols, "symbol"))
-}
-
-fn account(Learned { report, learner, oracle, .. }: &Learned) -> String {
+fn account(Learned { report, learner, oracle, traffic, .. }: &Learned) -> String {
     let (rounds, states) = (counted(report.rounds, "round"), counted(report.states, "state"));
     let mut lines = vec![
         format!("{learner} with {oracle} learned {states} in {rounds}."),
-        format!("Learning:  {}", spent(report.learning)),
-        format!("Testing:   {}", spent(report.testing)),
+        format!("Learning:  {}", report.learning),
+        format!("Testing:   {}", report.testing),
     ];
+    lines.extend(traffic.map(|traffic| format!("Sent:      {traffic}")));
     lines.extend(report.assurance.map(|assurance| format!("Assurance: {assurance}")));
     lines.extend(report.correct.map(|correct| match report.symbols_until_correct {
         Some(symbols) if correct => format!("Correct:   yes, after {}", counted(symbols, "symbol")),

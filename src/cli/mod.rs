@@ -3,6 +3,7 @@
 mod advise;
 mod compare;
 mod convert;
+mod crosscheck;
 mod generate;
 mod inspect;
 mod learn;
@@ -16,6 +17,7 @@ mod results;
 mod run;
 mod score;
 mod serve;
+mod subjects;
 mod systems;
 mod user;
 
@@ -61,8 +63,10 @@ enum Command {
     Score(score::Score),
     /// Say whether two machines or automata are equivalent, and where they differ
     Compare(compare::Compare),
-    /// Learn a Mealy machine by asking queries
+    /// Learn a Mealy machine from a running system or a model, by asking queries
     Learn(learn::Learn),
+    /// Learn a system and its rewrite, and find inputs on which they truly differ
+    Crosscheck(crosscheck::Crosscheck),
     /// Say what a file holds
     Inspect(inspect::Inspect),
     /// Manage a server's accounts
@@ -78,6 +82,8 @@ enum Stop {
     BadInput(#[from] Diagnostic),
     #[error("{0}; --seconds and --megabytes set the limits")]
     Undecided(#[from] Exhausted),
+    #[error("{0}")]
+    SystemFailed(String),
     /// The output has said how.
     #[error("the two differ")]
     Different,
@@ -105,6 +111,7 @@ pub fn main() -> ExitCode {
         Command::Score(command) => command.execute(),
         Command::Compare(command) => command.execute(),
         Command::Learn(command) => command.execute(),
+        Command::Crosscheck(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::User(command) => command.execute(),
         Command::Convert(command) => command.execute(),
@@ -118,6 +125,6 @@ pub fn main() -> ExitCode {
     ExitCode::from(match stop {
         Stop::Different => 1,
         Stop::BadInput(_) => 2,
-        Stop::Undecided(_) | Stop::NoAnswer => 3,
+        Stop::Undecided(_) | Stop::SystemFailed(_) | Stop::NoAnswer => 3,
     })
 }

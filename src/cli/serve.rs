@@ -16,6 +16,7 @@ use super::Result;
 use super::options::Threads;
 use super::output::{print, warn};
 use super::own_miners::RuntimeFlags;
+use super::subjects::NamedFlags;
 use crate::app::App;
 use crate::diagnostic::Diagnostic;
 use crate::external::{Host, Policy};
@@ -49,6 +50,8 @@ pub(super) struct Serve {
     uploaded_miners: Policy,
     #[command(flatten)]
     runtimes: RuntimeFlags,
+    #[command(flatten)]
+    live: NamedFlags,
 }
 
 fn address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
@@ -88,6 +91,7 @@ impl Serve {
     }
 
     async fn serve(self) -> Result {
+        let live_systems = self.live.systems()?;
         let cannot_listen = |error| {
             Diagnostic::new(format!("cannot listen on {}: {error}", self.listen))
                 .in_field("--listen")
@@ -123,6 +127,7 @@ impl Serve {
                     .in_field("--data")
             },
         )?;
+        let app = app.with_live_systems(live_systems);
         if app.actor().has_accounts() && app.has_administrator().await.is_ok_and(|has| !has) {
             warn(format_args!(
                 "there is no administrator; make one with `minerbench user add NAME --admin --data {}`",

@@ -3,6 +3,7 @@
 //! A query follows the tree for free. At the first input that the tree lacks it costs one reset
 //! and all its inputs so far, and from there one symbol a step.
 
+use std::fmt;
 use std::ops::{Add, Sub};
 use std::sync::Arc;
 
@@ -13,12 +14,19 @@ use super::instances::{Exchange, Instances};
 use super::{BlackBox, LearnError, Node, Output, Outputs, Result, Tree};
 use crate::automata::{Alphabet, Symbol};
 use crate::budget::{Budget, Exhausted};
+use crate::diagnostic::counted;
 
 /// What a system was asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Cost {
     pub resets: u64,
     pub symbols: u64,
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} and {}", counted(self.resets, "reset"), counted(self.symbols, "symbol"))
+    }
 }
 
 impl Add for Cost {
@@ -134,6 +142,20 @@ impl<'a> Teacher<'a> {
     /// The node of `word`, going on from `from`.
     pub fn ask(&mut self, from: Node, word: &[Symbol]) -> Result<Node> {
         Ok(self.ask_all([(from, word.iter().copied())])?[0])
+    }
+
+    /// Runs `word` on the system from a reset, even if the tree knows its answers.
+    pub fn ask_again(&mut self, word: &[Symbol]) -> Result<Node> {
+        let (mut at, known) = (Node::ROOT, self.tree.node_count());
+        for &input in word {
+            self.send(at == Node::ROOT, |_, word| word.push(input));
+            self.idle.push(self.instances.receive());
+            at = self.take_answers(at)?;
+        }
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| self.tree.node_count() > known) {
+            recorder(word, &self.tree.outputs(at))?;
+        }
+        Ok(at)
     }
 
     /// As [`Teacher::ask`], for queries that may run side by side.

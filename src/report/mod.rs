@@ -2,6 +2,7 @@
 
 pub mod charts;
 pub mod comparison;
+pub mod crosscheck;
 mod diagram;
 pub mod equivalence;
 pub(crate) mod figures;

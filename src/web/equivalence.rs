@@ -54,7 +54,7 @@ pub(super) async fn compare(app: &App, upload: Upload) -> Result<Outcome, AppErr
     Ok(app.compute(work).await??)
 }
 
-fn is_on(upload: &Upload, field: &str) -> Result<bool, Diagnostic> {
+pub(super) fn is_on(upload: &Upload, field: &str) -> Result<bool, Diagnostic> {
     upload.fields.number_or(field, "`true` or `false`", false)
 }
 

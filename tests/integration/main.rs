@@ -17,6 +17,7 @@ mod layers;
 mod learn;
 mod learners;
 mod library;
+mod live;
 mod memory;
 #[cfg(target_os = "linux")]
 mod miners;

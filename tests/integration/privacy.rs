@@ -158,6 +158,8 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
         format!("/library/preview?{held}"),
         format!("/equivalence?item={ID}"),
         format!("/equivalence?{held}"),
+        format!("/crosscheck?item={ID}"),
+        format!("/crosscheck?{held}"),
         format!("/mine?{held}"),
         format!("/score?{held}"),
         format!("/score/chart?{held}"),
@@ -190,6 +192,11 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
     owner.upload("/api/v1/equivalence", &pair).expect(200, SECRET);
     other.upload("/api/v1/equivalence", &pair).expect(422, "there is no library item");
     let page = other.get(other.upload("/equivalence", &pair).header("location"));
+    assert!(!page.expect(422, "there is no library item").text.contains(SECRET));
+    let pair = format!("/crosscheck?a_system=example:code-lock&b_system=library:{ID}");
+    owner.post(&format!("/api/v1{pair}"), "").expect(422, SECRET);
+    other.post(&format!("/api/v1{pair}"), "").expect(422, "there is no library item");
+    let page = other.get(other.post(&pair, "").header("location"));
     assert!(!page.expect(422, "there is no library item").text.contains(SECRET));
     let spec = format!(r#"{{"systems": ["library:{ID}"], "miners": ["pta"]}}"#);
     other.post("/api/v1/experiments", &spec).expect(422, "there is no library item");

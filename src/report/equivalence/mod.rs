@@ -8,4 +8,5 @@ mod wording;
 
 pub use diagram::difference_dot;
 pub use text::{comparison_text, run_text};
+pub(crate) use text::{differences_text, visible};
 pub(crate) use wording::{answers, cause, extent, rows, verdict, word};

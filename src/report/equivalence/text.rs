@@ -9,12 +9,17 @@ const DIFFERENCES_SHOWN: usize = 10;
 
 /// The verdict, the counterexample step by step, and the differences by cause.
 pub fn comparison_text(comparison: &Comparison) -> String {
-    let mut text = visible(&verdict(comparison));
-    if comparison.equivalent {
-        return text;
+    let verdict = visible(&verdict(comparison));
+    match comparison.equivalent {
+        true => verdict,
+        false => format!("{verdict}\n\n{}", differences_text(comparison)),
     }
+}
+
+/// The same without the verdict, for models that differ.
+pub(crate) fn differences_text(comparison: &Comparison) -> String {
     let names = &comparison.names;
-    text += &format!("\n\n{}\n\n{}", run_text(&comparison.run, names), extent(comparison));
+    let mut text = format!("{}\n\n{}", run_text(&comparison.run, names), extent(comparison));
     for (number, difference) in (1..).zip(&comparison.differences).take(DIFFERENCES_SHOWN) {
         let input = difference.input.as_ref().map(|input| format!("{input}: ")).unwrap_or_default();
         let (cause, places) = (cause(comparison, difference), counted(difference.count, "place"));
@@ -56,7 +61,7 @@ fn indented(lines: &[(&str, &str)], names: &[String; 2]) -> String {
 }
 
 /// Escapes control characters, so that they neither act on a terminal nor look alike.
-pub(super) fn visible(text: &str) -> String {
+pub(crate) fn visible(text: &str) -> String {
     let shown = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
     text.chars().map(shown).collect()
 }

@@ -6,9 +6,9 @@ use utoipa::openapi::{
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::formats::READ_OPTIONS;
-use crate::web::equivalence;
 use crate::web::quick::SCORE_PREFIXES;
 use crate::web::upload::FILES;
+use crate::web::{crosscheck, equivalence};
 
 /// A field's name, its shape and its description.
 type Field = (&'static str, Shape, &'static str);
@@ -94,6 +94,22 @@ form_schema!(
         ("map", Shape::Text, "Renames the inputs and outputs of `b`, one `from => to` a line"),
     ],
     equivalence::PREFIXES
+);
+form_schema!(
+    CrosscheckForm,
+    [
+        ("a", Shape::OptionalFile, "A Mealy machine that plays the old system"),
+        ("b", Shape::OptionalFile, "One that plays the new system"),
+        ("a_system", Shape::Text, "`example:NAME`, `library:ID` or `live:NAME`, instead of `a`"),
+        ("b_system", Shape::Text, "The same, instead of `b`"),
+        ("learner", Shape::Text, "`lsharp` unless it is given"),
+        ("oracle", Shape::Text, "`guided` unless it is given"),
+        ("seed", Shape::Text, "For the random tests; 1 unless it is given"),
+        ("inputs", Shape::Text, "Those to learn, one a line, in the order in which to add them"),
+        ("shared_inputs", Shape::Text, "`true` leaves out the inputs that only one has"),
+        ("stages", Shape::Text, "How many inputs each stage has, such as `3,9`, or `all`"),
+    ],
+    crosscheck::PREFIXES
 );
 form_schema!(
     ImportForm,

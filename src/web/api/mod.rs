@@ -4,6 +4,7 @@ mod bundles;
 mod catalogue;
 mod challenges;
 mod comparisons;
+mod crosscheck;
 mod equivalence;
 mod experiments;
 mod files;
@@ -73,6 +74,8 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(files::score))
         .routes(routes!(files::mine))
         .routes(routes!(equivalence::check_equivalence))
+        .routes(routes!(crosscheck::crosscheck_systems))
+        .routes(routes!(crosscheck::name_systems))
         .routes(routes!(library::import, library::list_items))
         .routes(routes!(library::get_item, library::delete_item))
         .routes(routes!(library::export_item))

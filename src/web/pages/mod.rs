@@ -5,6 +5,7 @@ mod admin;
 mod advice;
 mod challenges;
 mod compare;
+mod crosscheck;
 mod drawing;
 mod equivalence;
 mod experiments;
@@ -60,6 +61,7 @@ pub(super) fn router() -> Router<App> {
         .route("/score/chart", get(score_chart::download))
         .route("/mine", get(quick::mine).post(staging::stage))
         .route("/equivalence", get(equivalence::show).post(staging::stage))
+        .route("/crosscheck", get(crosscheck::show).post(staging::stage))
         .route("/challenges", get(challenges::list).post(spec_form::submit))
         .route("/challenges/new", get(spec_form::new_challenge))
         .route("/challenges/{id}", get(challenges::show).post(challenges::enter))

@@ -1,0 +1,101 @@
+//! The page that learns two systems and compares them.
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::Extension;
+use axum::extract::Query;
+use axum::response::Response;
+use serde::Deserialize;
+
+use super::form::Form;
+use super::quick::Held;
+use super::spec_form::ITEMS_OFFERED;
+use super::staging::{Staging, UploadQuery};
+use super::wording;
+use crate::app::{App, Item};
+use crate::crosscheck::{Findings, Stage};
+use crate::experiment::MACHINES;
+use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE, LEARNERS, ORACLES};
+use crate::parameters::Kind;
+use crate::report::crosscheck as words;
+use crate::web::crosscheck::{self, Outcome, SOURCES};
+use crate::web::error::Result;
+
+#[derive(Template, WebTemplate)]
+#[template(path = "crosscheck.html")]
+struct CrosscheckPage {
+    form: Form,
+    held: Held,
+    /// Each group's title, and the value and text of each system in it.
+    systems: Vec<(&'static str, Vec<(String, String)>)>,
+    outcome: Option<Outcome>,
+}
+
+impl CrosscheckPage {
+    fn has_options(&self) -> bool {
+        let options = ["learner", "oracle", "seed", "inputs", "shared_inputs", "stages"];
+        let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
+        options.into_iter().any(is_set)
+    }
+}
+
+fn names<T>(kinds: &[Kind<T>]) -> String {
+    Vec::from_iter(kinds.iter().map(|kind| kind.description.name)).join(", ")
+}
+
+/// Each stage, with the inputs that it adds.
+fn stages(findings: &Findings) -> Vec<(&Stage, &[String])> {
+    let mut before = 0;
+    let added =
+        |stage: &Stage| &findings.inputs[std::mem::replace(&mut before, stage.inputs)..before];
+    findings.stages.iter().zip(findings.stages.iter().map(added)).collect()
+}
+
+#[derive(Deserialize)]
+pub(super) struct Wanted {
+    /// The library item that a blank form starts with.
+    item: Option<i64>,
+}
+
+pub(super) async fn show(
+    app: App,
+    Extension(staging): Extension<Staging>,
+    Query(query): Query<UploadQuery>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Response> {
+    let upload = staging.get(&app, &query.upload)?;
+    let (mut form, mut outcome) = (Form::default(), None);
+    if let Some(upload) = &upload {
+        form.fields = upload.fields.clone();
+        match crosscheck::check(&app, upload.clone()).await {
+            Ok(found) => outcome = Some(found),
+            Err(error) => form = Form::refused(form.fields, error)?,
+        }
+    }
+    if let Some(id) = wanted.item {
+        form.fields.add(SOURCES[0].system, format!("library:{}", app.item(id).await?.id));
+    }
+    let named = |kind: &str, name: &str| (format!("{kind}:{name}"), name.to_owned());
+    let item = |item: &Item| (format!("library:{}", item.id), item.name.clone());
+    let mut systems = vec![
+        ("Live systems", Vec::from_iter(app.live_systems()?.iter().map(|n| named("live", n)))),
+        ("Library", machines(&app, &form).await?.iter().map(item).collect()),
+        ("Examples", MACHINES.iter().map(|machine| named("example", machine.name)).collect()),
+    ];
+    systems.retain(|(_, group)| !group.is_empty());
+    let held = Held { key: query.upload, upload: upload.unwrap_or_default() };
+    Ok(form.respond(|form| CrosscheckPage { form, held, systems, outcome }))
+}
+
+/// The newest machines in the library, and older ones that the form has chosen.
+async fn machines(app: &App, form: &Form) -> Result<Vec<Item>> {
+    let mut items = app.items(None, ITEMS_OFFERED).await?.items;
+    for source in &SOURCES {
+        let id = form.get(source.system).strip_prefix("library:").and_then(|id| id.parse().ok());
+        if let Some(id) = id.filter(|&id| items.iter().all(|item| item.id != id)) {
+            items.extend(app.item(id).await.ok());
+        }
+    }
+    items.retain(|item| ["mealy", "moore"].contains(&item.kind()));
+    Ok(items)
+}
