@@ -9,6 +9,8 @@ use crate::store::{NewExperiment, NewReplay};
 
 /// What a row of results counts as against a quota.
 const BYTES_PER_ROW: u64 = 100;
+/// A learner's row holds its progress too.
+const BYTES_PER_RUN: u64 = 1500;
 /// A row of an uploaded miner may hold the end of its log too.
 const BYTES_PER_LOG: u64 = 1000;
 
@@ -51,9 +53,9 @@ impl App {
         replay: Option<&NewReplay>,
     ) -> Result<i64> {
         let rows = plan.trial_count() * plan.measures().len() as u64;
-        let miners = plan.miners().len();
+        let miners = plan.miner_count();
         let own = (0..miners).filter(|&miner| plan.miner_info(miner).is_some()).count();
-        let bytes = rows * BYTES_PER_ROW
+        let bytes = rows * if plan.has_learners() { BYTES_PER_RUN } else { BYTES_PER_ROW }
             + rows / miners as u64 * own as u64 * BYTES_PER_LOG
             + other_bytes
             + contents.iter().map(|json| json.len() as u64).sum::<u64>();

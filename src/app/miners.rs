@@ -117,7 +117,8 @@ impl App {
     }
 
     pub(super) async fn miners_of(&self, spec: &Spec) -> Result<Named> {
-        self.miners_in(&spec.miners, |index| format!("miners[{index}]")).await
+        let (field, entries) = spec.entrants();
+        self.miners_in(entries, |index| format!("{field}[{index}]")).await
     }
 
     /// A bare name is the actor's own newest version. Someone else's needs its version, so that

@@ -32,7 +32,7 @@ pub use challenges::Report;
 pub use library::{Candidate, Imported, read_upload};
 pub use live::{Lease, NamedSystem};
 pub use secrets::new_secret;
-pub use trials::TrialDetail;
+pub use trials::{Detail, RunDetail, TrialDetail};
 
 use crate::diagnostic::Diagnostic;
 use crate::external::Host;

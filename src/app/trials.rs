@@ -1,7 +1,9 @@
 //! One trial in detail.
 
 use super::{App, AppError, Experiment, Result};
-use crate::experiment::{Examination, Plan, Rebuilt, Row, Trial, Versions, examine, rebuild};
+use crate::experiment::{
+    Examination, Failure, Plan, Rebuilt, Rerun, Row, Trial, Versions, examine, rebuild, rerun,
+};
 
 /// A trial's stored rows, with what can be made again from its seed, or else the reason why not.
 pub struct TrialDetail {
@@ -16,8 +18,33 @@ pub struct TrialDetail {
     pub examination: std::result::Result<Option<Examination>, String>,
 }
 
+/// As [`TrialDetail`], for a learner.
+pub struct RunDetail {
+    pub experiment: Experiment,
+    pub plan: Plan,
+    pub number: u64,
+    pub trial: Trial,
+    pub rows: Vec<Row>,
+    pub rerun: std::result::Result<Rerun, String>,
+}
+
+pub enum Detail {
+    Mined(Box<TrialDetail>),
+    Learned(Box<RunDetail>),
+}
+
+fn if_current<T>(
+    experiment: &Experiment,
+    make: impl FnOnce() -> std::result::Result<T, Failure>,
+) -> std::result::Result<T, String> {
+    match experiment.versions == Versions::CURRENT {
+        true => make().map_err(|failure| failure.detail),
+        false => Err("another version of the generator or scorer made this trial".to_owned()),
+    }
+}
+
 impl App {
-    pub async fn trial(&self, id: i64, number: u64) -> Result<TrialDetail> {
+    pub async fn trial(&self, id: i64, number: u64) -> Result<Detail> {
         let experiment = self.experiment(id).await?;
         let mut rows = self.store.rows(id, number, experiment.spec.measures.len()).await?;
         rows.retain(|row| row.trial == number);
@@ -30,15 +57,18 @@ impl App {
         self.compute_mining(!experiment.miners.is_empty(), move || {
             let plan = load_plan()?;
             let trial = plan.trial(number);
-            let rebuilt = if experiment.versions == Versions::CURRENT {
-                rebuild(&plan, &rows[0]).map_err(|failure| failure.detail)
-            } else {
-                Err("another version of the generator or scorer made this trial".to_owned())
-            };
+            if plan.has_learners() {
+                let rerun = if_current(&experiment, || rerun(&plan, &rows[0]));
+                let detail = RunDetail { experiment, plan, number, trial, rows, rerun };
+                return Ok(Detail::Learned(Box::new(detail)));
+            }
+            let rebuilt = if_current(&experiment, || rebuild(&plan, &rows[0]));
             let examination = (rebuilt.as_ref().map_err(String::clone)).and_then(|rebuilt| {
                 examine(&plan, trial, rebuilt).map_err(|failure| failure.detail)
             });
-            Ok(TrialDetail { experiment, plan, number, trial, rows, rebuilt, examination })
+            let detail =
+                TrialDetail { experiment, plan, number, trial, rows, rebuilt, examination };
+            Ok(Detail::Mined(Box::new(detail)))
         })
         .await?
     }

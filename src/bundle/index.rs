@@ -86,7 +86,7 @@ impl Index {
             |hash: &str| hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
         require(is_name(&self.minerbench), "minerbench".to_owned())?;
         require(self.systems.len() == self.spec.systems.len(), "systems".to_owned())?;
-        for (at, SystemInfo { name, hash, log_traces }) in self.systems.iter().enumerate() {
+        for (at, SystemInfo { name, hash, log_traces, .. }) in self.systems.iter().enumerate() {
             let has_traces =
                 log_traces.is_none_or(|count| count > 1 && u32::try_from(count).is_ok());
             // A file's name in the shell may be longer than the name of a library item.

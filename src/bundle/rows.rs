@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, grouped};
-use crate::experiment::{Failure, Outcome, Plan, Row, Versions};
+use crate::experiment::{Failure, Learned, Outcome, Plan, Row, Versions};
+use crate::learning::Cost;
 use crate::scoring::Score;
 use crate::stats::Interval;
 
@@ -15,7 +16,7 @@ struct Record {
     trial: u64,
     program: u32,
     strategy: String,
-    traces: u32,
+    traces: Option<u32>,
     miner: String,
     measure: String,
     outcome: Outcome,
@@ -35,6 +36,15 @@ struct Record {
     memory_bytes: Option<u64>,
     generator_version: u32,
     scorer_version: u32,
+    // Only experiments on learners have the rest.
+    correct: Option<bool>,
+    rounds: Option<u32>,
+    learning_resets: Option<u64>,
+    learning_symbols: Option<u64>,
+    testing_resets: Option<u64>,
+    testing_symbols: Option<u64>,
+    symbols_until_correct: Option<u64>,
+    progress: Option<String>,
 }
 
 pub(super) fn parse(plan: &Plan, versions: Versions, csv: &[u8]) -> Result<Vec<Row>, Diagnostic> {
@@ -57,14 +67,29 @@ pub(super) fn parse(plan: &Plan, versions: Versions, csv: &[u8]) -> Result<Vec<R
 }
 
 impl Record {
+    fn learned(&self) -> Option<Learned> {
+        // So that sums cannot overflow.
+        let count = |count: Option<u64>| count.filter(|&count| count < 1 << 53);
+        let cost =
+            |resets, symbols| Some(Cost { resets: count(resets)?, symbols: count(symbols)? });
+        Some(Learned {
+            correct: self.correct?,
+            rounds: self.rounds?.into(),
+            learning: cost(self.learning_resets, self.learning_symbols)?,
+            testing: cost(self.testing_resets, self.testing_symbols)?,
+            symbols_until_correct: self.symbols_until_correct,
+            progress: Learned::parse_progress(self.progress.as_ref()?)?,
+        })
+    }
+
     fn into_row(self, plan: &Plan, versions: Versions) -> Result<Row, &'static str> {
         let trial = plan.trial(self.trial);
         let setting = trial.setting;
         let is_planned = self.trial < plan.trial_count()
             && self.program == trial.program
             && self.strategy == plan.strategy_label(setting)
-            && self.traces == plan.trace_counts()[setting.traces]
-            && self.miner == plan.miners()[setting.miner].label;
+            && self.traces == (!plan.has_learners()).then(|| plan.trace_counts()[setting.traces])
+            && self.miner == plan.miner_label(setting.miner);
         let measure = (0..plan.measures().len())
             .find(|&measure| is_planned && plan.measure_label(setting, measure) == self.measure)
             .ok_or("the spec has no such trial")?;
@@ -78,6 +103,12 @@ impl Record {
         }
         if self.cpu_seconds.is_some_and(|seconds| !(0.0..1e9).contains(&seconds)) {
             return Err("`cpu_seconds` is out of range");
+        }
+        let learned = self.learned().filter(|_| plan.has_learners()).map(Box::new);
+        if plan.has_learners() && self.outcome == Outcome::Scored && learned.is_none() {
+            return Err(
+                "a scored trial of a learner needs `correct`, its costs and its `progress`",
+            );
         }
         let interval =
             |low: Option<f64>, high: Option<f64>| Some(Interval { low: low?, high: high? });
@@ -101,6 +132,7 @@ impl Record {
             reference_states: self.reference_states,
             cpu_seconds: self.cpu_seconds,
             memory_bytes: self.memory_bytes,
+            learned,
         })
     }
 }

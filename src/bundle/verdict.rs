@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::Bundle;
 use crate::diagnostic::{counted, grouped};
-use crate::experiment::{Outcome, Row, Versions};
+use crate::experiment::{Learned, Outcome, Row, Versions};
 
 const DIFFERENCES_LISTED: usize = 20;
 
@@ -82,7 +82,7 @@ impl Replay {
             let setting = plan.trial(new.trial).setting;
             verdict.differences.push(Difference {
                 trial: new.trial,
-                miner: plan.miners()[setting.miner].label.clone(),
+                miner: plan.miner_label(setting.miner).to_owned(),
                 measure: plan.measure_label(setting, new.measure).to_owned(),
                 column: column.to_owned(),
                 bundled,
@@ -147,11 +147,12 @@ fn scores(row: &Row) -> [Option<f64>; 3] {
 }
 
 /// What must not differ between runs. A number is written with every digit that it has.
-fn columns(row: &Row) -> [(&'static str, String); 7] {
+fn columns(row: &Row) -> [(&'static str, String); 15] {
     fn text(value: Option<impl std::fmt::Debug>) -> String {
         value.map_or_else(|| "undefined".to_owned(), |value| format!("{value:?}"))
     }
     let [precision, recall, f1] = scores(row).map(text);
+    let run = row.learned.as_deref();
     [
         ("outcome", row.outcome().to_string()),
         ("precision", precision),
@@ -160,5 +161,13 @@ fn columns(row: &Row) -> [(&'static str, String); 7] {
         ("states", text(row.states)),
         ("transitions", text(row.transitions)),
         ("reference_states", text(row.reference_states)),
+        ("correct", text(run.map(|run| run.correct))),
+        ("rounds", text(run.map(|run| run.rounds))),
+        ("learning_resets", text(run.map(|run| run.learning.resets))),
+        ("learning_symbols", text(run.map(|run| run.learning.symbols))),
+        ("testing_resets", text(run.map(|run| run.testing.resets))),
+        ("testing_symbols", text(run.map(|run| run.testing.symbols))),
+        ("symbols_until_correct", text(run.and_then(|run| run.symbols_until_correct))),
+        ("progress", text(run.map(Learned::progress_text))),
     ]
 }

@@ -44,6 +44,10 @@ impl ChallengeSpec {
 
     /// How many instances a plan of this spec makes, if a challenge can be made of it.
     pub fn instance_count(&self, plan: &Plan) -> Result<u64, Diagnostic> {
+        if plan.has_learners() {
+            let message = "a challenge hands out traces, so it is for miners only";
+            return Err(Diagnostic::new(message).in_field("learners"));
+        }
         let count = plan.trial_count() / plan.miners().len() as u64;
         let (limits, most) = (plan.spec().limits, Limits::default());
         let (field, message) = if self.description.chars().count() > MAX_DESCRIPTION_LENGTH

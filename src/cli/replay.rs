@@ -88,9 +88,10 @@ impl Replay {
 
     /// The user's own commands come first. Nothing of the bundle's runs unless a flag says so.
     fn miners(&self, bundle: &Bundle) -> Result<Vec<External>> {
-        let mut written = bundle.plan.spec().miners.clone();
+        let mut written = bundle.plan.spec().entrants().1.to_vec();
+        let count = written.len();
         let mut miners = self.commands.resolve(&mut written)?;
-        if let Some(extra) = written.get(bundle.plan.spec().miners.len()) {
+        if let Some(extra) = written.get(count) {
             return Err(Diagnostic::new(format!("the bundle has no miner {}", quoted(extra)))
                 .in_field("--command")
                 .into());

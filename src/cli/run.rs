@@ -47,7 +47,7 @@ impl Run {
         let in_spec = |error: Diagnostic| error.in_file(self.spec.display());
         let mut spec =
             decode(&bytes, &mut Vec::new()).and_then(|text| Spec::parse(&text)).map_err(in_spec)?;
-        let own_miners = self.commands.resolve(&mut spec.miners)?;
+        let own_miners = self.commands.resolve(spec.entrants_mut())?;
         let folder = self.spec.parent().unwrap_or(Path::new(""));
         let (plan, contents) = plan_with_files(spec, folder, own_miners).map_err(in_spec)?;
         let inputs = Inputs {
@@ -66,7 +66,11 @@ impl Run {
         self.write_views(&summary)?;
         self.write_bundle(&plan, inputs)?;
         for view in View::all(&plan).take(TABLES_PRINTED) {
-            print(format_args!("{}\n", Table::new(&summary, view, |_| None).f1_text()))?;
+            let table = match plan.has_learners() {
+                true => scores_table(&summary, view).text(),
+                false => Table::new(&summary, view, |_| None).f1_text().to_string(),
+            };
+            print(format_args!("{table}\n"))?;
         }
         for (outcome, count) in summary.failures() {
             warn(format_args!(
@@ -87,14 +91,19 @@ impl Run {
         for view in View::all(plan) {
             let stem = format!("scores{}", view.file_suffix(plan, true));
             write_table(&self.out, &stem, &scores_table(summary, view))?;
-            for chart in Chart::first_shown_in(view) {
+            for (chart, view) in Chart::reported_with(plan, view) {
                 let (stem, svg) = (chart.file_stem(plan, view), chart.svg(summary, view));
                 written.extend(self.charts.write(&self.out, &stem, &svg)?);
             }
         }
         warn_of_leftovers(&self.out, |name| {
-            is_chart(name, Chart::ALL.iter().map(|chart| chart.slug().to_string()))
-                && !written.iter().any(|chart| chart == name)
+            is_chart(
+                name,
+                Chart::OF_MINERS
+                    .iter()
+                    .chain(&Chart::OF_LEARNERS)
+                    .map(|chart| chart.slug().to_string()),
+            ) && !written.iter().any(|chart| chart == name)
         });
         Ok(())
     }

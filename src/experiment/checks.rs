@@ -2,7 +2,7 @@
 
 use super::source::about_system;
 use super::sweep::sweep;
-use super::{SPEC_VERSION, Source, Spec, Supplied};
+use super::{Machines, SPEC_VERSION, Source, Spec, Supplied};
 use crate::diagnostic::{Diagnostic, grouped, quoted};
 use crate::parameters::Choice;
 use crate::programs::Class;
@@ -111,6 +111,24 @@ pub(super) fn choose_swept<T>(
     })
 }
 
+fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Source>, Diagnostic> {
+    if spec.has_learners()
+        && let Some(machines) = Machines::choose(text)?
+    {
+        return Ok(machines.map(Source::Machines));
+    }
+    let class = Class::choose(text).map_err(|mut error| {
+        if spec.has_learners() && error.message.starts_with("there is no class") {
+            let names: Vec<_> = Machines::descriptions().map(|kind| kind.name).collect();
+            error.message += &format!("; learners also take {}", names.join(", "));
+        } else if !spec.has_learners() && Machines::choose(text).is_ok_and(|it| it.is_some()) {
+            error.message = format!("{} has outputs, and suits only `learners`", quoted(text));
+        }
+        error
+    });
+    Ok(class?.map(Source::Class))
+}
+
 /// A spec's classes, followed by its systems.
 pub(super) fn choose_sources(
     spec: &Spec,
@@ -118,16 +136,14 @@ pub(super) fn choose_sources(
 ) -> Result<Vec<Choice<Source>>, Diagnostic> {
     let mut sources = Vec::new();
     if !spec.classes.is_empty() || systems.is_empty() {
-        let classes =
-            choose_all("classes", &spec.classes, 28, |text| Class::choose(text))?.into_iter();
-        sources.extend(classes.map(|class| class.map(Source::Class)));
+        sources = choose_all("classes", &spec.classes, 28, |text| choose_class(spec, text))?;
     }
     for (index, (written, system)) in spec.systems.iter().zip(systems).enumerate() {
         let located = |error: Diagnostic| about_system(index, &system.info.name, &error);
         if spec.systems[..index].contains(written) {
             return Err(located(Diagnostic::new("it is listed twice")));
         }
-        system.check_has_traces(spec.max_length).map_err(located)?;
+        system.check_suits(spec).map_err(located)?;
         let mut label = system.info.name.clone();
         while sources.iter().any(|earlier| earlier.label == label) {
             label += &format!(" ({})", index + 1);

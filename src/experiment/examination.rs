@@ -8,7 +8,7 @@ use crate::programs::System;
 use crate::scoring::{Comparison, Language, LengthScore, WrongTraces};
 
 /// Someone is waiting for the answer, so no stage gets longer.
-const SECONDS_PER_STAGE: f64 = 10.0;
+pub(super) const SECONDS_PER_STAGE: f64 = 10.0;
 const WRONG_TRACES: usize = 5;
 
 /// What went into a trial and what came out.

@@ -21,6 +21,12 @@ pub const EXAMPLES: &[Example] = &[
         toml: include_str!("../../examples/quick-tour.toml"),
     },
     Example {
+        slug: "learners",
+        summary: "Four learners that query a black box, each with four ways of testing its guesses: \
+                  how often they are right, and what that costs.",
+        toml: include_str!("../../examples/learners.toml"),
+    },
+    Example {
         slug: "care-table-2",
         summary: "KTail with eight values of k on 7,000 programs, with the paper's published \
                   figures beside ours.",

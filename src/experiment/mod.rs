@@ -2,6 +2,7 @@
 //!
 //! The form, the API and the command line all come through here, so they give the same numbers.
 
+mod active;
 mod backlog;
 mod checks;
 mod examination;
@@ -19,6 +20,7 @@ mod tests;
 mod trial;
 mod tryout;
 
+pub use active::{Learned, Machines, Milestone, RANDOM_MACHINES, Rerun, rerun};
 pub use backlog::Backlog;
 pub use checks::{check_name, check_scalars};
 pub use examination::{Examination, Rebuilt, examine, rebuild};

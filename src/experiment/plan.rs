@@ -1,8 +1,10 @@
 //! The one validator, and the numbering of trials.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::active::Lineup;
 use super::checks::{check_scalars, choose_all, choose_sources, choose_swept};
 use super::folds::Fold;
 use super::source::Material;
@@ -11,6 +13,7 @@ use super::{Failure, Source, Spec, Supplied, SystemInfo};
 use crate::budget::{Budget, MEGABYTE};
 use crate::diagnostic::{Diagnostic, grouped};
 use crate::external::{External, MinerInfo};
+use crate::learning::{Algorithm, Oracle};
 use crate::miners::Miner;
 use crate::parameters::Choice;
 use crate::programs::{GenerateError, Sampling, System};
@@ -28,6 +31,7 @@ pub struct Plan {
     classes: Vec<Choice<Source>>,
     strategies: Vec<Choice<Sampling>>,
     miners: Vec<Choice<Arc<dyn Miner>>>,
+    lineup: Lineup,
     own_miners: Vec<External>,
     measures: Vec<Choice<Measure>>,
     /// The number of each class's first setting, and then the number of settings.
@@ -38,12 +42,14 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Setting {
     pub class: usize,
+    /// Or the oracle.
     pub strategy: usize,
     pub traces: usize,
+    /// Or the learner.
     pub miner: usize,
 }
 
-/// One run of one miner.
+/// One run of one miner or learner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trial {
     /// The program's index in its class, or the round on a user's system, from 0.
@@ -74,19 +80,26 @@ impl Plan {
         }
         let mut plan = Self {
             classes: choose_sources(&spec, systems)?,
-            strategies: choose_swept("strategies", &spec.strategies, 12, Sampling::choose)?,
-            miners: choose_swept("miners", &spec.miners, 40, |text| {
-                External::choose_among(&own_miners, text)
-            })?,
+            strategies: match spec.has_learners() {
+                true => Vec::new(),
+                false => choose_swept("strategies", &spec.strategies, 12, Sampling::choose)?,
+            },
+            miners: match spec.has_learners() {
+                true => Vec::new(),
+                false => choose_swept("miners", &spec.miners, 40, |text| {
+                    External::choose_among(&own_miners, text)
+                })?,
+            },
+            lineup: Lineup::new(&spec, &own_miners)?,
             own_miners,
             measures: choose_all("measures", &spec.measures, 8, |text| Measure::choose(text))?,
             first_settings: vec![0],
             spec,
         };
         for class in 0..plan.classes.len() {
-            let strategies = if plan.is_log(class) { 1 } else { plan.strategies.len() };
+            let strategies = if plan.is_log(class) { 1 } else { plan.strategy_count() };
             plan.first_settings.push(
-                plan.setting_count() + strategies * plan.spec.traces.len() * plan.miners.len(),
+                plan.setting_count() + strategies * plan.spec.traces.len() * plan.miner_count(),
             );
         }
         plan.check_size()?;
@@ -98,7 +111,7 @@ impl Plan {
     pub fn probed(self) -> Result<Self, Diagnostic> {
         let budget = Budget::new(Duration::from_secs(3), 1024 * MEGABYTE);
         for (index, class) in self.classes.iter().enumerate() {
-            let Source::Class(class) = &class.value else { break };
+            let Source::Class(class) = &class.value else { continue };
             match System::generate(class, self.seed(), 0, &budget) {
                 Ok(_) => {}
                 // Slow is not impossible. The trials will tell.
@@ -123,7 +136,9 @@ impl Plan {
         let cells = self.setting_count() * self.measures.len();
         if cells > MAX_CELLS {
             let what = "combinations of class, strategy, traces, miner and measure";
-            return Err(too_many(what, cells as u64, MAX_CELLS as u64).in_field("miners"));
+            return Err(
+                too_many(what, cells as u64, MAX_CELLS as u64).in_field(self.spec.entrants().0)
+            );
         }
         if self.trial_count() > MAX_TRIALS {
             return Err(too_many("trials", self.trial_count(), MAX_TRIALS).in_field("programs"));
@@ -143,8 +158,13 @@ impl Plan {
         }
         Spec {
             classes: complete(&self.classes[..self.spec.classes.len()]),
-            strategies: complete(&self.strategies),
+            strategies: match self.has_learners() {
+                true => self.spec.strategies.clone(),
+                false => complete(&self.strategies),
+            },
             miners: complete(&self.miners),
+            learners: complete(self.learners()),
+            oracles: complete(self.oracles()),
             measures: complete(&self.measures),
             ..self.spec.clone()
         }
@@ -152,8 +172,14 @@ impl Plan {
 
     /// [`Plan::complete_spec`] as a file that `minerbench run` takes.
     pub fn to_toml(&self) -> String {
-        toml::to_string_pretty(&self.complete_spec())
-            .expect("a checked spec has only values that TOML can hold")
+        let text = toml::to_string_pretty(&self.complete_spec())
+            .expect("a checked spec has only values that TOML can hold");
+        // With learners, these have their defaults, which take a line each.
+        let is_idle = |line: &&str| {
+            let keys = ["strategies =", "traces =", "miners =", "folds ="];
+            self.has_learners() && keys.iter().any(|key| line.starts_with(key))
+        };
+        text.split_inclusive('\n').filter(|line| !is_idle(line)).collect()
     }
 
     pub fn seed(&self) -> Seed {
@@ -177,14 +203,42 @@ impl Plan {
         &self.miners
     }
 
-    /// The programs among its miners.
+    /// If so, it has no miners and no strategies.
+    pub fn has_learners(&self) -> bool {
+        self.spec.has_learners()
+    }
+
+    pub fn learners(&self) -> &[Choice<Arc<dyn Algorithm>>] {
+        &self.lineup.learners
+    }
+
+    pub fn oracles(&self) -> &[Choice<Oracle>] {
+        &self.lineup.oracles
+    }
+
+    /// Of miners or learners.
+    pub fn miner_count(&self) -> usize {
+        self.miners.len() + self.learners().len()
+    }
+
+    /// Of strategies or oracles.
+    pub fn strategy_count(&self) -> usize {
+        self.strategies.len() + self.oracles().len()
+    }
+
+    /// Of a miner or learner.
+    pub fn miner_label(&self, miner: usize) -> &str {
+        if self.has_learners() { &self.learners()[miner].label } else { &self.miners[miner].label }
+    }
+
+    /// The programs among its miners or learners.
     pub fn own_miners(&self) -> &[External] {
         &self.own_miners
     }
 
     /// `None` for a built-in miner.
     pub fn miner_info(&self, miner: usize) -> Option<&MinerInfo> {
-        External::find(&self.own_miners, &self.miners[miner].label).map(|own| &own.info)
+        External::find(&self.own_miners, self.miner_label(miner)).map(|own| &own.info)
     }
 
     pub fn measures(&self) -> &[Choice<Measure>] {
@@ -195,7 +249,7 @@ impl Plan {
     pub fn systems(&self) -> impl Iterator<Item = &SystemInfo> {
         self.classes.iter().filter_map(|class| match &class.value {
             Source::Supplied(supplied) => Some(&supplied.info),
-            Source::Class(_) => None,
+            _ => None,
         })
     }
 
@@ -206,19 +260,35 @@ impl Plan {
 
     /// The measure whose rows stand for `measure` in a class.
     pub fn measure_in(&self, class: usize, measure: usize) -> usize {
-        if self.is_log(class) { 0 } else { measure }
+        if self.has_language(class) { measure } else { 0 }
+    }
+
+    /// The measures that have rows in a class.
+    pub fn measures_of(&self, class: usize) -> Range<usize> {
+        0..if self.has_language(class) { self.measures.len() } else { 1 }
+    }
+
+    /// Whether a class has reference automata, which the measures need.
+    pub fn has_language(&self, class: usize) -> bool {
+        !self.is_log(class) && !self.classes[class].value.is_machine()
     }
 
     pub fn strategy_label(&self, setting: Setting) -> &str {
         if self.is_log(setting.class) {
             "cross-validation"
+        } else if self.has_learners() {
+            &self.oracles()[setting.strategy].label
         } else {
             &self.strategies[setting.strategy].label
         }
     }
 
     pub fn measure_label(&self, setting: Setting, measure: usize) -> &str {
-        if self.is_log(setting.class) { "held-out" } else { &self.measures[measure].label }
+        match setting.class {
+            class if self.is_log(class) => "held-out",
+            class if self.has_language(class) => &self.measures[measure].label,
+            _ => "equivalence",
+        }
     }
 
     /// How many traces a trial's miner gets. A log may have fewer than the spec asks for.
@@ -259,7 +329,7 @@ impl Plan {
                 max_length: self.spec.max_length as usize,
                 seed: source.seed(seed, index),
             }),
-            Source::Supplied(_) => Err(no_input("there is no reference")),
+            _ => Err(no_input("there is no reference")),
         }
     }
 
@@ -275,7 +345,7 @@ impl Plan {
     pub fn setting(&self, number: usize) -> Setting {
         let class = self.first_settings.partition_point(|&first| first <= number) - 1;
         let (within, miners, counts) =
-            (number - self.first_settings[class], self.miners.len(), self.spec.traces.len());
+            (number - self.first_settings[class], self.miner_count(), self.spec.traces.len());
         Setting {
             class,
             strategy: within / miners / counts,
@@ -287,7 +357,7 @@ impl Plan {
     pub fn setting_number(&self, setting: Setting) -> usize {
         let strategy = if self.is_log(setting.class) { 0 } else { setting.strategy };
         self.first_settings[setting.class]
-            + (strategy * self.spec.traces.len() + setting.traces) * self.miners.len()
+            + (strategy * self.spec.traces.len() + setting.traces) * self.miner_count()
             + setting.miner
     }
 

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::Learned;
 use crate::budget::Exhausted;
+use crate::learning::LearnError;
 use crate::miners::MineError;
 use crate::programs::GENERATOR_VERSION;
 use crate::scoring::{SCORER_VERSION, Score};
@@ -27,6 +29,13 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    fn of(reason: Exhausted) -> Self {
+        match reason {
+            Exhausted::Time | Exhausted::Cancelled => Self::TimedOut,
+            Exhausted::Memory | Exhausted::States(_) => Self::OutOfMemory,
+        }
+    }
+
     /// Its name in words, for pages.
     pub fn in_words(self) -> String {
         self.to_string().replace('_', " ")
@@ -49,13 +58,22 @@ pub struct Failure {
 impl From<MineError> for Failure {
     fn from(error: MineError) -> Self {
         let outcome = match &error {
-            MineError::Exhausted(reason) | MineError::Stopped(reason, _) => match reason {
-                Exhausted::Time | Exhausted::Cancelled => Outcome::TimedOut,
-                Exhausted::Memory | Exhausted::States(_) => Outcome::OutOfMemory,
-            },
+            MineError::Exhausted(reason) | MineError::Stopped(reason, _) => Outcome::of(*reason),
             MineError::NotStarted(_) => Outcome::NoInput,
             MineError::Crashed(_) | MineError::UnfitTraces(_) => Outcome::Crashed,
             MineError::InvalidOutput(_) => Outcome::InvalidOutput,
+        };
+        Self { outcome, detail: error.to_string() }
+    }
+}
+
+impl From<LearnError> for Failure {
+    fn from(error: LearnError) -> Self {
+        let outcome = match &error {
+            LearnError::Exhausted(reason) => Outcome::of(*reason),
+            LearnError::Unavailable(_) => Outcome::NoInput,
+            LearnError::InvalidOutput(_) => Outcome::InvalidOutput,
+            _ => Outcome::Crashed,
         };
         Self { outcome, detail: error.to_string() }
     }
@@ -78,6 +96,8 @@ pub struct Row {
     pub cpu_seconds: Option<f64>,
     /// The largest that a built-in miner's tables grew, or a program's resident memory.
     pub memory_bytes: Option<u64>,
+    /// Of a learner that gave a model.
+    pub learned: Option<Box<Learned>>,
 }
 
 impl Row {

@@ -26,21 +26,24 @@ pub struct Progress {
 /// `None` if the work was cancelled.
 pub fn run_chunk(plan: &Plan, chunk: Range<u64>, cancellation: &Cancellation) -> Option<Progress> {
     let (stages, started) = (Stages::new(plan, cancellation), Instant::now());
-    let (mut subject, mut traces) = (None, None);
+    let (mut subject, mut traces, mut target) = (None, None, None);
     let mut progress =
         Progress { trials: chunk.start..chunk.start, rows: Vec::new(), time: Duration::ZERO };
     while progress.trials.end < chunk.end && progress.time < PATIENCE {
         let trial = plan.trial(progress.trials.end);
         let program = (trial.program, trial.setting.class);
-        let sample = (program, trial.setting.strategy, trial.setting.traces);
-        let input =
-            cached(&mut subject, program, || stages.subject(trial)).as_ref().and_then(|subject| {
-                Ok((
-                    subject,
-                    cached(&mut traces, sample, || stages.traces(subject, trial)).as_ref()?,
-                ))
+        progress.rows.extend(if plan.has_learners() {
+            let target = cached(&mut target, program, || stages.target(trial));
+            stages.learned_rows(progress.trials.end, target)
+        } else {
+            let sample = (program, trial.setting.strategy, trial.setting.traces);
+            let subject = cached(&mut subject, program, || stages.subject(trial)).as_ref();
+            let input = subject.and_then(|subject| {
+                let traces = cached(&mut traces, sample, || stages.traces(subject, trial));
+                Ok((subject, traces.as_ref()?))
             });
-        progress.rows.extend(stages.rows(progress.trials.end, input));
+            stages.rows(progress.trials.end, input)
+        });
         progress.trials.end += 1;
         progress.time = started.elapsed();
         if cancellation.is_cancelled() {

@@ -1,14 +1,15 @@
-//! Where a trial's traces come from: a class of programs, or a user's own automaton or log.
+//! What a trial is about: a class of programs or machines, or a user's own model or log.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Limits;
+use super::{Limits, Machines, Spec};
 use crate::automata::{Dfa, TraceSet, determinise, minimise};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::{self, Content, ReadOptions};
+use crate::learning::Reference;
 use crate::programs::Class;
 use crate::random::Seed;
 
@@ -19,6 +20,7 @@ const MAX_REFERENCE_STATES: usize = 1_000_000;
 #[non_exhaustive]
 pub enum Source {
     Class(Class),
+    Machines(Machines),
     Supplied(Supplied),
 }
 
@@ -26,8 +28,17 @@ impl Source {
     /// The number of traces, if it is a log and so has no reference.
     pub fn log_traces(&self) -> Option<usize> {
         match self {
-            Self::Class(_) => None,
             Self::Supplied(supplied) => supplied.info.log_traces,
+            _ => None,
+        }
+    }
+
+    /// Whether it has outputs instead of traces, so that only learners can use it.
+    pub fn is_machine(&self) -> bool {
+        match self {
+            Self::Class(_) => false,
+            Self::Machines(_) => true,
+            Self::Supplied(supplied) => supplied.info.is_machine,
         }
     }
 
@@ -35,6 +46,7 @@ impl Source {
     pub(super) fn seed(&self, seed: Seed, index: u32) -> Seed {
         match self {
             Self::Class(class) => class.program_seed(seed, index),
+            Self::Machines(machines) => seed.named(&machines.identity()).numbered(index.into()),
             Self::Supplied(supplied) => seed.named(&supplied.info.hash).numbered(index.into()),
         }
     }
@@ -48,15 +60,19 @@ pub struct SystemInfo {
     pub hash: String,
     /// The number of positive traces, if it is a log.
     pub log_traces: Option<usize>,
+    /// Whether it is a Mealy or Moore machine.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_machine: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Material {
     Reference(Arc<Dfa>),
     Log(Arc<TraceSet>),
+    Machine(Reference),
 }
 
-/// A user's automaton or log.
+/// A user's automaton, log or machine.
 #[derive(Clone, Debug)]
 pub struct Supplied {
     pub info: SystemInfo,
@@ -91,9 +107,11 @@ impl Supplied {
                 })?;
                 (Material::Reference(Arc::new(dfa)), None)
             }
-            other => return Err(unusable(other.kind())),
+            Content::Mealy(mealy) => (Material::Machine(Reference::new(&mealy)?), None),
+            Content::Moore(moore) => (Material::Machine(Reference::new(&moore.to_mealy())?), None),
         };
-        let info = SystemInfo { name: name.to_owned(), hash: content_hash(json), log_traces };
+        let (hash, is_machine) = (content_hash(json), matches!(material, Material::Machine(_)));
+        let info = SystemInfo { name: name.to_owned(), hash, log_traces, is_machine };
         Ok(Self { info, material: Some(material) })
     }
 
@@ -107,8 +125,17 @@ impl Supplied {
         systems.enumerate().map(load).collect()
     }
 
-    /// Fails if it is an automaton that has no trace to draw.
-    pub(super) fn check_has_traces(&self, max_length: u32) -> Result<(), Diagnostic> {
+    /// Fails if it does not suit what `spec` benchmarks, or is an automaton with no trace to score.
+    pub(super) fn check_suits(&self, spec: &Spec) -> Result<(), Diagnostic> {
+        if spec.has_learners() && self.info.log_traces.is_some() {
+            return Err(Diagnostic::new("a learner needs a system to query, and this is a log"));
+        } else if self.info.is_machine && !spec.has_learners() {
+            return Err(Diagnostic::new(
+                "miners are scored on automata that accept traces, or on logs, and this is a \
+                 machine with outputs; it suits `learners`",
+            ));
+        }
+        let max_length = spec.max_length;
         let Some(Material::Reference(dfa)) = &self.material else {
             return Ok(());
         };
@@ -126,12 +153,6 @@ impl Supplied {
 pub(super) fn about_system(index: usize, name: &str, error: &Diagnostic) -> Diagnostic {
     Diagnostic::new(format!("{}: {}", quoted(name), error.message))
         .in_field(format!("systems[{index}]"))
-}
-
-fn unusable(kind: &str) -> Diagnostic {
-    Diagnostic::new(format!(
-        "miners are scored on automata that accept traces, or on logs, and this is a {kind} machine"
-    ))
 }
 
 /// The SHA-256 of stored content, in hexadecimal.

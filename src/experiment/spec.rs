@@ -14,7 +14,8 @@ pub const SPEC_VERSION: u32 = 1;
 /// The largest spec that is read.
 pub const MAX_SPEC_BYTES: usize = 64 * 1024;
 
-/// An experiment. Each miner runs on each program, strategy and number of traces.
+/// An experiment. Each miner runs on each program, strategy and number of traces; or else each
+/// learner on each program and oracle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(
     default,
@@ -30,10 +31,11 @@ pub struct Spec {
     pub name: String,
     /// With a class and an index, it names one program.
     pub seed: u64,
-    /// `A` to `G`, or a class of your own such as `shallow:like=G,max_depth=5`.
+    /// `A` to `G`, or a class of your own such as `shallow:like=G,max_depth=5`. Learners also take
+    /// `random-mealy:states=50` and the example machines.
     #[schema(max_items = 28)]
     pub classes: Vec<String>,
-    /// Automata and logs of your own: `library:7` on a server, and paths in the shell.
+    /// Automata, logs and machines of your own: `library:7` on a server, and paths in the shell.
     #[schema(max_items = 100)]
     pub systems: Vec<String>,
     /// Programs of each class, and rounds on each system.
@@ -46,8 +48,16 @@ pub struct Spec {
     #[schema(min_items = 1, max_items = 12)]
     pub traces: Vec<u32>,
     /// Such as `ktail:k=3` or `pta`; or an uploaded one, as `name` or `name@version`.
-    #[schema(required = true, min_items = 1, max_items = 40)]
+    #[schema(max_items = 40)]
     pub miners: Vec<String>,
+    /// Instead of `miners`, `strategies` and `traces`: such as `ttt`, or an uploaded one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 12)]
+    pub learners: Vec<String>,
+    /// What checks the learners' hypotheses, such as `perfect`. Without any, `guided` does.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 12)]
+    pub oracles: Vec<String>,
     /// Such as `length` or `sampled:samples=500`.
     #[schema(min_items = 1, max_items = 8)]
     pub measures: Vec<String>,
@@ -72,6 +82,8 @@ impl Default for Spec {
             strategies: vec!["uniform".to_owned()],
             traces: vec![100],
             miners: Vec::new(),
+            learners: Vec::new(),
+            oracles: Vec::new(),
             measures: vec!["length".to_owned()],
             max_length: 100,
             folds: 10,
@@ -81,6 +93,20 @@ impl Default for Spec {
 }
 
 impl Spec {
+    /// Whether it benchmarks learners, and not miners.
+    pub fn has_learners(&self) -> bool {
+        !self.learners.is_empty() || !self.oracles.is_empty()
+    }
+
+    /// The key that lists what it benchmarks, and that list.
+    pub fn entrants(&self) -> (&'static str, &[String]) {
+        if self.has_learners() { ("learners", &self.learners) } else { ("miners", &self.miners) }
+    }
+
+    pub(crate) fn entrants_mut(&mut self) -> &mut Vec<String> {
+        if self.has_learners() { &mut self.learners } else { &mut self.miners }
+    }
+
     pub fn from_toml(text: &str) -> Result<Self, Diagnostic> {
         crate::formats::toml::parse(text)
     }
@@ -99,7 +125,7 @@ impl Spec {
     }
 }
 
-/// What a miner may use in one trial.
+/// What a miner, or a learner with its oracle, may use in one trial.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `seconds` and `megabytes`")]
 pub struct Limits {

@@ -31,7 +31,7 @@ impl Subject {
 /// Runs the stages of a plan's trials. After a cancellation their results mean nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Stages<'a> {
-    plan: &'a Plan,
+    pub plan: &'a Plan,
     cancellation: &'a Cancellation,
     miner_limits: Limits,
     own_limits: Limits,
@@ -119,14 +119,12 @@ impl<'a> Stages<'a> {
                 .and_then(|(subject, _)| Some(subject.system()?.reference.state_count() as u64)),
             cpu_seconds,
             memory_bytes: input.is_ok().then(|| budget.peak_memory() as u64),
+            learned: None,
         };
-        (0..self.plan.measures().len())
-            .filter(|&measure| self.plan.measure_in(trial.setting.class, measure) == measure)
-            .map(row)
-            .collect()
+        self.plan.measures_of(trial.setting.class).map(row).collect()
     }
 
-    fn scores(
+    pub fn scores(
         &self,
         subject: &Subject,
         model: &Nfa,
@@ -153,6 +151,10 @@ impl<'a> Stages<'a> {
     /// in any experiment that has it.
     pub fn seed(&self, trial: Trial, purpose: &str) -> Seed {
         let Trial { program, setting } = trial;
+        let root = self.plan.classes()[setting.class].value.seed(self.plan.seed(), program);
+        if self.plan.has_learners() {
+            return root.named(purpose);
+        }
         let strategy = if self.plan.is_log(setting.class) {
             ""
         } else {
@@ -162,10 +164,7 @@ impl<'a> Stages<'a> {
         // All miners are scored on the same random traces, so that their differences are their own.
         let miner =
             if purpose == "score" { "" } else { &self.plan.miners()[setting.miner].complete };
-        let class = &self.plan.classes()[setting.class].value;
-        class
-            .seed(self.plan.seed(), program)
-            .named(&format!("{purpose} {strategy} {traces} {miner}"))
+        root.named(&format!("{purpose} {strategy} {traces} {miner}"))
     }
 }
 
@@ -190,7 +189,7 @@ pub(super) fn unscored(reason: Exhausted) -> Failure {
     Failure { outcome: Outcome::Unscored, detail: format!("while scoring: {reason}") }
 }
 
-fn panic_message(panic: &(dyn Any + Send)) -> String {
+pub(super) fn panic_message(panic: &(dyn Any + Send)) -> String {
     let text = panic
         .downcast_ref::<String>()
         .map(String::as_str)

@@ -29,14 +29,7 @@ impl Reference {
                 quoted(mealy.inputs().label(input))
             )));
         }
-        if width == 0 || width > MAX_INPUTS || states * width > MAX_CELLS {
-            let [states, width, inputs, cells] =
-                [states, width, MAX_INPUTS, MAX_CELLS].map(grouped);
-            return Err(Diagnostic::new(format!(
-                "a machine to learn has 1 to {inputs} inputs and at most {cells} states times \
-                 inputs, and this has {states} states and {width} inputs"
-            )));
-        }
+        Self::check_size(states, width)?;
         // The initial state changes places with state 0.
         let renamed = |state: StateId| match state {
             _ if state == mealy.initial() => 0,
@@ -49,6 +42,23 @@ impl Reference {
         }
         let (inputs, outputs) = (mealy.inputs().clone(), mealy.outputs().clone());
         Ok(Self { inputs, outputs, machine: Arc::new(machine) })
+    }
+
+    /// Fails if a machine of so many states and inputs is too large.
+    pub fn check_size(states: usize, width: usize) -> Result<(), Diagnostic> {
+        if (1..=MAX_INPUTS).contains(&width) && states * width <= MAX_CELLS {
+            return Ok(());
+        }
+        let [states, width, inputs, cells] = [states, width, MAX_INPUTS, MAX_CELLS].map(grouped);
+        Err(Diagnostic::new(format!(
+            "a machine to learn has 1 to {inputs} inputs and at most {cells} states times \
+             inputs, and this has {states} states and {width} inputs"
+        )))
+    }
+
+    /// The machine with its labels. It starts in state 0.
+    pub fn to_mealy(&self) -> Mealy {
+        self.machine.to_mealy(&self.inputs, &Outputs::starting_with((*self.outputs).clone()))
     }
 
     /// Its outputs are numbered as those of [`Reference::black_box`].

@@ -60,6 +60,16 @@ impl Diagram {
             is_whole: canvas.states.len() == nfa.state_count() && !partial.contains(&true),
         }
     }
+
+    /// For a machine with outputs.
+    #[must_use]
+    pub fn without_accepting(self) -> Self {
+        let plain = |line: &str| match line.contains(" -> ") {
+            true => line.to_owned(),
+            false => line.replace("doublecircle", "circle"),
+        };
+        Self { dot: self.dot.split_inclusive('\n').map(plain).collect(), ..self }
+    }
 }
 
 #[derive(Default)]

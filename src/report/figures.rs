@@ -14,6 +14,14 @@ pub fn score(value: &Option<f64>) -> String {
     }
 }
 
+/// Rounded down, so that only all is 100%.
+pub fn percentage(share: &Option<f64>) -> String {
+    share.map_or_else(
+        || UNDEFINED.to_owned(),
+        |it| format!("{}%", (it * 1000.0 + 1e-9).floor() / 10.0),
+    )
+}
+
 pub fn interval(interval: &Option<Interval>) -> String {
     interval.map(|Interval { low, high }| format!("({low:.3} to {high:.3})")).unwrap_or_default()
 }

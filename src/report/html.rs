@@ -3,9 +3,9 @@
 use askama::Template;
 
 use super::charts::Chart;
-use super::{Summary, Table, View};
+use super::{Summary, Table, View, costs_table};
 use crate::diagnostic::{counted, grouped};
-use crate::experiment::{Plan, Versions};
+use crate::experiment::{Plan, Setting, Versions};
 
 #[derive(Template)]
 #[template(path = "report/standalone.html")]
@@ -19,17 +19,35 @@ struct Standalone<'a> {
 
 struct Section {
     heading: String,
-    table: Table,
+    table: String,
     charts: Vec<String>,
+}
+
+/// The table of a view. `link` gives the address, if any, at which a setting's trials are listed.
+pub fn html_table(
+    summary: &Summary,
+    view: View,
+    link: impl Fn(Setting) -> Option<String>,
+) -> String {
+    match summary.plan().has_learners() {
+        true => costs_table(summary, view, link).to_string(),
+        false => Table::new(summary, view, link).to_string(),
+    }
 }
 
 /// Every table and chart of an experiment, with its spec.
 pub fn html_report(summary: &Summary, versions: Versions) -> String {
     let plan = summary.plan();
     let section = |view: View| Section {
-        heading: view.describe(plan),
-        table: Table::new(summary, view, |_| None),
-        charts: Chart::first_shown_in(view).map(|chart| chart.svg(summary, view)).collect(),
+        heading: match plan.has_learners() {
+            true if plan.measures().len() == 1 => "Costs".to_owned(),
+            true => format!("Costs, with the {}", view.describe(plan)),
+            false => view.describe(plan),
+        },
+        table: html_table(summary, view, |_| None),
+        charts: (Chart::reported_with(plan, view).into_iter())
+            .map(|(chart, view)| chart.svg(summary, view))
+            .collect(),
     };
     let failures = summary.failures().into_iter();
     let page = Standalone {

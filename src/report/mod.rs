@@ -8,6 +8,7 @@ pub mod equivalence;
 pub(crate) mod figures;
 mod grid;
 mod html;
+mod learners;
 mod published;
 mod records;
 mod scores;
@@ -19,7 +20,8 @@ mod view;
 
 pub use diagram::Diagram;
 pub use grid::{Grid, TableFormat};
-pub use html::html_report;
+pub use html::{html_report, html_table};
+pub use learners::{RunRecord, Runs, RunsRecord, costs_table};
 pub use published::Agreement;
 pub use records::{ResultRecord, SummaryRecord, results_csv, summary_csv};
 pub use scores::scores_table;

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Cell, Summary};
+use super::learners::RUN_COLUMNS;
+use super::{Cell, RunRecord, RunsRecord, Summary};
 use crate::experiment::{Outcome, Plan, Row, Setting, Versions};
 use crate::sandbox::Confinement;
 use crate::spreadsheet::as_text;
@@ -16,8 +17,11 @@ pub struct ResultRecord {
     pub class: String,
     /// The program's index in its class, from 0.
     pub program: u32,
+    /// Or the oracle.
     pub strategy: String,
-    pub traces: u32,
+    /// Null for a learner.
+    pub traces: Option<u32>,
+    /// Or the learner.
     pub miner: String,
     pub measure: String,
     pub outcome: Outcome,
@@ -40,7 +44,7 @@ pub struct ResultRecord {
     pub recall_low: Option<f64>,
     pub recall_high: Option<f64>,
     /// As `traces`, unless a log has fewer.
-    pub mined_traces: usize,
+    pub mined_traces: Option<usize>,
     /// Why the trial failed.
     pub detail: Option<String>,
     /// The trial's number in its experiment.
@@ -53,6 +57,9 @@ pub struct ResultRecord {
     pub confinement: Option<Confinement>,
     pub limit_seconds: f64,
     pub limit_megabytes: u32,
+    /// Only for a learner. In CSV its fields are further columns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<RunRecord>,
 }
 
 impl ResultRecord {
@@ -84,7 +91,7 @@ impl ResultRecord {
             precision_high,
             recall_low,
             recall_high,
-            mined_traces: plan.mined_traces(trial),
+            mined_traces: traces.map(|_| plan.mined_traces(trial)),
             detail: row.result.as_ref().err().map(|failure| failure.detail.clone()),
             trial: row.trial,
             generator_version: versions.generator,
@@ -93,6 +100,7 @@ impl ResultRecord {
             confinement: own.map(|own| own.confinement),
             limit_seconds: plan.spec().limits.seconds,
             limit_megabytes: plan.spec().limits.megabytes,
+            run: plan.has_learners().then(|| RunRecord::new(plan, row)),
         }
     }
 }
@@ -103,7 +111,8 @@ impl ResultRecord {
 pub struct SummaryRecord {
     pub class: String,
     pub strategy: String,
-    pub traces: u32,
+    /// Null for a learner.
+    pub traces: Option<u32>,
     pub miner: String,
     pub measure: String,
     pub scored: u64,
@@ -128,6 +137,9 @@ pub struct SummaryRecord {
     pub states_high: Option<f64>,
     pub reference_states: Option<f64>,
     pub cpu_seconds: Option<f64>,
+    /// Only for a learner. In CSV its fields are further columns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runs: Option<RunsRecord>,
 }
 
 impl SummaryRecord {
@@ -147,6 +159,7 @@ impl SummaryRecord {
         let [states_low, states_high] = bounds(cell.states, f64::MAX);
         let (class, strategy, traces, miner, measure) = labels(plan, setting, measure);
         Self {
+            runs: plan.has_learners().then(|| RunsRecord::new(&miner, &strategy, &cell.runs)),
             class,
             strategy,
             traces,
@@ -174,49 +187,61 @@ impl SummaryRecord {
     }
 }
 
-fn labels(plan: &Plan, setting: Setting, measure: usize) -> (String, String, u32, String, String) {
+fn labels(
+    plan: &Plan,
+    setting: Setting,
+    measure: usize,
+) -> (String, String, Option<u32>, String, String) {
     (
         plan.classes()[setting.class].label.clone(),
         plan.strategy_label(setting).to_owned(),
-        plan.trace_counts()[setting.traces],
-        plan.miners()[setting.miner].label.clone(),
+        (!plan.has_learners()).then(|| plan.trace_counts()[setting.traces]),
+        plan.miner_label(setting.miner).to_owned(),
         plan.measure_label(setting, measure).to_owned(),
     )
 }
 
-fn ends(interval: Option<Interval>) -> [Option<f64>; 2] {
+pub(super) fn ends(interval: Option<Interval>) -> [Option<f64>; 2] {
     [interval.map(|interval| interval.low), interval.map(|interval| interval.high)]
 }
 
 const RESULT_COLUMNS: &str = "class,program,strategy,traces,miner,measure,outcome,precision,recall,f1,\
     states,transitions,reference_states,cpu_seconds,memory_bytes,exact,precision_low,precision_high,\
     recall_low,recall_high,mined_traces,detail,trial,generator_version,scorer_version,\
-    miner_version,confinement,limit_seconds,limit_megabytes\n";
+    miner_version,confinement,limit_seconds,limit_megabytes";
 
 /// A piece of `results.csv`. The first piece has the header, even if it has no rows.
 pub fn results_csv(plan: &Plan, versions: Versions, rows: &[Row], is_first: bool) -> Vec<u8> {
-    let header = if is_first { RESULT_COLUMNS } else { "" };
+    let more = if plan.has_learners() { RUN_COLUMNS } else { "" };
+    let header = if is_first { format!("{RESULT_COLUMNS}{more}\n") } else { String::new() };
     let writer = csv::WriterBuilder::new().has_headers(false).from_writer(header.into());
-    let records = rows.iter().map(|row| ResultRecord::new(plan, versions, row));
-    write_all(
-        writer,
-        records.map(|record| ResultRecord { class: as_text(&record.class), ..record }),
-    )
+    let flat = |row| {
+        let record = ResultRecord::new(plan, versions, row);
+        (ResultRecord { class: as_text(&record.class), run: None, ..record }, record.run)
+    };
+    write_all(writer, rows.iter().map(flat))
 }
 
 /// The whole of `summary.csv`.
 pub fn summary_csv(summary: &Summary) -> Vec<u8> {
-    let records = SummaryRecord::all(summary)
-        .map(|record| SummaryRecord { class: as_text(&record.class), ..record });
+    let records = SummaryRecord::all(summary).map(|record| {
+        (SummaryRecord { class: as_text(&record.class), runs: None, ..record }, record.runs)
+    });
     write_all(csv::Writer::from_writer(Vec::new()), records)
 }
 
 /// Only `class` is free text. The others start with a checked name or with words of ours.
 fn write_all(
     mut writer: csv::Writer<Vec<u8>>,
-    records: impl Iterator<Item = impl Serialize>,
+    records: impl Iterator<Item = (impl Serialize, Option<impl Serialize>)>,
 ) -> Vec<u8> {
     const INFALLIBLE: &str = "flat records can be written to memory";
-    records.for_each(|record| writer.serialize(record).expect(INFALLIBLE));
+    for (record, more) in records {
+        match more {
+            Some(more) => writer.serialize((record, more)),
+            None => writer.serialize(record),
+        }
+        .expect(INFALLIBLE);
+    }
     writer.into_inner().expect(INFALLIBLE)
 }

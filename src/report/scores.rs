@@ -1,12 +1,16 @@
 //! An experiment's table of scores, with a row for each class and miner, for CSV and LaTeX.
 
 use super::grid::Value;
-use super::{Grid, Summary, View};
+use super::{Grid, Summary, View, costs_table};
 use crate::diagnostic::counted;
 use crate::stats::Mean;
 
+/// For learners, this is their table of costs.
 pub fn scores_table(summary: &Summary, view: View) -> Grid {
     let plan = summary.plan();
+    if plan.has_learners() {
+        return costs_table(summary, view, |_| None);
+    }
     let figures = |mean: Mean| {
         let margin = mean.interval().map(|interval| (interval.high - interval.low) / 2.0);
         [Value::Score(mean.value()), Value::Number(margin, 3)]

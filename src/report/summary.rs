@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Runs;
 use crate::experiment::{Outcome, Plan, Row, Setting};
 use crate::stats::Mean;
 
@@ -28,6 +29,8 @@ pub struct Cell {
     pub reference_states: Mean,
     pub cpu_seconds: Mean,
     pub f1_histogram: [u64; BINS],
+    /// Empty for miners.
+    pub runs: Runs,
 }
 
 impl Cell {
@@ -82,7 +85,7 @@ impl Summary {
                     states: Mean::of_dependent_values(),
                     ..Cell::default()
                 },
-                false => Cell::default(),
+                false => Cell { runs: Runs::new(&plan), ..Cell::default() },
             };
         Self {
             cells: (0..plan.setting_count() * plan.measures().len()).map(blank).collect(),
@@ -95,6 +98,9 @@ impl Summary {
     pub fn add(&mut self, row: &Row) {
         let index = self.index(self.plan.trial(row.trial).setting, row.measure);
         self.cells[index].add(row);
+        if self.plan.has_learners() {
+            self.cells[index].runs.add(row);
+        }
         self.trials += u64::from(row.measure == 0);
     }
 
@@ -114,9 +120,9 @@ impl Summary {
     /// Every cell, with its setting and measure.
     pub fn cells(&self) -> impl Iterator<Item = (Setting, usize, &Cell)> {
         let measures = self.plan.measures().len();
-        let cells = self.cells.iter().enumerate();
-        let used = cells.filter(move |(index, cell)| !cell.is_log || index % measures == 0);
-        used.map(move |(index, cell)| (self.plan.setting(index / measures), index % measures, cell))
+        (self.cells.iter().enumerate())
+            .map(move |(index, cell)| (self.plan.setting(index / measures), index % measures, cell))
+            .filter(|(setting, measure, _)| self.plan.measures_of(setting.class).contains(measure))
     }
 
     /// How many rows failed in each way, in the whole experiment.

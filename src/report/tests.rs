@@ -44,7 +44,7 @@ fn a_failure_shows_wherever_a_mean_leaves_it_out() {
     assert!(
         table.to_string().contains("1 timed out") && table.f1_text().to_string().contains("*1.00")
     );
-    for chart in Chart::ALL {
+    for chart in Chart::OF_MINERS {
         assert!(chart.svg(&summary, View::default()).contains("Left out: 1 failed trial."));
     }
     let csv = String::from_utf8(results_csv(&plan, Versions::CURRENT, &rows[1..2], false)).unwrap();
@@ -65,7 +65,7 @@ fn charts_are_well_formed_and_stay_on_the_sheet_with_any_amount_of_data() {
         "classes=['A','G']\nprograms=2\nstrategies=['uniform','biased']\nminers=['ktail:k=0','pta']",
     );
     for known in [0, 3, rows.len()] {
-        for chart in Chart::ALL {
+        for chart in Chart::OF_MINERS {
             let svg = chart.svg(&summarise(&plan, &rows[..known]), View::default());
             let document = roxmltree::Document::parse(&svg).unwrap();
             let height: f64 = document.root_element().attribute("height").unwrap().parse().unwrap();

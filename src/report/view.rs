@@ -7,19 +7,23 @@ use crate::scoring::Measure;
 
 /// A strategy, a number of traces and a measure, as indices into the spec's lists.
 /// That leaves classes and miners to compare.
+///
+/// With learners, a table shows one measure and a chart one class.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct View {
     pub strategy: usize,
     pub traces: usize,
     pub measure: usize,
+    pub class: usize,
 }
 
 impl View {
     /// Every view of a plan, with the strategy changing fastest.
     pub fn all(plan: &Plan) -> impl Iterator<Item = Self> {
+        let strategies = if plan.has_learners() { 1 } else { plan.strategies().len() };
         (0..plan.measures().len()).flat_map(move |measure| {
             (0..plan.trace_counts().len()).flat_map(move |traces| {
-                (0..plan.strategies().len()).map(move |strategy| Self { strategy, traces, measure })
+                (0..strategies).map(move |strategy| Self { strategy, traces, measure, class: 0 })
             })
         })
     }
@@ -30,6 +34,9 @@ impl View {
 
     /// Such as `100 traces, uniform strategy, length measure`.
     pub fn describe(self, plan: &Plan) -> String {
+        if plan.has_learners() {
+            return measure_text(&plan.measures()[self.measure]);
+        }
         let (traces, strategy) = (self.traces_text(plan), &plan.strategies()[self.strategy].label);
         format!("{traces}, {strategy} strategy, {}", measure_text(&plan.measures()[self.measure]))
     }

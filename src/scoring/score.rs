@@ -21,6 +21,16 @@ pub struct Score {
 }
 
 impl Score {
+    /// Of a model that no measure applies to.
+    pub const UNDEFINED: Self = Self {
+        precision: None,
+        recall: None,
+        f1: None,
+        exact: true,
+        precision_interval: None,
+        recall_interval: None,
+    };
+
     pub(super) fn exact(precision: Option<f64>, recall: Option<f64>) -> Self {
         let f1 = match (precision, recall) {
             (Some(0.0), _) | (_, Some(0.0)) => Some(0.0),

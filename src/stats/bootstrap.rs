@@ -1,6 +1,6 @@
 //! Percentile bootstrap intervals for the means of paired columns.
 
-use super::Interval;
+use super::{Interval, quantiles};
 
 /// The mean of each column in each resample. A resample takes the same blocks from every column,
 /// so differences stay paired.
@@ -36,11 +36,6 @@ impl Bootstrap {
 }
 
 pub(super) fn middle_95(mut values: Vec<f64>) -> Interval {
-    values.sort_unstable_by(f64::total_cmp);
-    let quantile = |share: f64| {
-        let place = share * (values.len() - 1) as f64;
-        let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
-        below + (above - below) * place.fract()
-    };
-    Interval { low: quantile(0.025), high: quantile(0.975) }
+    let [low, high] = quantiles(&mut values, [0.025, 0.975]);
+    Interval { low, high }
 }

@@ -1,4 +1,4 @@
-//! Means, proportions and their 95% intervals.
+//! Means, proportions, their 95% intervals, and quantiles.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -71,6 +71,19 @@ impl Mean {
         let radius = quantile * (self.squares / (n - 1.0) / n).sqrt();
         Some(Interval { low: self.mean - radius, high: self.mean + radius })
     }
+}
+
+/// Interpolates between neighbours, as NumPy does by default. It sorts `values`.
+///
+/// # Panics
+/// If there are none.
+pub fn quantiles<const N: usize>(values: &mut [f64], shares: [f64; N]) -> [f64; N] {
+    values.sort_unstable_by(f64::total_cmp);
+    shares.map(|share| {
+        let place = share * (values.len() - 1) as f64;
+        let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
+        below + (above - below) * place.fract()
+    })
 }
 
 fn t_quantile(degrees_of_freedom: u64) -> Option<f64> {

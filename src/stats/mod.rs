@@ -10,7 +10,7 @@ mod wilcoxon;
 
 pub use bootstrap::Bootstrap;
 pub use friedman::{Friedman, critical_difference, mean_ranks};
-pub use means::{Interval, Mean};
+pub use means::{Interval, Mean, quantiles};
 pub use wilcoxon::{Wilcoxon, holm};
 
 /// The level of every test.

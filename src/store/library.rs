@@ -25,14 +25,19 @@ impl Item {
         self.inspection["kind"].as_str().unwrap_or_default()
     }
 
-    /// Whether miners can be benchmarked on it.
-    pub fn is_minable(&self) -> bool {
-        ["fsa", "traces"].contains(&self.kind())
+    /// Whether it has outputs, so that only learners can be benchmarked on it.
+    pub fn is_machine(&self) -> bool {
+        ["mealy", "moore"].contains(&self.kind())
     }
 
     pub fn info(&self) -> SystemInfo {
         let log_traces = self.inspection["positive_traces"].as_u64().map(|count| count as usize);
-        SystemInfo { name: self.name.clone(), hash: self.hash.clone(), log_traces }
+        SystemInfo {
+            name: self.name.clone(),
+            hash: self.hash.clone(),
+            log_traces,
+            is_machine: self.is_machine(),
+        }
     }
 }
 

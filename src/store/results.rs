@@ -6,7 +6,7 @@ use serde::Deserialize;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row as _, Sqlite, SqliteConnection};
 
-use super::{Result, Store, now, signed, variant};
+use super::{Result, Store, from_json, now, signed, to_json, variant};
 use crate::experiment::{Failure, Outcome, Plan, Row, Setting};
 use crate::scoring::Score;
 use crate::stats::Interval;
@@ -18,7 +18,7 @@ const ROWS_PER_INSERT: usize = 100;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TrialOrder {
-    /// Failures, and then by rising F1.
+    /// Failures, wrongly learned models, and then by rising F1.
     #[default]
     Worst,
     Program,
@@ -116,7 +116,8 @@ impl Store {
     ) -> Result<Vec<Row>> {
         let query = sqlx::query(
             "SELECT * FROM results WHERE experiment_id = $1 AND trial % $2 = $3 AND measure = $4
-             ORDER BY CASE WHEN $5 THEN COALESCE(f1, -1) END, trial LIMIT $6 OFFSET $7",
+             ORDER BY CASE WHEN $5 THEN COALESCE(correct, -1) END, CASE WHEN $5 THEN COALESCE(f1, -1) END, trial
+             LIMIT $6 OFFSET $7",
         )
         .bind(id)
         .bind(plan.setting_count() as i64)
@@ -133,9 +134,11 @@ async fn insert(connection: &mut SqliteConnection, id: i64, rows: &[&Row]) -> Re
     let mut query = QueryBuilder::<Sqlite>::new(
         "INSERT INTO results (experiment_id, trial, measure, outcome, detail, precision, recall, f1,
              exact, precision_low, precision_high, recall_low, recall_high, states, transitions,
-             reference_states, cpu_seconds, memory_bytes) ",
+             reference_states, cpu_seconds, memory_bytes, correct, learned) ",
     );
-    query.push_values(rows, |mut values, row| {
+    let learned = rows.iter().map(|row| row.learned.as_ref().map(to_json).transpose());
+    let learned: Vec<Option<String>> = learned.collect::<Result<_>>()?;
+    query.push_values(rows.iter().zip(learned), |mut values, (row, learned)| {
         let score = row.result.as_ref().ok();
         values
             .push_bind(id)
@@ -157,7 +160,9 @@ async fn insert(connection: &mut SqliteConnection, id: i64, rows: &[&Row]) -> Re
             .push_bind(row.transitions.map(signed))
             .push_bind(row.reference_states.map(signed))
             .push_bind(row.cpu_seconds)
-            .push_bind(row.memory_bytes.map(signed));
+            .push_bind(row.memory_bytes.map(signed))
+            .push_bind(row.learned.as_ref().map(|learned| learned.correct))
+            .push_bind(learned);
     });
     // The last batch of each chunk has a size of its own, which would only fill the statement cache.
     query.build().persistent(rows.len() == ROWS_PER_INSERT).execute(connection).await?;
@@ -189,5 +194,9 @@ fn from_row(row: &SqliteRow) -> Result<Row> {
         reference_states: row.try_get("reference_states")?,
         cpu_seconds: row.try_get("cpu_seconds")?,
         memory_bytes: row.try_get("memory_bytes")?,
+        learned: match row.try_get::<Option<&str>, _>("learned")? {
+            Some(_) => from_json(row, "learned")?,
+            None => None,
+        },
     })
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::diagnostic::Diagnostic;
-use crate::experiment::Plan;
+use crate::experiment::{Plan, Setting};
 use crate::report::View;
 
 /// Chooses a [`View`].
@@ -18,21 +18,32 @@ pub(super) struct ViewQuery {
     traces: usize,
     /// An index into the spec's measures, from 0.
     measure: usize,
+    /// For a chart of learners: an index into the spec's classes and then its systems, from 0.
+    class: usize,
 }
 
 impl ViewQuery {
     pub fn view(self, plan: &Plan) -> Result<View, Diagnostic> {
         Ok(View {
-            strategy: index("strategy", self.strategy, plan.strategies().len())?,
+            strategy: index("strategy", self.strategy, plan.strategy_count())?,
             traces: index("traces", self.traces, plan.trace_counts().len())?,
             measure: index("measure", self.measure, plan.measures().len())?,
+            class: index("class", self.class, plan.classes().len())?,
         })
     }
 }
 
 /// The query that chooses `view`.
-pub(super) fn view_query(View { strategy, traces, measure }: View) -> String {
-    format!("strategy={strategy}&traces={traces}&measure={measure}")
+pub(super) fn view_query(View { strategy, traces, measure, class }: View) -> String {
+    format!("strategy={strategy}&traces={traces}&measure={measure}&class={class}")
+}
+
+/// The query that chooses the trials of a setting.
+pub(super) fn cell_query(
+    Setting { class, strategy, traces, miner }: Setting,
+    measure: usize,
+) -> String {
+    format!("miner={miner}&{}", view_query(View { strategy, traces, measure, class }))
 }
 
 /// Checks an index into a list that is not empty.

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod api;
+mod benchmarks;
 mod browser;
 mod bundles;
 mod challenges;

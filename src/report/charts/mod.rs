@@ -1,8 +1,10 @@
 //! Charts. They are drawn as SVG, and other formats are made from that.
 
+mod axis;
 mod by_class;
 mod by_length;
 mod compared;
+mod costs;
 mod critical_difference;
 mod distribution;
 mod export;
@@ -12,6 +14,7 @@ mod learning_curves;
 mod marks;
 mod precision_recall;
 mod sheet;
+mod states_found;
 mod time_quality;
 
 use serde::{Deserialize, Serialize};
@@ -35,17 +38,34 @@ pub enum Chart {
     PrecisionRecall,
     Distribution,
     Size,
+    /// Of learners, for one class.
+    StatesFound,
+    /// Of learners, for one class.
+    Costs,
 }
 
 impl Chart {
-    pub const ALL: [Self; 4] = [Self::F1, Self::PrecisionRecall, Self::Distribution, Self::Size];
+    pub const OF_MINERS: [Self; 4] =
+        [Self::F1, Self::PrecisionRecall, Self::Distribution, Self::Size];
+    pub const OF_LEARNERS: [Self; 2] = [Self::StatesFound, Self::Costs];
 
-    /// The charts of a view that no earlier view has. Those that compare strategies are the
-    /// same in every strategy's view.
-    pub fn first_shown_in(view: View) -> impl Iterator<Item = Self> {
-        Self::ALL
-            .into_iter()
-            .filter(move |chart| view.strategy == 0 || !chart.compares_strategies())
+    /// Those that a plan has.
+    pub fn of(plan: &Plan) -> &'static [Self] {
+        if plan.has_learners() { &Self::OF_LEARNERS } else { &Self::OF_MINERS }
+    }
+
+    /// The charts that follow a view's table in a report, each with its own view. Those that
+    /// compare strategies come with the first strategy, and those of learners with the last table.
+    pub fn reported_with(plan: &Plan, view: View) -> Vec<(Self, View)> {
+        if plan.has_learners() {
+            let classes =
+                if view.measure + 1 == plan.measures().len() { plan.classes().len() } else { 0 };
+            let of_class =
+                |class| Self::OF_LEARNERS.map(|it| (it, View { class, ..View::default() }));
+            return (0..classes).flat_map(of_class).collect();
+        }
+        let is_new = |chart: &Self| view.strategy == 0 || !chart.compares_strategies();
+        Self::OF_MINERS.into_iter().filter(is_new).map(|chart| (chart, view)).collect()
     }
 
     fn compares_strategies(self) -> bool {
@@ -59,16 +79,25 @@ impl Chart {
 
     /// The start of a file name that tells it from the same chart in the plan's other views.
     pub fn file_stem(self, plan: &Plan, view: View) -> String {
+        if plan.has_learners() {
+            let name = plan.classes()[view.class].label.chars().take(40);
+            let name: String =
+                name.map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+            return format!("{}_{}-{name}", self.slug(), view.class + 1);
+        }
         format!("{}{}", self.slug(), view.file_suffix(plan, !self.compares_strategies()))
     }
 
+    /// It must be one [of](Chart::of) the summary's plan.
     pub fn svg(self, summary: &Summary, view: View) -> String {
-        let notes = self.notes(summary, view);
+        let notes = || self.notes(summary, view);
         match self {
-            Self::F1 => by_class::f1(summary, view, notes),
-            Self::PrecisionRecall => precision_recall::draw(summary, view, notes),
-            Self::Distribution => distribution::draw(summary, view, notes),
-            Self::Size => by_class::size(summary, view, notes),
+            Self::F1 => by_class::f1(summary, view, notes()),
+            Self::PrecisionRecall => precision_recall::draw(summary, view, notes()),
+            Self::Distribution => distribution::draw(summary, view, notes()),
+            Self::Size => by_class::size(summary, view, notes()),
+            Self::StatesFound => states_found::draw(summary, view.class),
+            Self::Costs => costs::draw(summary, view.class),
         }
     }
 

@@ -9,6 +9,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use quick_xml::escape::escape;
 
+pub(super) use super::axis::Axis;
 use super::marks::{Pixel, Series};
 use crate::experiment::Plan;
 
@@ -28,36 +29,6 @@ const PANEL_GAP: i32 = 26;
 const PANEL_TITLE: i32 = 28;
 const TICK_ROOM: i32 = 26;
 const LONGEST_ENTRY: usize = 140;
-
-pub(super) struct Axis {
-    pub title: String,
-    pub range: Range<f64>,
-    pub ticks: Vec<(f64, String)>,
-    pub has_grid: bool,
-}
-
-impl Axis {
-    /// From 0 to 1 in `steps`, with a little room so that markers at the ends are whole.
-    pub fn score(title: &str, steps: u32) -> Self {
-        let tick = |step| f64::from(step) / f64::from(steps);
-        Self {
-            title: title.to_owned(),
-            range: -0.04..1.04,
-            ticks: (0..=steps).map(|step| (tick(step), tick(step).to_string())).collect(),
-            has_grid: true,
-        }
-    }
-
-    /// Each category is one unit wide, from 0 on.
-    pub fn of_categories(title: &str, ticks: Vec<(f64, String)>) -> Self {
-        Self { title: title.to_owned(), range: 0.0..ticks.len() as f64, ticks, has_grid: false }
-    }
-
-    /// From 0 to 1, for a chart that draws its own.
-    pub fn hidden() -> Self {
-        Self { range: 0.0..1.0, ..Self::of_categories("", Vec::new()) }
-    }
-}
 
 pub(super) struct Sheet {
     pub title: String,

@@ -60,6 +60,10 @@ impl Pool {
     /// Checks that the experiments fit together. It has no results until they are added.
     pub fn new(origins: Vec<Origin>, measure: Option<&str>) -> Result<Self, Diagnostic> {
         Self::check_count(origins.len())?;
+        if let Some(Origin { name, .. }) = origins.iter().find(|it| it.plan.has_learners()) {
+            let message = format!("{name} is about learners, which its own report compares");
+            return Err(Diagnostic::new(message).in_field("experiments"));
+        }
         check_limit(
             "trials",
             origins.iter().map(|origin| origin.plan.trial_count()).sum(),

@@ -41,6 +41,7 @@ fn row(trial: u64, scores: Scores) -> Row {
         reference_states: None,
         cpu_seconds: Some(0.01),
         memory_bytes: None,
+        learned: None,
     }
 }
 

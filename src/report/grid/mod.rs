@@ -54,7 +54,12 @@ pub struct Grid {
 #[derive(Clone, Debug)]
 pub(super) enum Value {
     Text(String),
+    /// With its address, if it has one.
+    Linked(String, Option<String>),
     Count(u64),
+    /// A large mean, shown as a whole number.
+    Rounded(Option<f64>),
+    Share(Option<f64>),
     /// A trial's number, and its address if it has one.
     Trial(u64, Option<String>),
     Score(Option<f64>),
@@ -75,7 +80,7 @@ impl Value {
     }
 
     fn is_text(&self) -> bool {
-        matches!(self, Self::Text(_))
+        matches!(self, Self::Text(_) | Self::Linked(..))
     }
 
     fn is_bold(&self) -> bool {
@@ -83,16 +88,21 @@ impl Value {
     }
 
     fn link(&self) -> Option<&str> {
-        if let Self::Trial(_, link) = self { link.as_deref() } else { None }
+        match self {
+            Self::Trial(_, link) | Self::Linked(_, link) => link.as_deref(),
+            _ => None,
+        }
     }
 
     fn in_full(&self) -> String {
         match self {
-            Self::Text(text) => as_text(text),
+            Self::Text(text) | Self::Linked(text, _) => as_text(text),
             Self::Count(count) | Self::Trial(count, _) => count.to_string(),
             Self::Score(value)
             | Self::Marked { score: value, .. }
             | Self::Number(value, _)
+            | Self::Rounded(value)
+            | Self::Share(value)
             | Self::P(value) => value.map(|value| format!("{value:?}")).unwrap_or_default(),
         }
     }
@@ -101,14 +111,16 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self {
-            Self::Text(text) => text.clone(),
+            Self::Text(text) | Self::Linked(text, _) => text.clone(),
+            Self::Rounded(Some(value)) => grouped(value.round() as u64),
+            Self::Share(share) => figures::percentage(share),
             Self::Count(count) => grouped(count),
             Self::Trial(number, _) => number.to_string(),
             Self::Marked { score, has_zeros: true, .. } => format!("*{}", figures::score(score)),
             Self::Score(score) | Self::Marked { score, .. } => figures::score(score),
             Self::Number(Some(value), decimals) => format!("{value:.decimals$}"),
             Self::P(Some(p)) => figures::p_value(*p),
-            Self::Number(None, _) | Self::P(None) => UNDEFINED.to_owned(),
+            Self::Number(None, _) | Self::Rounded(None) | Self::P(None) => UNDEFINED.to_owned(),
         })
     }
 }

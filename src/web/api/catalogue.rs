@@ -5,6 +5,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::app::App;
+use crate::experiment::Machines;
+use crate::learning::{LEARNERS, ORACLES};
 use crate::miners::MINERS;
 use crate::parameters::{Description, Parameter, descriptions};
 use crate::programs::{
@@ -26,13 +28,17 @@ pub(super) struct Catalogue {
     strategy_parameters: Vec<Parameter>,
     miners: Vec<Description>,
     measures: Vec<Description>,
+    learners: Vec<Description>,
+    oracles: Vec<Description>,
+    /// Classes that only learners take.
+    machines: Vec<Description>,
     /// How uploaded miners run here; null if they do not.
     confinement: Option<Confinement>,
     /// What they can run on.
     runtimes: Vec<String>,
 }
 
-/// List the classes, strategies, miners and measures, with their parameters
+/// List the classes, strategies, miners, measures, learners and oracles, with their parameters
 #[utoipa::path(get, path = "/catalogue", tag = "server", responses((status = 200, description = "The catalogue", body = Catalogue)))]
 pub(super) async fn catalogue(app: App) -> Result<Json<Catalogue>> {
     Ok(Json(Catalogue {
@@ -43,6 +49,9 @@ pub(super) async fn catalogue(app: App) -> Result<Json<Catalogue>> {
         strategy_parameters: SAMPLING_PARAMETERS.to_vec(),
         miners: descriptions(MINERS),
         measures: descriptions(MEASURES),
+        learners: descriptions(LEARNERS),
+        oracles: descriptions(ORACLES),
+        machines: Machines::descriptions().collect(),
         confinement: app.confinement().ok(),
         runtimes: app.runtimes().await?,
     }))

@@ -116,11 +116,20 @@ pub(super) async fn chart(
 ) -> Result<Response> {
     let gathered = app.summary(&app.experiment(id).await?).await?;
     let view = query.view(gathered.plan())?;
+    let charts = Chart::of(gathered.plan());
+    if !charts.contains(&chart) {
+        let names: Vec<_> = charts.iter().map(|chart| chart.slug().to_string()).collect();
+        let (chart, names) = (chart.slug(), names.join(", "));
+        return Err(AppError::NotFound(format!(
+            "experiment {id} has no chart {chart}, only {names}"
+        ))
+        .into());
+    }
     let name = format!("experiment-{id}-{}", chart.file_stem(gathered.plan(), view));
     Ok(app.compute(move || format.download(name, &chart.svg(&gathered, view))).await??)
 }
 
-/// Download the table of scores
+/// Download the table of scores, or of learners' costs
 #[utoipa::path(
     get, path = "/experiments/{id}/table", tag = "results", params(ViewQuery, TableQuery),
     responses((status = 200, description = "The table", content((String = "text/csv"), (String = "application/x-tex")))),

@@ -6,8 +6,10 @@ use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::app::{App, AppError};
+use crate::app::{App, AppError, Detail, RunDetail};
+use crate::experiment::{Rebuilt, Rerun};
 use crate::formats::{self, Content, Target, dot, traces::lines};
+use crate::learning::Assurance;
 use crate::programs::pseudocode;
 use crate::report::{ResultRecord, charts};
 use crate::scoring::{LengthScore, WrongTraces};
@@ -26,6 +28,26 @@ pub(super) struct TrialBody {
     unavailable: Option<String>,
     /// The model as a program, if its miner makes one.
     pseudocode: Option<String>,
+    /// Why a learner's model was accepted.
+    assurance: Option<Assurance>,
+    /// A shortest word that a learner's model answers wrongly.
+    counterexample: Option<Vec<String>>,
+}
+
+fn of_learner(detail: &RunDetail) -> TrialBody {
+    let record = |row| ResultRecord::new(&detail.plan, detail.experiment.versions, row);
+    let rerun = detail.rerun.as_ref();
+    TrialBody {
+        results: detail.rows.iter().map(record).collect(),
+        by_length: None,
+        wrong_traces: None,
+        unavailable: Some(rerun.err().map_or("they are for miners", String::as_str).to_owned()),
+        pseudocode: None,
+        assurance: rerun.ok().map(|rerun| rerun.assurance),
+        counterexample: rerun
+            .ok()
+            .and_then(|rerun| rerun.difference.as_ref()?.counterexample.clone()),
+    }
 }
 
 /// Get a trial's scores by length and its wrong traces
@@ -39,7 +61,10 @@ pub(super) async fn trial(
     app: App,
     Path((id, trial)): Path<(i64, u64)>,
 ) -> Result<Json<TrialBody>> {
-    let detail = app.trial(id, trial).await?;
+    let detail = match app.trial(id, trial).await? {
+        Detail::Mined(detail) => detail,
+        Detail::Learned(detail) => return Ok(Json(of_learner(&detail))),
+    };
     let record = |row| ResultRecord::new(&detail.plan, detail.experiment.versions, row);
     let examination = detail
         .examination
@@ -52,6 +77,8 @@ pub(super) async fn trial(
         wrong_traces: examination.ok().map(|found| found.wrong_traces.clone()),
         unavailable: examination.err().map(String::from),
         pseudocode: detail.rebuilt.as_ref().ok().and_then(|rebuilt| rebuilt.pseudocode.clone()),
+        assurance: None,
+        counterexample: None,
     }))
 }
 
@@ -65,7 +92,11 @@ pub(super) async fn trial_chart(
     Path((id, trial)): Path<(i64, u64)>,
     Query(query): Query<ChartQuery>,
 ) -> Result<Response> {
-    let scores = app.trial(id, trial).await?.examination.and_then(|found| {
+    let examination = match app.trial(id, trial).await? {
+        Detail::Mined(detail) => detail.examination,
+        Detail::Learned(_) => Ok(None),
+    };
+    let scores = examination.and_then(|found| {
         found
             .and_then(|found| found.by_length)
             .ok_or("its scores are not known by length".to_owned())
@@ -90,6 +121,38 @@ pub(super) enum TrialFile {
     Model,
 }
 
+const NO_PROGRAM: &str = "this system has no program";
+
+fn written(content: &Content, target: Target) -> std::result::Result<String, String> {
+    formats::write(content, target).map_err(|error| error.to_string())
+}
+
+impl TrialFile {
+    fn of_miner(self, rebuilt: Rebuilt) -> std::result::Result<String, String> {
+        let system = rebuilt.system.as_ref().ok_or("a log has no reference or program");
+        let is_spaced = |label: &str| label.is_empty() || label.contains(char::is_whitespace);
+        Ok(match self {
+            Self::Program => pseudocode(system?.program.as_ref().ok_or(NO_PROGRAM)?),
+            Self::Traces if rebuilt.traces.alphabet.labels().any(is_spaced) => {
+                Err("its labels contain white space; take traces.json")?
+            }
+            Self::Traces => lines::write(&rebuilt.traces),
+            Self::TracesAsJson => written(&Content::Traces(rebuilt.traces), Target::Json)?,
+            Self::Reference => dot::write(&system?.reference),
+            Self::Model => dot::write(&rebuilt.model.map_err(|failure| failure.detail)?),
+        })
+    }
+
+    fn of_learner(self, rerun: Rerun) -> std::result::Result<String, String> {
+        match self {
+            Self::Program => Ok(pseudocode(rerun.program.as_ref().ok_or(NO_PROGRAM)?)),
+            Self::Traces | Self::TracesAsJson => Err("a learner is given no traces".to_owned()),
+            Self::Reference => written(&Content::Mealy(rerun.system), Target::Dot),
+            Self::Model => written(&Content::Mealy(rerun.model), Target::Dot),
+        }
+    }
+}
+
 /// Download a trial's program, traces, reference or mined model
 #[utoipa::path(
     get, path = "/experiments/{id}/trials/{trial}/{file}", tag = "trials",
@@ -99,36 +162,13 @@ pub(super) async fn trial_file(
     app: App,
     Path((id, trial, file)): Path<(i64, u64, TrialFile)>,
 ) -> Result<Response> {
-    let unavailable =
-        |cause: String| AppError::Conflict(format!("the file cannot be made: {cause}"));
-    let rebuilt = app.trial(id, trial).await?.rebuilt.map_err(unavailable)?;
-    let write = move || {
-        let system = rebuilt.system.as_ref().ok_or("a log has no reference or program");
-        let has_spaces = rebuilt
-            .traces
-            .alphabet
-            .labels()
-            .any(|label| label.is_empty() || label.contains(char::is_whitespace));
-        Ok::<_, String>(match file {
-            TrialFile::Program => pseudocode(
-                system?
-                    .program
-                    .as_ref()
-                    .ok_or("this system is an automaton, and has no program")?,
-            ),
-            TrialFile::Traces if has_spaces => {
-                Err("its labels contain white space; take traces.json")?
-            }
-            TrialFile::Traces => lines::write(&rebuilt.traces),
-            TrialFile::TracesAsJson => {
-                formats::write(&Content::Traces(rebuilt.traces), Target::Json)
-                    .map_err(|error| error.to_string())?
-            }
-            TrialFile::Reference => dot::write(&system?.reference),
-            TrialFile::Model => dot::write(&rebuilt.model.map_err(|failure| failure.detail)?),
-        })
+    let detail = app.trial(id, trial).await?;
+    let write = move || match detail {
+        Detail::Mined(detail) => file.of_miner(detail.rebuilt?),
+        Detail::Learned(detail) => file.of_learner(detail.rerun?),
     };
-    let text = app.compute(write).await?.map_err(unavailable)?;
+    let text = (app.compute(write).await?)
+        .map_err(|cause| AppError::Conflict(format!("the file cannot be made: {cause}")))?;
     let name =
         format!("experiment-{id}-trial-{trial}-{}", std::fmt::from_fn(|f| file.serialize(f)));
     Ok(download(&name, "text/plain; charset=utf-8", text))

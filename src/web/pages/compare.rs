@@ -71,7 +71,8 @@ pub(super) async fn show(
     for &id in &compared.ids {
         experiments.push(app.experiment(id).await?);
     }
-    let newest = app.experiments(None, OFFERED).await?.items;
+    let mut newest = app.experiments(None, OFFERED).await?.items;
+    newest.retain(|other| !other.spec.has_learners());
     experiments.extend(newest.into_iter().filter(|other| !compared.ids.contains(&other.id)));
     let (mut form, mut report) = (Form::default(), None);
     if !compared.ids.is_empty() {

@@ -37,6 +37,17 @@ impl Drawing {
         Self::new(title, nfa, focus.model)
     }
 
+    /// Every state of a machine would be drawn as accepting, which says nothing.
+    pub fn of_machine(mut self, title: &'static str) -> Self {
+        self.diagram = self.diagram.without_accepting();
+        Self { title, ..self }
+    }
+
+    /// `folder` has a DOT file for each side.
+    pub fn with_download(self, folder: &str) -> Self {
+        Self { download: Some(format!("{folder}/{}.dot", self.side)), ..self }
+    }
+
     fn new(title: &'static str, nfa: &Nfa, focus: Option<u32>) -> Self {
         Self {
             side: "model",

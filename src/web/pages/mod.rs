@@ -20,6 +20,7 @@ mod miners;
 mod quick;
 mod replay;
 mod results;
+mod run;
 mod score_chart;
 mod spec_fields;
 mod spec_form;

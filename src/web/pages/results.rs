@@ -7,12 +7,12 @@ use axum::response::{IntoResponse, Response};
 
 use super::wording;
 use crate::app::{App, Experiment, Replaying, Status};
-use crate::experiment::{Plan, Setting};
+use crate::experiment::Plan;
 use crate::report::charts::Chart;
 use crate::report::comparison::labels;
-use crate::report::{Summary, Table, View};
+use crate::report::{Summary, View, html_table};
 use crate::web::error::Result;
-use crate::web::query::{ViewQuery, view_query};
+use crate::web::query::{ViewQuery, cell_query, view_query};
 
 #[derive(Template, WebTemplate)]
 #[template(path = "results.html")]
@@ -23,9 +23,13 @@ pub(super) struct Results {
     summary: Summary,
     query: String,
     switches: Vec<Switch>,
-    table: Table,
+    /// As HTML.
+    table: String,
     charts: Vec<(Chart, String)>,
 }
+
+/// The switch that stands above the charts, and not above the table.
+const OF_CHARTS: &str = "System";
 
 /// Links to the views that differ from this one in one respect.
 struct Switch {
@@ -45,6 +49,7 @@ fn switches(plan: &Plan, view: View) -> Vec<Switch> {
             .collect(),
     };
     let traces = plan.trace_counts().iter().map(wording::grouped).collect();
+    let classes = if plan.has_learners() { labels(plan.classes()) } else { Vec::new() };
     let all = [
         switch("Strategy", view.strategy, labels(plan.strategies()), |view, strategy| View {
             strategy,
@@ -55,6 +60,7 @@ fn switches(plan: &Plan, view: View) -> Vec<Switch> {
             measure,
             ..view
         }),
+        switch(OF_CHARTS, view.class, classes, |view, class| View { class, ..view }),
     ];
     all.into_iter().filter(|switch| switch.options.len() > 1).collect()
 }
@@ -86,16 +92,18 @@ async fn results(app: &App, experiment: Experiment, query: ViewQuery) -> Result<
     let replaying = app.replaying(&experiment).await?;
     let page = move || {
         let query = view_query(view);
-        let link = |Setting { class, miner, .. }| {
+        let link = |setting| {
             Some(format!(
-                "/experiments/{}/trials?class={class}&miner={miner}&{query}",
-                experiment.id
+                "/experiments/{}/trials?{}",
+                experiment.id,
+                cell_query(setting, view.measure)
             ))
         };
+        let charts = Chart::of(summary.plan()).iter();
         Results {
             switches: switches(summary.plan(), view),
-            table: Table::new(&summary, view, link),
-            charts: Chart::ALL.map(|chart| (chart, chart.svg(&summary, view))).into(),
+            table: html_table(&summary, view, link),
+            charts: charts.map(|&chart| (chart, chart.svg(&summary, view))).collect(),
             experiment,
             replaying,
             time_left,

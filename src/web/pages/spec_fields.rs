@@ -6,8 +6,9 @@
 use super::wording::sentence;
 use crate::app::UploadedMiner;
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{Limits, Spec};
+use crate::experiment::{Limits, Machines, Spec};
 use crate::external::Setting;
+use crate::learning::{LEARNERS, ORACLES};
 use crate::miners::MINERS;
 use crate::parameters::{Description, Notation, Parameter, descriptions};
 use crate::programs::{CLASS_PARAMETERS, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES};
@@ -85,17 +86,18 @@ fn uploaded_offers(miners: &[UploadedMiner]) -> impl Iterator<Item = Offer> {
     })
 }
 
-/// Classes, strategies, miners and measures.
-pub(super) fn groups(uploaded: &[UploadedMiner]) -> [Group; 4] {
-    let classes = PRESETS
-        .iter()
-        .map(|preset| Description::new(preset.name, preset.summary))
-        .chain([STAMINA])
-        .collect();
+/// Classes, strategies, miners and measures; or classes, oracles, learners and measures.
+pub(super) fn groups(uploaded: &[UploadedMiner], has_learners: bool) -> [Group; 4] {
+    let programs = PRESETS.iter().map(|preset| Description::new(preset.name, preset.summary));
+    let machines = Machines::descriptions().filter(|_| has_learners);
+    let [means, entrants] = match has_learners {
+        true => [("oracles", descriptions(ORACLES)), ("learners", descriptions(LEARNERS))],
+        false => [("strategies", descriptions(STRATEGIES)), ("miners", descriptions(MINERS))],
+    };
     let mut groups = [
-        ("classes", classes),
-        ("strategies", descriptions(STRATEGIES)),
-        ("miners", descriptions(MINERS)),
+        ("classes", machines.chain(programs).chain([STAMINA]).collect()),
+        means,
+        entrants,
         ("measures", descriptions(MEASURES)),
     ]
     .map(|(field, kinds): (_, Vec<Description>)| Group {
@@ -208,12 +210,14 @@ fn list<'a>(field: &str, text: &'a str) -> Result<Vec<&'a str>, Diagnostic> {
     Ok(words.flat_map(|word| word.split(',')).filter(|value| !value.is_empty()).collect())
 }
 
+/// Whether it is the form for learners.
+pub(super) fn has_learners(fields: &Fields) -> bool {
+    fields.has("subject", "learners")
+}
+
 pub(super) fn to_spec(groups: &[Group; 4], fields: &Fields) -> Result<Spec, Diagnostic> {
-    let [classes, strategies, miners, measures] = groups.each_ref().map(|group| group.read(fields));
-    let traces = list("traces", fields.get("traces"))?
-        .into_iter()
-        .map(|count| number("traces", count, WHOLE));
-    Ok(Spec {
+    let [classes, means, entrants, measures] = groups.each_ref().map(|group| group.read(fields));
+    let spec = Spec {
         name: fields.get("name").trim().to_owned(),
         seed: fields.number("seed", WHOLE)?,
         classes: classes?.into_iter().chain(own_class(fields)?).collect(),
@@ -221,15 +225,30 @@ pub(super) fn to_spec(groups: &[Group; 4], fields: &Fields) -> Result<Spec, Diag
         systems: fields.all("systems").map(String::from).collect(),
         max_length: fields.number_or("max_length", WHOLE, Spec::default().max_length)?,
         folds: fields.number_or("folds", WHOLE, Spec::default().folds)?,
-        strategies: with_sampling(strategies?, fields)?,
-        traces: traces.collect::<Result<_, _>>()?,
-        miners: miners?,
         measures: measures?,
         limits: Limits {
             seconds: fields.number("limits.seconds", "a number")?,
             megabytes: fields.number("limits.megabytes", WHOLE)?,
         },
         ..Spec::default()
+    };
+    if has_learners(fields) {
+        let (learners, oracles) = (entrants?, means?);
+        // A spec without them would mean miners, or the default oracle.
+        return match [("learners", &learners), ("oracles", &oracles)]
+            .iter()
+            .find(|it| it.1.is_empty())
+        {
+            Some((field, _)) => Err(Diagnostic::new("give at least one").in_field(*field)),
+            None => Ok(Spec { learners, oracles, ..spec }),
+        };
+    }
+    let traces = list("traces", fields.get("traces"))?.into_iter();
+    Ok(Spec {
+        strategies: with_sampling(means?, fields)?,
+        traces: traces.map(|count| number("traces", count, WHOLE)).collect::<Result<_, _>>()?,
+        miners: entrants?,
+        ..spec
     })
 }
 
@@ -270,8 +289,10 @@ pub(super) fn from_spec(groups: &[Group; 4], spec: &Spec) -> Fields {
     fields.add("traces", spec.traces.iter().map(u32::to_string).collect::<Vec<_>>().join(", "));
     fields.add("limits.seconds", spec.limits.seconds);
     fields.add("limits.megabytes", spec.limits.megabytes);
+    fields.add("subject", spec.entrants().0);
+    let means = if spec.has_learners() { &spec.oracles } else { &spec.strategies };
     for (group, entries) in
-        groups.iter().zip([&spec.classes, &spec.strategies, &spec.miners, &spec.measures])
+        groups.iter().zip([&spec.classes, means, spec.entrants().1, &spec.measures])
     {
         group.write(entries, &mut fields);
     }
@@ -298,7 +319,8 @@ mod tests {
             "classes=['G','A','x:like=B,objects=2']\nminers=['pta','ktail:k=1']\ntraces=[5,500]";
         let specs = EXAMPLES.iter().map(|example| example.spec()).chain([Spec::parse(odd)]);
         for spec in specs.map(Result::unwrap) {
-            assert_eq!(to_spec(&groups(&[]), &from_spec(&groups(&[]), &spec)), Ok(spec));
+            let groups = groups(&[], spec.has_learners());
+            assert_eq!(to_spec(&groups, &from_spec(&groups, &spec)), Ok(spec));
         }
     }
 

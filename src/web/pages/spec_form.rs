@@ -7,12 +7,12 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
 use super::form::Form;
-use super::spec_fields::{Group, from_spec, groups, to_spec};
+use super::spec_fields::{Group, from_spec, groups, has_learners, to_spec};
 use super::work::to_page;
 use super::{home, wording};
 use crate::app::{App, AppError, Item, Work};
 use crate::challenge::ChallengeSpec;
-use crate::experiment::{Plan, Spec};
+use crate::experiment::{Plan, RANDOM_MACHINES, Spec};
 use crate::parameters::{Parameter, spelled_out};
 use crate::programs::{CLASS_PARAMETERS, PRESETS};
 use crate::web::error::Result;
@@ -25,6 +25,7 @@ pub(super) const ITEMS_OFFERED: u32 = 500;
 struct SpecForm {
     form: Form,
     is_challenge: bool,
+    has_learners: bool,
     groups: [Group; 4],
     /// Each with what `systems` calls it.
     items: Vec<(String, Item)>,
@@ -61,14 +62,15 @@ fn to_challenge(fields: &Fields, spec: Spec) -> ChallengeSpec {
     }
 }
 
-async fn offered(app: &App) -> std::result::Result<[Group; 4], AppError> {
-    Ok(groups(&app.miners(None, ITEMS_OFFERED).await?.items))
+async fn offered(app: &App, has_learners: bool) -> std::result::Result<[Group; 4], AppError> {
+    Ok(groups(&app.miners(None, ITEMS_OFFERED).await?.items, has_learners))
 }
 
 async fn size(app: &App, form: &Form) -> Result<Size> {
     let fields = &form.fields;
     let measured = async {
-        let plan = app.outline(to_spec(&offered(app).await?, fields)?).await?;
+        let plan =
+            app.outline(to_spec(&offered(app, has_learners(fields)).await?, fields)?).await?;
         Ok::<_, AppError>(match is_challenge(fields) {
             true => Size::Instances {
                 count: to_challenge(fields, plan.spec().clone()).instance_count(&plan)?,
@@ -99,10 +101,14 @@ async fn page(app: &App, form: Form) -> Result<Response> {
             items.extend(app.item(id).await.ok());
         }
     }
-    items.retain(|item| item.is_minable() && !(is_challenge && item.kind() == "traces"));
+    let has_learners = has_learners(&form.fields);
+    items.retain(|item| match item.kind() {
+        "traces" => !is_challenge && !has_learners,
+        _ => has_learners || !item.is_machine(),
+    });
     let items = items.into_iter().map(|item| (format!("library:{}", item.id), item)).collect();
-    let (size, groups) = (size(app, &form).await?, offered(app).await?);
-    Ok(form.respond(|form| SpecForm { form, is_challenge, groups, items, size }))
+    let (size, groups) = (size(app, &form).await?, offered(app, has_learners).await?);
+    Ok(form.respond(|form| SpecForm { form, is_challenge, has_learners, groups, items, size }))
 }
 
 /// What the form starts from.
@@ -112,6 +118,8 @@ pub(super) struct Source {
     from: Option<i64>,
     item: Option<i64>,
     miner: Option<i64>,
+    #[serde(default)]
+    learners: bool,
 }
 
 fn starter(name: &str, programs: u32) -> Spec {
@@ -120,6 +128,19 @@ fn starter(name: &str, programs: u32) -> Spec {
         classes: PRESETS.iter().map(|preset| preset.name.to_owned()).collect(),
         programs,
         miners: ["ktail:k=2", "ktail:k=3", "ktail:k=5"].map(String::from).into(),
+        ..Spec::default()
+    }
+}
+
+fn starter_of_learners() -> Spec {
+    Spec {
+        classes: vec![spelled_out(
+            RANDOM_MACHINES.name,
+            RANDOM_MACHINES.parameters.iter().map(|it| (it.name, it.default)),
+        )],
+        programs: 20,
+        learners: ["lsharp", "ttt", "kv"].map(String::from).into(),
+        oracles: ["guided:effort=100", "perfect"].map(String::from).into(),
         ..Spec::default()
     }
 }
@@ -135,6 +156,7 @@ pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Re
         }
         Source { item: Some(id), .. } => {
             let item = app.item(id).await?;
+            let blank = if item.is_machine() { starter_of_learners() } else { blank };
             Spec {
                 name: item.name,
                 classes: Vec::new(),
@@ -158,9 +180,10 @@ pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Re
                 ..blank
             }
         }
+        Source { learners: true, .. } => starter_of_learners(),
         _ => blank,
     };
-    page(&app, Form::new(from_spec(&offered(&app).await?, &spec))).await
+    page(&app, Form::new(from_spec(&offered(&app, spec.has_learners()).await?, &spec))).await
 }
 
 /// Parameters are spelled out, since each has an input. Classes stay as short as they were written.
@@ -169,7 +192,7 @@ fn with_parameters(plan: &Plan) -> Spec {
 }
 
 pub(super) async fn new_challenge(app: App) -> Result<Response> {
-    let mut fields = from_spec(&offered(&app).await?, &starter("Untitled challenge", 10));
+    let mut fields = from_spec(&offered(&app, false).await?, &starter("Untitled challenge", 10));
     fields.add("challenge", true);
     page(&app, Form::new(fields)).await
 }
@@ -180,7 +203,7 @@ pub(super) async fn preview(app: App, fields: Fields) -> Result<Size> {
 
 pub(super) async fn submit(app: App, fields: Fields) -> Result<Response> {
     let created = async {
-        let spec = to_spec(&offered(&app).await?, &fields)?;
+        let spec = to_spec(&offered(&app, has_learners(&fields)).await?, &fields)?;
         Ok(match is_challenge(&fields) {
             true => to_page(
                 Work::Challenges,

@@ -3,19 +3,21 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::extract::{Path, Query};
+use axum::response::{IntoResponse, Response};
 
 use super::drawing::{Drawing, Focus, TraceStart, first_traces};
+use super::run::RunPage;
 use super::wording;
-use crate::app::{App, TrialDetail};
-use crate::experiment::{Row, Setting};
+use crate::app::{App, Detail, TrialDetail};
+use crate::experiment::Row;
 use crate::programs::pseudocode;
-use crate::report::{View, charts};
+use crate::report::charts;
 use crate::web::error::Result;
-use crate::web::query::view_query;
+use crate::web::query::cell_query;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "trial.html")]
-pub(super) struct TrialPage {
+struct TrialPage {
     detail: TrialDetail,
     drawings: Vec<Drawing>,
     by_length: Option<String>,
@@ -32,8 +34,7 @@ impl TrialPage {
     }
 
     fn list_query(&self) -> String {
-        let Setting { class, strategy, traces, miner } = self.detail.trial.setting;
-        format!("class={class}&miner={miner}&{}", view_query(View { strategy, traces, measure: 0 }))
+        cell_query(self.detail.trial.setting, 0)
     }
 
     /// Each miner, with its trial on the same traces.
@@ -47,9 +48,15 @@ pub(super) async fn show(
     app: App,
     Path((id, trial)): Path<(i64, u64)>,
     Query(focus): Query<Focus>,
-) -> Result<TrialPage> {
-    let detail = app.trial(id, trial).await?;
+) -> Result<Response> {
     let files = format!("/api/v1/experiments/{id}/trials/{trial}");
+    Ok(match app.trial(id, trial).await? {
+        Detail::Mined(detail) => page(*detail, files, focus).into_response(),
+        Detail::Learned(detail) => RunPage::new(*detail, files, focus).into_response(),
+    })
+}
+
+fn page(detail: TrialDetail, files: String, focus: Focus) -> TrialPage {
     let rebuilt = detail.rebuilt.as_ref().ok();
     let system = rebuilt.and_then(|rebuilt| rebuilt.system.as_ref());
     let model = rebuilt.and_then(|rebuilt| rebuilt.model.as_ref().ok());
@@ -57,17 +64,13 @@ pub(super) async fn show(
         system.map(|system| Drawing::reference(&system.reference, focus)),
         model.map(|model| Drawing::model("Mined model", model, focus)),
     ];
-    let with_link = |drawing: Drawing| Drawing {
-        download: Some(format!("{files}/{}.dot", drawing.side)),
-        ..drawing
-    };
     let examination = detail.examination.as_ref().ok().and_then(Option::as_ref);
-    Ok(TrialPage {
-        drawings: drawings.into_iter().flatten().map(with_link).collect(),
+    TrialPage {
+        drawings: drawings.into_iter().flatten().map(|it| it.with_download(&files)).collect(),
         by_length: examination.and_then(|found| found.by_length.as_deref()).map(charts::by_length),
         program: system.and_then(|system| system.program.as_ref()).map(pseudocode),
         traces: rebuilt.map(|rebuilt| first_traces(&rebuilt.traces)).unwrap_or_default(),
         files,
         detail,
-    })
+    }
 }

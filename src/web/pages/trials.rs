@@ -10,14 +10,13 @@ use crate::app::{App, Experiment, TrialOrder};
 use crate::experiment::{Plan, Row, Setting};
 use crate::report::View;
 use crate::web::error::Result;
-use crate::web::query::{ViewQuery, index, view_query};
+use crate::web::query::{ViewQuery, cell_query, index, view_query};
 
 const PER_PAGE: u64 = 50;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct CellQuery {
-    class: usize,
     miner: usize,
     order: TrialOrder,
     page: u32,
@@ -37,10 +36,25 @@ pub(super) struct Trials {
 }
 
 impl Trials {
+    fn has_scores(&self) -> bool {
+        !self.plan.classes()[self.setting.class].value.is_machine()
+    }
+
+    fn headings(&self) -> Vec<&'static str> {
+        let mut headings = vec!["Trial"];
+        if self.plan.has_learners() {
+            headings.extend(["Model", "Learning symbols", "Testing symbols", "Until correct"]);
+        }
+        if self.has_scores() {
+            headings.extend(["Recall", "Precision", "F1"]);
+        }
+        headings.extend(["Model states", "Reference states", "CPU time"]);
+        headings
+    }
+
     fn address(&self, is_worst_first: &bool, page: u64) -> String {
-        let Setting { class, miner, .. } = self.setting;
         let order = if *is_worst_first { "worst" } else { "program" };
-        format!("?class={class}&miner={miner}&{}&order={order}&page={page}", view_query(self.view))
+        format!("?{}&order={order}&page={page}", cell_query(self.setting, self.view.measure))
     }
 }
 
@@ -53,10 +67,7 @@ pub(super) async fn list(
     let experiment = app.experiment(id).await?;
     let plan = experiment.plan()?;
     let view = view.view(&plan)?;
-    let setting = view.setting(
-        index("class", query.class, plan.classes().len())?,
-        index("miner", query.miner, plan.miners().len())?,
-    );
+    let setting = view.setting(view.class, index("miner", query.miner, plan.miner_count())?);
     let page = u64::from(query.page);
     let one_too_many = page * PER_PAGE..(page + 1) * PER_PAGE + 1;
     let mut rows = app

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use crate::budget::MEGABYTE;
 use crate::challenge::{Figures, Standing};
-use crate::experiment::Plan;
+use crate::experiment::{Plan, Source};
+use crate::parameters::Choice;
 
 pub(super) use crate::diagnostic::{counted, grouped};
 use crate::report::figures::UNDEFINED;
@@ -46,7 +47,17 @@ pub(super) fn megabytes(bytes: &u64) -> String {
 
 /// What one of an experiment's repetitions is called in a class.
 pub(super) fn round(plan: &Plan, class: &usize) -> &'static str {
-    if *class < plan.spec().classes.len() { "program" } else { "round" }
+    match *class < plan.spec().classes.len() {
+        _ if plan.has_learners() => "run",
+        true => "program",
+        false => "round",
+    }
+}
+
+/// Such as `class G`, or a system's name.
+pub(super) fn class(plan: &Plan, class: &usize) -> String {
+    let Choice { label, value, .. } = &plan.classes()[*class];
+    if matches!(value, Source::Class(_)) { format!("class {label}") } else { label.clone() }
 }
 
 /// The kind and size of a file from its inspection, such as `Automaton: 5 states, 10 transitions`.

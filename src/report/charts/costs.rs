@@ -1,0 +1,95 @@
+//! What each learner and oracle spent on one class, beside how often they were right.
+
+use super::marks::Series;
+use super::sheet::{Axis, Sheet, class_titles, shortened};
+use crate::diagnostic::{counted, grouped};
+use crate::experiment::Setting;
+use crate::report::figures::percentage;
+use crate::report::learners::repetitions;
+use crate::report::{Runs, Summary};
+use crate::stats::Mean;
+
+const FIGURES: [&str; 3] =
+    ["Learning alone", "Until the first correct hypothesis", "Learning and all testing"];
+const ROW_HEIGHT: i32 = 30;
+
+fn figures(runs: &Runs) -> [Mean; 3] {
+    [runs.learning_symbols, runs.symbols_until_correct, runs.symbols]
+}
+
+/// The learner changes fastest.
+pub(super) fn runs_in(summary: &Summary, class: usize) -> impl Iterator<Item = (Setting, &Runs)> {
+    (summary.cells())
+        .filter(move |(setting, measure, _)| setting.class == class && *measure == 0)
+        .map(|(setting, _, cell)| (setting, &cell.runs))
+}
+
+/// What a reader must know if a chart of learners travels alone.
+pub(super) fn caveats(summary: &Summary, class: usize) -> String {
+    let plan = summary.plan();
+    let sum =
+        |count: fn(&Runs) -> u64| runs_in(summary, class).map(|(_, it)| count(it)).sum::<u64>();
+    let (failed, wrong) =
+        (sum(|it| it.begun - it.finished()), sum(|it| it.finished() - it.correct));
+    let mut notes = format!("{}.", repetitions(plan, class));
+    if wrong > 0 {
+        notes += &format!(" Included: {} that ended in a wrong model.", counted(wrong, "run"));
+    }
+    if failed > 0 {
+        notes += &format!(" Left out: {}.", counted(failed, "failed run"));
+    }
+    if summary.trials() < plan.trial_count() {
+        let [done, all] = [summary.trials(), plan.trial_count()].map(grouped);
+        notes += &format!(" Incomplete: {done} of {all} trials.");
+    }
+    notes
+}
+
+pub(super) fn draw(summary: &Summary, class: usize) -> String {
+    let plan = summary.plan();
+    let cells: Vec<_> = runs_in(summary, class).collect();
+    let means = || cells.iter().flat_map(|(_, runs)| figures(runs)).filter_map(|mean| mean.value());
+    let (least, most) = (means().reduce(f64::min), means().reduce(f64::max));
+    let height = |row: usize| (cells.len() - row) as f64 - 0.5;
+    let name = |(row, (setting, runs)): (usize, &(Setting, &Runs))| {
+        let names = [plan.miner_label(setting.miner), plan.strategy_label(*setting)];
+        let [learner, oracle] = names.map(|name| shortened(name, 28));
+        (
+            height(row),
+            format!("{learner} with {oracle}: {} correct", percentage(&runs.share_correct())),
+        )
+    };
+    let names = cells.iter().enumerate().map(name).collect();
+    let sheet = Sheet {
+        title: format!("Costs: {}", shortened(&class_titles(plan)[class], 70)),
+        notes: format!("Means with 95% intervals. {}", caveats(summary, class)),
+        x: Axis::of_symbols(
+            "Input symbols (logarithmic)",
+            least.unwrap_or(1.0),
+            most.unwrap_or(1.0),
+            13,
+        ),
+        y: Axis { has_grid: true, ..Axis::of_categories("", names) },
+        panels: vec![String::new()],
+        max_columns: 1,
+        panel_height: ROW_HEIGHT * cells.len() as i32,
+        series: FIGURES.map(String::from).into(),
+        keys: Vec::new(),
+        has_captions: false,
+    };
+    let x = |symbols: f64| symbols.max(1.0).log10().clamp(sheet.x.range.start, sheet.x.range.end);
+    sheet.render(|_, panel| {
+        for (row, (_, runs)) in cells.iter().enumerate() {
+            for (index, mean) in figures(runs).into_iter().enumerate() {
+                // A little apart, so that equal costs hide nothing.
+                let at =
+                    |symbols| panel.pixel(x(symbols), height(row) + 0.22 * (1.0 - index as f64));
+                if let Some(interval) = mean.interval() {
+                    Series(index).whisker(panel.area, at(interval.low), at(interval.high))?;
+                }
+                mean.value().map_or(Ok(()), |value| Series(index).marker(panel.area, at(value)))?;
+            }
+        }
+        Ok(())
+    })
+}
