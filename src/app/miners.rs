@@ -3,7 +3,7 @@
 use super::{App, AppError, Page, Result, UploadedMiner};
 use crate::archive::NamedFile;
 use crate::diagnostic::Diagnostic;
-use crate::experiment::{Spec, Tryout, try_out};
+use crate::experiment::{Spec, Tried, try_out};
 use crate::external::{External, MinerInfo, Package, Version};
 use crate::parameters::Notation;
 use crate::sandbox::Confinement;
@@ -95,8 +95,8 @@ impl App {
         Ok(self.store.package(&miner.version.hash).await?)
     }
 
-    /// Runs a miner on a small instance. `parameters` are as in `k=3,x=1`.
-    pub async fn test_miner(&self, miner: &UploadedMiner, parameters: &str) -> Result<Tryout> {
+    /// Runs a miner or learner on a small instance. `parameters` are as in `k=3,x=1`.
+    pub async fn test_miner(&self, miner: &UploadedMiner, parameters: &str) -> Result<Tried> {
         self.paced_writer(&self.limits.new_work)?;
         let (written, confinement) = (miner.version.full_name(), self.require_confinement()?);
         let text = format!("{written}:{parameters}");
@@ -104,7 +104,7 @@ impl App {
         let load = self.store.miner_loader(&[info], &self.host).await?;
         let test = move || {
             let run = load()?[0].choose(&text).map_err(|error| error.in_field("parameters"))?;
-            try_out(&run.value).map_err(|failure| AppError::Internal(failure.detail))
+            try_out(run.value).map_err(|failure| AppError::Internal(failure.detail))
         };
         self.compute_mining(true, test).await?
     }

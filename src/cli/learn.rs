@@ -1,22 +1,26 @@
 //! `minerbench learn`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 use serde::Serialize;
 
 use super::options::{LimitFlags, ReadFlags, Role};
 use super::output::{note, print, print_json, warn, write_file};
+use super::own_miners::CommandFlags;
 use super::subjects::{
     DEFAULT_MEGABYTES, DEFAULT_SECONDS, LiveFlags, learning_spinner, methods_help,
 };
 use super::{Result, Stop};
 use crate::diagnostic::{Diagnostic, counted};
+use crate::external::{self, External};
 use crate::formats::{Applies, dot};
 use crate::learning::{
-    DEFAULT_LEARNER, DEFAULT_ORACLE, LearnError, Report, Session, choose_learner, choose_oracle,
+    Algorithm, DEFAULT_LEARNER, DEFAULT_ORACLE, LearnError, Report, Session, choose_oracle,
 };
 use crate::live::{Meter, Method, Traffic};
+use crate::parameters::Choice;
 use crate::random::Seed;
 
 #[derive(Args)]
@@ -26,9 +30,9 @@ use crate::random::Seed;
 pub(super) struct Learn {
     /// A file with a Mealy machine, or a live system: tcp://HOST:PORT or 'stdio:COMMAND'
     model: PathBuf,
-    /// The learner with its parameters
-    #[arg(long, default_value = DEFAULT_LEARNER)]
-    learner: String,
+    /// The learner with its parameters [default: that of --command, or else lsharp]
+    #[arg(long)]
+    learner: Option<String>,
     /// What tests each hypothesis, such as wp:extra_states=2
     #[arg(long, default_value = DEFAULT_ORACLE)]
     oracle: String,
@@ -46,6 +50,8 @@ pub(super) struct Learn {
     json: bool,
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    commands: CommandFlags,
     #[command(flatten)]
     live: LiveFlags,
     /// Keep the queries in this file, and go on from those that it has
@@ -76,17 +82,29 @@ impl From<LearnError> for Stop {
     fn from(error: LearnError) -> Self {
         match error {
             LearnError::Exhausted(reason) => reason.into(),
-            LearnError::System { .. } | LearnError::Nondeterministic { .. } => {
-                Self::SystemFailed(error.to_string())
-            }
+            LearnError::System { .. }
+            | LearnError::Nondeterministic { .. }
+            | LearnError::Stopped(..) => Self::Unfinished(error.to_string()),
             other => Diagnostic::new(other.to_string()).into(),
         }
     }
 }
 
 impl Learn {
+    fn learner(&self) -> std::result::Result<Choice<Arc<dyn Algorithm>>, Diagnostic> {
+        let mut named = Vec::from_iter(self.learner.clone());
+        let own = self.commands.resolve_as(external::Role::Learner, &mut named)?;
+        if let [first, second, ..] = &named[..] {
+            let cause =
+                format!("one learner runs at a time, and both `{first}` and `{second}` are named");
+            return Err(Diagnostic::new(cause).in_field("--command"));
+        }
+        External::choose_learner_among(&own, named.first().map_or(DEFAULT_LEARNER, String::as_str))
+            .map_err(|error| error.in_field("--learner"))
+    }
+
     pub fn execute(self) -> Result {
-        let learner = choose_learner(&self.learner).map_err(|error| error.in_field("--learner"))?;
+        let learner = self.learner()?;
         let oracle = choose_oracle(&self.oracle).map_err(|error| error.in_field("--oracle"))?;
         let limits = self.limits.limits()?;
         let (cache, outputs) = (self.cache.as_deref(), self.out.as_slice());

@@ -82,8 +82,9 @@ enum Stop {
     BadInput(#[from] Diagnostic),
     #[error("{0}; --seconds and --megabytes set the limits")]
     Undecided(#[from] Exhausted),
+    /// A live system failed, or a program was stopped at a limit.
     #[error("{0}")]
-    SystemFailed(String),
+    Unfinished(String),
     /// The output has said how.
     #[error("the two differ")]
     Different,
@@ -125,6 +126,6 @@ pub fn main() -> ExitCode {
     ExitCode::from(match stop {
         Stop::Different => 1,
         Stop::BadInput(_) => 2,
-        Stop::Undecided(_) | Stop::SystemFailed(_) | Stop::NoAnswer => 3,
+        Stop::Undecided(_) | Stop::Unfinished(_) | Stop::NoAnswer => 3,
     })
 }

@@ -34,4 +34,4 @@ pub use runner::{Progress, run, run_chunk};
 pub use source::{Source, Supplied, SystemInfo, content_hash};
 pub use spec::{Limits, MAX_SPEC_BYTES, SPEC_VERSION, Spec};
 pub use trial::run_miner;
-pub use tryout::{TRYOUT_LIMITS, Tryout, try_out};
+pub use tryout::{LearnerTryout, TRYOUT_LIMITS, Tried, Tryout, try_out};

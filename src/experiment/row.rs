@@ -70,7 +70,7 @@ impl From<MineError> for Failure {
 impl From<LearnError> for Failure {
     fn from(error: LearnError) -> Self {
         let outcome = match &error {
-            LearnError::Exhausted(reason) => Outcome::of(*reason),
+            LearnError::Exhausted(reason) | LearnError::Stopped(reason, _) => Outcome::of(*reason),
             LearnError::Unavailable(_) => Outcome::NoInput,
             LearnError::InvalidOutput(_) => Outcome::InvalidOutput,
             _ => Outcome::Crashed,

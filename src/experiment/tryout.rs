@@ -1,9 +1,10 @@
-//! Running a user's miner once, on a small instance, to see whether it works.
+//! Running a user's miner or learner once, on a small instance, to see whether it works.
 
 use super::trial::{no_input, unscored};
-use super::{Failure, Limits};
-use crate::automata::{Nfa, TraceSet};
-use crate::external::Run;
+use super::{ExampleMachine, Failure, Limits};
+use crate::automata::{Mealy, Nfa, TraceSet};
+use crate::external::{Record, Recorder, Run};
+use crate::learning::{Reference, Report, Session, choose_oracle};
 use crate::programs::{Class, Strategy, System};
 use crate::random::Seed;
 use crate::scoring::{Assessment, Measure, assess};
@@ -12,6 +13,26 @@ use crate::scoring::{Assessment, Measure, assess};
 pub const TRYOUT_LIMITS: Limits = Limits { seconds: 20.0, megabytes: 1024 };
 const CLASS: &str = "G:max_depth=4,max_children=3,max_length=30";
 const TRACES: usize = 20;
+const MACHINE: &str = "vending-machine";
+const TRANSCRIPT_BYTES: usize = 32 * 1024;
+
+#[derive(Debug)]
+pub enum Tried {
+    Miner(Box<Tryout>),
+    Learner(Box<LearnerTryout>),
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LearnerTryout {
+    pub system: Mealy,
+    pub record: Record,
+    /// With the `perfect` oracle, so a model is a right one.
+    pub model: Result<Mealy, Failure>,
+    pub report: Report,
+    pub cpu_seconds: f64,
+    pub memory_bytes: u64,
+}
 
 #[derive(Debug)]
 #[non_exhaustive]
@@ -31,7 +52,35 @@ pub struct Tryout {
 }
 
 /// An error means that the instance could not be made.
-pub fn try_out(miner: &Run) -> Result<Tryout, Failure> {
+pub fn try_out(program: Run) -> Result<Tried, Failure> {
+    Ok(match program.manifest().is_learner() {
+        true => Tried::Learner(Box::new(try_learner(program)?)),
+        false => Tried::Miner(Box::new(try_miner(&program)?)),
+    })
+}
+
+fn try_learner(learner: Run) -> Result<LearnerTryout, Failure> {
+    let system = ExampleMachine::find(MACHINE).ok_or_else(|| no_input(MACHINE))?.mealy();
+    let reference = Reference::new(&system).map_err(no_input)?;
+    let oracle = choose_oracle("perfect").map_err(no_input)?.value;
+    let (budget, recorder) = (TRYOUT_LIMITS.start(), Recorder::new(TRANSCRIPT_BYTES));
+    let algorithm = learner.learner(Some(recorder.clone()));
+    let mut session = Session::simulated(&reference, algorithm, oracle, Seed::new(1), &budget);
+    let model = session.learn().map(|_| session.model()).map_err(Failure::from);
+    let report = session.report();
+    // That ends the program, and gives its log, time and memory.
+    drop(session);
+    Ok(LearnerTryout {
+        system,
+        record: recorder.record(),
+        model,
+        report,
+        cpu_seconds: budget.cpu_time().as_secs_f64(),
+        memory_bytes: budget.peak_memory() as u64,
+    })
+}
+
+fn try_miner(miner: &Run) -> Result<Tryout, Failure> {
     let (seed, own) = (Seed::new(1), Limits::default().start());
     let (class, measure) =
         (Class::choose(CLASS).map_err(no_input)?, Measure::choose("length").map_err(no_input)?);

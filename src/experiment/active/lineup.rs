@@ -38,8 +38,7 @@ impl Lineup {
         let oracles = if spec.oracles.is_empty() { &usual[..] } else { &spec.oracles };
         Ok(Self {
             learners: choose_swept("learners", &spec.learners, 12, |text| {
-                let _ = own;
-                crate::learning::choose_learner(text)
+                External::choose_learner_among(own, text)
             })?,
             oracles: choose_swept("oracles", oracles, 12, choose_oracle)?,
         })

@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::experiment::source::Material;
 use crate::experiment::trial::{Stages, Subject, no_input, panic_message};
 use crate::experiment::{Failure, Outcome, Row, Source, Supplied, Trial};
-use crate::learning::{Assurance, Reference, Round, Session};
+use crate::learning::{Assurance, LearnError, Reference, Round, Session};
 use crate::scoring::Score;
 
 /// What a trial's learner queries.
@@ -69,10 +69,10 @@ impl Stages<'_> {
             let assurance = session.learn()?;
             let (learned, rounds) = (Learned::of(&session), session.rounds().to_vec());
             budget.check()?;
-            Ok(Finished { model: session.model(), learned, rounds, assurance })
+            Ok::<_, LearnError>(Finished { model: session.model(), learned, rounds, assurance })
         };
         match catch_unwind(AssertUnwindSafe(run)) {
-            Ok(result) => result.map_err(|error: crate::learning::LearnError| error.into()),
+            Ok(result) => Ok(result?),
             Err(panic) => Err(Failure {
                 outcome: Outcome::Crashed,
                 detail: format!("the learner crashed: {}", panic_message(&*panic)),

@@ -10,9 +10,10 @@ use utoipa::{IntoParams, ToSchema};
 use super::forms::MinerForm;
 use super::{created, work};
 use crate::app::{App, AppError, Ownership, Page, UploadedMiner, Work};
-use crate::experiment::Outcome;
+use crate::experiment::{Failure, LearnerTryout, Outcome, Tried, Tryout};
 use crate::external::{Manifest, Starter};
 use crate::formats::dot;
+use crate::learning::Report;
 use crate::scoring::Assessment;
 use crate::web::body::download;
 use crate::web::error::Result;
@@ -123,16 +124,62 @@ pub(super) struct TestBody {
     arguments: Vec<String>,
     /// The end of what it printed.
     log: String,
-    /// The start of the file that it wrote.
+    /// The start of the file that a miner wrote, or of the dialogue with a learner.
     output: Option<String>,
     /// The model as it was read.
     dot: Option<String>,
+    /// Of a miner.
     scores: Option<Assessment>,
+    /// Of a learner.
+    run: Option<Report>,
     cpu_seconds: f64,
     memory_bytes: u64,
 }
 
-/// Run a miner on one small instance
+fn outcome_of<T>(result: &std::result::Result<T, Failure>) -> (Outcome, Option<String>) {
+    match result {
+        Ok(_) => (Outcome::Scored, None),
+        Err(failure) => (failure.outcome, Some(failure.detail.clone())),
+    }
+}
+
+impl From<Tryout> for TestBody {
+    fn from(test: Tryout) -> Self {
+        let (outcome, detail) = outcome_of(&test.result);
+        Self {
+            outcome,
+            detail,
+            arguments: test.arguments,
+            log: test.log,
+            output: test.output,
+            dot: test.model.as_ref().map(dot::write),
+            scores: test.result.ok(),
+            run: None,
+            cpu_seconds: test.cpu_seconds,
+            memory_bytes: test.memory_bytes,
+        }
+    }
+}
+
+impl From<LearnerTryout> for TestBody {
+    fn from(test: LearnerTryout) -> Self {
+        let (outcome, detail) = outcome_of(&test.model);
+        Self {
+            outcome,
+            detail,
+            arguments: test.record.arguments,
+            log: test.record.log,
+            output: Some(test.record.transcript),
+            dot: test.model.as_ref().ok().map(dot::write_mealy),
+            scores: None,
+            run: Some(test.report),
+            cpu_seconds: test.cpu_seconds,
+            memory_bytes: test.memory_bytes,
+        }
+    }
+}
+
+/// Run a miner or learner on one small instance
 ///
 /// A miner that fails is an `outcome`, not an error.
 #[utoipa::path(post, path = "/miners/{id}/test", tag = "miners", params(TestQuery), responses((status = 200, description = "What it did", body = TestBody)))]
@@ -141,17 +188,8 @@ pub(super) async fn test_miner(
     Path(id): Path<i64>,
     Query(query): Query<TestQuery>,
 ) -> Result<Json<TestBody>> {
-    let test = app.test_miner(&app.miner(id).await?, &query.parameters).await?;
-    let failure = test.result.as_ref().err().cloned();
-    Ok(Json(TestBody {
-        outcome: failure.as_ref().map_or(Outcome::Scored, |failure| failure.outcome),
-        detail: failure.map(|failure| failure.detail),
-        arguments: test.arguments,
-        log: test.log,
-        output: test.output,
-        dot: test.model.as_ref().map(dot::write),
-        scores: test.result.ok(),
-        cpu_seconds: test.cpu_seconds,
-        memory_bytes: test.memory_bytes,
+    Ok(Json(match app.test_miner(&app.miner(id).await?, &query.parameters).await? {
+        Tried::Miner(test) => (*test).into(),
+        Tried::Learner(test) => (*test).into(),
     }))
 }

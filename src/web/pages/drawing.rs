@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::automata::{Nfa, StateId, TraceSet};
+use crate::automata::{Mealy, Nfa, StateId, TraceSet};
 use crate::formats::Content;
 use crate::report::Diagram;
 
@@ -37,8 +37,15 @@ impl Drawing {
         Self::new(title, nfa, focus.model)
     }
 
+    pub fn machines(system: &Mealy, model: &Mealy, focus: Focus) -> [Self; 2] {
+        [
+            Self::reference(&system.to_nfa(), focus).of_machine("System"),
+            Self::model("", &model.to_nfa(), focus).of_machine("Learned model"),
+        ]
+    }
+
     /// Every state of a machine would be drawn as accepting, which says nothing.
-    pub fn of_machine(mut self, title: &'static str) -> Self {
+    fn of_machine(mut self, title: &'static str) -> Self {
         self.diagram = self.diagram.without_accepting();
         Self { title, ..self }
     }

@@ -12,7 +12,7 @@ use super::form::Form;
 use super::wording;
 use super::work::to_page;
 use crate::app::{App, Page, UploadedMiner, Work};
-use crate::experiment::{TRYOUT_LIMITS, Tryout};
+use crate::experiment::{TRYOUT_LIMITS, Tried};
 use crate::sandbox::Confinement;
 use crate::web::error::Result;
 use crate::web::fields::Fields;
@@ -57,9 +57,30 @@ struct MinerPage {
 }
 
 struct Test {
-    run: Tryout,
+    tried: Tried,
     drawings: Vec<Drawing>,
     traces: Vec<TraceStart>,
+}
+
+impl Test {
+    fn new(tried: Tried, focus: Focus) -> Self {
+        let (mut drawings, mut traces) = (Vec::new(), Vec::new());
+        match &tried {
+            Tried::Miner(run) => {
+                traces = first_traces(&run.traces);
+                if let Some(model) = &run.model {
+                    drawings.push(Drawing::reference(&run.system.reference, focus));
+                    drawings.push(Drawing::model("Its model", model, focus));
+                }
+            }
+            Tried::Learner(run) => {
+                if let Ok(model) = &run.model {
+                    drawings.extend(Drawing::machines(&run.system, model, focus));
+                }
+            }
+        }
+        Self { tried, drawings, traces }
+    }
 }
 
 #[derive(Deserialize)]
@@ -83,12 +104,8 @@ pub(super) async fn show(
         let mut fields = Fields::default();
         fields.add("parameters", &parameters);
         form = match app.test_miner(&miner, &parameters).await {
-            Ok(run) => {
-                let model = run.model.iter().map(|model| Drawing::model("Its model", model, focus));
-                let drawings = model
-                    .flat_map(|model| [Drawing::reference(&run.system.reference, focus), model])
-                    .collect();
-                test = Some(Test { drawings, traces: first_traces(&run.traces), run });
+            Ok(tried) => {
+                test = Some(Test::new(tried, focus));
                 Form::new(fields)
             }
             Err(error) => Form::refused(fields, error)?,

@@ -26,10 +26,8 @@ pub(super) struct RunPage {
 impl RunPage {
     pub fn new(detail: RunDetail, files: String, focus: Focus) -> Self {
         let drawings = detail.rerun.iter().flat_map(|rerun| {
-            let system = Drawing::reference(&rerun.system.to_nfa(), focus).of_machine("System");
-            let model =
-                Drawing::model("", &rerun.model.to_nfa(), focus).of_machine("Learned model");
-            [system, model].map(|drawing| drawing.with_download(&files))
+            Drawing::machines(&rerun.system, &rerun.model, focus)
+                .map(|drawing| drawing.with_download(&files))
         });
         Self { drawings: drawings.collect(), files, detail }
     }

@@ -63,7 +63,9 @@ fn to_challenge(fields: &Fields, spec: Spec) -> ChallengeSpec {
 }
 
 async fn offered(app: &App, has_learners: bool) -> std::result::Result<[Group; 4], AppError> {
-    Ok(groups(&app.miners(None, ITEMS_OFFERED).await?.items, has_learners))
+    let mut uploaded = app.miners(None, ITEMS_OFFERED).await?.items;
+    uploaded.retain(|it| it.version.manifest.is_learner() == has_learners);
+    Ok(groups(&uploaded, has_learners))
 }
 
 async fn size(app: &App, form: &Form) -> Result<Size> {
@@ -172,12 +174,19 @@ pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Re
                 .iter()
                 .flatten()
                 .map(|(name, setting)| (name, &setting.default));
-            let miners = vec!["ktail:k=3".to_owned(), spelled_out(&version.full_name(), defaults)];
-            Spec {
-                name: format!("{} against KTail", version.manifest.name),
-                programs: 20,
-                miners,
-                ..blank
+            let (own, name) = (spelled_out(&version.full_name(), defaults), &version.manifest.name);
+            match version.manifest.is_learner() {
+                true => Spec {
+                    name: format!("{name} against L#"),
+                    learners: vec!["lsharp".to_owned(), own],
+                    ..starter_of_learners()
+                },
+                false => Spec {
+                    name: format!("{name} against KTail"),
+                    programs: 20,
+                    miners: vec!["ktail:k=3".to_owned(), own],
+                    ..blank
+                },
             }
         }
         Source { learners: true, .. } => starter_of_learners(),

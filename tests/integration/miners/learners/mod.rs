@@ -2,6 +2,7 @@
 
 mod examples;
 mod misbehaving;
+mod usage;
 
 use std::collections::HashSet;
 use std::path::Path;
