@@ -98,7 +98,7 @@ fn a_system_that_cannot_be_mined_is_refused_by_name() {
     let server = Server::start();
     server.add_item("machine.dot", r#"digraph { __start0 -> a; a -> a [label="i/o"] }"#);
     for (system, cause) in [
-        ("library:1", "mealy machine"),
+        ("library:1", "a machine with outputs"),
         ("library:2", "no library item 2"),
         ("file.dot", "from its library"),
     ] {

@@ -98,7 +98,7 @@ fn a_counterexample_that_a_system_contradicts_refines_its_model() {
         Adapter::start(&format!("digraph {{ __start0 -> 0; {} }}", String::from_iter(edges)))
     };
     let [a, b] = [["0"; 3], ["0", "1", "2"]].map(clock);
-    let check = format!("crosscheck {} {} --oracle w:extra_states=0 --json", a.address, b.address);
+    let check = format!("crosscheck {} {} --oracle w:extra_states=1 --json", a.address, b.address);
     let checks = json_with_status(shell().run(&check), 1)["stages"][0]["checks"].take();
     let expected = json!([
         { "states": [1, 3], "counterexample": ["tick", "tick", "tick"], "refuted": ["a"] },
