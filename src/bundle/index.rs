@@ -95,7 +95,7 @@ impl Index {
         }
         for (at, MinerInfo { written, version, .. }) in self.miners.iter().enumerate() {
             let is_used =
-                self.spec.miners.iter().any(|miner| miner.trim_start().starts_with(written));
+                self.spec.entrants().1.iter().any(|miner| miner.trim_start().starts_with(written));
             let is_first = self.miners[..at].iter().all(|earlier| earlier.written != *written);
             let is_named = is_name(written) && is_hash(&version.hash) && version.is_called(written);
             require(is_used && is_first && is_named, format!("miners[{at}]"))?;
@@ -126,6 +126,7 @@ fn outline(info: &MinerInfo) -> MinerInfo {
     let (mut outline, manifest) = (info.clone(), &info.version.manifest);
     outline.version.manifest = Manifest {
         name: manifest.name.clone(),
+        kind: manifest.kind,
         parameters: manifest.parameters.as_ref().map(|all| all.iter().map(bare).collect()),
         ..Manifest::default()
     };

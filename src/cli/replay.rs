@@ -90,7 +90,7 @@ impl Replay {
     fn miners(&self, bundle: &Bundle) -> Result<Vec<External>> {
         let mut written = bundle.plan.spec().entrants().1.to_vec();
         let count = written.len();
-        let mut miners = self.commands.resolve(&mut written)?;
+        let mut miners = self.commands.resolve_as(bundle.plan.spec().role(), &mut written)?;
         if let Some(extra) = written.get(count) {
             return Err(Diagnostic::new(format!("the bundle has no miner {}", quoted(extra)))
                 .in_field("--command")

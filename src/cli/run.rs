@@ -19,7 +19,6 @@ use super::systems::plan_with_files;
 use crate::bundle::{Bundle, Inputs};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::experiment::{self, MAX_SPEC_BYTES, Plan, Spec, Versions};
-use crate::external::Role;
 use crate::formats::{decode, load};
 use crate::report::charts::Chart;
 use crate::report::{Summary, Table, View, html_report, results_csv, scores_table, summary_csv};
@@ -48,8 +47,7 @@ impl Run {
         let in_spec = |error: Diagnostic| error.in_file(self.spec.display());
         let mut spec =
             decode(&bytes, &mut Vec::new()).and_then(|text| Spec::parse(&text)).map_err(in_spec)?;
-        let role = if spec.has_learners() { Role::Learner } else { Role::Miner };
-        let own_miners = self.commands.resolve_as(role, spec.entrants_mut())?;
+        let own_miners = self.commands.resolve_as(spec.role(), spec.entrants_mut())?;
         let folder = self.spec.parent().unwrap_or(Path::new(""));
         let (plan, contents) = plan_with_files(spec, folder, own_miners).map_err(in_spec)?;
         let inputs = Inputs {

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use crate::budget::{Budget, MEGABYTE};
 use crate::diagnostic::Diagnostic;
+use crate::external::Role;
 
 /// The version of the spec format that this build writes.
 pub const SPEC_VERSION: u32 = 1;
@@ -101,6 +102,11 @@ impl Spec {
     /// The key that lists what it benchmarks, and that list.
     pub fn entrants(&self) -> (&'static str, &[String]) {
         if self.has_learners() { ("learners", &self.learners) } else { ("miners", &self.miners) }
+    }
+
+    /// What its own programs must be.
+    pub fn role(&self) -> Role {
+        if self.has_learners() { Role::Learner } else { Role::Miner }
     }
 
     pub(crate) fn entrants_mut(&mut self) -> &mut Vec<String> {

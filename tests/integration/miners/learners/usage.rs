@@ -26,6 +26,7 @@ fn an_uploaded_learner_costs_the_same_in_its_test_in_an_experiment_and_in_the_sh
     for rows in [rows_of(&server, spec(name)), records(&home.read("out/results.csv"))] {
         assert_eq!((&*rows[0]["correct"], &rows[0]["learning_symbols"]), ("true", &symbols));
     }
+    assert_eq!(home.json("replay out --run-programs --json")["same"], true);
     server.get("/experiments/1/trials/0").expect(200, "equals the system");
 
     let learn = ["learn", MACHINE, "--oracle", "perfect", "--json", "--command", &command];
