@@ -7,7 +7,7 @@ use crate::experiment::Setting;
 use crate::report::figures::percentage;
 use crate::report::learners::repetitions;
 use crate::report::{Runs, Summary};
-use crate::stats::Mean;
+use crate::stats::{Interval, Mean};
 
 const FIGURES: [&str; 3] =
     ["Learning alone", "Until the first correct hypothesis", "Learning and all testing"];
@@ -48,8 +48,10 @@ pub(super) fn caveats(summary: &Summary, class: usize) -> String {
 pub(super) fn draw(summary: &Summary, class: usize) -> String {
     let plan = summary.plan();
     let cells: Vec<_> = runs_in(summary, class).collect();
-    let means = || cells.iter().flat_map(|(_, runs)| figures(runs)).filter_map(|mean| mean.value());
-    let (least, most) = (means().reduce(f64::min), means().reduce(f64::max));
+    let means = || cells.iter().flat_map(|(_, runs)| figures(runs));
+    let highest = |mean: Mean| mean.interval().map(|interval| interval.high).or(mean.value());
+    let least = means().filter_map(|mean| mean.value()).reduce(f64::min);
+    let most = means().filter_map(highest).reduce(f64::max);
     let height = |row: usize| (cells.len() - row) as f64 - 0.5;
     let name = |(row, (setting, runs)): (usize, &(Setting, &Runs))| {
         let names = [plan.miner_label(setting.miner), plan.strategy_label(*setting)];
@@ -84,8 +86,12 @@ pub(super) fn draw(summary: &Summary, class: usize) -> String {
                 // A little apart, so that equal costs hide nothing.
                 let at =
                     |symbols| panel.pixel(x(symbols), height(row) + 0.22 * (1.0 - index as f64));
-                if let Some(interval) = mean.interval() {
-                    Series(index).whisker(panel.area, at(interval.low), at(interval.high))?;
+                if let Some(Interval { low, high }) = mean.interval() {
+                    // An interval that goes on beyond the axis has no tick there.
+                    let is_cut = low < 1.0 || low.log10() < sheet.x.range.start;
+                    let from = if is_cut { mean.value().unwrap_or(high) } else { low };
+                    Series(index).line(panel.area, vec![at(low), at(from)])?;
+                    Series(index).whisker(panel.area, at(from), at(high))?;
                 }
                 mean.value().map_or(Ok(()), |value| Series(index).marker(panel.area, at(value)))?;
             }
