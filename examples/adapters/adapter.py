@@ -111,7 +111,11 @@ class Model(System):
         parts = re.split(" / " if " / " in label else r"(?<!\\)/", label, maxsplit=1)
         if len(parts) != 2:
             raise ValueError(f"expected `input / output`, not `{label}`")
-        return [re.sub(r'\\(["/\\])', r"\1", part.strip()) for part in parts]
+        parts = [re.sub(r'\\(["/\\])', r"\1", part.strip()) for part in parts]
+        return [
+            re.sub(r"&#(\d+);|&amp;", lambda it: chr(int(it[1] or ord("&"))), part)
+            for part in parts
+        ]
 
     def reset(self) -> None:
         self.state = self.initial

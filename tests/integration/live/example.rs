@@ -34,12 +34,13 @@ impl Drop for Served {
 #[ignore = "needs python3"]
 fn it_serves_a_model_over_tcp_with_checkpoints() {
     let shell = shell();
-    shell.ok(&format!("convert {OLD} --to dot --out converted"));
+    shell.write("odd", super::dot(OLD).replace("reboot", "re/boot &amp;amp; go"));
+    shell.ok("convert odd --to dot --out converted");
     for model in [OLD, "converted"] {
         let served = Served::start(&shell.path(model));
         let learn = format!("learn {} --oracle {ORACLE} --instances 2 --out m", served.address);
         assert!(shell.json(&format!("{learn} --json"))["traffic"]["restores"].as_u64() > Some(0));
-        shell.ok(&format!("compare m {OLD}"));
+        shell.ok(&format!("compare m {model}"));
     }
 }
 
