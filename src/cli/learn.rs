@@ -117,6 +117,11 @@ impl Learn {
             let kept = cache.map(|cache| format!(" {} has the queries so far.", cache.display()));
             let progress = progress(&session.report());
             note(format_args!("Stopped after {progress}.{}", kept.unwrap_or_default()));
+            if meter.is_some() && matches!(error, LearnError::Exhausted(_)) {
+                note(
+                    "A system whose outputs hold counters, times or identifiers has no end of states.",
+                );
+            }
             return Err(error.into());
         }
         let traffic = meter.map(|meter| meter.read());
@@ -127,12 +132,12 @@ impl Learn {
         if report.correct == Some(false) {
             warn("the oracle accepted a wrong model; give it more tests, or choose another");
         }
-        if let Some(out) = &self.out {
-            write_file(out, dot::write_mealy(&session.model()))?;
-        }
+        let model = |out: &PathBuf| write_file(out, dot::write_mealy(&session.model()));
+        let written = self.out.iter().try_for_each(model);
         let (learner, oracle) = (&learner.complete, &oracle.complete);
         let learned = Learned { report, learner, oracle, seed: self.seed, traffic };
-        Ok(if self.json { print_json(&learned) } else { print(account(&learned)) }?)
+        let printed = if self.json { print_json(&learned) } else { print(account(&learned)) };
+        Ok(written.and(printed)?)
     }
 }
 

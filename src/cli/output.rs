@@ -45,6 +45,17 @@ pub(super) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), D
     fs::write(path, content).map_err(cannot_write(path))
 }
 
+/// Finds out before long work, and changes nothing.
+pub(super) fn check_writable(path: &Path) -> Result<(), Diagnostic> {
+    let tried = match path.ancestors().find(|ancestor| ancestor.exists()) {
+        // Opening a pipe would wait for its reader.
+        Some(found) if found == path && !path.is_file() && !path.is_dir() => Ok(()),
+        Some(found) if found == path => fs::File::options().append(true).open(path).map(drop),
+        folder => tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop),
+    };
+    tried.map_err(cannot_write(path))
+}
+
 /// Refuses an output that would replace the command's own input.
 pub(super) fn protect_input(input: &Path, output: &Path) -> Result<(), Diagnostic> {
     match (fs::canonicalize(input), fs::canonicalize(output)) {

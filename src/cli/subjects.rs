@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use super::options::{ReadFlags, Role, catalogue_help};
-use super::output::{protect_input, spinner};
+use super::output::{check_writable, protect_input, spinner};
 use crate::app::NamedSystem;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::Reading;
@@ -54,10 +54,14 @@ impl LiveFlags {
         reading: &ReadFlags<R>,
         outputs: &[PathBuf],
     ) -> Result<Subject, Diagnostic> {
+        outputs.iter().try_for_each(|out| check_writable(out))?;
         let protect = |path| outputs.iter().try_for_each(|out| protect_input(path, out));
         let placed = |error: Diagnostic| error.in_file(system.display());
         let Some(address) = system.to_str().filter(|text| Address::is_meant(text)) else {
-            if cache.is_some() {
+            if !system.exists() {
+                let message = "there is no such file; a live system is written tcp://HOST:PORT or 'stdio:COMMAND'";
+                return Err(placed(Diagnostic::new(message)));
+            } else if cache.is_some() {
                 let message = "only a live system has a cache, and this is a file";
                 return Err(placed(Diagnostic::new(message)));
             }

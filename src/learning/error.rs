@@ -3,6 +3,9 @@
 use crate::budget::Exhausted;
 use crate::diagnostic::quoted;
 
+const STALE_CACHE: &str =
+    "; the earlier answer is from the cache, so use a new one if the system has changed";
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LearnError {
@@ -17,10 +20,10 @@ pub enum LearnError {
     #[error("{cause}, {}", during(.query))]
     System { cause: String, query: Vec<String> },
     #[error(
-        "the system is not deterministic: it answered {} and now {}, {}",
-        quoted(.earlier), quoted(.now), during(.query)
+        "the system is not deterministic: it answered {} and now {}, {}{}",
+        quoted(.earlier), quoted(.now), during(.query), if *.is_recalled { STALE_CACHE } else { "" }
     )]
-    Nondeterministic { query: Vec<String>, earlier: String, now: String },
+    Nondeterministic { query: Vec<String>, earlier: String, now: String, is_recalled: bool },
     /// The learner broke the rules, as only an uploaded one should be able to.
     #[error("{0}")]
     InvalidOutput(String),

@@ -68,6 +68,8 @@ pub struct Teacher<'a> {
     /// One for each idle instance.
     idle: Vec<Exchange>,
     tree: Tree,
+    /// The newest node from an earlier run.
+    last_recalled: Node,
     cost: Cost,
     budget: &'a Budget,
     learner_bytes: usize,
@@ -84,6 +86,7 @@ impl<'a> Teacher<'a> {
             tree: Tree::new(system.inputs.len()),
             inputs: system.inputs,
             outputs: system.outputs,
+            last_recalled: Node::ROOT,
             cost: Cost::default(),
             budget,
             learner_bytes: 0,
@@ -136,7 +139,8 @@ impl<'a> Teacher<'a> {
 
     /// Takes in a query of an earlier run, at no cost.
     pub fn recall(&mut self, word: &[Symbol], outputs: &[Output]) -> Result {
-        self.observe(Node::ROOT, word, outputs).map(drop)
+        self.last_recalled = self.last_recalled.max(self.observe(Node::ROOT, word, outputs)?);
+        Ok(())
     }
 
     /// The node of `word`, going on from `from`.
@@ -279,8 +283,13 @@ impl<'a> Teacher<'a> {
                     query: self.inputs.spell(&self.tree.word(at)),
                     earlier: self.outputs.shown(self.tree.output(at)),
                     now: self.outputs.shown(output),
+                    is_recalled: at <= self.last_recalled,
                 });
             }
+        }
+        // On a slow system, the steps between a budget's own checks take minutes.
+        if self.budget.cancellation().is_cancelled() {
+            return Err(Exhausted::Cancelled.into());
         }
         self.budget.spend(word.len())?;
         self.hold(self.learner_bytes)?;

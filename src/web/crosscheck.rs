@@ -6,6 +6,7 @@ use super::equivalence::is_on;
 use super::upload::Upload;
 use crate::app::{App, AppError, Lease};
 use crate::automata::Mealy;
+use crate::budget::Cancellation;
 use crate::crosscheck::{Findings, Inputs, Schedule, crosscheck};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::equivalence::CompareError;
@@ -82,7 +83,32 @@ pub(super) async fn check(app: &App, upload: Upload) -> Result<Outcome, AppError
     let chosen =
         [choose(app, &upload, &SOURCES[0]).await?, choose(app, &upload, &SOURCES[1]).await?];
     let is_live = chosen.iter().any(|chosen| matches!(chosen, Chosen::Live(..)));
-    Ok(app.compute_mining(is_live, move || run(&chosen, &upload, &wanted, &method)).await??)
+    let wait = Wait::default();
+    let cancellation = wait.0.clone();
+    let work = move || run(&chosen, &upload, &wanted, &method, &cancellation);
+    Ok(app.compute_mining(is_live, work).await??)
+}
+
+/// Stops the work if its client hangs up, which frees the live systems.
+#[derive(Default)]
+struct Wait(Cancellation);
+
+impl Drop for Wait {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+/// After a reload, the check before may need a moment to let go.
+async fn lease(app: &App, name: &str) -> Result<Lease, AppError> {
+    let patience = Instant::now() + Duration::from_secs(1);
+    loop {
+        match app.lease(name) {
+            Err(AppError::Conflict(_)) if Instant::now() < patience => {}
+            result => return result,
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
 }
 
 async fn choose(app: &App, upload: &Upload, source: &Source) -> Result<Chosen, AppError> {
@@ -96,7 +122,9 @@ async fn choose(app: &App, upload: &Upload, source: &Source) -> Result<Chosen, A
         None if text.is_empty() => Ok(Chosen::File),
         Some(("example", name)) => (ExampleMachine::find(name).map(Chosen::Example))
             .ok_or_else(|| refuse(format!("there is no example {}", quoted(name)))),
-        Some(("live", name)) => Ok(Chosen::Live(name.into(), app.lease(name).map_err(in_field)?)),
+        Some(("live", name)) => {
+            Ok(Chosen::Live(name.into(), lease(app, name).await.map_err(in_field)?))
+        }
         Some(("library", id)) => {
             let id = super::fields::number(source.system, id, "the number of a library item")?;
             let item = app.item(id).await.map_err(in_field)?;
@@ -117,13 +145,15 @@ fn run(
     upload: &Upload,
     wanted: &Inputs,
     method: &Method,
+    cancellation: &Cancellation,
 ) -> Result<Outcome, Diagnostic> {
     let (end, mut notes) = (Instant::now() + LIVE_TIME, Vec::new());
     let (title_a, a) = open(&chosen[0], upload, &SOURCES[0], end, &mut notes)?;
     let (title_b, b) = open(&chosen[1], upload, &SOURCES[1], end, &mut notes)?;
     let mut subjects = [a, b];
     let schedule = Schedule::new(&subjects, wanted)?;
-    let findings = crosscheck(&mut subjects, &schedule, method, &LIMITS.start(), |_| {});
+    let budget = LIMITS.start().cancelled_by(cancellation);
+    let findings = crosscheck(&mut subjects, &schedule, method, &budget, |_| {});
     let findings = findings.map_err(|error| match error {
         CompareError::Refused(diagnostic) => diagnostic,
         CompareError::Exhausted(reason) => Diagnostic::new(reason.to_string()),

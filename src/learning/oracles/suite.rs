@@ -18,7 +18,8 @@ pub(super) fn first_failure(
 /// Independent random tests, on one hypothesis after another.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sampling {
-    hypotheses: u64,
+    /// That of the last hypothesis.
+    rank: u64,
 }
 
 impl Sampling {
@@ -29,9 +30,10 @@ impl Sampling {
         teacher: &mut Teacher,
         mut draw: impl FnMut() -> Vec<Symbol>,
     ) -> Result<Verdict> {
-        self.hypotheses += 1;
+        // Unlike a count of hypotheses, the states are the same in a run that is resumed.
+        self.rank = (self.rank + 1).max(hypothesis.state_count() as u64);
         let failure = first_failure(hypothesis, teacher, (0..tests).map(|_| draw()))?;
-        let passed = Verdict::Accepted(Assurance::sampled(tests as u64, self.hypotheses));
+        let passed = Verdict::Accepted(Assurance::sampled(tests as u64, self.rank));
         Ok(failure.map_or(passed, Verdict::Refuted))
     }
 }

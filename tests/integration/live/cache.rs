@@ -84,6 +84,9 @@ fn a_file_that_is_not_this_system_s_cache_is_refused_and_left_alone() {
         assert_eq!(shell.read("c"), content);
     }
     assert_fails(shell.run(&format!("{learn} --out ./c")), 2, "would replace");
+    for out in [".", "c/model.dot"] {
+        assert_fails(shell.run(&format!("{learn} --out {out}")), 2, "cannot write it");
+    }
     assert_eq!(adapter.queries().len(), 0);
     shell.write("c", &header[..50]);
     shell.ok(&learn);
@@ -97,5 +100,22 @@ fn a_difference_that_only_a_stale_cache_has_is_not_called_true() {
     };
     json_with_status(check(&broken), 1);
     let failure = json_with_status(check(&mended), 3)["failure"].take();
-    assert!(failure["message"].as_str().unwrap().contains("not deterministic"), "{failure}");
+    assert!(failure["message"].as_str().unwrap().contains("is from the cache"), "{failure}");
+}
+
+#[test]
+fn a_resumed_run_claims_no_more_than_the_first() {
+    let (shell, adapter) = (shell(), Adapter::start(dot(OLD)));
+    let learn = format!("learn {} --oracle {ORACLE} --cache c --json", adapter.address);
+    let [first, again] = [(); 2].map(|()| shell.json(&learn));
+    assert!(first["rounds"] != again["rounds"] && first["assurance"] == again["assurance"]);
+}
+
+#[test]
+fn what_a_system_that_counts_has_answered_is_stored() {
+    let count = |word: &[String]| Some(Fault::Say(format!("output {}", word.len())));
+    let (shell, adapter) = (shell(), Adapter::start_with("test", dot(OLD), 0, count));
+    let learn = format!("learn {} --megabytes 1 --cache c", adapter.address);
+    assert_fails(shell.run(&learn), 3, "counters, times or identifiers");
+    assert!(stored(&shell.read("c")).iter().any(|query| query.len() > 50));
 }

@@ -82,6 +82,26 @@ fn a_live_system_serves_one_request_at_a_time_and_its_failure_is_a_finding() {
 }
 
 #[test]
+fn a_check_whose_client_hangs_up_lets_go_of_its_live_system() {
+    let adapter = Adapter::start_with("test", dot(OLD), 0, |_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        None
+    });
+    let server = naming(&adapter, &[]);
+    let mut client =
+        std::net::TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    let request = format!("POST {} HTTP/1.1\r\nHost: localhost\r\n\r\n", against("live:rig"));
+    std::io::Write::write_all(&mut client, request.as_bytes()).unwrap();
+    crate::support::eventually("a query", || adapter.queries().pop());
+    drop(client);
+    let refused = format!("{}&stages=99", against("live:rig"));
+    crate::support::eventually("the system", || {
+        (server.post(&refused, "").status == 422).then_some(())
+    });
+    assert!(adapter.queries().len() < 100);
+}
+
+#[test]
 fn an_error_names_its_field() {
     let server = Server::start();
     let fsa = format!("library:{}", server.add_item("fsa", FILE_PROTOCOL)["id"]);

@@ -6,6 +6,9 @@ use crate::automata::Symbol;
 use crate::budget::Budget;
 use crate::learning::{Node, Result, Survey, Teacher, Tree};
 
+/// A query is stored when it ends, and on a system that counts it would find new states for ever.
+const MAX_HAND_OVERS: usize = 100;
+
 /// Goes on until each transition has one candidate.
 pub(super) fn identify_all(basis: &mut Basis, teacher: &mut Teacher) -> Result {
     let (budget, separation) = (teacher.budget(), Separation::default());
@@ -26,6 +29,7 @@ struct Query {
     path: Vec<Node>,
     /// The candidates that have answered all of that alike.
     suspects: Vec<Suspect>,
+    hand_overs: usize,
 }
 
 impl Identification<'_> {
@@ -36,6 +40,7 @@ impl Identification<'_> {
         let promoted = self.basis.review(query.index, tree, self.budget)?;
         if let Some(state) = promoted {
             query.path.remove(0);
+            query.hand_overs += 1;
             let input = query.path.get(1).map_or(Symbol(0), |&node| tree.input(node));
             query.index = self.basis.index(state, input);
         }
@@ -50,7 +55,7 @@ impl Survey for Identification<'_> {
     fn start(&mut self, tree: &Tree) -> Result<Option<(Node, Query)>> {
         Ok(self.basis.next_open(tree, self.budget)?.map(|index| {
             let source = self.basis.nodes[self.basis.transition(index).0];
-            (source, Query { index, path: Vec::new(), suspects: Vec::new() })
+            (source, Query { index, path: Vec::new(), suspects: Vec::new(), hand_overs: 0 })
         }))
     }
 
@@ -59,7 +64,9 @@ impl Survey for Identification<'_> {
         query.suspects.retain_mut(|suspect| suspect.follows(at, tree));
         let mut is_new = query.path.len() == 2;
         loop {
-            if query.path.len() == 1 {
+            if query.hand_overs == MAX_HAND_OVERS {
+                return Ok(None);
+            } else if query.path.len() == 1 {
                 return Ok(Some(self.basis.transition(query.index).1));
             }
             if is_new && self.hand_over(query, tree)? {
