@@ -12,8 +12,8 @@ use crate::learning::{Node, Output, Tree};
 const DISCOUNT: f32 = 0.9;
 /// After this many steps the search settles for the best sequence that it has.
 const EFFORT: usize = 2000;
-/// A search that took this many steps all the same is not done again for the same suspects.
-const COSTLY: usize = 2 * EFFORT;
+/// Once the searches for some suspects have taken this many steps, the last choice stands.
+const COSTLY: usize = 10 * EFFORT;
 const MOST_REMEMBERED: usize = 4096;
 /// The search recurses.
 const MAX_DEPTH: usize = 60;
@@ -68,7 +68,8 @@ pub(super) struct Separation {
     /// The steps of each level of the search, one level after the other.
     steps: Vec<Step>,
     work: usize,
-    remembered: FxHashMap<Vec<Node>, Symbol>,
+    /// The last choice for some suspects, and the steps that they have taken in all.
+    remembered: FxHashMap<Vec<Node>, (Option<Symbol>, usize)>,
 }
 
 impl Separation {
@@ -82,18 +83,16 @@ impl Separation {
     ) -> Result<Option<Symbol>, Exhausted> {
         let [first, second, ..] = suspects else { return Ok(None) };
         let nodes: Vec<_> = suspects.iter().map(|suspect| suspect.node).collect();
-        if let Some(&input) = self.remembered.get(&nodes) {
-            return Ok(Some(input));
-        }
-        self.steps.clear();
-        self.steps.extend(suspects.iter().map(|&suspect| Step {
-            input: Symbol(0),
-            output: Output::NONE,
-            suspect,
-        }));
+        let (last, spent) = self.remembered.get(&nodes).copied().unwrap_or_default();
         self.work = 0;
-        let best = self.search(0..suspects.len(), 0.0, 0, tree).map(|(_, input)| input);
-        // What tells them apart may lie deeper than the search goes.
+        let mut best = last;
+        if spent <= COSTLY {
+            let step = |&suspect| Step { input: Symbol(0), output: Output::NONE, suspect };
+            self.steps.clear();
+            self.steps.extend(suspects.iter().map(step));
+            best = self.search(0..suspects.len(), 0.0, 0, tree).map(|(_, input)| input);
+        }
+        // What tells them apart may lie deeper than the search goes, or be newer than the search.
         let best = best.or_else(|| {
             let leads_apart = |&ours: &Node| {
                 let theirs = tree.child(second.node, tree.input(ours));
@@ -104,7 +103,7 @@ impl Separation {
         if self.remembered.len() == MOST_REMEMBERED {
             self.remembered.clear();
         }
-        self.remembered.extend(best.filter(|_| self.work > COSTLY).map(|input| (nodes, input)));
+        self.remembered.insert(nodes, (best, spent + self.work));
         budget.spend(self.work)?;
         Ok(best)
     }
