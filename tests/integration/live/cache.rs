@@ -115,7 +115,7 @@ fn a_resumed_run_claims_no_more_than_the_first() {
 fn what_a_system_that_counts_has_answered_is_stored() {
     let count = |word: &[String]| Some(Fault::Say(format!("output {}", word.len())));
     let (shell, adapter) = (shell(), Adapter::start_with("test", dot(OLD), 0, count));
-    let learn = format!("learn {} --megabytes 1 --cache c", adapter.address);
+    let learn = format!("learn {} --seconds 0.5 --cache c", adapter.address);
     assert_fails(shell.run(&learn), 3, "counters, times or identifiers");
     assert!(stored(&shell.read("c")).iter().any(|query| query.len() > 50));
 }
