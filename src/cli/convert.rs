@@ -7,7 +7,7 @@ use clap::Args;
 use super::Result;
 use super::options::ReadFlags;
 use super::output::{print, protect_input, warn, write_file};
-use crate::formats::{self, Target};
+use crate::formats::Target;
 
 #[derive(Args)]
 pub(super) struct Convert {
@@ -26,10 +26,9 @@ pub(super) struct Convert {
 impl Convert {
     pub fn execute(self) -> Result {
         self.out.iter().try_for_each(|out| protect_input(&self.file, out))?;
-        let content = self.reading.read(&self.file, Ok)?.content;
-        let text = formats::write(&content, self.to)
-            .map_err(|error| error.in_file(self.file.display()))?;
-        self.to.warnings(&content).iter().for_each(warn);
+        let reading = self.reading.read(&self.file, Ok)?;
+        let text = reading.write(self.to).map_err(|error| error.in_file(self.file.display()))?;
+        self.to.warnings(&reading.content).iter().for_each(warn);
         Ok(match &self.out {
             Some(out) => write_file(out, text),
             None => print(text.trim_end()),

@@ -44,12 +44,12 @@ pub(super) fn plan_with_files(
     Ok((Plan::with_own(spec, systems, own_miners)?.probed()?, contents))
 }
 
-/// An automaton or log, in our own JSON.
+/// An automaton, program or log, in our own JSON.
 pub(super) fn json_at(path: &Path) -> Result<String, Diagnostic> {
     let reading = formats::read(&formats::load(path, MAX_FILE_BYTES)?, &ReadOptions::default())
         .map_err(|error| error.in_file(path.display()))?;
     reading.warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", path.display())));
-    formats::write(&reading.content, Target::Json)
+    reading.write(Target::Json)
 }
 
 fn files_at(path: &Path) -> std::io::Result<Vec<PathBuf>> {

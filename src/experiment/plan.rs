@@ -16,7 +16,7 @@ use crate::external::{External, MinerInfo};
 use crate::learning::{Algorithm, Oracle};
 use crate::miners::Miner;
 use crate::parameters::Choice;
-use crate::programs::{GenerateError, Sampling, System};
+use crate::programs::{GenerateError, Program, Sampling, System};
 use crate::random::Seed;
 use crate::scoring::Measure;
 
@@ -311,7 +311,7 @@ impl Plan {
         Some(Fold::new(traces, self.spec.folds, trial.program))
     }
 
-    /// A program of a class, or a round on a user's automaton.
+    /// A program of a class, or a round on a user's automaton or program.
     pub fn system(
         &self,
         class: usize,
@@ -322,13 +322,13 @@ impl Plan {
         match &self.classes[class].value {
             Source::Class(class) => System::generate(class, seed, index, budget).map_err(no_input),
             source @ Source::Supplied(Supplied {
-                material: Some(Material::Reference(dfa)), ..
-            }) => Ok(System {
-                program: None,
-                reference: dfa.clone(),
-                max_length: self.spec.max_length as usize,
-                seed: source.seed(seed, index),
-            }),
+                material: Some(Material::Reference(dfa, written)),
+                ..
+            }) => {
+                let (max_length, seed) = (self.spec.max_length as usize, source.seed(seed, index));
+                let program = written.as_ref().map(|it| Program::written(it, max_length, seed));
+                Ok(System { program, reference: dfa.clone(), max_length, seed })
+            }
             _ => Err(no_input("there is no reference")),
         }
     }

@@ -9,6 +9,7 @@ use super::{Limits, Machines, Spec};
 use crate::automata::{Dfa, TraceSet, determinise, minimise};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::{self, Content, ReadOptions};
+use crate::grammar::Written;
 use crate::learning::Reference;
 use crate::programs::Class;
 use crate::random::Seed;
@@ -67,12 +68,12 @@ pub struct SystemInfo {
 
 #[derive(Clone, Debug)]
 pub(super) enum Material {
-    Reference(Arc<Dfa>),
+    Reference(Arc<Dfa>, Option<Written>),
     Log(Arc<TraceSet>),
     Machine(Reference),
 }
 
-/// A user's automaton, log or machine.
+/// A user's automaton, program, log or machine.
 #[derive(Clone, Debug)]
 pub struct Supplied {
     pub info: SystemInfo,
@@ -87,8 +88,8 @@ impl Supplied {
 
     /// From our own JSON, as [`formats::write`] gives it.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Diagnostic> {
-        let content = formats::read(json.as_bytes(), &ReadOptions::default())?.content;
-        let (material, log_traces) = match content {
+        let reading = formats::read(json.as_bytes(), &ReadOptions::default())?;
+        let (material, log_traces) = match reading.content {
             Content::Traces(log) if log.positive.len() < 2 => {
                 return Err(Diagnostic::new(
                     "a log needs two positive traces: one to mine, and one to test",
@@ -105,7 +106,7 @@ impl Supplied {
                 let dfa = dfa.map_err(|reason| {
                     Diagnostic::new(format!("a reference must be determinised, but {reason}"))
                 })?;
-                (Material::Reference(Arc::new(dfa)), None)
+                (Material::Reference(Arc::new(dfa), reading.program), None)
             }
             Content::Mealy(mealy) => (Material::Machine(Reference::new(&mealy)?), None),
             Content::Moore(moore) => (Material::Machine(Reference::new(&moore.to_mealy())?), None),
@@ -136,7 +137,7 @@ impl Supplied {
             ));
         }
         let max_length = spec.max_length;
-        let Some(Material::Reference(dfa)) = &self.material else {
+        let Some(Material::Reference(dfa, _)) = &self.material else {
             return Ok(());
         };
         let distances = dfa.graph().distances_from([Dfa::START]);

@@ -5,12 +5,14 @@ use super::text::uncommented_lines;
 use super::traces::{abbadingo, csv, mint, raw_log, spelled, statechum};
 use super::{Format, ReadOptions, dot, native, xml};
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::grammar::Written;
 
 type Test = fn(&str) -> bool;
 
 /// Tried in order. Any text is one trace a line, so that is what remains.
-const SIGNATURES: [(Test, Format); 8] = [
+const SIGNATURES: [(Test, Format); 9] = [
     (dot::is_dot, Format::Dot),
+    (Written::is_likely, Format::Program),
     (aldebaran::is_aldebaran, Format::Aut),
     (pautomac::is_pautomac, Format::Pautomac),
     (fsmlib::is_fsmlib, Format::Fsmlib),

@@ -12,6 +12,7 @@ mod label_map;
 mod models;
 mod native;
 mod options;
+mod program;
 #[cfg(test)]
 mod round_trips;
 mod target;
@@ -41,6 +42,7 @@ pub use text::decode;
 use crate::automata::{Mealy, Moore, Nfa, TraceSet};
 use crate::budget::MEGABYTE;
 use crate::diagnostic::Diagnostic;
+use crate::grammar::Written;
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 512 * MEGABYTE;
@@ -71,6 +73,8 @@ pub enum Format {
     Arrows,
     /// A target model of PAutomaC
     Pautomac,
+    /// A program in our pseudocode
+    Program,
     /// Traces with a header, each after its class and length
     Abbadingo,
     /// One trace a line
@@ -136,13 +140,24 @@ impl Content {
 
 /// Something that was read, with all that had to be assumed or skipped on the way.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Reading<T = Content> {
     pub content: T,
+    /// The program that the content is the automaton of, if the file holds one.
+    pub program: Option<Written>,
     pub format: Format,
     pub warnings: Vec<String>,
 }
 
 impl Reading {
+    /// As [`write()`], but in our own JSON a program stays a program.
+    pub fn write(&self, target: Target) -> Result<String, Diagnostic> {
+        match (&self.program, target) {
+            (Some(program), Target::Json) => native::write_program(program),
+            _ => write(&self.content, target),
+        }
+    }
+
     pub fn into_fsa(self) -> Result<Reading<Nfa>, Diagnostic> {
         self.narrowed(|content| match content {
             Content::Fsa(nfa) => Ok(nfa),
@@ -181,6 +196,7 @@ impl Reading {
     ) -> Result<Reading<T>, Diagnostic> {
         Ok(Reading {
             content: narrow(self.content).map_err(Diagnostic::new)?,
+            program: self.program,
             format: self.format,
             warnings: self.warnings,
         })
@@ -197,12 +213,14 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         return Err(Diagnostic::new("the file is empty"));
     }
     let format = options.format.map_or_else(|| detect::detect(text, options), Ok)?;
+    let mut written = None;
     let content = match format {
         Format::Dot => dot::read(text, options, warnings)?,
         Format::Json if traces::spelled::is_spelled(text) => {
             Content::Traces(traces::spelled::read(text)?)
         }
-        Format::Json => native::read(text)?,
+        Format::Json => native::read(text, &mut written)?,
+        Format::Program => program::content(written.insert(Written::parse(text)?))?,
         Format::Aut => models::aldebaran::read(text, options, warnings)?,
         Format::Flexfringe => models::flexfringe::read(text, options, warnings)?,
         Format::Jflap => models::jflap::read(text, options, warnings)?,
@@ -220,7 +238,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
     };
     options.note_unused(format, &content, warnings);
     let content = content.into_kind(options.kind)?;
-    Ok(Reading { content, format, warnings: noted })
+    Ok(Reading { content, program: written, format, warnings: noted })
 }
 
 /// The bytes of a file, which may be a pipe, unless there are more than `limit`.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, json};
+use super::{Content, json, program};
 use crate::automata::{
     Alphabet, Graph, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, TraceSet, Transition, Words,
 };
 use crate::diagnostic::{Diagnostic, counted, quoted};
+use crate::grammar::Written;
 
 const VERSION: u32 = 1;
 /// How the files that we write begin.
@@ -73,7 +74,16 @@ struct TracesDocument {
     negative: Vec<Vec<u32>>,
 }
 
-pub(super) fn read(text: &str) -> Result<Content, Diagnostic> {
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProgramDocument {
+    minerbench: u32,
+    kind: String,
+    pseudocode: String,
+}
+
+/// A program is left in `written`.
+pub(super) fn read(text: &str, written: &mut Option<Written>) -> Result<Content, Diagnostic> {
     let Heading { minerbench: version, kind } = json::parse(text)?;
     if version != VERSION {
         let message = format!("the file has version {version}, but only {VERSION} can be read");
@@ -84,8 +94,14 @@ pub(super) fn read(text: &str) -> Result<Content, Diagnostic> {
         "mealy" => mealy(json::parse(text)?).map(Content::Mealy),
         "moore" => moore(json::parse(text)?).map(Content::Moore),
         "traces" => traces(json::parse(text)?).map(Content::Traces),
+        "program" => {
+            let ProgramDocument { pseudocode, .. } = json::parse(text)?;
+            let in_field = |error| Diagnostic::new(format!("{error}")).in_field("pseudocode");
+            program::content(written.insert(Written::parse(&pseudocode).map_err(in_field)?))
+        }
         _ => {
-            let message = format!("{} is not one of fsa, mealy, moore, traces", quoted(&kind));
+            let message =
+                format!("{} is not one of fsa, mealy, moore, traces, program", quoted(&kind));
             Err(Diagnostic::new(message).in_field("kind"))
         }
     }
@@ -244,6 +260,15 @@ pub(super) fn write(content: &Content) -> Result<String, Diagnostic> {
             negative: numbers(&set.negative),
         }),
     };
+    finished(text)
+}
+
+pub(super) fn write_program(program: &Written) -> Result<String, Diagnostic> {
+    let (kind, pseudocode) = ("program".to_owned(), program.text().to_owned());
+    finished(serde_json::to_string(&ProgramDocument { minerbench: VERSION, kind, pseudocode }))
+}
+
+fn finished(text: serde_json::Result<String>) -> Result<String, Diagnostic> {
     // Decoding drops byte-order marks wherever they stand.
     Ok(text.map_err(|e| Diagnostic::new(e.to_string()))?.replace('\u{feff}', "\\ufeff") + "\n")
 }

@@ -97,6 +97,7 @@ pub const READ_OPTIONS: &[OptionField] = &[
             "fsmlib",
             "arrows",
             "pautomac",
+            "program",
             "abbadingo",
             "lines",
             "mint",
@@ -225,13 +226,13 @@ impl ReadOptions {
         content: &Content,
         warnings: &mut Vec<String>,
     ) {
-        use Format::{Csv, Dot, Flexfringe, Json, Log, Xes};
+        use Format::{Csv, Dot, Flexfringe, Json, Log, Program, Xes};
         let is_model = !matches!(content, Content::Traces(_));
         let is_fsa = matches!(content, Content::Fsa(_));
         for (name, is_set, is_used) in [
             ("kind", self.kind.is_some(), is_model),
-            ("initial", self.initial.is_some(), is_model && format != Json),
-            ("accepting", self.accepting.is_some(), is_fsa && format != Json),
+            ("initial", self.initial.is_some(), is_model && !matches!(format, Json | Program)),
+            ("accepting", self.accepting.is_some(), is_fsa && !matches!(format, Json | Program)),
             ("positive", self.positive.is_some(), is_fsa && matches!(format, Dot | Flexfringe)),
             ("case", self.case.is_some(), matches!(format, Csv | Log)),
             ("activity", self.activity.is_some(), matches!(format, Csv | Log | Xes)),

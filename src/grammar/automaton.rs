@@ -3,10 +3,21 @@
 use std::sync::Arc;
 
 use super::{Block, BlockId, Structure};
-use crate::automata::{Alphabet, Nfa, StateId, Symbol, Transition};
+use crate::automata::{Alphabet, Dfa, Nfa, StateId, Symbol, Transition, determinise, minimise};
 use crate::budget::{Budget, Exhausted};
 
-/// It has a state for each label of the program, with reused blocks written out.
+const MAX_STATES: usize = 1_000_000;
+
+pub fn to_minimal_dfa(
+    structure: &Structure,
+    alphabet: &Arc<Alphabet>,
+    budget: &Budget,
+) -> Result<Dfa, Exhausted> {
+    minimise(&determinise(&to_nfa(structure, alphabet, budget)?, MAX_STATES, budget)?, budget)
+}
+
+/// After the start, it has a state for each label of the program in the order of its text, with
+/// reused blocks written out.
 pub fn to_nfa(
     structure: &Structure,
     alphabet: &Arc<Alphabet>,

@@ -1,14 +1,25 @@
 //! The block grammar, in which programs are generated and the `blocks` miner states its models.
 
 mod automaton;
+mod parser;
 mod pseudocode;
+#[cfg(test)]
+mod tests;
+mod tokens;
 
 use std::ops::Range;
 
-pub use automaton::to_nfa;
-pub use pseudocode::pseudocode;
+pub use automaton::{to_minimal_dfa, to_nfa};
+pub use parser::Written;
+pub use pseudocode::{Line, lines, pseudocode};
+pub use tokens::{parse_trace, spell_trace};
 
 use crate::automata::Symbol;
+
+/// The most blocks of a program, with its reused blocks written out.
+pub(crate) const MAX_BLOCKS: usize = 50_000;
+/// Walks over a program recurse, and reuse can nest deeply in few lines.
+const MAX_NESTING: usize = 200;
 
 /// A block's number in its program. A reused block has one number and several parents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +62,28 @@ impl Block {
     }
 }
 
+/// The size and nesting of a block, with reused blocks written out.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    size: usize,
+    nesting: usize,
+}
+
+impl Extent {
+    /// `earlier` has the extent of each block before it.
+    pub fn of(block: &Block, earlier: &[Self]) -> Self {
+        let children = block.children().iter().map(|child| earlier[child.index()]);
+        children.fold(Self { size: 1, nesting: 1 }, |whole, child| Self {
+            size: whole.size + child.size,
+            nesting: whole.nesting.max(child.nesting + 1),
+        })
+    }
+
+    pub fn is_allowed(self) -> bool {
+        self.size <= MAX_BLOCKS && self.nesting <= MAX_NESTING
+    }
+}
+
 /// Blocks, each after its children, so the last is the root.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Structure {
@@ -70,6 +103,17 @@ impl Structure {
     pub(crate) fn push(&mut self, block: Block) -> BlockId {
         self.blocks.push(block);
         self.root()
+    }
+
+    /// How often each block is a child of one that can run.
+    pub fn uses(&self) -> Vec<usize> {
+        let mut uses = vec![0; self.blocks.len()];
+        for (index, block) in self.blocks.iter().enumerate().rev() {
+            if uses[index] > 0 || index == self.root().index() {
+                block.children().iter().for_each(|child| uses[child.index()] += 1);
+            }
+        }
+        uses
     }
 
     /// The lengths of the shortest and the longest trace. A loop makes the latter `usize::MAX`.

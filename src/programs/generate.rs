@@ -10,13 +10,9 @@ use super::arguments::{Case, cases};
 use super::class::{Class, KINDS};
 use crate::automata::{Alphabet, Symbol};
 use crate::budget::{Budget, Exhausted};
-use crate::grammar::{Block, BlockId, Structure};
+use crate::grammar::{Block, BlockId, Extent, MAX_BLOCKS, Structure};
 use crate::random::{Seed, Stream};
 
-/// A candidate is dropped if, with its reused blocks written out, it is larger than this.
-const MAX_BLOCKS: usize = 50_000;
-/// Reuse can nest deeper than a class's `max_depth`, and walks over a program recurse.
-const MAX_NESTING: usize = 200;
 /// The search for one program ends after this many candidates, or this many blocks in all.
 const MAX_CANDIDATES: u64 = 10_000;
 const MAX_BLOCKS_DRAWN: usize = 5_000_000;
@@ -92,8 +88,7 @@ struct Builder<'a> {
     class: &'a Class,
     stream: Stream,
     structure: Structure,
-    /// The size and nesting of each block, with reused blocks written out.
-    extents: Vec<(usize, usize)>,
+    extents: Vec<Extent>,
     /// The finished blocks of each object, once for each time they were chosen.
     pools: Vec<Vec<BlockId>>,
     /// See [`Builder::symbols`].
@@ -170,11 +165,10 @@ impl<'a> Builder<'a> {
     }
 
     fn add(&mut self, block: Block) -> Option<BlockId> {
-        let children = block.children().iter().map(|child| self.extents[child.index()]);
-        let (size, nesting) = children.fold((1, 1), |a, b| (a.0 + b.0, a.1.max(b.1 + 1)));
-        self.extents.push((size, nesting));
+        let extent = Extent::of(&block, &self.extents);
+        self.extents.push(extent);
         let id = self.structure.push(block);
-        (size <= MAX_BLOCKS && nesting <= MAX_NESTING).then_some(id)
+        extent.is_allowed().then_some(id)
     }
 
     /// The first of a call's two symbols, or of those for its argument's values.

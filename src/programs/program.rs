@@ -1,15 +1,13 @@
-//! A generated program.
+//! A program, generated or written.
 
 use std::sync::Arc;
 
-use crate::automata::{Alphabet, Dfa, determinise, minimise};
+use crate::automata::{Alphabet, Dfa};
 use crate::budget::{Budget, Exhausted};
-use crate::grammar::{self, Block, BlockId, Structure};
+use crate::grammar::{self, Block, BlockId, Structure, Written};
 use crate::random::Seed;
 
-const MAX_STATES: usize = 1_000_000;
-
-/// A generated program.
+/// A program, with all that decides its traces.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     pub(super) structure: Structure,
@@ -20,6 +18,15 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn written(written: &Written, max_length: usize, seed: Seed) -> Self {
+        let (structure, alphabet) = (written.structure().clone(), written.alphabet().clone());
+        Self { structure, alphabet, max_length, seed }
+    }
+
+    pub fn structure(&self) -> &Structure {
+        &self.structure
+    }
+
     pub fn root(&self) -> BlockId {
         self.structure.root()
     }
@@ -47,8 +54,7 @@ impl Program {
 
 /// The minimal DFA of a program's traces, of any length.
 pub fn reference(program: &Program, budget: &Budget) -> Result<Dfa, Exhausted> {
-    let nfa = grammar::to_nfa(&program.structure, &program.alphabet, budget)?;
-    minimise(&determinise(&nfa, MAX_STATES, budget)?, budget)
+    grammar::to_minimal_dfa(&program.structure, &program.alphabet, budget)
 }
 
 /// The program as text for people.

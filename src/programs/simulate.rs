@@ -164,7 +164,7 @@ impl<'a> Simulator<'a> {
                 let open = Symbol(opens.start + self.policy.value(opens.len()) as u32);
                 self.call([open, *close], *body, trace, budget)?;
             }
-            Block::Event(symbol) => trace.push(*symbol),
+            Block::Event(symbol) => self.emit(*symbol, trace)?,
         }
         Ok(())
     }
@@ -181,7 +181,12 @@ impl<'a> Simulator<'a> {
         if let Some(body) = body {
             self.run(body, trace, budget)?;
         }
-        trace.push(close);
+        self.emit(close, trace)
+    }
+
+    #[inline]
+    fn emit(&self, symbol: Symbol, trace: &mut Vec<Symbol>) -> Result<(), Stop> {
+        trace.push(symbol);
         if trace.len() > self.max_length { Err(Stop::TooLong) } else { Ok(()) }
     }
 }

@@ -13,7 +13,7 @@ use crate::random::Seed;
 /// Runs that one simulated trace may take to be short enough.
 const MAX_TRIES: usize = 100_000;
 
-/// A reference automaton, with the program that it comes from if it was generated.
+/// A reference automaton, with the program that it comes from if it has one.
 #[derive(Clone, Debug)]
 pub struct System {
     pub program: Option<Program>,
@@ -44,7 +44,7 @@ impl System {
         Ok(Self::of_program(generate(class, seed, index, budget)?, budget)?)
     }
 
-    pub(super) fn of_program(program: Program, budget: &Budget) -> Result<Self, Exhausted> {
+    pub fn of_program(program: Program, budget: &Budget) -> Result<Self, Exhausted> {
         Ok(Self {
             reference: Arc::new(reference(&program, budget)?),
             max_length: program.max_length,

@@ -9,7 +9,7 @@ use crate::automata::testing::{
     Word, even_by_length, even_by_word, goodness_of_fit, language, seeded,
 };
 use crate::budget::Budget;
-use crate::grammar::Structure;
+use crate::grammar::{Structure, Written};
 use crate::random::Seed;
 
 /// Few labels, so that many paths spell the same trace, and traces few enough to list.
@@ -227,4 +227,35 @@ fn seeds_keep_their_programs_and_traces() {
         }
     }
     assert_eq!((GENERATOR_VERSION, digest.stream().below(1_000_000_000)), (1, 203_677_961));
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn a_printed_program_parses_back_to_itself(seed in any::<u64>(), class in 0..=PRESETS.len()) {
+        let program = system(PRESETS.get(class).map_or(TINY, |it| it.name), seed).program.unwrap();
+        let written = Written::parse(&pseudocode(&program)).unwrap();
+        prop_assert_eq!(Program::written(&written, program.max_length, program.seed), program);
+    }
+
+    /// The generator leaves unused blocks and labels in these, so their numbers differ.
+    #[test]
+    fn so_does_one_with_arguments_up_to_its_numbering(seed in any::<u64>()) {
+        let program = system(&format!("{TINY},arguments=0.5,values=3"), seed).program.unwrap();
+        let written = Written::parse(&pseudocode(&program)).unwrap();
+        let back = Program::written(&written, program.max_length, program.seed);
+        prop_assert_eq!(pseudocode(&back), pseudocode(&program));
+        prop_assert_eq!(meaning(&back, back.root()), meaning(&program, program.root()));
+    }
+}
+
+#[test]
+fn no_strategy_draws_too_long_a_trace_from_a_written_program() {
+    let program = Program::written(&Written::parse("loop { x }").unwrap(), 3, Seed::new(1));
+    let system = System::of_program(program, &Budget::unlimited()).unwrap();
+    for kind in STRATEGIES {
+        let longest = spelled(&system, kind.description.name, 200).iter().map(Vec::len).max();
+        assert!(longest <= Some(3), "{}", kind.description.name);
+    }
 }

@@ -355,8 +355,9 @@ fn the_examples_in_the_manual_are_read() {
     };
     let files = [examples("dot\n"), examples("json\n")].concat();
     let kinds: Vec<_> = files.iter().map(|f| try_read(f, &[]).unwrap().content.kind()).collect();
-    assert_eq!(kinds, ["fsa", "fsa", "mealy", "moore", "traces"]);
-    LabelMap::parse(examples("text\n")[0]).unwrap();
+    assert_eq!(kinds, ["fsa", "fsa", "mealy", "moore", "traces", "fsa"]);
+    assert!(try_read(examples("text\n")[0], &[]).unwrap().program.is_some());
+    LabelMap::parse(examples("text\n")[1]).unwrap();
 }
 
 #[test]
