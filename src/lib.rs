@@ -31,6 +31,7 @@ pub mod crosscheck;
 pub mod diagnostic;
 pub mod equivalence;
 pub mod experiment;
+mod explorer;
 pub mod external;
 pub mod formats;
 pub mod grammar;

@@ -9,9 +9,7 @@ use crate::archive::{MAX_UNPACKED_BYTES, NamedFile, unpack_all};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, counted, quoted};
 use crate::experiment::{Plan, Spec, Supplied, check_name, check_scalars};
-use crate::formats::{
-    self, Content, Inspection, ModelKind, ReadOptions, Reading, Target, size_text,
-};
+use crate::formats::{self, Inspection, ModelKind, ReadOptions, Reading, Target, size_text};
 use crate::store::NewItem;
 
 const READING_SECONDS: u64 = 120;
@@ -46,7 +44,7 @@ pub fn read_upload(
             )),
         };
         let item = reading.and_then(|reading| {
-            let json = formats::write(&reading.content, Target::Json)?;
+            let json = reading.write(Target::Json)?;
             Ok(NewItem { name: name_of(&file.path), inspection: Inspection::of(&reading), json })
         });
         bytes += item.as_ref().map_or(0, |item| item.json.len());
@@ -131,10 +129,6 @@ impl App {
 
     pub async fn items(&self, cursor: Option<u64>, limit: u32) -> Result<Page<Item>> {
         self.listed(cursor, limit).await
-    }
-
-    pub async fn content(&self, item: &Item) -> Result<Content> {
-        Ok(self.reading(item, None).await??.content)
     }
 
     /// An item as another kind of model, if it can be read as one.

@@ -1,10 +1,10 @@
 //! An automaton as DOT for drawing, cut down to what Graphviz lays out in a moment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use crate::automata::{Nfa, StateId, Symbol};
+use crate::automata::{Nfa, StateId, Symbol, Transition};
 use crate::formats::dot::quote;
 
 const MAX_STATES: usize = 300;
@@ -14,6 +14,23 @@ const MAX_EXTRA_ARROWS: usize = 100;
 const MAX_LABELS_PER_ARROW: usize = 4;
 /// Before a state in focus, a few of the states that lead to it.
 const MAX_PREDECESSORS: usize = 6;
+const MARKED: &str = ", color=\"#c4210b\", fontcolor=\"#c4210b\", penwidth=2.2, class=marked";
+
+/// What a diagram draws in red, and with a cross for those who cannot tell red.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Marks {
+    pub states: BTreeSet<StateId>,
+    pub transitions: BTreeSet<Transition>,
+    /// The number that each state shows, if not its own.
+    pub numbers: Vec<StateId>,
+}
+
+impl Marks {
+    pub fn is_empty(&self) -> bool {
+        self.states.is_empty() && self.transitions.is_empty()
+    }
+}
 
 /// A whole automaton, or the neighbourhood of one state.
 #[derive(Clone, Debug)]
@@ -28,6 +45,10 @@ pub struct Diagram {
 impl Diagram {
     /// Draws breadth first from `focus`, or from the start, for as long as there is room.
     pub fn new(nfa: &Nfa, focus: Option<StateId>) -> Self {
+        Self::marked(nfa, focus, &Marks::default())
+    }
+
+    pub fn marked(nfa: &Nfa, focus: Option<StateId>, marks: &Marks) -> Self {
         let focus = focus.filter(|state| state.index() < nfa.state_count());
         let mut canvas = Canvas::default();
         for &state in focus.as_ref().map_or(nfa.initial(), std::slice::from_ref) {
@@ -55,7 +76,7 @@ impl Diagram {
             };
         }
         Self {
-            dot: canvas.dot(nfa, &partial),
+            dot: canvas.dot(nfa, &partial, marks),
             states_shown: canvas.states.len(),
             is_whole: canvas.states.len() == nfa.state_count() && !partial.contains(&true),
         }
@@ -100,7 +121,7 @@ impl Canvas {
         ends.map(|ends| self.arrows.entry(ends).or_default().push(symbol)).is_some()
     }
 
-    fn dot(&self, nfa: &Nfa, partial: &[bool]) -> String {
+    fn dot(&self, nfa: &Nfa, partial: &[bool], marks: &Marks) -> String {
         let mut dot = String::from(
             "digraph { bgcolor=transparent; nodesep=0.3; ranksep=0.18;\n\
              node [fontname=Helvetica, fontsize=10, width=0.36, height=0.36, fixedsize=true];\n\
@@ -108,28 +129,38 @@ impl Canvas {
         );
         for (&state, &is_partial) in self.states.iter().zip(partial) {
             let shape = if nfa.is_accepting(state) { "doublecircle" } else { "circle" };
-            let style = if is_partial { ", style=dashed, class=partial" } else { "" };
-            dot += &format!("s{0} [id=s{0}, label={0}, shape={shape}{style}];\n", state.0);
+            let number = marks.numbers.get(state.index()).unwrap_or(&state).0;
+            dot += &format!("s{0} [id=s{0}, label={number}, shape={shape}", state.0);
+            if marks.states.contains(&state) {
+                dot += &format!("{MARKED}, xlabel=\"× end\"");
+            }
+            dot += if is_partial { ", style=dashed, class=partial];\n" } else { "];\n" };
             if nfa.initial().contains(&state) {
                 dot += &format!("start{0} [shape=point, width=0.08]; start{0} -> s{0};\n", state.0);
             }
         }
         for (&(source, target), symbols) in &self.arrows {
-            let (source, target) = (self.states[source].0, self.states[target].0);
-            dot +=
-                &format!("s{source} -> s{target} [label={}];\n", quote(&arrow_text(nfa, symbols)));
+            let (source, target) = (self.states[source], self.states[target]);
+            let is_marked =
+                |&symbol: &Symbol| marks.transitions.contains(&(source, symbol, target));
+            let (marked, plain): (Vec<_>, Vec<_>) = symbols.iter().copied().partition(is_marked);
+            for (symbols, sign, style) in [(plain, "", ""), (marked, "× ", MARKED)] {
+                if !symbols.is_empty() {
+                    let label = quote(&arrow_text(nfa, symbols, sign));
+                    dot += &format!("s{} -> s{} [label={label}{style}];\n", source.0, target.0);
+                }
+            }
         }
         dot + "}\n"
     }
 }
 
-fn arrow_text(nfa: &Nfa, symbols: &[Symbol]) -> String {
-    let mut symbols = symbols.to_vec();
+fn arrow_text(nfa: &Nfa, mut symbols: Vec<Symbol>, sign: &str) -> String {
     symbols.sort_unstable();
     symbols.dedup();
     let shown = symbols.iter().take(MAX_LABELS_PER_ARROW);
     let mut lines: Vec<_> =
-        shown.map(|&symbol| format!(" {} ", nfa.alphabet().label(symbol))).collect();
+        shown.map(|&symbol| format!(" {sign}{} ", nfa.alphabet().label(symbol))).collect();
     if symbols.len() > lines.len() {
         lines.push(format!(" and {} more ", symbols.len() - lines.len()));
     }
@@ -147,6 +178,17 @@ mod tests {
         let diagram = Diagram::new(&automaton, None);
         assert!(diagram.is_whole && diagram.states_shown == 3);
         assert!(diagram.dot.contains(r#"s0 -> s1 [label=" a \n \"b\" "];"#), "{}", diagram.dot);
+    }
+
+    #[test]
+    fn a_marked_transition_gets_an_arrow_of_its_own() {
+        let automaton = nfa(&[(0, "a", 1), (0, "b", 1)], &[1]);
+        let transitions = BTreeSet::from([(StateId(0), Symbol(1), StateId(1))]);
+        let dot = Diagram::marked(&automaton, None, &Marks { transitions, ..Marks::default() }).dot;
+        assert!(
+            dot.contains(r#"[label=" a "]"#) && dot.contains(r#"[label=" × b ", color"#),
+            "{dot}"
+        );
     }
 
     #[test]

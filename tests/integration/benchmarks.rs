@@ -72,18 +72,18 @@ fn learners_are_benchmarked_from_the_form_down_to_one_run() {
     browser.fill("[name='oracles.random-walk.tests']", "20");
     browser.fill("[name='oracles.guided.effort']", "10");
     browser.wait_for_text("#size", "144 trials");
-    browser.screenshot("learners-form");
+    browser.inspect("learners-form");
     browser.click(".launch button");
     browser.wait_for(".status.done");
     browser.click("#charts nav.switch a:last-child");
     browser.wait_for_text("#chart-states-found", "States found: code-lock");
-    browser.screenshot("learners-results");
+    browser.inspect("learners-results");
     browser.click("#scores tbody tr:last-child a");
     browser.wait_for_text("#trials tbody tr:first-child", "wrong");
-    browser.screenshot("learners-runs");
+    browser.inspect("learners-runs");
     browser.click("#trials tbody a");
     browser.wait_for("#counterexample tr.differs");
     browser.wait_for("[data-side=model] svg");
-    browser.screenshot("learners-run");
+    browser.inspect("learners-run");
     assert_eq!(browser.console_errors(), Vec::<String>::new());
 }

@@ -7,22 +7,22 @@ use crate::support::{Browser, FILE_PROTOCOL, PASSWORD, Server};
 fn from_the_home_page_to_a_chart_and_into_a_trial() {
     let (server, browser) = (Server::start(), Browser::start());
     browser.open(&server.url);
-    browser.screenshot("home");
+    browser.inspect("home");
     browser.click("#run-quick-tour");
     browser.wait_for(".status.done");
     browser.wait_for_text("#chart-f1 svg", "F1 by class and strategy");
     assert_eq!(browser.evaluate("document.querySelectorAll('figure.chart svg').length"), 4);
     assert_eq!(browser.evaluate("document.body.textContent.includes('Incomplete')"), false);
-    browser.screenshot("results");
+    browser.inspect("results");
 
     browser.click("table.scores tbody:nth-of-type(2) td:nth-of-type(13) a");
     browser.wait_for_text("h1", "ktail:k=3 on class D");
-    browser.screenshot("trials");
+    browser.inspect("trials");
     browser.click("#trials tbody tr:nth-child(30) a");
     browser.wait_for("[data-side=reference] svg .node");
     browser.wait_for("[data-side=model] svg .edge");
     browser.wait_for("#wrong-traces ol.traces li");
-    browser.screenshot("trial");
+    browser.inspect("trial");
     let height = || {
         browser
             .evaluate("document.querySelector('[data-side=model] svg').clientHeight")
@@ -35,7 +35,7 @@ fn from_the_home_page_to_a_chart_and_into_a_trial() {
 
     browser.click("a[href='/api/docs/']");
     browser.wait_for_text(".opblock-summary-path", "/api/v1/experiments");
-    browser.screenshot("api");
+    browser.inspect("api");
     assert_eq!(browser.console_errors(), [""; 0]);
 }
 
@@ -44,19 +44,19 @@ fn from_the_home_page_to_a_chart_and_into_a_trial() {
 fn from_the_form_through_live_progress_to_cancel_and_delete() {
     let (server, browser) = (Server::start_with(&["--threads", "1"]), Browser::start());
     browser.open(&format!("{}/experiments", server.url));
-    browser.screenshot("experiments-empty");
+    browser.inspect("experiments-empty");
     browser.click("a[href='/experiments/new']");
     browser.wait_for_text("#size", "2,100 trials");
     browser.fill("#programs", "200000");
     browser.click("[name=miners][value=pta]");
     browser.wait_for_text("#size", "5,600,000 trials");
-    browser.screenshot("form");
+    browser.inspect("form");
 
     browser.fill("[name='miners.ktail.k']", "2, three");
     browser.click(".launch button");
     browser.wait_for_text("#miners [role=alert]", "not `three`");
     assert_eq!(browser.evaluate("document.querySelector('#programs').value"), "200000");
-    browser.screenshot("form-error");
+    browser.inspect("form-error");
     assert!(browser.console_errors().iter().all(|error| error.contains("status of 422")));
     browser.fill("[name='miners.ktail.k']", "2, 3");
     browser.click(".launch button");
@@ -66,21 +66,21 @@ fn from_the_form_through_live_progress_to_cancel_and_delete() {
     let progress = || browser.evaluate("document.querySelector('progress').value").as_f64();
     let earlier = progress();
     crate::support::eventually("the bar to move", || (progress() > earlier).then_some(()));
-    browser.screenshot("running");
+    browser.inspect("running");
     browser.click("form[action$='/cancel'] button");
     browser.wait_for_text(".notice", "Cancelled after");
     browser.click("a[href='/experiments']");
     browser.wait_for("#list .status.cancelled");
-    browser.screenshot("experiments");
+    browser.inspect("experiments");
     browser.click("a[href$='/delete']");
     browser.wait_for("button.destructive");
-    browser.screenshot("delete");
+    browser.inspect("delete");
     browser.click("button.destructive");
     browser.wait_for_text("h2", "No experiments yet");
     assert_eq!(browser.console_errors(), [""; 0]);
     browser.open(&format!("{}/experiments/1", server.url));
     browser.wait_for_text("main", "There is no experiment 1");
-    browser.screenshot("error");
+    browser.inspect("error");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_large_model_is_explored_by_neighbourhoods() {
     browser.click("[data-side=model] a .partial");
     browser.wait_for_text("[data-side=model] .footnote", "around state");
     browser.wait_for("[data-side=model] svg .node");
-    browser.screenshot("trial-large");
+    browser.inspect("trial-large");
     assert_eq!(browser.console_errors(), [""; 0]);
 }
 
@@ -107,16 +107,16 @@ fn a_user_registers_enters_a_challenge_and_is_on_the_leaderboard() {
     browser.open(&server.url);
     browser.click("nav a[href='/challenges']");
     browser.wait_for_text("h2", "Standard challenge");
-    browser.screenshot("challenges");
+    browser.inspect("challenges");
     browser.click("a[href='/challenges/1']");
     browser.click("#log-in-to-enter");
     browser.wait_for("#credentials");
-    browser.screenshot("login");
+    browser.inspect("login");
     browser.click("#to-register");
     browser.wait_for_text("h1", "Make an account");
     browser.fill("#name", "ada");
     browser.fill("#password", PASSWORD);
-    browser.screenshot("register");
+    browser.inspect("register");
     browser.click("#credentials button");
 
     browser.click("#download");
@@ -138,18 +138,18 @@ fn a_user_registers_enters_a_challenge_and_is_on_the_leaderboard() {
     browser.click("[name=publish]");
     browser.click("#enter button");
     browser.wait_for_text("header.page", "210 of 210 instances scored");
-    browser.screenshot("submission");
+    browser.inspect("submission");
     browser.click("#to-leaderboard");
     browser.wait_for_text("#leaderboard tbody", "Last four labels");
     assert_eq!(browser.evaluate("document.querySelectorAll('#leaderboard tbody tr').length"), 6);
-    browser.screenshot("challenge");
+    browser.inspect("challenge");
     server.get("/challenges/1").expect(200, "by ada");
 
     browser.click("a[href='/account']");
     browser.fill("#new-token #name", "laptop");
     browser.click("#new-token button");
     browser.wait_for("#secret");
-    browser.screenshot("account");
+    browser.inspect("account");
     browser.click("form[action='/logout'] button");
     browser.click("nav a[href='/login']");
     browser.fill("#name", "admin");
@@ -158,7 +158,7 @@ fn a_user_registers_enters_a_challenge_and_is_on_the_leaderboard() {
     browser.click("a[href='/account']");
     browser.click("a[href='/admin']");
     browser.wait_for_text("table", "ada");
-    browser.screenshot("admin");
+    browser.inspect("admin");
     assert_eq!(browser.console_errors(), [""; 0]);
 }
 
@@ -185,22 +185,22 @@ fn own_files_are_previewed_benchmarked_scored_and_mined() {
     browser.click("form.panel button");
     browser.wait_for("#automata svg .node");
     browser.click("#options summary");
-    browser.screenshot("preview");
+    browser.inspect("preview");
     browser.click("#save button");
     browser.wait_for_text("#items", "15 traces");
-    browser.screenshot("library");
+    browser.inspect("library");
     browser.click("a[href='/library/1']");
     browser.wait_for("#automata svg .node");
-    browser.screenshot("item");
+    browser.inspect("item");
     browser.click("a[href$='?item=1']");
     browser.click("[name=systems][value='library:2']");
     browser.click("[name=classes][value=B]");
     browser.wait_for_text("#size", "900 trials");
-    browser.screenshot("form-library");
+    browser.inspect("form-library");
     browser.click(".launch button");
     browser.wait_for(".status.done");
     browser.wait_for_text("table.scores", "log.csv");
-    browser.screenshot("results-library");
+    browser.inspect("results-library");
 
     browser.click("nav a[href='/score']");
     browser.choose_file("#reference", &reference);
@@ -211,7 +211,7 @@ fn own_files_are_previewed_benchmarked_scored_and_mined() {
     browser.click("form.panel .actions button");
     browser.wait_for_text("#map", "File.close() => close");
     browser.wait_for("[data-side=model] svg .node");
-    browser.screenshot("score");
+    browser.inspect("score");
     browser.click("form.panel .actions button");
     browser.wait_for_text("#wrong-traces .columns > :last-child", "None, of any length");
 
@@ -220,12 +220,12 @@ fn own_files_are_previewed_benchmarked_scored_and_mined() {
     browser.click("form.panel .actions button");
     browser.wait_for_text("#automata", "accepts 15 of 15 traces");
     browser.wait_for("#automata svg .node");
-    browser.screenshot("mine");
+    browser.inspect("mine");
 
     browser.open(&format!("{}/challenges/new", server.url));
     browser.click("[name=hidden]");
     browser.wait_for_text("#size", "70 instances");
-    browser.screenshot("form-challenge");
+    browser.inspect("form-challenge");
     browser.click(".launch button");
     browser.wait_for_text("header.page", "references hidden");
     assert_eq!(browser.console_errors(), [""; 0]);
@@ -239,12 +239,12 @@ fn a_miner_goes_from_upload_through_its_test_to_a_chart_and_a_leaderboard() {
     browser.open(&format!("{}/miners/1", server.url));
     browser.click("#test button");
     browser.wait_for_text("#log", "No module named 'no_such_module'");
-    browser.screenshot("miner-broken");
+    browser.inspect("miner-broken");
 
     browser.click("nav a[href='/miners']");
     browser.click("#starter-python");
     browser.choose_file("#files", &browser.downloaded("python-miner.zip"));
-    browser.screenshot("miners");
+    browser.inspect("miners");
     browser.click("#upload button");
     browser.wait_for_text("h1", "py-ktail");
     browser.fill("#parameters", "k=2");
@@ -252,22 +252,22 @@ fn a_miner_goes_from_upload_through_its_test_to_a_chart_and_a_leaderboard() {
     browser.wait_for_text("#log", "20 traces gave");
     browser.wait_for_text("#output", "digraph");
     browser.wait_for("[data-side=model] svg .edge");
-    browser.screenshot("miner-test");
+    browser.inspect("miner-test");
 
     browser.click("#use");
     browser.wait_for_text("#size", "280 trials");
     browser.fill("#programs", "2");
     browser.click("[name=miners][value^=broken]");
-    browser.screenshot("miner-form");
+    browser.inspect("miner-form");
     browser.click(".launch button");
     browser.wait_for(".status.done");
     browser.wait_for_text("#chart-f1 svg", "py-ktail@");
     browser.wait_for_text("#scores", "landlock+seccomp");
-    browser.screenshot("miner-results");
+    browser.inspect("miner-results");
     browser.open(&format!("{}/experiments/1/trials/2", server.url));
     browser.click("td.danger summary");
     browser.wait_for_text("pre.log", "starting");
-    browser.screenshot("miner-trial");
+    browser.inspect("miner-trial");
 
     server.post(
         "/api/v1/challenges",
@@ -276,9 +276,9 @@ fn a_miner_goes_from_upload_through_its_test_to_a_chart_and_a_leaderboard() {
     browser.open(&format!("{}/challenges/2", server.url));
     browser.click("#run button");
     browser.wait_for("#figures");
-    browser.screenshot("miner-submission");
+    browser.inspect("miner-submission");
     browser.click("#to-leaderboard");
     browser.wait_for_text("table.board", "py-ktail@");
-    browser.screenshot("miner-leaderboard");
+    browser.inspect("miner-leaderboard");
     assert_eq!(browser.console_errors(), [""; 0]);
 }

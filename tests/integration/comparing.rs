@@ -195,10 +195,10 @@ fn from_two_experiments_to_a_comparison_a_trial_advice_and_a_replay() {
     browser.click("a[href='/compare']");
     browser.click("[name=experiments][value='1']");
     browser.click("[name=experiments][value='2']");
-    browser.screenshot("compare-choose");
+    browser.inspect("compare-choose");
     browser.click("#choose button");
     browser.wait_for_text("#findings", "24 programs of all classes");
-    browser.screenshot("compare");
+    browser.inspect("compare");
     browser.click("[name=class] [value=D]");
     browser.click("#selection button");
     browser.wait_for_text("#findings", "8 programs of D");
@@ -210,16 +210,16 @@ fn from_two_experiments_to_a_comparison_a_trial_advice_and_a_replay() {
     browser.fill("#traces", "10");
     browser.click("form.menus button");
     browser.wait_for_text("#advice", "Nothing was measured with 10 traces");
-    browser.screenshot("advice");
+    browser.inspect("advice");
 
     browser.open(&format!("{}/experiments/2", server.url));
     browser.click("a[href$='bundle.zip']");
     let bundle = browser.downloaded("experiment-2-bundle.zip");
     browser.open(&format!("{}/replays", server.url));
     browser.choose_file("#files", &bundle);
-    browser.screenshot("replay");
+    browser.inspect("replay");
     browser.click("form.panel button");
     browser.wait_for_text("#verdict", "the same numbers");
-    browser.screenshot("replayed");
+    browser.inspect("replayed");
     assert_eq!(browser.console_errors(), [""; 0]);
 }

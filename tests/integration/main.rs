@@ -12,6 +12,7 @@ mod cli;
 mod comparing;
 mod corpus;
 mod equivalence;
+mod explorer;
 mod files;
 mod guards;
 mod layers;

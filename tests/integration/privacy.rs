@@ -37,7 +37,7 @@ fn routes(server: &Client) -> Vec<(String, String)> {
 }
 
 fn filled(path: &str) -> Vec<String> {
-    let values: [(&str, &[&str]); 11] = [
+    let values: [(&str, &[&str]); 13] = [
         ("{work}", &KINDS),
         ("{id}", &[ID]),
         ("{trial}", &["0"]),
@@ -49,6 +49,8 @@ fn filled(path: &str) -> Vec<String> {
         ("{starter}", &["python.zip"]),
         ("{miner}", &["blocks"]),
         ("{slug}", &["quick-tour"]),
+        ("{view}", &["program"]),
+        ("{lesson}", &["traces"]),
     ];
     let mut paths = vec![path.to_owned()];
     for (name, values) in values.into_iter().filter(|(name, _)| path.contains(name)) {

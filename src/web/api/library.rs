@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::forms::ImportForm;
 use super::work;
 use crate::app::{App, Imported, Item, Ownership, Page, Work, read_upload};
-use crate::formats::{self, Inspection, Target};
+use crate::formats::{Inspection, Target};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;
@@ -112,8 +112,8 @@ pub(super) async fn export_item(
     Path((id, format)): Path<(i64, Target)>,
 ) -> Result<Response> {
     let item = app.item(id).await?;
-    let content = app.content(&item).await?;
-    let text = app.compute(move || formats::write(&content, format)).await??;
+    let reading = app.reading(&item, None).await??;
+    let text = app.compute(move || reading.write(format)).await??;
     let name = format!("{}.{}", item.name, std::fmt::from_fn(|f| format.serialize(f)));
     Ok(download(&name, "text/plain; charset=utf-8", text))
 }

@@ -18,14 +18,15 @@ mod work;
 
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::get;
 use axum::{Json, Router};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use utoipa_swagger_ui::{Config, SwaggerUi};
+use utoipa_swagger_ui::SwaggerUi;
 
 use super::error::{PROBLEM_JSON, Problem, Result};
 use crate::app::{App, Work};
@@ -102,9 +103,11 @@ pub(super) fn router() -> Router<App> {
     document_errors(&mut document);
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("token", token);
-    // The default validator is a service on the internet.
-    let config = Config::default().validator_url("none").use_base_layout();
-    router.merge(SwaggerUi::new("/api/docs").url("/api/v1/openapi.json", document).config(config))
+    // The crate's own start-up script cannot turn deep links off.
+    router
+        .route("/api/docs/index.css", get(Redirect::temporary("/static/api.css")))
+        .route("/api/docs/swagger-initializer.js", get(Redirect::temporary("/static/api.js")))
+        .merge(SwaggerUi::new("/api/docs").url("/api/v1/openapi.json", document))
 }
 
 fn created(work: Work, id: i64, body: impl serde::Serialize) -> Response {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::automata::{Mealy, Nfa, StateId, TraceSet};
 use crate::formats::Content;
-use crate::report::Diagram;
+use crate::report::{Diagram, Marks};
 
 const TRACES_SHOWN: usize = 10;
 const LABELS_SHOWN: usize = 200;
@@ -26,6 +26,8 @@ pub(super) struct Drawing {
     pub diagram: Diagram,
     /// Where its DOT file is, if anywhere.
     pub download: Option<String>,
+    /// The parts that are lit up: `s3` for a state, and `s2->s3` for an arrow.
+    pub lit: String,
 }
 
 impl Drawing {
@@ -45,7 +47,7 @@ impl Drawing {
     }
 
     /// Every state of a machine would be drawn as accepting, which says nothing.
-    fn of_machine(mut self, title: &'static str) -> Self {
+    pub fn of_machine(mut self, title: &'static str) -> Self {
         self.diagram = self.diagram.without_accepting();
         Self { title, ..self }
     }
@@ -56,13 +58,24 @@ impl Drawing {
     }
 
     fn new(title: &'static str, nfa: &Nfa, focus: Option<u32>) -> Self {
+        Self::marked("model", title, nfa, focus, &Marks::default())
+    }
+
+    pub fn marked(
+        side: &'static str,
+        title: &'static str,
+        nfa: &Nfa,
+        focus: Option<u32>,
+        marks: &Marks,
+    ) -> Self {
         Self {
-            side: "model",
+            side,
             title,
             states: nfa.state_count(),
             transitions: nfa.transition_count(),
             focus,
-            diagram: Diagram::new(nfa, focus.map(StateId)),
+            diagram: Diagram::marked(nfa, focus.map(StateId), marks),
+            lit: String::new(),
             download: None,
         }
     }

@@ -7,6 +7,9 @@ use axum::extract::{Path, Query};
 use super::drawing::{Focus, Glimpse};
 use super::wording;
 use crate::app::{App, Item, Page};
+use crate::explorer::MAX_CODE_BYTES;
+use crate::formats::Reading;
+use crate::grammar::Written;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;
 
@@ -28,6 +31,17 @@ pub(super) async fn list(app: App, Query(query): Query<PageQuery>) -> Result<Lib
 pub(super) struct ItemPage {
     item: Item,
     glimpse: Glimpse,
+    program: Option<Written>,
+}
+
+impl ItemPage {
+    /// Where a program opens in the explorer, unless it is too long for that.
+    fn explorer_address(&self) -> Option<String> {
+        let code = self.program.as_ref()?.text();
+        let spelled: String = form_urlencoded::byte_serialize(code.as_bytes()).collect();
+        (code.len() <= MAX_CODE_BYTES)
+            .then(|| format!("/explore/program?length=100&code={spelled}"))
+    }
 }
 
 pub(super) async fn show(
@@ -36,6 +50,10 @@ pub(super) async fn show(
     Query(focus): Query<Focus>,
 ) -> Result<ItemPage> {
     let item = app.item(id).await?;
-    let content = app.content(&item).await?;
-    Ok(ItemPage { item, glimpse: app.compute(move || Glimpse::of(&content, focus)).await? })
+    let Reading { content, program, .. } = app.reading(&item, None).await??;
+    Ok(ItemPage {
+        item,
+        program,
+        glimpse: app.compute(move || Glimpse::of(&content, focus)).await?,
+    })
 }

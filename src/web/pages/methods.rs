@@ -3,9 +3,9 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::extract::Path;
-use pulldown_cmark::{Event, Options, Parser, Tag, html};
 use rust_embed::Embed;
 
+use super::markdown::to_html;
 use crate::diagnostic::quoted;
 use crate::miners::MINERS;
 use crate::web::error::{Problem, Result};
@@ -27,18 +27,8 @@ pub(super) async fn show(Path(name): Path<String>) -> Result<MethodPage> {
     let (name, file) = found.ok_or_else(|| {
         Problem::not_found(format!("there is no built-in miner {}", quoted(&name)))
     })?;
-    let (text, mut page) = (String::from_utf8_lossy(&file.data), String::new());
-    html::push_html(
-        &mut page,
-        Parser::new_ext(&text, Options::ENABLE_TABLES).map(without_file_ending),
-    );
-    Ok(MethodPage { name, html: page })
-}
-
-/// The manual's pages link to each other as files.
-fn without_file_ending(mut event: Event) -> Event {
-    if let Event::Start(Tag::Link { dest_url, .. }) = &mut event {
-        *dest_url = dest_url.trim_end_matches(".md").to_owned().into();
-    }
-    event
+    // The manual's pages link to each other as files.
+    let html =
+        to_html(&String::from_utf8_lossy(&file.data), |to| to.trim_end_matches(".md").to_owned());
+    Ok(MethodPage { name, html })
 }

@@ -9,11 +9,13 @@ mod crosscheck;
 mod drawing;
 mod equivalence;
 mod experiments;
+mod explore;
 mod form;
 mod home;
 mod import;
 mod library;
 mod login;
+mod markdown;
 mod menus;
 mod methods;
 mod miners;
@@ -49,6 +51,11 @@ pub(super) fn router() -> Router<App> {
         .route("/experiments/{id}/run-again", post(experiments::run_again))
         .route("/experiments/{id}/trials", get(trials::list))
         .route("/experiments/{id}/trials/{trial}", get(trial::show))
+        .route("/explore", get(explore::gallery))
+        .route("/explore/glossary", get(explore::glossary))
+        .route("/explore/lessons/{lesson}", get(explore::lesson))
+        .route("/explore/save", post(explore::save))
+        .route("/explore/{view}", get(explore::view))
         .route("/compare", get(compare::show))
         .route("/advice", get(advice::show))
         .route("/replays", get(replay::show).post(replay::start))

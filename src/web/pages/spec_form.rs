@@ -117,6 +117,7 @@ async fn page(app: &App, form: Form) -> Result<Response> {
 #[derive(Deserialize)]
 pub(super) struct Source {
     example: Option<String>,
+    class: Option<String>,
     from: Option<i64>,
     item: Option<i64>,
     miner: Option<i64>,
@@ -189,6 +190,7 @@ pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Re
                 },
             }
         }
+        Source { class: Some(class), .. } => Spec { classes: vec![class], ..blank },
         Source { learners: true, .. } => starter_of_learners(),
         _ => blank,
     };

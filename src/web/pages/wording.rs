@@ -63,6 +63,7 @@ pub(super) fn class(plan: &Plan, class: &usize) -> String {
 /// The kind and size of a file from its inspection, such as `Automaton: 5 states, 10 transitions`.
 pub(super) fn contents(inspection: &Value) -> String {
     let kind = match inspection["kind"].as_str() {
+        _ if format_name(inspection) == "program" => "Program",
         Some("fsa") => "Automaton",
         Some("mealy") => "Mealy machine",
         Some("moore") => "Moore machine",

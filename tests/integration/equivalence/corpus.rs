@@ -68,7 +68,7 @@ fn real_differences_are_drawn() {
         }
         browser.click("#models button");
         browser.wait_for_text("#difference svg", last_step);
-        browser.screenshot(&format!("equivalence-{name}"));
+        browser.inspect(&format!("equivalence-{name}"));
     }
     assert_eq!(browser.console_errors(), [""; 0]);
 }

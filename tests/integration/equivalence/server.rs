@@ -60,13 +60,13 @@ fn from_a_library_item_to_a_drawn_difference_and_on_to_equivalence() {
     browser.open(&format!("{}/library/{item}", server.url));
     browser.click("a[href^='/equivalence?']");
     browser.choose_file("#b", &server.workspace.path("new.dot"));
-    browser.screenshot("equivalence-form");
+    browser.inspect("equivalence-form");
     browser.click("#models button");
     browser.wait_for_text("#counterexample .differs", markup);
     browser.wait_for_text("#difference svg", &format!("3. {markup}"));
     browser.wait_for_text("#causes", "input unknown to A");
     assert_eq!(browser.evaluate("document.querySelectorAll('main b').length"), 0);
-    browser.screenshot("equivalence");
+    browser.inspect("equivalence");
     browser.click("#shared_inputs");
     browser.click("#models button");
     browser.wait_for_text("#verdict", "equivalent on the inputs that they share");

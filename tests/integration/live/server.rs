@@ -129,11 +129,11 @@ fn from_the_example_to_a_live_system_against_a_file() {
     let (server, browser) = (naming(&Adapter::start(&marked), &[]), Browser::start());
     browser.open(&server.url);
     browser.click("nav a[href='/crosscheck']");
-    browser.screenshot("crosscheck-form");
+    browser.inspect("crosscheck-form");
     browser.click("#example button");
     browser.wait_for_text("#verdict", "truly differ");
     browser.wait_for_text("#difference svg", "6. done");
-    browser.screenshot("crosscheck");
+    browser.inspect("crosscheck");
     browser.click("#learned a[download='b.dot']");
     let model = browser.downloaded("b.dot");
     browser.click("#a_system option[value='live:rig']");
@@ -147,6 +147,6 @@ fn from_the_example_to_a_live_system_against_a_file() {
     browser.fill("#inputs", "button\ndone\nmains_lost");
     browser.click("#systems button");
     browser.wait_for_text("#verdict", "agree on 3 chosen inputs");
-    browser.screenshot("crosscheck-agree");
+    browser.inspect("crosscheck-agree");
     assert_eq!(browser.console_errors(), [""; 0]);
 }

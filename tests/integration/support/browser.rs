@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -11,18 +12,18 @@ use tokio::runtime::Runtime;
 
 use super::Workspace;
 
-const WIDTH: u32 = 1360;
-const HEIGHT: u32 = 1000;
+pub(super) const WIDTH: u32 = 1360;
+pub(super) const HEIGHT: u32 = 1000;
 
 /// Headless Chromium, through the `chromedriver` on the PATH.
-///
-/// If `MINERBENCH_SCREENSHOTS` names a folder, screenshots are saved there.
 pub struct Browser {
     runtime: Runtime,
     client: Client,
     driver: Child,
     driver_url: String,
     downloads: Workspace,
+    /// What inspections found. The test fails at its end, so that it lists them all.
+    pub(super) faults: RefCell<Vec<String>>,
 }
 
 impl Browser {
@@ -60,14 +61,13 @@ impl Browser {
         let downloads = Workspace::new();
         let options =
             json!({"args": arguments, "prefs": {"download.default_directory": downloads.path("")}});
-        let capabilities =
-            json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}});
+        let capabilities = json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE", "performance": "INFO"}});
         let runtime = Runtime::new().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(capabilities.as_object().unwrap().clone());
         let client = runtime.block_on(builder.connect(&driver_url)).unwrap();
         runtime.block_on(client.set_window_size(WIDTH, HEIGHT)).unwrap();
-        Self { runtime, client, driver, driver_url, downloads }
+        Self { runtime, client, driver, driver_url, downloads, faults: RefCell::default() }
     }
 
     pub fn open(&self, url: &str) {
@@ -123,32 +123,59 @@ impl Browser {
             .unwrap()
     }
 
-    /// What the pages have logged as errors since the last call.
-    pub fn console_errors(&self) -> Vec<String> {
-        let session = self.runtime.block_on(self.client.session_id()).unwrap().unwrap();
-        let request = ureq::post(format!("{}/session/{session}/se/log", self.driver_url))
-            .config()
-            .proxy(None)
-            .build();
-        let log =
-            request.send(r#"{"type": "browser"}"#).unwrap().body_mut().read_to_string().unwrap();
-        let log: Value = serde_json::from_str(&log).unwrap();
-        log["value"].as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+    /// Types into whatever has the focus. [`Key`](fantoccini::key::Key)s may be among the text.
+    pub fn press(&self, keys: &str) {
+        let element = self.runtime.block_on(self.client.active_element()).unwrap();
+        self.runtime.block_on(element.send_keys(keys)).unwrap();
     }
 
-    pub fn screenshot(&self, name: &str) {
-        let Some(folder) = std::env::var_os("MINERBENCH_SCREENSHOTS") else {
-            return;
-        };
-        let height = self
-            .evaluate("document.documentElement.scrollHeight + outerHeight - innerHeight")
-            .as_u64()
-            .unwrap();
-        self.runtime.block_on(self.client.set_window_size(WIDTH, height as u32)).unwrap();
-        let picture = self.runtime.block_on(self.client.screenshot()).unwrap();
-        self.runtime.block_on(self.client.set_window_size(WIDTH, HEIGHT)).unwrap();
-        std::fs::create_dir_all(&folder).unwrap();
-        std::fs::write(Path::new(&folder).join(format!("{name}.png")), picture).unwrap();
+    /// Waits until a script's expression is true.
+    pub fn wait_until(&self, expression: &str) {
+        super::eventually(expression, || (self.evaluate(expression) == true).then_some(()));
+    }
+
+    pub fn address(&self) -> String {
+        self.runtime.block_on(self.client.current_url()).unwrap().into()
+    }
+
+    /// What the pages have logged as errors since the last call.
+    pub fn console_errors(&self) -> Vec<String> {
+        self.log("browser")
+    }
+
+    /// The address of each request that the pages have made since the last call.
+    pub fn requests(&self) -> Vec<String> {
+        let events =
+            self.log("performance").into_iter().map(|text| serde_json::from_str(&text).unwrap());
+        let address =
+            |event: Value| Some(event["message"]["params"]["request"]["url"].as_str()?.to_owned());
+        events.filter_map(address).collect()
+    }
+
+    fn log(&self, kind: &str) -> Vec<String> {
+        let log = self.ask_driver("se/log", json!({"type": kind}));
+        log.as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry["message"].as_str().unwrap().into())
+            .collect()
+    }
+
+    /// Sends a command of Chromium's DevTools protocol.
+    pub(super) fn command(&self, name: &str, parameters: Value) -> Value {
+        self.ask_driver("goog/cdp/execute", json!({"cmd": name, "params": parameters}))
+    }
+
+    fn ask_driver(&self, path: &str, body: Value) -> Value {
+        let session = self.runtime.block_on(self.client.session_id()).unwrap().unwrap();
+        let request = ureq::post(format!("{}/session/{session}/{path}", self.driver_url));
+        let mut reply = request.config().proxy(None).build().send(body.to_string()).unwrap();
+        let text = reply.body_mut().with_config().limit(u64::MAX).read_to_string().unwrap();
+        serde_json::from_str::<Value>(&text).unwrap()["value"].take()
+    }
+
+    pub(super) fn picture(&self) -> Vec<u8> {
+        self.runtime.block_on(self.client.screenshot()).unwrap()
     }
 }
 
@@ -157,5 +184,7 @@ impl Drop for Browser {
         self.runtime.block_on(self.client.clone().close()).ok();
         self.driver.kill().ok();
         self.driver.wait().ok();
+        let faults = self.faults.take().join("\n");
+        assert!(faults.is_empty() || std::thread::panicking(), "{faults}");
     }
 }

@@ -73,7 +73,7 @@ fn a_starter_is_uploaded_tested_and_benchmarked_in_the_browser() {
     browser.click("#test button");
     browser.wait_for_text("#output", "hypothesis");
     browser.wait_for("[data-side=model] svg");
-    browser.screenshot("learner-test");
+    browser.inspect("learner-test");
     browser.click("#use");
     browser.fill("[name='classes.random-mealy.states']", "6");
     browser.fill("[name=programs]", "2");
