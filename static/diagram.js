@@ -12,6 +12,8 @@ class Diagram {
   picture = "";
   lit = "";
   scale = 1;
+  /** The last zoom that was asked for, which holds for later pictures too. */
+  zoomed = "";
   /** Set while a layout runs. There is only one at a time, however fast the figure changes. */
   /** @type {AbortController | null} */
   layout = null;
@@ -28,10 +30,14 @@ class Diagram {
       if (target.dataset.zoom) this.zoom(target.dataset.zoom);
       if (target.dataset.save) this.save(target.dataset.save);
     });
-    canvas.addEventListener("pointermove", (event) => {
-      if (event.buttons === 1 && event.pointerType === "mouse" && event.target !== canvas) {
-        canvas.scrollBy(-event.movementX, -event.movementY);
-      }
+    canvas.addEventListener("pointerdown", ({ target, offsetX, offsetY, pointerId, pointerType }) => {
+      const isOnBar =
+        target === canvas && (offsetX >= canvas.clientWidth || offsetY >= canvas.clientHeight);
+      const isOnLink = target instanceof Element && target.closest("a") !== null;
+      if (pointerType === "mouse" && !isOnBar && !isOnLink) canvas.setPointerCapture(pointerId);
+    });
+    canvas.addEventListener("pointermove", ({ pointerId, movementX, movementY }) => {
+      if (canvas.hasPointerCapture(pointerId)) canvas.scrollBy(-movementX, -movementY);
     });
   }
 
@@ -83,7 +89,8 @@ class Diagram {
     svg.querySelectorAll("[id]").forEach((element) => element.removeAttribute("id"));
     this.canvas.replaceChildren(svg);
     const toFill = this.canvas.clientWidth / svg.viewBox.baseVal.width - 0.05;
-    this.resize(Math.min(1.2, Math.max(SMALLEST_READABLE_SCALE, toFill)));
+    this.resize(this.zoomed ? this.scale : Math.min(1.2, Math.max(SMALLEST_READABLE_SCALE, toFill)));
+    if (this.zoomed === "fit") this.zoom("fit");
     this.canvas.scrollTo(0, 0);
     this.reveal(svg.querySelector(".node"));
     this.reveal(svg.querySelector(".edge.marked, .node.marked"));
@@ -113,6 +120,7 @@ class Diagram {
   /** @param {string} how `in`, `out` or `fit` */
   zoom(how) {
     if (!this.svg) return;
+    this.zoomed = how;
     const { width, height } = this.svg.viewBox.baseVal;
     const { clientWidth, clientHeight } = this.canvas;
     const toFit = Math.min((clientWidth - 8) / width, (clientHeight - 8) / height);

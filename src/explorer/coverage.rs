@@ -7,7 +7,7 @@ use crate::automata::Dfa;
 use crate::budget::Budget;
 
 pub struct Coverage {
-    /// For each line, the traces that pass through it. `None` if it emits nothing itself.
+    /// For each line, the traces that come to it, other than by reuse. `None` if it emits nothing itself.
     pub lines: Vec<Option<usize>>,
     /// How many traces have each length.
     pub lengths: Vec<usize>,
@@ -29,8 +29,7 @@ impl Coverage {
         for trace in traces.positive.iter() {
             let word = specimen.word(&traces.alphabet.spell(trace));
             let places = specimen.places_along(&word, budget)?.into_iter().flatten();
-            let passed: BTreeSet<_> =
-                places.flat_map(|it| it.via.iter().chain([&it.line])).collect();
+            let passed: BTreeSet<_> = places.map(|it| it.via.first().unwrap_or(&it.line)).collect();
             for &line in passed {
                 lines[line] = lines[line].map(|traces| traces + 1);
             }

@@ -3,12 +3,13 @@
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
-use super::{Result, Settings, Specimen, View};
+use super::{Playground, Result, Settings, Specimen, View};
 use crate::budget::Budget;
 use crate::experiment::{self, Plan, Setting, Spec};
 use crate::programs::{PRESETS, Preset};
 use crate::report::{Cell, Summary};
 
+const EXAMPLES_TRIED: u32 = 20;
 /// In Markdown, in the order of [`PRESETS`].
 const DESCRIPTIONS: [&str; PRESETS.len()] = [
     "Calls follow and contain each other, and nothing is ever decided. The program has a single \
@@ -30,8 +31,9 @@ const DESCRIPTIONS: [&str; PRESETS.len()] = [
 pub struct Exhibit {
     pub preset: &'static Preset,
     pub description: &'static str,
-    /// What the explorer starts with for this class.
     pub example: Specimen,
+    /// The settings that show the example.
+    pub query: String,
     /// One for each miner.
     pub cells: Vec<Cell>,
 }
@@ -58,19 +60,35 @@ impl Gallery {
             Ok(())
         })?;
         let exhibit = |(class, (preset, description)): (usize, (&'static Preset, _))| {
-            let settings =
-                Settings::new(View::Program).with_query(&format!("class={}", preset.name))?;
+            let (example, query) = example_of(preset)?;
             let cell =
                 |miner| summary.cell(Setting { class, miner, ..Setting::default() }, 0).clone();
             Ok(Exhibit {
                 preset,
                 description,
-                example: Specimen::new(&settings, &Budget::unlimited())?,
+                example,
+                query,
                 cells: (0..plan.miner_count()).map(cell).collect(),
             })
         };
         let exhibits =
             PRESETS.iter().zip(DESCRIPTIONS).enumerate().map(exhibit).collect::<Result<_>>()?;
         Ok(Self { plan, exhibits })
+    }
+}
+
+/// In a small program, reuse may happen to be harmless. The example is one in which it is not.
+fn example_of(preset: &Preset) -> Result<(Specimen, String)> {
+    let (budget, [.., reuse]) = (Budget::unlimited(), preset.probabilities);
+    let mut program = 1;
+    loop {
+        let query = format!("class={}&program={program}", preset.name);
+        let settings = Settings::new(View::Miner).with_query(&query)?;
+        let example = Specimen::new(&settings, &budget)?;
+        let is_fooled = !Playground::new(&example, &settings, &budget)?.surplus.is_empty();
+        if is_fooled == (reuse > 0.0) || program == EXAMPLES_TRIED {
+            return Ok((example, query));
+        }
+        program += 1;
     }
 }

@@ -175,7 +175,9 @@ impl Settings {
     pub fn carried_to(&self, view: View) -> Self {
         let own = ["traces", "trace", "step", "typed", "merge", "round"];
         let mut given = self.without_preset().given;
-        given.retain(|name, _| !own.contains(name));
+        let is_mining = [self.view, view].iter().all(|it| matches!(it, View::Miner | View::Merges));
+        let keeps_traces = is_mining && self.is_changed("traces");
+        given.retain(|&name, _| !own.contains(&name) || (name == "traces" && keeps_traces));
         Self { given, ..Self::new(view) }
     }
 

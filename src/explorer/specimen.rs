@@ -6,7 +6,7 @@ use super::paths::paths;
 use super::{MAX_CODE_BYTES, Refusal, Result, Settings, WEIGHTS};
 use crate::automata::{Nfa, Symbol, TraceSet};
 use crate::budget::Budget;
-use crate::diagnostic::grouped;
+use crate::diagnostic::{grouped, quoted};
 use crate::grammar::{self, Block, Line, Structure, Written};
 use crate::parameters::spelled_out;
 use crate::programs::{Class, GenerateError, Program, Sampling, System, generate};
@@ -14,6 +14,8 @@ use crate::random::Seed;
 
 /// Labels of a program, with reused blocks written out.
 const MAX_PLACES: usize = 2000;
+/// A page may repeat each label thousands of times.
+const LONGEST_LABEL: usize = 60;
 /// A small program often lacks what makes its class hard, so it is picked among this many.
 const CANDIDATES: u32 = 150;
 
@@ -78,8 +80,8 @@ impl Specimen {
             (structure.map_or(0, |it| it.length_range().0), self.system.max_length);
         if shortest > bound {
             return Err(Refusal::because(format!(
-                "this program's shortest trace has {shortest} labels, and the longest that is \
-                 drawn has {bound}; raise that limit, or shorten the program"
+                "this program's shortest trace has {shortest} labels, and Longest trace is \
+                 {bound}; raise that, or shorten the program"
             )));
         }
         self.system.traces(Sampling::choose(strategy)?.value, count, budget).map_err(refusal)
@@ -175,8 +177,14 @@ fn parse(settings: &Settings) -> Result<Program> {
             grouped(MAX_CODE_BYTES)
         )));
     }
-    let seed = Seed::new(settings.number("program") as u64);
-    Ok(Program::written(&Written::parse(&code)?, settings.number("length"), seed))
+    let (written, seed) = (Written::parse(&code)?, Seed::new(settings.number("program") as u64));
+    if let Some(long) = written.alphabet().labels().find(|it| it.chars().count() > LONGEST_LABEL) {
+        let long = quoted(long);
+        return Err(Refusal::because(format!(
+            "{long} is longer than the {LONGEST_LABEL} characters that the explorer shows"
+        )));
+    }
+    Ok(Program::written(&written, settings.number("length"), seed))
 }
 
 fn refusal(error: GenerateError) -> Refusal {

@@ -73,14 +73,20 @@ fn a_label_is_traced_to_its_line_through_reuse_and_past_dead_ends() {
 
 #[test]
 fn coverage_counts_the_traces_that_have_a_step() {
-    let (program, budget) = (written("x opt { y } loop { z }"), Budget::unlimited());
+    let (program, budget) =
+        (written("x opt { #1: a>b.f } reuse #1 loop { z }"), Budget::unlimited());
     let traces = program.traces_by("unbiased", 50, &budget).unwrap();
     let with = |label| {
         let symbol = traces.alphabet.symbol(label).unwrap();
         Some(traces.positive.iter().filter(|trace| trace.contains(&symbol)).count())
     };
     let coverage = Coverage::new(&program, "unbiased", 50, &budget).unwrap();
-    assert_eq!(coverage.lines, [Some(50), None, with("y"), None, None, with("z"), None]);
+    let call = traces.alphabet.symbol("a>b.f");
+    let twice = traces.positive.iter().filter(|trace| trace.get(3).copied() == call).count();
+    assert_eq!(
+        coverage.lines,
+        [Some(50), None, Some(twice), None, Some(50), None, with("z"), None]
+    );
     let mut lengths: Vec<_> = traces.positive.iter().map(<[_]>::len).collect();
     lengths.sort_unstable();
     assert_eq!(coverage.length_range(), [lengths[0], lengths[24], lengths[49]]);
@@ -112,6 +118,7 @@ fn too_much_work_is_refused() {
     assert!(refusal(&format!("code=#0: x {doubling}")).contains("more than the 2,000 labels"));
     assert!(refusal(&format!("code={}", "x ".repeat(41))).contains("shortest trace has 41 labels"));
     assert!(refusal(&format!("code={}", "x ".repeat(3001))).contains("at most 6,000 bytes"));
+    assert!(refusal(&format!("code={}", "x".repeat(61))).contains("60 characters"));
     assert!(refusal("class=B&list=0&call=0").contains("cannot be all reuse"));
     let exponential =
         format!("code=loop {{ #1: alt {{ a }} or {{ b }} }} a {}", "reuse #1 ".repeat(30));
@@ -182,8 +189,8 @@ fn what_the_lessons_say_is_so() {
     );
 
     assert_eq!(language(&specimen(&lesson(1, "")).system.reference, 40).len(), 4);
-    assert_eq!([scores(2, ""), scores(2, "traces=30")], [(1.0, 0.5), (1.0, 1.0)]);
-    assert_eq!(scores(3, ""), (1.0, 1.0));
+    assert_eq!([scores(2, ""), scores(2, "traces=12")], [(1.0, 0.5), (1.0, 1.0)]);
+    assert_eq!([scores(3, ""), scores(3, "k=2")], [(1.0, 1.0), (0.5, 1.0)]);
     assert!(matches!(scores(3, "k=0"), (..0.001, 1.0)));
 
     let merges = |query| {

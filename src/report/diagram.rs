@@ -75,6 +75,12 @@ impl Diagram {
                 _ => break,
             };
         }
+        // Or a view of the end of an automaton would have no way back.
+        for (source, _, target) in nfa.graph().transitions().filter(|_| focus.is_some()) {
+            if let (None, Some(&place)) = (canvas.places.get(&source), canvas.places.get(&target)) {
+                partial[place] = true;
+            }
+        }
         Self {
             dot: canvas.dot(nfa, &partial, marks),
             states_shown: canvas.states.len(),
@@ -197,7 +203,7 @@ mod tests {
         let diagram = Diagram::new(&nfa(&chain, &[1000]), Some(StateId(500)));
         assert!(!diagram.is_whole && diagram.states_shown == MAX_STATES);
         assert!(diagram.dot.contains("s499 -> s500") && !diagram.dot.contains("s498"));
-        assert_eq!(diagram.dot.matches("class=partial").count(), 1);
+        assert_eq!(diagram.dot.matches("class=partial").count(), 2);
     }
 
     #[test]

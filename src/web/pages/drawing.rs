@@ -73,7 +73,7 @@ impl Drawing {
             title,
             states: nfa.state_count(),
             transitions: nfa.transition_count(),
-            focus,
+            focus: focus.map(|it| marks.numbers.get(it as usize).map_or(it, |shown| shown.0)),
             diagram: Diagram::marked(nfa, focus.map(StateId), marks),
             lit: String::new(),
             download: None,

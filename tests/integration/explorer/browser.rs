@@ -83,7 +83,8 @@ fn a_step_lights_up_in_all_four_views_and_the_address_brings_it_back() {
     }
     use_by_keyboard(&teacher, "objects", &Key::Left);
     teacher.wait_for_text("#control-objects .value", "3");
-    use_by_keyboard(&teacher, "step", &Key::Right.repeat(4));
+    use_by_keyboard(&teacher, "step", &Key::Right);
+    teacher.evaluate("[1, 2, 3].forEach(() => document.querySelector('#next').click())");
     teacher.wait_for_text(".stepper label", "Step 4 of");
     let lit = |browser: &Browser| {
         wait_for_diagrams(browser);
@@ -136,7 +137,9 @@ fn the_playground_shows_what_is_wrong_and_tries_a_typed_trace() {
     browser.wait_for_text("#precision", "1.000");
     browser.wait_until("!document.querySelector('.canvas .marked')");
 
-    browser.click("#class-D");
+    browser
+        .evaluate("['#class-D', '#another'].forEach((it) => document.querySelector(it).click())");
+    browser.wait_until("location.search.includes('program=2')");
     browser.wait_for("#class-D[aria-pressed=true]");
     wait_for_diagrams(&browser);
     browser.inspect("explore-miner");

@@ -20,6 +20,8 @@ struct Scene {
     /// Before and after the merge, or only the chains.
     drawings: Vec<Drawing>,
     assessment: Assessment,
+    /// After all the merges.
+    last: Assessment,
     listing: Vec<CodeLine>,
 }
 
@@ -44,6 +46,7 @@ pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) 
         drawings: before.map(|(drawing, _)| drawing).into_iter().chain([now]).collect(),
         first_wrong: merges.first_wrong(specimen, budget)?,
         assessment: stage.assessment(specimen, budget)?,
+        last: merges.after(stepper.most, specimen, budget)?.assessment(specimen, budget)?,
         listing: listing(&specimen.lines),
         stepper,
         merges,

@@ -34,6 +34,8 @@ const TABS: [(View, &str, &str); 6] = [
     (View::Write, "/explore/write", "Write your own"),
     (View::Learner, "/explore/learner", "Active learner"),
 ];
+/// All that a lesson is about happens at the low end of its sliders.
+const MOST_IN_LESSONS: u32 = 12;
 const SIZES: [&str; 4] = ["objects", "depth", "children", "length"];
 
 #[derive(Template, WebTemplate)]
@@ -120,7 +122,10 @@ impl Page {
     /// Those that are not about the program.
     fn own_controls(&self) -> Vec<Control> {
         if let Some((_, lesson)) = self.lesson {
-            return self.controls(&Vec::from_iter(lesson.controls.iter().map(String::as_str)));
+            let controls = lesson.controls.iter().filter_map(|name| self.settings.control(name));
+            return controls
+                .map(|it| Control { most: it.most.min(MOST_IN_LESSONS), ..it })
+                .collect();
         }
         self.controls(match self.settings.view() {
             View::Program => &["strategy", "traces"],

@@ -10,6 +10,8 @@ use crate::report::{Marks, sequence_diagram};
 use crate::web::pages::drawing::Drawing;
 use crate::web::pages::wording;
 
+const TRACES_LISTED: usize = 30;
+
 #[derive(Template)]
 #[template(path = "explore/program.html")]
 struct Scene {
@@ -28,7 +30,7 @@ struct Scene {
 
 pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) -> Result<String> {
     let (traces, dfa) = (distinct(&specimen.traces(settings, budget)?), &specimen.system.reference);
-    let chosen = settings.number("trace").min(traces.len()) - 1;
+    let chosen = settings.number("trace").min(traces.len()).min(TRACES_LISTED) - 1;
     let (labels, word) = (&traces[chosen].0, specimen.word(&traces[chosen].0));
     let stepper = Stepper::new(["step", "Step"], [0, word.len()], settings);
     let after = |steps: usize| {
