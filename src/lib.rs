@@ -42,6 +42,7 @@ pub mod miners;
 pub mod parameters;
 pub mod programs;
 pub mod random;
+mod remote;
 pub mod report;
 pub mod sandbox;
 pub mod scoring;

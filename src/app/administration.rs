@@ -1,7 +1,6 @@
 //! What administrators do, in the browser or from the server's shell.
 
 use std::fmt;
-use std::path::Path;
 
 use clap::ValueEnum;
 use serde::Serialize;
@@ -10,7 +9,7 @@ use super::secrets::{hash_password, new_secret};
 use super::{App, AppError, CredentialKind, Result, User};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::experiment::{check_name, content_hash};
-use crate::store::{NewUser, Refusal, Store};
+use crate::store::{Location, NewUser, Refusal, Store};
 
 const DEFAULT_QUOTA_MEGABYTES: u32 = 1024;
 const MAX_CREDENTIALS: usize = 100;
@@ -144,12 +143,12 @@ impl App {
     }
 }
 
-/// The powers of whoever can open the data folder. They work while the server runs.
+/// The powers of whoever can open the store. They work while the server runs.
 pub struct Shell(Store);
 
 impl Shell {
-    pub async fn open(folder: &Path) -> Result<Self> {
-        Ok(Self(Store::open_shared(folder).await?))
+    pub async fn open(location: &Location) -> Result<Self> {
+        Ok(Self(Store::open_shared(location).await?))
     }
 
     pub async fn add_user(&self, name: &str, password: &str, is_admin: bool) -> Result<User> {

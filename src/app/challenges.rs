@@ -4,7 +4,7 @@ use super::access::not_found;
 use super::secrets::random_bytes;
 use super::{App, Challenge, Page, Result, Submission, Work};
 use crate::archive::{NamedFile, unpack_all};
-use crate::challenge::{ChallengeSpec, Entrant, Entry, Frozen, freeze, grade, kit};
+use crate::challenge::{ChallengeSpec, Entrant, Entry, Frozen, Grades, Rules, freeze, grade, kit};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::experiment::check_name;
 use crate::external::External;
@@ -18,6 +18,37 @@ pub struct Report {
     pub challenge: Challenge,
     pub entries: Vec<Entry>,
     pub ignored_files: Vec<String>,
+}
+
+/// A submission that is ready to be stored.
+pub(super) struct Entering {
+    pub challenge: i64,
+    name: String,
+    published: bool,
+    content: Entered,
+}
+
+enum Entered {
+    Grades(Grades),
+    Miner(Box<(Entrant, Rules)>),
+}
+
+impl Entering {
+    pub fn bytes(&self) -> u64 {
+        match &self.content {
+            Entered::Grades(grades) => grades.bytes(),
+            Entered::Miner(miner) => miner.1.bytes_of_a_report(),
+        }
+    }
+
+    pub fn to_new(&self, owner: Option<i64>) -> NewSubmission<'_> {
+        let content = match &self.content {
+            Entered::Grades(grades) => Submitted::Grades(grades),
+            Entered::Miner(miner) => Submitted::Miner(&miner.0, &miner.1),
+        };
+        let Self { challenge, ref name, published, .. } = *self;
+        NewSubmission { challenge, name, content, is_baseline: false, owner, published }
+    }
 }
 
 impl App {
@@ -80,27 +111,7 @@ impl App {
         options: ReadOptions,
         published: bool,
     ) -> Result<Report> {
-        let rules = self.challenge(id).await?.rules;
-        check_name(name)?;
-        let owner = self.paced_writer(&self.limits.submissions)?;
-        let materials = self.store.materials(id).await?;
-        let grades = self
-            .compute(move || grade(&rules, &materials, &unpack_all(&files)?, &options))
-            .await??;
-        let room = self.reserve(grades.bytes()).await?;
-        // Scoring takes a while, and the challenge may have gone meanwhile.
-        self.challenge(id).await?;
-        let new = NewSubmission {
-            challenge: id,
-            name,
-            content: Submitted::Grades(&grades),
-            is_baseline: false,
-            owner,
-            published,
-        };
-        let submission = self.store.add_submission(&new).await?;
-        drop(room);
-        self.report(submission).await
+        self.add_entry(self.graded(id, name, files, options, published).await?).await
     }
 
     /// Queues a miner, built in or uploaded, to be run on a challenge. `name` may be empty.
@@ -111,6 +122,39 @@ impl App {
         miner: &str,
         published: bool,
     ) -> Result<Report> {
+        self.add_entry(self.entrant(id, name, miner, published).await?).await
+    }
+
+    pub(super) async fn graded(
+        &self,
+        id: i64,
+        name: &str,
+        files: Vec<NamedFile>,
+        options: ReadOptions,
+        published: bool,
+    ) -> Result<Entering> {
+        let rules = self.challenge(id).await?.rules;
+        check_name(name)?;
+        self.paced_writer(&self.limits.submissions)?;
+        let materials = self.store.materials(id).await?;
+        let grades = self
+            .compute(move || grade(&rules, &materials, &unpack_all(&files)?, &options))
+            .await??;
+        Ok(Entering {
+            challenge: id,
+            name: name.to_owned(),
+            published,
+            content: Entered::Grades(grades),
+        })
+    }
+
+    pub(super) async fn entrant(
+        &self,
+        id: i64,
+        name: &str,
+        miner: &str,
+        published: bool,
+    ) -> Result<Entering> {
         let rules = self.challenge(id).await?.rules;
         self.writer()?;
         let named = self.miners_in(&[miner.to_owned()], |_| "miner".to_owned()).await?;
@@ -118,21 +162,16 @@ impl App {
             .map_err(|error| error.in_field("miner"))?;
         let name = if name.is_empty() { miner } else { name };
         check_name(name)?;
-        let owner = self.paced_writer(&self.limits.submissions)?;
-        let room = self.reserve(rules.bytes_of_a_report()).await?;
-        let entrant = Entrant::new(&choice, named.infos.first());
-        let content = Submitted::Miner(&entrant, &rules);
-        let submission = self
-            .store
-            .add_submission(&NewSubmission {
-                challenge: id,
-                name,
-                content,
-                is_baseline: false,
-                owner,
-                published,
-            })
-            .await?;
+        self.paced_writer(&self.limits.submissions)?;
+        let content = Entered::Miner(Box::new((Entrant::new(&choice, named.infos.first()), rules)));
+        Ok(Entering { challenge: id, name: name.to_owned(), published, content })
+    }
+
+    async fn add_entry(&self, entering: Entering) -> Result<Report> {
+        let room = self.reserve(entering.bytes()).await?;
+        // Scoring takes a while, and the challenge may have gone meanwhile.
+        self.challenge(entering.challenge).await?;
+        let submission = self.store.add_submission(&entering.to_new(self.writer()?)).await?;
         drop(room);
         self.jobs.wake_entrants();
         self.report(submission).await

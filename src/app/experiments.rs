@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{App, Experiment, Page, Result, Status, Work};
+use super::{App, AppError, Experiment, Page, Result, Status, Work};
 use crate::diagnostic::Diagnostic;
-use crate::experiment::{Plan, Spec, Supplied};
+use crate::experiment::{Plan, Spec, Supplied, Versions};
 use crate::store::{NewExperiment, NewReplay};
 
 /// What a row of results counts as against a quota.
@@ -23,13 +23,30 @@ pub(super) struct Checked {
     pub other_bytes: u64,
 }
 
+impl Checked {
+    pub fn to_new(&self, owner: Option<i64>) -> NewExperiment<'_> {
+        let Self { plan, contents, other_bytes } = self;
+        let rows = plan.trial_count() * plan.measures().len() as u64;
+        let miners = plan.miner_count();
+        let own = (0..miners).filter(|&miner| plan.miner_info(miner).is_some()).count();
+        let bytes = rows * if plan.has_learners() { BYTES_PER_RUN } else { BYTES_PER_ROW }
+            + rows / miners as u64 * own as u64 * BYTES_PER_LOG
+            + other_bytes
+            + contents.iter().map(|json| json.len() as u64).sum::<u64>();
+        NewExperiment { plan, contents, owner, bytes, idempotency_key: None, replay: None }
+    }
+}
+
+/// Each user has idempotency keys of their own.
+pub(super) fn own_key(key: Option<&str>, owner: Option<i64>) -> Option<String> {
+    key.map(|key| owner.map_or_else(|| key.to_owned(), |user| format!("\n{user}\n{key}")))
+}
+
 impl App {
     /// Checks a spec and queues it. Sent again with the same key, it is not queued again.
     pub async fn submit(&self, spec: Spec, idempotency_key: Option<&str>) -> Result<Experiment> {
         let owner = self.paced_writer(&self.limits.new_work)?;
-        // Each user has keys of their own.
-        let key = idempotency_key
-            .map(|key| owner.map_or_else(|| key.to_owned(), |user| format!("\n{user}\n{key}")));
+        let key = own_key(idempotency_key, owner);
         let id = match self.store.experiment_with_key(key.as_deref()).await? {
             Some(id) => id,
             None => {
@@ -47,20 +64,13 @@ impl App {
 
     pub(super) async fn queue(
         &self,
-        Checked { plan, contents, other_bytes }: &Checked,
+        checked: &Checked,
         owner: Option<i64>,
         idempotency_key: Option<&str>,
         replay: Option<&NewReplay>,
     ) -> Result<i64> {
-        let rows = plan.trial_count() * plan.measures().len() as u64;
-        let miners = plan.miner_count();
-        let own = (0..miners).filter(|&miner| plan.miner_info(miner).is_some()).count();
-        let bytes = rows * if plan.has_learners() { BYTES_PER_RUN } else { BYTES_PER_ROW }
-            + rows / miners as u64 * own as u64 * BYTES_PER_LOG
-            + other_bytes
-            + contents.iter().map(|json| json.len() as u64).sum::<u64>();
-        let _room = self.reserve(bytes).await?;
-        let new = NewExperiment { plan, contents, owner, bytes, idempotency_key, replay };
+        let new = NewExperiment { idempotency_key, replay, ..checked.to_new(owner) };
+        let _room = self.reserve(new.bytes).await?;
         let id = self.store.create_experiment(&new).await?;
         self.jobs.wake();
         Ok(id)
@@ -83,6 +93,20 @@ impl App {
         self.changeable(Work::Experiments, id).await?;
         self.store.set_status(id, Status::Cancelled, None).await?;
         self.jobs.stop(id);
+        self.experiment(id).await
+    }
+
+    /// Runs an ended experiment's failed and missing trials, and keeps its other results.
+    pub async fn retry(&self, id: i64) -> Result<Experiment> {
+        self.changeable(Work::Experiments, id).await?;
+        if self.experiment(id).await?.versions != Versions::CURRENT {
+            let cause = format!(
+                "experiment {id} is of another version of the generator or scorer; run it again whole"
+            );
+            return Err(AppError::Conflict(cause));
+        }
+        self.store.retry(id).await?;
+        self.jobs.wake();
         self.experiment(id).await
     }
 

@@ -3,6 +3,7 @@
 mod access;
 mod accounts;
 mod administration;
+mod batches;
 mod bundles;
 mod challenges;
 mod comparisons;
@@ -11,33 +12,34 @@ mod library;
 mod limits;
 mod live;
 mod miners;
+mod operation;
 mod results;
 mod secrets;
 mod trials;
 
-use std::num::NonZero;
-use std::path::Path;
 use std::sync::Arc;
 
 use tokio::sync::{OnceCell, Semaphore};
 
 pub use crate::store::{
-    Challenge, Credential, CredentialKind, Experiment, Item, Ownership, Status, Submission,
+    Batch, Challenge, Credential, CredentialKind, Experiment, Item, Ownership, Status, Submission,
     TrialOrder, UploadedMiner, User, Work,
 };
 pub use access::{Actor, Page};
 pub use administration::{Registration, SESSION_SECONDS, Shell};
+pub use batches::BatchSpec;
 pub use bundles::Replaying;
 pub use challenges::Report;
 pub use library::{Candidate, Imported, read_upload};
 pub use live::{Lease, NamedSystem};
+pub use operation::Queue;
 pub use secrets::new_secret;
 pub use trials::{Detail, RunDetail, TrialDetail};
 
 use crate::diagnostic::Diagnostic;
 use crate::external::Host;
-use crate::jobs::Jobs;
-use crate::store::{Store, StoreError};
+use crate::jobs::{Executor, Jobs};
+use crate::store::{Location, Store, StoreError};
 
 /// How many requests may compute at once. The others wait.
 const COMPUTING_REQUESTS: usize = 4;
@@ -91,18 +93,18 @@ pub struct App {
 }
 
 impl App {
-    /// Opens a data folder, and goes on with its unfinished experiments. Unless `has_accounts`
-    /// says, it has accounts if the folder has users, so that a forgotten flag exposes no one's work.
+    /// Opens the store, and goes on with its unfinished experiments. Unless `has_accounts`
+    /// says, it has accounts if the store has users, so that a forgotten flag exposes no one's work.
     pub async fn open(
-        folder: &Path,
-        threads: NonZero<usize>,
+        location: &Location,
+        executor: impl AsyncFnOnce() -> Result<Executor>,
         has_accounts: Option<bool>,
         host: Arc<Host>,
-    ) -> std::result::Result<Self, StoreError> {
-        let store = Store::open(folder).await?;
+    ) -> Result<Self> {
+        let store = Store::open(location).await?;
         let has_accounts = has_accounts.unwrap_or(!store.users().await?.is_empty());
         Ok(Self {
-            jobs: Jobs::start(store.clone(), threads, host.clone()),
+            jobs: Jobs::start(store.clone(), executor().await?, host.clone()),
             host,
             store,
             actor: if has_accounts { Actor::Visitor } else { Actor::Local },

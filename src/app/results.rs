@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
-use super::{App, Experiment, Page, Result, TrialOrder};
+use super::{App, AppError, Experiment, Page, Result, TrialOrder};
 use crate::experiment::{Plan, Row, Setting};
 use crate::report::Summary;
 
@@ -15,7 +15,10 @@ const TRIALS_PER_READ: usize = 2000;
 
 /// The summaries that were asked for last. A page that polls then reads only the new rows.
 #[derive(Default)]
-pub(super) struct SummaryCache(Mutex<VecDeque<(i64, Arc<Mutex<Gathered>>)>>);
+pub(super) struct SummaryCache(Mutex<VecDeque<(Attempt, Arc<Mutex<Gathered>>)>>);
+
+/// An experiment's id and attempt. A retry changes rows that have been read.
+type Attempt = (i64, u32);
 
 struct Gathered {
     summary: Summary,
@@ -25,7 +28,8 @@ struct Gathered {
 impl SummaryCache {
     async fn entry(&self, experiment: &Experiment) -> Result<Arc<Mutex<Gathered>>> {
         let mut entries = self.0.lock().await;
-        let place = entries.iter().position(|(id, _)| *id == experiment.id);
+        let attempt = (experiment.id, experiment.attempt);
+        let place = entries.iter().position(|(other, _)| *other == attempt);
         let entry = match place.and_then(|place| entries.remove(place)) {
             Some((_, entry)) => entry,
             None => Arc::new(Mutex::new(Gathered {
@@ -33,7 +37,7 @@ impl SummaryCache {
                 next_trial: 0,
             })),
         };
-        entries.push_front((experiment.id, entry.clone()));
+        entries.push_front((attempt, entry.clone()));
         entries.truncate(CACHED_SUMMARIES);
         Ok(entry)
     }
@@ -88,8 +92,15 @@ impl App {
             }
             sink(rows)?;
         }
-        // If it was deleted meanwhile, what was read must not pass for all of it.
-        self.experiment(experiment.id).await.map(drop)
+        self.check_unchanged(experiment).await
+    }
+
+    /// If it was deleted or retried while it was read, what was read must not pass for all of it.
+    pub async fn check_unchanged(&self, experiment: &Experiment) -> Result<()> {
+        if self.experiment(experiment.id).await?.attempt == experiment.attempt {
+            return Ok(());
+        }
+        Err(AppError::Conflict("the experiment was retried meanwhile; ask again".to_owned()))
     }
 
     /// The summary of the results so far.

@@ -53,9 +53,10 @@ impl App {
                 "experiment {id} has no result for trial {number}"
             )));
         }
-        let load_plan = self.store.plan_loader(&experiment, &self.host).await?;
+        let (makings, host) = (self.store.makings(&experiment).await?, self.host.clone());
         self.compute_mining(!experiment.miners.is_empty(), move || {
-            let plan = load_plan()?;
+            let plan =
+                makings.into_plan(&host).map_err(|error| AppError::Internal(error.to_string()))?;
             let trial = plan.trial(number);
             if plan.has_learners() {
                 let rerun = if_current(&experiment, || rerun(&plan, &rows[0]));

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod advise;
+mod backup;
 mod compare;
 mod convert;
 mod crosscheck;
@@ -17,9 +18,11 @@ mod results;
 mod run;
 mod score;
 mod serve;
+mod service;
 mod subjects;
 mod systems;
 mod user;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -47,6 +50,8 @@ struct Cli {
 enum Command {
     /// Start the web application and its API
     Serve(serve::Serve),
+    /// Run trials for a server that was started with --nats
+    Worker(worker::Worker),
     /// Run an experiment, and write its results, charts and report
     Run(run::Run),
     /// Compare the miners of one or more experiments, with paired tests, tables and charts
@@ -71,6 +76,10 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Manage a server's accounts
     User(user::User),
+    /// Write all of a server's data to one file, while it runs
+    Backup(backup::Backup),
+    /// Fill an empty data folder or database from a backup
+    Restore(backup::Backup),
     /// Write a model or traces in another format
     Convert(convert::Convert),
 }
@@ -103,6 +112,9 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(command) => command.execute(),
+        Command::Worker(command) => command.execute(),
+        Command::Backup(command) => command.write(),
+        Command::Restore(command) => command.restore(),
         Command::Run(command) => command.execute(),
         Command::Report(command) => command.execute(),
         Command::Advise(command) => command.execute(),

@@ -1,22 +1,21 @@
 //! `minerbench user`
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
 use super::Result;
 use super::output::print;
-use super::serve::{DEFAULT_DATA, runtime};
+use super::service::{StoreFlags, block_on};
 use crate::app::{self, AppError, Registration, Shell};
 use crate::budget::MEGABYTE;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Args)]
+#[command(mut_arg("data", |arg| arg.global(true)), mut_arg("database", |arg| arg.global(true)))]
 pub(super) struct User {
-    /// The server's data folder
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_DATA, global = true)]
-    data: PathBuf,
+    #[command(flatten)]
+    store: StoreFlags,
     #[command(subcommand)]
     action: Action,
 }
@@ -42,26 +41,27 @@ enum Action {
 
 impl User {
     pub fn execute(self) -> Result {
-        let report = runtime()?.block_on(self.act()).map_err(|error| match error {
+        let report = block_on(self.act())?.map_err(|error| match error {
             AppError::Invalid(diagnostic) => diagnostic,
-            AppError::Store(error) => Diagnostic::new(error.to_string()).in_field("--data"),
+            AppError::Store(error) => self.store.refusal(error),
             other => Diagnostic::new(other.to_string()),
         })?;
         Ok(print(report)?)
     }
 
-    async fn act(self) -> app::Result<String> {
-        let shell = Shell::open(&self.data).await?;
-        Ok(match self.action {
+    async fn act(&self) -> app::Result<String> {
+        let location = self.store.location()?;
+        let shell = Shell::open(&location).await?;
+        Ok(match &self.action {
             Action::Add { name, admin } => {
-                let user = shell.add_user(&name, &password()?, admin).await?;
-                format!("Made the {} {} in {}", role(&user), user.name, self.data.display())
+                let user = shell.add_user(name, &password()?, *admin).await?;
+                format!("Made the {} {} in {location}", role(&user), user.name)
             }
             Action::Password { name } => {
-                shell.set_password(&shell.user(&name).await?, &password()?).await?;
+                shell.set_password(&shell.user(name).await?, &password()?).await?;
                 format!("Changed the password of {name}, and ended their sessions")
             }
-            Action::Token { name } => shell.create_token(&shell.user(&name).await?).await?,
+            Action::Token { name } => shell.create_token(&shell.user(name).await?).await?,
             Action::List => {
                 let line = |(user, bytes): &(app::User, u64)| {
                     let used = bytes.div_ceil(MEGABYTE as u64);
@@ -75,7 +75,7 @@ impl User {
                 shell.users().await?.iter().map(line).collect::<Vec<_>>().join("\n")
             }
             Action::Registration { policy } => {
-                shell.set_registration(policy).await?;
+                shell.set_registration(*policy).await?;
                 format!("Registration is now {policy}")
             }
         })

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::Plan;
 
-const CHUNK_TIME: Duration = Duration::from_millis(250);
+pub(crate) const CHUNK_TIME: Duration = Duration::from_millis(250);
 const MAX_CHUNK_TRIALS: u64 = 2000;
 
 #[derive(Debug)]

@@ -9,6 +9,7 @@ mod examination;
 mod examples;
 mod folds;
 mod machines;
+mod makings;
 mod plan;
 mod row;
 mod runner;
@@ -22,10 +23,12 @@ mod tryout;
 
 pub use active::{Learned, Machines, Milestone, RANDOM_MACHINES, Rerun, rerun};
 pub use backlog::Backlog;
+pub(crate) use backlog::CHUNK_TIME;
 pub use checks::{check_name, check_scalars};
 pub use examination::{Examination, Rebuilt, examine, rebuild};
 pub use examples::{EXAMPLES, Example};
 pub use machines::{ExampleMachine, MACHINES};
+pub use makings::Makings;
 pub use plan::{Plan, Setting, Trial};
 pub use row::{Failure, Outcome, Row, Versions};
 #[cfg(test)]

@@ -291,6 +291,16 @@ impl Plan {
         }
     }
 
+    /// What a row calls its class, strategy, miner and measure.
+    pub fn labels(&self, setting: Setting, measure: usize) -> [&str; 4] {
+        [
+            &self.classes[setting.class].label,
+            self.strategy_label(setting),
+            self.miner_label(setting.miner),
+            self.measure_label(setting, measure),
+        ]
+    }
+
     /// How many traces a trial's miner gets. A log may have fewer than the spec asks for.
     pub fn mined_traces(&self, trial: Trial) -> usize {
         let asked = self.spec.traces[trial.setting.traces] as usize;

@@ -26,6 +26,8 @@ pub enum Outcome {
     NoInput,
     /// The miner gave a model, but scoring it passed a limit.
     Unscored,
+    /// Remote workers could not run its chunk, or kept dying on it.
+    Abandoned,
 }
 
 impl Outcome {
@@ -49,7 +51,7 @@ impl fmt::Display for Outcome {
 }
 
 /// Why a trial has no score.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     pub outcome: Outcome,
     pub detail: String,
@@ -80,7 +82,7 @@ impl From<LearnError> for Failure {
 }
 
 /// One trial under one measure. A figure is `None` if the trial ended before it was known.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     /// See [`Plan::trial`](super::Plan::trial).
     pub trial: u64,
@@ -101,13 +103,28 @@ pub struct Row {
 }
 
 impl Row {
+    /// Of a trial that left no figure at all.
+    pub fn failed(trial: u64, measure: usize, failure: Failure) -> Self {
+        Self {
+            trial,
+            measure,
+            result: Err(failure),
+            states: None,
+            transitions: None,
+            reference_states: None,
+            cpu_seconds: None,
+            memory_bytes: None,
+            learned: None,
+        }
+    }
+
     pub fn outcome(&self) -> Outcome {
         self.result.as_ref().map_or_else(|failure| failure.outcome, |_| Outcome::Scored)
     }
 }
 
 /// Results are comparable only if these are equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Versions {
     pub generator: u32,
     pub scorer: u32,
@@ -115,4 +132,10 @@ pub struct Versions {
 
 impl Versions {
     pub const CURRENT: Self = Self { generator: GENERATOR_VERSION, scorer: SCORER_VERSION };
+}
+
+impl fmt::Display for Versions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "generator {} and scorer {}", self.generator, self.scorer)
+    }
 }

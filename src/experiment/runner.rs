@@ -14,7 +14,7 @@ use crate::budget::Cancellation;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The outcome of running a chunk.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Progress {
     /// The trials that were run: the first of the chunk, and as many more as there was time for.
     pub trials: Range<u64>,

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::program::{Program, Start};
 use super::runtime::{JAVA, NATIVE, PYTHON};
 use super::{External, MinerInfo, Package, Runtime, Version};
-use crate::diagnostic::quoted;
+use crate::diagnostic::{Diagnostic, quoted};
 use crate::sandbox::{Confinement, Sandbox, exposing};
 
 /// What the operator allows.
@@ -132,6 +132,12 @@ impl Host {
             let (name, known) = (quoted(name), self.runtimes().join(", "));
             Err(format!("there is no runtime {name}, only {known}; --runtime adds one"))
         })
+    }
+
+    /// As [`Host::load`], for a package that is stored.
+    pub fn load_zip(&self, info: MinerInfo, zip: Vec<u8>) -> Result<External, Diagnostic> {
+        let package = Package::from_zip(info.version.clone(), zip)?;
+        Ok(self.load(info, &package))
     }
 
     /// Puts a package's files where it can run. If it cannot, the miner says why when it is used.

@@ -3,59 +3,103 @@
 //! Nothing here has to survive the process. After a restart the store says which trials are
 //! missing, and those are run.
 
+mod admission;
+mod chunks;
 mod entrants;
+mod metrics;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
 use tokio::task::{JoinSet, spawn_blocking};
 
-use crate::budget::Cancellation;
-use crate::experiment::{Backlog, Plan, Versions, run_chunk};
-use crate::external::{External, Host};
-use crate::store::{self, Experiment, Status, Store, StoreError};
+pub use metrics::Counts;
 
-/// This many experiments share the threads. Later ones stay queued.
-const MAX_RUNNING: u32 = 16;
+use crate::budget::Cancellation;
+use crate::experiment::{Backlog, Plan, Versions};
+use crate::external::{External, Host};
+use crate::remote::{Dispatcher, Parcel};
+use crate::store::{self, Experiment, Status, Store, StoreError, Waiting};
+
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
+
+/// Where chunks run.
+#[derive(Clone)]
+pub enum Executor {
+    Threads(NonZero<usize>),
+    Workers(Arc<Dispatcher>),
+}
+
+impl Executor {
+    /// How many chunks may be out at once.
+    pub fn window(&self) -> usize {
+        match self {
+            Self::Threads(threads) => threads.get(),
+            Self::Workers(dispatcher) => dispatcher.window(),
+        }
+    }
+
+    async fn window_grown(&self) {
+        match self {
+            Self::Threads(_) => std::future::pending().await,
+            Self::Workers(dispatcher) => dispatcher.window_grown().await,
+        }
+    }
+}
 
 /// A handle on the scheduler. Clones share it.
 #[derive(Clone)]
 pub struct Jobs {
     store: Store,
+    executor: Executor,
     running: Arc<Mutex<BTreeMap<i64, Job>>>,
     wake: Arc<Notify>,
     wake_entrants: Arc<Notify>,
+    is_draining: Arc<AtomicBool>,
     host: Arc<Host>,
+    counts: Counts,
 }
 
 struct Job {
-    plan: Arc<Plan>,
+    work: Arc<Work>,
     backlog: Backlog,
-    cancellation: Cancellation,
     started: Instant,
     trials_since_start: u64,
+    /// Handed out, and not yet stored.
+    chunks_out: u32,
     /// The job with the least goes next, so slow trials do not crowd out quick ones. A new job
     /// starts level with the others, so that it starves none.
     time_used: Duration,
 }
 
+/// What the chunks of a job share.
+struct Work {
+    experiment: Waiting,
+    plan: Plan,
+    /// If workers run it.
+    parcel: Option<Arc<Parcel>>,
+    cancellation: Cancellation,
+}
+
 impl Jobs {
     /// Starts the scheduler on the current runtime.
-    pub fn start(store: Store, threads: NonZero<usize>, host: Arc<Host>) -> Self {
+    pub fn start(store: Store, executor: Executor, host: Arc<Host>) -> Self {
         let jobs = Self {
             store,
+            executor,
             running: Arc::default(),
             wake: Arc::default(),
             wake_entrants: Arc::default(),
+            is_draining: Arc::default(),
             host,
+            counts: Counts::default(),
         };
         tokio::spawn(jobs.clone().run_entrants());
-        tokio::spawn(jobs.clone().schedule(threads));
+        tokio::spawn(jobs.clone().keep_admitting());
         jobs
     }
 
@@ -72,9 +116,31 @@ impl Jobs {
     /// Abandons the work on an experiment that the store has ended or deleted.
     pub fn stop(&self, id: i64) {
         if let Some(job) = self.running().remove(&id) {
-            job.cancellation.cancel();
+            job.work.cancellation.cancel();
         }
         self.wake();
+    }
+
+    /// Hands out no more, and gives the chunks that are out some time to be stored.
+    pub async fn drain(&self, patience: Duration) {
+        self.is_draining.store(true, Ordering::Relaxed);
+        let end = Instant::now() + patience;
+        while self.chunks_out() > 0 && Instant::now() < end {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        self.running().values().for_each(|job| job.work.cancellation.cancel());
+    }
+
+    pub fn executor(&self) -> &Executor {
+        &self.executor
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.counts.clone()
+    }
+
+    pub fn chunks_out(&self) -> u32 {
+        self.running().values().map(|job| job.chunks_out).sum()
     }
 
     /// An estimate from the pace so far.
@@ -91,110 +157,111 @@ impl Jobs {
         self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn schedule(self, threads: NonZero<usize>) {
-        let mut tasks = JoinSet::new();
+    /// Loading an experiment may take long, so the chunks of others are handed out meanwhile.
+    async fn keep_admitting(self) {
+        let admitted = Arc::new(Notify::new());
+        tokio::spawn(self.clone().keep_handing_out(admitted.clone()));
         loop {
-            if let Err(error) = self.admit().await {
-                tracing::error!("cannot look for work, and will try again: {error}");
-                tokio::time::sleep(RETRY_PAUSE).await;
-                self.wake();
-            }
-            while tasks.len() < threads.get()
-                && let Some(work) = self.next_work()
-            {
-                tasks.spawn(work);
-            }
-            tokio::select! {
-                () = self.wake.notified() => {}
-                Some(_) = tasks.join_next() => {}
+            match self.admit(&admitted).await {
+                Ok(()) => self.wake.notified().await,
+                Err(error) => {
+                    tracing::error!(%error, "cannot look for work, and will try again");
+                    tokio::time::sleep(RETRY_PAUSE).await;
+                }
             }
         }
     }
 
-    fn next_work(&self) -> Option<impl Future<Output = ()> + use<>> {
-        let mut running = self.running();
-        let waiting = running.iter_mut().filter(|(_, job)| !job.backlog.is_empty());
-        let (&id, job) = waiting.min_by_key(|(_, job)| job.time_used)?;
-        Some(self.clone().work(id, job.plan.clone(), job.backlog.take()?, job.cancellation.clone()))
+    async fn keep_handing_out(self, admitted: Arc<Notify>) {
+        let mut tasks = JoinSet::new();
+        while !self.is_draining.load(Ordering::Relaxed) {
+            let window = self.executor.window();
+            while tasks.len() < window
+                && let Some(chunk) = self.next_chunk()
+            {
+                tasks.spawn(chunk);
+            }
+            tokio::select! {
+                () = admitted.notified() => {}
+                () = self.executor.window_grown() => {}
+                Some(_) = tasks.join_next() => {}
+            }
+        }
+        tasks.detach_all();
     }
 
-    /// Makes the running jobs those that the store says have work left.
-    async fn admit(&self) -> store::Result<()> {
-        let active = self.store.active_experiments(MAX_RUNNING).await?;
-        let ended: Vec<i64> =
-            self.running().keys().copied().filter(|id| !active.contains(id)).collect();
-        ended.into_iter().for_each(|id| self.stop(id));
-        for id in active {
-            if self.running().contains_key(&id) {
+    /// Makes the running jobs those whose turn it is.
+    async fn admit(&self, admitted: &Notify) -> store::Result<()> {
+        let chosen = admission::admitted(&self.store.waiting_experiments().await?);
+        self.running().retain(|_, job| {
+            let Waiting { id, attempt, .. } = job.work.experiment;
+            let is_chosen = chosen.iter().any(|it| (it.id, it.attempt) == (id, attempt));
+            if !is_chosen {
+                job.work.cancellation.cancel();
+            }
+            is_chosen
+        });
+        for waiting in chosen {
+            if self.running().contains_key(&waiting.id) {
                 continue;
             }
-            match self.prepare(id).await {
-                Err(StoreError::Unreadable(cause)) => {
-                    self.store.set_status(id, Status::Failed, Some(&cause)).await?
-                }
+            match self.prepare(waiting).await {
+                Err(StoreError::Unreadable(cause)) => self.fail(waiting.id, &cause).await?,
                 result => result?,
             }
-            self.wake();
+            admitted.notify_one();
         }
         Ok(())
     }
 
-    async fn prepare(&self, id: i64) -> store::Result<()> {
+    async fn fail(&self, id: i64, cause: &str) -> store::Result<()> {
+        tracing::error!(experiment = id, cause, "an experiment has failed");
+        self.store.set_status(id, Status::Failed, Some(cause)).await.inspect(|()| self.wake())
+    }
+
+    async fn prepare(&self, waiting: Waiting) -> store::Result<()> {
+        let id = waiting.id;
         let Some(experiment) = self.store.find::<Experiment>(id).await? else {
             return Ok(());
         };
         if experiment.versions != Versions::CURRENT {
             let cause = "it was started with another version of the generator or scorer, whose numbers \
                          must not be mixed with this one's; run it again";
-            return self.store.set_status(id, Status::Failed, Some(cause)).await;
+            return self.fail(id, cause).await;
         }
-        let loaded = spawn_blocking(self.store.plan_loader(&experiment, &self.host).await?).await;
-        let plan = loaded.map_err(std::io::Error::other)??;
-        if let Some(cause) = plan.own_miners().iter().find_map(External::obstacle) {
-            return self.store.set_status(id, Status::Failed, Some(&cause)).await;
-        }
-        let backlog = Backlog::new(&plan, self.store.stored_chunks(id).await?);
+        let (makings, host) = (self.store.makings(&experiment).await?, self.host.clone());
+        let is_remote = matches!(self.executor, Executor::Workers(_));
+        let load = move || {
+            let parcel = is_remote.then(|| Parcel::pack(makings.clone())).transpose();
+            let parcel = parcel.map_err(|error| error.to_string())?.map(Arc::new);
+            let plan = makings.into_plan(&host).map_err(|error| error.to_string())?;
+            plan.own_miners().iter().find_map(External::obstacle).map_or(Ok(()), Err)?;
+            Ok::<_, String>(Work {
+                experiment: waiting,
+                plan,
+                parcel,
+                cancellation: Cancellation::default(),
+            })
+        };
+        let work = match spawn_blocking(load).await.map_err(std::io::Error::other)? {
+            Ok(work) => Arc::new(work),
+            Err(cause) => return self.fail(id, &cause).await,
+        };
+        let backlog = Backlog::new(&work.plan, self.store.stored_chunks(id).await?);
         self.store.set_status(id, Status::Running, None).await?;
         let mut running = self.running();
-        let job = Job {
-            plan: Arc::new(plan),
-            backlog,
-            cancellation: Cancellation::default(),
-            started: Instant::now(),
-            trials_since_start: 0,
-            time_used: running.values().map(|job| job.time_used).min().unwrap_or_default(),
-        };
-        running.insert(id, job);
+        let time_used = running.values().map(|job| job.time_used).min().unwrap_or_default();
+        running.insert(
+            id,
+            Job {
+                work,
+                backlog,
+                started: Instant::now(),
+                trials_since_start: 0,
+                chunks_out: 0,
+                time_used,
+            },
+        );
         Ok(())
-    }
-
-    /// Runs one chunk and stores it. A full disk only delays it.
-    async fn work(self, id: i64, plan: Arc<Plan>, chunk: Range<u64>, cancellation: Cancellation) {
-        let computed = spawn_blocking({
-            let (chunk, cancellation) = (chunk.clone(), cancellation.clone());
-            move || run_chunk(&plan, chunk, &cancellation)
-        })
-        .await;
-        if let (Ok(Some(progress)), Some(job)) = (&computed, self.running().get_mut(&id)) {
-            job.backlog.settle(chunk.clone(), progress.trials.end, progress.time);
-            job.time_used += progress.time;
-            job.trials_since_start += progress.trials.end - progress.trials.start;
-        }
-        while !cancellation.is_cancelled() {
-            let stored = match &computed {
-                Ok(Some(progress)) => {
-                    self.store.write_chunk(id, progress.trials.clone(), &progress.rows).await
-                }
-                Err(error) if error.is_panic() => {
-                    let cause = format!("a fault in minerbench stopped trials {chunk:?}: {error}");
-                    self.store.set_status(id, Status::Failed, Some(&cause)).await
-                }
-                // Cancelled, or the server is shutting down.
-                Ok(None) | Err(_) => return,
-            };
-            let Err(error) = stored else { return };
-            tracing::error!("cannot store results of experiment {id}, and will try again: {error}");
-            tokio::time::sleep(RETRY_PAUSE).await;
-        }
     }
 }

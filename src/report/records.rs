@@ -192,13 +192,9 @@ fn labels(
     setting: Setting,
     measure: usize,
 ) -> (String, String, Option<u32>, String, String) {
-    (
-        plan.classes()[setting.class].label.clone(),
-        plan.strategy_label(setting).to_owned(),
-        (!plan.has_learners()).then(|| plan.trace_counts()[setting.traces]),
-        plan.miner_label(setting.miner).to_owned(),
-        plan.measure_label(setting, measure).to_owned(),
-    )
+    let [class, strategy, miner, measure] = plan.labels(setting, measure).map(String::from);
+    let traces = (!plan.has_learners()).then(|| plan.trace_counts()[setting.traces]);
+    (class, strategy, traces, miner, measure)
 }
 
 pub(super) fn ends(interval: Option<Interval>) -> [Option<f64>; 2] {

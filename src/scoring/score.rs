@@ -1,13 +1,13 @@
 //! What scoring gives.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::stats::Interval;
 
 /// Scores under one measure. A score is undefined when the automaton that its traces are drawn
 /// from has none within the length bound.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Score {
     pub precision: Option<f64>,
     pub recall: Option<f64>,

@@ -1,6 +1,6 @@
 //! Means, proportions, their 95% intervals, and quantiles.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use utoipa::ToSchema;
 
@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// A 95% confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,

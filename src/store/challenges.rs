@@ -1,9 +1,8 @@
 //! Challenges and their frozen instances.
 
 use jiff::Timestamp;
-use sqlx::Row;
-use sqlx::sqlite::SqliteRow;
 
+use super::sql::{Record, sql};
 use super::submissions::{NewSubmission, Submitted, insert_submission};
 use super::{Ownership, Result, Store, Stored, Work, from_json, now, time, to_json};
 use crate::challenge::{Frozen, Material, Rules};
@@ -22,12 +21,12 @@ pub struct Challenge {
 impl Stored for Challenge {
     const WORK: Work = Work::Challenges;
 
-    fn from_row(row: &SqliteRow) -> Result<Self> {
+    fn from_row(row: &Record) -> Result<Self> {
         Ok(Self {
-            id: row.try_get("id")?,
+            id: row.get("id")?,
             rules: from_json(row, "rules")?,
             ownership: Ownership::from_row(row)?,
-            created_at: time(row.try_get("created_at")?)?,
+            created_at: time(row.get("created_at")?)?,
         })
     }
 
@@ -59,14 +58,14 @@ impl Store {
     pub async fn add_challenge(&self, frozen: &Frozen, origin: Origin, bytes: u64) -> Result<i64> {
         let mut transaction = self.begin().await?;
         let owner = if let Origin::Owner(owner) = origin { owner } else { None };
-        let insert = sqlx::query_scalar(
+        let insert = sql(
             "INSERT INTO challenges (rules, owner_id, is_public, bytes, created_at) VALUES ($1, $2, $3, $4, $5) RETURNING id",
         );
         let insert =
             insert.bind(to_json(&frozen.rules)?).bind(owner).bind(origin == Origin::Standard);
-        let id: i64 = insert.bind(bytes as i64).bind(now()).fetch_one(&mut *transaction).await?;
+        let id: i64 = insert.bind(bytes).bind(now()).number(&mut transaction).await?;
         for (position, material) in (0i64..).zip(&frozen.materials) {
-            let insert = sqlx::query(
+            let insert = sql(
                 "INSERT INTO instances (challenge_id, position, traces, reference) VALUES ($1, $2, $3, $4)",
             );
             insert
@@ -74,7 +73,7 @@ impl Store {
                 .bind(position)
                 .bind(&material.traces)
                 .bind(&material.reference)
-                .execute(&mut *transaction)
+                .run(&mut transaction)
                 .await?;
         }
         let graded =
@@ -92,12 +91,12 @@ impl Store {
                 owner: None,
                 published: true,
             };
-            insert_submission(&mut transaction, &baseline).await?;
+            insert_submission(&mut transaction, &baseline, None).await?;
         }
         if origin == Origin::Standard {
-            sqlx::query("INSERT INTO settings (name, value) VALUES ($1, 'made')")
+            sql("INSERT INTO settings (name, value) VALUES ($1, 'made')")
                 .bind(STANDARD_SETTING)
-                .execute(&mut *transaction)
+                .run(&mut transaction)
                 .await?;
         }
         transaction.commit().await?;
@@ -106,10 +105,12 @@ impl Store {
 
     /// In the order of the challenge's instances.
     pub async fn materials(&self, challenge: i64) -> Result<Vec<Material>> {
-        let query = sqlx::query_as(
+        let query = sql(
             "SELECT traces, reference FROM instances WHERE challenge_id = $1 ORDER BY position",
         );
-        let rows = query.bind(challenge).fetch_all(&self.readers).await?;
-        Ok(rows.into_iter().map(|(traces, reference)| Material { traces, reference }).collect())
+        let rows = query.bind(challenge).all(&self.readers).await?;
+        rows.iter()
+            .map(|row| Ok(Material { traces: row.get(0)?, reference: row.get(1)? }))
+            .collect()
     }
 }

@@ -2,9 +2,8 @@
 
 use jiff::Timestamp;
 use serde_json::Value;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, SqliteConnection};
 
+use super::sql::{Record, Transaction, sql};
 use super::{Ownership, Result, Scope, Store, Stored, Work, from_json, now, time, to_json};
 use crate::experiment::{SystemInfo, content_hash};
 use crate::formats::Inspection;
@@ -44,14 +43,14 @@ impl Item {
 impl Stored for Item {
     const WORK: Work = Work::Library;
 
-    fn from_row(row: &SqliteRow) -> Result<Self> {
+    fn from_row(row: &Record) -> Result<Self> {
         Ok(Self {
-            id: row.try_get("id")?,
-            name: row.try_get("name")?,
-            hash: row.try_get("hash")?,
+            id: row.get("id")?,
+            name: row.get("name")?,
+            hash: row.get("hash")?,
             inspection: from_json(row, "inspection")?,
             ownership: Ownership::from_row(row)?,
-            created_at: time(row.try_get("created_at")?)?,
+            created_at: time(row.get("created_at")?)?,
         })
     }
 
@@ -92,15 +91,13 @@ impl Store {
         let (mut transaction, mut ids) = (self.begin().await?, Vec::new());
         for item in items {
             let hash = keep_content(&mut transaction, &item.json).await?;
-            let insert = sqlx::query_scalar(
+            let insert = sql(
                 "INSERT INTO library (name, hash, inspection, owner_id, is_public, bytes, created_at)
                  VALUES ($1, $2, $3, $4, FALSE, $5, $6) RETURNING id",
             );
             let insert =
                 insert.bind(&item.name).bind(hash).bind(to_json(&item.inspection)?).bind(owner);
-            ids.push(
-                insert.bind(item.bytes() as i64).bind(now()).fetch_one(&mut *transaction).await?,
-            );
+            ids.push(insert.bind(item.bytes()).bind(now()).number(&mut transaction).await?);
         }
         transaction.commit().await?;
         Ok(ids)
@@ -108,27 +105,22 @@ impl Store {
 
     /// Whether `scope` may see an item with this content.
     pub async fn shows_content(&self, hash: &str, scope: Scope) -> Result<bool> {
-        let mut query = Work::Library.select();
-        scope.push_visible(&mut query);
-        query.push(" AND hash = ").push_bind(hash).push(" LIMIT 1");
-        Ok(query.build().fetch_optional(&self.readers).await?.is_some())
+        let query = Work::Library.visible(scope).push(" AND hash = ? LIMIT 1").bind(hash);
+        Ok(query.optional(&self.readers).await?.is_some())
     }
 
     pub async fn content(&self, hash: &str) -> Result<Option<String>> {
-        Ok(sqlx::query_scalar("SELECT json FROM contents WHERE hash = $1")
-            .bind(hash)
-            .fetch_optional(&self.readers)
-            .await?)
+        sql("SELECT json FROM contents WHERE hash = $1").bind(hash).value(&self.readers).await
     }
 }
 
 /// Stores content once, and gives its hash.
-pub(super) async fn keep_content(connection: &mut SqliteConnection, json: &str) -> Result<String> {
+pub(super) async fn keep_content(connection: &mut Transaction, json: &str) -> Result<String> {
     let hash = content_hash(json);
-    sqlx::query("INSERT INTO contents (hash, json) VALUES ($1, $2) ON CONFLICT DO NOTHING")
+    sql("INSERT INTO contents (hash, json) VALUES ($1, $2) ON CONFLICT DO NOTHING")
         .bind(&hash)
         .bind(json)
-        .execute(connection)
+        .run(connection)
         .await?;
     Ok(hash)
 }

@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, SqliteConnection};
 
+use super::sql::{Record, Transaction, sql};
 use super::{
-    Ownership, Result, Scope, Store, Stored, Work, from_json, now, signed, time, to_json,
-    unreadable,
+    Ownership, Result, Scope, Store, Stored, Work, from_json, now, time, to_json, unreadable,
 };
-use crate::external::{External, Host, MinerInfo, Package, Version};
+use crate::external::{External, Host, MinerInfo, Version};
 
 #[derive(Clone, Debug)]
 pub struct UploadedMiner {
@@ -25,13 +23,13 @@ pub struct UploadedMiner {
 impl Stored for UploadedMiner {
     const WORK: Work = Work::Miners;
 
-    fn from_row(row: &SqliteRow) -> Result<Self> {
+    fn from_row(row: &Record) -> Result<Self> {
         Ok(Self {
-            id: row.try_get("id")?,
-            version: Version { hash: row.try_get("hash")?, manifest: from_json(row, "manifest")? },
-            bytes: row.try_get("bytes")?,
+            id: row.get("id")?,
+            version: Version { hash: row.get("hash")?, manifest: from_json(row, "manifest")? },
+            bytes: row.count("bytes")?,
             ownership: Ownership::from_row(row)?,
-            created_at: time(row.try_get("created_at")?)?,
+            created_at: time(row.get("created_at")?)?,
         })
     }
 
@@ -59,9 +57,8 @@ impl Store {
         owner: Option<i64>,
     ) -> Result<i64> {
         let (mut transaction, Version { hash, manifest }) = (self.begin().await?, version);
-        let turn: i64 =
-            sqlx::query_scalar(NEXT_TURN).bind(&manifest.name).fetch_one(&mut *transaction).await?;
-        let renew = sqlx::query_scalar(
+        let turn: i64 = sql(NEXT_TURN).bind(&manifest.name).number(&mut transaction).await?;
+        let renew = sql(
             "UPDATE miners SET turn = $1 WHERE name = $2 AND hash = $3 AND owner_id IS NOT DISTINCT FROM $4 RETURNING id",
         );
         let known = renew
@@ -69,13 +66,13 @@ impl Store {
             .bind(&manifest.name)
             .bind(hash)
             .bind(owner)
-            .fetch_optional(&mut *transaction)
+            .value(&mut transaction)
             .await?;
         let id = match known {
             Some(id) => id,
             None => {
                 keep_package(&mut transaction, hash, zip).await?;
-                let insert = sqlx::query_scalar(
+                let insert = sql(
                     "INSERT INTO miners (name, hash, manifest, turn, owner_id, is_public, bytes, created_at)
                      VALUES ($1, $2, $3, $4, $5, FALSE, $6, $7) RETURNING id",
                 );
@@ -85,11 +82,7 @@ impl Store {
                     .bind(to_json(manifest)?)
                     .bind(turn)
                     .bind(owner);
-                insert
-                    .bind(signed(zip.len() as u64))
-                    .bind(now())
-                    .fetch_one(&mut *transaction)
-                    .await?
+                insert.bind(zip.len()).bind(now()).number(&mut transaction).await?
             }
         };
         transaction.commit().await?;
@@ -98,18 +91,13 @@ impl Store {
 
     /// Everyone's versions under a name that `scope` may see, the last uploaded first.
     pub async fn miners_named(&self, name: &str, scope: Scope) -> Result<Vec<UploadedMiner>> {
-        let mut query = Work::Miners.select();
-        scope.push_visible(&mut query);
-        query.push(" AND name = ").push_bind(name).push(" ORDER BY turn DESC");
-        query.build().fetch_all(&self.readers).await?.iter().map(UploadedMiner::from_row).collect()
+        self.list(Work::Miners.visible(scope).push(" AND name = ? ORDER BY turn DESC").bind(name))
+            .await
     }
 
     pub async fn package(&self, hash: &str) -> Result<Vec<u8>> {
-        let query = sqlx::query_scalar("SELECT zip FROM packages WHERE hash = $1").bind(hash);
-        query
-            .fetch_optional(&self.readers)
-            .await?
-            .ok_or_else(|| unreadable("a miner's files are missing"))
+        let query = sql("SELECT zip FROM packages WHERE hash = $1").bind(hash);
+        query.value(&self.readers).await?.ok_or_else(|| unreadable("a miner's files are missing"))
     }
 
     /// The work of making miners ready to run, which can be heavy.
@@ -118,28 +106,31 @@ impl Store {
         miners: &[MinerInfo],
         host: &Arc<Host>,
     ) -> Result<impl FnOnce() -> Result<Vec<External>> + use<>> {
-        let (host, mut packed) = (host.clone(), Vec::new());
+        let (host, packed) = (host.clone(), self.packed(miners).await?);
+        Ok(move || {
+            packed
+                .into_iter()
+                .map(|(info, zip)| host.load_zip(info, zip).map_err(unreadable))
+                .collect()
+        })
+    }
+
+    pub(super) async fn packed(&self, miners: &[MinerInfo]) -> Result<Vec<(MinerInfo, Vec<u8>)>> {
+        let mut packed = Vec::new();
         for info in miners {
             packed.push((info.clone(), self.package(&info.version.hash).await?));
         }
-        Ok(move || {
-            let load = |(info, zip): (MinerInfo, Vec<u8>)| {
-                let package = Package::from_zip(info.version.clone(), zip).map_err(unreadable)?;
-                Ok(host.load(info, &package))
-            };
-            packed.into_iter().map(load).collect()
-        })
+        Ok(packed)
     }
 }
 
 /// Stores a miner's files once.
 pub(super) async fn keep_package(
-    connection: &mut SqliteConnection,
+    connection: &mut Transaction,
     hash: &str,
     zip: &[u8],
 ) -> Result<()> {
-    let keep =
-        sqlx::query("INSERT INTO packages (hash, zip) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-    keep.bind(hash).bind(zip).execute(connection).await?;
+    let keep = sql("INSERT INTO packages (hash, zip) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+    keep.bind(hash).bind(zip).run(connection).await?;
     Ok(())
 }

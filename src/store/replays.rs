@@ -1,8 +1,7 @@
 //! Bundles that are run again, and their verdicts.
 
-use sqlx::SqliteConnection;
-
 use super::miners::keep_package;
+use super::sql::{Transaction, sql};
 use super::{Result, Store, from_json, to_json};
 use crate::bundle::Verdict;
 
@@ -13,12 +12,12 @@ pub struct NewReplay {
 }
 
 impl NewReplay {
-    pub(super) async fn insert(&self, connection: &mut SqliteConnection, id: i64) -> Result<()> {
+    pub(super) async fn insert(&self, connection: &mut Transaction, id: i64) -> Result<()> {
         for (hash, zip) in &self.packages {
             keep_package(connection, hash, zip).await?;
         }
-        let insert = sqlx::query("INSERT INTO replays (experiment_id, bundle) VALUES ($1, $2)");
-        insert.bind(id).bind(&self.bundle).execute(connection).await?;
+        let insert = sql("INSERT INTO replays (experiment_id, bundle) VALUES ($1, $2)");
+        insert.bind(id).bind(&self.bundle[..]).run(connection).await?;
         Ok(())
     }
 }
@@ -26,18 +25,18 @@ impl NewReplay {
 impl Store {
     /// `None` if the experiment is no replay, and `Some(None)` until it has a verdict.
     pub async fn verdict(&self, id: i64) -> Result<Option<Option<Verdict>>> {
-        let query = sqlx::query("SELECT verdict FROM replays WHERE experiment_id = $1").bind(id);
-        query.fetch_optional(&self.readers).await?.map(|row| from_json(&row, "verdict")).transpose()
+        let query = sql("SELECT verdict FROM replays WHERE experiment_id = $1").bind(id);
+        query.optional(&self.readers).await?.map(|row| from_json(&row, "verdict")).transpose()
     }
 
     pub async fn set_verdict(&self, id: i64, verdict: &Verdict) -> Result<()> {
-        let update = sqlx::query("UPDATE replays SET verdict = $2 WHERE experiment_id = $1");
-        update.bind(id).bind(to_json(verdict)?).execute(&self.writer).await?;
+        let update = sql("UPDATE replays SET verdict = $2 WHERE experiment_id = $1");
+        update.bind(id).bind(to_json(verdict)?).run(&self.writer).await?;
         Ok(())
     }
 
     pub async fn replayed_bundle(&self, id: i64) -> Result<Option<Vec<u8>>> {
-        let query = sqlx::query_scalar("SELECT bundle FROM replays WHERE experiment_id = $1");
-        Ok(query.bind(id).fetch_optional(&self.readers).await?)
+        let query = sql("SELECT bundle FROM replays WHERE experiment_id = $1");
+        query.bind(id).value(&self.readers).await
     }
 }

@@ -1,13 +1,11 @@
 //! Submissions to challenges. Their models are not kept.
 
 use jiff::Timestamp;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, SqliteConnection};
 
+use super::sql::{Record, Transaction, sql};
 use super::work::REMOVE_UNUSED_PACKAGES;
 use super::{
-    Ownership, Result, Scope, Status, Store, Stored, Work, from_json, now, signed, time, to_json,
-    variant,
+    Ownership, Result, Scope, Status, Store, Stored, Work, from_json, now, time, to_json, variant,
 };
 use crate::challenge::{Entrant, Entry, Grades, Rules, Standing};
 
@@ -34,20 +32,20 @@ pub struct Submission {
 impl Stored for Submission {
     const WORK: Work = Work::Submissions;
 
-    fn from_row(row: &SqliteRow) -> Result<Self> {
+    fn from_row(row: &Record) -> Result<Self> {
         Ok(Self {
-            id: row.try_get("id")?,
-            challenge: row.try_get("challenge_id")?,
-            name: row.try_get("name")?,
-            is_baseline: row.try_get("is_baseline")?,
+            id: row.get("id")?,
+            challenge: row.get("challenge_id")?,
+            name: row.get("name")?,
+            is_baseline: row.get("is_baseline")?,
             entrant: from_json(row, "entrant")?,
-            status: variant(row.try_get("status")?)?,
-            completed: row.try_get("completed")?,
-            error: row.try_get("error")?,
+            status: variant(row.get("status")?)?,
+            completed: row.count("completed")?,
+            error: row.get("error")?,
             standing: from_json(row, "standing")?,
-            scorer_version: row.try_get("scorer_version")?,
+            scorer_version: row.count("scorer_version")?,
             ownership: Ownership::from_row(row)?,
-            created_at: time(row.try_get("created_at")?)?,
+            created_at: time(row.get("created_at")?)?,
         })
     }
 
@@ -83,7 +81,7 @@ pub struct NewSubmission<'a> {
 impl Store {
     pub async fn add_submission(&self, submission: &NewSubmission<'_>) -> Result<i64> {
         let mut transaction = self.begin().await?;
-        let id = insert_submission(&mut transaction, submission).await?;
+        let id = insert_submission(&mut transaction, submission, None).await?;
         transaction.commit().await?;
         Ok(id)
     }
@@ -96,16 +94,10 @@ impl Store {
         skip: u64,
         limit: u32,
     ) -> Result<Vec<Submission>> {
-        let mut query = Work::Submissions.select();
-        scope.push_visible(&mut query);
-        query
-            .push(" AND status = 'done' AND challenge_id = ")
-            .push_bind(challenge)
-            .push(" ORDER BY f1 DESC, id LIMIT ")
-            .push_bind(limit);
-        let rows =
-            query.push(" OFFSET ").push_bind(signed(skip)).build().fetch_all(&self.readers).await?;
-        rows.iter().map(Submission::from_row).collect()
+        let query = Work::Submissions.visible(scope).push(
+            " AND status = 'done' AND challenge_id = ? ORDER BY f1 DESC, id LIMIT ? OFFSET ?",
+        );
+        self.list(query.bind(challenge).bind(limit).bind(skip)).await
     }
 
     /// Those that `scope` may see and that have no scores, oldest first.
@@ -114,33 +106,25 @@ impl Store {
         challenge: i64,
         scope: Scope,
     ) -> Result<Vec<Submission>> {
-        let mut query = Work::Submissions.select();
-        scope.push_visible(&mut query);
-        query
-            .push(" AND status <> 'done' AND challenge_id = ")
-            .push_bind(challenge)
-            .push(" ORDER BY id LIMIT 100");
-        query.build().fetch_all(&self.readers).await?.iter().map(Submission::from_row).collect()
+        let query = Work::Submissions
+            .visible(scope)
+            .push(" AND status <> 'done' AND challenge_id = ? ORDER BY id LIMIT 100");
+        self.list(query.bind(challenge)).await
     }
 
     /// The oldest whose miner is still to be run.
     pub async fn next_entrant(&self) -> Result<Option<Submission>> {
-        let mut query = Work::Submissions.select();
-        query.push("status IN ('queued', 'running') ORDER BY id LIMIT 1");
-        query
-            .build()
-            .fetch_optional(&self.readers)
-            .await?
-            .as_ref()
-            .map(Submission::from_row)
-            .transpose()
+        let query =
+            Work::Submissions.select().push("status IN ('queued', 'running') ORDER BY id LIMIT 1");
+        Ok(self.list(query).await?.pop())
     }
 
-    /// Whether the submission is still there.
+    /// Whether the submission is still wanted.
     pub async fn note_entrant_progress(&self, id: i64, completed: u64) -> Result<bool> {
-        let update =
-            sqlx::query("UPDATE submissions SET status = 'running', completed = $2 WHERE id = $1");
-        Ok(update.bind(id).bind(signed(completed)).execute(&self.writer).await?.rows_affected() > 0)
+        let update = sql(
+            "UPDATE submissions SET status = 'running', completed = $2 WHERE id = $1 AND status <> 'cancelled'",
+        );
+        Ok(update.bind(id).bind(completed).run(&self.writer).await? > 0)
     }
 
     /// Stores a miner's grades, or why it has none.
@@ -153,21 +137,20 @@ impl Store {
         match outcome {
             Ok(grades) => set_grades(&mut transaction, id, grades).await?,
             Err(cause) => {
-                let fail = sqlx::query(
-                    "UPDATE submissions SET status = 'failed', package = NULL, error = $2 WHERE id = $1",
+                let fail = sql(
+                    "UPDATE submissions SET status = 'failed', package = NULL, error = $2 WHERE id = $1 AND status <> 'cancelled'",
                 );
-                fail.bind(id).bind(cause).execute(&mut *transaction).await?;
+                fail.bind(id).bind(cause).run(&mut transaction).await?;
             }
         }
-        sqlx::query(REMOVE_UNUSED_PACKAGES).execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
+        sql(REMOVE_UNUSED_PACKAGES).run(&mut transaction).await?;
+        transaction.commit().await
     }
 
     /// A submission's entries and ignored files.
     pub async fn submission_report(&self, id: i64) -> Result<(Vec<Entry>, Vec<String>)> {
-        let query =
-            sqlx::query("SELECT * FROM submission_reports WHERE submission_id = $1").bind(id);
-        let Some(row) = query.fetch_optional(&self.readers).await? else {
+        let query = sql("SELECT * FROM submission_reports WHERE submission_id = $1").bind(id);
+        let Some(row) = query.optional(&self.readers).await? else {
             return Ok(Default::default());
         };
         Ok((from_json(&row, "entries")?, from_json(&row, "ignored_files")?))
@@ -175,17 +158,18 @@ impl Store {
 }
 
 pub(super) async fn insert_submission(
-    connection: &mut SqliteConnection,
+    connection: &mut Transaction,
     new: &NewSubmission<'_>,
+    batch: Option<i64>,
 ) -> Result<i64> {
     let (entrant, bytes) = match new.content {
         Submitted::Grades(_) => (None, 0),
         Submitted::Miner(entrant, rules) => (Some(entrant), rules.bytes_of_a_report()),
     };
-    let id = sqlx::query_scalar(
+    let id = sql(
         "INSERT INTO submissions (challenge_id, name, is_baseline, f1, standing, scorer_version, status,
-                                  entrant, package, owner_id, is_public, bytes, created_at)
-         VALUES ($1, $2, $3, 0, $4, 0, 'queued', $5, $6, $7, $8, $9, $10) RETURNING id",
+                                  entrant, package, owner_id, is_public, bytes, created_at, batch_id)
+         VALUES ($1, $2, $3, 0, $4, 0, 'queued', $5, $6, $7, $8, $9, $10, $11) RETURNING id",
     )
     .bind(new.challenge)
     .bind(new.name)
@@ -195,9 +179,10 @@ pub(super) async fn insert_submission(
     .bind(entrant.and_then(|entrant| entrant.own.as_ref()).map(|own| &own.version.hash))
     .bind(new.owner)
     .bind(new.published)
-    .bind(signed(bytes))
+    .bind(bytes)
     .bind(now())
-    .fetch_one(&mut *connection)
+    .bind(batch)
+    .number(&mut *connection)
     .await?;
     if let Submitted::Grades(grades) = new.content {
         set_grades(connection, id, grades).await?;
@@ -206,28 +191,24 @@ pub(super) async fn insert_submission(
 }
 
 /// Does nothing if the submission is gone.
-async fn set_grades(connection: &mut SqliteConnection, id: i64, grades: &Grades) -> Result<()> {
-    sqlx::query(
-        "UPDATE submissions SET status = 'done', package = NULL, f1 = $2, standing = $3,
-                                scorer_version = $4, bytes = $5, completed = $6 WHERE id = $1",
-    )
+async fn set_grades(connection: &mut Transaction, id: i64, grades: &Grades) -> Result<()> {
+    sql("UPDATE submissions SET status = 'done', package = NULL, f1 = $2, standing = $3,
+                                scorer_version = $4, bytes = $5, completed = $6 WHERE id = $1")
     .bind(id)
     .bind(grades.standing.overall.f1)
     .bind(to_json(&grades.standing)?)
     .bind(grades.scorer_version)
-    .bind(signed(grades.bytes()))
-    .bind(grades.entries.len() as i64)
-    .execute(&mut *connection)
+    .bind(grades.bytes())
+    .bind(grades.entries.len())
+    .run(&mut *connection)
     .await?;
-    let report = sqlx::query(
-        "INSERT INTO submission_reports (submission_id, entries, ignored_files)
-         SELECT id, $2, $3 FROM submissions WHERE id = $1",
-    );
+    let report = sql("INSERT INTO submission_reports (submission_id, entries, ignored_files)
+         SELECT id, $2, $3 FROM submissions WHERE id = $1");
     report
         .bind(id)
         .bind(to_json(&grades.entries)?)
         .bind(to_json(&grades.ignored_files)?)
-        .execute(connection)
+        .run(connection)
         .await?;
     Ok(())
 }

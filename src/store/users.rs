@@ -4,9 +4,8 @@ use std::fmt;
 
 use jiff::Timestamp;
 use serde::Serialize;
-use sqlx::Row;
-use sqlx::sqlite::SqliteRow;
 
+use super::sql::{Record, sql};
 use super::{Result, Store, now, time};
 
 #[derive(Clone, Debug)]
@@ -19,13 +18,13 @@ pub struct User {
 }
 
 impl User {
-    fn from_row(row: &SqliteRow) -> Result<Self> {
+    fn from_row(row: &Record) -> Result<Self> {
         Ok(Self {
-            id: row.try_get("id")?,
-            name: row.try_get("name")?,
-            is_admin: row.try_get("is_admin")?,
-            is_disabled: row.try_get("is_disabled")?,
-            quota_megabytes: row.try_get("quota_megabytes")?,
+            id: row.get("id")?,
+            name: row.get("name")?,
+            is_admin: row.get("is_admin")?,
+            is_disabled: row.get("is_disabled")?,
+            quota_megabytes: row.count("quota_megabytes")?,
         })
     }
 }
@@ -72,14 +71,14 @@ impl Store {
     pub async fn add_user(&self, new: &NewUser<'_>) -> Result<std::result::Result<User, Refusal>> {
         let mut transaction = self.begin().await?;
         if let Some(hash) = new.invitation {
-            let spend = sqlx::query(
+            let spend = sql(
                 "DELETE FROM credentials WHERE secret_hash = $1 AND kind = 'invitation' AND expires_at > $2",
             );
-            if spend.bind(hash).bind(now()).execute(&mut *transaction).await?.rows_affected() == 0 {
+            if spend.bind(hash).bind(now()).run(&mut transaction).await? == 0 {
                 return Ok(Err(Refusal::NoInvitation));
             }
         }
-        let insert = sqlx::query(
+        let insert = sql(
             "INSERT INTO users (name, password_hash, is_admin, quota_megabytes) VALUES ($1, $2, $3, $4)
              ON CONFLICT DO NOTHING RETURNING *",
         );
@@ -88,7 +87,7 @@ impl Store {
             .bind(new.password_hash)
             .bind(new.is_admin)
             .bind(new.quota_megabytes);
-        let Some(row) = insert.fetch_optional(&mut *transaction).await? else {
+        let Some(row) = insert.optional(&mut transaction).await? else {
             return Ok(Err(Refusal::NameTaken));
         };
         transaction.commit().await?;
@@ -97,16 +96,14 @@ impl Store {
 
     /// A user with the hash of their password.
     pub async fn user_named(&self, name: &str) -> Result<Option<(User, String)>> {
-        let row = sqlx::query("SELECT * FROM users WHERE name = $1")
-            .bind(name)
-            .fetch_optional(&self.readers)
-            .await?;
-        row.map(|row| Ok((User::from_row(&row)?, row.try_get("password_hash")?))).transpose()
+        let row =
+            sql("SELECT * FROM users WHERE name = $1").bind(name).optional(&self.readers).await?;
+        row.map(|row| Ok((User::from_row(&row)?, row.get("password_hash")?))).transpose()
     }
 
     pub async fn users(&self) -> Result<Vec<User>> {
-        sqlx::query("SELECT * FROM users ORDER BY name")
-            .fetch_all(&self.readers)
+        sql("SELECT * FROM users ORDER BY name")
+            .all(&self.readers)
             .await?
             .iter()
             .map(User::from_row)
@@ -119,25 +116,24 @@ impl Store {
         is_disabled: bool,
         quota_megabytes: u32,
     ) -> Result<()> {
-        let update =
-            sqlx::query("UPDATE users SET is_disabled = $2, quota_megabytes = $3 WHERE id = $1");
-        update.bind(id).bind(is_disabled).bind(quota_megabytes).execute(&self.writer).await?;
+        let update = sql("UPDATE users SET is_disabled = $2, quota_megabytes = $3 WHERE id = $1");
+        update.bind(id).bind(is_disabled).bind(quota_megabytes).run(&self.writer).await?;
         Ok(())
     }
 
     /// Also ends the user's sessions, since the old password may be known to someone else.
     pub async fn set_password(&self, id: i64, hash: &str) -> Result<()> {
         let mut transaction = self.begin().await?;
-        sqlx::query("UPDATE users SET password_hash = $2 WHERE id = $1")
+        sql("UPDATE users SET password_hash = $2 WHERE id = $1")
             .bind(id)
             .bind(hash)
-            .execute(&mut *transaction)
+            .run(&mut transaction)
             .await?;
-        sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND kind = 'session'")
+        sql("DELETE FROM credentials WHERE user_id = $1 AND kind = 'session'")
             .bind(id)
-            .execute(&mut *transaction)
+            .run(&mut transaction)
             .await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await
     }
 
     pub async fn add_credential(
@@ -148,11 +144,8 @@ impl Store {
         label: &str,
         seconds: Option<i64>,
     ) -> Result<()> {
-        sqlx::query("DELETE FROM credentials WHERE expires_at <= $1")
-            .bind(now())
-            .execute(&self.writer)
-            .await?;
-        let insert = sqlx::query(
+        sql("DELETE FROM credentials WHERE expires_at <= $1").bind(now()).run(&self.writer).await?;
+        let insert = sql(
             "INSERT INTO credentials (user_id, kind, secret_hash, label, created_at, expires_at)
              VALUES ($1, $2, $3, $4, $5, $5 + $6)",
         );
@@ -163,50 +156,50 @@ impl Store {
             .bind(label)
             .bind(now())
             .bind(seconds)
-            .execute(&self.writer)
+            .run(&self.writer)
             .await?;
         Ok(())
     }
 
     /// The user that a live credential stands for, unless they are disabled.
     pub async fn user_with(&self, kind: CredentialKind, hash: &str) -> Result<Option<User>> {
-        let query = sqlx::query(
+        let query = sql(
             "SELECT users.* FROM users JOIN credentials ON user_id = users.id
              WHERE kind = $1 AND secret_hash = $2 AND (expires_at IS NULL OR expires_at > $3) AND NOT is_disabled",
         );
-        let row = query
-            .bind(kind.to_string())
-            .bind(hash)
-            .bind(now())
-            .fetch_optional(&self.readers)
-            .await?;
+        let row =
+            query.bind(kind.to_string()).bind(hash).bind(now()).optional(&self.readers).await?;
         row.as_ref().map(User::from_row).transpose()
     }
 
     pub async fn credentials(&self, user: i64, kind: CredentialKind) -> Result<Vec<Credential>> {
-        let query = sqlx::query_as(
+        let query = sql(
             "SELECT id, label, created_at FROM credentials
              WHERE user_id = $1 AND kind = $2 AND (expires_at IS NULL OR expires_at > $3) ORDER BY id",
         );
-        let rows =
-            query.bind(user).bind(kind.to_string()).bind(now()).fetch_all(&self.readers).await?;
-        rows.into_iter()
-            .map(|(id, label, created)| Ok(Credential { id, label, created_at: time(created)? }))
+        let rows = query.bind(user).bind(kind.to_string()).bind(now()).all(&self.readers).await?;
+        rows.iter()
+            .map(|row| {
+                Ok(Credential {
+                    id: row.get(0)?,
+                    label: row.get(1)?,
+                    created_at: time(row.get(2)?)?,
+                })
+            })
             .collect()
     }
 
     /// Says whether the user had such a credential.
     pub async fn revoke(&self, user: i64, id: i64) -> Result<bool> {
-        let delete = sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND id = $2")
-            .bind(user)
-            .bind(id);
-        Ok(delete.execute(&self.writer).await?.rows_affected() > 0)
+        let delete =
+            sql("DELETE FROM credentials WHERE user_id = $1 AND id = $2").bind(user).bind(id);
+        Ok(delete.run(&self.writer).await? > 0)
     }
 
     pub async fn end_session(&self, hash: &str) -> Result<()> {
-        sqlx::query("DELETE FROM credentials WHERE secret_hash = $1 AND kind = 'session'")
+        sql("DELETE FROM credentials WHERE secret_hash = $1 AND kind = 'session'")
             .bind(hash)
-            .execute(&self.writer)
+            .run(&self.writer)
             .await?;
         Ok(())
     }

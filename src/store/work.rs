@@ -3,10 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{QueryBuilder, Row, Sqlite};
 use utoipa::ToSchema;
 
+use super::sql::{Query, Record, Transaction, sql};
 use super::{Result, Store};
 
 pub(super) const REMOVE_UNUSED_PACKAGES: &str = "DELETE FROM packages WHERE hash NOT IN (
@@ -39,10 +38,17 @@ impl Work {
     }
 
     /// Its rows with their owners' names, ready for a condition.
-    pub(super) fn select(self) -> QueryBuilder<Sqlite> {
-        QueryBuilder::new(format!(
+    pub(super) fn select(self) -> Query {
+        sql(format!(
             "SELECT *, (SELECT name FROM users WHERE users.id = owner_id) AS owner_name FROM {self} WHERE "
         ))
+    }
+
+    /// Its rows that are published, or that [`Scope::owns`].
+    pub(super) fn visible(self, scope: Scope) -> Query {
+        let query =
+            self.select().push("(is_public OR ? OR owner_id = ? OR (owner_id IS NULL AND ?))");
+        query.bind(scope.everyone).bind(scope.user).bind(scope.ownerless)
     }
 }
 
@@ -63,11 +69,11 @@ pub struct Ownership {
 }
 
 impl Ownership {
-    pub(super) fn from_row(row: &SqliteRow) -> Result<Self> {
+    pub(super) fn from_row(row: &Record) -> Result<Self> {
         Ok(Self {
-            owner_id: row.try_get("owner_id")?,
-            owner: row.try_get("owner_name")?,
-            published: row.try_get("is_public")?,
+            owner_id: row.get("owner_id")?,
+            owner: row.get("owner_name")?,
+            published: row.get("is_public")?,
         })
     }
 }
@@ -84,86 +90,66 @@ impl Scope {
     pub fn owns(self, ownership: &Ownership) -> bool {
         self.everyone || ownership.owner_id.map_or(self.ownerless, |owner| self.user == Some(owner))
     }
-
-    /// The condition that a row is published, or that [`Scope::owns`] it.
-    pub(super) fn push_visible(self, query: &mut QueryBuilder<Sqlite>) {
-        query
-            .push("(is_public OR ")
-            .push_bind(self.everyone)
-            .push(" OR owner_id = ")
-            .push_bind(self.user);
-        query.push(" OR (owner_id IS NULL AND ").push_bind(self.ownerless).push("))");
-    }
 }
 
 /// A kind of work as a type.
 pub trait Stored: Sized {
     const WORK: Work;
 
-    fn from_row(row: &SqliteRow) -> Result<Self>;
+    fn from_row(row: &Record) -> Result<Self>;
     fn id(&self) -> i64;
     fn name(&self) -> &str;
     fn ownership(&self) -> &Ownership;
 }
 
 impl Store {
+    pub(super) async fn list<T: Stored>(&self, query: Query) -> Result<Vec<T>> {
+        query.all(&self.readers).await?.iter().map(T::from_row).collect()
+    }
+
     pub async fn find<T: Stored>(&self, id: i64) -> Result<Option<T>> {
-        let mut query = T::WORK.select();
-        query.push("id = ").push_bind(id);
-        query.build().fetch_optional(&self.readers).await?.as_ref().map(T::from_row).transpose()
+        Ok(self.list(T::WORK.select().push("id = ?").bind(id)).await?.pop())
     }
 
     /// The newest that `scope` may see, among those whose ids are below `before`.
     pub async fn newest<T: Stored>(&self, scope: Scope, before: i64, limit: u32) -> Result<Vec<T>> {
-        let mut query = T::WORK.select();
-        scope.push_visible(&mut query);
-        query
-            .push(" AND id < ")
-            .push_bind(before)
-            .push(" ORDER BY id DESC LIMIT ")
-            .push_bind(limit);
-        query.build().fetch_all(&self.readers).await?.iter().map(T::from_row).collect()
+        let query = T::WORK.visible(scope).push(" AND id < ? ORDER BY id DESC LIMIT ?");
+        self.list(query.bind(before).bind(limit)).await
     }
 
     /// A user's newest.
     pub async fn owned<T: Stored>(&self, user: i64, limit: u32) -> Result<Vec<T>> {
-        let mut query = T::WORK.select();
-        query.push("owner_id = ").push_bind(user).push(" ORDER BY id DESC LIMIT ").push_bind(limit);
-        query.build().fetch_all(&self.readers).await?.iter().map(T::from_row).collect()
+        let query = T::WORK.select().push("owner_id = ? ORDER BY id DESC LIMIT ?");
+        self.list(query.bind(user).bind(limit)).await
     }
 
     pub async fn set_published(&self, work: Work, id: i64, published: bool) -> Result<()> {
-        let mut query = QueryBuilder::<Sqlite>::new(format!("UPDATE {work} SET is_public = "));
-        query
-            .push_bind(published)
-            .push(" WHERE id = ")
-            .push_bind(id)
-            .build()
-            .execute(&self.writer)
-            .await?;
-        Ok(())
+        let update = sql(format!("UPDATE {work} SET is_public = ? WHERE id = ?"));
+        update.bind(published).bind(id).run(&self.writer).await.map(drop)
     }
 
     /// Removes a piece of work with all that hangs on it.
     pub async fn delete(&self, work: Work, id: i64) -> Result<()> {
         let mut transaction = self.begin().await?;
-        let mut query = QueryBuilder::<Sqlite>::new(format!("DELETE FROM {work} WHERE id = "));
-        query.push_bind(id).build().execute(&mut *transaction).await?;
-        let unused = "DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM library UNION SELECT hash FROM experiment_contents)";
-        sqlx::query(unused).execute(&mut *transaction).await?;
-        sqlx::query(REMOVE_UNUSED_PACKAGES).execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
+        sql(format!("DELETE FROM {work} WHERE id = ?")).bind(id).run(&mut transaction).await?;
+        remove_unused_files(&mut transaction).await?;
+        transaction.commit().await
     }
 
     pub async fn bytes_used(&self, user: i64) -> Result<u64> {
         let mut total = 0;
         for work in Work::ALL {
-            let mut query = QueryBuilder::<Sqlite>::new(format!(
-                "SELECT COALESCE(SUM(bytes), 0) FROM {work} WHERE owner_id = "
-            ));
-            total +=
-                query.push_bind(user).build_query_scalar::<u64>().fetch_one(&self.readers).await?;
+            let sum = format!(
+                "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM {work} WHERE owner_id = ?"
+            );
+            total += sql(sum).bind(user).number(&self.readers).await?.unsigned_abs();
         }
         Ok(total)
     }
+}
+
+pub(super) async fn remove_unused_files(transaction: &mut Transaction) -> Result<()> {
+    let contents = "DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM library UNION SELECT hash FROM experiment_contents)";
+    sql(contents).run(&mut *transaction).await?;
+    sql(REMOVE_UNUSED_PACKAGES).run(transaction).await.map(drop)
 }

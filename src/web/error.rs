@@ -116,6 +116,14 @@ impl From<AppError> for Problem {
                 retry_seconds: seconds.try_into().ok(),
                 ..Self::new(StatusCode::TOO_MANY_REQUESTS, error.to_string())
             },
+            AppError::Store(StoreError::Database(_)) => {
+                tracing::error!(%error, "the database failed a request");
+                let detail = "the database did not do this; try again, or see the server's log";
+                Self {
+                    retry_seconds: Some(5),
+                    ..Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
+                }
+            }
             AppError::Store(_) | AppError::Fault(_) | AppError::Internal(_) => {
                 tracing::error!("a request failed: {error}");
                 Self::new(StatusCode::INTERNAL_SERVER_ERROR, FAULT)
@@ -138,7 +146,7 @@ impl IntoResponse for Problem {
 }
 
 pub(super) fn is_for_programs(path: &str) -> bool {
-    path.starts_with("/api/") || path == "/healthz"
+    path.starts_with("/api/") || ["/healthz", "/metrics"].contains(&path)
 }
 
 /// Gives every error response its body, whoever made it.

@@ -42,8 +42,12 @@ fn modules_import_only_from_the_rows_above_them() {
             let used = import.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
             assert!(used == module || row(used) < row(module), "`{module}` uses `{used}`");
         }
-        for (library, first_user) in [("tokio::", "store"), ("sqlx::", "store"), ("axum::", "web")]
-        {
+        for (library, first_user) in [
+            ("tokio::", "store"),
+            ("sqlx::", "store"),
+            ("axum::", "web"),
+            ("async_nats::", "remote"),
+        ] {
             assert!(
                 row(module) >= row(first_user) || !text.contains(library),
                 "`{module}` uses {library}"

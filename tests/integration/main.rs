@@ -1,9 +1,10 @@
 //! Tests of the built program, as its users run it. One binary keeps link time down.
 //!
-//! Those marked `ignore` need a browser, LaTeX, real files, or confinement and other languages; `.ci/run` runs them.
+//! Those marked `ignore` need a browser, LaTeX, PostgreSQL, NATS, real files, or confinement and other languages; `.ci/run` runs them.
 
 mod accounts;
 mod api;
+mod batches;
 mod benchmarks;
 mod browser;
 mod bundles;
@@ -24,10 +25,13 @@ mod memory;
 #[cfg(target_os = "linux")]
 mod miners;
 mod miners_built_in;
+mod operation;
 mod outputs;
 mod pages;
 mod peers;
 mod privacy;
 mod quick;
+#[cfg(unix)]
+mod remote;
 mod restart;
 mod support;

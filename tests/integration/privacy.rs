@@ -87,7 +87,12 @@ fn make_private_work(owner: &Client) {
     make_until_id(owner, "challenges", || {
         id(owner.post("/api/v1/challenges", &format!(r#"{{"spec": {spec}}}"#)))
     });
-    owner.results(&format!("/api/v1/experiments/{ID}"));
+    make_until_id(owner, "batches", || {
+        id(owner.post("/api/v1/batches", &format!(r#"{{"experiments": [{spec}]}}"#)))
+    });
+    for kind in ["experiments", "batches"] {
+        owner.get(&format!("/api/v1/{kind}/{ID}/events")).expect(200, "done");
+    }
 }
 
 /// All that the owner can read of the work.
@@ -96,6 +101,7 @@ fn state(owner: &Client) -> Vec<String> {
     let more = [
         format!("/api/v1/challenges/{ID}/leaderboard"),
         "/api/v1/challenges/1/leaderboard".to_owned(),
+        format!("/api/v1/batches/{ID}"),
     ];
     let account = ["/account".to_owned()];
     own.iter()

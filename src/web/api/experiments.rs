@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::events::{Tally, follow};
 use crate::app::{App, Experiment, Ownership, Page, Status, Work};
 use crate::diagnostic::Diagnostic;
 use crate::experiment::{MAX_SPEC_BYTES, Spec, Versions};
@@ -44,7 +45,7 @@ pub(super) struct ExperimentBody {
 }
 
 impl ExperimentBody {
-    fn new(app: &App, experiment: Experiment) -> Self {
+    pub fn new(app: &App, experiment: Experiment) -> Self {
         Self {
             seconds_left: app.time_left(&experiment).map(|left| left.as_secs_f64()),
             id: experiment.id,
@@ -68,6 +69,16 @@ pub(super) fn accepted(app: &App, experiment: Experiment) -> Response {
     (StatusCode::ACCEPTED, location, Json(ExperimentBody::new(app, experiment))).into_response()
 }
 
+pub(super) fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>> {
+    let key = headers.get("idempotency-key").map(|key| {
+        key.to_str().ok().filter(|key| (1..=MAX_KEY_LENGTH).contains(&key.len())).ok_or_else(|| {
+            Diagnostic::new(format!("must be 1 to {MAX_KEY_LENGTH} ASCII characters"))
+                .in_field("Idempotency-Key")
+        })
+    });
+    Ok(key.transpose()?)
+}
+
 /// Start an experiment
 ///
 /// The spec is JSON or TOML, of at most 64 KB. An unknown key is an error.
@@ -82,18 +93,12 @@ pub(super) async fn create(
     headers: HeaderMap,
     Limited(body): Limited<MAX_SPEC_BYTES>,
 ) -> Result<Response> {
-    let key = headers.get("idempotency-key").map(|key| {
-        key.to_str().ok().filter(|key| (1..=MAX_KEY_LENGTH).contains(&key.len())).ok_or_else(|| {
-            Diagnostic::new(format!("must be 1 to {MAX_KEY_LENGTH} ASCII characters"))
-                .in_field("Idempotency-Key")
-        })
-    });
     let text = decode(&body, &mut Vec::new())?;
     let says_json = headers
         .get(CONTENT_TYPE)
         .is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
     let spec = if says_json { Spec::from_json(&text) } else { Spec::parse(&text) }?;
-    Ok(accepted(&app, app.submit(spec, key.transpose()?).await?))
+    Ok(accepted(&app, app.submit(spec, idempotency_key(&headers)?).await?))
 }
 
 /// List experiments, newest first
@@ -136,6 +141,35 @@ pub(super) async fn delete(app: App, Path(id): Path<i64>) -> Result<StatusCode> 
 )]
 pub(super) async fn cancel(app: App, Path(id): Path<i64>) -> Result<Json<ExperimentBody>> {
     Ok(Json(ExperimentBody::new(&app, app.cancel(id).await?)))
+}
+
+/// Run the failed and missing trials, and keep the other results
+///
+/// One that is still running, or that lacks nothing, stays as it is.
+#[utoipa::path(
+    post, path = "/experiments/{id}/retry", tag = "experiments",
+    responses((status = 200, description = "The experiment", body = ExperimentBody)),
+)]
+pub(super) async fn retry(app: App, Path(id): Path<i64>) -> Result<Json<ExperimentBody>> {
+    Ok(Json(ExperimentBody::new(&app, app.retry(id).await?)))
+}
+
+/// Follow an experiment's progress
+#[utoipa::path(
+    get, path = "/experiments/{id}/events", tag = "experiments",
+    responses((status = 200, description = "Events named `progress` and at last `end`, whose data is a Progress", body = String, content_type = "text/event-stream")),
+)]
+pub(super) async fn events(app: App, Path(id): Path<i64>) -> Result<Response> {
+    let tally = |Experiment { status, completed, failed, total, .. }| Tally {
+        status,
+        completed,
+        failed,
+        total,
+    };
+    Ok(follow(tally(app.experiment(id).await?), move || {
+        let app = app.clone();
+        async move { app.experiment(id).await.map(tally) }
+    }))
 }
 
 /// Start a new experiment with the same spec

@@ -1,17 +1,21 @@
 //! The REST API. Its OpenAPI document is generated from the routes below.
 
+mod batches;
 mod bundles;
 mod catalogue;
 mod challenges;
 mod comparisons;
 mod crosscheck;
 mod equivalence;
+mod events;
 mod experiments;
 mod files;
 mod forms;
 mod library;
 mod miners;
+mod operation;
 mod results;
+mod rows;
 mod submissions;
 mod trials;
 mod work;
@@ -28,7 +32,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use utoipa_swagger_ui::SwaggerUi;
 
-use super::error::{PROBLEM_JSON, Problem, Result};
+use super::error::{PROBLEM_JSON, Problem};
 use crate::app::{App, Work};
 use crate::external::Starter;
 use crate::formats::Target;
@@ -53,8 +57,18 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(experiments::cancel))
         .routes(routes!(experiments::run_again))
         .routes(routes!(experiments::spec))
-        .routes(routes!(results::results))
-        .routes(routes!(results::results_as_csv))
+        .routes(routes!(experiments::retry))
+        .routes(routes!(experiments::events))
+        .routes(routes!(batches::create_batch))
+        .routes(routes!(batches::get_batch, batches::delete_batch))
+        .routes(routes!(batches::cancel_batch))
+        .routes(routes!(batches::retry_batch))
+        .routes(routes!(batches::batch_events))
+        .routes(routes!(batches::batch_results))
+        .routes(routes!(operation::queue))
+        .routes(routes!(rows::results))
+        .routes(routes!(rows::results_as_csv))
+        .routes(routes!(rows::results_as_lines))
         .routes(routes!(results::summary))
         .routes(routes!(results::summary_as_csv))
         .routes(routes!(results::chart))
@@ -98,7 +112,8 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(catalogue::catalogue));
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .nest("/api/v1", version_1)
-        .routes(routes!(health))
+        .routes(routes!(operation::health))
+        .routes(routes!(operation::metrics))
         .split_for_parts();
     document_errors(&mut document);
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
@@ -127,11 +142,4 @@ fn document_errors(document: &mut utoipa::openapi::OpenApi) {
             operation.responses.responses.insert("default".to_owned(), problem.clone().into());
         }
     }
-}
-
-/// Check that the store is open
-#[utoipa::path(get, path = "/healthz", tag = "server", responses((status = 200, description = "It is", body = String)))]
-async fn health(app: App) -> Result<&'static str> {
-    app.check_health().await?;
-    Ok("ok\n")
 }

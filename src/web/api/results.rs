@@ -1,70 +1,19 @@
-//! Routes that give an experiment's results, as far as it has got.
-
-use std::sync::Arc;
+//! Routes that sum up an experiment's results, as far as it has got.
 
 use axum::Json;
-use axum::body::Body;
 use axum::extract::{Path, Query};
 use axum::response::Response;
-use futures_util::stream::try_unfold;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::{App, AppError, Page};
+use super::rows::CSV;
+use crate::app::{App, AppError};
 use crate::report::charts::Chart;
-use crate::report::{
-    ResultRecord, SummaryRecord, html_report, results_csv, scores_table, summary_csv,
-};
+use crate::report::{SummaryRecord, html_report, scores_table, summary_csv};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};
-use crate::web::query::{PageQuery, ViewQuery};
-
-const CSV: &str = "text/csv; charset=utf-8";
-
-/// List results, a row for each trial and measure
-///
-/// While the experiment runs, a page may be short or empty, and `next` says where to go on.
-#[utoipa::path(
-    get, path = "/experiments/{id}/results", tag = "results", params(PageQuery),
-    responses((status = 200, description = "A page of rows", body = Page<ResultRecord>)),
-)]
-pub(super) async fn results(
-    app: App,
-    Path(id): Path<i64>,
-    Query(query): Query<PageQuery>,
-) -> Result<Json<Page<ResultRecord>>> {
-    let experiment = app.experiment(id).await?;
-    let plan = experiment.plan()?;
-    let page = app.results(&experiment, query.cursor.unwrap_or(0), query.limit()? as usize).await?;
-    Ok(Json(page.map(|row| ResultRecord::new(&plan, experiment.versions, &row))))
-}
-
-/// Download the rows that `minerbench run` writes
-#[utoipa::path(
-    get, path = "/experiments/{id}/results.csv", tag = "results",
-    responses((status = 200, description = "Every row so far, streamed", body = String, content_type = "text/csv")),
-)]
-pub(super) async fn results_as_csv(app: App, Path(id): Path<i64>) -> Result<Response> {
-    let experiment = app.experiment(id).await?;
-    let source = Arc::new((experiment.plan()?, experiment, app));
-    let pieces = try_unfold((0, true), move |(mut next_trial, is_first)| {
-        let source = source.clone();
-        async move {
-            let (plan, experiment, app) = &*source;
-            let rows = app.read_on(experiment, &mut next_trial).await?;
-            if rows.is_empty() && !is_first {
-                // If it was deleted meanwhile, the download must break and not look complete.
-                return app.experiment(id).await.map(|_| None);
-            }
-            Ok::<_, AppError>(Some((
-                results_csv(plan, experiment.versions, &rows, is_first),
-                (next_trial, false),
-            )))
-        }
-    });
-    Ok(download(&format!("experiment-{id}-results.csv"), CSV, Body::from_stream(pieces)))
-}
+use crate::web::query::ViewQuery;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Summary)]

@@ -40,6 +40,10 @@ pub(super) async fn cancel(app: App, Path(id): Path<i64>) -> Result<Redirect> {
     Ok(to_results(&app.cancel(id).await?))
 }
 
+pub(super) async fn retry(app: App, Path(id): Path<i64>) -> Result<Redirect> {
+    Ok(to_results(&app.retry(id).await?))
+}
+
 pub(super) async fn run_again(app: App, Path(id): Path<i64>) -> Result<Redirect> {
     Ok(to_results(&app.run_again(id).await?))
 }

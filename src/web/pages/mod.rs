@@ -19,6 +19,7 @@ mod markdown;
 mod menus;
 mod methods;
 mod miners;
+mod queue;
 mod quick;
 mod replay;
 mod results;
@@ -48,6 +49,7 @@ pub(super) fn router() -> Router<App> {
         .route("/experiments/{id}", get(results::show))
         .route("/experiments/{id}/progress", get(results::progress))
         .route("/experiments/{id}/cancel", post(experiments::cancel))
+        .route("/experiments/{id}/retry", post(experiments::retry))
         .route("/experiments/{id}/run-again", post(experiments::run_again))
         .route("/experiments/{id}/trials", get(trials::list))
         .route("/experiments/{id}/trials/{trial}", get(trial::show))
@@ -56,6 +58,7 @@ pub(super) fn router() -> Router<App> {
         .route("/explore/lessons/{lesson}", get(explore::lesson))
         .route("/explore/save", post(explore::save))
         .route("/explore/{view}", get(explore::view))
+        .route("/queue", get(queue::show))
         .route("/compare", get(compare::show))
         .route("/advice", get(advice::show))
         .route("/replays", get(replay::show).post(replay::start))

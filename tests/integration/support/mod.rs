@@ -5,6 +5,8 @@ mod client;
 mod inspection;
 pub mod mcrl2;
 mod server;
+#[cfg(unix)]
+pub mod services;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,7 +20,7 @@ use tempfile::TempDir;
 
 pub use browser::Browser;
 pub use client::{Client, Reply, zip};
-pub use server::{PASSWORD, Server};
+pub use server::{PASSWORD, Server, new_database, psql};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_minerbench");
 
@@ -28,7 +30,11 @@ pub const FILE_PROTOCOL: &str = "digraph { __start0 -> shut; shut [shape=doublec
     busy -> shut [label=close] }";
 
 /// An empty folder to run commands in.
-pub struct Workspace(TempDir);
+pub struct Workspace {
+    folder: TempDir,
+    /// The URL that its commands find in their environment.
+    pub database: Option<String>,
+}
 
 pub struct Finished {
     pub status: i32,
@@ -38,11 +44,11 @@ pub struct Finished {
 
 impl Workspace {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { folder: TempDir::new().unwrap(), database: None }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -62,10 +68,20 @@ impl Workspace {
         self.run_words(&arguments.split(' ').collect::<Vec<_>>(), input)
     }
 
-    pub fn run_words(&self, arguments: &[&str], input: &str) -> Finished {
+    pub fn command(&self) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.args(arguments).current_dir(&self.0);
-        let mut child = command
+        command
+            .current_dir(&self.folder)
+            .env_remove("MINERBENCH_NATS")
+            .env_remove("MINERBENCH_DATABASE");
+        command.envs(self.database.iter().map(|url| ("MINERBENCH_DATABASE", url)));
+        command
+    }
+
+    pub fn run_words(&self, arguments: &[&str], input: &str) -> Finished {
+        let mut child = self
+            .command()
+            .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

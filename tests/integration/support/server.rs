@@ -2,17 +2,18 @@ use std::io::{BufRead, BufReader};
 use std::ops::Deref;
 use std::process::{Child, Command, Stdio};
 
-use super::{Client, PROGRAM, Workspace};
+use super::{Client, Workspace};
 
 pub const PASSWORD: &str = "long-enough";
 
 /// A server process on a free loopback port, with a data folder of its own. Requests that are
-/// sent through it carry no credential.
+/// sent through it carry no credential. If `MINERBENCH_TEST_DATABASE` has the URL of a PostgreSQL
+/// database, it gets a new one beside that.
 pub struct Server {
     pub workspace: Workspace,
     client: Client,
     flags: Vec<String>,
-    process: Child,
+    pub process: Child,
 }
 
 impl Deref for Server {
@@ -29,8 +30,15 @@ impl Server {
     }
 
     pub fn start_with(flags: &[&str]) -> Self {
-        let (workspace, flags) =
-            (Workspace::new(), flags.iter().map(|&flag| flag.to_owned()).collect::<Vec<_>>());
+        Self::start_on(
+            std::env::var("MINERBENCH_TEST_DATABASE").ok().map(|url| new_database(&url)),
+            flags,
+        )
+    }
+
+    pub fn start_on(database: Option<String>, flags: &[&str]) -> Self {
+        let workspace = Workspace { database, ..Workspace::new() };
+        let flags: Vec<_> = flags.iter().map(|&flag| flag.to_owned()).collect();
         let (process, client) = spawn(&workspace, &flags);
         Self { workspace, client, flags, process }
     }
@@ -38,6 +46,10 @@ impl Server {
     /// Kills it with no chance to clean up, as `kill -9` does, and starts it on the same data.
     pub fn kill_and_restart(&mut self) {
         self.kill();
+        self.restart();
+    }
+
+    pub fn restart(&mut self) {
         (self.process, self.client) = spawn(&self.workspace, &self.flags);
     }
 
@@ -61,12 +73,25 @@ impl Drop for Server {
     }
 }
 
+/// Gives its URL.
+pub fn new_database(beside: &str) -> String {
+    let name = format!("test_{:x}", getrandom::u64().unwrap());
+    psql(beside, &format!("CREATE DATABASE {name}"));
+    format!("{}/{name}", beside.rsplit_once('/').unwrap().0)
+}
+
+pub fn psql(url: &str, statement: &str) {
+    let output =
+        Command::new("psql").args([url, "-c", statement]).output().expect("psql is on the PATH");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
 fn spawn(workspace: &Workspace, flags: &[String]) -> (Child, Client) {
-    let mut process = Command::new(PROGRAM)
+    let mut process = workspace
+        .command()
         .args(["serve", "--listen", "127.0.0.1:0"])
         .args(flags)
         .env("MINERBENCH_TEST_CANARY", "canary")
-        .current_dir(workspace.path(""))
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();

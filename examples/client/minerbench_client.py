@@ -1,0 +1,90 @@
+"""A client for minerbench's batches. It needs only Python's own library."""
+
+import http.client
+import json
+import os
+import time
+import urllib.error
+import urllib.parse
+import urllib.request
+import uuid
+from collections.abc import Iterator
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class Refused(Exception):
+    """The server found fault with a request. The message names the field."""
+
+
+class Client:
+    """Waits up to `patience` seconds for a server that is away or busy."""
+
+    def __init__(self, url: str, token: str = "", patience: float = 600) -> None:
+        self.url = url.rstrip("/") + "/api/v1"
+        self.token = token or os.environ.get("MINERBENCH_TOKEN", "")
+        self.patience = patience
+
+    def submit(self, key: str = "", **members: list[Json]) -> int:
+        """Takes `experiments` and `submissions`. The same key gives the same batch."""
+        headers = {"Idempotency-Key": key or str(uuid.uuid4())}
+        with self._open("/batches", json.dumps(members).encode(), headers) as reply:
+            return int(json.load(reply)["id"])
+
+    def batch(self, batch: int) -> Json:
+        return self._json(f"/batches/{batch}")
+
+    def cancel(self, batch: int) -> Json:
+        return self._json(f"/batches/{batch}/cancel", b"")
+
+    def retry(self, batch: int) -> Json:
+        """Runs the failed and missing trials again."""
+        return self._json(f"/batches/{batch}/retry", b"")
+
+    def follow(self, batch: int) -> Iterator[Json]:
+        """Gives the progress after each change, until the batch has ended."""
+        while True:
+            with self._open(f"/batches/{batch}/events") as events:
+                try:
+                    for line in events:
+                        if line.startswith(b"data:") and line.endswith(b"\n"):
+                            progress = json.loads(line[5:])
+                            yield progress
+                            if progress["status"] not in ("queued", "running"):
+                                return
+                except (OSError, http.client.HTTPException):
+                    pass
+            time.sleep(1)
+
+    def rows(self, batch: int, **filters: str) -> Iterator[Json]:
+        """Streams the results so far. It raises an error if the stream breaks."""
+        query, rest = urllib.parse.urlencode(filters), b""
+        with self._open(f"/batches/{batch}/results.jsonl?{query}") as reply:
+            # Reading by line would take a broken stream for its end.
+            while piece := reply.read(1 << 16):
+                *lines, rest = (rest + piece).split(b"\n")
+                yield from map(json.loads, lines)
+
+    def _json(self, path: str, body: bytes | None = None) -> Json:
+        with self._open(path, body) as reply:
+            return dict(json.load(reply))
+
+    def _open(
+        self, path: str, body: bytes | None = None, headers: Json | None = None
+    ) -> Any:
+        request = urllib.request.Request(self.url + path, body, headers or {})
+        if self.token:
+            request.add_header("Authorization", f"Bearer {self.token}")
+        end = time.monotonic() + self.patience
+        while True:
+            try:
+                return urllib.request.urlopen(request, timeout=self.patience)
+            except urllib.error.HTTPError as error:
+                if error.code not in (429, 502, 503, 504) or time.monotonic() > end:
+                    raise Refused(error.read().decode()) from None
+                time.sleep(int(error.headers.get("Retry-After", 2)))
+            except (OSError, http.client.HTTPException):
+                if time.monotonic() > end:
+                    raise
+                time.sleep(2)

@@ -1,0 +1,46 @@
+//! `minerbench backup` and `minerbench restore`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Result;
+use super::output::print;
+use super::service::{StoreFlags, block_on};
+use crate::diagnostic::{Diagnostic, counted};
+use crate::store::{self, Location};
+
+#[derive(Args)]
+pub(super) struct Backup {
+    /// The backup
+    file: PathBuf,
+    #[command(flatten)]
+    store: StoreFlags,
+}
+
+impl Backup {
+    pub fn write(self) -> Result {
+        let (location, file) = (self.store.location()?, self.file.display());
+        if self.file.exists() {
+            return Err(Diagnostic::new("it exists already; choose a new name")
+                .in_file(file)
+                .into());
+        } else if matches!(&location, Location::Folder(folder) if !folder.is_dir()) {
+            return Err(self.store.refusal(format!("there is no folder {location}")).into());
+        }
+        let rows = block_on(store::back_up(&location, &self.file))?;
+        let rows = rows.map_err(|error| {
+            Diagnostic::new(format!("cannot back up {location} to {file}: {error}"))
+        })?;
+        Ok(print(format_args!("Wrote {} of {location} to {file}", counted(rows, "row")))?)
+    }
+
+    pub fn restore(self) -> Result {
+        let (location, file) = (self.store.location()?, self.file.display());
+        let rows = block_on(store::restore(&self.file, &location))?;
+        let rows = rows.map_err(|error| {
+            Diagnostic::new(format!("cannot restore {file} into {location}: {error}"))
+        })?;
+        Ok(print(format_args!("Restored {} into {location}", counted(rows, "row")))?)
+    }
+}

@@ -1,0 +1,131 @@
+//! What the commands that run for long, or open a server's data, have in common.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::output::warn;
+use super::own_miners::RuntimeFlags;
+use crate::diagnostic::Diagnostic;
+use crate::external::{Host, Policy};
+use crate::sandbox::own_program;
+use crate::store::Location;
+
+#[derive(Args)]
+pub(super) struct StoreFlags {
+    /// The folder for the SQLite database, which is created if it is missing
+    #[arg(long, value_name = "DIR", default_value = "minerbench-data")]
+    pub data: PathBuf,
+    /// Use PostgreSQL instead: postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, value_name = "URL", env = "MINERBENCH_DATABASE", hide_env_values = true)]
+    database: Option<String>,
+}
+
+impl StoreFlags {
+    pub fn location(&self) -> Result<Location, Diagnostic> {
+        match &self.database {
+            Some(url) => Location::from_url(url).map_err(|cause| self.refusal(cause)),
+            None => Ok(Location::Folder(self.data.clone())),
+        }
+    }
+
+    pub fn refusal(&self, cause: impl ToString) -> Diagnostic {
+        let flag = if self.database.is_some() { "--database" } else { "--data" };
+        Diagnostic::new(cause.to_string()).in_field(flag)
+    }
+
+    /// As another command would take them, without any password.
+    pub fn spelled(&self) -> String {
+        self.database.as_ref().map_or_else(
+            || format!("--data {}", self.data.display()),
+            |_| "--database URL".to_owned(),
+        )
+    }
+}
+
+#[derive(Args)]
+pub(super) struct HostFlags {
+    /// What to do with uploaded miners
+    #[arg(long, value_name = "POLICY", value_enum, default_value_t)]
+    uploaded_miners: Policy,
+    #[command(flatten)]
+    runtimes: RuntimeFlags,
+}
+
+impl HostFlags {
+    /// Miners must not be able to read `private`.
+    pub fn host(&self, private: &Path) -> Result<Host, Diagnostic> {
+        let host = Host::for_uploads(
+            own_program(),
+            self.uploaded_miners,
+            self.runtimes.runtime.clone(),
+            private,
+        );
+        let host = host.map_err(|cause| Diagnostic::new(cause).in_field("--runtime"))?;
+        match (self.uploaded_miners, host.confinement()) {
+            (Policy::Off, _) | (Policy::Confined, Ok(_)) => {}
+            (_, Ok(_)) => warn(
+                "uploaded miners run unconfined, and can reach this machine's files and network",
+            ),
+            (_, Err(cause)) => warn(format_args!("uploaded miners will be refused; {cause}")),
+        }
+        Ok(host)
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum LogFormat {
+    /// For people
+    #[default]
+    Text,
+    /// One object a line
+    Json,
+}
+
+impl LogFormat {
+    /// To standard error.
+    pub fn start(self) {
+        let stderr = std::io::stderr;
+        let log = tracing_subscriber::fmt().with_writer(stderr).with_ansi(stderr().is_terminal());
+        // usvg would warn of each character in a user's names that the charts' font lacks.
+        let levels = Targets::new()
+            .with_default(Level::WARN)
+            .with_target("minerbench", Level::INFO)
+            .with_target("usvg", Level::ERROR);
+        match self {
+            Self::Text => log.finish().with(levels).init(),
+            Self::Json => log.json().flatten_event(true).finish().with(levels).init(),
+        }
+    }
+}
+
+/// Work that is left on other threads at the end is abandoned.
+pub(super) fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Diagnostic> {
+    let runtime = tokio::runtime::Runtime::new()
+        .map_err(|error| Diagnostic::new(format!("cannot start: {error}")))?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_timeout(Duration::from_millis(500));
+    Ok(result)
+}
+
+/// Ctrl-C, or the signal with which service managers and containers stop a program.
+pub(super) fn stop_signal() -> impl Future<Output = ()> {
+    #[cfg(unix)]
+    let signal = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());
+    async move {
+        #[cfg(unix)]
+        let terminated = async { signal.ok()?.recv().await };
+        #[cfg(not(unix))]
+        let terminated = std::future::pending::<Option<()>>();
+        tokio::select! {
+            Ok(()) = tokio::signal::ctrl_c() => {}
+            Some(()) = terminated => {}
+            else => std::future::pending().await,
+        }
+    }
+}

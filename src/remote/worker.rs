@@ -1,0 +1,269 @@
+//! A worker's side: it takes tasks, runs them and reports. It stores nothing.
+
+use std::collections::VecDeque;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::{AckKind, Message};
+use futures_util::StreamExt;
+use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+
+use super::broker::{Broker, Topic};
+use super::messages::{Build, Echo, Ending, FileName, Pulse, Report, Task, Ticket, decode};
+use super::{Parcel, Result};
+use crate::budget::Cancellation;
+use crate::experiment::{Plan, run_chunk};
+use crate::external::Host;
+
+const BEAT: Duration = Duration::from_secs(1);
+/// A task that so many workers took and never finished is given up.
+const MAX_DELIVERIES: i64 = 4;
+const PLANS_KEPT: usize = 16;
+const STOPPING_TIME: Duration = Duration::from_secs(3);
+
+/// A plan, or why it cannot be made here.
+type Loaded = Arc<OnceCell<std::result::Result<Arc<Plan>, String>>>;
+
+pub struct Worker {
+    broker: Broker,
+    host: Arc<Host>,
+    identity: Pulse,
+    /// Closed when the worker is stopping.
+    threads: Arc<Semaphore>,
+    /// The tasks that it has. A task may come again while it still has it.
+    held: Mutex<Vec<(Ticket, Arc<Cancellation>)>>,
+    plans: Mutex<VecDeque<(FileName, Loaded)>>,
+    trials: AtomicU64,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Worker {
+    pub fn new(
+        broker: Broker,
+        host: Host,
+        name: String,
+        threads: NonZero<usize>,
+    ) -> Result<Arc<Self>> {
+        let id = getrandom::u64().map_err(|error| error.to_string())?;
+        let count = u16::try_from(threads.get())?;
+        Ok(Arc::new(Self {
+            broker,
+            host: Arc::new(host),
+            identity: Pulse {
+                build: Build::CURRENT,
+                id,
+                name,
+                threads: count,
+                tickets: Vec::new(),
+                trials: 0,
+            },
+            threads: Arc::new(Semaphore::new(threads.get())),
+            held: Mutex::default(),
+            plans: Mutex::default(),
+            trials: AtomicU64::new(0),
+        }))
+    }
+
+    /// Works until `stop`, and then hands back what it has. It fails if the server is of another build.
+    pub async fn work(self: &Arc<Self>, stop: impl Future<Output = ()>) -> Result<()> {
+        let working = async {
+            while !self.pulse().await? {
+                sleep(BEAT).await;
+            }
+            tracing::info!("the server has answered");
+            tokio::select! {
+                result = self.keep_pulse() => result,
+                result = self.take_tasks() => result,
+            }
+        };
+        let result = tokio::select! {
+            result = working => result,
+            () = stop => Ok(()),
+        };
+        self.threads.close();
+        locked(&self.held).iter().for_each(|(_, cancellation)| cancellation.cancel());
+        let handing_back = async {
+            while !locked(&self.held).is_empty() {
+                sleep(Duration::from_millis(20)).await;
+            }
+            if result.is_ok() {
+                _ = self
+                    .broker
+                    .ask(Topic::Pulses, &Pulse { threads: 0, ..self.identity.clone() })
+                    .await;
+            }
+        };
+        _ = timeout(STOPPING_TIME, handing_back).await;
+        result
+    }
+
+    /// Whether the server answered.
+    async fn pulse(&self) -> Result<bool> {
+        let tickets = locked(&self.held).iter().map(|(ticket, _)| *ticket).collect();
+        let pulse =
+            Pulse { tickets, trials: self.trials.load(Ordering::Relaxed), ..self.identity.clone() };
+        let Ok(answer) = self.broker.ask(Topic::Pulses, &pulse).await else { return Ok(false) };
+        let Echo { build, unwanted } = decode(&answer)?;
+        check_build(build)?;
+        let held = locked(&self.held);
+        held.iter().filter(|(ticket, _)| unwanted.contains(ticket)).for_each(|(_, it)| it.cancel());
+        Ok(true)
+    }
+
+    async fn keep_pulse(&self) -> Result<()> {
+        let mut was_answered = true;
+        loop {
+            sleep(BEAT).await;
+            let is_answered = self.pulse().await?;
+            if std::mem::replace(&mut was_answered, is_answered) != is_answered {
+                tracing::warn!(is_answered, "the server has gone or come back");
+            }
+        }
+    }
+
+    async fn take_tasks(self: &Arc<Self>) -> Result<()> {
+        let mut consumer = None;
+        loop {
+            let thread = self.threads.clone().acquire_owned().await?;
+            let message = match self.next_message(&mut consumer).await {
+                Ok(Some(message)) => message,
+                Ok(None) => continue,
+                Err(_) => {
+                    consumer = None;
+                    sleep(BEAT).await;
+                    continue;
+                }
+            };
+            let task: Task = decode(&message.payload)?;
+            check_build(task.build)?;
+            let cancellation = Arc::new(Cancellation::default());
+            locked(&self.held).push((task.ticket, cancellation.clone()));
+            tokio::spawn(self.clone().carry_out(task, message, cancellation, thread));
+        }
+    }
+
+    async fn next_message(&self, consumer: &mut Option<PullConsumer>) -> Result<Option<Message>> {
+        let consumer = match consumer {
+            Some(consumer) => consumer,
+            None => consumer.insert(self.broker.consumer().await?),
+        };
+        let next = async {
+            consumer
+                .batch()
+                .max_messages(1)
+                .expires(2 * BEAT)
+                .messages()
+                .await?
+                .next()
+                .await
+                .transpose()
+        };
+        // A request that went to a broker which then died is never answered.
+        timeout(5 * BEAT, next).await?
+    }
+
+    async fn carry_out(
+        self: Arc<Self>,
+        task: Task,
+        message: Message,
+        cancellation: Arc<Cancellation>,
+        thread: OwnedSemaphorePermit,
+    ) {
+        let work = async {
+            let earlier = message.info().map_or(0, |info| info.delivered - 1);
+            let ending = match earlier {
+                MAX_DELIVERIES.. => {
+                    Ending::GivenUp(format!("{earlier} workers took them, and died or fell silent"))
+                }
+                _ => self.run(&task, &cancellation).await,
+            };
+            drop(thread);
+            let Ok(report) =
+                Report { ticket: task.ticket, ending }.encode_within(self.broker.room())
+            else {
+                return;
+            };
+            // The server says in its next echo if it has lost interest.
+            while self.broker.ask_with(Topic::Results, report.clone()).await.is_err()
+                && !cancellation.is_cancelled()
+            {
+                sleep(BEAT).await;
+            }
+            _ = message.ack().await;
+        };
+        let keep_claim = async {
+            loop {
+                sleep(BEAT).await;
+                _ = message.ack_with(AckKind::Progress).await;
+            }
+        };
+        tokio::select! {
+            () = work => {}
+            () = keep_claim => {}
+        }
+        locked(&self.held).retain(|(_, other)| !Arc::ptr_eq(other, &cancellation));
+    }
+
+    async fn run(&self, task: &Task, cancellation: &Cancellation) -> Ending {
+        let plan = match self.plan(&task.parcel).await {
+            Ok(Ok(plan)) if task.chunk.end <= plan.trial_count() => plan,
+            Ok(Ok(_)) => return Ending::GivenUp("the experiment has no such trials".to_owned()),
+            Ok(Err(cause)) => {
+                return Ending::GivenUp(format!("on the worker {}, {cause}", self.identity.name));
+            }
+            Err(error) => {
+                tracing::warn!(%error, "cannot fetch an experiment");
+                return Ending::Returned;
+            }
+        };
+        let (chunk, cancellation) = (task.chunk.clone(), cancellation.clone());
+        match spawn_blocking(move || run_chunk(&plan, chunk, &cancellation)).await {
+            Ok(Some(progress)) => {
+                self.trials
+                    .fetch_add(progress.trials.end - progress.trials.start, Ordering::Relaxed);
+                Ending::Ran(progress)
+            }
+            Ok(None) => Ending::Returned,
+            Err(fault) => Ending::GivenUp(format!("a fault in minerbench stopped them: {fault}")),
+        }
+    }
+
+    async fn plan(&self, parcel: &FileName) -> Result<std::result::Result<Arc<Plan>, String>> {
+        let loaded = {
+            let mut plans = locked(&self.plans);
+            let place = plans.iter().position(|(name, _)| name == parcel);
+            let loaded = place
+                .and_then(|place| plans.remove(place))
+                .map(|(_, loaded)| loaded)
+                .unwrap_or_default();
+            plans.push_front((parcel.clone(), loaded.clone()));
+            plans.truncate(PLANS_KEPT);
+            loaded
+        };
+        let load = || async {
+            let (makings, host) = (Parcel::fetch(&self.broker, parcel).await?, self.host.clone());
+            let plan = spawn_blocking(move || makings.into_plan(&host)).await?;
+            Ok(plan.map(Arc::new).map_err(|error| error.to_string()))
+        };
+        loaded.get_or_try_init(load).await.cloned()
+    }
+}
+
+fn check_build(theirs: Build) -> Result<()> {
+    if theirs == Build::CURRENT {
+        return Ok(());
+    }
+    Err(format!(
+        "the server has {theirs}, and this worker has {}; their numbers must not be mixed",
+        Build::CURRENT
+    )
+    .into())
+}

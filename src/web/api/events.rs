@@ -1,0 +1,50 @@
+//! Progress as server-sent events.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures_util::stream::unfold;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::app::{AppError, Status};
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+
+/// How far an experiment or a batch has come.
+#[derive(Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[schema(as = Progress)]
+pub(super) struct Tally {
+    pub status: Status,
+    /// Trials that have ended, failed ones included.
+    pub completed: u64,
+    /// Completed trials that lack a score.
+    pub failed: u64,
+    pub total: u64,
+}
+
+/// A `progress` event at once and after each change, and one named `end` at the end. It stops
+/// without that if the work is deleted or cannot be read, and the client learns why by asking again.
+pub(super) fn follow<F>(first: Tally, look: impl Fn() -> F + Send + 'static) -> Response
+where
+    F: Future<Output = Result<Tally, AppError>> + Send,
+{
+    let events = unfold((look, None), move |(look, last): (_, Option<Tally>)| async move {
+        let mut tally = last.unwrap_or(first);
+        while Some(tally) == last {
+            if !tally.status.is_active() {
+                return None;
+            }
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+            tally = look().await.ok()?;
+        }
+        let event =
+            Event::default().event(if tally.status.is_active() { "progress" } else { "end" });
+        Some((Ok::<_, Infallible>(event.json_data(tally).ok()?), (look, Some(tally))))
+    });
+    // Without the header, nginx would hold the events back.
+    ([("X-Accel-Buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
+        .into_response()
+}

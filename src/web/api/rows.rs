@@ -1,0 +1,205 @@
+//! Routes that give rows of results: filtered, and paged or streamed.
+
+use std::collections::VecDeque;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{Path, Query};
+use axum::response::Response;
+use futures_util::stream::try_unfold;
+use serde::{Deserialize, Serialize};
+use utoipa::IntoParams;
+
+use crate::app::{App, AppError, Experiment, Page};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::experiment::{Outcome, Plan, Row};
+use crate::report::{ResultRecord, results_csv};
+use crate::web::body::download;
+use crate::web::error::Result;
+use crate::web::query::PageQuery;
+
+pub(super) const CSV: &str = "text/csv; charset=utf-8";
+pub(super) const JSON_LINES: &str = "application/jsonl";
+/// A page whose filter matches little ends after this many trials, so that it comes soon.
+const TRIALS_SEARCHED: u64 = 20_000;
+const TRIALS_PER_READ: usize = 2000;
+
+/// A row must match all that are given. Names are as the rows spell them.
+#[derive(Clone, Debug, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Filter {
+    class: Option<String>,
+    /// Or the oracle.
+    strategy: Option<String>,
+    traces: Option<u32>,
+    /// Or the learner.
+    miner: Option<String>,
+    measure: Option<String>,
+    #[param(inline)]
+    outcome: Option<Outcome>,
+    /// Only rows without a score, or only rows with one.
+    failed: Option<bool>,
+}
+
+impl Filter {
+    fn names(&self) -> [(&'static str, &Option<String>); 4] {
+        [
+            ("class", &self.class),
+            ("strategy", &self.strategy),
+            ("miner", &self.miner),
+            ("measure", &self.measure),
+        ]
+    }
+
+    fn matches(&self, plan: &Plan, row: &Row) -> bool {
+        let setting = plan.trial(row.trial).setting;
+        let mut names = self.names().into_iter().zip(plan.labels(setting, row.measure));
+        names.all(|((_, wanted), label)| wanted.as_ref().is_none_or(|wanted| wanted == label))
+            && self.traces.is_none_or(|traces| traces == plan.trace_counts()[setting.traces])
+            && self.outcome.is_none_or(|outcome| outcome == row.outcome())
+            && self.failed.is_none_or(|failed| failed == row.result.is_err())
+    }
+
+    /// A misspelt name would otherwise pass for a lack of results.
+    fn check<'a>(
+        &self,
+        plans: impl Iterator<Item = &'a Plan> + Clone,
+    ) -> std::result::Result<(), Diagnostic> {
+        for (index, (field, wanted)) in self.names().into_iter().enumerate() {
+            let Some(wanted) = wanted else { continue };
+            let has = |plan: &Plan| {
+                (0..plan.setting_count()).map(|number| plan.setting(number)).any(|setting| {
+                    plan.measures_of(setting.class)
+                        .any(|measure| plan.labels(setting, measure)[index] == wanted)
+                })
+            };
+            if !plans.clone().any(has) {
+                return Err(
+                    Diagnostic::new(format!("no row can have {}", quoted(wanted))).in_field(field)
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// List results, a row for each trial and measure
+///
+/// While the experiment runs, or with a filter, a page may be short or empty, and `next` says where to go on.
+#[utoipa::path(
+    get, path = "/experiments/{id}/results", tag = "results", params(PageQuery, Filter),
+    responses((status = 200, description = "A page of rows", body = Page<ResultRecord>)),
+)]
+pub(super) async fn results(
+    app: App,
+    Path(id): Path<i64>,
+    Query(query): Query<PageQuery>,
+    Query(filter): Query<Filter>,
+) -> Result<Json<Page<ResultRecord>>> {
+    let experiment = app.experiment(id).await?;
+    let (plan, first, limit) =
+        (experiment.plan()?, query.cursor.unwrap_or(0), query.limit()? as usize);
+    filter.check([&plan].into_iter())?;
+    let (mut found, mut trials, mut step) =
+        (Page { items: Vec::new(), next: Some(first) }, 0, limit);
+    while let Some(from) =
+        found.next.filter(|&next| trials < limit && next - first < TRIALS_SEARCHED)
+    {
+        let mut page = app.results(&experiment, from, step).await?;
+        (found.next, step) = (page.next, TRIALS_PER_READ);
+        page.items.retain(|row| filter.matches(&plan, row));
+        for rows in page.items.chunk_by(|a, b| a.trial == b.trial) {
+            if trials == limit {
+                found.next = Some(rows[0].trial);
+                break;
+            }
+            found
+                .items
+                .extend(rows.iter().map(|row| ResultRecord::new(&plan, experiment.versions, row)));
+            trials += 1;
+        }
+        if page.next == Some(from) {
+            break;
+        }
+    }
+    Ok(Json(found))
+}
+
+/// Download the rows that `minerbench run` writes
+#[utoipa::path(
+    get, path = "/experiments/{id}/results.csv", tag = "results", params(Filter),
+    responses((status = 200, description = "Every row so far, streamed", body = String, content_type = "text/csv")),
+)]
+pub(super) async fn results_as_csv(
+    app: App,
+    Path(id): Path<i64>,
+    Query(filter): Query<Filter>,
+) -> Result<Response> {
+    let write: Writer =
+        |experiment, plan, rows, is_first| results_csv(plan, experiment.versions, rows, is_first);
+    let body = streamed(vec![app.experiment(id).await?], filter, write, app)?;
+    Ok(download(&format!("experiment-{id}-results.csv"), CSV, body))
+}
+
+/// Download the rows as JSON Lines
+#[utoipa::path(
+    get, path = "/experiments/{id}/results.jsonl", tag = "results", params(Filter),
+    responses((status = 200, description = "Every row so far, streamed, each with its `experiment`", body = String, content_type = "application/jsonl")),
+)]
+pub(super) async fn results_as_lines(
+    app: App,
+    Path(id): Path<i64>,
+    Query(filter): Query<Filter>,
+) -> Result<Response> {
+    let body = streamed(vec![app.experiment(id).await?], filter, json_lines, app)?;
+    Ok(download(&format!("experiment-{id}-results.jsonl"), JSON_LINES, body))
+}
+
+/// Spells some rows. It is told whether they are an experiment's first.
+type Writer = fn(&Experiment, &Plan, &[Row], bool) -> Vec<u8>;
+
+pub(super) fn json_lines(experiment: &Experiment, plan: &Plan, rows: &[Row], _: bool) -> Vec<u8> {
+    #[derive(Serialize)]
+    struct Line {
+        experiment: i64,
+        #[serde(flatten)]
+        record: ResultRecord,
+    }
+    let mut text = Vec::new();
+    for record in rows.iter().map(|row| ResultRecord::new(plan, experiment.versions, row)) {
+        serde_json::to_writer(&mut text, &Line { experiment: experiment.id, record })
+            .expect("a record can be written to memory");
+        text.push(b'\n');
+    }
+    text
+}
+
+/// If an experiment is deleted or retried meanwhile, the download breaks and does not look complete.
+pub(super) fn streamed(
+    experiments: Vec<Experiment>,
+    filter: Filter,
+    write: Writer,
+    app: App,
+) -> Result<Body> {
+    let planned = experiments.into_iter().map(|it| Ok((it.plan()?, it)));
+    let left = planned.collect::<Result<VecDeque<_>>>()?;
+    filter.check(left.iter().map(|(plan, _)| plan))?;
+    let pieces = try_unfold(
+        (app, filter, left, 0),
+        move |(app, filter, mut left, mut next_trial)| async move {
+            let Some((plan, experiment)) = left.front() else { return Ok::<_, AppError>(None) };
+            let is_first = next_trial == 0;
+            let mut rows = app.read_on(experiment, &mut next_trial).await?;
+            let is_last = rows.is_empty();
+            rows.retain(|row| filter.matches(plan, row));
+            let piece = write(experiment, plan, &rows, is_first);
+            if is_last {
+                app.check_unchanged(experiment).await?;
+                left.pop_front();
+                next_trial = 0;
+            }
+            Ok(Some((piece, (app, filter, left, next_trial))))
+        },
+    );
+    Ok(Body::from_stream(pieces))
+}
