@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     use nix::sys::resource::{UsageWho, getrusage};
     use nix::sys::time::TimeValLike;
 
-    const MOST_CPU_SECONDS: f64 = 30.0;
+    const MOST_CPU_SECONDS: f64 = 10.0;
     const MOST_MEGABYTES: f64 = 300.0;
 
     let out = tempfile::tempdir()?;
