@@ -21,6 +21,16 @@ impl Weight {
     pub const ZERO: Self = Self { scale: i32::MIN / 2, mantissa: 0.0 };
     pub const ONE: Self = Self { scale: 0, mantissa: 1.0 };
 
+    /// `count` is zero, or at least one. `None` if it has overflowed.
+    #[inline]
+    pub fn of_count(count: f64) -> Option<Self> {
+        let mut weight = if count == 0.0 { Self::ZERO } else { Self { scale: 0, mantissa: count } };
+        while count.is_finite() && weight.mantissa >= STEP {
+            weight = Self::carried(weight.mantissa, weight.scale);
+        }
+        count.is_finite().then_some(weight)
+    }
+
     #[inline]
     pub fn is_zero(self) -> bool {
         self.mantissa == 0.0
@@ -113,6 +123,16 @@ mod tests {
             assert_eq!(tiny.share_of(tiny.times(3.0) + tiny), Some(0.25));
             assert!(Weight::ZERO < tiny && tiny <= huge && huge < huge + huge);
         }
+    }
+
+    #[test]
+    fn a_plain_count_is_the_same_number() {
+        assert!(
+            (0..640).all(
+                |n| Weight::of_count((0..n).fold(1.0, |it, _| it * 3.0)) == Some(power(3.0, n))
+            )
+        );
+        assert_eq!([0.0, f64::INFINITY].map(Weight::of_count), [Some(Weight::ZERO), None]);
     }
 
     #[test]

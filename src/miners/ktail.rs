@@ -34,7 +34,12 @@ impl Miner for KTail {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let mut windows = Windows::new(self.k);
         let mut starts = Vec::with_capacity(traces.positive.len());
+        let mut previous = None;
         for trace in traces.positive.iter() {
+            budget.spend(1 + trace.len())?;
+            if previous.replace(trace) == Some(trace) {
+                continue;
+            }
             let mut state = END;
             for position in (0..trace.len()).rev() {
                 state = windows.before(state, &trace[position..], budget)?;

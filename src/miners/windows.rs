@@ -16,6 +16,8 @@ pub(super) struct Windows<'a> {
     /// A label and the window after it fix the window before it, so a window of up to k labels
     /// is hashed only once for each transition.
     sources: FxHashMap<(Symbol, StateId), StateId>,
+    /// For each window, the first of those that lead to it. Most have no other, and need no hash.
+    first_sources: Vec<Option<(Symbol, StateId)>>,
     full_windows: FxHashMap<&'a [Symbol], StateId>,
 }
 
@@ -25,22 +27,31 @@ impl<'a> Windows<'a> {
         if k == 0 {
             full_windows.insert(&[][..], END);
         }
-        Self { k, count: 1, transitions: Vec::new(), sources: FxHashMap::default(), full_windows }
+        Self {
+            k,
+            count: 1,
+            transitions: Vec::new(),
+            sources: FxHashMap::default(),
+            first_sources: vec![None],
+            full_windows,
+        }
     }
 
     /// The state of the position that has `rest` ahead of it, given that of the next position.
-    #[inline]
+    /// The caller spends a step for it.
+    #[inline(always)]
     pub fn before(
         &mut self,
         next: StateId,
         rest: &'a [Symbol],
         budget: &Budget,
     ) -> Result<StateId, Exhausted> {
-        budget.spend(1)?;
-        match self.sources.get(&(rest[0], next)) {
-            Some(&state) => Ok(state),
-            None => self.add_transition(next, rest, budget),
-        }
+        let known = match self.first_sources[next.index()] {
+            Some((label, state)) if label == rest[0] => return Ok(state),
+            Some(_) => self.sources.get(&(rest[0], next)),
+            None => None,
+        };
+        known.copied().map_or_else(|| self.add_transition(next, rest, budget), Ok)
     }
 
     #[inline(never)]
@@ -56,7 +67,11 @@ impl<'a> Windows<'a> {
         let state =
             window.map_or(fresh, |window| *self.full_windows.entry(window).or_insert(fresh));
         self.count += usize::from(state == fresh);
-        self.sources.insert((rest[0], next), state);
+        self.first_sources.resize(self.count, None);
+        match &mut self.first_sources[next.index()] {
+            Some(_) => _ = self.sources.insert((rest[0], next), state),
+            first => *first = Some((rest[0], state)),
+        }
         self.transitions.push((state, rest[0], next));
         budget.spend(window.map_or(0, <[_]>::len))?;
         budget.hold(self.bytes())?;
@@ -70,6 +85,7 @@ impl<'a> Windows<'a> {
         found: &mut Vec<StateId>,
         budget: &Budget,
     ) -> Result<(), Exhausted> {
+        budget.spend(trace.len())?;
         found.clear();
         found.resize(trace.len() + 1, END);
         for position in (0..trace.len()).rev() {

@@ -32,6 +32,9 @@ pub(super) fn count(
     max_length: usize,
     budget: &Budget,
 ) -> Result<[Vec<Split>; 2], Exhausted> {
+    if let Some(splits) = count_within_f64(product, max_length, budget)? {
+        return Ok(splits);
+    }
     let mut splits = [(); 2].map(|()| vec![Split::NONE; max_length + 1]);
     spread(product.graph(), Dfa::START, max_length, budget, |length, state, words| {
         let accepting = product.accepting(state);
@@ -41,6 +44,53 @@ pub(super) fn count(
         words
     })?;
     Ok(splits)
+}
+
+/// As [`count`], with the same sums in the same order, but in plain numbers and with no branch in
+/// its inner loop. `None` if they overflow.
+fn count_within_f64(
+    product: &Product,
+    max_length: usize,
+    budget: &Budget,
+) -> Result<Option<[Vec<Split>; 2]>, Exhausted> {
+    let (graph, states) = (product.graph(), product.graph().state_count());
+    budget.hold(graph.bytes() + 24 * states)?;
+    let mut splits = [(); 2].map(|()| vec![Split::NONE; max_length + 1]);
+    let (mut words, mut next_words) = (vec![0.0; states], vec![0.0; states]);
+    let (mut reached, mut next_reached) =
+        (vec![Dfa::START; states + 1], vec![Dfa::START; states + 1]);
+    let mut listed = 1;
+    words[Dfa::START.index()] = 1.0;
+    for length in 0..=max_length {
+        // By side, and then by whether the other side accepts.
+        let (mut sums, mut next_listed, mut steps) = ([[0.0f64; 2]; 2], 0, 0);
+        for &state in &reached[..listed] {
+            let (here, accepting) =
+                (std::mem::take(&mut words[state.index()]), product.accepting(state));
+            for side in (0..2).filter(|&side| accepting[side]) {
+                sums[side][usize::from(accepting[1 - side])] += here;
+            }
+            let edges = graph.edges(state);
+            steps += 1 + edges.len();
+            for edge in edges {
+                let there = &mut next_words[edge.target.index()];
+                next_reached[next_listed] = edge.target;
+                next_listed += usize::from(*there == 0.0);
+                *there += here;
+            }
+        }
+        for (side, sums) in splits.iter_mut().zip(sums) {
+            let [Some(rejected), Some(accepted)] = sums.map(Weight::of_count) else {
+                return Ok(None);
+            };
+            side[length] = Split { accepted, rejected };
+        }
+        budget.spend(steps)?;
+        std::mem::swap(&mut words, &mut next_words);
+        std::mem::swap(&mut reached, &mut next_reached);
+        listed = next_listed;
+    }
+    Ok(Some(splits))
 }
 
 /// The share accepted when each length that has a trace counts equally.
