@@ -32,23 +32,34 @@ impl Product {
         pairs.intern([Some(Dfa::START); 2]);
         let mut graph = Graph::with_capacity(right.state_count(), right.transition_count());
         let mut moves: Vec<(Symbol, Pair)> = Vec::new();
+        // The right's edges in the product's order. Pairs in a row often share their right state.
+        let (mut renamed, mut renamed_state) = (Vec::new(), None);
         while let Some(&[at_left, at_right]) = pairs.list.get(graph.state_count()) {
             moves.clear();
             let left_edges = at_left.map_or(&[][..], |state| left.graph().edges(state));
             moves.extend(left_edges.iter().map(|edge| (edge.symbol, [Some(edge.target), None])));
-            for edge in at_right.map_or(&[][..], |state| right.graph().edges(state)) {
-                let symbol = joint[edge.symbol.index()];
+            if std::mem::replace(&mut renamed_state, at_right) != at_right {
+                let edges = at_right.map_or(&[][..], |state| right.graph().edges(state));
+                renamed.clear();
+                renamed.extend(
+                    edges.iter().map(|it| Edge { symbol: joint[it.symbol.index()], ..*it }),
+                );
+                renamed.sort_unstable();
+            }
+            for edge @ &Edge { symbol, .. } in &renamed {
                 match left_edges.binary_search_by_key(&symbol, |edge| edge.symbol) {
                     Ok(index) => moves[index].1[1] = Some(edge.target),
                     Err(_) => moves.push((symbol, [None, Some(edge.target)])),
                 }
             }
             if moves.len() > left_edges.len() {
-                moves.sort_unstable_by_key(|&(symbol, _)| symbol);
+                moves.sort_by_key(|&(symbol, _)| symbol);
             }
-            graph.push_state(
-                moves.iter().map(|&(symbol, pair)| Edge { symbol, target: pairs.intern(pair) }),
-            );
+            let mut last = None;
+            graph.push_state(moves.iter().map(|&(symbol, pair)| {
+                last.take_if(|(before, _)| *before != pair);
+                Edge { symbol, target: last.get_or_insert_with(|| (pair, pairs.intern(pair))).1 }
+            }));
             if pairs.list.len() > max_states {
                 return Err(Exhausted::States(max_states));
             }

@@ -118,6 +118,11 @@ impl Structure {
 
     /// The lengths of the shortest and the longest trace. A loop makes the latter `usize::MAX`.
     pub fn length_range(&self) -> (usize, usize) {
+        self.lengths_within(None)
+    }
+
+    /// The same, if no loop goes round more than `rounds` times.
+    pub(crate) fn lengths_within(&self, rounds: Option<usize>) -> (usize, usize) {
         let mut ranges: Vec<(usize, usize)> = Vec::with_capacity(self.blocks.len());
         for block in &self.blocks {
             let children = block.children().iter().map(|child| ranges[child.index()]);
@@ -128,7 +133,9 @@ impl Structure {
                 Block::Call { .. } | Block::CallWith { .. } => children.fold((2, 2), add),
                 Block::Alt(_) => children.fold((usize::MAX, 0), either),
                 Block::Opt(_) => children.fold((0, 0), either),
-                Block::Loop(_) => (0, usize::MAX),
+                Block::Loop(child) => {
+                    (0, rounds.map_or(usize::MAX, |it| it.saturating_mul(ranges[child.index()].1)))
+                }
                 Block::Event(_) => (1, 1),
             });
         }

@@ -3,6 +3,7 @@
 
 use super::class::Class;
 use super::simulate::{Simulation, Simulator};
+use super::state_vector::MAX_ROUNDS;
 use crate::budget::{Budget, Exhausted};
 use crate::grammar::Structure;
 use crate::random::Seed;
@@ -30,7 +31,11 @@ pub(super) fn admits(
         return Ok(shortest <= class.max_length);
     }
     let mut trace = Vec::new();
+    let state_vectors_fit = structure.lengths_within(Some(MAX_ROUNDS)).1 <= class.max_length;
     for (number, simulation) in (0..).zip(SIMULATIONS) {
+        if state_vectors_fit && matches!(simulation, Simulation::StateVector { .. }) {
+            continue;
+        }
         let stream = seed.named("admission").numbered(number).stream();
         let mut simulator = Simulator::new(structure, simulation, class.max_length, seed, stream);
         for yielded in 0..class.admission_traces {

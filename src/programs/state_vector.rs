@@ -6,7 +6,7 @@ use crate::grammar::{Block, BlockId, Structure};
 use crate::random::Stream;
 
 const DIMENSIONS: usize = 20;
-const MAX_ROUNDS: usize = 10;
+pub(super) const MAX_ROUNDS: usize = 10;
 
 /// A direction. All have unit length, so a dot product is a cosine.
 type Vector = [f32; DIMENSIONS];

@@ -46,15 +46,22 @@ pub(super) fn count(
     Ok(splits)
 }
 
-/// As [`count`], with the same sums in the same order, but in plain numbers and with no branch in
-/// its inner loop. `None` if they overflow.
+/// As [`count`], but in plain numbers and with no branch in its inner loop. `None` if they overflow.
 fn count_within_f64(
     product: &Product,
     max_length: usize,
     budget: &Budget,
 ) -> Result<Option<[Vec<Split>; 2]>, Exhausted> {
     let (graph, states) = (product.graph(), product.graph().state_count());
-    budget.hold(graph.bytes() + 24 * states)?;
+    budget.hold(3 * graph.bytes() + 24 * states)?;
+    // A model that is too general has many edges side by side, which count as one.
+    let (mut starts, mut bundles) = (Vec::with_capacity(states + 1), Vec::with_capacity(states));
+    starts.push(0);
+    for state in graph.states() {
+        let runs = graph.edges(state).chunk_by(|a, b| a.target == b.target);
+        bundles.extend(runs.map(|run| (run[0].target, run.len() as f64)));
+        starts.push(bundles.len());
+    }
     let mut splits = [(); 2].map(|()| vec![Split::NONE; max_length + 1]);
     let (mut words, mut next_words) = (vec![0.0; states], vec![0.0; states]);
     let (mut reached, mut next_reached) =
@@ -70,13 +77,13 @@ fn count_within_f64(
             for side in (0..2).filter(|&side| accepting[side]) {
                 sums[side][usize::from(accepting[1 - side])] += here;
             }
-            let edges = graph.edges(state);
-            steps += 1 + edges.len();
-            for edge in edges {
-                let there = &mut next_words[edge.target.index()];
-                next_reached[next_listed] = edge.target;
+            let bundles = &bundles[starts[state.index()]..starts[state.index() + 1]];
+            steps += 1 + bundles.len();
+            for &(target, edges) in bundles {
+                let there = &mut next_words[target.index()];
+                next_reached[next_listed] = target;
                 next_listed += usize::from(*there == 0.0);
-                *there += here;
+                *there += here * edges;
             }
         }
         for (side, sums) in splits.iter_mut().zip(sums) {
