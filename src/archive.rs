@@ -121,7 +121,9 @@ impl Unpacked {
 pub fn pack(files: impl IntoIterator<Item = NamedFile>) -> io::Result<Vec<u8>> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for file in files {
-        writer.start_file(file.path, SimpleFileOptions::default())?;
+        // Packing a large table of results well would take as long as a thousand trials.
+        let level = (file.bytes.len() > MEGABYTE).then_some(1);
+        writer.start_file(file.path, SimpleFileOptions::default().compression_level(level))?;
         writer.write_all(&file.bytes)?;
     }
     Ok(writer.finish()?.into_inner())

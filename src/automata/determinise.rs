@@ -14,13 +14,19 @@ pub fn determinise(nfa: &Nfa, max_states: usize, budget: &Budget) -> Result<Dfa,
     subsets.intern(nfa.initial().iter().copied());
     let mut graph = Graph::with_capacity(nfa.state_count(), nfa.transition_count());
     let mut accepting = Vec::with_capacity(nfa.state_count());
-    let mut edges = Vec::new();
+    let mut merged = Vec::new();
     while graph.state_count() < subsets.len() {
         let members = subsets.members(StateId::new(graph.state_count()));
         accepting.push(nfa.any_accepting(members));
-        nfa.graph().collect_edges(members, &mut edges);
+        let edges = match members {
+            [only] => nfa.graph().edges(*only),
+            _ => {
+                nfa.graph().collect_edges(members, &mut merged);
+                &merged[..]
+            }
+        };
         budget.spend(members.len() + edges.len())?;
-        graph.push_state(by_symbol(&edges).map(|(symbol, run)| Edge {
+        graph.push_state(by_symbol(edges).map(|(symbol, run)| Edge {
             symbol,
             target: subsets.intern(run.iter().map(|edge| edge.target)),
         }));
