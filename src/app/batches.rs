@@ -104,6 +104,10 @@ impl App {
             }
             experiments.push(checked);
         }
+        for (index, submission) in spec.submissions.iter().enumerate() {
+            self.check_submission(submission).await.map_err(within("submissions", index))?;
+        }
+        self.pace_submissions(spec.submissions.len())?;
         for (index, submission) in spec.submissions.into_iter().enumerate() {
             entries.push(self.entering(submission).await.map_err(within("submissions", index))?);
         }
@@ -126,15 +130,20 @@ impl App {
 
     async fn entering(&self, submission: BatchSubmission) -> Result<Entering> {
         let BatchSubmission { challenge, name, miner, models, publish } = submission;
-        match (miner, models) {
+        if let Some(miner) = miner {
+            return self.entrant(challenge, name.trim(), miner.trim(), publish).await;
+        }
+        let files = models.into_iter().flatten().map(|(path, text)| NamedFile::new(path, text));
+        self.graded(challenge, name.trim(), files.collect(), ReadOptions::default(), publish).await
+    }
+
+    async fn check_submission(&self, submission: &BatchSubmission) -> Result<()> {
+        let (challenge, name) = (submission.challenge, submission.name.trim());
+        match (&submission.miner, &submission.models) {
             (Some(miner), None) => {
-                self.entrant(challenge, name.trim(), miner.trim(), publish).await
+                self.entrant(challenge, name, miner.trim(), false).await.map(drop)
             }
-            (None, Some(models)) => {
-                let files =
-                    models.into_iter().map(|(path, text)| NamedFile::new(path, text)).collect();
-                self.graded(challenge, name.trim(), files, ReadOptions::default(), publish).await
-            }
+            (None, Some(_)) => self.check_entry(challenge, name).await,
             _ => Err(Diagnostic::new("give either `miner` or `models`").into()),
         }
     }

@@ -111,6 +111,8 @@ impl App {
         options: ReadOptions,
         published: bool,
     ) -> Result<Report> {
+        self.check_entry(id, name).await?;
+        self.pace_submissions(1)?;
         self.add_entry(self.graded(id, name, files, options, published).await?).await
     }
 
@@ -122,7 +124,15 @@ impl App {
         miner: &str,
         published: bool,
     ) -> Result<Report> {
-        self.add_entry(self.entrant(id, name, miner, published).await?).await
+        let entering = self.entrant(id, name, miner, published).await?;
+        self.pace_submissions(1)?;
+        self.add_entry(entering).await
+    }
+
+    /// What can be checked before models are scored, and so costs none of the hourly limit.
+    pub(super) async fn check_entry(&self, id: i64, name: &str) -> Result<()> {
+        self.challenge(id).await?;
+        Ok(check_name(name)?)
     }
 
     pub(super) async fn graded(
@@ -134,8 +144,6 @@ impl App {
         published: bool,
     ) -> Result<Entering> {
         let rules = self.challenge(id).await?.rules;
-        check_name(name)?;
-        self.paced_writer(&self.limits.submissions)?;
         let materials = self.store.materials(id).await?;
         let grades = self
             .compute(move || grade(&rules, &materials, &unpack_all(&files)?, &options))
@@ -162,7 +170,6 @@ impl App {
             .map_err(|error| error.in_field("miner"))?;
         let name = if name.is_empty() { miner } else { name };
         check_name(name)?;
-        self.paced_writer(&self.limits.submissions)?;
         let content = Entered::Miner(Box::new((Entrant::new(&choice, named.infos.first()), rules)));
         Ok(Entering { challenge: id, name: name.to_owned(), published, content })
     }

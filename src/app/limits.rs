@@ -4,11 +4,12 @@ use std::net::IpAddr;
 use std::num::NonZero;
 
 use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use governor::{DefaultKeyedRateLimiter, InsufficientCapacity, Quota, RateLimiter};
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::{App, AppError, Result};
 use crate::budget::MEGABYTE;
+use crate::diagnostic::Diagnostic;
 
 /// Beyond this many keys, those that are back at their full allowance are forgotten.
 const MAX_KEYS: usize = 10_000;
@@ -28,10 +29,19 @@ impl Rate {
     }
 
     fn take(&self, key: String) -> Result<()> {
+        self.take_many(key, NonZero::<u32>::MIN)
+    }
+
+    /// All of them, or none.
+    fn take_many(&self, key: String, count: NonZero<u32>) -> Result<()> {
         if self.limiter.len() > MAX_KEYS {
             self.limiter.retain_recent();
         }
-        self.limiter.check_key(&key).map_err(|refusal| AppError::TooOften {
+        let verdict =
+            self.limiter.check_key_n(&key, count).map_err(|InsufficientCapacity(most)| {
+                Diagnostic::new(format!("at most {most} {} fit the limit at once", self.what))
+            })?;
+        verdict.map_err(|refusal| AppError::TooOften {
             what: self.what,
             seconds: refusal.wait_time_from(self.limiter.clock().now()).as_secs() + 1,
         })
@@ -80,6 +90,14 @@ impl App {
         let owner = self.writer()?;
         owner.map_or(Ok(()), |user| rate.take(user.to_string()))?;
         Ok(owner)
+    }
+
+    /// As [`App::paced_writer`], for several submissions.
+    pub(super) fn pace_submissions(&self, count: usize) -> Result<()> {
+        let count = NonZero::new(u32::try_from(count).unwrap_or(u32::MAX));
+        let charge =
+            |(user, count): (i64, _)| self.limits.submissions.take_many(user.to_string(), count);
+        self.writer()?.zip(count).map_or(Ok(()), charge)
     }
 
     /// Fails unless the actor has room for `bytes`. Keep the result until they are stored.

@@ -51,11 +51,14 @@ impl App {
 
     /// In Prometheus's text format. They are totals, and name nothing.
     pub async fn metrics(&self) -> Result<String> {
-        let (mut registry, queue) = (Registry::with_prefix("minerbench"), self.whole_queue().await);
+        // A scraper gives up long before the database's pool does.
+        let queue = tokio::time::timeout(Duration::from_secs(2), self.whole_queue()).await;
+        let (mut registry, queue) =
+            (Registry::with_prefix("minerbench"), queue.ok().and_then(Result::ok));
         self.jobs.counts().register(&mut registry);
         let mut gauges =
-            vec![("store_up", "Whether the database answers", i64::from(queue.is_ok()))];
-        if let Ok(queue) = queue {
+            vec![("store_up", "Whether the database answers", i64::from(queue.is_some()))];
+        if let Some(queue) = queue {
             let able = queue.workers.iter().filter(|worker| worker.trouble.is_none());
             gauges.extend([
                 (

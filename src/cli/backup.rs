@@ -25,8 +25,9 @@ impl Backup {
             return Err(Diagnostic::new("it exists already; choose a new name")
                 .in_file(file)
                 .into());
-        } else if matches!(&location, Location::Folder(folder) if !folder.is_dir()) {
-            return Err(self.store.refusal(format!("there is no folder {location}")).into());
+        } else if matches!(&location, Location::Folder(folder) if !folder.join(store::FILE).is_file())
+        {
+            return Err(self.store.refusal(format!("there is no database in {location}")).into());
         }
         let rows = block_on(store::back_up(&location, &self.file))?;
         let rows = rows.map_err(|error| {

@@ -10,7 +10,7 @@ use tokio::sync::Notify;
 
 use super::Result;
 use super::options::Threads;
-use super::output::{print, warn};
+use super::output::print;
 use super::service::{HostFlags, LogFormat, StoreFlags, block_on, stop_signal};
 use super::subjects::NamedFlags;
 use crate::app::{App, AppError};
@@ -73,9 +73,9 @@ impl Serve {
         let (app, stop) = (self.open().await?, stop_signal());
         if app.actor().has_accounts() && app.has_administrator().await.is_ok_and(|has| !has) {
             let flags = self.store.spelled();
-            warn(format_args!(
+            tracing::warn!(
                 "there is no administrator; make one with `minerbench user add NAME --admin {flags}`"
-            ));
+            );
         }
         let (address, location) =
             (listener.local_addr().map_err(cannot_listen)?, self.store.location()?);
@@ -125,7 +125,7 @@ impl Serve {
             &location,
             executor,
             has_accounts,
-            Arc::new(self.host.host(&self.store.data)?),
+            Arc::new(self.host.host(self.store.folder())?),
         )
         .await;
         let app = app.map_err(|error| match error {

@@ -9,7 +9,6 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::output::warn;
 use super::own_miners::RuntimeFlags;
 use crate::diagnostic::Diagnostic;
 use crate::external::{Host, Policy};
@@ -18,31 +17,41 @@ use crate::store::Location;
 
 #[derive(Args)]
 pub(super) struct StoreFlags {
-    /// The folder for the SQLite database, which is created if it is missing
-    #[arg(long, value_name = "DIR", default_value = "minerbench-data")]
-    pub data: PathBuf,
-    /// Use PostgreSQL instead: postgres://USER:PASSWORD@HOST/DATABASE
-    #[arg(long, value_name = "URL", env = "MINERBENCH_DATABASE", hide_env_values = true)]
+    /// The folder for the SQLite database, which is created if it is missing [default: minerbench-data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Use PostgreSQL instead: postgres://USER:PASSWORD@HOST/DATABASE. Without either flag,
+    /// MINERBENCH_DATABASE may give it
+    #[arg(long, value_name = "URL")]
     database: Option<String>,
 }
 
 impl StoreFlags {
+    pub fn folder(&self) -> &Path {
+        self.data.as_deref().unwrap_or("minerbench-data".as_ref())
+    }
+
+    fn url(&self) -> Option<String> {
+        let usual = || std::env::var("MINERBENCH_DATABASE").ok().filter(|_| self.data.is_none());
+        self.database.clone().or_else(usual)
+    }
+
     pub fn location(&self) -> Result<Location, Diagnostic> {
-        match &self.database {
+        match &self.url() {
             Some(url) => Location::from_url(url).map_err(|cause| self.refusal(cause)),
-            None => Ok(Location::Folder(self.data.clone())),
+            None => Ok(Location::Folder(self.folder().to_owned())),
         }
     }
 
     pub fn refusal(&self, cause: impl ToString) -> Diagnostic {
-        let flag = if self.database.is_some() { "--database" } else { "--data" };
+        let flag = if self.url().is_some() { "--database" } else { "--data" };
         Diagnostic::new(cause.to_string()).in_field(flag)
     }
 
     /// As another command would take them, without any password.
     pub fn spelled(&self) -> String {
-        self.database.as_ref().map_or_else(
-            || format!("--data {}", self.data.display()),
+        self.url().map_or_else(
+            || format!("--data {}", self.folder().display()),
             |_| "--database URL".to_owned(),
         )
     }
@@ -69,10 +78,10 @@ impl HostFlags {
         let host = host.map_err(|cause| Diagnostic::new(cause).in_field("--runtime"))?;
         match (self.uploaded_miners, host.confinement()) {
             (Policy::Off, _) | (Policy::Confined, Ok(_)) => {}
-            (_, Ok(_)) => warn(
+            (_, Ok(_)) => tracing::warn!(
                 "uploaded miners run unconfined, and can reach this machine's files and network",
             ),
-            (_, Err(cause)) => warn(format_args!("uploaded miners will be refused; {cause}")),
+            (_, Err(cause)) => tracing::warn!("uploaded miners will be refused; {cause}"),
         }
         Ok(host)
     }

@@ -20,3 +20,17 @@ fn located(error: &serde_json::Error) -> Diagnostic {
     diagnostic.column = u32::try_from(error.column().max(1)).ok();
     diagnostic
 }
+
+/// Outside strings. It bounds the number of values, before memory is spent on them.
+pub(crate) fn comma_count(text: &str) -> usize {
+    let (mut count, mut is_quoted, mut bytes) = (0, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_quoted = !is_quoted,
+            b',' if !is_quoted => count += 1,
+            _ => {}
+        }
+    }
+    count
+}

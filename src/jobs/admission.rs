@@ -7,11 +7,15 @@ use crate::store::Waiting;
 /// Each holds its systems in memory. The others stay queued.
 pub(super) const MAX_RUNNING: usize = 16;
 
+/// However many owners there are, so many places go to the smallest of all.
+const FOR_THE_SMALLEST: usize = 2;
+
 /// Owners take turns to name their oldest and their smallest. So a small experiment does not wait
 /// behind large ones, nor a large one behind a stream of small ones. `waiting` is oldest first.
 pub(super) fn admitted(waiting: &[Waiting]) -> Vec<Waiting> {
     let mut by_size: Vec<_> = waiting.iter().collect();
     by_size.sort_by_key(|it| it.total);
+    let smallest = Vec::from_iter(by_size.iter().take(FOR_THE_SMALLEST).map(|it| it.id));
     let mut turns = HashMap::new();
     for order in [waiting.iter().collect(), by_size] {
         let mut places = HashMap::<_, usize>::new();
@@ -25,7 +29,7 @@ pub(super) fn admitted(waiting: &[Waiting]) -> Vec<Waiting> {
         }
     }
     let mut chosen = waiting.to_vec();
-    chosen.sort_by_key(|it| turns[&it.id]);
+    chosen.sort_by_key(|it| (!smallest.contains(&it.id), turns[&it.id]));
     chosen.truncate(MAX_RUNNING);
     chosen
 }
@@ -42,6 +46,9 @@ mod tests {
         all.extend((2..500).map(|id| waiting(id, 1, 1000)));
         all.extend([waiting(500, 1, 10), waiting(501, 2, 9_000_000)]);
         let ids: Vec<_> = admitted(&all).iter().map(|it| it.id).collect();
-        assert_eq!((&ids[..3], ids.len()), (&[1, 500, 501][..], MAX_RUNNING));
+        assert_eq!((&ids[..4], ids.len()), (&[500, 2, 1, 501][..], MAX_RUNNING));
+        let mut all = Vec::from_iter((0..40).map(|id| waiting(id, id, 1_000_000)));
+        all.push(waiting(40, 40, 2));
+        assert!(admitted(&all).iter().any(|it| it.id == 40));
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tokio::task::spawn_blocking;
 
-use super::{Jobs, RETRY_PAUSE};
+use super::{Jobs, RETRY_PAUSE, woken};
 use crate::budget::Cancellation;
 use crate::challenge::{Entrant, Grades, run_on_all};
 use crate::external::External;
@@ -20,7 +20,7 @@ impl Jobs {
         loop {
             match self.run_next_entrant().await {
                 Ok(true) => {}
-                Ok(false) => self.wake_entrants.notified().await,
+                Ok(false) => woken(&self.wake_entrants).await,
                 Err(error) => {
                     tracing::error!(
                         "cannot run a challenge's entrant, and will try again: {error}"

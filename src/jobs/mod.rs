@@ -27,6 +27,11 @@ use crate::store::{self, Experiment, Status, Store, StoreError, Waiting};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
 
+/// A request whose client hangs up may have stored its work, and woken nobody.
+async fn woken(signal: &Notify) {
+    _ = tokio::time::timeout(Duration::from_secs(5), signal.notified()).await;
+}
+
 /// Where chunks run.
 #[derive(Clone)]
 pub enum Executor {
@@ -163,7 +168,7 @@ impl Jobs {
         tokio::spawn(self.clone().keep_handing_out(admitted.clone()));
         loop {
             match self.admit(&admitted).await {
-                Ok(()) => self.wake.notified().await,
+                Ok(()) => woken(&self.wake).await,
                 Err(error) => {
                     tracing::error!(%error, "cannot look for work, and will try again");
                     tokio::time::sleep(RETRY_PAUSE).await;

@@ -1,6 +1,6 @@
 //! The server's side: it hands chunks out, and waits for their rows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -136,6 +136,7 @@ impl Dispatcher {
         chunk: Range<u64>,
         cancellation: &Cancellation,
     ) -> Option<Progress> {
+        let mut unable = HashSet::new();
         while !cancellation.is_cancelled() {
             let cause = match self.hand_out(parcel, &chunk, cancellation).await {
                 Ok(Ending::Ran(progress)) if is_of(&progress, plan, &chunk) => {
@@ -143,6 +144,13 @@ impl Dispatcher {
                 }
                 Ok(Ending::Ran(_)) => "a worker sent rows of other trials".to_owned(),
                 Ok(Ending::GivenUp(cause)) => cause,
+                Ok(Ending::Unable(worker, cause)) => {
+                    unable.insert(worker);
+                    if self.state().roster.has_other_than(&unable) {
+                        continue;
+                    }
+                    cause
+                }
                 Ok(Ending::Returned) => continue,
                 Err(error) => {
                     tracing::warn!(%error, "cannot hand out a chunk, and will try again");

@@ -70,6 +70,8 @@ pub(super) enum Ending {
     Ran(Progress),
     /// Its worker is stopping, and another should have it.
     Returned,
+    /// The worker of this id cannot run it, for this cause. Another may.
+    Unable(u64, String),
     /// It cannot be run, for this cause.
     GivenUp(String),
 }

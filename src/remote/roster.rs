@@ -1,6 +1,6 @@
 //! The workers that a server has heard from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -43,12 +43,17 @@ impl Roster {
         }
     }
 
+    fn able(&self) -> impl Iterator<Item = &Pulse> {
+        let live = self.0.values().filter(|(_, heard)| heard.elapsed() < LIVE_FOR);
+        live.map(|(pulse, _)| pulse).filter(|pulse| pulse.build == Build::CURRENT)
+    }
+
     pub fn threads(&self) -> usize {
-        let able = self
-            .0
-            .values()
-            .filter(|(pulse, heard)| pulse.build == Build::CURRENT && heard.elapsed() < LIVE_FOR);
-        able.map(|(pulse, _)| usize::from(pulse.threads)).sum()
+        self.able().map(|pulse| usize::from(pulse.threads)).sum()
+    }
+
+    pub fn has_other_than(&self, workers: &HashSet<u64>) -> bool {
+        self.able().any(|pulse| !workers.contains(&pulse.id))
     }
 
     pub fn states(&self) -> Vec<WorkerState> {

@@ -18,7 +18,7 @@ use super::messages::{Build, Echo, Ending, FileName, Pulse, Report, Task, Ticket
 use super::{Parcel, Result};
 use crate::budget::Cancellation;
 use crate::experiment::{Plan, run_chunk};
-use crate::external::Host;
+use crate::external::{External, Host};
 
 const BEAT: Duration = Duration::from_secs(1);
 /// A task that so many workers took and never finished is given up.
@@ -75,7 +75,12 @@ impl Worker {
     /// Works until `stop`, and then hands back what it has. It fails if the server is of another build.
     pub async fn work(self: &Arc<Self>, stop: impl Future<Output = ()>) -> Result<()> {
         let working = async {
-            while !self.pulse().await? {
+            for beats in 1.. {
+                if self.pulse().await? {
+                    break;
+                } else if beats == 5 {
+                    tracing::warn!("no server answers yet; check its --nats and --queue");
+                }
                 sleep(BEAT).await;
             }
             tracing::info!("the server has answered");
@@ -217,7 +222,10 @@ impl Worker {
             Ok(Ok(plan)) if task.chunk.end <= plan.trial_count() => plan,
             Ok(Ok(_)) => return Ending::GivenUp("the experiment has no such trials".to_owned()),
             Ok(Err(cause)) => {
-                return Ending::GivenUp(format!("on the worker {}, {cause}", self.identity.name));
+                // Or it would take every task before a worker that is able can.
+                sleep(BEAT).await;
+                let Pulse { id, name, .. } = &self.identity;
+                return Ending::Unable(*id, format!("on the worker {name}, {cause}"));
             }
             Err(error) => {
                 tracing::warn!(%error, "cannot fetch an experiment");
@@ -251,7 +259,11 @@ impl Worker {
         let load = || async {
             let (makings, host) = (Parcel::fetch(&self.broker, parcel).await?, self.host.clone());
             let plan = spawn_blocking(move || makings.into_plan(&host)).await?;
-            Ok(plan.map(Arc::new).map_err(|error| error.to_string()))
+            let plan = plan.map_err(|error| error.to_string()).and_then(|plan| {
+                let obstacle = plan.own_miners().iter().find_map(External::obstacle);
+                obstacle.map_or(Ok(Arc::new(plan)), Err)
+            });
+            Ok(plan.inspect_err(|cause| tracing::warn!(cause, "cannot run an experiment here")))
         };
         loaded.get_or_try_init(load).await.cloned()
     }

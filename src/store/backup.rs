@@ -4,7 +4,8 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::{fs, mem};
 
-use sqlx::sqlite::SqliteJournalMode;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode};
+use sqlx::{ConnectOptions, Connection};
 
 use super::sql::{Query, Record, Transaction, Value, sql};
 use super::{Location, Result, Store, StoreError};
@@ -48,11 +49,18 @@ pub async fn restore(path: &Path, location: &Location) -> Result<u64> {
     // An older backup is migrated, and must itself stay as it is.
     let (mut file, mut start) = (fs::File::open(path)?, Vec::new());
     file.by_ref().take(16).read_to_end(&mut start)?;
+    let foreign = || io::Error::other("the file is no backup of minerbench").into();
     if start != b"SQLite format 3\0" {
-        return Err(io::Error::other("the file is no backup of minerbench").into());
+        return Err(foreign());
     }
     let mut duplicate = scratch_beside(path).or_else(|_| tempfile::NamedTempFile::new())?;
     file.rewind().and_then(|()| io::copy(&mut file, &mut duplicate))?;
+    let mut look = SqliteConnectOptions::new().filename(duplicate.path()).connect().await?;
+    let ours = sqlx::raw_sql("SELECT 1 FROM _sqlx_migrations, experiments LIMIT 0")
+        .execute(&mut look)
+        .await;
+    look.close().await?;
+    ours.map_err(|_| foreign())?;
     let backup = Store::open_file(duplicate.path(), SqliteJournalMode::Delete).await?;
     let target = Store::open(location).await?;
     let rows = copy(&backup, &target, columns(&backup).await?).await?;

@@ -31,7 +31,7 @@ pub use challenges::{Challenge, Origin};
 pub use experiments::{Experiment, NewExperiment, Status, Waiting};
 pub use library::{Item, NewItem};
 pub use miners::UploadedMiner;
-pub use opening::Location;
+pub use opening::{FILE, Location};
 pub use replays::NewReplay;
 pub use results::TrialOrder;
 pub use submissions::{NewSubmission, Submission, Submitted};

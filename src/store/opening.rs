@@ -15,8 +15,13 @@ use sqlx::{ConnectOptions, Connection, Database, PgConnection};
 use super::sql::Pool;
 use super::{Result, Store, StoreError};
 
+/// In the data folder.
+pub const FILE: &str = "minerbench.sqlite";
 const READERS: u32 = 4;
 const LOCK_CHECKS: Duration = Duration::from_secs(2);
+
+/// By then, a lock that a broken connection of our own held has gone.
+const MAX_REFUSALS: u32 = 20;
 
 /// Where the data is.
 #[derive(Clone, Debug)]
@@ -83,7 +88,7 @@ impl Store {
         match location {
             Location::Folder(folder) => {
                 create_private_folder(folder)?;
-                Self::open_file(&folder.join("minerbench.sqlite"), SqliteJournalMode::Wal).await
+                Self::open_file(&folder.join(FILE), SqliteJournalMode::Wal).await
             }
             Location::Postgres(options) => {
                 // A pool would try again and again, and then report only that time ran out.
@@ -157,12 +162,18 @@ async fn lock_database(options: &PgConnectOptions) -> Result<PgConnection> {
 
 /// A restart of the database drops the lock.
 async fn keep_locked(mut connection: PgConnection, options: Box<PgConnectOptions>) {
+    let mut refusals = 0;
     loop {
         tokio::time::sleep(LOCK_CHECKS).await;
         if connection.ping().await.is_err() {
             match lock_database(&options).await {
-                Ok(fresh) => connection = fresh,
+                Ok(fresh) => (connection, refusals) = (fresh, 0),
+                Err(StoreError::InUse) if refusals == MAX_REFUSALS => {
+                    tracing::error!("another server has taken over the database, so this one ends");
+                    std::process::exit(2);
+                }
                 Err(error) => {
+                    refusals += u32::from(matches!(error, StoreError::InUse));
                     tracing::warn!(%error, "cannot lock the database, and will try again")
                 }
             }

@@ -68,7 +68,19 @@ fn a_batch_with_one_bad_member_queues_nothing() {
     ] {
         assert_eq!(server.post(ROUTE, &body.to_string()).expect(422, "").json()["field"], field);
     }
+    let crowd = format!("{{\"experiments\": [{}{{}}]}}", "{},".repeat(200_000));
+    server.post(ROUTE, &crowd).expect(422, "at most 200,000 values");
     assert_eq!(server.get("/api/v1/experiments").json()["items"], json!([]));
+}
+
+#[test]
+fn a_refused_batch_spends_none_of_the_hourly_submissions() {
+    let server = Server::start_with(&["--accounts"]);
+    let (user, entry) = (server.user("ada"), json!({"challenge": 1, "miner": "pta"}));
+    let send = |entries: Vec<Value>| user.post(ROUTE, &json!({"submissions": entries}).to_string());
+    send(vec![entry.clone(); 31]).expect(422, "at most 30 submissions");
+    send([vec![entry.clone(); 29], vec![json!({"challenge": 1})]].concat()).expect(422, "either");
+    send(vec![entry; 30]).expect(202, "");
 }
 
 #[test]
@@ -79,6 +91,8 @@ fn a_filter_gives_the_same_rows_paged_and_streamed() {
     expected.retain(|row| row["class"] == "B" && row["miner"] == "pta");
     let filter = "class=B&miner=pta&failed=false&outcome=scored&traces=100";
     assert_eq!(records(&server.get(&format!("{experiment}/results.csv?{filter}")).text), expected);
+    server.get(&format!("{experiment}/results.csv?miners=pta")).expect(422, "no such filter");
+    server.get(&format!("{experiment}/results?traces=7")).expect(422, "no row can have 7");
     let (mut paged, mut cursor) = (Vec::new(), json!(0));
     while !cursor.is_null() {
         let mut page =

@@ -55,7 +55,7 @@ fn a_backup_of_a_running_server_is_restored_whole() {
     shell.write("notes", "no backup");
     for (command, cause) in [
         ("restore notes", "is no backup"),
-        ("backup b", "there is no folder"),
+        ("backup b", "there is no database in"),
         ("--database mysql://a:hush@b/c", "expected a URL"),
     ] {
         let refused = shell.run(command);

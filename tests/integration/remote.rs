@@ -170,13 +170,19 @@ fn workers_fetch_data_and_miners_and_a_chunk_that_kills_them_is_given_up() {
     let code = format!("# {padding}\n{}", include_str!("../../examples/miners/python/ktail.py"));
     server.add_miner("own.py", code);
     server.add_item("file", FILE_PROTOCOL);
-    let spec = json!({"systems": ["library:1"], "programs": 2, "miners": ["own", "ktail"]});
+    let unable = worker(&nats.url(), &["--uploaded-miners", "off"]);
+    eventually("both workers", || {
+        server.get("/metrics").text.contains("_workers 2\n").then_some(())
+    });
+    let spec = json!({"systems": ["library:1"], "programs": 6, "miners": ["own", "ktail"]});
     let rows = records(&server.results(&server.submit(&spec.to_string())));
     assert!(
         rows.chunks(2).all(|pair| pair[0]["outcome"] == "scored" && pair[0]["f1"] == pair[1]["f1"]),
         "{rows:?}"
     );
 
+    drop(unable);
+    eventually("one worker", || server.get("/metrics").text.contains("_workers 1\n").then_some(()));
     server.add_miner("slow.py", "import time; time.sleep(1000)");
     let experiment = server.submit("classes = ['A']\nprograms = 1\nminers = ['slow']");
     for number in 0..4 {

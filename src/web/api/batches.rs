@@ -1,22 +1,26 @@
 //! Routes for many experiments and submissions at once.
 
 use axum::Json;
-use axum::extract::{Path, Query};
+use axum::extract::Path;
 use axum::http::header::LOCATION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::events::{Tally, follow};
+use super::events::{ProgressEvent, Tally, follow};
 use super::experiments::{ExperimentBody, idempotency_key};
 use super::rows::{Filter, JSON_LINES, json_lines, streamed};
 use super::submissions::SubmissionBody;
 use crate::app::{App, Batch, BatchSpec, Status};
+use crate::diagnostic::{Diagnostic, grouped};
 use crate::formats::{decode, json};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
 use crate::web::upload::MAX_UPLOAD_BYTES;
+
+/// A value such as `{}` takes hundreds of times its length once it is read.
+const MAX_VALUES: usize = 200_000;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Batch)]
@@ -75,8 +79,15 @@ pub(super) async fn create_batch(
     headers: HeaderMap,
     Limited(body): Limited<MAX_UPLOAD_BYTES>,
 ) -> Result<Response> {
-    let spec =
-        app.compute(move || json::parse::<BatchSpec>(&decode(&body, &mut Vec::new())?)).await??;
+    let parse = move || {
+        let text = decode(&body, &mut Vec::new())?;
+        if json::comma_count(&text) >= MAX_VALUES {
+            let message = format!("a batch has at most {} values; split it", grouped(MAX_VALUES));
+            return Err(Diagnostic::new(message));
+        }
+        json::parse::<BatchSpec>(&text)
+    };
+    let spec = app.compute(parse).await??;
     let batch = app.submit_batch(spec, idempotency_key(&headers)?).await?;
     let location = [(LOCATION, format!("/api/v1/batches/{}", batch.id))];
     Ok((StatusCode::ACCEPTED, location, BatchBody::new(&app, batch)).into_response())
@@ -110,7 +121,7 @@ pub(super) async fn retry_batch(app: App, Path(id): Path<i64>) -> Result<Json<Ba
 /// Follow a batch's progress
 #[utoipa::path(
     get, path = "/batches/{id}/events", tag = "batches",
-    responses((status = 200, description = "Events named `progress` and at last `end`, whose data is a Progress", body = String, content_type = "text/event-stream")),
+    responses((status = 200, description = "A stream of events", body = ProgressEvent, content_type = "text/event-stream")),
 )]
 pub(super) async fn batch_events(app: App, Path(id): Path<i64>) -> Result<Response> {
     Ok(follow(tally(&app.batch(id).await?), move || {
@@ -127,7 +138,7 @@ pub(super) async fn batch_events(app: App, Path(id): Path<i64>) -> Result<Respon
 pub(super) async fn batch_results(
     app: App,
     Path(id): Path<i64>,
-    Query(filter): Query<Filter>,
+    filter: Filter,
 ) -> Result<Response> {
     let body = streamed(app.batch(id).await?.experiments, filter, json_lines, app)?;
     Ok(download(&format!("batch-{id}-results.jsonl"), JSON_LINES, body))

@@ -25,6 +25,16 @@ pub(super) struct Tally {
     pub total: u64,
 }
 
+/// One server-sent event.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the stream")]
+pub(super) struct ProgressEvent {
+    /// `progress`, and at last `end`.
+    event: String,
+    /// JSON with `status`, `completed`, `failed` and `total`.
+    data: String,
+}
+
 /// A `progress` event at once and after each change, and one named `end` at the end. It stops
 /// without that if the work is deleted or cannot be read, and the client learns why by asking again.
 pub(super) fn follow<F>(first: Tally, look: impl Fn() -> F + Send + 'static) -> Response

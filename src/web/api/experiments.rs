@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::events::{Tally, follow};
+use super::events::{ProgressEvent, Tally, follow};
 use crate::app::{App, Experiment, Ownership, Page, Status, Work};
 use crate::diagnostic::Diagnostic;
 use crate::experiment::{MAX_SPEC_BYTES, Spec, Versions};
@@ -157,7 +157,7 @@ pub(super) async fn retry(app: App, Path(id): Path<i64>) -> Result<Json<Experime
 /// Follow an experiment's progress
 #[utoipa::path(
     get, path = "/experiments/{id}/events", tag = "experiments",
-    responses((status = 200, description = "Events named `progress` and at last `end`, whose data is a Progress", body = String, content_type = "text/event-stream")),
+    responses((status = 200, description = "A stream of events", body = ProgressEvent, content_type = "text/event-stream")),
 )]
 pub(super) async fn events(app: App, Path(id): Path<i64>) -> Result<Response> {
     let tally = |Experiment { status, completed, failed, total, .. }| Tally {

@@ -5,7 +5,8 @@ use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use super::forms::SubmissionForm;
 use super::{created, work};
@@ -37,12 +38,32 @@ pub(super) struct SubmissionBody {
     error: Option<String>,
     /// Its fields are there once the status is `done`.
     #[serde(flatten)]
+    #[schema(value_type = StandingOnceDone)]
     standing: Option<Standing>,
     #[serde(flatten)]
     ownership: Ownership,
     scorer_version: Option<u32>,
     #[schema(format = DateTime)]
     created_at: String,
+}
+
+/// The derived schema of a flattened option would ask for all of its fields, or for null.
+struct StandingOnceDone;
+
+impl PartialSchema for StandingOnceDone {
+    fn schema() -> RefOr<Schema> {
+        let mut schema = Standing::schema();
+        if let RefOr::T(Schema::Object(object)) = &mut schema {
+            object.required.clear();
+        }
+        schema
+    }
+}
+
+impl ToSchema for StandingOnceDone {
+    fn schemas(schemas: &mut Vec<(String, RefOr<Schema>)>) {
+        Standing::schemas(schemas);
+    }
 }
 
 impl From<Submission> for SubmissionBody {
