@@ -29,7 +29,7 @@ pub(super) struct Entering {
 }
 
 enum Entered {
-    Grades(Grades),
+    Grades(Box<Grades>),
     Miner(Box<(Entrant, Rules)>),
 }
 
@@ -152,7 +152,7 @@ impl App {
             challenge: id,
             name: name.to_owned(),
             published,
-            content: Entered::Grades(grades),
+            content: Entered::Grades(Box::new(grades)),
         })
     }
 
