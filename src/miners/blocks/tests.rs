@@ -50,7 +50,10 @@ fn the_marks_of_calls_and_returns_are_a_setting() {
         recovered("blocks:call=enter,return=exit", run),
         "enter:main { loop { enter:f(1) } }"
     );
-    assert_eq!(recovered("blocks", run), "enter:main loop { enter:f(1) exit:f } exit:main");
+    assert_eq!(
+        recovered("blocks", run),
+        r#""enter:main" loop { "enter:f(1)" "exit:f" } "exit:main""#
+    );
 }
 
 #[test]
