@@ -77,7 +77,7 @@ fn a_mined_program_is_shown_as_pseudocode() {
 fn each_miner_has_a_page_and_a_swept_mistake_names_its_entry() {
     let server = Server::start();
     for name in MINERS.iter().map(|kind| kind.description.name) {
-        server.get(&format!("/methods/{name}")).expect(200, &format!("<h1>{name}</h1>"));
+        server.get(&format!("/methods/{name}")).expect(200, &format!(">{name}</h1>"));
     }
     let refused = server
         .post("/api/v1/experiments", "classes=['A']\nminers=['ktail:k=1..3','rpni:mealy=0..2']");

@@ -115,9 +115,12 @@ impl Sheet {
         };
         draw().expect("drawing into a string cannot fail");
         drop(area);
-        let opening = format!("<svg role=\"img\" aria-label=\"{}\" ", escape(&self.title));
+        let overlay = overlay.into_inner();
+        // A screen reader does not reach links inside an image.
+        let role = if overlay.contains("<a ") { "group" } else { "img" };
+        let opening = format!("<svg role=\"{role}\" aria-label=\"{}\" ", escape(&self.title));
         svg.replacen("<svg ", &opening, 1)
-            .replacen("</svg>", &(overlay.into_inner() + "</svg>"), 1)
+            .replacen("</svg>", &(overlay + "</svg>"), 1)
             // XML cannot hold these two, and a miner's parameters may.
             .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
     }
