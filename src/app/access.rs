@@ -6,7 +6,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{App, AppError, Experiment, Item, Result, Submission, UploadedMiner, User};
+use super::{App, AppError, CoverJob, Experiment, Item, Result, Submission, UploadedMiner, User};
 use crate::store::{Ownership, Scope, Stored, Work};
 
 /// Who is asking.
@@ -109,6 +109,7 @@ impl App {
             Work::Experiments => parts(self.visible::<Experiment>(id).await?),
             Work::Library => parts(self.visible::<Item>(id).await?),
             Work::Miners => parts(self.visible::<UploadedMiner>(id).await?),
+            Work::Covers => parts(self.visible::<CoverJob>(id).await?),
             Work::Challenges => parts(self.challenge(id).await?),
             Work::Submissions => match self.submission(id).await? {
                 (Submission { is_baseline: true, .. }, _) => {

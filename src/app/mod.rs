@@ -7,6 +7,7 @@ mod batches;
 mod bundles;
 mod challenges;
 mod comparisons;
+mod covers;
 mod experiments;
 mod library;
 mod limits;
@@ -22,14 +23,15 @@ use std::sync::Arc;
 use tokio::sync::{OnceCell, Semaphore};
 
 pub use crate::store::{
-    Batch, Challenge, Credential, CredentialKind, Experiment, Item, Ownership, Status, Submission,
-    TrialOrder, UploadedMiner, User, Work,
+    Batch, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item, Ownership, Status,
+    Submission, TrialOrder, UploadedMiner, User, Work,
 };
 pub use access::{Actor, Page};
 pub use administration::{Registration, SESSION_SECONDS, Shell};
 pub use batches::BatchSpec;
 pub use bundles::Replaying;
 pub use challenges::Report;
+pub use covers::Replayed;
 pub use library::{Candidate, Imported, read_upload};
 pub use live::{Lease, NamedSystem};
 pub use operation::Queue;

@@ -4,6 +4,7 @@ mod advise;
 mod backup;
 mod compare;
 mod convert;
+mod cover;
 mod crosscheck;
 mod generate;
 mod inspect;
@@ -21,6 +22,7 @@ mod serve;
 mod service;
 mod subjects;
 mod systems;
+mod test;
 mod user;
 mod worker;
 
@@ -72,6 +74,10 @@ enum Command {
     Learn(learn::Learn),
     /// Learn a system and its rewrite, and find inputs on which they truly differ
     Crosscheck(crosscheck::Crosscheck),
+    /// Learn the cover automaton of an Event-B machine, and make test suites from it
+    Cover(cover::Cover),
+    /// Run a suite that `cover` made, on an Event-B machine or a running system
+    Test(test::Test),
     /// Say what a file holds
     Inspect(inspect::Inspect),
     /// Manage a server's accounts
@@ -125,6 +131,8 @@ pub fn main() -> ExitCode {
         Command::Compare(command) => command.execute(),
         Command::Learn(command) => command.execute(),
         Command::Crosscheck(command) => command.execute(),
+        Command::Cover(command) => command.execute(),
+        Command::Test(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::User(command) => command.execute(),
         Command::Convert(command) => command.execute(),

@@ -41,7 +41,7 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl LiveFlags {
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         let (instances, checkpoints) = (self.instances.into(), !self.no_checkpoints);
         Options { instances, timeout: self.timeout, checkpoints, end: None }
     }

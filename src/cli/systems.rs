@@ -4,10 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::output::warn;
+use crate::archive::NamedFile;
+use crate::automata::Nfa;
 use crate::diagnostic::Diagnostic;
-use crate::experiment::{Plan, Spec, Supplied, check_scalars};
+use crate::eventb::{Instance, Project, Scope, is_component, whole_automaton};
+use crate::experiment::{Limits, Plan, Spec, Supplied, check_scalars};
 use crate::external::External;
-use crate::formats::{self, MAX_FILE_BYTES, ReadOptions, Target};
+use crate::formats::{self, Content, MAX_FILE_BYTES, ReadOptions, Target};
 
 /// A plan in which `systems` are paths from `folder`. A folder stands for the files in it.
 /// The plan's spec has them whole, so that it runs again from anywhere. Their JSON comes with it.
@@ -46,10 +49,31 @@ pub(super) fn plan_with_files(
 
 /// An automaton, program or log, in our own JSON.
 pub(super) fn json_at(path: &Path) -> Result<String, Diagnostic> {
-    let reading = formats::read(&formats::load(path, MAX_FILE_BYTES)?, &ReadOptions::default())
+    let file = NamedFile::new(path.display().to_string(), formats::load(path, MAX_FILE_BYTES)?);
+    if is_component(&file) {
+        return machine_json(path);
+    }
+    let reading = formats::read(&file.bytes, &ReadOptions::default())
         .map_err(|error| error.in_file(path.display()))?;
     reading.warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", path.display())));
     reading.write(Target::Json)
+}
+
+/// All feasible sequences of an Event-B machine, in the default scope.
+fn machine_json(path: &Path) -> Result<String, Diagnostic> {
+    let ((project, machine), budget) = (Project::at(path, None)?, Limits::default().start());
+    let whole = Instance::new(&project, Some(&machine), &Scope::default(), &budget)
+        .and_then(|it| whole_automaton(&it, &budget));
+    let refuse = |cause: String| {
+        Diagnostic::new(format!(
+            "{cause}; `minerbench cover --system` takes another scope, or a bound"
+        ))
+    };
+    let (automaton, scope) = whole
+        .map_err(|error| refuse(error.to_string()))?
+        .ok_or_else(|| refuse(format!("{machine} has too many states")))?;
+    warn(format_args!("{}: it stands for {machine} in this scope: {scope}", path.display()));
+    formats::write(&Content::Fsa(Nfa::clone(&automaton)), Target::Json)
 }
 
 fn files_at(path: &Path) -> std::io::Result<Vec<PathBuf>> {

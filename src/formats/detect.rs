@@ -37,6 +37,11 @@ pub(super) fn detect(text: &str, options: &ReadOptions) -> Result<Format, Diagno
         Some("log") => return Ok(Format::Xes),
         Some("structure") => return Ok(Format::Jflap),
         Some("graphml") => return Ok(Format::Graphml),
+        Some(root) if root.starts_with("org.eventb.") => {
+            return Err(Diagnostic::new(
+                "this is Event-B; give it to `minerbench cover`, or to the page Event-B",
+            ));
+        }
         Some(root) if start.starts_with("<?") || text.contains(&format!("</{root}>")) => {
             return Err(unreadable(&format!("XML with the root {}", quoted(root))));
         }

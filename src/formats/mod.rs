@@ -19,7 +19,7 @@ mod target;
 mod text;
 pub mod toml;
 pub mod traces;
-mod xml;
+pub(crate) mod xml;
 
 use std::borrow::Cow;
 use std::fs::File;

@@ -8,13 +8,13 @@ use crate::diagnostic::{Diagnostic, quoted};
 
 const MAX_DEPTH: usize = 256;
 
-pub(super) enum Step<'a> {
+pub(crate) enum Step<'a> {
     Open(&'a Tag<'a>),
     /// With the text since the last tag, trimmed.
     Close(&'a str),
 }
 
-pub(super) struct Tag<'a>(BytesStart<'a>);
+pub(crate) struct Tag<'a>(BytesStart<'a>);
 
 impl Tag<'_> {
     pub fn get(&self, name: &str) -> Result<Option<String>, Diagnostic> {
@@ -57,7 +57,7 @@ pub(super) fn root(text: &str) -> Option<String> {
 }
 
 /// Visits each tag with the names of the open elements, its own last. Errors get its place.
-pub(super) fn walk(
+pub(crate) fn walk(
     text: &str,
     mut visit: impl FnMut(&[String], Step) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {

@@ -1,10 +1,11 @@
-//! Runs the store's unfinished experiments and challenge entries in the background.
+//! Runs the store's unfinished experiments, challenge entries and covers in the background.
 //!
 //! Nothing here has to survive the process. After a restart the store says which trials are
 //! missing, and those are run.
 
 mod admission;
 mod chunks;
+mod covers;
 mod entrants;
 mod metrics;
 
@@ -64,6 +65,7 @@ pub struct Jobs {
     running: Arc<Mutex<BTreeMap<i64, Job>>>,
     wake: Arc<Notify>,
     wake_entrants: Arc<Notify>,
+    wake_covers: Arc<Notify>,
     is_draining: Arc<AtomicBool>,
     host: Arc<Host>,
     counts: Counts,
@@ -99,11 +101,13 @@ impl Jobs {
             running: Arc::default(),
             wake: Arc::default(),
             wake_entrants: Arc::default(),
+            wake_covers: Arc::default(),
             is_draining: Arc::default(),
             host,
             counts: Counts::default(),
         };
         tokio::spawn(jobs.clone().run_entrants());
+        tokio::spawn(jobs.clone().run_covers());
         tokio::spawn(jobs.clone().keep_admitting());
         jobs
     }
@@ -116,6 +120,10 @@ impl Jobs {
     /// Makes it look for miners that were entered in challenges.
     pub fn wake_entrants(&self) {
         self.wake_entrants.notify_one();
+    }
+
+    pub fn wake_covers(&self) {
+        self.wake_covers.notify_one();
     }
 
     /// Abandons the work on an experiment that the store has ended or deleted.

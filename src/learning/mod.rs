@@ -29,6 +29,7 @@ mod teacher;
 mod tree;
 
 pub use error::LearnError;
+pub(crate) use learners::CoverTable;
 pub use learners::{Algorithm, DEFAULT_LEARNER, LEARNERS, Learner, choose_learner};
 pub use machine::{Machine, State};
 pub use oracles::{Assurance, DEFAULT_ORACLE, ORACLES, Oracle, choose_oracle};

@@ -137,7 +137,7 @@ impl<'a> Session<'a> {
     /// Makes one hypothesis and tests it. Gives why it was accepted, if it was.
     pub fn round(&mut self) -> Result<Option<Assurance>> {
         if self.oracle.is_perfect() && self.reference.is_none() {
-            let cause = "the `perfect` oracle needs a known machine; choose one that tests";
+            let cause = "this oracle needs a known machine; choose one that tests";
             return Err(LearnError::Unavailable(cause.to_owned()));
         } else if self.rounds.len() == MAX_ROUNDS {
             let cause = format!("{} hypotheses were all wrong", grouped(MAX_ROUNDS));
@@ -157,7 +157,11 @@ impl<'a> Session<'a> {
         let difference = self.judge()?;
         let verdict = match &mut tester {
             Some(tester) => self.test(&mut **tester)?,
-            None => difference.map_or(Verdict::Accepted(Assurance::Proved), Verdict::Refuted),
+            None => match difference {
+                Some(word) if word.len() <= self.oracle.longest => Verdict::Refuted(word),
+                Some(word) => Verdict::Accepted(Assurance::Covering { length: word.len() - 1 }),
+                None => Verdict::Accepted(Assurance::Proved),
+            },
         };
         self.at_work = Some((learner, tester));
         match verdict {

@@ -21,6 +21,8 @@ pub(super) struct Greeting {
     pub inputs: Alphabet,
     /// How many it can hold at once.
     pub checkpoints: usize,
+    /// Whether an input may come with values, as in `pay(coin = 2)`.
+    pub takes_parameters: bool,
 }
 
 impl Greeting {
@@ -68,6 +70,7 @@ impl Connection {
                     greeting.checkpoints =
                         count.map_err(|_| self.unexpected(&line, "`checkpoints NUMBER`"))?;
                 }
+                ("parameters", "") => greeting.takes_parameters = true,
                 ("ready", "") if !greeting.inputs.is_empty() => return Ok(greeting),
                 _ => return Err(self.unexpected(&line, "`input LABEL`, and at last `ready`")),
             }

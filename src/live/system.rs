@@ -10,8 +10,8 @@ use super::protocol::{Connection, Greeting};
 use super::{Address, Meter, Method};
 use crate::automata::Alphabet;
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::learning::{BlackBox, LearnError, Node, Outputs, Session, Teacher};
+use crate::diagnostic::{Diagnostic, grouped, quoted};
+use crate::learning::{BlackBox, LearnError, MAX_INPUTS, Node, Outputs, Session, Teacher};
 
 pub const MAX_INSTANCES: usize = 256;
 const MAX_TIMEOUT: Duration = Duration::from_secs(86_400);
@@ -88,6 +88,29 @@ impl LiveSystem {
 
     pub fn inputs(&self) -> &Alphabet {
         &self.greeting.inputs
+    }
+
+    /// What to send for an input that has parameters: `spelled` if the adapter knows or takes
+    /// that, and else its `name` alone.
+    pub fn input_with(&mut self, name: &str, spelled: &str) -> Result<String, Diagnostic> {
+        let Greeting { inputs, takes_parameters, .. } = &mut self.greeting;
+        if *takes_parameters && inputs.symbol(name).is_some() && !spelled.contains(char::is_control)
+        {
+            inputs.intern(spelled);
+        }
+        let found = [spelled, name].into_iter().find(|label| inputs.symbol(label).is_some());
+        let refusal = || Diagnostic::new(format!("the system has no input {}", quoted(name)));
+        match found.ok_or_else(refusal)? {
+            _ if inputs.len() > MAX_INPUTS => Err(Diagnostic::new(format!(
+                "the tests have more than {} different inputs",
+                grouped(MAX_INPUTS)
+            ))),
+            label => Ok(label.to_owned()),
+        }
+    }
+
+    pub fn takes_parameters(&self) -> bool {
+        self.greeting.takes_parameters
     }
 
     pub fn meter(&self) -> Meter {

@@ -2,6 +2,7 @@
 
 pub mod charts;
 pub mod comparison;
+pub mod cover;
 pub mod crosscheck;
 mod diagram;
 pub mod equivalence;

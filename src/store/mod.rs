@@ -3,6 +3,7 @@
 mod backup;
 mod batches;
 mod challenges;
+mod covers;
 mod experiments;
 mod library;
 mod miners;
@@ -28,6 +29,7 @@ use sqlx::migrate::MigrateError;
 pub use backup::{back_up, restore};
 pub use batches::{Batch, NewBatch};
 pub use challenges::{Challenge, Origin};
+pub use covers::{CoverJob, NewCover};
 pub use experiments::{Experiment, NewExperiment, Status, Waiting};
 pub use library::{Item, NewItem};
 pub use miners::UploadedMiner;

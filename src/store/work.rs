@@ -21,11 +21,18 @@ pub enum Work {
     Challenges,
     Submissions,
     Miners,
+    Covers,
 }
 
 impl Work {
-    pub const ALL: [Self; 5] =
-        [Self::Experiments, Self::Library, Self::Challenges, Self::Submissions, Self::Miners];
+    pub const ALL: [Self; 6] = [
+        Self::Experiments,
+        Self::Library,
+        Self::Challenges,
+        Self::Submissions,
+        Self::Miners,
+        Self::Covers,
+    ];
 
     pub fn noun(self) -> &'static str {
         match self {
@@ -34,6 +41,7 @@ impl Work {
             Self::Challenges => "challenge",
             Self::Submissions => "submission",
             Self::Miners => "miner",
+            Self::Covers => "cover",
         }
     }
 

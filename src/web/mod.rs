@@ -4,6 +4,7 @@ mod api;
 mod assets;
 mod body;
 mod compared;
+mod cover;
 mod crosscheck;
 mod equivalence;
 mod error;

@@ -118,7 +118,8 @@ fn lists_are_paged() {
 fn a_long_experiment_shows_progress_shares_the_threads_and_can_be_cancelled() {
     let server = Server::start_with(&["--threads", "1"]);
     let long = server.submit(ENDLESS);
-    let running = server.wait_until(&long, |state| state["seconds_left"].is_number());
+    let running = server
+        .wait_until(&long, |state| state["seconds_left"].is_number() && state["completed"] != 0);
     assert_eq!((&running["status"], &running["total"]), (&json!("running"), &json!(1_000_000)));
     assert!(server.get(&format!("{long}/summary")).json()["cells"][0]["f1"].is_number());
     assert_eq!(records(&server.results(&server.submit(SMALL))).len(), 20);
@@ -185,6 +186,10 @@ fn the_openapi_document_is_whole_and_its_routes_answer() {
     server.results(&server.submit(SMALL));
     server.add_item("file.dot", FILE_PROTOCOL);
     server.add_miner("native", b"\x7fELF");
+    let batch = json!({"experiments": [{"classes": ["A"], "programs": 1, "miners": ["pta"]}]});
+    server.post("/api/v1/batches", &batch.to_string()).expect(202, "");
+    server.upload("/api/v1/covers", &[("example", b"true")]).expect(202, "");
+    server.wait_until("/api/v1/covers/1", |cover| cover["status"] == "done");
     let reply = server.get("/api/v1/openapi.json");
     let document = reply.json();
     for reference in reply.text.split("\"$ref\":\"#").skip(1) {
@@ -210,6 +215,8 @@ fn the_openapi_document_is_whole_and_its_routes_answer() {
             ("{file}", "program.txt"),
             ("{format}", "dot"),
             ("{starter}", "java.zip"),
+            ("{coverage}", "state"),
+            ("{suite}", "event"),
         ];
         let filled =
             values.iter().fold(path.clone(), |path, (name, value)| path.replace(name, value));

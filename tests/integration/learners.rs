@@ -79,7 +79,7 @@ mod corpus {
                     .unwrap()
                     .state_count()
             });
-            for learner in ["lstar", "lstar:classic=1", "kv", "ttt", "lsharp"] {
+            for learner in ["lstar", "lstar:classic=1", "kv", "ttt", "lsharp", "cover"] {
                 let (report, model) = learn(&system, [learner, "perfect"]);
                 assert_eq!(
                     (report.states, report.correct),

@@ -12,6 +12,7 @@ mod challenges;
 mod cli;
 mod comparing;
 mod corpus;
+mod cover;
 mod equivalence;
 mod explorer;
 mod files;

@@ -8,7 +8,8 @@ const SECRET: &str = "hushhush";
 const ID: &str = "9";
 /// Trusted, so that a miner can be uploaded where there is no confinement. None is run.
 const FLAGS: &[&str] = &["--accounts", "--uploaded-miners", "trusted"];
-const KINDS: [&str; 5] = ["experiments", "library", "challenges", "submissions", "miners"];
+const KINDS: [&str; 6] =
+    ["experiments", "library", "challenges", "submissions", "miners", "covers"];
 
 /// Each method and path: the API's from its document, and the pages' from their router.
 fn routes(server: &Client) -> Vec<(String, String)> {
@@ -37,7 +38,7 @@ fn routes(server: &Client) -> Vec<(String, String)> {
 }
 
 fn filled(path: &str) -> Vec<String> {
-    let values: [(&str, &[&str]); 13] = [
+    let values: [(&str, &[&str]); 15] = [
         ("{work}", &KINDS),
         ("{id}", &[ID]),
         ("{trial}", &["0"]),
@@ -51,6 +52,8 @@ fn filled(path: &str) -> Vec<String> {
         ("{slug}", &["quick-tour"]),
         ("{view}", &["program"]),
         ("{lesson}", &["traces"]),
+        ("{coverage}", &["event"]),
+        ("{suite}", &["event"]),
     ];
     let mut paths = vec![path.to_owned()];
     for (name, values) in values.into_iter().filter(|(name, _)| path.contains(name)) {
@@ -90,6 +93,12 @@ fn make_private_work(owner: &Client) {
     make_until_id(owner, "batches", || {
         id(owner.post("/api/v1/batches", &format!(r#"{{"experiments": [{spec}]}}"#)))
     });
+    let machine =
+        format!("machine {SECRET} events event INITIALISATION end event {SECRET} end end");
+    make_until_id(owner, "covers", || {
+        id(owner.upload("/api/v1/covers", &[("files:m.eventb", machine.as_bytes())]))
+    });
+    owner.wait_until(&format!("/api/v1/covers/{ID}"), |cover| cover["status"] == "done");
     for kind in ["experiments", "batches"] {
         owner.get(&format!("/api/v1/{kind}/{ID}/events")).expect(200, "done");
     }
@@ -168,6 +177,8 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
         format!("/equivalence?{held}"),
         format!("/crosscheck?item={ID}"),
         format!("/crosscheck?{held}"),
+        format!("/covers/new?{held}"),
+        format!("/covers/new?project={ID}"),
         format!("/mine?{held}"),
         format!("/score?{held}"),
         format!("/score/chart?{held}"),
@@ -196,6 +207,17 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
     other
         .upload("/library", &[("upload", held.trim_start_matches("upload=").as_bytes())])
         .expect(404, "");
+    for field in ["from", "project"] {
+        for route in ["/covers", "/api/v1/covers"] {
+            assert!(
+                !other
+                    .upload(route, &[(field, ID.as_bytes())])
+                    .expect(404, "")
+                    .text
+                    .contains(SECRET)
+            );
+        }
+    }
     let pair = [("a:a.dot", FILE_PROTOCOL.as_bytes()), ("b_item", ID.as_bytes())];
     owner.upload("/api/v1/equivalence", &pair).expect(200, SECRET);
     other.upload("/api/v1/equivalence", &pair).expect(422, "there is no library item");

@@ -1,6 +1,7 @@
 //! The learners. To add one, give it a file with a [`Kind`] and a line in [`LEARNERS`].
 
 mod breakpoint;
+mod cover;
 mod discrimination;
 mod kv;
 mod lsharp;
@@ -9,6 +10,8 @@ mod ttt;
 
 use std::fmt::Debug;
 use std::sync::Arc;
+
+pub(crate) use cover::CoverTable;
 
 use super::{Machine, Result, Teacher};
 use crate::automata::Symbol;
@@ -35,7 +38,8 @@ pub trait Learner {
 }
 
 /// Every built-in learner.
-pub const LEARNERS: &[Kind<Arc<dyn Algorithm>>] = &[lsharp::KIND, ttt::KIND, kv::KIND, lstar::KIND];
+pub const LEARNERS: &[Kind<Arc<dyn Algorithm>>] =
+    &[lsharp::KIND, ttt::KIND, kv::KIND, lstar::KIND, cover::KIND];
 
 /// Reads a learner such as `lstar:classic=1`.
 pub fn choose_learner(text: &str) -> std::result::Result<Choice<Arc<dyn Algorithm>>, Diagnostic> {

@@ -16,6 +16,8 @@ const RISK: f64 = 0.05;
 pub enum Assurance {
     /// It was compared with the known machine.
     Proved,
+    /// It was compared with the known machine, and answers alike up to `length` inputs only.
+    Covering { length: usize },
     /// It passed a complete suite, so it is right unless the system has more than `states` states.
     Bounded { states: usize },
     /// It passed independent random tests. With this `confidence`, fewer than `failure_rate` of
@@ -37,6 +39,9 @@ impl fmt::Display for Assurance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Proved => f.write_str("proved equal to the known machine"),
+            Self::Covering { length } => {
+                write!(f, "right on every word of up to {}", counted(length, "input"))
+            }
             Self::Bounded { states } => {
                 write!(f, "right unless the system has more than {}", counted(states, "state"))
             }

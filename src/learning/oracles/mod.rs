@@ -17,7 +17,7 @@ pub use assurance::Assurance;
 use super::{Machine, Result, Teacher};
 use crate::automata::Symbol;
 use crate::diagnostic::Diagnostic;
-use crate::parameters::{Choice, Description, Kind};
+use crate::parameters::{Choice, Description, Kind, Parameter};
 use crate::random::Seed;
 
 /// The one that we recommend for a real black box.
@@ -25,20 +25,25 @@ pub const DEFAULT_ORACLE: &str = "guided";
 
 /// A way to check hypotheses, with its settings.
 #[derive(Clone, Debug)]
-pub struct Oracle(Option<Arc<dyn Method>>);
+pub struct Oracle {
+    /// `None` if it compares with the known machine.
+    method: Option<Arc<dyn Method>>,
+    /// It then overlooks differences that need more inputs than this.
+    pub(super) longest: usize,
+}
 
 impl Oracle {
     /// Whether it compares with the known machine, instead of testing.
     pub fn is_perfect(&self) -> bool {
-        self.0.is_none()
+        self.method.is_none()
     }
 
     fn testing(method: impl Method + 'static) -> Self {
-        Self(Some(Arc::new(method)))
+        Self { method: Some(Arc::new(method)), longest: usize::MAX }
     }
 
     pub(super) fn tester(&self) -> Option<Box<dyn Tester>> {
-        self.0.as_ref().map(|method| method.start())
+        self.method.as_ref().map(|method| method.start())
     }
 }
 
@@ -68,13 +73,27 @@ const PERFECT: Kind<Oracle> = Kind {
         "perfect",
         "A shortest counterexample at no cost, for known machines only",
     ),
-    build: |_| Oracle(None),
+    build: |_| Oracle { method: None, longest: usize::MAX },
+};
+
+const BOUNDED: Kind<Oracle> = Kind {
+    description: Description::new(
+        "bounded",
+        "As `perfect`, but content with a model that is right up to a length",
+    )
+    .with(&[Parameter::whole(
+        "length",
+        [1, 20, 10_000],
+        "Inputs in the longest counterexample",
+    )]),
+    build: |arguments| Oracle { method: None, longest: arguments.count("length") },
 };
 
 /// Every oracle.
 pub const ORACLES: &[Kind<Oracle>] = &[
     guided::KIND,
     PERFECT,
+    BOUNDED,
     random_walk::KIND,
     complete::W,
     complete::WP,

@@ -12,6 +12,7 @@ mod head_to_head;
 mod heat_map;
 mod learning_curves;
 mod marks;
+mod pareto;
 mod precision_recall;
 mod sheet;
 mod states_found;
@@ -23,6 +24,7 @@ use utoipa::ToSchema;
 pub use by_length::by_length;
 pub use compared::ComparisonChart;
 pub use export::ChartFormat;
+pub use pareto::pareto;
 
 use super::view::measure_text;
 use super::{Summary, View};

@@ -18,6 +18,7 @@ enum Shape {
     File,
     OptionalFile,
     Files,
+    OptionalFiles,
     RequiredText,
     Text,
 }
@@ -30,12 +31,12 @@ fn form(fields: &[Field], option_prefixes: &[&str]) -> RefOr<Schema> {
     for &(name, shape, description) in fields {
         let file =
             || text(description).format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary)));
+        let files = || ArrayBuilder::new().items(file()).description(Some(description));
         form = match shape {
             Shape::File => form.property(name, file()).required(name),
             Shape::OptionalFile => form.property(name, file()),
-            Shape::Files => form
-                .property(name, ArrayBuilder::new().items(file()).description(Some(description)))
-                .required(name),
+            Shape::Files => form.property(name, files()).required(name),
+            Shape::OptionalFiles => form.property(name, files()),
             Shape::RequiredText => form.property(name, text(description)).required(name),
             Shape::Text => form.property(name, text(description)),
         };
@@ -147,5 +148,45 @@ form_schema!(
         (FILES, Shape::File, "A bundle"),
         ("run_programs", Shape::Text, "`true` lets the programs in it run, as uploaded miners do"),
     ],
+    []
+);
+
+const PROJECT: [Field; 3] = [
+    (FILES, Shape::OptionalFiles, "A Rodin project as a zip, its files, or the text notation"),
+    ("example", Shape::Text, "`true` takes the bundled BepiColombo instead"),
+    ("project", Shape::Text, "The id of a cover whose files to take instead"),
+];
+form_schema!(ProjectForm, PROJECT, []);
+form_schema!(
+    CoverForm,
+    [
+        &PROJECT[..],
+        &[
+            (
+                "from",
+                Shape::Text,
+                "The id of a cover whose files, settings and table to go on from"
+            ),
+            ("machine", Shape::Text, "The last refinement unless it is given"),
+            ("bound", Shape::Text, "The longest sequence that must be right; 4 unless it is given"),
+            ("set", Shape::Text, "One `NAME=SIZE` a line"),
+            ("constant", Shape::Text, "One `NAME=VALUE` a line"),
+            (
+                "integers",
+                Shape::Text,
+                "For those that nothing else bounds; `-1..3` unless it is given"
+            ),
+            ("choices", Shape::Text, "The most choices of constants; 1000 unless it is given"),
+            ("counterexample", Shape::Text, "One a line, with spaces between its events"),
+            ("manual", Shape::Text, "`true` looks for no other counterexamples"),
+            (
+                "extra_states",
+                Shape::Text,
+                "That the conformance suite allows for; 0 unless it is given"
+            ),
+            ("seed", Shape::Text, "For optimising the suites; 1 unless it is given"),
+        ],
+    ]
+    .concat(),
     []
 );

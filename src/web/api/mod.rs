@@ -5,6 +5,7 @@ mod bundles;
 mod catalogue;
 mod challenges;
 mod comparisons;
+mod covers;
 mod crosscheck;
 mod equivalence;
 mod events;
@@ -34,6 +35,7 @@ use utoipa_swagger_ui::SwaggerUi;
 
 use super::error::{PROBLEM_JSON, Problem};
 use crate::app::{App, Work};
+use crate::cover::Coverage;
 use crate::external::Starter;
 use crate::formats::Target;
 use crate::report::charts::{Chart, ComparisonChart};
@@ -45,7 +47,7 @@ use crate::report::comparison::ComparisonTable;
         title = "minerbench",
         description = "Run benchmarks of behaviour miners and fetch their results. [Back to minerbench](/)"
     ),
-    components(schemas(Problem, Chart, ComparisonChart, ComparisonTable, Starter, Target, Work, trials::TrialFile)),
+    components(schemas(Problem, Chart, ComparisonChart, ComparisonTable, Coverage, Starter, Target, Work, trials::TrialFile)),
     security((), ("token" = []))
 )]
 struct Document;
@@ -91,6 +93,15 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(equivalence::check_equivalence))
         .routes(routes!(crosscheck::crosscheck_systems))
         .routes(routes!(crosscheck::name_systems))
+        .routes(routes!(covers::create_cover, covers::list_covers))
+        .routes(routes!(covers::name_machines))
+        .routes(routes!(covers::get_cover, covers::delete_cover))
+        .routes(routes!(covers::cover_automaton))
+        .routes(routes!(covers::cover_chart))
+        .routes(routes!(covers::cover_suite))
+        .routes(routes!(covers::cover_suite_as_csv))
+        .routes(routes!(covers::replay_suite))
+        .routes(routes!(covers::add_machine))
         .routes(routes!(library::import, library::list_items))
         .routes(routes!(library::get_item, library::delete_item))
         .routes(routes!(library::export_item))

@@ -5,6 +5,8 @@ mod admin;
 mod advice;
 mod challenges;
 mod compare;
+mod cover;
+mod covers;
 mod crosscheck;
 mod drawing;
 mod equivalence;
@@ -73,6 +75,11 @@ pub(super) fn router() -> Router<App> {
         .route("/mine", get(quick::mine).post(staging::stage))
         .route("/equivalence", get(equivalence::show).post(staging::stage))
         .route("/crosscheck", get(crosscheck::show).post(staging::stage))
+        .route("/covers", get(covers::list).post(covers::submit))
+        .route("/covers/new", get(covers::choose).post(staging::stage))
+        .route("/covers/{id}", get(cover::show))
+        .route("/covers/{id}/replay", post(cover::replay))
+        .route("/covers/{id}/library", post(cover::add_to_library))
         .route("/challenges", get(challenges::list).post(spec_form::submit))
         .route("/challenges/new", get(spec_form::new_challenge))
         .route("/challenges/{id}", get(challenges::show).post(challenges::enter))

@@ -141,6 +141,12 @@ impl Client {
         })
     }
 
+    /// Waits until a job is done or has failed.
+    pub fn ended(&self, address: &str) -> Value {
+        let has_ended = |job: &Value| job["status"] == "done" || job["status"] == "failed";
+        super::eventually(address, || Some(self.get(address).json()).filter(has_ended))
+    }
+
     /// The `results.csv` of an experiment, once it is done.
     pub fn results(&self, experiment: &str) -> String {
         self.wait_until(experiment, |state| state["status"] == "done");

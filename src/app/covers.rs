@@ -1,0 +1,174 @@
+//! Cover automata of users' Event-B machines, and their test suites.
+
+use std::time::{Duration, Instant};
+
+use super::access::not_found;
+use super::{App, AppError, Candidate, CoverJob, Item, Page, Result, Status, Work};
+use crate::archive::{NamedFile, pack};
+use crate::cover::{
+    self, Cover, DEFAULT_REFUSAL, Mismatch, Request, SuiteName, replay_live, replay_on_machine,
+};
+use crate::diagnostic::Diagnostic;
+use crate::eventb::{ModelError, Project};
+use crate::experiment::Limits;
+use crate::formats::{self, Content, Inspection, ReadOptions, Target};
+use crate::store::{NewCover, NewItem};
+
+/// Someone is waiting for the answer.
+const WHILE_WAITING: Limits = Limits { seconds: 30.0, megabytes: 512 };
+const LIVE_TIME: Duration = Duration::from_secs(120);
+
+impl From<ModelError> for AppError {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Refused(diagnostic) => diagnostic.into(),
+            stopped => {
+                Diagnostic::new(format!("{stopped}; the command line has no such limit")).into()
+            }
+        }
+    }
+}
+
+/// What a suite did on a system.
+pub struct Replayed {
+    pub tests: usize,
+    pub failed: Vec<Mismatch>,
+    pub warnings: Vec<String>,
+}
+
+impl App {
+    pub async fn read_project(&self, files: Vec<NamedFile>) -> Result<Project> {
+        self.writer()?;
+        Ok(self
+            .compute(move || Project::read(&files))
+            .await?
+            .map_err(|error| error.in_field("files"))?)
+    }
+
+    /// Queues it. What can be seen to be wrong without running the machine is refused at once.
+    pub async fn start_cover(
+        &self,
+        project: Project,
+        mut request: Request,
+        from: Option<&CoverJob>,
+    ) -> Result<CoverJob> {
+        let owner = self.paced_writer(&self.limits.new_work)?;
+        let earlier = match from {
+            Some(job) => Some((job.id, self.cover_result(job).await?.table)),
+            None => None,
+        };
+        let prepare = move || {
+            let name = project.choose(request.machine.as_deref(), None)?;
+            request.machine = Some(name.clone());
+            request.check_with(&project, earlier.as_ref().map(|(_, table)| table))?;
+            let zip = pack(project.files())
+                .map_err(|error| Diagnostic::new(format!("the files cannot be kept: {error}")))?;
+            Ok::<_, AppError>(NewCover {
+                name,
+                request,
+                machines: project.machines(),
+                project: zip,
+                earlier,
+                owner,
+            })
+        };
+        let new = self.compute(prepare).await??;
+        let room = self.reserve(new.project.len() as u64).await?;
+        let id = self.store.add_cover(&new).await?;
+        drop(room);
+        self.jobs.wake_covers();
+        self.cover(id).await
+    }
+
+    pub async fn cover(&self, id: i64) -> Result<CoverJob> {
+        self.visible(id).await
+    }
+
+    pub async fn covers(&self, cursor: Option<u64>, limit: u32) -> Result<Page<CoverJob>> {
+        self.listed(cursor, limit).await
+    }
+
+    /// The zip of its project.
+    pub async fn cover_files(&self, job: &CoverJob) -> Result<Vec<NamedFile>> {
+        let (zip, _) = self
+            .store
+            .cover_inputs(job.id)
+            .await?
+            .ok_or_else(|| not_found(Work::Covers, job.id))?;
+        Ok(vec![NamedFile::new("project.zip", zip)])
+    }
+
+    pub async fn cover_result(&self, job: &CoverJob) -> Result<Cover> {
+        if job.status != Status::Done {
+            return Err(AppError::Conflict(format!(
+                "cover {} has no result; it is {}",
+                job.id, job.status
+            )));
+        }
+        let json = self
+            .store
+            .cover_result(job.id)
+            .await?
+            .ok_or_else(|| not_found(Work::Covers, job.id))?;
+        self.compute(move || serde_json::from_str(&json))
+            .await?
+            .map_err(|error| AppError::Internal(error.to_string()))
+    }
+
+    /// `system` is a machine of its project, or `live:` and a name. Empty, it is its own machine.
+    pub async fn replay_suite(
+        &self,
+        job: &CoverJob,
+        suite: &SuiteName,
+        system: &str,
+    ) -> Result<Replayed> {
+        self.writer()?;
+        let suite =
+            self.cover_result(job).await?.suite(suite).map_err(|error| error.in_field("suite"))?;
+        let tests = suite.tests.len();
+        let Some(name) = system.strip_prefix("live:") else {
+            let project = self.read_project(self.cover_files(job).await?).await?;
+            let machine = Some(system.to_owned()).filter(|it| !it.is_empty());
+            let work = move || {
+                replay_on_machine(&suite, &project, machine.as_deref(), &WHILE_WAITING.start())
+            };
+            return Ok(Replayed {
+                tests,
+                failed: self.compute(work).await??,
+                warnings: Vec::new(),
+            });
+        };
+        let lease = self.lease(name)?;
+        let work = move || {
+            let system = lease.connect(Instant::now() + LIVE_TIME)?;
+            let warnings = Vec::from_iter(suite.caution_for(&system));
+            let failed = replay_live(&suite, system, DEFAULT_REFUSAL, &WHILE_WAITING.start());
+            Ok(Replayed {
+                tests,
+                warnings,
+                failed: failed.map_err(|error| Diagnostic::new(error.to_string()))?,
+            })
+        };
+        Ok(self
+            .compute_mining(true, work)
+            .await?
+            .map_err(|error: Diagnostic| error.in_field("system"))?)
+    }
+
+    /// Puts the automaton of the machine's feasible sequences into the library, for experiments.
+    pub async fn add_machine_to_library(&self, job: &CoverJob) -> Result<Item> {
+        let (project, mut request) =
+            (self.read_project(self.cover_files(job).await?).await?, job.request.clone());
+        request.bound = job.summary.as_ref().map_or(request.bound, |summary| summary.bound);
+        let name = String::from_iter(job.name.chars().take(150)) + " (Event-B)";
+        let make = move || {
+            let (automaton, meaning) = cover::system(&project, &request, &WHILE_WAITING.start())?;
+            let json = formats::write(&Content::Fsa(automaton), Target::Json)?;
+            let mut reading = formats::read(json.as_bytes(), &ReadOptions::default())?;
+            reading.warnings.push(format!("it has {meaning}"));
+            Ok::<_, AppError>(NewItem { name, inspection: Inspection::of(&reading), json })
+        };
+        let candidate = Candidate { path: job.name.clone(), item: Ok(self.compute(make).await??) };
+        Ok(self.import(vec![candidate], "").await?.remove(0).item?)
+    }
+}

@@ -1,0 +1,45 @@
+//! Set theory and integer arithmetic, executed over a finite scope.
+//!
+//! A reader lowers its notation to [`Expr`] and [`Pred`], which must be well typed. Sets stay
+//! symbolic until their members are needed, so `x ∈ ℕ` and `f ∈ A → B` list nothing.
+
+mod candidates;
+mod evaluate;
+mod formula;
+mod hints;
+mod relations;
+mod search;
+mod sets;
+mod spaces;
+mod symmetry;
+mod value;
+
+pub use evaluate::Evaluator;
+pub use formula::{Binary, Comprehension, Expr, Place, Pred, Slot, Space, Test, Unary};
+pub use hints::{Search, Unknown};
+pub use search::{Flow, Found};
+use sets::Reach;
+pub use symmetry::Swap;
+pub use value::Value;
+
+use crate::budget::Exhausted;
+
+/// Why a formula has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The formula is at fault, as in a division by zero.
+    Undefined(&'static str),
+    /// It may well have a value, but not one that can be computed here.
+    Beyond(&'static str),
+    Exhausted(Exhausted),
+}
+
+impl From<Exhausted> for Fault {
+    fn from(reason: Exhausted) -> Self {
+        Self::Exhausted(reason)
+    }
+}
+
+const ILL_TYPED: Fault = Fault::Beyond("a value has the wrong type");
+
+type Result<T> = std::result::Result<T, Fault>;

@@ -1,0 +1,105 @@
+//! One cover: its automaton, the three ways on from it, and its suites.
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::extract::{Path, RawQuery};
+use axum::response::{Redirect, Response};
+
+use super::drawing::Drawing;
+use super::form::Form;
+use super::wording;
+use super::work::to_page;
+use crate::app::{App, CoverJob, Replayed, Status, Work};
+use crate::cover::{Front, Suite, Summary};
+use crate::eventb::Step;
+use crate::report::Marks;
+use crate::report::charts::pareto;
+use crate::report::cover as words;
+use crate::web::error::{Problem, Result};
+use crate::web::fields::Fields;
+
+const TESTS_SHOWN: usize = 100;
+
+#[derive(Template, WebTemplate)]
+#[template(path = "cover.html")]
+struct CoverPage {
+    job: CoverJob,
+    form: Form,
+    shown: Option<Shown>,
+    replayed: Option<Replayed>,
+    live: Vec<String>,
+}
+
+struct Shown {
+    summary: Summary,
+    drawing: Drawing,
+    suite: Suite,
+    /// That of the suite's coverage, with its chart.
+    front: Option<(Front, String)>,
+}
+
+impl CoverPage {
+    fn refinements(&self) -> Vec<&str> {
+        let direct = self
+            .job
+            .machines
+            .iter()
+            .filter(|machine| machine.refines.as_ref() == Some(&self.job.name));
+        direct.map(|machine| machine.name.as_str()).collect()
+    }
+}
+
+pub(super) async fn show(
+    app: App,
+    Path(id): Path<i64>,
+    RawQuery(query): RawQuery,
+) -> Result<Response> {
+    page(&app, id, Form::new(Fields::parse(query.unwrap_or_default().as_bytes())), None).await
+}
+
+/// The form's `suite` and `model` choose the suite, and the state in focus.
+pub(super) async fn page(
+    app: &App,
+    id: i64,
+    form: Form,
+    replayed: Option<Replayed>,
+) -> Result<Response> {
+    let (job, mut shown) = (app.cover(id).await?, None);
+    if job.status == Status::Done {
+        let (result, name) = (app.cover_result(&job).await?, form.fields.get_or("suite", "event"));
+        let suite = name
+            .parse()
+            .and_then(|name| result.suite(&name))
+            .map_err(|error| Problem::not_found(error.message))?;
+        let (focus, automaton) = (form.get("model").parse().ok(), result.table.automaton());
+        let drawing =
+            Drawing::marked("model", "Without the sink", &automaton, focus, &Marks::default());
+        let summary = result.summary;
+        let front = summary
+            .coverage
+            .iter()
+            .find(|front| suite.name.starts_with(&front.coverage.to_string()));
+        let link = |name: &str| Some(format!("/covers/{id}?suite={name}#suites"));
+        let front = front.map(|front| (front.clone(), pareto(&summary, front, link)));
+        shown = Some(Shown {
+            drawing: drawing.with_download(&format!("/api/v1/covers/{id}")),
+            summary,
+            suite,
+            front,
+        });
+    }
+    let live = app.live_systems().unwrap_or_default();
+    Ok(form.respond(|form| CoverPage { job, form, shown, replayed, live }))
+}
+
+pub(super) async fn replay(app: App, Path(id): Path<i64>, fields: Fields) -> Result<Response> {
+    let job = app.cover(id).await?;
+    match app.replay_suite(&job, &fields.get("suite").parse()?, fields.get("system")).await {
+        Ok(replayed) => page(&app, id, Form::new(fields), Some(replayed)).await,
+        Err(error) => page(&app, id, Form::refused(fields, error)?, None).await,
+    }
+}
+
+pub(super) async fn add_to_library(app: App, Path(id): Path<i64>) -> Result<Redirect> {
+    Ok(to_page(Work::Library, app.add_machine_to_library(&app.cover(id).await?).await?.id))
+}

@@ -1,0 +1,140 @@
+//! The list of covers, and the form that picks a machine of a project.
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::Extension;
+use axum::extract::Query;
+use axum::response::{IntoResponse, Response};
+
+use super::form::Form;
+use super::staging::Staging;
+use super::work::to_page;
+use super::{cover, wording};
+use crate::app::{App, CoverJob, Page, Work};
+use crate::eventb::MachineOutline;
+use crate::web::cover::{files, start};
+use crate::web::error::Result;
+use crate::web::query::PageQuery;
+use crate::web::upload::Upload;
+
+const PER_PAGE: u32 = 50;
+
+#[derive(Template, WebTemplate)]
+#[template(path = "covers.html")]
+pub(super) struct Covers {
+    form: Form,
+    page: Page<CoverJob>,
+    cursor: Option<u64>,
+}
+
+pub(super) async fn list(app: App, Query(query): Query<PageQuery>) -> Result<Covers> {
+    Ok(Covers {
+        form: Form::default(),
+        page: app.covers(query.cursor, PER_PAGE).await?,
+        cursor: query.cursor,
+    })
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "cover_form.html")]
+struct CoverForm {
+    form: Form,
+    machines: Vec<MachineOutline>,
+    unread: Vec<String>,
+}
+
+impl CoverForm {
+    /// The names that any of the machines sees.
+    fn seen(&self, names: fn(&MachineOutline) -> &Vec<String>) -> String {
+        let names = std::collections::BTreeSet::from_iter(
+            self.machines.iter().flat_map(names).map(String::as_str),
+        );
+        if names.is_empty() { "none".to_owned() } else { Vec::from_iter(names).join(", ") }
+    }
+
+    fn sets(&self) -> String {
+        self.seen(|machine| &machine.sets)
+    }
+
+    fn constants(&self) -> String {
+        self.seen(|machine| &machine.constants)
+    }
+
+    fn has_options(&self) -> bool {
+        let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
+        ["integers", "choices", "extra_states", "seed", "manual"].into_iter().any(is_set)
+    }
+}
+
+fn with_held_files(app: &App, staging: &Staging, mut upload: Upload) -> Result<Upload> {
+    staging
+        .get(app, upload.fields.get("upload"))?
+        .iter()
+        .for_each(|held| upload.keep_files_of(held));
+    Ok(upload)
+}
+
+/// The query names a held upload, the example, or a cover whose project and settings to start from.
+pub(super) async fn choose(
+    app: App,
+    Extension(staging): Extension<Staging>,
+    upload: Upload,
+) -> Result<Response> {
+    let mut upload = with_held_files(&app, &staging, upload)?;
+    if let Ok(id) = upload.fields.get("project").parse() {
+        let (request, fields) = (app.cover(id).await?.request, &mut upload.fields);
+        let ([low, high], scope) = (request.scope.integers, &request.scope);
+        fields.add("machine", request.machine.unwrap_or_default());
+        fields.add("bound", request.bound);
+        fields.add(
+            "set",
+            String::from_iter(scope.sets.iter().map(|(name, size)| format!("{name}={size}\n"))),
+        );
+        fields.add(
+            "constant",
+            String::from_iter(
+                scope.constants.iter().map(|(name, value)| format!("{name}={value}\n")),
+            ),
+        );
+        fields.add("integers", format!("{low}..{high}"));
+        fields.add("choices", scope.choices);
+        fields.add("extra_states", request.extra_states);
+        fields.add("seed", request.seed);
+    }
+    show_form(&app, &upload, Form::new(upload.fields.clone())).await
+}
+
+async fn show_form(app: &App, upload: &Upload, form: Form) -> Result<Response> {
+    let read = async { app.read_project(files(app, upload).await?).await };
+    match read.await {
+        Ok(project) => {
+            let unread = project.faults().iter().map(ToString::to_string).collect();
+            let machines = app.compute(move || project.machines()).await?;
+            Ok(form.respond(|form| CoverForm { form, machines, unread }))
+        }
+        Err(error) => {
+            let page = app.covers(None, PER_PAGE).await?;
+            Ok(Form::refused(form.fields, error)?.respond(|form| Covers {
+                form,
+                page,
+                cursor: None,
+            }))
+        }
+    }
+}
+
+pub(super) async fn submit(
+    app: App,
+    Extension(staging): Extension<Staging>,
+    upload: Upload,
+) -> Result<Response> {
+    let upload = with_held_files(&app, &staging, upload)?;
+    let form = match start(&app, &upload).await {
+        Ok(job) => return Ok(to_page(Work::Covers, job.id).into_response()),
+        Err(error) => Form::refused(upload.fields.clone(), error)?,
+    };
+    match form.get("from").parse() {
+        Ok(id) => cover::page(&app, id, form, None).await,
+        Err(_) => show_form(&app, &upload, form).await,
+    }
+}
