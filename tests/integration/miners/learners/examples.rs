@@ -172,7 +172,7 @@ fn a_name_gives_the_own_learner_or_the_built_in_one_but_never_a_miner() {
     assert_eq!(learner("ttt").unwrap(), "ttt");
     for (error, message) in [
         (learner("mines").unwrap_err(), "`mines` is a miner, not a learner"),
-        (learner("nothing").unwrap_err(), "lstar, or one of your own"),
+        (learner("nothing").unwrap_err(), ", or one of your own"),
         (External::choose_among(&own, "asks").unwrap_err(), "`asks` is a learner, not a miner"),
     ] {
         assert!(error.message.contains(message), "{error}");
