@@ -19,13 +19,29 @@ pub struct Evaluator<'b> {
     pub(super) integers: RangeInclusive<i64>,
     /// Whether the last listing left integers out.
     pub(super) has_narrowed: bool,
+    pub(super) is_lenient: bool,
     pub(super) budget: &'b Budget,
 }
 
 impl<'b> Evaluator<'b> {
     pub fn new(slots: usize, integers: RangeInclusive<i64>, budget: &'b Budget) -> Self {
         let (values, narrowed) = (vec![Value::Bool(false); slots], BTreeSet::new());
-        Self { values, place: None, narrowed, integers, has_narrowed: false, budget }
+        Self {
+            values,
+            place: None,
+            narrowed,
+            integers,
+            has_narrowed: false,
+            is_lenient: false,
+            budget,
+        }
+    }
+
+    /// By Z's rules: a relation with an undefined side is false, a comprehension leaves undefined
+    /// members out, and a relation may be applied wherever it has one image.
+    #[must_use]
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
     }
 
     pub fn holds(&mut self, pred: &Pred) -> Result<bool> {
@@ -35,7 +51,10 @@ impl<'b> Evaluator<'b> {
             Pred::Not(inner) => !self.holds(inner)?,
             Pred::Implies(sides) => !self.holds(&sides[0])? || self.holds(&sides[1])?,
             Pred::Equivalent(sides) => self.holds(&sides[0])? == self.holds(&sides[1])?,
-            Pred::Test(test, sides) => self.passes(*test, &sides[0], &sides[1])?,
+            Pred::Test(test, sides) => match self.passes(*test, &sides[0], &sides[1]) {
+                Err(Fault::Undefined(_)) if self.is_lenient => false,
+                truth => truth?,
+            },
             Pred::Finite(set) => match self.set(set)? {
                 Set::Range(Some(_), Some(_)) => true,
                 set => !set.is_infinite() && self.list(&set).map(|_| true)?,
@@ -95,6 +114,9 @@ impl<'b> Evaluator<'b> {
                 members.collect::<Result<Vec<_>>>().map(Value::set)
             }
             Expr::Truth(pred) => self.holds(pred).map(Value::Bool),
+            Expr::If(choice) => {
+                self.holds(&choice.0).and_then(|it| self.value(&choice.1[usize::from(!it)]))
+            }
             Expr::Unary(operator, operand) => self.unary(*operator, operand, expr),
             Expr::Binary(operator, operands) => self.binary(*operator, operands, expr),
             Expr::Integers(_) | Expr::Described(_) => self.listed(expr),
@@ -109,8 +131,13 @@ impl<'b> Evaluator<'b> {
     fn unary(&mut self, operator: Unary, operand: &Expr, whole: &Expr) -> Result<Value> {
         const NO_EXTREME: Fault =
             Fault::Undefined("`min` or `max` is taken of a set that has no such member");
-        if matches!(operator, Unary::Subsets | Unary::NonemptySubsets) {
+        if matches!(operator, Unary::Subsets | Unary::NonemptySubsets | Unary::Sequences) {
             return self.listed(whole);
+        } else if let Unary::First | Unary::Second = operator {
+            let pair = self.value(operand)?;
+            return pair.parts().map(|(first, second)| {
+                if operator == Unary::First { first } else { second }.clone()
+            });
         }
         let set = self.set(operand)?;
         let members = match (operator, &set) {
@@ -131,6 +158,7 @@ impl<'b> Evaluator<'b> {
             Unary::Size => Ok(Value::Int(members.len() as i64)),
             Unary::Least => members.first().cloned().ok_or(NO_EXTREME),
             Unary::Greatest => members.last().cloned().ok_or(NO_EXTREME),
+            Unary::Closure => self.closure(&members),
             _ => super::relations::of_members(operator, &members),
         }
     }
@@ -140,9 +168,8 @@ impl<'b> Evaluator<'b> {
         let [left, right] = operands;
         match operator {
             Pair => Ok(Value::pair(self.value(left)?, self.value(right)?)),
-            Add | Subtract | Multiply | Divide | Remainder | Power => {
-                arithmetic(operator, self.int(left)?, self.int(right)?)
-            }
+            Add | Subtract | Multiply | Divide | Remainder | FloorDivide | FloorRemainder
+            | Power => arithmetic(operator, self.int(left)?, self.int(right)?),
             Interval | Union | Intersection | Difference | Product | Relations(_) => {
                 self.listed(whole)
             }
@@ -158,13 +185,21 @@ impl<'b> Evaluator<'b> {
     }
 }
 
-fn arithmetic(operator: Binary, left: i64, right: i64) -> Result<Value> {
+pub(super) fn arithmetic(operator: Binary, left: i64, right: i64) -> Result<Value> {
     let undefined = |cause| Err(Fault::Undefined(cause));
     let result = match operator {
         Binary::Add => left.checked_add(right),
         Binary::Subtract => left.checked_sub(right),
         Binary::Multiply => left.checked_mul(right),
-        Binary::Divide if right == 0 => return undefined("a number is divided by zero"),
+        Binary::Divide | Binary::FloorDivide | Binary::FloorRemainder if right == 0 => {
+            return undefined("a number is divided by zero");
+        }
+        Binary::FloorDivide => left
+            .checked_div(right)
+            .map(|it| it - i64::from(left % right != 0 && (left < 0) != (right < 0))),
+        Binary::FloorRemainder => left
+            .checked_rem(right)
+            .map(|it| if it != 0 && (it < 0) != (right < 0) { it + right } else { it }),
         Binary::Divide => left.checked_div(right),
         Binary::Remainder if left < 0 || right <= 0 => {
             return undefined("`a mod b` needs a ≥ 0 and b > 0");

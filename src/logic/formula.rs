@@ -18,6 +18,8 @@ pub enum Expr {
     Integers(Option<i64>),
     Listed(Arc<[Expr]>),
     Truth(Arc<Pred>),
+    /// Only the one that is chosen needs a value.
+    If(Arc<(Pred, [Expr; 2])>),
     Unary(Unary, Arc<Expr>),
     Binary(Binary, Arc<[Expr; 2]>),
     Described(Arc<Comprehension>),
@@ -42,6 +44,11 @@ pub enum Unary {
     Inverse,
     Least,
     Greatest,
+    First,
+    Second,
+    /// The transitive one.
+    Closure,
+    Sequences,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +60,8 @@ pub enum Binary {
     /// It rounds towards zero.
     Divide,
     Remainder,
+    FloorDivide,
+    FloorRemainder,
     Power,
     Interval,
     Union,
@@ -148,6 +157,10 @@ impl Expr {
             Self::Name(slot) => _ = slots.insert(*slot),
             Self::Listed(members) => members.iter().for_each(|member| member.gather(slots)),
             Self::Truth(pred) => pred.gather(slots),
+            Self::If(choice) => {
+                choice.0.gather(slots);
+                choice.1.iter().for_each(|it| it.gather(slots));
+            }
             Self::Unary(_, operand) => operand.gather(slots),
             Self::Binary(_, operands) => operands.iter().for_each(|it| it.gather(slots)),
             Self::Described(set) => {
@@ -157,7 +170,21 @@ impl Expr {
         }
     }
 
-    pub(super) fn slots(&self) -> BTreeSet<Slot> {
+    /// Whether it is deeper than `depth`, or has more than `room` parts, which it uses up.
+    pub fn overflows(&self, room: &mut usize, depth: usize) -> bool {
+        let parts = match self {
+            Self::Listed(members) => &members[..],
+            Self::Unary(_, operand) => std::slice::from_ref(&**operand),
+            Self::Binary(_, operands) => &operands[..],
+            Self::If(choice) => &choice.1[..],
+            Self::Described(set) => std::slice::from_ref(&set.member),
+            _ => &[],
+        };
+        *room = room.saturating_sub(1);
+        *room == 0 || depth == 0 || parts.iter().any(|part| part.overflows(room, depth - 1))
+    }
+
+    pub fn slots(&self) -> BTreeSet<Slot> {
         let mut slots = BTreeSet::new();
         self.gather(&mut slots);
         slots

@@ -83,6 +83,15 @@ impl Search {
         Self { clauses, ..search }
     }
 
+    pub fn unknowns(&self) -> &[Unknown] {
+        &self.unknowns
+    }
+
+    /// With conjunctions taken apart.
+    pub fn conditions(&self) -> impl Iterator<Item = &Pred> {
+        self.clauses.conditions.iter().map(|condition| &condition.pred)
+    }
+
     pub(super) fn index_of(&self, expr: &Expr) -> Option<usize> {
         let Expr::Name(slot) = expr else { return None };
         self.unknowns.iter().position(|unknown| unknown.slot == *slot)

@@ -62,7 +62,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn apply(&mut self, function: &Set, argument: &Value) -> Result<Value> {
-        if let Set::Listed(pairs) = function {
+        if let Set::Listed(pairs) = function
+            && !self.is_lenient
+        {
             self.budget.spend(pairs.len())?;
             is_function(pairs).then_some(()).ok_or(NO_FUNCTION)?;
         }
@@ -70,6 +72,18 @@ impl Evaluator<'_> {
             [] => Err(Fault::Undefined("a function is applied outside its domain")),
             [image] => Ok(image.clone()),
             _ => Err(NO_FUNCTION),
+        }
+    }
+
+    pub(super) fn closure(&mut self, pairs: &[Value]) -> Result<Value> {
+        let mut closure = sorted(pairs.to_vec());
+        loop {
+            let known = Set::Listed(closure.clone());
+            let longer =
+                sorted([&closure[..], &self.join(Binary::Compose, &known, &known)?].concat());
+            if std::mem::replace(&mut closure, longer).len() == closure.len() {
+                return Ok(Value::Set(closure));
+            }
         }
     }
 

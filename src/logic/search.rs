@@ -55,7 +55,11 @@ impl<'b> Evaluator<'b> {
         mut visit: impl FnMut(&mut Self) -> Result<Flow>,
     ) -> Result<Flow> {
         let mut report = |it: &mut Self, found: Found| match found {
-            Found::Solution(_) => visit(it),
+            Found::Solution(_) => match visit(it) {
+                Err(Fault::Undefined(_)) if it.is_lenient => Ok(Flow::Next),
+                flow => flow,
+            },
+            Found::Undefined(_) if it.is_lenient => Ok(Flow::Next),
             Found::Undefined(cause) => Err(Fault::Undefined(cause)),
             Found::Refused(_) => Ok(Flow::Next),
         };

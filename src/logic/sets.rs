@@ -35,6 +35,7 @@ pub(super) enum Set<'a> {
         of: Box<Set<'a>>,
         is_nonempty: bool,
     },
+    Sequences(Box<Set<'a>>),
     Relations(Space, Box<[Set<'a>; 2]>),
     /// A union, intersection, difference or product.
     Combined(Binary, Box<[Set<'a>; 2]>),
@@ -79,6 +80,7 @@ impl Evaluator<'_> {
                 let is_nonempty = *operator == Unary::NonemptySubsets;
                 Set::Subsets { of: Box::new(self.set(of)?), is_nonempty }
             }
+            Expr::Unary(Unary::Sequences, of) => Set::Sequences(Box::new(self.set(of)?)),
             Expr::Binary(Interval, ends) => {
                 Set::Range(Some(self.int(&ends[0])?), Some(self.int(&ends[1])?))
             }
@@ -153,6 +155,17 @@ impl Evaluator<'_> {
                 !(*is_nonempty && members.is_empty()) && self.contains_all(of, members)?
             }
             Set::Relations(space, sides) => self.is_in_space(*space, sides, value.members()?)?,
+            Set::Sequences(of) => {
+                let (pairs, space) = (
+                    value.members()?,
+                    Space { is_total: true, is_functional: true, ..Space::default() },
+                );
+                self.is_in_space(
+                    space,
+                    &[Set::Range(Some(1), Some(pairs.len() as i64)), Set::clone(of)],
+                    pairs,
+                )?
+            }
             Set::Combined(Binary::Product, parts) => {
                 let (first, second) = value.parts()?;
                 self.contains(&parts[0], first)? && self.contains(&parts[1], second)?

@@ -14,6 +14,12 @@ const UNKNOWN: f64 = 1e3;
 /// A narrowed range keeps so many values next to each bound, where the interesting ones lie.
 const NEXT_TO_BOUND: i64 = 3;
 
+/// Of a sequence that nothing determines.
+const LONGEST_TRIED: i64 = 4;
+
+pub(super) const NO_FINITE_VALUE: Fault =
+    Fault::Beyond("a total or surjective relation on an infinite set has no finite value");
+
 pub(super) type Members = Box<dyn Iterator<Item = Value>>;
 
 /// What is known of an unknown that is itself a set.
@@ -56,7 +62,7 @@ impl Set<'_> {
         match self {
             Self::Listed(members) => members.len() as f64,
             Self::Range(Some(low), Some(high)) => (*high as f64 - *low as f64 + 1.0).max(0.0),
-            Self::Range(..) => UNBOUNDED,
+            Self::Range(..) | Self::Sequences(_) => UNBOUNDED,
             Self::Subsets { of, .. } => power(2.0, of.rough_size(), demands.members.len()),
             Self::Relations(space, sides) => match sides.each_ref().map(Set::rough_size) {
                 [from, to] if space.is_functional => {
@@ -95,6 +101,21 @@ impl Evaluator<'_> {
             Set::Listed(members) => Box::new(each(members.clone())),
             &Set::Range(low, high) => self.range(low, high, reach)?,
             Set::Subsets { of, .. } => subsets(&self.list_within(of, reach)?, demands),
+            Set::Sequences(_) if reach == Reach::Exact => return Err(INFINITE),
+            Set::Sequences(of) => {
+                let space = Space { is_total: true, is_functional: true, ..Space::default() };
+                let mut of_length = |length| {
+                    self.relations(
+                        space,
+                        &[Set::Range(Some(1), Some(length)), Set::clone(of)],
+                        demands,
+                        reach,
+                    )
+                };
+                let all = (0..=LONGEST_TRIED).map(&mut of_length).collect::<Result<Vec<_>>>()?;
+                self.has_narrowed = true;
+                Box::new(all.into_iter().flatten())
+            }
             Set::Relations(space, sides) => self.relations(*space, sides, demands, reach)?,
             Set::Combined(Binary::Product, parts) => {
                 product(self.list_within(&parts[0], reach)?, self.list_within(&parts[1], reach)?)
@@ -146,9 +167,7 @@ impl Evaluator<'_> {
         // No finite relation is total on an infinite set, so narrowing that set would find none.
         let mut side = |set, must_be_whole| match must_be_whole {
             true => self.list(set).map_err(|fault| match fault {
-                INFINITE => Fault::Beyond(
-                    "a total or surjective relation on an infinite set has no finite value",
-                ),
+                INFINITE => NO_FINITE_VALUE,
                 other => other,
             }),
             false => self.list_within(set, reach),

@@ -1,0 +1,242 @@
+//! Deciding the claims about a pair of specifications, and putting the answers into a report.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::claims::{Obligation, Part, Stage, Variables};
+use super::pair::{Operation, Pair};
+use super::solver::{Found, Solver};
+use super::{Condition, Counterexample, Method, Report, Side, Step, Values, Verdict};
+use crate::budget::Budget;
+use crate::logic::{Expr, Pred, Test};
+
+struct Checker<'a> {
+    pair: &'a Pair,
+    solver: Solver<'a>,
+    warnings: Vec<String>,
+}
+
+fn verdict(name: &str, preserved: Option<bool>, reason: Option<String>) -> Verdict {
+    Verdict { name: name.to_owned(), preserved, counterexample: None, reason }
+}
+
+pub(super) fn check(pair: &Pair, budget: &Budget) -> Report {
+    let solver =
+        Solver { world: &pair.world, bounds: &pair.bounds, narrowed: BTreeSet::new(), budget };
+    let mut checker = Checker { pair, solver, warnings: pair.warnings.clone() };
+    let (method, axioms) = (checker.method(), pair.axiom_obligations());
+    let constants = (!axioms.is_empty()).then(|| checker.decide("Constants", &axioms, None));
+    let initialisation = checker.initialisation(method);
+    let void = checker.void(
+        &[pair.constants(), pair.related_states()],
+        "in this scope, no states of the two stand for each other",
+    );
+    let operations = pair.operations.iter().map(|(name, operation)| match (operation, &void) {
+        (Err(cause), _) => verdict(name, Some(false), Some(cause.clone())),
+        (_, Some(cause)) => verdict(name, None, Some(cause.clone())),
+        (Ok(operation), _) => checker.operation(name, operation, method),
+    });
+    let (operations, given) =
+        (operations.collect(), pair.world.carriers.iter().filter(|it| it.is_given));
+    let mut report = Report {
+        preserved: None,
+        scope: pair.bounds.length,
+        sets: given.map(|it| (it.name.clone(), it.elements.len())).collect(),
+        within: checker.solver.scope(),
+        states: pair.sides.each_ref().map(|it| it.specification.state.clone()),
+        files: pair.sides.each_ref().map(|it| it.file().to_owned()),
+        relation: pair.retrieve.description.clone(),
+        renames: pair.renames.clone(),
+        method,
+        constants,
+        initialisation,
+        operations,
+        warnings: checker.warnings,
+    };
+    let has = |preserved| report.verdicts().any(|it| it.preserved == preserved);
+    report.preserved = if has(Some(false)) { Some(false) } else { (!has(None)).then_some(true) };
+    if report.operations.is_empty() {
+        report
+            .warnings
+            .push("neither has an operation, so only the initial states were compared".to_owned());
+    } else if pair.retrieve.is_loose_guess() && report.preserved == Some(false) {
+        report.warnings.push("the states have different components, and a retrieve relation that says more about them may remove the difference".to_owned());
+    }
+    report
+}
+
+impl Checker<'_> {
+    /// A relation that is bijective on only some of infinitely many states need not be so on the
+    /// after-states that those lead to.
+    fn method(&mut self) -> Method {
+        if self.pair.retrieve.is_identity {
+            return Method::Identity;
+        }
+        let is_bijective = self
+            .pair
+            .bijection()
+            .iter()
+            .all(|(_, claim)| self.solver.has_solution(&claim.refutation()) == Ok(false));
+        if std::mem::take(&mut self.solver.narrowed).is_empty() && is_bijective {
+            Method::Bijection
+        } else {
+            Method::Simulation
+        }
+    }
+
+    /// Gives `cause` if the stages have no solution, or else why none was found.
+    fn void(&mut self, stages: &[Stage], cause: &str) -> Option<String> {
+        match self.solver.has_solution(&Vec::from_iter(stages.iter().map(Stage::search))) {
+            Ok(has_one) => (!has_one).then(|| cause.to_owned()),
+            Err(doubt) => Some(doubt),
+        }
+    }
+
+    /// Why a side cannot even start.
+    fn cannot_start(&mut self, side: Side) -> Option<String> {
+        let model = self.pair.side(side);
+        let (file, constants) = (model.file(), Stage::new(&[&model.constants], &[&model.axioms]));
+        let cause = self.void(
+            &[constants.clone(), self.pair.initial_state(side)],
+            &format!("{file} has no initial state in this scope"),
+        )?;
+        let state = Stage::new(&[&model.now], &[&model.invariant[0]]);
+        self.void(
+            std::slice::from_ref(&constants),
+            &format!("no constants satisfy the axioms of {file} in this scope"),
+        )
+        .or_else(|| self.void(&[constants, state], &format!("{file} has no state in this scope")))
+        .or(Some(cause))
+    }
+
+    fn initialisation(&mut self, method: Method) -> Verdict {
+        let pair = self.pair;
+        let name =
+            pair.sides.iter().find_map(|it| it.specification.init.as_deref()).unwrap_or("Init");
+        for model in pair.sides.iter().filter(|it| it.specification.init.is_none()) {
+            self.warn(format!(
+                "{} has no initialisation, so each of its states counts as initial",
+                model.file()
+            ));
+        }
+        let mut causes =
+            Vec::from_iter(Side::BOTH.into_iter().filter_map(|side| self.cannot_start(side)));
+        causes.dedup();
+        causes.extend(
+            self.void(&[pair.constants()], "no constants satisfy the axioms of both")
+                .filter(|_| causes.is_empty()),
+        );
+        let found = self.decide(name, &pair.init_obligations(method), None);
+        if found.preserved != Some(false) && !causes.is_empty() {
+            return verdict(name, None, Some(causes.join("; ")));
+        }
+        causes.into_iter().for_each(|cause| self.warn(cause));
+        found
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.warnings.extend(Some(warning).filter(|it| !self.warnings.contains(it)));
+    }
+
+    fn operation(&mut self, name: &str, operation: &Operation, method: Method) -> Verdict {
+        let found = self.decide(name, &self.pair.obligations(operation, method), Some(operation));
+        let any_step = [
+            self.pair.constants(),
+            self.pair.related_states(),
+            self.pair.step(operation, Side::Before),
+        ];
+        if found.preserved == Some(true)
+            && self.solver.has_solution(&any_step.each_ref().map(Stage::search)) == Ok(false)
+        {
+            self.warn(format!("{name} can never happen in this scope, on either side"));
+        }
+        found
+    }
+
+    fn decide(
+        &mut self,
+        name: &str,
+        obligations: &[Obligation],
+        operation: Option<&Operation>,
+    ) -> Verdict {
+        let mut doubt = None;
+        for obligation in obligations {
+            match self.solver.small_solution(&obligation.claim.refutation()) {
+                Ok(Some(found)) => {
+                    return Verdict {
+                        counterexample: Some(self.explain(obligation, operation, &found)),
+                        ..verdict(name, Some(false), None)
+                    };
+                }
+                // Correctness in both directions implies it.
+                Err(_) if obligation.condition == Condition::Applicability => {}
+                other => doubt = doubt.or(other.err()),
+            }
+        }
+        verdict(name, doubt.is_none().then_some(true), doubt)
+    }
+
+    fn spelled(&self, variables: &Variables, found: &Found) -> Values {
+        let world = &self.pair.world;
+        let spell = |slot| {
+            Some((world.name(slot).to_owned(), world.spelled(found.get(&slot)?, world.kind(slot))))
+        };
+        variables.values().filter_map(|it| spell(it.slot)).collect()
+    }
+
+    fn explain(
+        &mut self,
+        &Obligation { condition, side, .. }: &Obligation,
+        operation: Option<&Operation>,
+        found: &Found,
+    ) -> Counterexample {
+        let (pair, nothing) = (self.pair, Variables::new());
+        let (ours, theirs) = (pair.side(side), pair.side(side.other()));
+        let [inputs, outputs, other_outputs] =
+            operation.map_or([&nothing; 3], |it| [&it.inputs, &it.outputs, &it.other_outputs]);
+        let answer = operation
+            .map_or_else(|| pair.initial_state(side.other()), |it| pair.answer(it, side.other()));
+        let instead = match condition {
+            Condition::Init | Condition::Correctness => {
+                self.with_values(&[&pair.world.constants, &theirs.now, inputs], found, &answer)
+            }
+            _ => Some(Found::new()),
+        };
+        let condition = if instead.as_ref().is_some_and(Found::is_empty) && operation.is_some() {
+            Condition::Applicability
+        } else {
+            condition
+        };
+        let instead = instead.unwrap_or_default();
+        let step = |now, outputs, next, answer| Step {
+            before_state: self.spelled(now, found),
+            outputs: self.spelled(outputs, answer),
+            after_state: self.spelled(next, answer),
+        };
+        Counterexample {
+            condition,
+            allowed_by: side,
+            constants: self.spelled(&pair.world.constants, found),
+            inputs: self.spelled(inputs, found),
+            allowed: step(&ours.now, outputs, &ours.next, found),
+            other: step(&theirs.now, other_outputs, &theirs.next, &instead),
+        }
+    }
+
+    /// A solution of `stage` where `fixed` are as they were found. It is empty if there is surely none.
+    fn with_values(&mut self, fixed: &[&Variables], found: &Found, stage: &Stage) -> Option<Found> {
+        let known = Variables::from_iter(
+            fixed
+                .iter()
+                .flat_map(|it| it.values())
+                .filter(|it| found.contains_key(&it.slot))
+                .map(|it| (it.slot.to_string(), it.clone())),
+        );
+        let equations = known
+            .values()
+            .map(|it| Test::Equal.of(Expr::Name(it.slot), Expr::Literal(found[&it.slot].clone())));
+        let fixed = Stage::new(&[&known], &[&Part::new("", &[], Pred::all(equations))]);
+        let mut solver = Solver { narrowed: BTreeSet::new(), ..self.solver };
+        let solution = solver.small_solution(&[fixed.search(), stage.search()]).ok()?;
+        solution.or(solver.narrowed.is_empty().then(BTreeMap::new))
+    }
+}

@@ -1,0 +1,20 @@
+mod brute_force;
+mod reading;
+mod verdicts;
+
+use super::*;
+
+/// Each line is a paragraph of a `zed` environment.
+fn document(lines: &str) -> String {
+    String::from_iter(
+        lines.lines().map(|line| format!("\\begin{{zed}} {} \\end{{zed}}\n", line.trim())),
+    )
+}
+
+fn request(before: &str, after: &str) -> Request {
+    Request::new(Source::new("a.tex", document(before)), Source::new("b.tex", document(after)))
+}
+
+fn checked(request: &Request) -> Report {
+    check(request, &Budget::unlimited()).unwrap()
+}

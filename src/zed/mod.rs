@@ -1,0 +1,23 @@
+//! Z specifications in LaTeX: read, type-checked, and lowered to formulas that can be solved.
+//!
+//! A relation such as `=` or `∈` is false if one of its sides is undefined, and a comprehension
+//! leaves undefined members out.
+
+mod document;
+mod expressions;
+mod parser;
+mod schemas;
+mod syntax;
+mod tokens;
+mod toolkit;
+mod types;
+mod world;
+
+pub use document::{Document, Signature};
+pub use schemas::{exists, not};
+pub use tokens::{names, undecorated};
+pub use types::Type;
+use world::Carrier;
+pub use world::World;
+
+type Result<T> = std::result::Result<T, crate::diagnostic::Diagnostic>;
