@@ -6,7 +6,9 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{App, AppError, CoverJob, Experiment, Item, Result, Submission, UploadedMiner, User};
+use super::{
+    App, AppError, CoverJob, Experiment, Item, Refactoring, Result, Submission, UploadedMiner, User,
+};
 use crate::store::{Ownership, Scope, Stored, Work};
 
 /// Who is asking.
@@ -110,6 +112,7 @@ impl App {
             Work::Library => parts(self.visible::<Item>(id).await?),
             Work::Miners => parts(self.visible::<UploadedMiner>(id).await?),
             Work::Covers => parts(self.visible::<CoverJob>(id).await?),
+            Work::Refactorings => parts(self.visible::<Refactoring>(id).await?),
             Work::Challenges => parts(self.challenge(id).await?),
             Work::Submissions => match self.submission(id).await? {
                 (Submission { is_baseline: true, .. }, _) => {

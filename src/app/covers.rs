@@ -3,19 +3,16 @@
 use std::time::{Duration, Instant};
 
 use super::access::not_found;
-use super::{App, AppError, Candidate, CoverJob, Item, Page, Result, Status, Work};
+use super::systems::WHILE_WAITING;
+use super::{App, AppError, CoverJob, Item, Page, Result, Status, Work};
 use crate::archive::{NamedFile, pack};
 use crate::cover::{
     self, Cover, DEFAULT_REFUSAL, Mismatch, Request, SuiteName, replay_live, replay_on_machine,
 };
 use crate::diagnostic::Diagnostic;
 use crate::eventb::{ModelError, Project};
-use crate::experiment::Limits;
-use crate::formats::{self, Content, Inspection, ReadOptions, Target};
-use crate::store::{NewCover, NewItem};
+use crate::store::NewCover;
 
-/// Someone is waiting for the answer.
-const WHILE_WAITING: Limits = Limits { seconds: 30.0, megabytes: 512 };
 const LIVE_TIME: Duration = Duration::from_secs(120);
 
 impl From<ModelError> for AppError {
@@ -160,15 +157,9 @@ impl App {
         let (project, mut request) =
             (self.read_project(self.cover_files(job).await?).await?, job.request.clone());
         request.bound = job.summary.as_ref().map_or(request.bound, |summary| summary.bound);
-        let name = String::from_iter(job.name.chars().take(150)) + " (Event-B)";
-        let make = move || {
-            let (automaton, meaning) = cover::system(&project, &request, &WHILE_WAITING.start())?;
-            let json = formats::write(&Content::Fsa(automaton), Target::Json)?;
-            let mut reading = formats::read(json.as_bytes(), &ReadOptions::default())?;
-            reading.warnings.push(format!("it has {meaning}"));
-            Ok::<_, AppError>(NewItem { name, inspection: Inspection::of(&reading), json })
-        };
-        let candidate = Candidate { path: job.name.clone(), item: Ok(self.compute(make).await??) };
-        Ok(self.import(vec![candidate], "").await?.remove(0).item?)
+        self.add_system(&job.name, "Event-B", move |budget| {
+            Ok(cover::system(&project, &request, budget)?)
+        })
+        .await
     }
 }

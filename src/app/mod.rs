@@ -14,8 +14,10 @@ mod limits;
 mod live;
 mod miners;
 mod operation;
+mod refactorings;
 mod results;
 mod secrets;
+mod systems;
 mod trials;
 
 use std::sync::Arc;
@@ -23,8 +25,8 @@ use std::sync::Arc;
 use tokio::sync::{OnceCell, Semaphore};
 
 pub use crate::store::{
-    Batch, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item, Ownership, Status,
-    Submission, TrialOrder, UploadedMiner, User, Work,
+    Batch, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item, Ownership,
+    Refactoring, Status, Submission, TrialOrder, UploadedMiner, User, Work,
 };
 pub use access::{Actor, Page};
 pub use administration::{Registration, SESSION_SECONDS, Shell};

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::LimitFlags;
-use super::output::{
-    check_writable, note, print, print_json, protect_input, spinner, warn, write_file,
-};
+use super::output::{check_writable, print, print_json, protect_input, spinner, warn, write_file};
+use super::systems::write_system;
 use super::{Result, Stop};
-use crate::budget::Budget;
 use crate::cover::{self, Request, SuiteName, Table};
 use crate::diagnostic::Diagnostic;
 use crate::eventb::{ModelError, Project, Scope};
-use crate::formats::{self, Content, MAX_FILE_BYTES, Target, dot};
+use crate::formats::{self, MAX_FILE_BYTES, dot};
 use crate::report::charts::pareto;
 use crate::report::cover::{cautions, cover_text};
 
@@ -140,9 +138,9 @@ impl Cover {
         if self.json { print_json(&result.summary) } else { print(cover_text(&result.summary)) }?;
         self.out.iter().try_for_each(|out| self.write(&result, out))?;
         request.bound = result.summary.bound;
-        self.system
-            .iter()
-            .try_for_each(|path| write_system(&project, &request, path, &limits.start()))
+        self.system.iter().try_for_each(|path| {
+            Ok(write_system(path, cover::system(&project, &request, &limits.start())?)?)
+        })
     }
 
     fn write(&self, result: &cover::Cover, out: &Path) -> Result {
@@ -173,13 +171,4 @@ fn read_table(path: &Path) -> std::result::Result<Table, Diagnostic> {
     formats::decode(&bytes, &mut Vec::new())
         .and_then(|text| Table::read(&text))
         .map_err(|error| error.in_file(path.display()))
-}
-
-fn write_system(project: &Project, request: &Request, path: &Path, budget: &Budget) -> Result {
-    let (automaton, meaning) = cover::system(project, request, budget)?;
-    let target =
-        if path.extension().is_some_and(|it| it == "dot") { Target::Dot } else { Target::Json };
-    write_file(path, formats::write(&Content::Fsa(automaton), target)?)?;
-    note(format_args!("{} has {meaning}.", path.display()));
-    Ok(())
 }

@@ -13,6 +13,7 @@ mod mine;
 mod options;
 mod output;
 mod own_miners;
+mod refactor;
 mod replay;
 mod report;
 mod results;
@@ -78,6 +79,8 @@ enum Command {
     Cover(cover::Cover),
     /// Run a suite that `cover` made, on an Event-B machine or a running system
     Test(test::Test),
+    /// Check that a refactoring of a Z specification preserves its behaviour
+    Refactor(refactor::Refactor),
     /// Say what a file holds
     Inspect(inspect::Inspect),
     /// Manage a server's accounts
@@ -133,6 +136,7 @@ pub fn main() -> ExitCode {
         Command::Crosscheck(command) => command.execute(),
         Command::Cover(command) => command.execute(),
         Command::Test(command) => command.execute(),
+        Command::Refactor(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::User(command) => command.execute(),
         Command::Convert(command) => command.execute(),

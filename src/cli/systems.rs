@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::output::warn;
+use super::output::{note, warn, write_file};
+use super::refactor::read_source;
 use crate::archive::NamedFile;
 use crate::automata::Nfa;
 use crate::diagnostic::Diagnostic;
@@ -11,6 +12,7 @@ use crate::eventb::{Instance, Project, Scope, is_component, whole_automaton};
 use crate::experiment::{Limits, Plan, Spec, Supplied, check_scalars};
 use crate::external::External;
 use crate::formats::{self, Content, MAX_FILE_BYTES, ReadOptions, Target};
+use crate::refactoring;
 
 /// A plan in which `systems` are paths from `folder`. A folder stands for the files in it.
 /// The plan's spec has them whole, so that it runs again from anywhere. Their JSON comes with it.
@@ -52,6 +54,8 @@ pub(super) fn json_at(path: &Path) -> Result<String, Diagnostic> {
     let file = NamedFile::new(path.display().to_string(), formats::load(path, MAX_FILE_BYTES)?);
     if is_component(&file) {
         return machine_json(path);
+    } else if path.extension().is_some_and(|it| it == "tex") {
+        return specification_json(path);
     }
     let reading = formats::read(&file.bytes, &ReadOptions::default())
         .map_err(|error| error.in_file(path.display()))?;
@@ -74,6 +78,26 @@ fn machine_json(path: &Path) -> Result<String, Diagnostic> {
         .ok_or_else(|| refuse(format!("{machine} has too many states")))?;
     warn(format_args!("{}: it stands for {machine} in this scope: {scope}", path.display()));
     formats::write(&Content::Fsa(Nfa::clone(&automaton)), Target::Json)
+}
+
+/// All sequences of a Z specification's operations, in the default scope.
+fn specification_json(path: &Path) -> Result<String, Diagnostic> {
+    let (automaton, meaning) =
+        refactoring::system(&read_source(path)?, &Default::default(), &Limits::default().start())?;
+    warn(format_args!("{}: it stands for {meaning}", path.display()));
+    formats::write(&Content::Fsa(automaton), Target::Json)
+}
+
+/// Writes what a specification has unfolded into, and says what that is.
+pub(super) fn write_system(
+    path: &Path,
+    (automaton, meaning): (Nfa, String),
+) -> Result<(), Diagnostic> {
+    let target =
+        if path.extension().is_some_and(|it| it == "dot") { Target::Dot } else { Target::Json };
+    write_file(path, formats::write(&Content::Fsa(automaton), target)?)?;
+    note(format_args!("{} has {meaning}.", path.display()));
+    Ok(())
 }
 
 fn files_at(path: &Path) -> std::io::Result<Vec<PathBuf>> {

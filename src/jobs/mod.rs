@@ -1,13 +1,13 @@
-//! Runs the store's unfinished experiments, challenge entries and covers in the background.
+//! Runs the store's unfinished experiments, challenge entries, covers and refactorings in the background.
 //!
 //! Nothing here has to survive the process. After a restart the store says which trials are
 //! missing, and those are run.
 
 mod admission;
 mod chunks;
-mod covers;
 mod entrants;
 mod metrics;
+mod tasks;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -66,6 +66,7 @@ pub struct Jobs {
     wake: Arc<Notify>,
     wake_entrants: Arc<Notify>,
     wake_covers: Arc<Notify>,
+    wake_refactorings: Arc<Notify>,
     is_draining: Arc<AtomicBool>,
     host: Arc<Host>,
     counts: Counts,
@@ -102,12 +103,16 @@ impl Jobs {
             wake: Arc::default(),
             wake_entrants: Arc::default(),
             wake_covers: Arc::default(),
+            wake_refactorings: Arc::default(),
             is_draining: Arc::default(),
             host,
             counts: Counts::default(),
         };
         tokio::spawn(jobs.clone().run_entrants());
-        tokio::spawn(jobs.clone().run_covers());
+        tokio::spawn(jobs.clone().run_tasks(store::Work::Covers, jobs.wake_covers.clone()));
+        tokio::spawn(
+            jobs.clone().run_tasks(store::Work::Refactorings, jobs.wake_refactorings.clone()),
+        );
         tokio::spawn(jobs.clone().keep_admitting());
         jobs
     }
@@ -120,6 +125,10 @@ impl Jobs {
     /// Makes it look for miners that were entered in challenges.
     pub fn wake_entrants(&self) {
         self.wake_entrants.notify_one();
+    }
+
+    pub fn wake_refactorings(&self) {
+        self.wake_refactorings.notify_one();
     }
 
     pub fn wake_covers(&self) {

@@ -12,6 +12,7 @@ mod html;
 mod learners;
 mod published;
 mod records;
+pub mod refactoring;
 mod scores;
 mod sequence;
 mod summary;

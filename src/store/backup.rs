@@ -11,7 +11,7 @@ use super::sql::{Query, Record, Transaction, Value, sql};
 use super::{Location, Result, Store, StoreError};
 
 /// Each after those that it refers to, with how many of its rows are held in memory at once.
-pub(super) const TABLES: [(&str, usize); 20] = [
+pub(super) const TABLES: [(&str, usize); 22] = [
     ("settings", 500),
     ("users", 500),
     ("credentials", 500),
@@ -32,6 +32,8 @@ pub(super) const TABLES: [(&str, usize); 20] = [
     ("results", 500),
     ("covers", 100),
     ("cover_contents", 1),
+    ("refactorings", 100),
+    ("refactoring_requests", 1),
 ];
 
 /// Writes the data as it is at one moment to a new file, while a server may be using it.

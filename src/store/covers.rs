@@ -19,8 +19,6 @@ pub struct CoverJob {
     /// The one whose table it went on from.
     pub earlier: Option<i64>,
     pub status: Status,
-    /// How often a server has begun it.
-    pub starts: u32,
     pub error: Option<String>,
     pub summary: Option<Summary>,
     pub ownership: Ownership,
@@ -38,7 +36,6 @@ impl Stored for CoverJob {
             machines: from_json(row, "machines")?,
             earlier: row.get("earlier_id")?,
             status: variant(row.get("status")?)?,
-            starts: row.count("starts")?,
             error: row.get("error")?,
             summary: from_json(row, "summary")?,
             ownership: Ownership::from_row(row)?,
@@ -95,15 +92,6 @@ impl Store {
         transaction.commit().await.map(|()| id)
     }
 
-    /// The oldest that has not ended, as it was before it is now marked as running.
-    pub async fn begin_cover(&self) -> Result<Option<CoverJob>> {
-        let query =
-            Work::Covers.select().push("status IN ('queued', 'running') ORDER BY id LIMIT 1");
-        let Some(job) = self.list::<CoverJob>(query).await?.pop() else { return Ok(None) };
-        let update = sql("UPDATE covers SET status = 'running', starts = starts + 1 WHERE id = ?");
-        update.bind(job.id).run(&self.writer).await.map(|_| Some(job))
-    }
-
     /// The zip of its project, and the table that it goes on from.
     pub async fn cover_inputs(&self, id: i64) -> Result<Option<(Vec<u8>, Option<Table>)>> {
         let query = sql("SELECT project, earlier FROM cover_contents WHERE cover_id = ?").bind(id);
@@ -119,23 +107,12 @@ impl Store {
             .await
     }
 
-    /// Stores the summary and the whole result's JSON, or why there are none.
-    pub async fn finish_cover(
-        &self,
-        id: i64,
-        outcome: std::result::Result<(Summary, String), String>,
-    ) -> Result<()> {
-        let (summary, result) = match outcome {
-            Ok(done) => done,
-            Err(cause) => {
-                let update = sql("UPDATE covers SET status = 'failed', error = ? WHERE id = ?");
-                return update.bind(cause).bind(id).run(&self.writer).await.map(drop);
-            }
-        };
+    /// `result` is the whole result's JSON.
+    pub async fn finish_cover(&self, id: i64, summary: &Summary, result: String) -> Result<()> {
         let mut transaction = self.begin().await?;
         let update =
             sql("UPDATE covers SET status = 'done', summary = ?, bytes = bytes + ? WHERE id = ?");
-        update.bind(to_json(&summary)?).bind(result.len()).bind(id).run(&mut transaction).await?;
+        update.bind(to_json(summary)?).bind(result.len()).bind(id).run(&mut transaction).await?;
         sql("UPDATE cover_contents SET result = ? WHERE cover_id = ?")
             .bind(result)
             .bind(id)

@@ -22,16 +22,18 @@ pub enum Work {
     Submissions,
     Miners,
     Covers,
+    Refactorings,
 }
 
 impl Work {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Experiments,
         Self::Library,
         Self::Challenges,
         Self::Submissions,
         Self::Miners,
         Self::Covers,
+        Self::Refactorings,
     ];
 
     pub fn noun(self) -> &'static str {
@@ -42,6 +44,7 @@ impl Work {
             Self::Submissions => "submission",
             Self::Miners => "miner",
             Self::Covers => "cover",
+            Self::Refactorings => "refactoring",
         }
     }
 

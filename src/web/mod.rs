@@ -15,6 +15,7 @@ mod identity;
 mod pages;
 mod query;
 mod quick;
+mod refactoring;
 mod upload;
 
 use axum::Router;

@@ -190,6 +190,10 @@ fn the_openapi_document_is_whole_and_its_routes_answer() {
     server.post("/api/v1/batches", &batch.to_string()).expect(202, "");
     server.upload("/api/v1/covers", &[("example", b"true")]).expect(202, "");
     server.wait_until("/api/v1/covers/1", |cover| cover["status"] == "done");
+    let z = &include_bytes!("../../examples/z/rename/before.tex")[..];
+    server.ended(
+        server.upload("/api/v1/refactorings", &[("before", z), ("after", z)]).header("location"),
+    );
     let reply = server.get("/api/v1/openapi.json");
     let document = reply.json();
     for reference in reply.text.split("\"$ref\":\"#").skip(1) {

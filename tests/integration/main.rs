@@ -32,6 +32,7 @@ mod pages;
 mod peers;
 mod privacy;
 mod quick;
+mod refactoring;
 #[cfg(unix)]
 mod remote;
 mod restart;

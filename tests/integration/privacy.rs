@@ -8,8 +8,8 @@ const SECRET: &str = "hushhush";
 const ID: &str = "9";
 /// Trusted, so that a miner can be uploaded where there is no confinement. None is run.
 const FLAGS: &[&str] = &["--accounts", "--uploaded-miners", "trusted"];
-const KINDS: [&str; 6] =
-    ["experiments", "library", "challenges", "submissions", "miners", "covers"];
+const KINDS: [&str; 7] =
+    ["experiments", "library", "challenges", "submissions", "miners", "covers", "refactorings"];
 
 /// Each method and path: the API's from its document, and the pages' from their router.
 fn routes(server: &Client) -> Vec<(String, String)> {
@@ -99,6 +99,14 @@ fn make_private_work(owner: &Client) {
         id(owner.upload("/api/v1/covers", &[("files:m.eventb", machine.as_bytes())]))
     });
     owner.wait_until(&format!("/api/v1/covers/{ID}"), |cover| cover["status"] == "done");
+    let z = format!(
+        r"\begin{{zed}} {SECRET} \defs [n: 0 \upto 1] \\ Op \defs \Xi {SECRET} \end{{zed}}"
+    );
+    make_until_id(owner, "refactorings", || {
+        id(owner
+            .upload("/api/v1/refactorings", &[("before", z.as_bytes()), ("after", z.as_bytes())]))
+    });
+    owner.ended(&format!("/api/v1/refactorings/{ID}"));
     for kind in ["experiments", "batches"] {
         owner.get(&format!("/api/v1/{kind}/{ID}/events")).expect(200, "done");
     }
@@ -179,6 +187,7 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
         format!("/crosscheck?{held}"),
         format!("/covers/new?{held}"),
         format!("/covers/new?project={ID}"),
+        format!("/refactorings?from={ID}"),
         format!("/mine?{held}"),
         format!("/score?{held}"),
         format!("/score/chart?{held}"),

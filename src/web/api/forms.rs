@@ -190,3 +190,20 @@ form_schema!(
     .concat(),
     []
 );
+
+form_schema!(
+    RefactoringForm,
+    [
+        ("before", Shape::File, "The specification in LaTeX, as a file or as text"),
+        ("after", Shape::File, "Its refactoring"),
+        ("retrieve", Shape::OptionalFile, "A schema that relates their states"),
+        ("scope", Shape::Text, "The size of each given set; 3 unless it is given"),
+        ("set", Shape::Text, "One `NAME=SIZE` a line"),
+        ("integers", Shape::Text, "`LOW..HIGH`, for those that nothing else bounds"),
+        ("operation", Shape::Text, "One a line; all unless some are given"),
+        ("rename", Shape::Text, "One `OLD=NEW` a line"),
+        ("state", Shape::Text, "The state schema, as `NAME` or `OLD=NEW`"),
+        ("init", Shape::Text, "The initialisation, likewise"),
+    ],
+    []
+);

@@ -15,6 +15,7 @@ mod forms;
 mod library;
 mod miners;
 mod operation;
+mod refactorings;
 mod results;
 mod rows;
 mod submissions;
@@ -102,6 +103,10 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(covers::cover_suite_as_csv))
         .routes(routes!(covers::replay_suite))
         .routes(routes!(covers::add_machine))
+        .routes(routes!(refactorings::create_refactoring, refactorings::list_refactorings))
+        .routes(routes!(refactorings::get_refactoring, refactorings::delete_refactoring))
+        .routes(routes!(refactorings::alloy_model))
+        .routes(routes!(refactorings::add_specification))
         .routes(routes!(library::import, library::list_items))
         .routes(routes!(library::get_item, library::delete_item))
         .routes(routes!(library::export_item))

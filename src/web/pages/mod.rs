@@ -23,6 +23,7 @@ mod methods;
 mod miners;
 mod queue;
 mod quick;
+mod refactorings;
 mod replay;
 mod results;
 mod run;
@@ -80,6 +81,9 @@ pub(super) fn router() -> Router<App> {
         .route("/covers/{id}", get(cover::show))
         .route("/covers/{id}/replay", post(cover::replay))
         .route("/covers/{id}/library", post(cover::add_to_library))
+        .route("/refactorings", get(refactorings::list).post(refactorings::submit))
+        .route("/refactorings/{id}", get(refactorings::show))
+        .route("/refactorings/{id}/library", post(refactorings::add_to_library))
         .route("/challenges", get(challenges::list).post(spec_form::submit))
         .route("/challenges/new", get(spec_form::new_challenge))
         .route("/challenges/{id}", get(challenges::show).post(challenges::enter))

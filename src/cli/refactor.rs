@@ -1,0 +1,122 @@
+//! `minerbench refactor`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::options::LimitFlags;
+use super::output::{check_writable, print, print_json, protect_input, spinner, warn, write_file};
+use super::systems::write_system;
+use super::{Result, Stop};
+use crate::diagnostic::Diagnostic;
+use crate::formats::{self, MAX_FILE_BYTES};
+use crate::refactoring::{Options, Request, Source, check, system, to_alloy};
+use crate::report::refactoring::report_text;
+
+#[derive(Args)]
+#[command(
+    after_help = "Exit status: 0 preserved within the scope; 1 different; 2 bad input; 3 undecided."
+)]
+#[command(mut_arg("seconds", |arg| arg.default_value("600")))]
+#[command(mut_arg("megabytes", |arg| arg.default_value("4096")))]
+pub(super) struct Refactor {
+    /// A Z specification in LaTeX
+    before: PathBuf,
+    /// The same after its refactoring
+    after: PathBuf,
+    /// The size of each given set, and the greatest length of a sequence
+    #[arg(long, value_name = "N", default_value_t = Options::default().scope)]
+    scope: usize,
+    /// Give one set another size; may be repeated
+    #[arg(long, value_name = "NAME=SIZE")]
+    set: Vec<String>,
+    /// What an integer without bounds ranges over, besides the numbers in the documents [default: -1..N]
+    #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true)]
+    integers: Option<String>,
+    /// Compare only this operation, and the initialisation; may be repeated
+    #[arg(long, value_name = "NAME")]
+    operation: Vec<String>,
+    /// A schema, variable or set that has a new name; may be repeated
+    #[arg(long, value_name = "OLD=NEW")]
+    rename: Vec<String>,
+    /// The state schema, or OLD=NEW [default: found by convention]
+    #[arg(long, value_name = "NAME")]
+    state: Option<String>,
+    /// The initialisation, or OLD=NEW [default: found by convention]
+    #[arg(long, value_name = "NAME")]
+    init: Option<String>,
+    /// Has a schema that relates the two states [default: components of the same name are equal]
+    #[arg(long, value_name = "FILE")]
+    retrieve: Option<PathBuf>,
+    /// Write the conditions as a model for the Alloy Analyzer
+    #[arg(long, value_name = "FILE")]
+    alloy: Option<PathBuf>,
+    /// Write the automaton of BEFORE's operations, for the `systems` of an experiment
+    #[arg(long, value_name = "FILE")]
+    system: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub(super) fn read_source(path: &Path) -> std::result::Result<Source, Diagnostic> {
+    let (bytes, mut warnings) = (formats::load(path, MAX_FILE_BYTES)?, Vec::new());
+    let text =
+        formats::decode(&bytes, &mut warnings).map_err(|error| error.in_file(path.display()))?;
+    warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", path.display())));
+    Ok(Source::new(path.display().to_string(), text))
+}
+
+fn as_flag(mut error: Diagnostic) -> Diagnostic {
+    error.field =
+        error.field.map(|field| if field == "machine" { field } else { format!("--{field}") });
+    error
+}
+
+impl Refactor {
+    fn request(&self) -> std::result::Result<Request, Diagnostic> {
+        let mut request = Request::new(read_source(&self.before)?, read_source(&self.after)?);
+        request.retrieve = self.retrieve.as_deref().map(read_source).transpose()?;
+        request.options.scope = self.scope;
+        let given = [
+            &self.set,
+            self.integers.as_slice(),
+            &self.operation,
+            &self.rename,
+            self.state.as_slice(),
+            self.init.as_slice(),
+        ];
+        for (field, texts) in Options::FIELDS.into_iter().zip(given) {
+            texts.iter().try_for_each(|text| request.options.add(field, text))?;
+        }
+        Ok(request)
+    }
+
+    pub fn execute(self) -> Result {
+        let (limits, request) = (self.limits.limits()?, self.request().map_err(as_flag)?);
+        for output in self.alloy.iter().chain(&self.system) {
+            check_writable(output)?;
+            [&self.before, &self.after]
+                .into_iter()
+                .chain(&self.retrieve)
+                .try_for_each(|input| protect_input(input, output))?;
+        }
+        let waiting = spinner("Checking");
+        let report = check(&request, &limits.start()).map_err(as_flag)?;
+        drop(waiting);
+        report.warnings.iter().for_each(warn);
+        if self.json { print_json(&report) } else { print(report_text(&report)) }?;
+        if let Some(path) = &self.alloy {
+            write_file(path, to_alloy(&request, report.method)?)?;
+        }
+        if let Some(path) = &self.system {
+            write_system(
+                path,
+                system(&request.before, &request.options, &limits.start()).map_err(as_flag)?,
+            )?;
+        }
+        report.preserved.ok_or(Stop::NoAnswer)?.then_some(()).ok_or(Stop::Different)
+    }
+}

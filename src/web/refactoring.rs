@@ -1,0 +1,58 @@
+//! The fields that ask for the check of a refactoring, for the page and the API alike.
+
+use super::fields::Fields;
+use super::upload::Upload;
+use crate::diagnostic::Diagnostic;
+use crate::formats;
+use crate::refactoring::{Options, Request, Source};
+
+pub(super) const DOCUMENTS: [&str; 3] = ["before", "after", "retrieve"];
+
+/// A file, or else the text in the field of that name.
+pub(super) fn source(upload: &Upload, field: &str) -> Result<Option<Source>, Diagnostic> {
+    let mut title = field.to_owned();
+    title[..1].make_ascii_uppercase();
+    match (upload.files(field), upload.fields.get(field)) {
+        ([], text) => Ok((!text.trim().is_empty()).then(|| Source::new(title, text))),
+        ([file], _) => {
+            let text = formats::decode(&file.bytes, &mut Vec::new())
+                .map_err(|error| error.in_file(&file.path).in_field(field))?;
+            Ok(Some(Source::new(&*file.path, text)))
+        }
+        _ => Err(Diagnostic::new("choose one file").in_field(field)),
+    }
+}
+
+pub(super) fn request(upload: &Upload) -> Result<Request, Diagnostic> {
+    let required = |field| {
+        source(upload, field)?
+            .ok_or_else(|| Diagnostic::new("give a Z specification in LaTeX").in_field(field))
+    };
+    let (mut request, fields) =
+        (Request::new(required("before")?, required("after")?), &upload.fields);
+    request.retrieve = source(upload, "retrieve")?;
+    request.options.scope = fields.number_or("scope", "a whole number", request.options.scope)?;
+    for field in Options::FIELDS {
+        let mut lines =
+            fields.all(field).flat_map(str::lines).filter(|line| !line.trim().is_empty());
+        lines.try_for_each(|line| request.options.add(field, line))?;
+    }
+    Ok(request)
+}
+
+/// Those that [`request`] makes it from.
+pub(super) fn fields(Request { before, after, retrieve, options, .. }: Request) -> Fields {
+    let (mut fields, written) = (Fields::default(), options.written());
+    DOCUMENTS
+        .into_iter()
+        .zip([before, after].into_iter().chain(retrieve))
+        .for_each(|(field, source)| fields.add(field, source.text));
+    fields.add("scope", options.scope);
+    for field in Options::FIELDS {
+        fields.add(
+            field,
+            Vec::from_iter(written.iter().filter(|it| it.0 == field).map(|it| &*it.1)).join("\n"),
+        );
+    }
+    fields
+}

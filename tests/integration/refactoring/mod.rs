@@ -1,0 +1,9 @@
+//! The checker of Z refactorings.
+
+mod command;
+mod server;
+
+fn example(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/examples/z/{path}.tex", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}

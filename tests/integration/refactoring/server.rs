@@ -1,0 +1,92 @@
+//! The routes and pages of refactorings.
+
+use super::example;
+use crate::support::{Browser, Server, records};
+
+const ROUTE: &str = "/api/v1/refactorings";
+
+#[test]
+fn the_api_checks_as_the_command_does_and_exports() {
+    let mut server = Server::start();
+    let texts = ["before", "wrong", "retrieve"].map(|name| {
+        let text = example(&format!("change-representation/{name}"));
+        server.workspace.write(&format!("{name}.tex"), &text);
+        text
+    });
+    let [before, after, retrieve] = texts.each_ref().map(|it| it.as_bytes());
+    let parts = [
+        ("before:before.tex", before),
+        ("after:wrong.tex", after),
+        ("retrieve:retrieve.tex", retrieve),
+        ("scope", b"4"),
+    ];
+    let address = server.upload(ROUTE, &parts).expect(202, "").header("location").to_owned();
+    server.kill_and_restart();
+    let printed = server.workspace.run("refactor before.tex wrong.tex --retrieve retrieve.tex --scope 4 --alloy model.als --json").stdout;
+    assert_eq!(
+        server.ended(&address)["result"],
+        serde_json::from_str::<serde_json::Value>(&printed).unwrap()
+    );
+    assert_eq!(
+        server.get(&format!("{address}/model.als")).text,
+        server.workspace.read("model.als")
+    );
+    server
+        .post(&format!("{address}/library"), "")
+        .expect(201, "all sequences of the operations on Topics");
+    let rows =
+        server.results(&server.submit("systems = ['library:1']\nprograms = 1\nminers = ['pta']"));
+    assert_eq!(records(&rows)[0]["precision"], "1.0");
+    assert_eq!(server.get(ROUTE).json()["items"][0]["name"], "Topics");
+    server.send("DELETE", &address, &[], "").expect(204, "");
+    server.get(&address).expect(404, "");
+}
+
+#[test]
+fn a_bad_request_is_refused_at_once_and_the_page_keeps_the_text() {
+    let (server, text) = (Server::start(), example("rename/before"));
+    let good = [("before", text.as_bytes()), ("after", text.as_bytes())];
+    for (field, value) in
+        [("scope", "many"), ("rename", "S=Gone"), ("operation", "Op9"), ("scopes", "3")]
+    {
+        assert_eq!(
+            server
+                .upload(ROUTE, &[good[0], good[1], (field, value.as_bytes())])
+                .expect(422, "")
+                .json()["field"],
+            field
+        );
+    }
+    assert_eq!(server.upload(ROUTE, &good[..1]).expect(422, "").json()["field"], "after");
+    let typo = text.replace("g' = g", "g' = h % <b>");
+    let parts = [good[0], ("after:typo.tex", typo.as_bytes())];
+    server.upload(ROUTE, &parts).expect(422, "typo.tex: line 27, column 8: `h` is not declared");
+    assert!(!server.upload("/refactorings", &parts).expect(422, "= h %").text.contains("<b>"));
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_user_sees_a_counterexample_and_mends_the_refactoring() {
+    let (server, browser) = (Server::start(), Browser::start());
+    browser.open(&format!("{}/refactorings", server.url));
+    browser.click("#examples a[href$='change-representation&wrong=true']");
+    browser.wait_for("#options[open]");
+    browser.inspect("refactoring-form");
+    browser.click("#refactoring button");
+    browser.wait_for_text(".counterexample", "Where Cancel differs");
+    browser.inspect("refactoring");
+    browser.click("#again");
+    server.workspace.write("after.tex", example("change-representation/after"));
+    browser.choose_file("#after-file", &server.workspace.path("after.tex"));
+    browser.click("#refactoring button");
+    browser.wait_for_text("#verdict", "Preserved within this scope");
+    browser.click("#alloy");
+    assert!(
+        std::fs::read_to_string(browser.downloaded("refactoring-2.als"))
+            .unwrap()
+            .contains("pred Retrieve[")
+    );
+    browser.click("#to-library button");
+    browser.wait_for_text("h1", "Topics (Z)");
+    assert_eq!(browser.console_errors(), [""; 0]);
+}
