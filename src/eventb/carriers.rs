@@ -33,6 +33,11 @@ pub(super) fn guesses(model: &Model, scope: &Scope) -> Vec<Vec<Carrier>> {
             guesses.extend((!guesses.contains(&other)).then_some(other));
         }
     }
+    // Many sets may all need the same size, which the above comes to late.
+    for index in 1..SIZES.len() {
+        let alike = Vec::from_iter(options.iter().map(|it| index.min(it.len().saturating_sub(1))));
+        guesses.extend((!guesses.contains(&alike)).then_some(alike));
+    }
     let carriers = |guess: Vec<usize>| {
         guess.into_iter().zip(&options).map(|(index, it)| it[index].clone()).collect()
     };

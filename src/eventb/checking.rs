@@ -67,6 +67,7 @@ pub(super) fn model(project: &Project, machine: usize, fixed: &[&str]) -> Result
             checked: &checked,
             lowering: Lowering::default(),
             variables: Vec::new(),
+            warnings: Vec::new(),
         };
         let errors =
             Vec::from_iter(result.diagnostics.iter().filter(|it| it.severity == Severity::Error));
@@ -93,6 +94,7 @@ struct Builder<'a> {
     checked: &'a ScModel,
     lowering: Lowering,
     variables: Vec<Unknown>,
+    warnings: Vec<String>,
 }
 
 impl<'a> Builder<'a> {
@@ -195,7 +197,7 @@ impl<'a> Builder<'a> {
             constants,
             axioms,
             invariants,
-            warnings,
+            warnings: [warnings, std::mem::take(&mut self.warnings)].concat(),
         })
     }
 
@@ -320,6 +322,11 @@ impl<'a> Builder<'a> {
         } else if event.label == INITIALISATION {
             let place = self.enter(machine.name(), INITIALISATION, None);
             for variable in (0..self.variables.len()).filter(|it| !assigned.contains(it)) {
+                let name = self.lowering.declarations.name(self.variables[variable].slot);
+                self.warnings.push(format!(
+                    "{}: INITIALISATION gives `{name}` no value, so it starts with any",
+                    machine.name()
+                ));
                 chosen.push(self.primed(variable));
                 choices.push((Some(place), Pred::all([])));
                 updates.push(Update {

@@ -39,19 +39,9 @@ impl Event {
         visit: &mut Visit<'_, 'b>,
     ) -> Result<Flow, Fault> {
         for theorem in &self.theorems {
-            evaluator.place = Some(theorem.place);
-            match evaluator.holds(&theorem.pred) {
-                Ok(true) => {}
-                Ok(false) => {
-                    return visit(
-                        evaluator,
-                        Firing::Failed(FindingKind::FalseTheorem, "the theorem is false"),
-                    );
-                }
-                Err(Fault::Undefined(cause)) => {
-                    return visit(evaluator, Firing::Failed(FindingKind::IllDefined, cause));
-                }
-                Err(other) => return Err(other),
+            // A theorem is a claim about the guards, and does not disable the event.
+            if let Some((kind, cause)) = theorem.judge(evaluator)? {
+                visit(evaluator, Firing::Failed(kind, cause))?;
             }
         }
         let Some((choices, first)) = &self.choices else { return self.update(evaluator, visit) };

@@ -11,7 +11,7 @@ use super::model::Event;
 use super::{Bindings, Finding, FindingKind, Instance, Result, Run, Step};
 use crate::automata::{StateId, Symbol, Transition};
 use crate::budget::Budget;
-use crate::logic::{Evaluator, Fault, Flow, Place, Swap, Value};
+use crate::logic::{Evaluator, Flow, Place, Swap, Value};
 
 /// Things that are numbered in the order they are first seen.
 pub(super) struct Numbered<T> {
@@ -129,11 +129,7 @@ impl<'a> Exploration<'a> {
     }
 
     fn load_constants(&self, choice: usize, evaluator: &mut Evaluator) {
-        for (constant, value) in
-            self.instance.open.iter().zip(&self.instance.choices[choice].values)
-        {
-            evaluator.values[constant.slot] = value.clone();
-        }
+        self.instance.choices[choice].load(&self.instance.open, evaluator);
     }
 
     fn variables(&self, state: StateId) -> impl Iterator<Item = &Value> + Clone {
@@ -189,7 +185,7 @@ impl<'a> Exploration<'a> {
                     self.bytes += 32 * usize::from(targets.insert(StateId(target)));
                     self.budget.hold(self.bytes)?;
                 }
-                Firing::Failed(kind, cause) if self.is_news(evaluator.place) => {
+                Firing::Failed(kind, cause) if self.is_news(kind, evaluator.place) => {
                     let mut message = cause.to_owned();
                     // Only then do all parameters have values.
                     if !event.parameters.is_empty() && !event.is_guard(evaluator.place) {
@@ -214,8 +210,8 @@ impl<'a> Exploration<'a> {
         Ok(())
     }
 
-    fn is_news(&self, place: Option<Place>) -> bool {
-        self.troubles.iter().all(|trouble| trouble.place != place)
+    fn is_news(&self, kind: FindingKind, place: Option<Place>) -> bool {
+        self.troubles.iter().all(|trouble| (trouble.kind, trouble.place) != (kind, place))
     }
 
     /// Checks the invariants in the states from `first` on.
@@ -229,16 +225,11 @@ impl<'a> Exploration<'a> {
             {
                 let (invariant, place) =
                     (&model.invariants[index], Some(model.invariants[index].place));
-                let (kind, cause) = match evaluator.holds(&invariant.pred) {
-                    Ok(true) => continue,
-                    Ok(false) if invariant.is_theorem => {
-                        (FindingKind::FalseTheorem, "the theorem is false")
-                    }
-                    Ok(false) => (FindingKind::ViolatedInvariant, "the invariant is violated"),
-                    Err(Fault::Undefined(cause)) => (FindingKind::IllDefined, cause),
-                    Err(other) => return Err(model.declarations.error(place, other)),
-                };
-                if self.is_news(place) {
+                let judged = invariant.judge(evaluator);
+                if let Some((kind, cause)) =
+                    judged.map_err(|it| model.declarations.error(place, it))?
+                    && self.is_news(kind, place)
+                {
                     let (message, choice) = (cause.to_owned(), self.choice(state));
                     self.troubles.push(Trouble {
                         kind,

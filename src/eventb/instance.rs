@@ -9,8 +9,9 @@ use sha2::{Digest, Sha256};
 
 use super::carriers::{Carrier, guesses};
 use super::checking::{model, with_deep_stack};
+use super::choices::{Choice, varied};
 use super::lowering::Lowering;
-use super::model::Model;
+use super::model::{BEYOND, Model};
 use super::project::unparsed;
 use super::{
     Bindings, Finding, FindingKind, ModelError, Project, Result, Run, Scope, ScopeReport, SetReport,
@@ -39,12 +40,6 @@ pub struct Instance {
     narrowed: BTreeSet<Slot>,
     pub(super) findings: Vec<Finding>,
     events: Arc<Alphabet>,
-}
-
-/// Values of the open constants, and the exchanges that leave them as they are.
-pub(super) struct Choice {
-    pub values: Vec<Value>,
-    pub swaps: Vec<Swap>,
 }
 
 impl Instance {
@@ -174,8 +169,10 @@ impl Instance {
         let swaps = Swap::keeping(&swaps, fixed.iter().map(|&slot| &evaluator.values[slot]));
         let unknowns = self.open.iter().filter(|it| !fixed.contains(&it.slot)).cloned().collect();
         let axioms = model.axioms.iter().filter(|axiom| !axiom.is_theorem);
+        let (trusted, axioms): (Vec<_>, Vec<_>) =
+            axioms.partition(|it| model.is_on_trust(it, &mut evaluator));
         let search =
-            Search::new(unknowns, axioms.map(|axiom| (Some(axiom.place), axiom.pred.clone())));
+            Search::new(unknowns, axioms.iter().map(|it| (Some(it.place), it.pred.clone())));
         let (mut seen, mut furthest, mut bytes) = (FxHashSet::default(), (0, None), 0);
         let solved = evaluator.solve(&search, &swaps, &mut |evaluator, found| {
             match found {
@@ -184,26 +181,33 @@ impl Instance {
                     self.note(FindingKind::IllDefined, evaluator.place, cause, Bindings::new())
                 }
                 Found::Solution(swaps) => {
-                    let values = Vec::from_iter(
-                        self.open.iter().map(|it| evaluator.values[it.slot].clone()),
-                    );
-                    bytes += values.iter().map(Value::bytes).sum::<usize>() + size_of_val(swaps);
+                    let choice = Choice::held(&self.open, evaluator, swaps);
+                    bytes +=
+                        choice.values.iter().map(Value::bytes).sum::<usize>() + size_of_val(swaps);
                     budget.hold(bytes)?;
-                    if seen.insert(values.clone()) {
+                    if seen.insert(choice.values.clone()) {
                         self.has_more_choices = self.choices.len() == self.scope.choices;
-                        if !self.has_more_choices {
-                            self.check_theorems(evaluator)?;
-                            self.choices.push(Choice { values, swaps: swaps.to_vec() });
-                        }
+                        self.choices.extend((!self.has_more_choices).then_some(choice));
                     }
                 }
             }
             Ok(Flow::stop_if(self.has_more_choices))
         });
-        solved.map_err(|fault| model.declarations.error(evaluator.place, fault))?;
+        let checked = solved.and_then(|_| {
+            if self.has_more_choices {
+                let first = std::mem::take(&mut self.choices);
+                self.choices = varied(first, &self.open, &search, &swaps, &mut evaluator)?;
+            }
+            (0..self.choices.len())
+                .try_for_each(|choice| self.check_theorems(choice, &mut evaluator))
+        });
+        checked.map_err(|fault| model.declarations.error(evaluator.place, fault))?;
         self.narrowed = std::mem::take(&mut evaluator.narrowed);
         if self.choices.is_empty() {
             return Err(self.unsatisfied(furthest.1.or(evaluator.place)).into());
+        }
+        for axiom in trusted {
+            self.note(FindingKind::Undecided, Some(axiom.place), BEYOND, Bindings::new());
         }
         Ok(())
     }
@@ -223,15 +227,14 @@ impl Instance {
         self.model.declarations.refusal(place, &message)
     }
 
-    fn check_theorems(&mut self, evaluator: &mut Evaluator) -> std::result::Result<(), Fault> {
+    fn check_theorems(
+        &mut self,
+        choice: usize,
+        evaluator: &mut Evaluator,
+    ) -> std::result::Result<(), Fault> {
+        self.choices[choice].load(&self.open, evaluator);
         for theorem in self.model.clone().axioms.iter().filter(|axiom| axiom.is_theorem) {
-            evaluator.place = Some(theorem.place);
-            let (kind, cause) = match evaluator.holds(&theorem.pred) {
-                Ok(true) => continue,
-                Ok(false) => (FindingKind::FalseTheorem, "the theorem is false"),
-                Err(Fault::Undefined(cause)) => (FindingKind::IllDefined, cause),
-                Err(other) => return Err(other),
-            };
+            let Some((kind, cause)) = theorem.judge(evaluator)? else { continue };
             self.note(kind, Some(theorem.place), cause, self.bindings(&self.open, evaluator));
         }
         Ok(())
@@ -239,7 +242,7 @@ impl Instance {
 
     fn note(&mut self, kind: FindingKind, place: Option<Place>, cause: &str, constants: Bindings) {
         let (place, run) = (self.label(place), Run { constants, steps: Vec::new() });
-        if self.findings.iter().all(|finding| finding.place != place) {
+        if self.findings.iter().all(|finding| finding.kind != kind || finding.place != place) {
             self.findings.push(Finding {
                 kind,
                 place,

@@ -315,7 +315,16 @@ fn unary(op: UnaryExprOp, operand: Expr) -> Expr {
         UnaryExprOp::Pow1 => Unary::NonemptySubsets,
         UnaryExprOp::KUnion => Unary::UnionOfAll,
         UnaryExprOp::KInter => Unary::IntersectionOfAll,
-        UnaryExprOp::KDom => Unary::Domain,
+        UnaryExprOp::KDom => match &operand {
+            // The domain of a λ may be infinite, and can still be tested for members.
+            Expr::Described(set) => match &set.member {
+                Expr::Binary(Binary::Pair, parts) => {
+                    return Expr::described(set.search.and([]), parts[0].clone());
+                }
+                _ => Unary::Domain,
+            },
+            _ => Unary::Domain,
+        },
         UnaryExprOp::KRan => Unary::Range,
         UnaryExprOp::KMin => Unary::Least,
         UnaryExprOp::KMax => Unary::Greatest,

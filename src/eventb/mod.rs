@@ -13,6 +13,7 @@
 
 mod carriers;
 mod checking;
+mod choices;
 mod execution;
 mod exploration;
 mod instance;

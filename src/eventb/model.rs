@@ -2,9 +2,12 @@
 
 use rossi::formula::{SealedTypeEnvironment, Type};
 
-use super::ModelError;
+use super::{FindingKind, ModelError};
 use crate::diagnostic::Diagnostic;
-use crate::logic::{Expr, Fault, Place, Pred, Search, Slot, Unknown};
+use crate::logic::{Evaluator, Expr, Fault, Place, Pred, Search, Slot, Unknown};
+
+pub(super) const BEYOND: &str =
+    "undecided: it needs a set or a number that is too large to compute";
 
 pub(super) struct Model {
     pub name: String,
@@ -64,6 +67,42 @@ pub(super) struct Abstraction {
     pub name: String,
     /// For each of our events, those that it refines there. A new event has none.
     pub events: Vec<Vec<String>>,
+}
+
+impl Statement {
+    /// What is wrong with an invariant or theorem, if anything. The evaluator gets its place.
+    pub fn judge(
+        &self,
+        evaluator: &mut Evaluator,
+    ) -> Result<Option<(FindingKind, &'static str)>, Fault> {
+        let earlier = std::mem::take(&mut evaluator.narrowed);
+        let truth = evaluator.holds(&self.pred);
+        let is_exact = evaluator.narrowed.is_empty();
+        evaluator.narrowed.extend(earlier);
+        evaluator.place = Some(self.place);
+        Ok(Some(match truth {
+            Ok(true) => return Ok(None),
+            Ok(false) if !is_exact => (
+                FindingKind::Undecided,
+                "undecided: it is false for the integers that were tried, but others may make it true",
+            ),
+            Ok(false) if self.is_theorem => (FindingKind::FalseTheorem, "the theorem is false"),
+            Ok(false) => (FindingKind::ViolatedInvariant, "the invariant is violated"),
+            Err(Fault::Undefined(cause)) => (FindingKind::IllDefined, cause),
+            Err(Fault::Beyond(_)) => (FindingKind::Undecided, BEYOND),
+            Err(exhausted) => return Err(exhausted),
+        }))
+    }
+}
+
+impl Model {
+    /// Whether an axiom speaks only of sets and of constants that are defined as infinite ones, and
+    /// cannot be computed. It is then taken on trust, since it rules out no choice of constants.
+    pub fn is_on_trust(&self, axiom: &Statement, evaluator: &mut Evaluator) -> bool {
+        let slots = axiom.pred.slots();
+        self.constants.iter().all(|constant| !slots.contains(&constant.slot))
+            && matches!(evaluator.holds(&axiom.pred), Err(Fault::Beyond(_)))
+    }
 }
 
 impl Event {

@@ -123,10 +123,16 @@ impl Source {
                 }
                 Ok(())
             });
+            // The parser passes over a guard or axiom that has an end tag.
+            let is_leaf = |name: &str| {
+                let kind = name.strip_prefix("org.eventb.core.");
+                kind.is_some_and(|it| it != "event" && !it.ends_with("File"))
+            };
             checked
                 .and_then(|()| {
-                    rossi::parse_xml(&self.text).map_err(|error| unparsed(&error, false))
+                    xml::with_empty_tags(self.text.trim_start_matches('\u{feff}'), is_leaf)
                 })
+                .and_then(|text| rossi::parse_xml(&text).map_err(|error| unparsed(&error, false)))
                 .map(|mut it| {
                     // In Rodin, a file's name is that of its component.
                     let (Component::Machine(rossi::Machine { name, .. })

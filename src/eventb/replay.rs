@@ -69,7 +69,9 @@ impl Replay {
         self.bind(&self.instance.open, types, &run.constants, evaluator, budget)?;
         for axiom in self.instance.model.axioms.iter().filter(|axiom| !axiom.is_theorem) {
             evaluator.place = Some(axiom.place);
-            if !evaluator.holds(&axiom.pred)? {
+            if !self.instance.model.is_on_trust(axiom, evaluator)
+                && !evaluator.holds(&axiom.pred)?
+            {
                 return Err(Halt::Mismatch(format!(
                     "the constants break {}",
                     self.instance.label(evaluator.place)

@@ -37,6 +37,8 @@ pub enum FindingKind {
     IllDefined,
     /// A nondeterministic action allows no new value.
     NoOutcome,
+    /// An invariant, theorem or axiom that may well be true, but cannot be shown so within the scope.
+    Undecided,
 }
 
 /// A fault of the model, with a shortest run that reaches it.

@@ -188,6 +188,84 @@ fn a_violated_invariant_comes_with_a_shortest_run() {
     assert_eq!(Step::listed(&small.state), "m = 3, n = 5");
 }
 
+#[test]
+fn integers_that_bound_each_other_are_found_whatever_their_names() {
+    for guard in [
+        "any s e where @g s ∈ ℕ ∧ e ∈ ℕ ∧ s ≥ 10 ∧ e > s",
+        "any s z where @g s ∈ ℕ ∧ z ∈ ℕ ∧ s ≥ 10 ∧ z > s",
+        "any p q r s t where @g p > q ∧ q > r ∧ r > s ∧ s > t ∧ t > 0",
+        "any p q r s t where @g p < q ∧ q < r ∧ r < s ∧ s < t ∧ t < −50",
+    ] {
+        assert_eq!(outcome(COLOURS, guard), Ok((true, vec![], true)), "{guard}");
+    }
+}
+
+#[test]
+fn a_claim_that_the_scope_cannot_settle_is_no_fault() {
+    let kinds = |invariant: &str| {
+        let text = format!(
+            "machine M variables x invariants @t x ∈ ℕ @i {invariant} events
+            event INITIALISATION then @a x ≔ 400 end event go end end"
+        );
+        let (instance, budget) = (instance(&text, &Scope::default()).unwrap(), Budget::unlimited());
+        let findings = Unfolding::new(&instance, 1, &budget).unwrap().findings().unwrap();
+        Vec::from_iter(findings.iter().map(|it| it.kind))
+    };
+    assert_eq!(kinds("∃k·k ∈ ℕ ∧ k ∗ k = x"), [FindingKind::Undecided]);
+    assert_eq!(kinds("2 ^ x > 0"), [FindingKind::Undecided]);
+    assert_eq!(kinds("x ∈ {k·k ∈ ℕ ∣ 2 ∗ k} ∧ x ∈ dom(λk·k ∈ ℕ ∣ k)"), []);
+    assert_eq!(kinds("x ∈ {k·k ∈ ℕ ∣ 2 ∗ k + 1}"), [FindingKind::ViolatedInvariant]);
+    assert_eq!(kinds("∀k·k ∈ ℕ ⇒ k > x"), [FindingKind::ViolatedInvariant]);
+
+    let context = "context C constants sq axioms @t sq ∈ ℕ → ℕ @d sq = (λx·x ∈ ℕ ∣ x ∗ x) end";
+    let (is_enabled, findings, _) = outcome(context, "where @g sq(30) = 900").unwrap();
+    assert_eq!(
+        (is_enabled, findings[0].kind, &*findings[0].place),
+        (true, FindingKind::Undecided, "C.t")
+    );
+}
+
+#[test]
+fn a_false_theorem_is_reported_and_leaves_its_event_enabled() {
+    let (is_enabled, findings, _) = outcome(COLOURS, "where @g a = a theorem @t a = b").unwrap();
+    assert_eq!((is_enabled, findings[0].kind), (true, FindingKind::FalseTheorem));
+}
+
+#[test]
+fn of_too_many_choices_those_taken_vary_every_constant() {
+    let context =
+        "context C constants j k m n axioms @a j ∈ 1‥20 ∧ k ∈ 1‥20 ∧ m ∈ 1‥20 ∧ n ∈ 1‥20 end";
+    for name in ["j", "k", "m", "n"] {
+        assert!(outcome(context, &format!("where @g {name} = 20")).unwrap().0, "{name}");
+    }
+}
+
+#[test]
+fn several_sets_may_all_need_an_unusual_size() {
+    let axioms =
+        ["P", "Q", "R", "S"].map(|set| format!("@{set} card({set}) ∗ card({set}) = 25")).join(" ");
+    assert!(outcome(&format!("context C sets P Q R S axioms {axioms} end"), "").unwrap().0);
+}
+
+#[test]
+fn rodin_elements_count_with_or_without_an_end_tag() {
+    for end in ["/>", "></org.eventb.core.guard>", "> <note/> </org.eventb.core.guard >"] {
+        let text = format!(
+            r#"<?xml version="1.0"?><org.eventb.core.machineFile version="5">
+            <org.eventb.core.event name="a" org.eventb.core.label="INITIALISATION"/>
+            <org.eventb.core.event name="b" org.eventb.core.label="always"></org.eventb.core.event>
+            <org.eventb.core.event name="c" org.eventb.core.label="never">
+            <org.eventb.core.guard name="d" org.eventb.core.label="g" org.eventb.core.predicate="1 &gt; 2"{end}
+            </org.eventb.core.event></org.eventb.core.machineFile>"#
+        );
+        let (project, budget) =
+            (Project::read(&[NamedFile::new("M.bum", text)]).unwrap(), Budget::unlimited());
+        let instance = Instance::new(&project, None, &Scope::default(), &budget).unwrap();
+        let found = language(Unfolding::new(&instance, 1, &budget).unwrap().automaton(), 1);
+        assert_eq!(found, BTreeSet::from([vec![], vec!["always".to_owned()]]), "{end}");
+    }
+}
+
 /// Over the integers x and y, the element e and the set T.
 fn predicate() -> impl Strategy<Value = String> {
     let number =

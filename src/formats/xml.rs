@@ -56,6 +56,26 @@ pub(super) fn root(text: &str) -> Option<String> {
     }
 }
 
+/// The same document, with each element that `is_leaf` names written as one empty tag.
+pub(crate) fn with_empty_tags(
+    text: &str,
+    is_leaf: impl Fn(&str) -> bool,
+) -> Result<String, Diagnostic> {
+    let (mut reader, mut written, mut copied) = (Reader::from_str(text), String::new(), 0);
+    loop {
+        match reader.read_event().map_err(malformed)? {
+            Event::Start(tag) if is_leaf(tag.name().0) => {
+                written += &text[copied..reader.buffer_position() as usize - ">".len()];
+                written += "/>";
+                reader.read_to_end(tag.name()).map_err(malformed)?;
+                copied = reader.buffer_position() as usize;
+            }
+            Event::Eof => return Ok(written + &text[copied..]),
+            _ => {}
+        }
+    }
+}
+
 /// Visits each tag with the names of the open elements, its own last. Errors get its place.
 pub(crate) fn walk(
     text: &str,

@@ -1,5 +1,7 @@
 //! From the hints that can be evaluated so far, the values worth trying for one unknown.
 
+use std::cmp::Reverse;
+
 use super::evaluate::OVERFLOW;
 use super::hints::{Hint, Says};
 use super::sets::Set;
@@ -14,6 +16,7 @@ pub(super) struct Candidates<'a> {
     bounds: [Option<i64>; 2],
     pub awaits_equation: bool,
     pub awaits_hint: bool,
+    pub awaits_lower_bound: bool,
 }
 
 /// The best source of one unknown.
@@ -24,6 +27,9 @@ pub(super) struct Source<'a> {
     pub estimate: f64,
     /// Whether giving other unknowns their values first would make it smaller.
     pub should_wait: bool,
+    /// Of unbounded integers that wait for each other, the least here goes first: the one whose
+    /// bound lies furthest out, since the others can then be sought next to it.
+    pub turn: (Reverse<Option<u64>>, bool),
 }
 
 impl<'a> Candidates<'a> {
@@ -36,6 +42,7 @@ impl<'a> Candidates<'a> {
             bounds: [None; 2],
             awaits_equation: false,
             awaits_hint: false,
+            awaits_lower_bound: false,
         }
     }
 
@@ -137,6 +144,11 @@ impl<'a> Candidates<'a> {
         let should_wait =
             (estimate > 1.0 && self.awaits_equation) || (estimate >= UNBOUNDED && self.awaits_hint);
         let demands = if pattern.is_none() { self.demands } else { nothing };
-        Source { pattern, set, demands, estimate, should_wait }
+        let furthest = self.bounds.into_iter().flatten().map(i64::unsigned_abs).max();
+        let turn = match estimate >= UNBOUNDED {
+            true => (Reverse(furthest), self.awaits_lower_bound),
+            false => Default::default(),
+        };
+        Source { pattern, set, demands, estimate, should_wait, turn }
     }
 }

@@ -92,6 +92,12 @@ impl Search {
         self.clauses.conditions.iter().map(|condition| &condition.pred)
     }
 
+    /// The same search, with further conditions after its own.
+    pub fn and(&self, more: impl IntoIterator<Item = Pred>) -> Self {
+        let own = self.clauses.conditions.iter().map(|it| (it.place, it.pred.clone()));
+        Self::new(self.unknowns.clone(), own.chain(more.into_iter().map(|pred| (None, pred))))
+    }
+
     pub(super) fn index_of(&self, expr: &Expr) -> Option<usize> {
         let Expr::Name(slot) = expr else { return None };
         self.unknowns.iter().position(|unknown| unknown.slot == *slot)

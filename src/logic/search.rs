@@ -4,11 +4,14 @@
 use super::candidates::{Candidates, Source};
 use super::hints::{Clauses, Fork, Needs, Says};
 use super::{Binary, Evaluator, Expr, Fault, Reach, Result, Search, Swap, Value};
+use crate::random::Stream;
 
 /// So few candidates are tried without splitting a disjunction into its cases.
 const FEW: f64 = 64.0;
 /// Cases within cases; each takes stack.
 const MAX_FORKS: usize = 100;
+/// A draw takes so many of an unknown's candidates.
+const SHUFFLED: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
@@ -46,6 +49,17 @@ impl<'b> Evaluator<'b> {
         Run::new(search, Reach::Few, report).begin(self, swaps)
     }
 
+    /// As [`Self::solve`], but in a random order, and through some of the candidates only.
+    pub fn draw(
+        &mut self,
+        search: &Search,
+        swaps: &[Swap],
+        random: &mut Stream,
+        report: &mut Report<'_, 'b>,
+    ) -> Result<Flow> {
+        Run { random: Some(random), ..Run::new(search, Reach::Few, report) }.begin(self, swaps)
+    }
+
     /// `given` is a pattern, and a value that gives its leaves theirs.
     pub(super) fn each_solution(
         &mut self,
@@ -76,6 +90,7 @@ impl<'b> Evaluator<'b> {
 struct Run<'s, 'r, 'b> {
     search: &'s Search,
     reach: Reach,
+    random: Option<&'r mut Stream>,
     report: &'r mut Report<'r, 'b>,
     is_known: Vec<bool>,
     /// The cases that are being assumed, each with its fork and the rank of its condition.
@@ -97,7 +112,7 @@ enum Next<'s> {
 impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
     fn new(search: &'s Search, reach: Reach, report: &'r mut Report<'r, 'b>) -> Self {
         let (is_known, end) = (vec![false; search.unknowns.len()], search.clauses.conditions.len());
-        Self { search, reach, report, is_known, cases: Vec::new(), end, fault: None }
+        Self { search, reach, random: None, report, is_known, cases: Vec::new(), end, fault: None }
     }
 
     fn begin(&mut self, evaluator: &mut Evaluator<'b>, swaps: &[Swap]) -> Result<Flow> {
@@ -193,6 +208,10 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
                         candidates.awaits_hint = true;
                         candidates.awaits_equation |=
                             matches!(hint.says, Says::Within { is_equation: true, .. });
+                        candidates.awaits_lower_bound |= matches!(
+                            &hint.says,
+                            Says::Compares(_, [_, high]) if self.search.index_of(high) == Some(index)
+                        );
                         continue;
                     }
                     self.point_at(evaluator, rank);
@@ -208,7 +227,7 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
             if source.estimate <= 1.0 {
                 return Ok(Next::Try(index, source));
             }
-            let order = |it: &Source| (it.should_wait, it.estimate);
+            let order = |it: &Source| (it.should_wait, it.estimate, it.turn);
             if best.as_ref().is_none_or(|(_, best)| order(&source) < order(best)) {
                 best = Some((index, source));
             }
@@ -278,13 +297,18 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
         let rank = conditions.iter().position(|it| it.needs.contains(&unknown));
         rank.into_iter().for_each(|rank| self.point_at(evaluator, rank));
         evaluator.has_narrowed = false;
-        let values = match evaluator.superset(&source.set, &source.demands, self.reach) {
+        let mut values = match evaluator.superset(&source.set, &source.demands, self.reach) {
             Err(Fault::Undefined(cause)) => {
                 return (self.report)(evaluator, Found::Undefined(cause));
             }
             other => other?,
         };
         let is_narrowed = evaluator.has_narrowed;
+        if let Some(random) = &mut self.random {
+            let mut some = Vec::from_iter(values.take(SHUFFLED));
+            (1..some.len()).for_each(|last| some.swap(last, random.below(last + 1)));
+            values = Box::new(some.into_iter());
+        }
         newly.iter().for_each(|&leaf| self.is_known[leaf] = true);
         let (ready, mut flow) = (self.ready_conditions(Some(&newly)), Flow::Next);
         for value in values {
@@ -297,8 +321,8 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
             }
         }
         newly.iter().for_each(|&leaf| self.is_known[leaf] = false);
-        // A search that has found what it wanted has missed nothing.
-        if is_narrowed && flow == Flow::Next {
+        // A quantifier that has found its witness has missed nothing.
+        if is_narrowed && (flow == Flow::Next || self.reach == Reach::Few) {
             evaluator.narrowed.insert(slot);
         }
         Ok(flow)

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::spaces::Demands;
 use super::value::sorted;
-use super::{Binary, Comprehension, Evaluator, Expr, Fault, Flow, Result, Space, Unary, Value};
+use super::{
+    Binary, Comprehension, Evaluator, Expr, Fault, Flow, Result, Space, Test, Unary, Value,
+};
 
 /// The largest set that is listed.
 pub(super) const MAX_MEMBERS: usize = 1_000_000;
@@ -177,6 +179,12 @@ impl Evaluator<'_> {
             },
             Set::Described(Comprehension { search, member }) => {
                 let is_it = |it: &mut Self| Ok(Flow::stop_if(it.value(member)? == *value));
+                // As an equation, 2·k = 100 says where k lies.
+                let equation = || Test::Equal.of(member.clone(), Expr::Literal(value.clone()));
+                let is_computed =
+                    matches!(value, Value::Int(_)) && search.index_of(member).is_none();
+                let solved = is_computed.then(|| search.and([equation()]));
+                let search = solved.as_ref().unwrap_or(search);
                 self.each_solution(search, Some((member, value)), Reach::Finite, is_it)?
                     == Flow::Stop
             }

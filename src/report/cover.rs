@@ -80,7 +80,7 @@ pub fn cover_text(summary: &Summary) -> String {
         format!("The automaton is not finished: it is wrong on `{}`.", word.join(" "))
     }));
     lines.push(format!(
-        "\n{:20}{}, of which {} end in a refusal",
+        "\n{:20}{}, {} with a refusal at the end",
         "conformance",
         counted(summary.tests, "test"),
         grouped(summary.refusal_tests)
