@@ -16,6 +16,7 @@ mod pages;
 mod query;
 mod quick;
 mod refactoring;
+mod tools;
 mod upload;
 
 use axum::Router;
@@ -27,6 +28,7 @@ pub use guard::AllowedHosts;
 
 use crate::app::App;
 use identity::viewer;
+use tools::TOOLS;
 
 /// Every route, behind the guards.
 pub fn router(app: App, hosts: AllowedHosts) -> Router {

@@ -202,6 +202,7 @@ fn own_files_are_previewed_benchmarked_scored_and_mined() {
     browser.wait_for_text("table.scores", "log.csv");
     browser.inspect("results-library");
 
+    browser.click("#tools summary");
     browser.click("nav a[href='/score']");
     browser.choose_file("#reference", &reference);
     browser.choose_file(
@@ -215,6 +216,7 @@ fn own_files_are_previewed_benchmarked_scored_and_mined() {
     browser.click("form.panel .actions button");
     browser.wait_for_text("#wrong-traces .columns > :last-child", "None, of any length");
 
+    browser.click("#tools summary");
     browser.click("nav a[href='/mine']");
     browser.choose_file("#files", &log);
     browser.click("form.panel .actions button");

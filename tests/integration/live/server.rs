@@ -128,6 +128,7 @@ fn from_the_example_to_a_live_system_against_a_file() {
     let marked = dot(OLD).replace("reboot", "<b>reboot</b>");
     let (server, browser) = (naming(&Adapter::start(&marked), &[]), Browser::start());
     browser.open(&server.url);
+    browser.click("#tools summary");
     browser.click("nav a[href='/crosscheck']");
     browser.inspect("crosscheck-form");
     browser.click("#example button");
