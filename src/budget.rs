@@ -18,13 +18,18 @@ const STEPS_BETWEEN_CHECKS: usize = 8192;
 
 /// Why an algorithm stopped early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Exhausted {
+    /// Its CPU time ran out.
     #[error("the time limit was reached")]
     Time,
+    /// Its tables grew past the limit.
     #[error("the memory limit was reached")]
     Memory,
+    /// An automaton grew past this number of states.
     #[error("the automaton grew past {0} states")]
     States(usize),
+    /// Its [`Cancellation`] was set.
     #[error("the work was cancelled")]
     Cancelled,
 }
@@ -34,10 +39,12 @@ pub enum Exhausted {
 pub struct Cancellation(Arc<AtomicBool>);
 
 impl Cancellation {
+    /// Stops all work whose budget has it, at that budget's next check.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// Whether this or a clone has been cancelled.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
@@ -73,10 +80,12 @@ impl Budget {
         }
     }
 
+    /// One that never runs out.
     pub fn unlimited() -> Self {
         Self::new(Duration::MAX, usize::MAX)
     }
 
+    /// Lets another thread stop the work.
     #[must_use]
     pub fn cancelled_by(mut self, cancellation: &Cancellation) -> Self {
         self.cancellation = cancellation.clone();
@@ -95,8 +104,9 @@ impl Budget {
     }
 
     /// Looks at the clock and the cancellation flag now.
-    pub fn check(&self) -> Result<(), Exhausted> {
-        self.steps_since_check.set(0);
+    pub(crate) fn check(&self) -> Result<(), Exhausted> {
+        // Once it has run out, every report fails, so that a caller who asks twice gets one answer.
+        self.steps_since_check.set(STEPS_BETWEEN_CHECKS);
         if self.cancellation.is_cancelled() {
             return Err(Exhausted::Cancelled);
         }
@@ -104,6 +114,7 @@ impl Budget {
         if self.wall_start.elapsed() > self.time && self.cpu_start.elapsed() > self.time {
             return Err(Exhausted::Time);
         }
+        self.steps_since_check.set(0);
         Ok(())
     }
 
@@ -119,24 +130,25 @@ impl Budget {
 
     /// Records what another process used, which did the work in this thread's place. The times of
     /// several add up. The thread's own work stays limited, but is no longer reported.
-    pub fn stand_for_process(&self, cpu_time: Duration, peak_memory: usize) {
+    pub(crate) fn stand_for_process(&self, cpu_time: Duration, peak_memory: usize) {
         let (time, memory) = self.processes.get().unwrap_or_default();
         self.processes.set(Some((time + cpu_time, memory.max(peak_memory))));
     }
 
+    /// What has been used so far.
     pub fn cpu_time(&self) -> Duration {
         self.processes.get().map_or_else(|| self.cpu_start.elapsed(), |(time, _)| time)
     }
 
-    pub fn time_limit(&self) -> Duration {
+    pub(crate) fn time_limit(&self) -> Duration {
         self.time
     }
 
-    pub fn memory_limit(&self) -> usize {
+    pub(crate) fn memory_limit(&self) -> usize {
         self.memory
     }
 
-    pub fn cancellation(&self) -> &Cancellation {
+    pub(crate) fn cancellation(&self) -> &Cancellation {
         &self.cancellation
     }
 
@@ -162,6 +174,7 @@ mod tests {
     fn endless_work_runs_out_of_time() {
         let budget = Budget::new(Duration::from_millis(1), 0);
         assert_eq!(spin(&budget), Exhausted::Time);
+        assert_eq!(budget.spend(0), Err(Exhausted::Time), "it stays so");
     }
 
     #[test]

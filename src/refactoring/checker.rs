@@ -54,6 +54,15 @@ pub(super) fn check(pair: &Pair, budget: &Budget) -> Report {
     };
     let has = |preserved| report.verdicts().any(|it| it.preserved == preserved);
     report.preserved = if has(Some(false)) { Some(false) } else { (!has(None)).then_some(true) };
+    let is_part = |it: &&Verdict| {
+        it.counterexample.is_some()
+            && pair.sides.iter().all(|side| side.specification.is_helper(&it.name))
+    };
+    let parts =
+        Vec::from_iter(report.operations.iter().filter(is_part).map(|it| &*it.name)).join(", ");
+    if !parts.is_empty() {
+        report.warnings.push(format!("also a part of other operations: {parts}; if it is no more than that, name the operations to compare"));
+    }
     if report.operations.is_empty() {
         report
             .warnings

@@ -1,13 +1,13 @@
 //! Whether a refactoring of a Z specification preserves its behaviour, within a scope.
 //!
 //! ```
-//! use minerbench::budget::Budget;
-//! use minerbench::refactoring::{EXAMPLES, check};
+//! use minerbench::Budget;
+//! use minerbench::internals::refactoring::{EXAMPLES, check};
 //!
 //! let example = &EXAMPLES[0];
 //! assert_eq!(check(&example.right(), &Budget::unlimited())?.preserved, Some(true));
 //! assert_eq!(check(&example.wrong(), &Budget::unlimited())?.preserved, Some(false));
-//! # Ok::<(), minerbench::diagnostic::Diagnostic>(())
+//! # Ok::<(), minerbench::Diagnostic>(())
 //! ```
 
 mod alloy;
@@ -24,7 +24,7 @@ mod solver;
 mod tests;
 mod unfolding;
 
-pub use examples::{EXAMPLES, Example};
+pub use examples::EXAMPLES;
 pub use report::{Condition, Counterexample, Method, Report, Side, Step, Values, Verdict};
 pub use request::{Options, Request, Source};
 

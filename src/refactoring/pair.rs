@@ -123,7 +123,17 @@ impl Pair {
             renames: options.renames.clone(),
             warnings: Vec::new(),
         };
-        for name in pair.names(&options.operations, &undoing)? {
+        let names = pair.names(&options.operations, &undoing)?;
+        for model in &pair.sides {
+            // Operations that the user has left out need no warning.
+            let unasked = model.specification.operations().into_iter().map(String::from);
+            let known = Vec::from_iter(
+                unasked.filter(|_| !options.operations.is_empty()).chain(names.clone()),
+            );
+            pair.warnings.extend(model.specification.cautions(&known));
+        }
+        pair.warnings.dedup();
+        for name in names {
             let operation = pair.operation(&name)?;
             pair.operations.push((name, operation));
         }

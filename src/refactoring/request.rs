@@ -46,7 +46,7 @@ pub struct Request {
 #[schema(as = RefactoringOptions)]
 #[non_exhaustive]
 pub struct Options {
-    /// The size of a given set, and the greatest length of a sequence that nothing else bounds.
+    /// The size of a given set, and the greatest length of a sequence.
     pub scope: usize,
     /// Sizes of single given sets.
     pub sets: BTreeMap<String, usize>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::claims::{Part, Variables};
-use super::roles::Specification;
+use super::roles::{Specification, is_used};
 use super::{Result, Side, Source};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::logic::{Expr, Pred, Test};
@@ -75,15 +75,32 @@ impl Retrieve {
         let is_own = |name: &String| {
             sides.iter().all(|it| it.state != *name && it.init.as_ref() != Some(name))
         };
-        let mut schemas = document.schemas.iter().rev().map(|it| &it.0).filter(|name| is_own(name));
-        let found = schemas
-            .find_map(|name| Some((name.clone(), meanings(document.signature(name)?, states)?)));
+        if !document.axioms.is_empty() {
+            return Err(refuse(
+                "an axiom belongs in one of the specifications; for a constant with a new name, give a rename",
+            ));
+        }
+        let schemas = document
+            .schemas
+            .iter()
+            .map(|it| &it.0)
+            .filter(|name| is_own(name) && !is_used(&document, name));
+        let mut found = schemas
+            .filter_map(|name| Some((name.clone(), meanings(document.signature(name)?, states)?)));
         let (schema, meanings) = found
+            .next()
             .ok_or_else(|| refuse("it has no schema whose components are all of the two states"))?;
+        if let Some((other, _)) = found.next() {
+            return Err(refuse(&format!(
+                "both {} and {} could be the relation; keep one",
+                quoted(&schema),
+                quoted(&other)
+            )));
+        }
         equal.retain(|[name, _]| {
             !meanings.iter().any(|(own, (_, plain))| plain == name && own != name)
         });
-        let description = format!("the schema {schema} of {}", source.name);
+        let description = format!("they are related by the schema {schema}");
         Ok(Self {
             equal,
             written: Some(Written { document, schema, meanings }),

@@ -7,7 +7,7 @@ use super::Result;
 use super::claims::{Part, Variables};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::logic::{Expr, Pred, Test};
-use crate::zed::{Document, Signature, World, exists, undecorated};
+use crate::zed::{Document, Signature, World, exists, undecorated, unread};
 
 pub(super) struct Specification {
     pub document: Arc<Document>,
@@ -25,7 +25,7 @@ fn schemas(document: &Document) -> impl Iterator<Item = (&str, &Signature)> {
     named.filter_map(|(name, _)| Some((&**name, document.signature(name)?)))
 }
 
-fn is_used(document: &Document, name: &str) -> bool {
+pub(super) fn is_used(document: &Document, name: &str) -> bool {
     document.schemas.iter().any(|(_, used)| used.contains(name))
 }
 
@@ -140,7 +140,7 @@ impl Specification {
         Ok(Self { document: Arc::new(document), state, components, init })
     }
 
-    /// Whether it changes the state, or gives an output from it.
+    /// Whether it changes the state, gives an output from it, or tests an input against it.
     pub fn is_operation(&self, name: &str) -> bool {
         self.document.signature(name).is_some_and(|own| {
             let has = |decoration| {
@@ -148,7 +148,8 @@ impl Specification {
             };
             Some(name) != self.init.as_deref()
                 && ((has("") && (has("'") || own.keys().any(|it| it.ends_with('!'))))
-                    || (has("'") && !is_used(&self.document, name)))
+                    || (!is_used(&self.document, name)
+                        && (has("'") || (has("") && own.keys().any(|it| it.ends_with('?'))))))
         })
     }
 
@@ -160,6 +161,31 @@ impl Specification {
                 .filter(|name| self.is_operation(name))
                 .collect(),
         }
+    }
+
+    /// What a verdict would pass over in silence. `compared` are the operations.
+    pub fn cautions(&self, compared: &[String]) -> Vec<String> {
+        let Document { file, text, .. } = &*self.document;
+        let mut cautions =
+            Vec::from_iter(unread(text).into_iter().map(|it| it.in_file(file).to_string()));
+        let has_role = |name: &str| {
+            name == self.state
+                || Some(name) == self.init.as_deref()
+                || compared.iter().any(|it| it == name)
+                || is_used(&self.document, name)
+        };
+        let idle =
+            Vec::from_iter(schemas(&self.document).map(|it| it.0).filter(|it| !has_role(it)));
+        if !idle.is_empty() {
+            cautions.push(format!("{file}: not compared: {}", idle.join(", ")));
+        }
+        if let Some(init) = &self.init
+            && let Some(own) = self.document.signature(init)
+            && own.len() > self.components.len()
+        {
+            cautions.push(format!("{file}: {init} has more components than one state, and only the states that it allows are compared"));
+        }
+        cautions
     }
 
     /// Whether it may be only a part of other operations.

@@ -26,7 +26,7 @@ pub fn method(report: &Report) -> String {
     };
     let [before, after] = &report.states;
     let states =
-        if before == after { named(report, before) } else { format!("{before}, then {after}") };
+        if before == after { named(report, before) } else { format!("{before} and {after}") };
     format!("{states}: {}. {conditions}.", report.relation)
 }
 

@@ -33,7 +33,7 @@ pub(super) enum Body {
 #[derive(Default)]
 pub struct Document {
     pub file: String,
-    pub(super) text: String,
+    pub text: String,
     pub(super) names: HashMap<String, Meaning>,
     /// Those that it has defined itself.
     defined: BTreeSet<String>,

@@ -8,7 +8,7 @@ use super::syntax::{Declaration, Shape, Term, Text};
 use super::toolkit::{part, tuple};
 use super::{Document, Result, Type, World};
 use crate::diagnostic::{Diagnostic, grouped, quoted};
-use crate::logic::{Binary, Expr, Search};
+use crate::logic::{Binary, Expr, Search, Value};
 
 /// With the schemas that a formula uses written out.
 const MAX_DEPTH: usize = 150;
@@ -29,6 +29,24 @@ pub(super) struct Lowering<'a> {
     /// The schemas that the formula itself has named.
     pub used: BTreeSet<String>,
     depth: usize,
+}
+
+/// The value of an expression such as `-5` or `24 * 60`.
+fn fixed_number(expr: &Expr) -> Option<i32> {
+    match expr {
+        Expr::Literal(Value::Int(number)) => i32::try_from(*number).ok(),
+        Expr::Binary(operator, sides) => {
+            let operate = match operator {
+                Binary::Add => i32::checked_add,
+                Binary::Subtract => i32::checked_sub,
+                Binary::Multiply => i32::checked_mul,
+                Binary::FloorDivide => i32::checked_div,
+                _ => return None,
+            };
+            operate(fixed_number(&sides[0])?, fixed_number(&sides[1])?)
+        }
+        _ => None,
+    }
 }
 
 impl<'a> Lowering<'a> {
@@ -111,16 +129,14 @@ impl<'a> Lowering<'a> {
             return Err(self.too_large(term.at));
         }
         self.world.nodes = MAX_NODES - room;
+        self.world.numbers.extend(fixed_number(&typed.expr).map(i64::from));
         Ok(typed)
     }
 
     fn unmeasured(&mut self, term: &Term, locals: &Locals) -> Result<Typed> {
         let at = term.at;
         match &term.shape {
-            Shape::Number(number) => {
-                self.world.numbers.insert(*number);
-                Ok(Typed { expr: Expr::int(*number), kind: Type::Int })
-            }
+            Shape::Number(number) => Ok(Typed { expr: Expr::int(*number), kind: Type::Int }),
             Shape::Name(name) if !self.is_schema(term, locals) => self
                 .value(name, locals)
                 .or_else(|| super::toolkit::constant(name))

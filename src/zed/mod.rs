@@ -1,9 +1,10 @@
 //! Z specifications in LaTeX: read, type-checked, and lowered to formulas that can be solved.
 //!
-//! A relation such as `=` or `∈` is false if one of its sides is undefined, and a comprehension
-//! leaves undefined members out.
+//! A relation such as `=` or `∈` is false if one of its sides is undefined, so `≠` and `∉` are then
+//! true. A comprehension leaves undefined members out.
 
 mod document;
+mod environments;
 mod expressions;
 mod parser;
 mod schemas;
@@ -14,8 +15,9 @@ mod types;
 mod world;
 
 pub use document::{Document, Signature};
+pub use environments::{names, unread};
 pub use schemas::{exists, not};
-pub use tokens::{names, undecorated};
+pub use tokens::undecorated;
 pub use types::Type;
 use world::Carrier;
 pub use world::World;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::environments::environments;
 use super::syntax::{Declaration, Paragraph, Shape, Term, Text};
-use super::tokens::{Kind, Token, environments};
+use super::tokens::{Kind, Token};
 use crate::diagnostic::{Diagnostic, quoted};
 
 /// Operators in a row nest as brackets do.

@@ -20,6 +20,24 @@ pub fn not(pred: Pred) -> Pred {
     if let Pred::Not(inner) = pred { Pred::clone(&inner) } else { Pred::Not(Arc::new(pred)) }
 }
 
+/// An `∃` among the conjuncts joins this one, so that its equations can define our unknowns too,
+/// as in `A ⨟ B ⨟ C`. Each has unknowns of its own, so none is captured.
+fn joined_exists(mut unknowns: Vec<Unknown>, body: Pred) -> Pred {
+    fn gather(pred: &Pred, unknowns: &mut Vec<Unknown>, conditions: &mut Vec<Pred>) {
+        match pred {
+            Pred::All(parts) => parts.iter().for_each(|it| gather(it, unknowns, conditions)),
+            Pred::Exists(inner) if unknowns.len() + inner.unknowns().len() <= MAX_COMPONENTS => {
+                unknowns.extend_from_slice(inner.unknowns());
+                conditions.extend(inner.conditions().cloned());
+            }
+            other => conditions.push(other.clone()),
+        }
+    }
+    let mut conditions = Vec::new();
+    gather(&body, &mut unknowns, &mut conditions);
+    Pred::Exists(Arc::new(Search::new(unknowns, conditions.into_iter().map(|it| (None, it)))))
+}
+
 pub fn exists(unknowns: Vec<Unknown>, body: Pred) -> Pred {
     Pred::Exists(Arc::new(Search::new(unknowns, [(None, body)])))
 }
@@ -304,7 +322,10 @@ impl<'a> Lowering<'a> {
             ours.insert(name, between.clone());
             theirs.insert(partner, between);
         }
-        Ok(exists(unknowns, Pred::all([self.pred(left, &ours)?, self.pred(right, &theirs)?])))
+        Ok(joined_exists(
+            unknowns,
+            Pred::all([self.pred(left, &ours)?, self.pred(right, &theirs)?]),
+        ))
     }
 
     pub fn pred(&mut self, term: &Term, locals: &Locals) -> Result<Pred> {

@@ -1,8 +1,6 @@
-//! The Z in a LaTeX document, as tokens. Prose, comments and layout are dropped.
+//! The text of a Z environment as tokens. Layout is dropped.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -22,15 +20,6 @@ pub(super) struct Token {
     pub at: usize,
 }
 
-pub(super) struct Environment {
-    pub name: String,
-    pub at: usize,
-    /// The last is [`Kind::End`].
-    pub tokens: Vec<Token>,
-}
-
-const ENVIRONMENTS: [&str; 6] = ["zed", "syntax", "axdef", "schema", "gendef", "machine"];
-const OBJECT_Z: [&str; 2] = ["class", "genschema"];
 const LAYOUT: &str = r"\, \; \: \! \quad \qquad \t \zbreak \znewpage \left \right \big \Big \mathit \mathrm \mathsf \mathbf \textit \texttt \text \mbox \mathbin \mathrel";
 /// Commands whose argument is no Z.
 const ASIDES: [&str; 5] = [r"\label", r"\comment", r"\hspace", r"\vspace", r"\tag"];
@@ -39,7 +28,15 @@ const SYNONYMS: &str = r"\wedge=\land \vee=\lor \neg=\lnot \Rightarrow=\implies 
     \sdef=\defs \ddef=::= \all=\forall \exi=\exists \mem=\in \nem=\notin \uni=\cup \subs=\subseteq \tfun=\fun \ffun=\pfun \finj=\pinj
     \fovr=\oplus \dsub=\ndres \rsub=\nrres \fcmp=\comp \zcmp=\semi \zhide=\hide \lseq=\langle \rseq=\rangle \integer=\num \nat_1=\natone
     \negate=- \map=\mapsto \zand=\land \zor=\lor \znot=\lnot \frown=\cat \to=\fun \rightarrow=\fun \leftrightarrow=\rel \backslash=\setminus
-    \LET=\let \IF=\if \THEN=\then \ELSE=\else \also=\\ \newline=\\ \ldots=\upto \dots=\upto";
+    \LET=\let \IF=\if \THEN=\then \ELSE=\else \also=\\ \newline=\\ \ldots=\upto \dots=\upto \seqone=\seq_1 \union=\cup";
+const PHRASES: [(&str, &str); 6] = [
+    (r"\mathbb{N}_1", r"\natone"),
+    (r"\mathbb{N}", r"\nat"),
+    (r"\mathbb{Z}", r"\num"),
+    (r"\mathbb{P}", r"\power"),
+    (r"\not\in", r"\notin"),
+    (r"\widehat{=}", r"\defs"),
+];
 /// A line break next to one of these only continues the line.
 const CONTINUING: &str = r"\land \lor \implies \iff = \neq < > \leq \geq \in \notin \subseteq \subset \supseteq \supset \cup \cap \setminus
     \oplus \cat \mapsto \upto + * \div \mod \cross \rel \pfun \fun \pinj \inj \psurj \surj \bij \dres \rres \ndres \nrres \comp \circ
@@ -52,94 +49,11 @@ fn listed(list: &str, sign: &str) -> bool {
     list.split_whitespace().any(|it| it == sign)
 }
 
-/// The text with each comment blanked, so that offsets stay. fuzz reads a line after `%% `.
-fn uncommented(text: &str) -> String {
-    let blank = |line: &str| {
-        let mut is_escaped = false;
-        let start = line.find(|c| {
-            let is_comment = c == '%' && !is_escaped;
-            is_escaped = c == '\\' && !is_escaped;
-            is_comment
-        });
-        match start {
-            Some(0) if line.starts_with("%% ") && line.contains('\\') => {
-                format!("  {}", &line[2..])
-            }
-            Some(start) => format!("{}{}", &line[..start], " ".repeat(line.len() - start)),
-            None => line.to_owned(),
-        }
-    };
-    Vec::from_iter(text.split('\n').map(blank)).join("\n")
-}
-
 pub fn undecorated(name: &str) -> &str {
     name.trim_end_matches(['\'', '?', '!'])
 }
 
-/// All that the Z of a document has, without decorations.
-pub fn names(text: &str) -> Result<BTreeSet<String>, Diagnostic> {
-    let tokens = environments(text, &BTreeMap::new())?.into_iter().flat_map(|it| it.tokens);
-    Ok(tokens
-        .filter_map(|token| {
-            if let Kind::Name(name) = token.kind {
-                Some(undecorated(&name).to_owned())
-            } else {
-                None
-            }
-        })
-        .collect())
-}
-
-/// A name that is a key of `renames` is read as its value.
-pub(super) fn environments(
-    text: &str,
-    renames: &BTreeMap<String, String>,
-) -> Result<Vec<Environment>, Diagnostic> {
-    let (code, mut found) = (uncommented(text), Vec::new());
-    // Some collections print a whole specification verbatim.
-    let wrapper = code.find(r"\begin{verbatim}").filter(|&at| code[..at].trim().is_empty());
-    let mut from = code.find(r"\begin{document}").or(wrapper.map(|at| at + 1)).unwrap_or(0);
-    while let Some(at) = code[from..].find(r"\begin{").map(|offset| from + offset) {
-        let name = code[at + 7..].split('}').next().unwrap_or_default();
-        let (start, refuse) = ((at + 8 + name.len()).min(code.len()), |cause: String| {
-            Diagnostic::new(cause).at_offset(text, at)
-        });
-        let (end, is_quoted) = (
-            code[start..].find(&format!(r"\end{{{name}}}")),
-            code[..at].rsplit(char::is_whitespace).next().is_some_and(|it| it.contains(r"\verb")),
-        );
-        from = start;
-        if is_quoted {
-            continue;
-        } else if OBJECT_Z.contains(&name) {
-            return Err(refuse(format!("the environment {} is not supported", quoted(name))));
-        } else if ENVIRONMENTS.contains(&name)
-            || ["verbatim", "comment", "lstlisting"].contains(&name)
-        {
-            from +=
-                end.ok_or_else(|| refuse(format!("the environment {} has no end", quoted(name))))?;
-            if ENVIRONMENTS.contains(&name) {
-                let mut tokens = tokens(&code[..from], start)
-                    .map_err(|(at, cause)| Diagnostic::new(cause).at_offset(text, at))?;
-                for token in &mut tokens {
-                    if let Kind::Name(name) = &mut token.kind
-                        && let Some(other) = renames.get(undecorated(name))
-                    {
-                        name.replace_range(..undecorated(name).len(), other);
-                    }
-                }
-                found.push(Environment {
-                    name: name.to_owned(),
-                    at,
-                    tokens: without_soft_breaks(tokens, from),
-                });
-            }
-        }
-    }
-    Ok(found)
-}
-
-fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, String)> {
+pub(super) fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, String)> {
     let mut tokens = Vec::new();
     while let Some(first) = code[at..].chars().next() {
         let rest = &code[at..];
@@ -230,6 +144,8 @@ fn name(text: &str) -> (usize, String) {
             [b'_', next, ..] if next.is_ascii_alphanumeric() => (2, &rest[..2]),
             [b'\'' | b'?' | b'!', ..] => (1, &rest[..1]),
             [next, ..] if next.is_ascii_alphanumeric() && !is_decorated => (1, &rest[..1]),
+            // As in `\mathit{n}'`.
+            [b'}', b'\'' | b'?' | b'!', ..] => (1, ""),
             // `S~'` decorates as `S'` does.
             [b'~' | b' ', ..] if rest.trim_start_matches(['~', ' ']).starts_with('\'') => (1, ""),
             _ => break,
@@ -245,15 +161,20 @@ fn command(text: &str, mut length: usize) -> (usize, Option<Kind>) {
     if let Some(subscript) = ["_1", "_{1}"].into_iter().find(|it| text[length..].starts_with(it)) {
         (sign, length) = (sign + "_1", length + subscript.len());
     } else if sign == r"\t" {
-        length +=
-            text[length..].find(|c: char| !c.is_ascii_digit() && c != '{' && c != '}').unwrap_or(0);
+        // Its one digit, with or without braces.
+        let digit = text[length..].trim_start_matches([' ', '{']);
+        if digit.starts_with(|c: char| c.is_ascii_digit()) {
+            length = text.len() - digit.len() + 1;
+        }
     } else if ASIDES.contains(&&*sign) {
-        return (text.find('}').map_or(length, |end| end + 1), None);
-    } else if let Some(set) = [("{N}", r"\nat"), ("{Z}", r"\num"), ("{P}", r"\power")]
-        .into_iter()
-        .find(|it| sign == r"\mathbb" && text[length..].starts_with(it.0))
-    {
-        (sign, length) = (set.1.to_owned(), length + 3);
+        let mut depth = 0;
+        let is_last = |c| {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            c == '}' && depth <= 0
+        };
+        return (text.find(is_last).map_or(length, |end| end + 1), None);
+    } else if let Some(phrase) = PHRASES.into_iter().find(|it| text.starts_with(it.0)) {
+        (sign, length) = (phrase.1.to_owned(), phrase.0.len());
     }
     let usual = SYNONYMS
         .split_whitespace()
@@ -266,7 +187,7 @@ fn command(text: &str, mut length: usize) -> (usize, Option<Kind>) {
     )
 }
 
-fn without_soft_breaks(tokens: Vec<Token>, end: usize) -> Vec<Token> {
+pub(super) fn without_soft_breaks(tokens: Vec<Token>, end: usize) -> Vec<Token> {
     let is_in = |token: Option<&Token>, lists: [&str; 2]| {
         token.is_none_or(|it| matches!(&it.kind, Kind::Sign(sign) if lists.iter().any(|list| listed(list, sign))))
     };

@@ -104,7 +104,9 @@ fn bad_input_is_refused_with_its_place_and_cause() {
 fn damaged_documents_end_in_an_error_or_a_report() {
     let mut stream = crate::random::Seed::new(1).stream();
     let mut seen = [0, 0];
-    for mut request in EXAMPLES.iter().cycle().take(600).map(Example::right) {
+    for mut request in
+        EXAMPLES.iter().cycle().take(600).map(crate::refactoring::examples::Example::right)
+    {
         let mut words = Vec::from_iter(request.after.text.split(' '));
         let [from, to] = [0; 2].map(|_| stream.below(words.len()));
         words[to] = if stream.chance(0.3) { "" } else { words[from] };

@@ -146,7 +146,8 @@ fn an_unclear_state_must_be_named() {
     request.options.add("state", "Q").unwrap();
     let report = checked(&request);
     assert!(
-        report.operations[0].name == "Skip" && report.warnings[0].contains("has no initialisation")
+        report.operations[0].name == "Skip"
+            && report.warnings.iter().any(|it| it.contains("has no initialisation"))
     );
 }
 
@@ -228,4 +229,77 @@ fn a_finite_specification_unfolds_into_the_sequences_of_its_operations() {
     let (automaton, _) = unfolded(stack).unwrap();
     assert_eq!((automaton.state_count(), automaton.transition_count()), (3, 4));
     assert!(unfolded(COUNTER).unwrap_err().message.contains("or is not finite"));
+}
+
+#[test]
+fn negative_and_computed_numbers_are_in_the_scope() {
+    for limit in ["-5", "24 * 60"] {
+        let [before, after] = [">", r"\geq"]
+            .map(|sign| format!("S \\defs [n: \\num]\n Op \\defs [\\Xi S | n {sign} {limit}]"));
+        assert_eq!(checked(&request(&before, &after)).preserved, Some(false), "{limit}");
+    }
+}
+
+#[test]
+fn what_is_not_read_or_not_compared_is_named() {
+    for (more, warning) in [
+        (r"\input{operations}", "b.tex: line 4, column 1: the file that is included"),
+        (r"\[ Inc \defs [\Delta S | n' = n + 1] \]", "is in no Z environment"),
+        (
+            r"\begin {zed} Twice \defs [k?, r!: \nat | r! = 2 * k?] \end {zed}",
+            "not compared: Twice",
+        ),
+    ] {
+        let mut request = request(COUNTER, COUNTER);
+        request.after.text += more;
+        let warnings = checked(&request).warnings;
+        assert!(warnings.len() == 1 && warnings[0].contains(warning), "{warnings:?}");
+    }
+    let warnings = changed("[S' | n' = 0]", r"[S'; k?: \nat | n' = k?]").warnings;
+    assert!(warnings[0].contains("Init has more components"), "{warnings:?}");
+}
+
+#[test]
+fn only_what_latex_or_fuzz_would_read_is_read() {
+    let other = r"\begin{zed} Other \defs \Xi S \end{zed}";
+    for (after, is_same) in [
+        (document(COUNTER).replace("k?]", "k?\n%% \\land n > 1\n]"), true),
+        (document(COUNTER).replace("k?]", r"k? \comment{see \ref{a} - 1}]"), true),
+        (document(COUNTER).replace("n' = n +", r"\mathit{n}' = \t1{}0 + n +"), true),
+        (format!("{}\\iffalse\n{other}\n\\fi", document(COUNTER)), true),
+        (format!("{}\\end{{document}}\n{other}", document(COUNTER)), true),
+        (format!("{}%% {other}", document(COUNTER)), false),
+    ] {
+        let mut request = request(COUNTER, COUNTER);
+        request.after.text = after;
+        assert_eq!(checked(&request).preserved, Some(is_same), "{}", request.after.text);
+    }
+}
+
+#[test]
+fn a_retrieve_document_has_one_relation_and_no_axiom() {
+    for (retrieve, cause) in [
+        ("R \\defs [n, m: \\nat | n = m]\n Q \\defs [n: \\nat]", "both `R` and `Q`"),
+        ("R \\defs [n, m: \\nat | n = m]\n 1 = 1", "an axiom belongs in"),
+    ] {
+        let mut request = request(COUNTER, "S \\defs [m: \\nat]\n Add \\defs \\Delta S");
+        request.retrieve = Some(Source::new("r.tex", document(retrieve)));
+        let error = check(&request, &Budget::unlimited()).unwrap_err();
+        assert!(error.message.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_composition_of_three_is_decided() {
+    let stack = |operation: &str| {
+        format!(
+            r"[X]
+            S \defs [s: \seq X]
+            Push \defs [\Delta S; x?: X | s' = s \cat \langle x? \rangle]
+            Pop \defs [\Delta S | s \neq \langle \rangle \land s' = front~s]
+            Op \defs {operation}"
+        )
+    };
+    let report = checked(&request(&stack(r"Push \semi Push \semi Pop"), &stack("Push")));
+    assert_eq!(report.preserved, Some(true), "{report:?}");
 }
