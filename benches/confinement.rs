@@ -7,13 +7,13 @@ use std::error::Error;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use minerbench::archive::NamedFile;
-use minerbench::automata::TraceSet;
-use minerbench::experiment::Limits;
-use minerbench::external::{Host, MinerInfo, Package, Policy};
-use minerbench::formats::{self, ReadOptions};
-use minerbench::miners::Miner;
-use minerbench::random::Seed;
+use minerbench::Miner;
+use minerbench::Seed;
+use minerbench::TraceSet;
+use minerbench::internals::archive::NamedFile;
+use minerbench::internals::experiment::Limits;
+use minerbench::internals::external::{Host, MinerInfo, Package, Policy};
+use minerbench::internals::formats::{self, ReadOptions};
 
 const MOST_MILLISECONDS: f64 = 10.0;
 const ROUNDS: usize = 200;

@@ -7,8 +7,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use minerbench::programs::PRESETS;
-use minerbench::stats::quantiles;
+use minerbench::internals::programs::PRESETS;
+use minerbench::internals::stats::quantiles;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use minerbench::budget::{Budget, MEGABYTE};
-use minerbench::formats::{self, Content, ReadOptions};
-use minerbench::learning::{
+use minerbench::Seed;
+use minerbench::internals::budget::{Budget, MEGABYTE};
+use minerbench::internals::formats::{self, Content, ReadOptions};
+use minerbench::internals::learning::{
     DEFAULT_LEARNER, DEFAULT_ORACLE, Reference, Report, Session, choose_learner, choose_oracle,
 };
-use minerbench::random::Seed;
 use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -19,11 +19,11 @@ mod unix {
     use std::process::{Command, Stdio};
     use std::{env, fs};
 
-    use minerbench::budget::Budget;
-    use minerbench::formats::{self, ReadOptions, dot, traces::lines};
-    use minerbench::miners::choose;
-    use minerbench::programs::{Class, Strategy, System};
-    use minerbench::random::Seed;
+    use minerbench::Budget;
+    use minerbench::Seed;
+    use minerbench::internals::formats::{self, ReadOptions, dot, traces::lines};
+    use minerbench::internals::miners::choose;
+    use minerbench::{Class, Sampling, System};
     use nix::sys::resource::{UsageWho, getrusage};
     use nix::sys::time::TimeValLike;
 
@@ -94,7 +94,7 @@ print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
         let (mut totals, mut largest) = ([(0.0, 0.0); 2], 0f64);
         for program in 0..PROGRAMS {
             let system = System::generate(&class, Seed::new(1), program, &budget)?;
-            let traces = system.traces(Strategy::Uniform, TRACES, &budget)?;
+            let traces = system.traces(Sampling::choose("uniform")?.value, TRACES, &budget)?;
             fs::write(&file, lines::write(&traces))?;
             for ((miner, _), total) in TARGETS.iter().zip(&mut totals) {
                 let (seconds, peak) = ours(miner, &file)?;

@@ -7,7 +7,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use minerbench::refactoring::{EXAMPLES, Request};
+use minerbench::internals::refactoring::{EXAMPLES, Request};
 
 const SCOPES: [usize; 3] = [3, 5, 8];
 const PATIENCE: Duration = Duration::from_secs(60);

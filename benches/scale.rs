@@ -11,7 +11,7 @@ mod measure {
     use std::thread::sleep;
     use std::time::{Duration, Instant};
 
-    use minerbench::stats::quantiles;
+    use minerbench::internals::stats::quantiles;
     use serde_json::Value;
     use tempfile::TempDir;
 

@@ -6,7 +6,9 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// The cause, in words.
     pub message: String,
+    /// The name of the file, if that is known.
     pub file: Option<String>,
     /// A path into structured input, such as `miners[1]`.
     pub field: Option<String>,
@@ -17,18 +19,18 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn new(message: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
     }
 
     #[must_use]
-    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.file = Some(file.to_string());
         self
     }
 
     #[must_use]
-    pub fn in_field(mut self, field: impl Into<String>) -> Self {
+    pub(crate) fn in_field(mut self, field: impl Into<String>) -> Self {
         self.field = Some(field.into());
         self
     }
@@ -50,14 +52,14 @@ impl Diagnostic {
     }
 
     #[must_use]
-    pub fn on_line(mut self, line: usize) -> Self {
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.line = u32::try_from(line).ok();
         self
     }
 
     /// Points at a byte offset in `text`.
     #[must_use]
-    pub fn at_offset(mut self, text: &str, offset: usize) -> Self {
+    pub(crate) fn at_offset(mut self, text: &str, offset: usize) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
         let line_so_far = before.rsplit('\n').next().unwrap_or_default();
         self.column = u32::try_from(line_so_far.chars().count() + 1).ok();

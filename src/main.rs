@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    minerbench::cli::main()
+    minerbench::main()
 }

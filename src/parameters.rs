@@ -212,11 +212,12 @@ pub struct Choice<T> {
     pub label: String,
     /// The same with every default filled in. Equal choices have equal complete texts.
     pub complete: String,
+    /// What was picked.
     pub value: T,
 }
 
 impl<T> Choice<T> {
-    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Choice<U> {
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Choice<U> {
         Choice { label: self.label, complete: self.complete, value: convert(self.value) }
     }
 }

@@ -13,20 +13,23 @@ use sha2::{Digest, Sha256};
 pub struct Seed([u8; 32]);
 
 impl Seed {
+    /// The root of a tree of seeds.
     pub fn new(number: u64) -> Self {
         Self([0; 32]).numbered(number)
     }
 
     /// A seed from 256 bits, such as ones too random to guess.
-    pub fn from_bytes(bytes: [u8; 32]) -> Self {
+    pub(crate) fn from_bytes(bytes: [u8; 32]) -> Self {
         Self(bytes)
     }
 
+    /// A seed of its own for each name.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
         self.child(b'n', name.as_bytes())
     }
 
+    /// A seed of its own for each number.
     #[must_use]
     pub fn numbered(self, number: u64) -> Self {
         self.child(b'#', &number.to_le_bytes())
@@ -37,6 +40,7 @@ impl Seed {
         Self(hash.chain_update(bytes).finalize().into())
     }
 
+    /// Random numbers that are the same on every machine.
     pub fn stream(self) -> Stream {
         Stream(ChaCha8Rng::from_seed(self.0))
     }
@@ -59,6 +63,7 @@ impl Stream {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// True with this probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         self.unit() < probability
@@ -66,14 +71,14 @@ impl Stream {
 
     /// `N` draws, uniform in `(-1, 1)` in 65,536 steps and never zero.
     #[inline]
-    pub fn signed_units<const N: usize>(&mut self) -> [f32; N] {
+    pub(crate) fn signed_units<const N: usize>(&mut self) -> [f32; N] {
         let mut bytes = [[0u8; 2]; N];
         self.0.fill_bytes(bytes.as_flattened_mut());
         bytes.map(|pair| (f32::from(i16::from_le_bytes(pair)) + 0.5) / 32768.0)
     }
 
     /// An index, with a chance in proportion to its weight. Some weight must be positive.
-    pub fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
+    pub(crate) fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
         let mut rest = self.unit() * weights.clone().sum::<f64>();
         let mut chosen = 0;
         for (index, weight) in weights.enumerate().filter(|&(_, weight)| weight > 0.0) {

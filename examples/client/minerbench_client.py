@@ -18,11 +18,20 @@ class Refused(Exception):
     """The server found fault with a request. The message names the field."""
 
 
+def _detail(problem: str) -> str:
+    try:
+        return str(json.loads(problem)["detail"])
+    except (ValueError, KeyError):
+        return problem
+
+
 class Client:
-    """Waits up to `patience` seconds for a server that is away or busy."""
+    """Waits up to `patience` seconds for a server that is busy, or has gone away."""
 
     def __init__(self, url: str, token: str = "", patience: float = 600) -> None:
-        self.url = url.rstrip("/") + "/api/v1"
+        scheme = "" if "://" in url else "http://"
+        self.url = scheme + url.rstrip("/") + "/api/v1"
+        self.has_answered = False
         self.token = token or os.environ.get("MINERBENCH_TOKEN", "")
         self.patience = patience
 
@@ -79,12 +88,16 @@ class Client:
         end = time.monotonic() + self.patience
         while True:
             try:
-                return urllib.request.urlopen(request, timeout=self.patience)
+                reply = urllib.request.urlopen(request, timeout=self.patience)
+                self.has_answered = True
+                return reply
             except urllib.error.HTTPError as error:
+                self.has_answered = True
                 if error.code not in (429, 502, 503, 504) or time.monotonic() > end:
-                    raise Refused(error.read().decode()) from None
+                    raise Refused(_detail(error.read().decode())) from None
                 time.sleep(int(error.headers.get("Retry-After", 2)))
             except (OSError, http.client.HTTPException):
-                if time.monotonic() > end:
+                # One that has never answered is more likely a wrong address.
+                if not self.has_answered or time.monotonic() > end:
                     raise
                 time.sleep(2)

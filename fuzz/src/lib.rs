@@ -1,6 +1,6 @@
 //! What every fuzz target checks.
 
-use minerbench::formats::{Inspection, READ_OPTIONS, ReadOptions, Target, read, write};
+use minerbench::internals::formats::{Inspection, READ_OPTIONS, ReadOptions, Target, read, write};
 
 /// Reads `data` in one format, or in the one that it suggests if `format` is empty.
 ///

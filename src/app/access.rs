@@ -33,6 +33,10 @@ impl Actor {
         !matches!(self, Self::Visitor)
     }
 
+    pub fn owns(&self, ownership: &Ownership) -> bool {
+        self.scope().owns(ownership)
+    }
+
     pub fn may_change(&self, ownership: &Ownership) -> bool {
         self.scope().owns(ownership)
             || (ownership.published && self.user().is_some_and(|user| user.is_admin))

@@ -8,6 +8,7 @@ use std::sync::Arc;
 pub struct Symbol(pub u32);
 
 impl Symbol {
+    /// Its place in its alphabet.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
@@ -35,22 +36,27 @@ impl Alphabet {
         symbol
     }
 
+    /// The symbol of `label`, if it has that.
     pub fn symbol(&self, label: &str) -> Option<Symbol> {
         self.symbols.get(label).copied()
     }
 
+    /// The label of a symbol. Panics if that is of another alphabet, and out of range.
     pub fn label(&self, symbol: Symbol) -> &str {
         &self.labels[symbol.index()]
     }
 
+    /// In the order of their symbols.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> {
         self.labels.iter().map(|label| &**label)
     }
 
+    /// The number of labels.
     pub fn len(&self) -> usize {
         self.labels.len()
     }
 
+    /// Whether it has no labels.
     pub fn is_empty(&self) -> bool {
         self.labels.is_empty()
     }
@@ -60,6 +66,7 @@ impl Alphabet {
         self.labels().map(|label| other.symbol(label)).collect()
     }
 
+    /// The labels of a word.
     pub fn spell(&self, word: &[Symbol]) -> Vec<String> {
         word.iter().map(|&symbol| self.label(symbol).to_owned()).collect()
     }

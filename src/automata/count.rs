@@ -94,20 +94,20 @@ impl SuffixCounts {
     }
 
     #[inline]
-    pub fn from_state(&self, state: StateId, length: usize) -> Weight {
+    pub fn of_state(&self, state: StateId, length: usize) -> Weight {
         self.counts[length * self.states + state.index()]
     }
 
     /// An upper bound on the words of this length that any of `states` accepts.
-    pub fn from_any(&self, states: &[StateId], length: usize) -> Weight {
-        let counts = states.iter().map(|&state| self.from_state(state, length));
+    pub fn of_any(&self, states: &[StateId], length: usize) -> Weight {
+        let counts = states.iter().map(|&state| self.of_state(state, length));
         counts.sum::<Weight>().min(self.ceilings[length])
     }
 
     /// The lengths at which any of `states` accepts a word, with their counts.
     pub fn feasible_lengths(&self, states: &[StateId]) -> Vec<(usize, Weight)> {
         (0..self.ceilings.len())
-            .map(|length| (length, self.from_any(states, length)))
+            .map(|length| (length, self.of_any(states, length)))
             .filter(|(_, count)| !count.is_zero())
             .collect()
     }

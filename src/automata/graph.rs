@@ -7,11 +7,13 @@ use super::Symbol;
 pub struct StateId(pub u32);
 
 impl StateId {
+    /// The state of this number, counted from 0.
     #[inline]
     pub fn new(index: usize) -> Self {
         Self(index as u32)
     }
 
+    /// Its number.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize

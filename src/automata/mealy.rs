@@ -9,8 +9,11 @@ use super::{Alphabet, Nfa, StateId, Symbol};
 /// A transition of a [`Mealy`] machine, seen from its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MealyEdge {
+    /// What it reads.
     pub input: Symbol,
+    /// What it answers.
     pub output: Symbol,
+    /// Where it leads.
     pub target: StateId,
 }
 
@@ -54,26 +57,32 @@ impl Mealy {
         Self { inputs, outputs, initial, starts, edges }
     }
 
+    /// The labels of its inputs.
     pub fn inputs(&self) -> &Arc<Alphabet> {
         &self.inputs
     }
 
+    /// The labels of its outputs.
     pub fn outputs(&self) -> &Arc<Alphabet> {
         &self.outputs
     }
 
+    /// The state that it starts in.
     pub fn initial(&self) -> StateId {
         self.initial
     }
 
+    /// States are numbered from 0 to one less than this.
     pub fn state_count(&self) -> usize {
         self.starts.len() - 1
     }
 
+    /// The edges of all states together.
     pub fn transition_count(&self) -> usize {
         self.edges.len()
     }
 
+    /// All of them, in order.
     pub fn states(&self) -> impl ExactSizeIterator<Item = StateId> + Clone + use<> {
         (0..self.state_count()).map(StateId::new)
     }
@@ -84,6 +93,7 @@ impl Mealy {
         &self.edges[self.starts[state.index()] as usize..self.starts[state.index() + 1] as usize]
     }
 
+    /// Each edge with its source.
     pub fn transitions(&self) -> impl Iterator<Item = (StateId, MealyEdge)> {
         self.states().flat_map(|source| self.edges(source).iter().map(move |&edge| (source, edge)))
     }
@@ -97,7 +107,12 @@ impl Mealy {
     }
 
     /// Its answers to a word, which stop at an input that it has no transition for.
-    pub fn outputs_from(&self, state: StateId, word: &[Symbol]) -> impl Iterator<Item = Symbol> {
+    #[cfg(test)]
+    pub(crate) fn outputs_from(
+        &self,
+        state: StateId,
+        word: &[Symbol],
+    ) -> impl Iterator<Item = Symbol> {
         word.iter().scan(state, |state, &input| {
             let edge = self.step(*state, input)?;
             *state = edge.target;
@@ -106,13 +121,14 @@ impl Mealy {
     }
 
     /// The first state and input that have more than one edge.
-    pub fn first_choice(&self) -> Option<(StateId, Symbol)> {
+    pub(crate) fn first_choice(&self) -> Option<(StateId, Symbol)> {
         self.states().find_map(|state| {
             let pair = self.edges(state).windows(2).find(|pair| pair[0].input == pair[1].input)?;
             Some((state, pair[0].input))
         })
     }
 
+    /// Whether no state has two edges for one input.
     pub fn is_deterministic(&self) -> bool {
         self.first_choice().is_none()
     }
@@ -125,7 +141,7 @@ impl Mealy {
     }
 
     /// The automaton that accepts its runs, each step spelled `input / output`.
-    pub fn to_nfa(&self) -> Nfa {
+    pub(crate) fn to_nfa(&self) -> Nfa {
         self.to_nfa_spelled(|input, output| format!("{input} / {output}"))
     }
 

@@ -32,7 +32,7 @@ pub use minimise::minimise;
 pub use moore::Moore;
 pub use near_miss::near_miss;
 pub use nfa::{Dfa, Nfa};
-pub use product::{Pair, Product};
+pub use product::Product;
 pub use sample::{Lengths, WordSampler};
 pub use traces::{TraceSet, Words};
 pub use trim::trim;

@@ -39,22 +39,36 @@ impl Moore {
         Self { inputs, outputs, initial, state_outputs, graph }
     }
 
+    /// The labels of its inputs.
     pub fn inputs(&self) -> &Arc<Alphabet> {
         &self.inputs
     }
 
+    /// The labels of its outputs.
     pub fn outputs(&self) -> &Arc<Alphabet> {
         &self.outputs
     }
 
+    /// The state that it starts in.
     pub fn initial(&self) -> StateId {
         self.initial
     }
 
-    pub fn graph(&self) -> &Graph {
+    /// States are numbered from 0 to one less than this.
+    pub fn state_count(&self) -> usize {
+        self.state_outputs.len()
+    }
+
+    /// Each transition, in the order of their sources.
+    pub fn transitions(&self) -> impl Iterator<Item = Transition> + Clone {
+        self.graph.transitions()
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
         &self.graph
     }
 
+    /// The output of a state.
     pub fn output(&self, state: StateId) -> Symbol {
         self.state_outputs[state.index()]
     }

@@ -44,41 +44,53 @@ impl Nfa {
         }
     }
 
+    /// The labels of its transitions.
     pub fn alphabet(&self) -> &Arc<Alphabet> {
         &self.alphabet
     }
 
     #[inline]
-    pub fn graph(&self) -> &Graph {
+    pub(crate) fn graph(&self) -> &Graph {
         &self.graph
     }
 
+    /// The states that it may start in.
     pub fn initial(&self) -> &[StateId] {
         &self.initial
     }
 
+    /// Whether a word may end in `state`.
     #[inline]
     pub fn is_accepting(&self, state: StateId) -> bool {
         self.accepting[state.index()]
     }
 
     #[inline]
-    pub fn any_accepting(&self, states: &[StateId]) -> bool {
+    pub(crate) fn any_accepting(&self, states: &[StateId]) -> bool {
         states.iter().any(|&state| self.is_accepting(state))
     }
 
+    /// In order.
     pub fn accepting_states(&self) -> impl Iterator<Item = StateId> {
         self.graph.states().filter(|&state| self.is_accepting(state))
     }
 
+    /// States are numbered from 0 to one less than this.
     pub fn state_count(&self) -> usize {
         self.graph.state_count()
     }
 
+    /// The transitions of all states together.
     pub fn transition_count(&self) -> usize {
         self.graph.edge_count()
     }
 
+    /// Each transition, in the order of their sources.
+    pub fn transitions(&self) -> impl Iterator<Item = Transition> + Clone {
+        self.graph.transitions()
+    }
+
+    /// Whether it has at most one initial state, and one transition for each state and label.
     pub fn is_deterministic(&self) -> bool {
         self.initial.len() == 1
             && self
@@ -98,7 +110,7 @@ impl Nfa {
 
     /// Where a rejected word goes wrong: at the first label that no path can read, or else at
     /// its end.
-    pub fn rejects_at(
+    pub(crate) fn rejects_at(
         &self,
         word: impl IntoIterator<Item = Option<Symbol>>,
         budget: &Budget,
@@ -123,7 +135,7 @@ impl Nfa {
     }
 
     /// How many of `words`, which are over `alphabet`, it accepts.
-    pub fn count_accepted(
+    pub(crate) fn count_accepted(
         &self,
         words: &Words,
         alphabet: &Alphabet,
@@ -136,7 +148,7 @@ impl Nfa {
         })
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.graph.bytes() + self.accepting.len()
     }
 }
@@ -146,6 +158,7 @@ impl Nfa {
 pub struct Dfa(Nfa);
 
 impl Dfa {
+    /// The initial state.
     pub const START: StateId = StateId(0);
 
     pub(super) fn new(alphabet: Arc<Alphabet>, graph: Graph, accepting: Vec<bool>) -> Self {
@@ -154,6 +167,7 @@ impl Dfa {
         Self(nfa)
     }
 
+    /// Where `symbol` leads from `state`, if anywhere.
     #[inline]
     pub fn step(&self, state: StateId, symbol: Symbol) -> Option<StateId> {
         self.graph.successors(state, symbol).next()

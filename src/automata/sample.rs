@@ -54,8 +54,8 @@ impl<'a> WordSampler<'a> {
             let edge = match self.dfa.graph().edges(state) {
                 [only] => only,
                 edges => {
-                    let whole = self.counts.from_state(state, rest + 1);
-                    let parts = edges.iter().map(|edge| self.counts.from_state(edge.target, rest));
+                    let whole = self.counts.of_state(state, rest + 1);
+                    let parts = edges.iter().map(|edge| self.counts.of_state(edge.target, rest));
                     &edges[stream.weighted(parts.map(|part| share(part, whole)))]
                 }
             };

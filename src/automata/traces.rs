@@ -12,11 +12,13 @@ pub struct Words {
 }
 
 impl Words {
+    /// Adds a word at the end.
     pub fn push(&mut self, word: impl IntoIterator<Item = Symbol>) {
         self.symbols.extend(word);
         self.ends.push(self.symbols.len());
     }
 
+    /// The words, in the order in which they were added.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Symbol]> {
         (0..self.ends.len()).map(|index| {
             let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -24,10 +26,12 @@ impl Words {
         })
     }
 
+    /// The number of words.
     pub fn len(&self) -> usize {
         self.ends.len()
     }
 
+    /// Whether it has no words.
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()
     }
@@ -37,16 +41,20 @@ impl Words {
         self.symbols.len()
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.symbols[..]) + size_of_val(&self.ends[..])
     }
 }
 
 /// What a miner is given: traces that the system can do, and perhaps traces that it cannot.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TraceSet {
+    /// The labels of both lists.
     pub alphabet: Arc<Alphabet>,
+    /// Traces that the system can do.
     pub positive: Words,
+    /// Traces that it cannot do.
     pub negative: Words,
 }
 
@@ -65,7 +73,7 @@ impl TraceSet {
 
     /// Positive traces observed from a system. They get an alphabet of their own, because the
     /// system's would tell a miner about labels that no trace shows.
-    pub fn observed(mut words: Words, system: &Alphabet) -> Self {
+    pub(crate) fn observed(mut words: Words, system: &Alphabet) -> Self {
         let mut alphabet = Alphabet::default();
         let mut renumbered = vec![None; system.len()];
         for symbol in &mut words.symbols {

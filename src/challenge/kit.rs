@@ -16,6 +16,12 @@ struct Readme<'a> {
     address: &'a str,
 }
 
+/// The last column of `instances.csv`, which stands for the whole download.
+#[derive(serde::Serialize)]
+struct Format {
+    format_version: u32,
+}
+
 /// A zip. `address` is the challenge's URL in the API.
 pub fn kit(rules: &Rules, materials: &[Material], address: &str) -> Result<Vec<u8>, Diagnostic> {
     let fault = |error: &dyn std::fmt::Display| {
@@ -28,7 +34,7 @@ pub fn kit(rules: &Rules, materials: &[Material], address: &str) -> Result<Vec<u
     let mut list = csv::Writer::from_writer(Vec::new());
     for (instance, material) in rules.instances.iter().zip(materials) {
         let safe = super::Instance { class: as_text(&instance.class), ..instance.clone() };
-        list.serialize(safe).map_err(|error| fault(&error))?;
+        list.serialize((safe, Format { format_version: 1 })).map_err(|error| fault(&error))?;
         let (name, traces) = (&instance.name, material.read_traces()?);
         let spelled: Vec<_> =
             traces.positive.iter().map(|trace| traces.alphabet.spell(trace)).collect();

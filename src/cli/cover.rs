@@ -12,6 +12,7 @@ use crate::cover::{self, Request, SuiteName, Table};
 use crate::diagnostic::Diagnostic;
 use crate::eventb::{ModelError, Project, Scope};
 use crate::formats::{self, MAX_FILE_BYTES, dot};
+use crate::report::charts::Size;
 use crate::report::charts::pareto;
 use crate::report::cover::{cautions, cover_text};
 
@@ -153,7 +154,7 @@ impl Cover {
         for front in &result.summary.coverage {
             write_file(
                 &out.join(format!("pareto-{}.svg", front.coverage)),
-                pareto(&result.summary, front, |_| None),
+                pareto(Size::Screen, &result.summary, front, |_| None),
             )?;
         }
         let suite = result.suite(&self.suite).map_err(|error| error.in_field("--suite"))?;

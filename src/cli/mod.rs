@@ -113,7 +113,7 @@ enum Stop {
 
 type Result<T = ()> = std::result::Result<T, Stop>;
 
-/// Runs the command in the process's arguments.
+/// The whole `minerbench` program: runs the command in the process's arguments.
 pub fn main() -> ExitCode {
     if let Some(status) = crate::sandbox::act_as_helper() {
         return status;

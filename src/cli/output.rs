@@ -19,8 +19,18 @@ pub(super) fn print(text: impl Display) -> Result<(), Diagnostic> {
     }
 }
 
+/// Every command prints an object, with the version of its format.
 pub(super) fn print_json(value: &impl Serialize) -> Result<(), Diagnostic> {
-    print(serde_json::to_string_pretty(value).map_err(|error| Diagnostic::new(error.to_string()))?)
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        format_version: u32,
+        #[serde(flatten)]
+        value: T,
+    }
+    print(
+        serde_json::to_string_pretty(&Versioned { format_version: 1, value })
+            .map_err(|error| Diagnostic::new(error.to_string()))?,
+    )
 }
 
 pub(super) fn note(text: impl Display) {

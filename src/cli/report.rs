@@ -53,7 +53,7 @@ impl Report {
         }
         let mut written = Vec::new();
         for chart in ComparisonChart::ALL {
-            match chart.svg(comparison) {
+            match chart.svg(comparison, self.charts.chart_size) {
                 Ok(svg) => written.extend(self.charts.write(folder, &chart.to_string(), &svg)?),
                 Err(need) => note(format_args!("not drawn: {}", need.message)),
             }

@@ -10,6 +10,7 @@ use crate::bundle::Bundle;
 use crate::diagnostic::Diagnostic;
 use crate::formats::load;
 use crate::report::charts::ChartFormat;
+use crate::report::charts::Size;
 use crate::report::comparison::{Conditions, Origin, Pool};
 use crate::report::{Grid, TableFormat};
 
@@ -69,6 +70,9 @@ pub(super) struct ChartFlags {
     /// The formats that charts are written in, with commas between them
     #[arg(long, value_name = "FORMATS", value_enum, value_delimiter = ',', default_value = "svg")]
     charts: Vec<ChartFormat>,
+    /// What charts are laid out for
+    #[arg(long, value_name = "SIZE", value_enum, default_value_t)]
+    pub chart_size: Size,
 }
 
 impl ChartFlags {

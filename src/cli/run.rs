@@ -92,7 +92,8 @@ impl Run {
             let stem = format!("scores{}", view.file_suffix(plan, true));
             write_table(&self.out, &stem, &scores_table(summary, view))?;
             for (chart, view) in Chart::reported_with(plan, view) {
-                let (stem, svg) = (chart.file_stem(plan, view), chart.svg(summary, view));
+                let (stem, svg) =
+                    (chart.file_stem(plan, view), chart.svg(summary, view, self.charts.chart_size));
                 written.extend(self.charts.write(&self.out, &stem, &svg)?);
             }
         }

@@ -66,8 +66,13 @@ impl LiveFlags {
                 return Err(placed(Diagnostic::new(message)));
             }
             protect(system)?;
-            return Subject::model(reading.read(system, Reading::into_mealy)?.content)
-                .map_err(placed);
+            let model = reading.read(system, Reading::into_mealy).map_err(|mut error| {
+                if error.message.ends_with("reads as traces") {
+                    error.message += "; a program is given as 'stdio:COMMAND'";
+                }
+                error
+            });
+            return Subject::model(model?.content).map_err(placed);
         };
         let _waiting = spinner("Connecting");
         let live = LiveSystem::connect(&address.parse()?, &self.options()).map_err(placed)?;

@@ -1,9 +1,9 @@
 //! Learn and test: the cover automaton of an Event-B machine, and test suites made from it.
 //!
 //! ```
-//! use minerbench::budget::Budget;
-//! use minerbench::cover::{Request, cover};
-//! use minerbench::eventb::{Project, example_files};
+//! use minerbench::Budget;
+//! use minerbench::internals::cover::{Request, cover};
+//! use minerbench::internals::eventb::{Project, example_files};
 //!
 //! let (project, mut request) = (Project::read(&example_files())?, Request::default());
 //! request.machine = Some("M0".to_owned());

@@ -118,10 +118,10 @@ impl Suite {
     /// A row for each step. That of INITIALISATION has the constants.
     pub fn csv(&self) -> Vec<u8> {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut write = |record: [&str; 5]| {
+        let mut write = |record: [&str; 6]| {
             writer.write_record(record.map(as_text)).expect("memory takes any record")
         };
-        write(["test", "step", "event", "values", "expected"]);
+        write(["test", "step", "event", "values", "expected", "format_version"]);
         for (number, Test { run, refused }) in (1..).zip(&self.tests) {
             let first = ("INITIALISATION", Step::listed(&run.constants), "ok");
             let steps =
@@ -130,7 +130,14 @@ impl Suite {
             for (index, (event, values, expected)) in
                 [first].into_iter().chain(steps).chain(last).enumerate()
             {
-                write([&u32::to_string(&number), &index.to_string(), event, &values, expected]);
+                write([
+                    &u32::to_string(&number),
+                    &index.to_string(),
+                    event,
+                    &values,
+                    expected,
+                    &self.version.to_string(),
+                ]);
             }
         }
         writer.into_inner().expect("memory takes any record")

@@ -43,13 +43,12 @@ impl Schedule {
             let unused = subject.inputs().labels().filter(|input| used.symbol(input).is_none());
             unused.map(String::from).collect()
         });
-        let own = ["A", "B"].iter().zip(&left_out).find(|(_, own)| !own.is_empty());
-        if let Some((name, own)) = own.filter(|_| wanted.chosen.is_empty() && !wanted.shared) {
-            let (count, first) = (counted(own.len(), "input"), quoted(&own[0]));
-            let message = format!(
-                "{name} has {count} that the other lacks, such as {first}; set this to check the \
-                 inputs that both have"
-            );
+        let own = Vec::from_iter(["A", "B"].iter().zip(&left_out).filter_map(|(name, own)| {
+            let (count, first) = (counted(own.len(), "input"), quoted(own.first()?));
+            Some(format!("{name} has {count} that the other lacks, such as {first}; "))
+        }));
+        if !own.is_empty() && wanted.chosen.is_empty() && !wanted.shared {
+            let message = own.concat() + "set this to check the inputs that both have";
             return Err(Diagnostic::new(message).in_field("shared_inputs"));
         }
         let widths = widths(wanted.stages.trim(), inputs.len());

@@ -5,35 +5,38 @@ use utoipa::ToSchema;
 
 use super::Excerpt;
 
+/// The verdict on two models. Serialised, it also has every further difference, step by step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = Equivalence)]
 #[non_exhaustive]
 pub struct Comparison {
+    /// Whether no word tells the two apart.
     pub equivalent: bool,
     /// A shortest word on which the two differ. It is empty if they differ before any input.
     pub counterexample: Option<Vec<String>>,
     /// The counterexample, step by step.
     #[serde(flatten)]
-    pub run: Run,
-    pub kind: Kind,
-    pub names: [String; 2],
+    pub(crate) run: Run,
+    pub(crate) kind: Kind,
+    pub(crate) names: [String; 2],
     /// One for each cause, shortest first, up to a limit. The first is the counterexample's.
-    pub differences: Vec<Difference>,
+    pub(crate) differences: Vec<Difference>,
     /// How many causes were found, listed or not.
-    pub causes: usize,
+    pub(crate) causes: usize,
     /// False if a limit ended the search for further differences.
-    pub complete: bool,
+    pub(crate) complete: bool,
     /// How many pairs of states were reached.
-    pub pairs: usize,
+    pub(crate) pairs: usize,
     /// Whether inputs that only one model has were left out.
-    pub shared_inputs: bool,
+    pub(crate) shared_inputs: bool,
     /// Whether the search went on after different outputs.
-    pub past_differences: bool,
+    pub(crate) past_differences: bool,
     /// The inputs that only the first model has, and those that only the second has.
-    pub own_inputs: [Vec<String>; 2],
+    pub(crate) own_inputs: [Vec<String>; 2],
+    /// What limits the verdict, such as inputs that were left out.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    pub excerpt: Excerpt,
+    pub(crate) excerpt: Excerpt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -101,6 +104,7 @@ pub struct Run {
 impl Run {
     /// The run of two systems whose states cannot be seen. Outputs that end early stand for a
     /// missing transition.
+    #[cfg(test)]
     pub fn observed(inputs: &[String], outputs: [&[String]; 2]) -> Self {
         let step = |(index, input): (usize, &String)| {
             let outputs = outputs.map(|outputs| outputs.get(index).cloned());

@@ -11,7 +11,7 @@ mod sides;
 #[cfg(test)]
 mod tests;
 
-pub use excerpt::{Arrow, Excerpt, Node, Tip};
+pub use excerpt::{Arrow, Excerpt, Tip};
 pub use findings::{Cause, Comparison, Difference, Kind, Observation, Run, Side, Step};
 
 use crate::automata::{Mealy, Moore, Nfa};
@@ -29,6 +29,7 @@ const MAX_STATES: usize = 10_000_000;
 
 /// Something that can be compared with another of its kind.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Model<'a> {
     /// Equivalent automata accept the same words.
     Fsa(&'a Nfa),
@@ -38,7 +39,9 @@ pub enum Model<'a> {
     Moore(&'a Moore),
 }
 
+/// How [`compare`] goes about it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// What messages, tables and diagrams call the two.
     pub names: [String; 2],
@@ -55,17 +58,35 @@ impl Default for Options {
     }
 }
 
+/// Why two models have no verdict.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum CompareError {
     /// The two are of different kinds, a machine is nondeterministic, or no input is left.
     #[error(transparent)]
     Refused(#[from] Diagnostic),
+    /// The budget ran out before a difference was found or ruled out.
     #[error(transparent)]
     Exhausted(#[from] Exhausted),
 }
 
 /// Compares two models. If the budget runs out when a shortest counterexample is known, the
-/// verdict stands, and only [`Comparison::complete`] is false.
+/// verdict stands.
+///
+/// ```
+/// use minerbench::{Budget, CompareOptions, ReadOptions, compare, read};
+///
+/// let lamp = |second: &str| {
+///     let dot = format!(
+///         r#"digraph {{ __start0 -> a; a -> b [label="press / on"]; b -> a [label="press / {second}"] }}"#
+///     );
+///     read(dot.as_bytes(), &ReadOptions::default())
+/// };
+/// let (old, new) = (lamp("off")?.content, lamp("on")?.content);
+/// let found = compare([old.as_model()?, new.as_model()?], &CompareOptions::default(), &Budget::unlimited())?;
+/// assert_eq!(found.counterexample, Some(vec!["press".into(), "press".into()]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn compare(
     models: [Model; 2],
     options: &Options,

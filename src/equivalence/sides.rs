@@ -24,7 +24,7 @@ pub(super) struct Sides {
 }
 
 impl<'a> Model<'a> {
-    pub fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         match self {
             Self::Fsa(_) => Kind::Fsa,
             Self::Mealy(_) => Kind::Mealy,
@@ -32,7 +32,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    pub fn inputs(self) -> &'a Alphabet {
+    pub(crate) fn inputs(self) -> &'a Alphabet {
         match self {
             Self::Fsa(nfa) => nfa.alphabet(),
             Self::Mealy(mealy) => mealy.inputs(),
@@ -40,7 +40,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    pub fn outputs(self) -> Option<&'a Alphabet> {
+    pub(crate) fn outputs(self) -> Option<&'a Alphabet> {
         match self {
             Self::Fsa(_) => None,
             Self::Mealy(mealy) => Some(mealy.outputs()),

@@ -1,8 +1,8 @@
 //! Event-B machines, read from Rodin's files or the text notation, and executed over a finite scope.
 //!
 //! ```
-//! use minerbench::budget::Budget;
-//! use minerbench::eventb::{Instance, Project, Scope, Unfolding, example_files};
+//! use minerbench::Budget;
+//! use minerbench::internals::eventb::{Instance, Project, Scope, Unfolding, example_files};
 //!
 //! let (project, budget) = (Project::read(&example_files())?, Budget::unlimited());
 //! let instance = Instance::new(&project, Some("M0"), &Scope::default(), &budget)?;

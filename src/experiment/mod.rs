@@ -21,7 +21,7 @@ mod tests;
 mod trial;
 mod tryout;
 
-pub use active::{Learned, Machines, Milestone, RANDOM_MACHINES, Rerun, rerun};
+pub use active::{Learned, Machines, RANDOM_MACHINES, Rerun, rerun};
 pub use backlog::Backlog;
 pub(crate) use backlog::CHUNK_TIME;
 pub use checks::{check_name, check_scalars};

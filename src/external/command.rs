@@ -15,13 +15,8 @@ use crate::formats::{self, MAX_FILE_BYTES};
 const PACKAGE_ENDINGS: [&str; 3] = [".jar", ".java", ".zip"];
 
 impl Host {
-    /// Reads `NAME=COMMAND`. Instead of a command there may be the path of anything that could
-    /// be uploaded.
-    pub fn command(&self, text: &str) -> Result<External, Diagnostic> {
-        self.command_as(Role::Miner, text)
-    }
-
-    /// As [`Host::command`]. A command has this role, and a package that of its manifest.
+    /// Reads `NAME=COMMAND`. Instead of a command there may be the path of anything that could be
+    /// uploaded. A command has this role, and a package that of its manifest.
     pub fn command_as(&self, role: Role, text: &str) -> Result<External, Diagnostic> {
         let (name, command) = text.split_once('=').ok_or_else(|| {
             Diagnostic::new("expected NAME=COMMAND, as in 'mine=python3 mine.py'")

@@ -47,6 +47,9 @@ impl fmt::Display for Role {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Manifest {
+    /// Of the manifest and the contract. It is 1, also if it is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format_version: Option<u32>,
     pub name: String,
     pub summary: String,
     /// Left out for a miner.
@@ -81,7 +84,10 @@ impl Manifest {
             )));
         }
         let manifest: Self = formats::toml::parse(&formats::decode(bytes, &mut Vec::new())?)?;
-        if manifest.is_learner()
+        if let Some(version) = manifest.format_version.filter(|&version| version != 1) {
+            let cause = format!("this is version {version} of the format, and only 1 can be read");
+            return Err(Diagnostic::new(cause).in_field("format_version"));
+        } else if manifest.is_learner()
             && (manifest.traces != TraceFormat::default() || !manifest.reading.is_empty())
         {
             return Err(Diagnostic::new(
@@ -279,6 +285,7 @@ mod tests {
             ("args = ['{k}']", "m", "no parameter `k` is set"),
             ("args = ['{model}']", "m:k=1", "`k` would not reach the miner"),
             ("\nentyr = 'a.py'", "m", "line 2, column 1: entyr: unknown field `entyr`"),
+            ("format_version = 2", "m", "only 1 can be read"),
             ("kind = 'lerner'", "m", "expected `miner` or `learner`"),
             ("kind = 'learner'\nargs = ['{model}']", "m", "a learner is given no files"),
             ("kind = 'learner'\ntraces = 'json'", "m", "are for miners"),

@@ -25,5 +25,5 @@ pub use package::Package;
 pub use process::{Record, Recorder};
 pub use program::Attempt;
 pub use runtime::Runtime;
-pub use setting::{Setting, Value};
+pub use setting::Setting;
 pub use starter::Starter;

@@ -29,6 +29,7 @@ impl Compared {
 }
 
 impl Content {
+    /// For [`compare`](crate::equivalence::compare). Fails for traces.
     pub fn as_model(&self) -> Result<Model<'_>, Diagnostic> {
         match self {
             Self::Fsa(nfa) => Ok(Model::Fsa(nfa)),
@@ -40,7 +41,7 @@ impl Content {
 }
 
 impl Reading {
-    pub fn into_model(self) -> Result<Self, Diagnostic> {
+    pub(crate) fn into_model(self) -> Result<Self, Diagnostic> {
         self.content.as_model()?;
         Ok(self)
     }

@@ -30,7 +30,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use compared::{Compared, compare_readings};
-pub use inspection::{Inspection, MachineSizes, Sizes};
+pub use inspection::Inspection;
 pub use label_map::LabelMap;
 pub use options::{
     Accepting, Applies, DateOrder, Delimiter, Lifecycle, ModelKind, OptionField, READ_OPTIONS,
@@ -95,13 +95,18 @@ pub enum Format {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Content {
+    /// An automaton that accepts or rejects words.
     Fsa(Nfa),
+    /// A machine with an output on each transition.
     Mealy(Mealy),
+    /// A machine with an output in each state.
     Moore(Moore),
+    /// Positive and perhaps negative traces.
     Traces(TraceSet),
 }
 
 impl Content {
+    /// `fsa`, `mealy`, `moore` or `traces`.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Fsa(_) => "fsa",
@@ -142,22 +147,25 @@ impl Content {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Reading<T = Content> {
+    /// What the file holds.
     pub content: T,
     /// The program that the content is the automaton of, if the file holds one.
-    pub program: Option<Written>,
-    pub format: Format,
+    pub(crate) program: Option<Written>,
+    pub(crate) format: Format,
+    /// What had to be assumed or skipped.
     pub warnings: Vec<String>,
 }
 
 impl Reading {
     /// As [`write()`], but in our own JSON a program stays a program.
-    pub fn write(&self, target: Target) -> Result<String, Diagnostic> {
+    pub(crate) fn write(&self, target: Target) -> Result<String, Diagnostic> {
         match (&self.program, target) {
             (Some(program), Target::Json) => native::write_program(program),
             _ => write(&self.content, target),
         }
     }
 
+    /// Fails if the file holds no automaton.
     pub fn into_fsa(self) -> Result<Reading<Nfa>, Diagnostic> {
         self.narrowed(|content| match content {
             Content::Fsa(nfa) => Ok(nfa),
@@ -183,6 +191,7 @@ impl Reading {
         })
     }
 
+    /// Fails if the file holds a model.
     pub fn into_traces(self) -> Result<Reading<TraceSet>, Diagnostic> {
         self.narrowed(|content| match content {
             Content::Traces(traces) => Ok(traces),
@@ -204,6 +213,17 @@ impl Reading {
 }
 
 /// Reads a model or traces from the bytes of a file, which may be gzipped.
+///
+/// ```
+/// use minerbench::{Content, ReadOptions, Target, read, write};
+///
+/// let log = read(b"open read close\nopen close\n", &ReadOptions::default())?.into_traces()?;
+/// assert_eq!(log.content.positive.len(), 2);
+///
+/// let json = write(&Content::Traces(log.content), Target::Json)?;
+/// assert_eq!(read(json.as_bytes(), &ReadOptions::default())?.content.kind(), "traces");
+/// # Ok::<(), minerbench::Diagnostic>(())
+/// ```
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> {
     let mut noted = Vec::new();
     let warnings = &mut noted;

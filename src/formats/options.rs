@@ -5,24 +5,24 @@ use clap::ValueEnum;
 use super::{Content, Format};
 use crate::diagnostic::{Diagnostic, quoted};
 
-/// Settles what a file leaves open. [`READ_OPTIONS`] describes the fields.
+/// Settles what a file leaves open. The default settles nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    pub format: Option<Format>,
-    pub kind: Option<ModelKind>,
-    pub initial: Option<String>,
-    pub accepting: Option<Accepting>,
-    pub positive: Option<String>,
-    pub case: Option<String>,
-    pub activity: Option<String>,
-    pub time: Option<String>,
-    pub dates: Option<DateOrder>,
-    pub delimiter: Option<Delimiter>,
-    pub lifecycle: Option<Lifecycle>,
-    pub pattern: Option<String>,
-    pub separator: Option<String>,
-    /// The limit on the unpacked size of gzip, instead of [`super::MAX_FILE_BYTES`].
+    pub(crate) format: Option<Format>,
+    pub(crate) kind: Option<ModelKind>,
+    pub(crate) initial: Option<String>,
+    pub(crate) accepting: Option<Accepting>,
+    pub(crate) positive: Option<String>,
+    pub(crate) case: Option<String>,
+    pub(crate) activity: Option<String>,
+    pub(crate) time: Option<String>,
+    pub(crate) dates: Option<DateOrder>,
+    pub(crate) delimiter: Option<Delimiter>,
+    pub(crate) lifecycle: Option<Lifecycle>,
+    pub(crate) pattern: Option<String>,
+    pub(crate) separator: Option<String>,
+    /// The limit on the unpacked size of gzip, instead of 512 MB.
     pub max_bytes: Option<usize>,
 }
 
@@ -197,7 +197,8 @@ pub const READ_OPTIONS: &[OptionField] = &[
 ];
 
 impl ReadOptions {
-    /// The options from the text of each of [`READ_OPTIONS`]. Empty text leaves one unset.
+    /// Asks `get` for the text of each option by its name, such as `format`, `kind` or `accepting`.
+    /// The manual lists them, under Files. Empty text leaves one unset.
     pub fn from_fields<'a>(get: impl Fn(&str) -> &'a str) -> Result<Self, Diagnostic> {
         let verbatim = |name| Some(get(name).to_owned()).filter(|text| !text.is_empty());
         let text = |name| Some(get(name).trim().to_owned()).filter(|text| !text.is_empty());

@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Target {
     /// Graphviz DOT, for models
     Dot,
@@ -23,7 +24,7 @@ pub enum Target {
 
 impl Target {
     /// What has to be added to the content to fit it into this format.
-    pub fn warnings(self, content: &Content) -> Vec<String> {
+    pub(crate) fn warnings(self, content: &Content) -> Vec<String> {
         match self {
             Self::Aut => aldebaran::additions(content),
             Self::Mcrl2 => mcrl2::additions(content),
@@ -32,6 +33,7 @@ impl Target {
     }
 }
 
+/// The text of a file in this format. Fails if that cannot hold the content.
 pub fn write(content: &Content, target: Target) -> Result<String, Diagnostic> {
     let text = match (target, content) {
         (Target::Json, _) => return native::write(content),

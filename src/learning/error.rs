@@ -6,24 +6,42 @@ use crate::diagnostic::quoted;
 const STALE_CACHE: &str =
     "; the earlier answer is from the cache, so use a new one if the system has changed";
 
+/// Why learning stopped without a model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LearnError {
+    /// The budget ran out.
     #[error(transparent)]
     Exhausted(#[from] Exhausted),
     /// A learner's program was stopped at a limit, with an account of it.
     #[error("{0}: {1}")]
     Stopped(Exhausted, String),
+    /// The learner failed, for this cause.
     #[error("the learner crashed: {0}")]
     Crashed(String),
     /// The system failed before it answered the query's last input.
     #[error("{cause}, {}", during(.query))]
-    System { cause: String, query: Vec<String> },
+    System {
+        /// What the system or its adapter said.
+        cause: String,
+        /// The inputs since the last reset.
+        query: Vec<String>,
+    },
+    /// The system gave two different answers to one query.
     #[error(
         "the system is not deterministic: it answered {} and now {}, {}{}",
         quoted(.earlier), quoted(.now), during(.query), if *.is_recalled { STALE_CACHE } else { "" }
     )]
-    Nondeterministic { query: Vec<String>, earlier: String, now: String, is_recalled: bool },
+    Nondeterministic {
+        /// The inputs since the last reset.
+        query: Vec<String>,
+        /// What it answered to the last input before.
+        earlier: String,
+        /// What it answers now.
+        now: String,
+        /// Whether the earlier answer is from a cache of another run.
+        is_recalled: bool,
+    },
     /// The learner broke the rules, as only an uploaded one should be able to.
     #[error("{0}")]
     InvalidOutput(String),

@@ -1,9 +1,9 @@
 //! Active learning of Mealy machines: a learner queries a system, and an oracle tests its guess.
 //!
 //! ```
-//! use minerbench::budget::Budget;
-//! use minerbench::learning::{Reference, Session, choose_learner, choose_oracle, random_machine};
-//! use minerbench::random::Seed;
+//! use minerbench::Budget;
+//! use minerbench::internals::learning::{Reference, Session, choose_learner, choose_oracle, random_machine};
+//! use minerbench::Seed;
 //!
 //! let (seed, budget) = (Seed::new(1), Budget::unlimited());
 //! let reference = Reference::new(&random_machine([20, 4, 3], seed, &budget)?)?;
@@ -16,6 +16,7 @@
 
 #[cfg(test)]
 mod contract;
+mod embedded;
 mod error;
 mod instances;
 mod learners;
@@ -28,6 +29,7 @@ mod sul;
 mod teacher;
 mod tree;
 
+pub use embedded::{Adapter, LearnOptions, learn};
 pub use error::LearnError;
 pub(crate) use learners::CoverTable;
 pub use learners::{Algorithm, DEFAULT_LEARNER, LEARNERS, Learner, choose_learner};

@@ -38,7 +38,9 @@ pub struct Report {
     pub correct: Option<bool>,
     /// The number of hypotheses.
     pub rounds: usize,
+    /// Of the learner's queries.
     pub learning: Cost,
+    /// Of the oracle's tests.
     pub testing: Cost,
     /// Learning and testing, up to the first hypothesis that equalled the system.
     pub symbols_until_correct: Option<u64>,

@@ -19,7 +19,9 @@ use crate::diagnostic::counted;
 /// What a system was asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Cost {
+    /// The number of queries that reached the system.
     pub resets: u64,
+    /// The inputs of those queries together.
     pub symbols: u64,
 }
 

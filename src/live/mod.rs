@@ -3,8 +3,8 @@
 //! A [`LiveSystem`] can be learned, or given a suite of tests:
 //!
 //! ```no_run
-//! use minerbench::budget::Budget;
-//! use minerbench::live::{LiveSystem, Options};
+//! use minerbench::Budget;
+//! use minerbench::internals::live::{LiveSystem, Options};
 //!
 //! let system = LiveSystem::connect(&"tcp://127.0.0.1:7000".parse()?, &Options::default())?;
 //! let answers = system.replay(&[vec!["button", "done"]], &Budget::unlimited())?;
@@ -24,5 +24,5 @@ mod traffic;
 
 pub use address::Address;
 pub use subject::{Method, Subject};
-pub use system::{LiveSystem, MAX_INSTANCES, Options};
+pub use system::{LiveSystem, Options};
 pub use traffic::{Meter, Traffic};

@@ -119,7 +119,12 @@ impl Connection {
                     "the time for this run is up".to_owned()
                 }
                 ErrorKind::TimedOut | ErrorKind::WouldBlock => {
-                    format!("the adapter gave no answer in {} s", self.timeout.as_secs_f64())
+                    let hint = if request.starts_with("hello") {
+                        "; does it flush each line?"
+                    } else {
+                        ""
+                    };
+                    format!("the adapter gave no answer in {} s{hint}", self.timeout.as_secs_f64())
                 }
                 ErrorKind::InvalidData => format!("the adapter sent {error}"),
                 _ => format!("the connection was lost ({error})"),

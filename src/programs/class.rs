@@ -167,11 +167,6 @@ impl Class {
         })
     }
 
-    /// The longest trace that is drawn from its programs, or counted in their scores.
-    pub fn max_length(&self) -> usize {
-        self.max_length
-    }
-
     /// The root of all that is drawn at random for one program.
     pub(crate) fn program_seed(&self, seed: Seed, index: u32) -> Seed {
         seed.named(&self.identity).numbered(index.into())

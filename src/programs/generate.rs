@@ -21,16 +21,30 @@ const MAX_BLOCKS_DRAWN: usize = 5_000_000;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {
+    /// No candidate had a trace that was short enough.
     #[error(
         "none of {candidates} programs drawn from this class was small enough for traces of at \
          most {max_length} labels; lower `list`, `loop`, `max_children` or `max_depth`, or raise \
          `max_length`"
     )]
-    NoProgram { candidates: u64, max_length: usize },
+    NoProgram {
+        /// How many were tried.
+        candidates: u64,
+        /// The bound on a trace's length.
+        max_length: usize,
+    },
+    /// The class has random automata, and no programs.
     #[error("this class has automata, not programs")]
     NoPrograms,
+    /// No run of the program was short enough.
     #[error("{tries} runs in a row were longer than {max_length} labels")]
-    NoTrace { tries: usize, max_length: usize },
+    NoTrace {
+        /// How many were made.
+        tries: usize,
+        /// The bound on a trace's length.
+        max_length: usize,
+    },
+    /// The budget ran out.
     #[error(transparent)]
     Exhausted(#[from] Exhausted),
 }

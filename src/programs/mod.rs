@@ -18,13 +18,12 @@ mod tests;
 mod variation_tests;
 mod walk;
 
-pub use crate::grammar::{Block, BlockId};
 pub use class::{CLASS_PARAMETERS, Class, PRESETS, Preset};
 pub use generate::{GenerateError, generate};
 pub use program::{Program, pseudocode, reference};
 pub use sampling::{SAMPLING_PARAMETERS, Sampling};
 pub use stamina::STAMINA;
-pub use strategy::{STRATEGIES, Strategy};
+pub(crate) use strategy::{STRATEGIES, Strategy};
 pub use system::System;
 
 /// Changes whenever a seed would give other programs or other traces.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::automata::{Alphabet, Dfa};
 use crate::budget::{Budget, Exhausted};
-use crate::grammar::{self, Block, BlockId, Structure, Written};
+use crate::grammar::{self, Structure, Written};
 use crate::random::Seed;
 
 /// A program, with all that decides its traces.
@@ -27,28 +27,10 @@ impl Program {
         &self.structure
     }
 
-    pub fn root(&self) -> BlockId {
-        self.structure.root()
-    }
-
-    pub fn block(&self, id: BlockId) -> &Block {
-        &self.structure.blocks[id.index()]
-    }
-
-    /// The number of distinct blocks.
-    pub fn block_count(&self) -> usize {
-        self.structure.blocks.len()
-    }
-
     /// Labels read `o0>o3.m5` when object 0 calls method 5 of object 3, and `o0<o3.m5` when
     /// that call returns.
     pub fn alphabet(&self) -> &Arc<Alphabet> {
         &self.alphabet
-    }
-
-    /// The longest trace that is drawn from it.
-    pub fn max_length(&self) -> usize {
-        self.max_length
     }
 }
 

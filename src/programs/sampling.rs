@@ -22,12 +22,13 @@ pub const SAMPLING_PARAMETERS: &[Parameter] = &[
     },
 ];
 
+/// A strategy for drawing traces, with any noise and negative traces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sampling {
-    pub strategy: Strategy,
-    pub noise: f64,
-    pub negatives: f64,
+    pub(crate) strategy: Strategy,
+    pub(crate) noise: f64,
+    pub(crate) negatives: f64,
 }
 
 impl From<Strategy> for Sampling {

@@ -7,7 +7,7 @@ use crate::random::Seed;
 /// A way of drawing traces. [`STRATEGIES`] describes each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Strategy {
+pub(crate) enum Strategy {
     Uniform,
     UniformTrace,
     Unbiased,
@@ -16,7 +16,7 @@ pub enum Strategy {
 }
 
 /// Every strategy.
-pub const STRATEGIES: &[Kind<Strategy>] = &[
+pub(crate) const STRATEGIES: &[Kind<Strategy>] = &[
     Kind {
         description: Description::new(
             "uniform",

@@ -16,13 +16,13 @@ const MAX_TRIES: usize = 100_000;
 /// A reference automaton, with the program that it comes from if it has one.
 #[derive(Clone, Debug)]
 pub struct System {
-    pub program: Option<Program>,
+    pub(crate) program: Option<Program>,
     /// Minimal.
     pub reference: Arc<Dfa>,
     /// The longest trace that is drawn or scored.
     pub max_length: usize,
     /// Its biases, its state vectors and its traces all derive from this.
-    pub seed: Seed,
+    pub(crate) seed: Seed,
 }
 
 /// Replaces a word with a fresh trace, and says whether it found one.
@@ -44,7 +44,7 @@ impl System {
         Ok(Self::of_program(generate(class, seed, index, budget)?, budget)?)
     }
 
-    pub fn of_program(program: Program, budget: &Budget) -> Result<Self, Exhausted> {
+    pub(crate) fn of_program(program: Program, budget: &Budget) -> Result<Self, Exhausted> {
         Ok(Self {
             reference: Arc::new(reference(&program, budget)?),
             max_length: program.max_length,

@@ -9,6 +9,7 @@ use crate::automata::testing::{
     Word, even_by_length, even_by_word, goodness_of_fit, language, seeded,
 };
 use crate::budget::Budget;
+use crate::grammar::{Block, BlockId};
 use crate::grammar::{Structure, Written};
 use crate::random::Seed;
 
@@ -31,18 +32,19 @@ fn spelled(system: &System, strategy: &str, count: usize) -> Vec<Word> {
 fn meaning(program: &Program, id: BlockId) -> BTreeSet<Word> {
     let then = |heads: BTreeSet<Word>, tails: BTreeSet<Word>| -> BTreeSet<Word> {
         let all = heads.iter().flat_map(|head| tails.iter().map(|tail| [&head[..], tail].concat()));
-        all.filter(|word| word.len() <= program.max_length()).collect()
+        all.filter(|word| word.len() <= program.max_length).collect()
     };
     let nothing = || BTreeSet::from([Word::new()]);
     let label = |symbol: &Symbol| BTreeSet::from([program.alphabet().spell(&[*symbol])]);
-    let children = program.block(id).children().iter().map(|&child| meaning(program, child));
-    match program.block(id) {
+    let children =
+        program.structure().block(id).children().iter().map(|&child| meaning(program, child));
+    match program.structure().block(id) {
         Block::List(_) => children.fold(nothing(), then),
         Block::Alt(_) => children.flatten().collect(),
         Block::Opt(_) => children.flatten().chain(nothing()).collect(),
         Block::Loop(_) => {
             let round: BTreeSet<Word> = children.flatten().chain(nothing()).collect();
-            std::iter::repeat_n(round, program.max_length()).fold(nothing(), then)
+            std::iter::repeat_n(round, program.max_length).fold(nothing(), then)
         }
         Block::Call { open, close, .. } => then(children.fold(label(open), then), label(close)),
         Block::CallWith { opens, close, .. } => then(
@@ -55,7 +57,7 @@ fn meaning(program: &Program, id: BlockId) -> BTreeSet<Word> {
 
 fn all_traces(system: &System) -> BTreeSet<Word> {
     let program = system.program.as_ref().unwrap();
-    meaning(program, program.root())
+    meaning(program, program.structure().root())
 }
 
 proptest! {
@@ -66,7 +68,7 @@ proptest! {
         for class in [TINY, &format!("{TINY},arguments=0.5,values=2")] {
             let System { program, reference, .. } = system(class, seed);
             let program = program.unwrap();
-            prop_assert_eq!(language(&reference, 8), meaning(&program, program.root()));
+            prop_assert_eq!(language(&reference, 8), meaning(&program, program.structure().root()));
         }
     }
 
@@ -246,7 +248,7 @@ proptest! {
         let written = Written::parse(&pseudocode(&program)).unwrap();
         let back = Program::written(&written, program.max_length, program.seed);
         prop_assert_eq!(pseudocode(&back), pseudocode(&program));
-        prop_assert_eq!(meaning(&back, back.root()), meaning(&program, program.root()));
+        prop_assert_eq!(meaning(&back, back.structure().root()), meaning(&program, program.structure().root()));
     }
 }
 

@@ -23,10 +23,10 @@ pub(crate) fn verdict(findings: &Findings) -> String {
     match &findings.counterexample {
         None => format!("No difference was found. The models of A and B agree on {inputs}."),
         Some(word) => format!(
-            "A and B truly differ: both were run on a counterexample of {}. Their models over {}\
-             {inputs} have no shorter one.",
-            counted(word.len(), "input"),
-            if width < all { format!("the first {width} of ") } else { String::new() },
+            "A and B truly differ: both were run on a counterexample of {}. With {}{inputs}, \
+             their models have no shorter one.",
+            counted(word.len(), "step"),
+            if width < all { format!("the first {width} of the ") } else { "the ".to_owned() },
         ),
     }
 }
@@ -39,7 +39,7 @@ pub(crate) fn outcome(check: &Check) -> String {
         [side] => format!("that the model of {} is wrong", name(side)),
         _ => "that both models are wrong".to_owned(),
     };
-    format!("a counterexample of {} shows {shown}", counted(word.len(), "input"))
+    format!("a counterexample of {} shows {shown}", counted(word.len(), "step"))
 }
 
 /// What the user should know before trusting the verdict.

@@ -44,10 +44,6 @@ pub struct Diagram {
 
 impl Diagram {
     /// Draws breadth first from `focus`, or from the start, for as long as there is room.
-    pub fn new(nfa: &Nfa, focus: Option<StateId>) -> Self {
-        Self::marked(nfa, focus, &Marks::default())
-    }
-
     pub fn marked(nfa: &Nfa, focus: Option<StateId>, marks: &Marks) -> Self {
         let focus = focus.filter(|state| state.index() < nfa.state_count());
         let mut canvas = Canvas::default();
@@ -181,7 +177,7 @@ mod tests {
     #[test]
     fn a_small_automaton_is_whole_and_its_parallel_edges_are_merged() {
         let automaton = nfa(&[(0, "a", 1), (0, "\"b\"", 1), (2, "c", 1)], &[1]);
-        let diagram = Diagram::new(&automaton, None);
+        let diagram = Diagram::marked(&automaton, None, &Marks::default());
         assert!(diagram.is_whole && diagram.states_shown == 3);
         assert!(diagram.dot.contains(r#"s0 -> s1 [label=" a \n \"b\" "];"#), "{}", diagram.dot);
     }
@@ -200,7 +196,7 @@ mod tests {
     #[test]
     fn a_large_automaton_becomes_a_neighbourhood_with_a_marked_edge() {
         let chain: Vec<_> = (0..1000).map(|state| (state, "a", state + 1)).collect();
-        let diagram = Diagram::new(&nfa(&chain, &[1000]), Some(StateId(500)));
+        let diagram = Diagram::marked(&nfa(&chain, &[1000]), Some(StateId(500)), &Marks::default());
         assert!(!diagram.is_whole && diagram.states_shown == MAX_STATES);
         assert!(diagram.dot.contains("s499 -> s500") && !diagram.dot.contains("s498"));
         assert_eq!(diagram.dot.matches("class=partial").count(), 2);
@@ -210,7 +206,7 @@ mod tests {
     fn a_dense_automaton_is_cut_by_its_arrows() {
         let all_pairs: Vec<_> =
             (0..40).flat_map(|from| (0..40).map(move |to| (from, "a", to))).collect();
-        let diagram = Diagram::new(&nfa(&all_pairs, &[0]), None);
+        let diagram = Diagram::marked(&nfa(&all_pairs, &[0]), None, &Marks::default());
         assert!(!diagram.is_whole);
         assert_eq!(diagram.dot.matches("label=\"").count(), 40 + MAX_EXTRA_ARROWS);
     }

@@ -6,6 +6,7 @@ use super::charts::Chart;
 use super::{Summary, Table, View, costs_table};
 use crate::diagnostic::{counted, grouped};
 use crate::experiment::{Plan, Setting, Versions};
+use crate::report::charts::Size;
 
 #[derive(Template)]
 #[template(path = "report/standalone.html")]
@@ -46,7 +47,7 @@ pub fn html_report(summary: &Summary, versions: Versions) -> String {
         },
         table: html_table(summary, view, |_| None),
         charts: (Chart::reported_with(plan, view).into_iter())
-            .map(|(chart, view)| chart.svg(summary, view))
+            .map(|(chart, view)| chart.svg(summary, view, Size::Screen))
             .collect(),
     };
     let failures = summary.failures().into_iter();

@@ -10,6 +10,9 @@ use crate::sandbox::Confinement;
 use crate::spreadsheet::as_text;
 use crate::stats::{Interval, Mean};
 
+/// Of `results.csv` and `summary.csv`.
+const FORMAT_VERSION: u32 = 1;
+
 /// One trial under one measure. An undefined value is null, or empty in CSV.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
@@ -57,6 +60,7 @@ pub struct ResultRecord {
     pub confinement: Option<Confinement>,
     pub limit_seconds: f64,
     pub limit_megabytes: u32,
+    pub format_version: u32,
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<RunRecord>,
@@ -100,6 +104,7 @@ impl ResultRecord {
             confinement: own.map(|own| own.confinement),
             limit_seconds: plan.spec().limits.seconds,
             limit_megabytes: plan.spec().limits.megabytes,
+            format_version: FORMAT_VERSION,
             run: plan.has_learners().then(|| RunRecord::new(plan, row)),
         }
     }
@@ -137,6 +142,7 @@ pub struct SummaryRecord {
     pub states_high: Option<f64>,
     pub reference_states: Option<f64>,
     pub cpu_seconds: Option<f64>,
+    pub format_version: u32,
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub runs: Option<RunsRecord>,
@@ -183,6 +189,7 @@ impl SummaryRecord {
             states_high,
             reference_states: cell.reference_states.value(),
             cpu_seconds: cell.cpu_seconds.value(),
+            format_version: FORMAT_VERSION,
         }
     }
 }
@@ -204,7 +211,7 @@ pub(super) fn ends(interval: Option<Interval>) -> [Option<f64>; 2] {
 const RESULT_COLUMNS: &str = "class,program,strategy,traces,miner,measure,outcome,precision,recall,f1,\
     states,transitions,reference_states,cpu_seconds,memory_bytes,exact,precision_low,precision_high,\
     recall_low,recall_high,mined_traces,detail,trial,generator_version,scorer_version,\
-    miner_version,confinement,limit_seconds,limit_megabytes";
+    miner_version,confinement,limit_seconds,limit_megabytes,format_version";
 
 /// A piece of `results.csv`. The first piece has the header, even if it has no rows.
 pub fn results_csv(plan: &Plan, versions: Versions, rows: &[Row], is_first: bool) -> Vec<u8> {

@@ -141,8 +141,10 @@ impl MinerRow {
 }
 
 fn figure(mean: Mean, show: fn(f64) -> String, shade: u8) -> Figure {
+    // Of two values, a margin is many times their range, and says nothing.
+    let interval = mean.interval().filter(|_| mean.count() > 2);
     let margin =
-        mean.interval().map(|interval| format!("±{}", show((interval.high - interval.low) / 2.0)));
+        interval.map(|interval| format!("±{}", show((interval.high - interval.low) / 2.0)));
     Figure {
         value: mean.value().map_or_else(|| UNDEFINED.to_owned(), show),
         margin: margin.unwrap_or_default(),

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use super::charts::Chart;
 use super::*;
 use crate::experiment::{Failure, Outcome, Plan, Row, Setting, Spec, Versions, all_rows};
+use crate::report::charts::Size;
 
 fn run(spec: &str) -> (Arc<Plan>, Vec<Row>) {
     let plan = Arc::new(Plan::new(Spec::parse(spec).unwrap()).unwrap());
@@ -45,7 +46,11 @@ fn a_failure_shows_wherever_a_mean_leaves_it_out() {
         table.to_string().contains("1 timed out") && table.f1_text().to_string().contains("*1.00")
     );
     for chart in Chart::OF_MINERS {
-        assert!(chart.svg(&summary, View::default()).contains("Left out: 1 failed trial."));
+        for size in [Size::Screen, Size::Page, Size::Column] {
+            let svg = chart.svg(&summary, View::default(), size);
+            assert!(svg.contains("Left out: 1 failed trial."));
+            assert_eq!(svg.contains("a class"), size == Size::Screen);
+        }
     }
     let csv = String::from_utf8(results_csv(&plan, Versions::CURRENT, &rows[1..2], false)).unwrap();
     assert!(csv.starts_with("A,1,uniform,100,pta,length,timed_out,,,,"), "{csv}");
@@ -66,7 +71,7 @@ fn charts_are_well_formed_and_stay_on_the_sheet_with_any_amount_of_data() {
     );
     for known in [0, 3, rows.len()] {
         for chart in Chart::OF_MINERS {
-            let svg = chart.svg(&summarise(&plan, &rows[..known]), View::default());
+            let svg = chart.svg(&summarise(&plan, &rows[..known]), View::default(), Size::Screen);
             let document = roxmltree::Document::parse(&svg).unwrap();
             let height: f64 = document.root_element().attribute("height").unwrap().parse().unwrap();
             let mut heights = document

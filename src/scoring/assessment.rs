@@ -16,24 +16,27 @@ const WRONG_TRACES: usize = 5;
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Assessment {
+    /// Precision, recall and F1.
     #[serde(flatten)]
     pub score: Score,
-    pub measure: String,
-    pub max_length: usize,
+    pub(crate) measure: String,
+    pub(crate) max_length: usize,
     /// Of the model.
-    pub states: usize,
-    pub transitions: usize,
+    pub(crate) states: usize,
+    pub(crate) transitions: usize,
     /// Null if only estimates were possible.
     pub by_length: Option<Vec<LengthScore>>,
+    /// Traces on which the two differ.
     pub wrong_traces: WrongTraces,
+    /// What may have made the score misleading.
     pub warnings: Vec<String>,
-    pub scorer_version: u32,
+    pub(crate) scorer_version: u32,
 }
 
 impl Assessment {
     /// A warning if a model rejects most of the positive traces that it was mined from, which
     /// more often means a misread file than a bad miner.
-    pub fn training_warning(
+    pub(crate) fn training_warning(
         model: &Nfa,
         traces: &TraceSet,
         budget: &Budget,
@@ -51,6 +54,18 @@ impl Assessment {
 }
 
 /// Scores a model over traces of up to `max_length` labels. The seed matters only to estimates.
+///
+/// ```
+/// use minerbench::{Budget, Measure, Seed, TraceSet, assess, choose_miner};
+///
+/// let (seed, budget, tree) = (Seed::new(1), Budget::unlimited(), choose_miner("pta")?.value);
+/// let reference = tree.mine(&TraceSet::from_labels([["a"], ["b"]]), seed, &budget)?;
+/// let model = tree.mine(&TraceSet::from_labels([["a"]]), seed, &budget)?;
+/// let found = assess(&reference, &model, &Measure::choose("length")?, 100, seed, &budget)?;
+/// assert_eq!((found.score.precision, found.score.recall), (Some(1.0), Some(0.5)));
+/// assert_eq!(found.wrong_traces.rejected[0].labels, ["b"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn assess(
     reference: &Nfa,
     model: &Nfa,

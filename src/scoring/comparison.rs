@@ -21,7 +21,9 @@ const FALLBACK_DRAWS: usize = 1000;
 
 /// A trace that one automaton accepts and the other rejects.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct WrongTrace {
+    /// The trace itself.
     pub labels: Vec<String>,
     /// The index of the first label after which the rejecting automaton can accept nothing,
     /// or the trace's length if it only ends too early.
@@ -30,6 +32,7 @@ pub struct WrongTrace {
 
 /// Traces on which a model and its reference disagree, shortest first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct WrongTraces {
     /// The model accepts these, and the reference does not.
     pub accepted: Vec<WrongTrace>,

@@ -3,17 +3,31 @@
 use crate::diagnostic::Diagnostic;
 use crate::parameters::{Choice, Description, Kind, Parameter, choose};
 
-/// A way of scoring a model. [`MEASURES`] describes each.
+/// A way of scoring a model. The manual defines each, under Methods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Measure {
+    /// `length`: exact; each length counts equally, and so does each trace of a length.
     Length,
+    /// `trace`: exact; each trace counts equally.
     Trace,
+    /// `walk`: exact; traces count as a random walk finds them.
     Walk,
-    Sampled { samples: usize },
-    Bcr { samples: usize },
+    /// `sampled`: an estimate of `length` from random traces.
+    Sampled {
+        /// The number of traces drawn from each side.
+        samples: usize,
+    },
+    /// `bcr`: the harmonic mean of the traces accepted and the near misses rejected.
+    Bcr {
+        /// The number of traces of each kind.
+        samples: usize,
+    },
+    /// `structure`: the transitions that match between the two minimal DFAs.
     Structure,
+    /// `entropy`: how fast the shared traces grow in number with their length.
     Entropy,
+    /// `nesting`: the share of the model's traces whose calls nest properly.
     Nesting,
 }
 
@@ -89,7 +103,7 @@ pub const MEASURES: &[Kind<Measure>] = &[
 
 impl Measure {
     /// What its figures are, if they are not what their names say.
-    pub fn note(self) -> Option<&'static str> {
+    pub(crate) fn note(self) -> Option<&'static str> {
         match self {
             Self::Bcr { .. } => {
                 Some("recall is sensitivity, precision is specificity, and F1 is the BCR")

@@ -80,14 +80,14 @@ impl<'a> ParticleSampler<'a> {
                 longer.push(particle);
                 continue;
             };
-            let bound = self.counts.from_any(&particle.states, particle.rest);
+            let bound = self.counts.of_any(&particle.states, particle.rest);
             self.nfa.graph().collect_edges(&particle.states, &mut edges);
             budget.spend(particle.states.len() + edges.len())?;
             for (symbol, run) in by_symbol(&edges) {
-                let useful = |&state: &StateId| !self.counts.from_state(state, rest).is_zero();
+                let useful = |&state: &StateId| !self.counts.of_state(state, rest).is_zero();
                 let states: Vec<_> = run.iter().map(|edge| edge.target).filter(useful).collect();
                 if !states.is_empty() {
-                    let share = self.counts.from_any(&states, rest).share_of(bound);
+                    let share = self.counts.of_any(&states, rest).share_of(bound);
                     longer.push(Particle {
                         word: [&particle.word[..], &[symbol]].concat(),
                         states,

@@ -8,9 +8,13 @@ use crate::stats::Interval;
 /// Scores under one measure. A score is undefined when the automaton that its traces are drawn
 /// from has none within the length bound.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Score {
+    /// The share of the model's traces that the reference accepts.
     pub precision: Option<f64>,
+    /// The share of the reference's traces that the model accepts.
     pub recall: Option<f64>,
+    /// The harmonic mean of the two.
     pub f1: Option<f64>,
     /// False if precision and recall were estimated from random traces.
     pub exact: bool,
@@ -22,7 +26,7 @@ pub struct Score {
 
 impl Score {
     /// Of a model that no measure applies to.
-    pub const UNDEFINED: Self = Self {
+    pub(crate) const UNDEFINED: Self = Self {
         precision: None,
         recall: None,
         f1: None,
@@ -55,8 +59,12 @@ impl Score {
 
 /// Exact scores over the traces of one length.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct LengthScore {
+    /// The number of labels in each trace.
     pub length: usize,
+    /// Undefined if the model has no trace of this length.
     pub precision: Option<f64>,
+    /// Undefined if the reference has none.
     pub recall: Option<f64>,
 }

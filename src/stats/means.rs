@@ -10,13 +10,15 @@ const Z_95: f64 = 1.959_963_984_540_054;
 /// A 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Interval {
+    /// The lower end.
     pub low: f64,
+    /// The upper end.
     pub high: f64,
 }
 
 impl Interval {
     /// Wilson's score interval for a proportion, which stays honest near 0 and 1.
-    pub fn wilson(successes: usize, draws: usize) -> Self {
+    pub(crate) fn wilson(successes: usize, draws: usize) -> Self {
         let (hits, n) = (successes as f64, draws as f64);
         let square = Z_95 * Z_95;
         let centre = (hits + square / 2.0) / (n + square);
@@ -29,7 +31,7 @@ impl Interval {
 
     /// The part of the interval that the measured quantity can reach.
     #[must_use]
-    pub fn within(self, least: f64, most: f64) -> Self {
+    pub(crate) fn within(self, least: f64, most: f64) -> Self {
         Self { low: self.low.clamp(least, most), high: self.high.clamp(least, most) }
     }
 }

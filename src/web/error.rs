@@ -72,13 +72,13 @@ impl Problem {
 
     /// For an error that axum or tower made, which has at most a line of plain text.
     fn from_plain(status: StatusCode, text: &str) -> Self {
+        let in_query = text.strip_prefix("Failed to deserialize query string: ");
         let detail = match status {
             StatusCode::NOT_FOUND => "nothing is at this address",
             StatusCode::METHOD_NOT_ALLOWED => "this address does not take that method",
             _ if status.is_server_error() => FAULT,
-            _ => text,
+            _ => in_query.unwrap_or(text),
         };
-        let in_query = text.strip_prefix("Failed to deserialize query string: ");
         Self {
             field: in_query
                 .and_then(|cause| cause.split_once(": "))

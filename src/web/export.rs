@@ -8,7 +8,7 @@ use utoipa::IntoParams;
 
 use super::body::download;
 use crate::diagnostic::Diagnostic;
-use crate::report::charts::ChartFormat;
+use crate::report::charts::{ChartFormat, Size};
 use crate::report::{Grid, TableFormat};
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
@@ -18,12 +18,15 @@ pub(super) struct ChartQuery {
     /// Without it, SVG.
     #[param(inline)]
     format: ChartFormat,
+    /// Without it, for the screen.
+    #[param(inline)]
+    pub size: Size,
 }
 
 impl ChartQuery {
     /// It is heavy work.
     pub fn download(self, name: impl Display, svg: &str) -> Result<Response, Diagnostic> {
-        let Self { format } = self;
+        let format = self.format;
         Ok(download(&format!("{name}.{format}"), format.content_type(), format.export(svg)?))
     }
 }

@@ -3,14 +3,14 @@
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, quoted};
 use crate::experiment::{Plan, Setting};
 use crate::report::View;
+use crate::report::comparison::labels;
 
-/// Chooses a [`View`].
-#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
+/// Chooses a [`View`] in a link between pages.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
-#[into_params(parameter_in = Query)]
 pub(super) struct ViewQuery {
     /// An index into the spec's strategies, from 0.
     strategy: usize,
@@ -33,7 +33,61 @@ impl ViewQuery {
     }
 }
 
-/// The query that chooses `view`.
+/// Chooses a [`View`] in the API. What is left out is the spec's first.
+#[derive(Clone, Debug, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct NamedView {
+    /// As the spec wrote it.
+    strategy: Option<String>,
+    /// One of the spec's numbers of traces.
+    traces: Option<u32>,
+    /// As the spec wrote it.
+    measure: Option<String>,
+    /// For a chart of learners: a class or system, by its name.
+    class: Option<String>,
+}
+
+/// The names that each part of a view can have in a plan.
+fn names(plan: &Plan) -> [(&'static str, Vec<String>); 4] {
+    let traces = plan.trace_counts().iter().filter(|_| !plan.has_learners());
+    [
+        ("strategy", labels(plan.strategies())),
+        ("traces", traces.map(u32::to_string).collect()),
+        ("measure", labels(plan.measures())),
+        ("class", labels(plan.classes())),
+    ]
+}
+
+impl NamedView {
+    pub fn view(self, plan: &Plan) -> Result<View, Diagnostic> {
+        let wanted =
+            [self.strategy, self.traces.map(|it| it.to_string()), self.measure, self.class];
+        let mut places = [0; 4];
+        for (((field, known), wanted), place) in
+            names(plan).into_iter().zip(wanted).zip(&mut places)
+        {
+            let Some(wanted) = wanted else { continue };
+            *place = known.iter().position(|name| *name == wanted).ok_or_else(|| {
+                let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+                let cause = format!("the experiment has no {}; it has {known}", quoted(&wanted));
+                Diagnostic::new(cause).in_field(field)
+            })?;
+        }
+        let [strategy, traces, measure, class] = places;
+        Ok(View { strategy, traces, measure, class })
+    }
+
+    /// The query for `view`. Only learners' views have a class.
+    pub fn query(plan: &Plan, view: View) -> String {
+        let class = if plan.has_learners() { view.class } else { usize::MAX };
+        let chosen = names(plan).into_iter().zip([view.strategy, view.traces, view.measure, class]);
+        let pairs =
+            chosen.filter_map(|((field, known), place)| Some((field, known.get(place)?.clone())));
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
+    }
+}
+
+/// The query of a [`ViewQuery`].
 pub(super) fn view_query(View { strategy, traces, measure, class }: View) -> String {
     format!("strategy={strategy}&traces={traces}&measure={measure}&class={class}")
 }

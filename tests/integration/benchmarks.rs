@@ -1,6 +1,6 @@
 //! Experiments on learners, from the shell, the API and the form.
 
-use minerbench::experiment::MACHINES;
+use minerbench::internals::experiment::MACHINES;
 
 use crate::support::{Browser, FILE_PROTOCOL, Server, Workspace, records};
 
@@ -49,7 +49,9 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
     server.get(&format!("{trial}/traces.txt")).expect(409, "given no traces");
     server.get(&format!("{trial}/chart")).expect(409, "cannot be made");
     server.get(&format!("{experiment}/charts/f1")).expect(404, "only states-found, costs");
-    server.get(&format!("{experiment}/charts/costs?class=5")).expect(422, "from 0 to 4");
+    server
+        .get(&format!("{experiment}/charts/costs?class=5"))
+        .expect(422, "the experiment has no `5`; it has ");
     server.get(&format!("{experiment}/table?format=tex")).expect(200, "Until correct");
     server.get("/compare?experiments=1").expect(422, "is about learners");
     server.get("/advice?experiments=1").expect(422, "is about learners");

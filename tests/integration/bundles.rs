@@ -1,4 +1,4 @@
-use minerbench::archive::{NamedFile, pack, unpack_all};
+use minerbench::internals::archive::{NamedFile, pack, unpack_all};
 use serde_json::Value;
 
 use crate::support::{Client, FILE_PROTOCOL, Reply, Server, Workspace};

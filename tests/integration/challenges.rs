@@ -1,4 +1,4 @@
-use minerbench::archive::{NamedFile, pack};
+use minerbench::internals::archive::{NamedFile, pack};
 use serde_json::{Value, json};
 
 use crate::support::{FILE_PROTOCOL, Server};

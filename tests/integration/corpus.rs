@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use minerbench::formats::{self, Inspection, ReadOptions, Target};
+use minerbench::internals::formats::{self, Inspection, ReadOptions, Target};
 
 use crate::support::{Record, Workspace, records};
 
@@ -82,8 +82,15 @@ fn our_facts(reading: &formats::Reading) -> BTreeMap<&'static str, String> {
     let mut facts =
         BTreeMap::from(columns.map(|(column, field)| (column, found[field].to_string())));
     if let Some(graph) = reading.content.drawable() {
-        let distances = graph.graph().distances_from(graph.initial().iter().copied());
-        facts.insert("reachable_states", distances.iter().flatten().count().to_string());
+        let mut targets = vec![Vec::new(); graph.state_count()];
+        graph.transitions().for_each(|(source, _, target)| targets[source.index()].push(target));
+        let (mut open, mut reached) = (graph.initial().to_vec(), std::collections::BTreeSet::new());
+        while let Some(state) = open.pop() {
+            if reached.insert(state) {
+                open.extend(&targets[state.index()]);
+            }
+        }
+        facts.insert("reachable_states", reached.len().to_string());
     }
     facts
 }

@@ -1,6 +1,6 @@
 //! `minerbench learn` on machines in files.
 
-use minerbench::experiment::{ExampleMachine, MACHINES};
+use minerbench::internals::experiment::{ExampleMachine, MACHINES};
 use serde_json::{Value, json};
 
 use crate::support::{FILE_PROTOCOL, Workspace};

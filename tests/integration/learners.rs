@@ -3,13 +3,13 @@
 mod corpus {
     use std::fs;
 
-    use minerbench::automata::Mealy;
-    use minerbench::budget::Budget;
-    use minerbench::formats::{self, Content, ReadOptions};
-    use minerbench::learning::{
+    use minerbench::Budget;
+    use minerbench::Mealy;
+    use minerbench::Seed;
+    use minerbench::internals::formats::{self, Content, ReadOptions};
+    use minerbench::internals::learning::{
         DEFAULT_LEARNER, DEFAULT_ORACLE, Reference, Report, Session, choose_learner, choose_oracle,
     };
-    use minerbench::random::Seed;
 
     use crate::corpus::corpus;
     use crate::support::{Record, records};

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use minerbench::automata::{Alphabet, Moore, StateId, Symbol, TraceSet};
-use minerbench::budget::Budget;
-use minerbench::equivalence::{Model, Options, compare};
-use minerbench::miners::{MINERS, choose};
-use minerbench::random::Seed;
-use minerbench::scoring::{Comparison, Language, Measure};
+use minerbench::Budget;
+use minerbench::Seed;
+use minerbench::internals::miners::{MINERS, choose};
+use minerbench::internals::scoring::{Comparison, Language, Measure};
+use minerbench::{Alphabet, Moore, StateId, Symbol, TraceSet};
+use minerbench::{CompareOptions as Options, Model, compare};
 
 fn assert_reported_honestly(what: &str, work: impl FnOnce(&Budget)) {
     let budget = Budget::unlimited();

@@ -1,6 +1,6 @@
 //! The built-in miners on generated programs, with what the generator can add for them.
 
-use minerbench::miners::MINERS;
+use minerbench::internals::miners::MINERS;
 
 use crate::support::{Record, Server, Workspace, records};
 

@@ -74,3 +74,25 @@ fn errors_are_pages_with_a_way_forward() {
         assert!(reply.status == status && reply.text.contains("See the experiments"), "{path}");
     }
 }
+
+#[test]
+fn every_link_of_the_manual_leads_to_its_page_and_heading() {
+    let server = Server::start();
+    let (mut open, mut seen) = (vec!["/manual".to_owned()], std::collections::BTreeSet::new());
+    while let Some(link) = open.pop() {
+        let (path, heading) = link.split_once('#').unwrap_or((&link, ""));
+        let page = server.get(path).expect(200, "<h1").text;
+        assert!(heading.is_empty() || page.contains(&format!("id=\"{heading}\"")), "{link}");
+        let text = page.split_once("class=\"manual\"").unwrap().1;
+        for target in text.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+            let target =
+                if target.starts_with('#') { format!("{path}{target}") } else { target.to_owned() };
+            open.extend((target.starts_with('/') && seen.insert(target.clone())).then_some(target));
+        }
+    }
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let page = name.strip_suffix(".md").filter(|&page| page != "README");
+        assert!(page.is_none_or(|page| seen.contains(&format!("/manual/{page}"))), "{name}");
+    }
+}

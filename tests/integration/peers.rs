@@ -2,13 +2,13 @@
 
 use std::process::Command;
 
-use minerbench::automata::{Nfa, TraceSet};
-use minerbench::budget::Budget;
-use minerbench::formats::{ReadOptions, read};
-use minerbench::miners::choose;
-use minerbench::programs::{Class, Strategy, System};
-use minerbench::random::{Seed, Stream};
-use minerbench::scoring::{Comparison, Language, Measure, assess};
+use minerbench::Budget;
+use minerbench::internals::miners::choose;
+use minerbench::internals::scoring::{Comparison, Language, Measure, assess};
+use minerbench::{Class, Sampling, System};
+use minerbench::{Nfa, TraceSet};
+use minerbench::{ReadOptions, read};
+use minerbench::{Seed, Stream};
 use serde_json::json;
 
 use crate::support::Workspace;
@@ -36,7 +36,7 @@ fn mine(miner: &str, traces: &TraceSet) -> Nfa {
 fn generated(class: &str, program: u32, count: usize) -> (System, TraceSet) {
     let (class, budget) = (Class::choose(class).unwrap().value, Budget::unlimited());
     let system = System::generate(&class, Seed::new(1), program, &budget).unwrap();
-    let traces = system.traces(Strategy::Uniform, count, &budget).unwrap();
+    let traces = system.traces(Sampling::choose("uniform").unwrap().value, count, &budget).unwrap();
     (system, traces)
 }
 

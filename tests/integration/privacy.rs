@@ -38,7 +38,7 @@ fn routes(server: &Client) -> Vec<(String, String)> {
 }
 
 fn filled(path: &str) -> Vec<String> {
-    let values: [(&str, &[&str]); 15] = [
+    let values: [(&str, &[&str]); 16] = [
         ("{work}", &KINDS),
         ("{id}", &[ID]),
         ("{trial}", &["0"]),
@@ -49,6 +49,7 @@ fn filled(path: &str) -> Vec<String> {
         ("{format}", &["json"]),
         ("{starter}", &["python.zip"]),
         ("{miner}", &["blocks"]),
+        ("{page}", &["server"]),
         ("{slug}", &["quick-tour"]),
         ("{view}", &["program"]),
         ("{lesson}", &["traces"]),

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use minerbench::formats::LabelMap;
+use minerbench::internals::formats::LabelMap;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);

@@ -13,6 +13,6 @@ mod tests;
 mod trial;
 
 pub use families::{Machines, RANDOM_MACHINES};
-pub use learned::{Learned, Milestone};
+pub use learned::Learned;
 pub(super) use lineup::Lineup;
 pub use rerun::{Rerun, rerun};

@@ -10,6 +10,7 @@ use crate::diagnostic::{counted, grouped};
 /// The chance that a claim about random tests is allowed to be wrong, over a whole run.
 const RISK: f64 = 0.05;
 
+/// Why a hypothesis was accepted, and so how far it can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -17,12 +18,25 @@ pub enum Assurance {
     /// It was compared with the known machine.
     Proved,
     /// It was compared with the known machine, and answers alike up to `length` inputs only.
-    Covering { length: usize },
+    Covering {
+        /// The longest word that was compared.
+        length: usize,
+    },
     /// It passed a complete suite, so it is right unless the system has more than `states` states.
-    Bounded { states: usize },
+    Bounded {
+        /// The most states that the suite allows for.
+        states: usize,
+    },
     /// It passed independent random tests. With this `confidence`, fewer than `failure_rate` of
     /// all such tests would fail.
-    Sampled { tests: u64, confidence: f64, failure_rate: f64 },
+    Sampled {
+        /// The tests that it passed.
+        tests: u64,
+        /// From 0 to 1.
+        confidence: f64,
+        /// From 0 to 1.
+        failure_rate: f64,
+    },
 }
 
 impl Assurance {

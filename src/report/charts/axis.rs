@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::diagnostic::grouped;
 
+#[derive(Clone)]
 pub(super) struct Axis {
     pub title: String,
     pub range: Range<f64>,

@@ -2,21 +2,22 @@
 
 use plotters::element::DashedPathElement;
 
+use super::Size;
 use super::marks::Series;
 use super::sheet::{Axis, Drawn, INK, Panel, Sheet, class_titles, miner_names};
 use crate::diagnostic::grouped;
 use crate::report::{Cell, Summary, View};
 use crate::stats::Mean;
 
-pub(super) fn f1(summary: &Summary, view: View, notes: String) -> String {
+pub(super) fn f1(size: Size, summary: &Summary, view: View, notes: String) -> String {
     let notes = format!("Mean of each program's F1, with 95% intervals. {notes}");
     let sheet = sheet(summary, "F1", notes, Axis::score("F1", 5));
-    sheet.render(|class, panel| {
+    sheet.render(size, |class, panel| {
         plot(summary, view, class, panel, |cell| cell.f1, |f1| f1.clamp(0.0, 1.0))
     })
 }
 
-pub(super) fn size(summary: &Summary, view: View, notes: String) -> String {
+pub(super) fn size(size: Size, summary: &Summary, view: View, notes: String) -> String {
     let largest = (summary.cells())
         .filter(|(setting, ..)| setting.traces == view.traces)
         .flat_map(|(.., cell)| [cell.states.value(), cell.reference_states.value()])
@@ -35,7 +36,7 @@ pub(super) fn size(summary: &Summary, view: View, notes: String) -> String {
         "Mean states, with 95% intervals. The dashed line is the reference's minimal DFA. {notes}"
     );
     let height = |states: f64| states.max(1.0).log10().min(decades);
-    sheet(summary, "Model size", notes, axis).render(|class, panel| {
+    sheet(summary, "Model size", notes, axis).render(size, |class, panel| {
         let of_class = summary.cells().filter(|(setting, ..)| setting.class == class);
         let fullest = of_class.map(|(.., cell)| cell.reference_states).max_by_key(Mean::count);
         if let Some(states) = fullest.and_then(|mean| mean.value()) {

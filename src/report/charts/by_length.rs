@@ -1,11 +1,12 @@
 //! One model's scores at each trace length.
 
+use super::Size;
 use super::marks::Series;
 use super::sheet::{Axis, Sheet};
 use crate::scoring::LengthScore;
 
 /// Exact precision and recall against trace length, as SVG.
-pub fn by_length(scores: &[LengthScore]) -> String {
+pub fn by_length(size: Size, scores: &[LengthScore]) -> String {
     let longest = scores.last().map_or(0, |score| score.length).max(10);
     let step = longest.div_ceil(20).next_multiple_of(if longest > 40 { 10 } else { 2 });
     let sheet = Sheet {
@@ -29,7 +30,7 @@ pub fn by_length(scores: &[LengthScore]) -> String {
         keys: Vec::new(),
         has_captions: false,
     };
-    sheet.render(|_, panel| {
+    sheet.render(size, |_, panel| {
         // Recall's square goes first, so that precision's circle shows where the two are equal.
         for series in [1, 0] {
             let point = |score: &LengthScore| {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{critical_difference, head_to_head, heat_map, learning_curves, time_quality};
+use super::{Size, critical_difference, head_to_head, heat_map, learning_curves, time_quality};
 use crate::diagnostic::Diagnostic;
 use crate::report::comparison::Comparison;
 
@@ -37,14 +37,14 @@ impl ComparisonChart {
     ];
 
     /// An error says what the results lack for this chart.
-    pub fn svg(self, comparison: &Comparison) -> Result<String, Diagnostic> {
+    pub fn svg(self, comparison: &Comparison, size: Size) -> Result<String, Diagnostic> {
         let drawn = match self {
             _ if comparison.analysis.programs == 0 => Err("a program with scores"),
-            Self::CriticalDifference => critical_difference::draw(comparison),
-            Self::HeatMap => Ok(heat_map::draw(comparison)),
-            Self::LearningCurves => learning_curves::draw(comparison),
-            Self::HeadToHead => head_to_head::draw(comparison),
-            Self::TimeQuality => time_quality::draw(comparison),
+            Self::CriticalDifference => critical_difference::draw(size, comparison),
+            Self::HeatMap => Ok(heat_map::draw(size, comparison)),
+            Self::LearningCurves => learning_curves::draw(size, comparison),
+            Self::HeadToHead => head_to_head::draw(size, comparison),
+            Self::TimeQuality => time_quality::draw(size, comparison),
         };
         drawn.map_err(|need| Diagnostic::new(format!("`{self}` needs {need}")).in_field("chart"))
     }

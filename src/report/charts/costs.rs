@@ -1,5 +1,6 @@
 //! What each learner and oracle spent on one class, beside how often they were right.
 
+use super::Size;
 use super::marks::Series;
 use super::sheet::{Axis, Sheet, class_titles, shortened};
 use crate::diagnostic::{counted, grouped};
@@ -45,7 +46,7 @@ pub(super) fn caveats(summary: &Summary, class: usize) -> String {
     notes
 }
 
-pub(super) fn draw(summary: &Summary, class: usize) -> String {
+pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
     let plan = summary.plan();
     let cells: Vec<_> = runs_in(summary, class).collect();
     let means = || cells.iter().flat_map(|(_, runs)| figures(runs));
@@ -80,7 +81,7 @@ pub(super) fn draw(summary: &Summary, class: usize) -> String {
         has_captions: false,
     };
     let x = |symbols: f64| symbols.max(1.0).log10().clamp(sheet.x.range.start, sheet.x.range.end);
-    sheet.render(|_, panel| {
+    sheet.render(size, |_, panel| {
         for (row, (_, runs)) in cells.iter().enumerate() {
             for (index, mean) in figures(runs).into_iter().enumerate() {
                 // A little apart, so that equal costs hide nothing.

@@ -3,6 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
+use super::Size;
 use super::marks::Series;
 use super::sheet::{Axis, Drawn, INK, Panel, Sheet, shortened, style, text_width};
 use crate::report::comparison::{Comparison, MinerStanding};
@@ -12,7 +13,7 @@ const AXIS: i32 = 50;
 const BAR_PITCH: i32 = 9;
 const NAME_PITCH: i32 = 24;
 
-pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
+pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'static str> {
     let analysis = &comparison.analysis;
     let difference = (analysis.critical_difference)
         .ok_or("two miners on two programs; folds of a log get no tests")?;
@@ -38,10 +39,15 @@ pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
         keys: Vec::new(),
         has_captions: false,
     };
-    let name =
-        |miner: &MinerStanding| format!("{} ({:.2})", shortened(&miner.miner, 40), miner.mean_rank);
+    let name = |miner: &MinerStanding| {
+        format!(
+            "{} ({:.2})",
+            shortened(&miner.miner, if size == Size::Column { 12 } else { 40 }),
+            miner.mean_rank
+        )
+    };
     let room = miners.iter().map(|miner| text_width(&name(miner))).max().unwrap_or(0) + 30;
-    Ok(sheet.render(|_, panel| {
+    Ok(sheet.render(size, |_, panel| {
         let ((left, top), (right, _)) = (panel.pixel(0.0, 1.0), panel.pixel(1.0, 1.0));
         let (left, right) = (left + room, right - room);
         let x =
@@ -74,8 +80,9 @@ fn draw_axis(
     x: impl Fn(f64) -> i32,
 ) -> Drawn {
     let (area, y, last) = (panel.area, top + AXIS, count as f64);
+    let is_narrow = x(last) - x(1.0) < 300;
     area.draw(&PathElement::new([(x(1.0), y), (x(last), y)], INK))?;
-    for rank in (1..=count).step_by(count.div_ceil(20)) {
+    for rank in (1..=count).step_by(count.div_ceil(if is_narrow { 6 } else { 20 })) {
         let x = x(rank as f64);
         area.draw(&PathElement::new([(x, y - 8), (x, y)], INK))?;
         area.draw_text(&rank.to_string(), &style(&INK, HPos::Center), (x, y - 18))?;
@@ -87,7 +94,7 @@ fn draw_axis(
         let ruler = [(from, y - 4), (from, y + 4), (from, y), (to, y), (to, y - 4), (to, y + 4)];
         area.draw(&PathElement::new(ruler, INK))?;
     } else {
-        text += ", which is longer than the axis";
+        text += if is_narrow { ", off the axis" } else { ", which is longer than the axis" };
     }
     area.draw_text(&text, &style(&INK, HPos::Left), (x(1.0), top - 10))
 }

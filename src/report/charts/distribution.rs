@@ -2,6 +2,7 @@
 
 use plotters::prelude::*;
 
+use super::Size;
 use super::marks::Series;
 use super::sheet::{Axis, Sheet, class_titles, miner_names, shortened};
 use crate::report::summary::BINS;
@@ -10,7 +11,7 @@ use crate::report::{Summary, View};
 /// The part of its row that a bar with every program in it takes.
 const FULL_BAR: f64 = 0.88;
 
-pub(super) fn draw(summary: &Summary, view: View, notes: String) -> String {
+pub(super) fn draw(size: Size, summary: &Summary, view: View, notes: String) -> String {
     let plan = summary.plan();
     let miners = plan.miners().len();
     let floor = |miner: usize| (miners - 1 - miner) as f64;
@@ -34,7 +35,7 @@ pub(super) fn draw(summary: &Summary, view: View, notes: String) -> String {
         keys: Vec::new(),
         has_captions: false,
     };
-    sheet.render(|class, panel| {
+    sheet.render(size, |class, panel| {
         for miner in 0..miners {
             let cell = summary.cell(view.setting(class, miner), view.measure);
             let (colour, floor) = (Series(miner).colour(), floor(miner));

@@ -69,9 +69,14 @@ impl ChartFormat {
 }
 
 fn pdf(tree: &Tree) -> Result<Vec<u8>, String> {
-    let page = svg2pdf::PageOptions { dpi: 96.0 };
-    svg2pdf::to_pdf(tree, svg2pdf::ConversionOptions::default(), page)
-        .map_err(|error| error.to_string())
+    let page = svg2pdf::PageOptions { dpi: 120.0 };
+    let mut pdf = svg2pdf::to_pdf(tree, svg2pdf::ConversionOptions::default(), page)
+        .map_err(|error| error.to_string())?;
+    // Charts use nothing newer, and pdfLaTeX warns of a later version.
+    if pdf.starts_with(b"%PDF-1.7") {
+        pdf[7] = b'5';
+    }
+    Ok(pdf)
 }
 
 fn png(tree: &Tree) -> Result<Vec<u8>, String> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use plotters::element::DashedPathElement;
 use plotters::style::text_anchor::HPos;
 
+use super::Size;
 use super::sheet::{Axis, INK, MUTED, Panel, Sheet, shortened, style};
 use crate::diagnostic::grouped;
 use crate::experiment::Outcome;
@@ -13,7 +14,7 @@ use crate::report::comparison::Comparison;
 /// Programs in one square of this many pixels share a point, which bounds the size of the file.
 const MERGED_WITHIN: i32 = 4;
 
-pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
+pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'static str> {
     let (names, champion) = (comparison.pool.miners(), comparison.champion);
     let ranked = comparison.analysis.miners.iter().map(|standing| standing.index);
     let rivals: Vec<usize> = ranked.filter(|&miner| miner != champion).collect();
@@ -36,7 +37,7 @@ pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
         keys: Vec::new(),
         has_captions: true,
     };
-    Ok(sheet.render(|place, panel| {
+    Ok(sheet.render(size, |place, panel| {
         let diagonal = [0.0, 1.0].map(|score| panel.pixel(score, score));
         panel.area.draw(&DashedPathElement::new(diagonal, 4, 4, MUTED))?;
         let [wins, ties, losses] = scatter(comparison, rivals[place], panel).map(grouped);

@@ -3,6 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
+use super::Size;
 use super::sheet::{Axis, INK, Sheet, shortened, style};
 use crate::diagnostic::counted;
 use crate::report::comparison::{Comparison, Sample, Scope};
@@ -12,7 +13,7 @@ const ROW_HEIGHT: i32 = 24;
 /// At scores of 0, 0.5 and 1. Lightness falls evenly, so it reads in grey too.
 const SHADES: [[f64; 3]; 3] = [[255.0, 247.0, 220.0], [120.0, 190.0, 200.0], [14.0, 62.0, 125.0]];
 
-pub(super) fn draw(comparison: &Comparison) -> String {
+pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     let (pool, plan) = (&comparison.pool, comparison.pool.plan());
     let (classes, strategies) = (plan.classes().len(), plan.strategies().len());
     // A log has the same trials under every strategy, and they must be counted once.
@@ -28,10 +29,15 @@ pub(super) fn draw(comparison: &Comparison) -> String {
     let floor = |class: usize| (classes - 1 - class) as f64;
     let rows = plan.classes().iter().enumerate();
     let longest_name = pool.miners().iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let numbered = (1..).zip(plan.strategies()).filter(|_| strategies > 1);
+    let only = match plan.strategies() {
+        [only] => format!("{} strategy, ", only.label),
+        _ => String::new(),
+    };
     let sheet = Sheet {
         title: format!("{} by class and strategy, for each miner", comparison.metric.title()),
         notes: format!(
-            "The {} over {} a class, {}, {} measure. Darker is better. {}",
+            "The {} over {} a class, {}, {only}{} measure. Darker is higher. {}",
             comparison.quantity(),
             counted(plan.spec().programs, "program"),
             counted(comparison.traces(), "trace"),
@@ -39,8 +45,8 @@ pub(super) fn draw(comparison: &Comparison) -> String {
             Sample::notes_on_each(&samples)
         ),
         x: Axis::of_categories(
-            "Strategy",
-            (0..strategies).map(|at| (at as f64 + 0.5, (at + 1).to_string())).collect(),
+            if strategies > 1 { "Strategy" } else { "" },
+            numbered.clone().map(|(at, _)| (f64::from(at) - 0.5, at.to_string())).collect(),
         ),
         y: Axis::of_categories(
             "",
@@ -51,13 +57,10 @@ pub(super) fn draw(comparison: &Comparison) -> String {
         max_columns: (900 / (strategies * 44 + 26).max(longest_name.min(34) * 8)).clamp(1, 6),
         panel_height: classes as i32 * ROW_HEIGHT,
         series: Vec::new(),
-        keys: (1..)
-            .zip(plan.strategies())
-            .map(|(at, choice)| format!("{at} = {}", choice.label))
-            .collect(),
+        keys: numbered.map(|(at, choice)| format!("{at} = {}", choice.label)).collect(),
         has_captions: false,
     };
-    sheet.render(|miner, panel| {
+    sheet.render(size, |miner, panel| {
         for (&(class, strategy), sample) in places.iter().zip(&samples) {
             let end = if sample.is_log { strategies } else { strategy + 1 };
             let (left, top) = panel.pixel(strategy as f64, floor(class) + 1.0);

@@ -1,11 +1,12 @@
 //! Each miner's mean against the number of traces that it was given.
 
+use super::Size;
 use super::marks::Series;
 use super::sheet::{Axis, Sheet, class_titles};
 use crate::diagnostic::{counted, grouped};
 use crate::report::comparison::{Comparison, Sample, Scope};
 
-pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
+pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'static str> {
     let (pool, plan) = (&comparison.pool, comparison.pool.plan());
     let mut counts: Vec<(u32, usize)> = plan.trace_counts().iter().copied().zip(0..).collect();
     counts.sort_unstable();
@@ -64,7 +65,7 @@ pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
         keys: Vec::new(),
         has_captions: false,
     };
-    Ok(sheet.render(|place, panel| {
+    Ok(sheet.render(size, |place, panel| {
         let samples = &samples[place * counts.len()..][..counts.len()];
         let bootstraps: Vec<_> = samples.iter().map(|sample| sample.bootstrap(pool)).collect();
         for miner in 0..miners {

@@ -15,6 +15,7 @@ mod marks;
 mod pareto;
 mod precision_recall;
 mod sheet;
+mod size;
 mod states_found;
 mod time_quality;
 
@@ -25,6 +26,7 @@ pub use by_length::by_length;
 pub use compared::ComparisonChart;
 pub use export::ChartFormat;
 pub use pareto::pareto;
+pub use size::Size;
 
 use super::view::measure_text;
 use super::{Summary, View};
@@ -91,15 +93,15 @@ impl Chart {
     }
 
     /// It must be one [of](Chart::of) the summary's plan.
-    pub fn svg(self, summary: &Summary, view: View) -> String {
+    pub fn svg(self, summary: &Summary, view: View, size: Size) -> String {
         let notes = || self.notes(summary, view);
         match self {
-            Self::F1 => by_class::f1(summary, view, notes()),
-            Self::PrecisionRecall => precision_recall::draw(summary, view, notes()),
-            Self::Distribution => distribution::draw(summary, view, notes()),
-            Self::Size => by_class::size(summary, view, notes()),
-            Self::StatesFound => states_found::draw(summary, view.class),
-            Self::Costs => costs::draw(summary, view.class),
+            Self::F1 => by_class::f1(size, summary, view, notes()),
+            Self::PrecisionRecall => precision_recall::draw(size, summary, view, notes()),
+            Self::Distribution => distribution::draw(size, summary, view, notes()),
+            Self::Size => by_class::size(size, summary, view, notes()),
+            Self::StatesFound => states_found::draw(size, summary, view.class),
+            Self::Costs => costs::draw(size, summary, view.class),
         }
     }
 

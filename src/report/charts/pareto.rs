@@ -2,12 +2,14 @@
 
 use plotters::style::text_anchor::HPos;
 
+use super::Size;
 use super::sheet::{Axis, INK, Sheet, shortened, style};
 use crate::cover::{Front, Point, Summary};
 use crate::diagnostic::{counted, grouped};
 
 /// `address` gives the link of a suite's point, from its name.
 pub fn pareto(
+    size: Size,
     summary: &Summary,
     front: &Front,
     address: impl Fn(&str) -> Option<String>,
@@ -34,7 +36,7 @@ pub fn pareto(
         keys: Vec::new(),
         has_captions: false,
     };
-    sheet.render(|_, panel| {
+    sheet.render(size, |_, panel| {
         let mark = |point: &Point, paint: &str| {
             let (x, y) = panel.pixel(point.tests as f64, point.total_length as f64);
             let hint = format!("{}: {}", point.name, crate::report::cover::costs(point));

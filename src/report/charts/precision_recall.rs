@@ -1,10 +1,11 @@
 //! Each miner's trade between precision and recall.
 
+use super::Size;
 use super::marks::Series;
 use super::sheet::{Axis, Sheet, class_titles, miner_names};
 use crate::report::{Summary, View};
 
-pub(super) fn draw(summary: &Summary, view: View, notes: String) -> String {
+pub(super) fn draw(size: Size, summary: &Summary, view: View, notes: String) -> String {
     let plan = summary.plan();
     let sheet = Sheet {
         title: "Precision against recall".to_owned(),
@@ -18,7 +19,7 @@ pub(super) fn draw(summary: &Summary, view: View, notes: String) -> String {
         keys: Vec::new(),
         has_captions: false,
     };
-    sheet.render(|class, panel| {
+    sheet.render(size, |class, panel| {
         for miner in 0..plan.miners().len() {
             let cell = summary.cell(view.setting(class, miner), view.measure);
             let (Some(recall), Some(precision)) = (cell.recall.value(), cell.precision.value())

@@ -9,6 +9,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use quick_xml::escape::escape;
 
+use super::Size;
 pub(super) use super::axis::Axis;
 use super::marks::{Pixel, Series};
 use crate::experiment::Plan;
@@ -20,7 +21,6 @@ pub(super) const INK: RGBColor = RGBColor(33, 41, 52);
 pub(super) const MUTED: RGBColor = RGBColor(88, 98, 112);
 const GRID: RGBColor = RGBColor(226, 230, 236);
 
-const WIDTH: i32 = 1120;
 const MARGIN: i32 = 20;
 const LINE: i32 = 20;
 /// Text cannot be measured without its font, so this errs on the wide side.
@@ -28,8 +28,8 @@ const CHARACTER_WIDTH: i32 = 7;
 const PANEL_GAP: i32 = 26;
 const PANEL_TITLE: i32 = 28;
 const TICK_ROOM: i32 = 26;
-const LONGEST_ENTRY: usize = 140;
 
+#[derive(Clone)]
 pub(super) struct Sheet {
     pub title: String,
     pub notes: String,
@@ -72,29 +72,41 @@ impl Panel<'_, '_> {
 
 impl Sheet {
     /// The SVG, with `fill` drawing the data of each panel.
-    pub fn render(&self, fill: impl Fn(usize, &Panel) -> Drawn) -> String {
-        let notes = flow(self.notes.split_inclusive(". ").flat_map(pieces), 0);
-        let (series, keys) = (flow(&self.series, 6), flow(&self.keys, 4));
+    pub fn render(&self, size: Size, fill: impl Fn(usize, &Panel) -> Drawn) -> String {
+        let panel_height =
+            if self.y.has_grid { size.height(self.panel_height) } else { self.panel_height };
+        Self { max_columns: size.columns(self.max_columns), panel_height, ..self.clone() }
+            .svg(size, fill)
+    }
+
+    fn svg(&self, size: Size, fill: impl Fn(usize, &Panel) -> Drawn) -> String {
+        let (width, has_title) = (size.width(), size == Size::Screen);
+        let sentences = self.notes.split_inclusive(". ").filter(|it| size.shows(it));
+        let notes = flow(sentences.flat_map(|it| pieces(it, width)), 0, width);
+        let (series, keys) = (flow(&self.series, 6, width), flow(&self.keys, 4, width));
+        let notes_top = if has_title { 48 } else { 12 };
         let lines = |entries: &[(Pixel, String)]| entries.last().map_or(0, |((_, y), _)| y + LINE);
         let rows = self.panels.len().div_ceil(self.max_columns);
-        let grid_top = 46 + lines(&notes);
+        let grid_top = notes_top - 2 + lines(&notes);
         let grid_bottom = grid_top + rows as i32 * self.row_height();
         let series_top = grid_bottom + if self.x.title.is_empty() { 4 } else { 36 };
         let keys_top = series_top + lines(&series) + 4;
         let (mut svg, overlay) = (String::new(), RefCell::default());
-        let size = (WIDTH as u32, (keys_top + lines(&keys) + 4) as u32);
-        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let pixels = (width as u32, (keys_top + lines(&keys) + 4) as u32);
+        let area = SVGBackend::with_string(&mut svg, pixels).into_drawing_area();
         let draw = || {
             area.fill(&WHITE)?;
             let bold =
                 ("sans-serif", 21, FontStyle::Bold).into_font().color(&INK).pos(anchor(HPos::Left));
-            area.draw_text(&self.title, &bold, (MARGIN, 24))?;
+            if has_title {
+                area.draw_text(&self.title, &bold, (MARGIN, 24))?;
+            }
             for line in notes.chunk_by(|a, b| a.0.1 == b.0.1) {
                 let sentences: Vec<_> = line.iter().map(|(_, text)| text.as_str()).collect();
                 area.draw_text(
                     &sentences.concat(),
                     &style(&MUTED, HPos::Left),
-                    (MARGIN, 48 + line[0].0.1),
+                    (MARGIN, notes_top + line[0].0.1),
                 )?;
             }
             self.draw_grid(
@@ -139,7 +151,8 @@ impl Sheet {
     ) -> Drawn {
         let widest_tick = self.y.ticks.iter().map(|(_, text)| text_width(text)).max().unwrap_or(0);
         let left = MARGIN + widest_tick + if self.y.title.is_empty() { 8 } else { 34 };
-        let pitch = (WIDTH - MARGIN - left + PANEL_GAP) / columns as i32;
+        let width = area.dim_in_pixel().0 as i32;
+        let pitch = (width - MARGIN - left + PANEL_GAP) / columns as i32;
         for (index, title) in self.panels.iter().enumerate() {
             let x = left + (index % columns) as i32 * pitch;
             let y = down.start + (index / columns) as i32 * self.row_height() + PANEL_TITLE;
@@ -160,7 +173,7 @@ impl Sheet {
             fill(index, &panel)?;
         }
         let centred = style(&INK, HPos::Center);
-        area.draw_text(&self.x.title, &centred, ((left + WIDTH - MARGIN) / 2, down.end + 8))?;
+        area.draw_text(&self.x.title, &centred, ((left + width - MARGIN) / 2, down.end + 8))?;
         let upright = centred.transform(FontTransform::Rotate270);
         area.draw_text(&self.y.title, &upright, (MARGIN + 6, (down.start + down.end) / 2))
     }
@@ -193,18 +206,26 @@ impl Sheet {
     }
 }
 
+fn longest_entry(width: i32) -> usize {
+    (width / (CHARACTER_WIDTH + 1)) as usize
+}
+
 /// A sentence whole, or word by word if it is longer than a line.
-fn pieces(sentence: &str) -> impl Iterator<Item = &str> {
-    let is_long = sentence.chars().count() > LONGEST_ENTRY;
+fn pieces(sentence: &str, width: i32) -> impl Iterator<Item = &str> {
+    let is_long = sentence.chars().count() > longest_entry(width);
     sentence.split_inclusive(move |character| is_long && character == ' ')
 }
 
 /// Places entries side by side, `gap` characters apart, and on new lines as the width demands.
-fn flow(entries: impl IntoIterator<Item = impl AsRef<str>>, gap: i32) -> Vec<(Pixel, String)> {
+fn flow(
+    entries: impl IntoIterator<Item = impl AsRef<str>>,
+    gap: i32,
+    width: i32,
+) -> Vec<(Pixel, String)> {
     let (mut x, mut y) = (MARGIN, 0);
     let place = |entry: &str| {
-        let entry = shortened(entry, LONGEST_ENTRY);
-        if x > MARGIN && x + text_width(&entry) > WIDTH - 2 * MARGIN {
+        let entry = shortened(entry, longest_entry(width));
+        if x > MARGIN && x + text_width(&entry) > width - 2 * MARGIN {
             (x, y) = (MARGIN, y + LINE);
         }
         let placed = (x, y);

@@ -2,6 +2,7 @@
 
 use plotters::prelude::*;
 
+use super::Size;
 use super::costs::{caveats, runs_in};
 use super::marks::{Pixel, Series};
 use super::sheet::{Axis, Sheet, class_titles, shortened};
@@ -13,7 +14,7 @@ use crate::report::learners::Spread;
 /// Places along the axis at which the runs are looked at.
 const PLACES: u32 = 500;
 
-pub(super) fn draw(summary: &Summary, class: usize) -> String {
+pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
     let plan = summary.plan();
     let cells: Vec<_> = runs_in(summary, class).collect();
     let kept = || cells.iter().flat_map(|(_, runs)| runs.kept());
@@ -49,7 +50,7 @@ pub(super) fn draw(summary: &Summary, class: usize) -> String {
         has_captions: false,
     };
     let (start, end) = (sheet.x.range.start, sheet.x.range.end);
-    sheet.render(|learner, panel| {
+    sheet.render(size, |learner, panel| {
         let mut lines = Vec::new();
         for (setting, runs) in cells.iter().filter(|(setting, _)| setting.miner == learner) {
             let Some(total) = runs.spread(|run| run.total().symbols) else { continue };

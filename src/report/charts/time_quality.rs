@@ -4,6 +4,7 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
+use super::Size;
 use super::marks::{Pixel, Series};
 use super::sheet::{Axis, Drawn, INK, MUTED, Panel, Sheet, shortened, style, text_width};
 use crate::report::comparison::{Comparison, MinerStanding};
@@ -12,7 +13,7 @@ use crate::stats::Interval;
 /// A clock may read 0, which has no logarithm.
 const LEAST_SECONDS: f64 = 1e-6;
 
-pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
+pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'static str> {
     let mut timed: Vec<(f64, &MinerStanding)> = (comparison.analysis.miners.iter())
         .filter_map(|miner| Some((miner.cpu_seconds?.max(LEAST_SECONDS).log10(), miner)))
         .collect();
@@ -44,7 +45,7 @@ pub(super) fn draw(comparison: &Comparison) -> Result<String, &'static str> {
         keys: Vec::new(),
         has_captions: false,
     };
-    Ok(sheet.render(|_, panel| {
+    Ok(sheet.render(size, |_, panel| {
         let mut front = timed.clone();
         front.dedup_by(|slower, kept| slower.1.mean <= kept.1.mean);
         let pixel = |&(time, miner): &(f64, &MinerStanding)| panel.pixel(time, miner.mean);

@@ -5,6 +5,7 @@ use askama::Template;
 use super::{Comparison, ComparisonTable};
 use crate::report::Grid;
 use crate::report::charts::ComparisonChart;
+use crate::report::charts::Size;
 
 /// The findings, tables and charts. It displays as HTML.
 #[derive(Template)]
@@ -35,7 +36,9 @@ impl Comparison {
             findings: self.findings(),
             warnings: self.warnings(),
             tables: tables.filter(|(_, grid)| !grid.is_empty()).collect(),
-            charts: charts.filter_map(|chart| Some((chart, chart.svg(self).ok()?))).collect(),
+            charts: charts
+                .filter_map(|chart| Some((chart, chart.svg(self, Size::Screen).ok()?)))
+                .collect(),
             query,
         }
     }

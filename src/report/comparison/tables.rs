@@ -56,7 +56,7 @@ pub(super) fn ranking_rows(miners: &[MinerStanding], notes: &str) -> Grid {
     Grid::new(
         "Ranking",
         format!(
-            "{notes} Low and high bound the 95% bootstrap interval of the mean. Rank 1 is best."
+            "{notes} Low and high bound the 95% bootstrap interval of the mean. Rank 1 is best. The time of a miner that is a program includes its start."
         ),
         &["Miner", "Mean", "Low", "High", "Mean rank", "Failed", "Undefined", "CPU ms"],
         miners.iter().map(row).collect(),

@@ -1,6 +1,7 @@
 use super::*;
 use crate::experiment::{Failure, Outcome, Plan, Row, Spec, Trial, Versions};
 use crate::report::TableFormat;
+use crate::report::charts::Size;
 use crate::report::charts::{ChartFormat, ComparisonChart};
 use crate::scoring::Score;
 
@@ -77,7 +78,9 @@ fn a_failure_counts_as_zero_or_takes_its_program_out_and_shows_either_way() {
         assert_eq!((found.failures[0].trials, found.failures[0].first_trial), (10, 20));
         let csv = ComparisonTable::Classes.grid(&found).export(TableFormat::Csv);
         assert!(String::from_utf8(csv).unwrap().lines().nth(1).unwrap().ends_with(",10"));
-        let charts = ComparisonChart::ALL.into_iter().filter_map(|chart| chart.svg(&found).ok());
+        let charts = ComparisonChart::ALL
+            .into_iter()
+            .filter_map(|chart| chart.svg(&found, Size::Screen).ok());
         let tables = ComparisonTable::ALL[1..].iter().map(|table| table.grid(&found).notes);
         assert_eq!(charts.chain(tables).filter(|text| text.contains(note)).count(), 7);
     }
@@ -188,7 +191,7 @@ fn points_lead_to_the_trial_with_the_lower_score() {
         (_, 7) => None,
         _ => even(0.5),
     }));
-    let svg = ComparisonChart::HeadToHead.svg(&found).unwrap();
+    let svg = ComparisonChart::HeadToHead.svg(&found, Size::Screen).unwrap();
     let document = roxmltree::Document::parse(&svg).unwrap();
     let links: Vec<_> = document.descendants().filter_map(|node| node.attribute("href")).collect();
     assert_eq!(links, ["/e/trials/1", "/e/trials/6", "/e/trials/15"]);

@@ -7,6 +7,6 @@ mod text;
 mod wording;
 
 pub use diagram::difference_dot;
-pub use text::{comparison_text, run_text};
+pub use text::comparison_text;
 pub(crate) use text::{differences_text, visible};
 pub(crate) use wording::{answers, cause, extent, rows, verdict, word};

@@ -36,7 +36,7 @@ pub(crate) fn differences_text(comparison: &Comparison) -> String {
 }
 
 /// Each input with both outputs, or with one if they are the same.
-pub fn run_text(run: &Run, names: &[String; 2]) -> String {
+fn run_text(run: &Run, names: &[String; 2]) -> String {
     let mut steps = Vec::new();
     for row in rows(run) {
         if row.skipped > 0 {

@@ -5,6 +5,7 @@ use super::{Grid, Value};
 /// A float cannot break across pages, so a larger table becomes several.
 const MAX_ROWS: usize = 36;
 const MAX_COLUMNS: usize = 14;
+const NARROW_COLUMNS: usize = 9;
 
 /// `\begin{document}` makes `\@nodocument` do nothing, which tells where the file is being read.
 const OPENING: &str = r"% Compiles alone, or with \input in a document that loads graphicx.
@@ -19,17 +20,30 @@ const OPENING: &str = r"% Compiles alone, or with \input in a document that load
 pub(super) fn write(grid: &Grid) -> String {
     let others: Vec<usize> = (1..grid.columns.len()).collect();
     let mut caption = format!("{}. {}", grid.title, grid.notes);
+    let words =
+        grid.title.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+    let mut label = format!(r"\label{{tab:{}}}", Vec::from_iter(words).join("-").to_lowercase());
     let mut text = OPENING.to_owned();
     for columns in others.chunks(MAX_COLUMNS - 1) {
         for rows in grid.rows.chunks(MAX_ROWS).chain(grid.is_empty().then_some(&[][..])) {
-            text += &float(grid, &caption, &[&[0], columns].concat(), rows);
+            text += &float(
+                grid,
+                [&caption, &std::mem::take(&mut label)],
+                &[&[0], columns].concat(),
+                rows,
+            );
             caption = format!("{}, continued.", grid.title);
         }
     }
     text + "\\minerbenchend\n"
 }
 
-fn float(grid: &Grid, caption: &str, columns: &[usize], rows: &[Vec<Value>]) -> String {
+fn float(
+    grid: &Grid,
+    [caption, label]: [&str; 2],
+    columns: &[usize],
+    rows: &[Vec<Value>],
+) -> String {
     let line = |cell: &dyn Fn(usize) -> String| {
         columns.iter().map(|&column| cell(column)).collect::<Vec<_>>().join(" & ") + " \\\\\n"
     };
@@ -38,10 +52,12 @@ fn float(grid: &Grid, caption: &str, columns: &[usize], rows: &[Vec<Value>]) -> 
     let head = line(&|column| escaped(&grid.columns[column]));
     let body: String = rows.iter().map(|row| line(&|column| cell(&row[column]))).collect();
     let (title, caption) = (escaped(&grid.title), escaped(caption));
+    // In a paper of two columns, so many would be too small for one.
+    let kind = if columns.len() > NARROW_COLUMNS { "table*" } else { "table" };
     format!(
-        r"\begin{{table}}[htbp]
+        r"\begin{{{kind}}}[htbp]
 \centering\small
-\caption[{title}]{{{caption}}}
+\caption[{title}]{{{caption}}}{label}
 \smallskip
 \sbox0{{\begin{{tabular}}{{{alignment}}}
 \hline
@@ -49,7 +65,7 @@ fn float(grid: &Grid, caption: &str, columns: &[usize], rows: &[Vec<Value>]) -> 
 {body}\hline
 \end{{tabular}}}}
 \ifdim\wd0>\linewidth\resizebox{{\linewidth}}{{!}}{{\usebox0}}\else\usebox0\fi
-\end{{table}}
+\end{{{kind}}}
 "
     )
 }
@@ -103,7 +119,8 @@ mod tests {
         let row =
             |row: u64| (0..20).map(|column| Value::Trial(1000 + row * 20 + column, None)).collect();
         let text = write(&Grid::new("T", String::new(), &["c"; 20], (0..40).map(row).collect()));
-        assert_eq!(text.matches(r"\begin{table}").count(), 4);
+        assert_eq!(text.matches(r"\begin{table").count(), 4);
+        assert_eq!(text.matches(r"\label{tab:t}").count(), 1);
         assert!((1000..1800).all(|number| text.contains(&format!("{number} "))));
     }
 }

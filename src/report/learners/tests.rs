@@ -4,6 +4,7 @@ use super::Spread;
 use crate::experiment::{Failure, Learned, Outcome, Plan, Row, Setting, Spec, Versions, all_rows};
 use crate::learning::Cost;
 use crate::report::charts::Chart;
+use crate::report::charts::Size;
 use crate::report::{Summary, TableFormat, View, results_csv, scores_table, summary_csv};
 use crate::scoring::Score;
 
@@ -62,7 +63,7 @@ fn wrong_runs_are_in_the_costs_and_failed_runs_in_the_share() {
     assert!((low - 1.05).abs() < 1e-9 && (high - 3.9).abs() < 1e-9);
     assert!(scores_table(&summary, View::default()).text().contains("50%"));
     for chart in Chart::OF_LEARNERS {
-        let svg = chart.svg(&summary, View::default());
+        let svg = chart.svg(&summary, View::default(), Size::Screen);
         assert!(svg.contains("1 run that ended in a wrong model") && svg.contains("1 failed run"));
     }
 }
@@ -72,7 +73,7 @@ fn charts_are_drawn_of_no_runs_and_of_runs_that_cost_nothing() {
     let empty = summary_of("classes=['A']\nlearners=['kv']", |_| Vec::new()).0;
     for summary in [empty, made_up(&[None]), made_up(&[Some((true, 0, "0:1"))])] {
         for chart in Chart::OF_LEARNERS {
-            let svg = chart.svg(&summary, View::default());
+            let svg = chart.svg(&summary, View::default(), Size::Screen);
             assert!(roxmltree::Document::parse(&svg).is_ok() && !svg.contains("NaN"));
         }
     }

@@ -47,8 +47,9 @@ pub(super) async fn comparison_chart(
     Query(selection): Query<Selection>,
     Query(query): Query<ChartQuery>,
 ) -> Result<Response> {
-    let draw =
-        move |comparison| query.download(comparison_chart, &comparison_chart.svg(&comparison)?);
+    let draw = move |comparison| {
+        query.download(comparison_chart, &comparison_chart.svg(&comparison, query.size)?)
+    };
     Ok(compared.compare(&app, &own_address(&headers), selection, draw).await?)
 }
 

@@ -139,10 +139,12 @@ pub(super) async fn cover_chart(
 ) -> Result<Response> {
     let summary = app.cover_result(&app.cover(id).await?).await?.summary;
     let front = summary.coverage.iter().find(|front| front.coverage == coverage);
-    let svg =
-        pareto(&summary, front.ok_or_else(|| Problem::not_found("it has no such suites"))?, |_| {
-            None
-        });
+    let svg = pareto(
+        query.size,
+        &summary,
+        front.ok_or_else(|| Problem::not_found("it has no such suites"))?,
+        |_| None,
+    );
     Ok(app.compute(move || query.download(format!("cover-{id}-{coverage}"), &svg)).await??)
 }
 

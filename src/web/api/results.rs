@@ -13,7 +13,7 @@ use crate::report::{SummaryRecord, html_report, scores_table, summary_csv};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};
-use crate::web::query::ViewQuery;
+use crate::web::query::NamedView;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Summary)]
@@ -54,13 +54,13 @@ pub(super) async fn summary_as_csv(app: App, Path(id): Path<i64>) -> Result<Resp
 
 /// Download a chart
 #[utoipa::path(
-    get, path = "/experiments/{id}/charts/{chart}", tag = "results", params(ViewQuery, ChartQuery),
+    get, path = "/experiments/{id}/charts/{chart}", tag = "results", params(NamedView, ChartQuery),
     responses((status = 200, description = "The chart", content((String = "image/svg+xml"), ("application/pdf"), ("image/png")))),
 )]
 pub(super) async fn chart(
     app: App,
     Path((id, chart)): Path<(i64, Chart)>,
-    Query(query): Query<ViewQuery>,
+    Query(query): Query<NamedView>,
     Query(format): Query<ChartQuery>,
 ) -> Result<Response> {
     let gathered = app.summary(&app.experiment(id).await?).await?;
@@ -75,18 +75,20 @@ pub(super) async fn chart(
         .into());
     }
     let name = format!("experiment-{id}-{}", chart.file_stem(gathered.plan(), view));
-    Ok(app.compute(move || format.download(name, &chart.svg(&gathered, view))).await??)
+    Ok(app
+        .compute(move || format.download(name, &chart.svg(&gathered, view, format.size)))
+        .await??)
 }
 
 /// Download the table of scores, or of learners' costs
 #[utoipa::path(
-    get, path = "/experiments/{id}/table", tag = "results", params(ViewQuery, TableQuery),
+    get, path = "/experiments/{id}/table", tag = "results", params(NamedView, TableQuery),
     responses((status = 200, description = "The table", content((String = "text/csv"), (String = "application/x-tex")))),
 )]
 pub(super) async fn scores(
     app: App,
     Path(id): Path<i64>,
-    Query(query): Query<ViewQuery>,
+    Query(query): Query<NamedView>,
     Query(format): Query<TableQuery>,
 ) -> Result<Response> {
     let gathered = app.summary(&app.experiment(id).await?).await?;

@@ -87,16 +87,19 @@ impl Filter {
     ) -> std::result::Result<(), Diagnostic> {
         for (index, (field, wanted)) in self.names().into_iter().enumerate() {
             let Some(wanted) = wanted else { continue };
-            let has = |plan: &Plan| {
-                (0..plan.setting_count()).map(|number| plan.setting(number)).any(|setting| {
-                    plan.measures_of(setting.class)
-                        .any(|measure| plan.labels(setting, measure)[index] == wanted)
-                })
+            let labels = |plan: &'a Plan| {
+                (0..plan.setting_count()).map(|number| plan.setting(number)).flat_map(
+                    move |setting| {
+                        plan.measures_of(setting.class)
+                            .map(move |measure| plan.labels(setting, measure)[index])
+                    },
+                )
             };
-            if !plans.clone().any(has) {
-                return Err(
-                    Diagnostic::new(format!("no row can have {}", quoted(wanted))).in_field(field)
-                );
+            if !plans.clone().flat_map(labels).any(|label| label == wanted) {
+                let known = std::collections::BTreeSet::from_iter(plans.flat_map(labels));
+                let known = Vec::from_iter(known.into_iter().take(40)).join(", ");
+                let cause = format!("no row can have {}; choose from {known}", quoted(wanted));
+                return Err(Diagnostic::new(cause).in_field(field));
             }
         }
         match self.traces {

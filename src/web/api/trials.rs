@@ -104,7 +104,7 @@ pub(super) async fn trial_chart(
     let scores =
         scores.map_err(|cause| AppError::Conflict(format!("the chart cannot be made: {cause}")))?;
     let name = format!("experiment-{id}-trial-{trial}-by-length");
-    Ok(app.compute(move || query.download(name, &charts::by_length(&scores))).await??)
+    Ok(app.compute(move || query.download(name, &charts::by_length(query.size, &scores))).await??)
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize, ToSchema)]

@@ -13,6 +13,7 @@ use crate::app::{App, CoverJob, Replayed, Status, Work};
 use crate::cover::{Front, Suite, Summary};
 use crate::eventb::Step;
 use crate::report::Marks;
+use crate::report::charts::Size;
 use crate::report::charts::pareto;
 use crate::report::cover as words;
 use crate::web::error::{Problem, Result};
@@ -80,7 +81,7 @@ pub(super) async fn page(
             .iter()
             .find(|front| suite.name.starts_with(&front.coverage.to_string()));
         let link = |name: &str| Some(format!("/covers/{id}?suite={name}#suites"));
-        let front = front.map(|front| (front.clone(), pareto(&summary, front, link)));
+        let front = front.map(|front| (front.clone(), pareto(Size::Screen, &summary, front, link)));
         shown = Some(Shown {
             drawing: drawing.with_download(&format!("/api/v1/covers/{id}")),
             summary,

@@ -45,8 +45,14 @@ impl Form {
     }
 
     /// The whole error, for the top of the form.
-    pub fn error(&self) -> Option<&str> {
-        self.problem.as_ref().map(|problem| problem.detail.as_str())
+    pub fn error(&self) -> Option<String> {
+        let problem = self.problem.as_ref()?;
+        // These names of fields would mean nothing to a reader.
+        Some(match problem.field.as_deref() {
+            Some("a" | "a_system") => format!("A: {}", problem.cause),
+            Some("b" | "b_system") => format!("B: {}", problem.cause),
+            _ => problem.detail.clone(),
+        })
     }
 
     /// The reading options for `models`, for `traces` or for any file, each with its field's name.

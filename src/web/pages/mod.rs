@@ -17,9 +17,9 @@ mod home;
 mod import;
 mod library;
 mod login;
+mod manual;
 mod markdown;
 mod menus;
-mod methods;
 mod miners;
 mod queue;
 mod quick;
@@ -68,7 +68,9 @@ pub(super) fn router() -> Router<App> {
         .route("/library", get(library::list).post(import::save))
         .route("/library/preview", get(import::preview).post(staging::stage))
         .route("/library/{id}", get(library::show))
-        .route("/methods/{miner}", get(methods::show))
+        .route("/methods/{miner}", get(manual::miner))
+        .route("/manual", get(manual::contents))
+        .route("/manual/{page}", get(manual::page))
         .route("/miners", get(miners::list).post(miners::upload))
         .route("/miners/{id}", get(miners::show))
         .route("/score", get(quick::score).post(staging::stage))

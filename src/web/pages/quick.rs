@@ -17,6 +17,7 @@ use crate::formats::{self, Content, Target};
 use crate::miners::MINERS;
 use crate::parameters::{Description, descriptions};
 use crate::report::charts;
+use crate::report::charts::Size;
 use crate::scoring::MEASURES;
 use crate::web::body::download;
 use crate::web::error::Result;
@@ -80,7 +81,11 @@ pub(super) async fn score(
             Drawing::reference(&scored.reference, focus),
             Drawing::model("Model", &scored.model, focus),
         ];
-        let by_length = scored.assessment.by_length.as_deref().map(charts::by_length);
+        let by_length = scored
+            .assessment
+            .by_length
+            .as_deref()
+            .map(|scores| charts::by_length(Size::Screen, scores));
         Ok((scored, drawings, by_length))
     })
     .await?;

@@ -9,10 +9,11 @@ use super::wording;
 use crate::app::{App, Experiment, Replaying, Status};
 use crate::experiment::Plan;
 use crate::report::charts::Chart;
+use crate::report::charts::Size;
 use crate::report::comparison::labels;
 use crate::report::{Summary, View, html_table};
 use crate::web::error::Result;
-use crate::web::query::{ViewQuery, cell_query, view_query};
+use crate::web::query::{NamedView, ViewQuery, cell_query, view_query};
 
 #[derive(Template, WebTemplate)]
 #[template(path = "results.html")]
@@ -22,6 +23,8 @@ pub(super) struct Results {
     time_left: Option<String>,
     summary: Summary,
     query: String,
+    /// The same view as the API and the comparison take it.
+    named: String,
     switches: Vec<Switch>,
     /// As HTML.
     table: String,
@@ -102,8 +105,9 @@ async fn results(app: &App, experiment: Experiment, query: ViewQuery) -> Result<
         let charts = Chart::of(summary.plan()).iter();
         Results {
             switches: switches(summary.plan(), view),
+            named: NamedView::query(summary.plan(), view),
             table: html_table(&summary, view, link),
-            charts: charts.map(|&chart| (chart, chart.svg(&summary, view))).collect(),
+            charts: charts.map(|&chart| (chart, chart.svg(&summary, view, Size::Screen))).collect(),
             experiment,
             replaying,
             time_left,

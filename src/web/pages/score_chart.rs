@@ -24,7 +24,7 @@ pub(super) async fn download(
         let scores = quick::score(&upload)?.assessment.by_length;
         let scores =
             scores.ok_or_else(|| Diagnostic::new("these scores are not known by length"))?;
-        query.download("by-length", &by_length(&scores))
+        query.download("by-length", &by_length(query.size, &scores))
     };
     Ok(app.compute(draw).await??)
 }

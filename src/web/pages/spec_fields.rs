@@ -27,6 +27,8 @@ pub(super) struct Group {
 /// What one box stands for.
 pub(super) struct Offer {
     pub name: String,
+    /// What the spec calls it: without its version, where that means the same.
+    entry: String,
     pub summary: String,
     pub parameters: Vec<Input>,
     /// An older version of an uploaded miner is shown only if it is ticked.
@@ -48,6 +50,7 @@ impl From<Description> for Offer {
         };
         Self {
             name: name.to_owned(),
+            entry: name.to_owned(),
             summary: summary.to_owned(),
             parameters: parameters.iter().map(input).collect(),
             is_outdated: false,
@@ -56,8 +59,11 @@ impl From<Description> for Offer {
 }
 
 /// `miners` are the newest first.
-fn uploaded_offers(miners: &[UploadedMiner]) -> impl Iterator<Item = Offer> {
-    miners.iter().enumerate().filter_map(|(index, miner)| {
+fn uploaded_offers(
+    miners: &[UploadedMiner],
+    is_own: fn(&UploadedMiner) -> bool,
+) -> impl Iterator<Item = Offer> {
+    miners.iter().enumerate().filter_map(move |(index, miner)| {
         let (manifest, newer) = (&miner.version.manifest, &miners[..index]);
         let input = |(name, setting): (&String, &Setting)| Input {
             name: name.clone(),
@@ -74,8 +80,13 @@ fn uploaded_offers(miners: &[UploadedMiner]) -> impl Iterator<Item = Offer> {
             miner.ownership.owner.as_ref().map_or(String::new(), |owner| format!(" by {owner}"));
         let is_repeated =
             newer.iter().any(|other| other.version.full_name() == miner.version.full_name());
+        let is_meant = is_own(miner)
+            && !newer
+                .iter()
+                .any(|other| is_own(other) && other.version.manifest.name == manifest.name);
         (!is_repeated).then(|| Offer {
             name: miner.version.full_name(),
+            entry: if is_meant { manifest.name.clone() } else { miner.version.full_name() },
             summary: format!("Uploaded{by}. {}", manifest.summary),
             parameters: manifest.parameters.iter().flatten().map(input).collect(),
             is_outdated: newer.iter().any(|other| {
@@ -87,7 +98,11 @@ fn uploaded_offers(miners: &[UploadedMiner]) -> impl Iterator<Item = Offer> {
 }
 
 /// Classes, strategies, miners and measures; or classes, oracles, learners and measures.
-pub(super) fn groups(uploaded: &[UploadedMiner], has_learners: bool) -> [Group; 4] {
+pub(super) fn groups(
+    uploaded: &[UploadedMiner],
+    is_own: fn(&UploadedMiner) -> bool,
+    has_learners: bool,
+) -> [Group; 4] {
     let programs = PRESETS.iter().map(|preset| Description::new(preset.name, preset.summary));
     let machines = Machines::descriptions().filter(|_| has_learners);
     let [means, entrants] = match has_learners {
@@ -104,7 +119,7 @@ pub(super) fn groups(uploaded: &[UploadedMiner], has_learners: bool) -> [Group; 
         field,
         kinds: kinds.into_iter().map(Offer::from).collect(),
     });
-    groups[2].kinds.extend(uploaded_offers(uploaded));
+    groups[2].kinds.extend(uploaded_offers(uploaded, is_own));
     groups
 }
 
@@ -120,7 +135,7 @@ impl Group {
     fn read(&self, fields: &Fields) -> Result<Vec<String>, Diagnostic> {
         let mut entries = Vec::new();
         for kind in self.kinds.iter().filter(|kind| fields.has(self.field, &kind.name)) {
-            let mut combinations = vec![kind.name.clone()];
+            let mut combinations = vec![kind.entry.clone()];
             for parameter in &kind.parameters {
                 let values = list(self.field, fields.get(&self.key(&kind.name, &parameter.name)))?;
                 if combinations.len() * values.len() > MAX_COMBINATIONS {
@@ -134,7 +149,9 @@ impl Group {
                         parameter.name
                     )
                 };
-                if !values.is_empty() {
+                // Names stay short in tables and charts, but a reader expects to see KTail's k.
+                let is_default = values == [&parameter.default] && parameter.name != "k";
+                if !values.is_empty() && !is_default {
                     combinations = combinations
                         .iter()
                         .flat_map(|start| values.iter().map(|value| with(start, value)))
@@ -170,7 +187,7 @@ impl Group {
     fn tick(&self, entries: &[String], fields: &mut Fields) {
         for kind in &self.kinds {
             let notations = entries.iter().filter_map(|entry| Notation::parse(entry).ok());
-            let own: Vec<_> = notations.filter(|notation| notation.name == kind.name).collect();
+            let own: Vec<_> = notations.filter(|notation| notation.name == kind.entry).collect();
             if !own.is_empty() {
                 fields.add(self.field, &kind.name);
             }
@@ -319,7 +336,7 @@ mod tests {
             "classes=['G','A','x:like=B,objects=2']\nminers=['pta','ktail:k=1']\ntraces=[5,500]";
         let specs = EXAMPLES.iter().map(|example| example.spec()).chain([Spec::parse(odd)]);
         for spec in specs.map(Result::unwrap) {
-            let groups = groups(&[], spec.has_learners());
+            let groups = groups(&[], |_| true, spec.has_learners());
             assert_eq!(to_spec(&groups, &from_spec(&groups, &spec)), Ok(spec));
         }
     }

@@ -65,7 +65,7 @@ fn to_challenge(fields: &Fields, spec: Spec) -> ChallengeSpec {
 async fn offered(app: &App, has_learners: bool) -> std::result::Result<[Group; 4], AppError> {
     let mut uploaded = app.miners(None, ITEMS_OFFERED).await?.items;
     uploaded.retain(|it| it.version.manifest.is_learner() == has_learners);
-    Ok(groups(&uploaded, has_learners))
+    Ok(groups(&uploaded, |miner| crate::web::viewer().owns(&miner.ownership), has_learners))
 }
 
 async fn size(app: &App, form: &Form) -> Result<Size> {

@@ -12,6 +12,7 @@ use crate::app::{App, Detail, TrialDetail};
 use crate::experiment::Row;
 use crate::programs::pseudocode;
 use crate::report::charts;
+use crate::report::charts::Size;
 use crate::web::error::Result;
 use crate::web::query::cell_query;
 
@@ -67,7 +68,9 @@ fn page(detail: TrialDetail, files: String, focus: Focus) -> TrialPage {
     let examination = detail.examination.as_ref().ok().and_then(Option::as_ref);
     TrialPage {
         drawings: drawings.into_iter().flatten().map(|it| it.with_download(&files)).collect(),
-        by_length: examination.and_then(|found| found.by_length.as_deref()).map(charts::by_length),
+        by_length: examination
+            .and_then(|found| found.by_length.as_deref())
+            .map(|scores| charts::by_length(Size::Screen, scores)),
         program: system.and_then(|system| system.program.as_ref()).map(pseudocode),
         traces: rebuilt.map(|rebuilt| first_traces(&rebuilt.traces)).unwrap_or_default(),
         files,

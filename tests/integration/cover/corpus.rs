@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use minerbench::budget::Budget;
-use minerbench::cover::{Request, cover, replay_on_machine};
-use minerbench::eventb::Project;
+use minerbench::Budget;
+use minerbench::internals::cover::{Request, cover, replay_on_machine};
+use minerbench::internals::eventb::Project;
 
 use crate::corpus::corpus;
 use crate::support::{Workspace, records};

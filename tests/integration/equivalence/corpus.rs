@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use minerbench::formats::{self, ReadOptions, Target};
+use minerbench::internals::formats::{self, ReadOptions, Target};
 use serde_json::Value;
 
 use super::exports::{are_equivalent, exported};

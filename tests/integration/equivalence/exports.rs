@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use minerbench::automata::{Alphabet, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol};
-use minerbench::budget::Budget;
-use minerbench::equivalence::{Options, compare};
-use minerbench::formats::{self, Content, ModelKind, ReadOptions, Target};
-use minerbench::random::Seed;
+use minerbench::Budget;
+use minerbench::Seed;
+use minerbench::internals::formats::{self, Content, ReadOptions, Target};
+use minerbench::{Alphabet, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol};
+use minerbench::{CompareOptions as Options, compare};
 
 use crate::support::{Workspace, mcrl2};
 
@@ -21,8 +21,7 @@ pub fn exported(content: &Content, target: Target) -> Content {
     if target == Target::Mcrl2 {
         return Content::Fsa(mcrl2::traces_of(&text));
     }
-    let mut options = ReadOptions::default();
-    options.kind = Some(ModelKind::Fsa);
+    let options = ReadOptions::from_fields(|name| if name == "kind" { "fsa" } else { "" }).unwrap();
     formats::read(text.as_bytes(), &options).unwrap().content
 }
 

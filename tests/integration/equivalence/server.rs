@@ -11,7 +11,7 @@ fn files_and_library_items_give_what_the_shell_gives() {
     server.workspace.write("a", OLD);
     server.workspace.write("b", &new);
     let shell = server.workspace.run("compare a b --json --diagram d.dot");
-    let mut expected: Value = serde_json::from_str(&shell.stdout).unwrap();
+    let mut expected: Value = crate::support::printed(&shell.stdout);
     expected["dot"] = server.workspace.read("d.dot").into();
     let item = server.add_item("new.dot", &new)["id"].to_string();
     for b in [("b:new.dot", new.as_bytes()), ("b_item", item.as_bytes())] {

@@ -1,4 +1,4 @@
-use minerbench::miners::MINERS;
+use minerbench::internals::miners::MINERS;
 
 use super::{LESSONS, VIEWS, encoded};
 use crate::support::Server;

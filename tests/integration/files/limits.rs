@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use minerbench::formats::{ReadOptions, read};
+use minerbench::{ReadOptions, read};
 
 use super::{reads, refused};
 

@@ -6,8 +6,8 @@ mod limits;
 mod models;
 mod traces;
 
-use minerbench::automata::Words;
-use minerbench::formats::{self, Content, ReadOptions, Reading};
+use minerbench::Words;
+use minerbench::internals::formats::{self, Content, ReadOptions, Reading};
 
 type Options<'a> = &'a [(&'a str, &'a str)];
 
@@ -31,14 +31,15 @@ fn summary(content: &Content) -> String {
         }
         Content::Fsa(nfa) => parts.extend(nfa.accepting_states().map(|s| format!("!{}", s.0))),
         Content::Moore(moore) => parts.extend(
-            (moore.graph().states())
+            (0..moore.state_count())
+                .map(minerbench::StateId::new)
                 .map(|s| format!("{}={}", s.0, moore.outputs().label(moore.output(s)))),
         ),
         _ => {}
     }
     let graph = content.drawable().unwrap();
     let initial = graph.initial().iter().map(|state| format!(">{}", state.0));
-    let mut edges: Vec<_> = (graph.graph().transitions())
+    let mut edges: Vec<_> = (graph.transitions())
         .map(|(from, label, to)| format!("{}[{}]{}", from.0, graph.alphabet().label(label), to.0))
         .collect();
     edges.sort();

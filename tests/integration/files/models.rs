@@ -1,4 +1,4 @@
-use minerbench::formats::{Content, Inspection, LabelMap, Target, write};
+use minerbench::internals::formats::{Content, Inspection, LabelMap, Target, write};
 
 use super::{reads, refused, summary, try_read};
 
@@ -356,7 +356,10 @@ fn the_examples_in_the_manual_are_read() {
     let files = [examples("dot\n"), examples("json\n")].concat();
     let kinds: Vec<_> = files.iter().map(|f| try_read(f, &[]).unwrap().content.kind()).collect();
     assert_eq!(kinds, ["fsa", "fsa", "mealy", "moore", "traces", "fsa"]);
-    assert!(try_read(examples("text\n")[0], &[]).unwrap().program.is_some());
+    assert_eq!(
+        try_read(examples("text\n")[0], &[("format", "program")]).unwrap().content.kind(),
+        "fsa"
+    );
     LabelMap::parse(examples("text\n")[1]).unwrap();
 }
 

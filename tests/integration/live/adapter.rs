@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
-use minerbench::automata::Mealy;
-use minerbench::formats::{ReadOptions, read};
+use minerbench::Mealy;
+use minerbench::{ReadOptions, read};
 
 /// What is done instead of answering a step.
 pub enum Fault {

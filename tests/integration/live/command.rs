@@ -1,5 +1,5 @@
-use minerbench::budget::Budget;
-use minerbench::live::{LiveSystem, Options};
+use minerbench::Budget;
+use minerbench::internals::live::{LiveSystem, Options};
 use serde_json::{Value, json};
 
 use super::adapter::Adapter;

@@ -1,8 +1,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use minerbench::budget::Budget;
-use minerbench::live::{LiveSystem, Options};
+use minerbench::Budget;
+use minerbench::internals::live::{LiveSystem, Options};
 use serde_json::{Value, json};
 
 use super::adapter::{Adapter, Fault};

@@ -8,7 +8,7 @@ mod example;
 mod faults;
 mod server;
 
-use minerbench::experiment::ExampleMachine;
+use minerbench::internals::experiment::ExampleMachine;
 use serde_json::Value;
 
 use crate::support::{Finished, Workspace};

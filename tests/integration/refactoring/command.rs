@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use minerbench::budget::Budget;
-use minerbench::refactoring::{EXAMPLES, Request, Source, check, to_alloy};
+use minerbench::Budget;
+use minerbench::internals::refactoring::{EXAMPLES, Request, Source, check, to_alloy};
 use serde_json::{Value, json};
 
 use super::example;

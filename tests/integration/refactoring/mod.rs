@@ -3,7 +3,7 @@
 mod command;
 mod server;
 
-fn example(path: &str) -> String {
+pub fn example(path: &str) -> String {
     std::fs::read_to_string(format!("{}/examples/z/{path}.tex", env!("CARGO_MANIFEST_DIR")))
         .unwrap()
 }

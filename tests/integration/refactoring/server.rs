@@ -23,10 +23,7 @@ fn the_api_checks_as_the_command_does_and_exports() {
     let address = server.upload(ROUTE, &parts).expect(202, "").header("location").to_owned();
     server.kill_and_restart();
     let printed = server.workspace.run("refactor before.tex wrong.tex --retrieve retrieve.tex --scope 4 --alloy model.als --json").stdout;
-    assert_eq!(
-        server.ended(&address)["result"],
-        serde_json::from_str::<serde_json::Value>(&printed).unwrap()
-    );
+    assert_eq!(server.ended(&address)["result"], crate::support::printed(&printed));
     assert_eq!(
         server.get(&format!("{address}/model.als")).text,
         server.workspace.read("model.als")

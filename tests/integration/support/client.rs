@@ -1,4 +1,4 @@
-use minerbench::archive::{NamedFile, pack, unpack_all};
+use minerbench::internals::archive::{NamedFile, pack, unpack_all};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::{HeaderMap, Request};

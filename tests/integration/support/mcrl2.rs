@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use minerbench::automata::{Alphabet, Nfa, StateId, Transition};
+use minerbench::{Alphabet, Nfa, StateId, Transition};
 use regex::Regex;
 
 /// Some of the words that cannot name an action or a constant.

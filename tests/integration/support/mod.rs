@@ -104,8 +104,15 @@ impl Workspace {
     }
 
     pub fn json(&self, arguments: &str) -> Value {
-        serde_json::from_str(&self.ok(arguments)).unwrap()
+        printed(&self.ok(arguments))
     }
+}
+
+/// What `--json` printed, without its version, and so as the API gives it.
+pub fn printed(text: &str) -> Value {
+    let mut object: serde_json::Map<_, _> = serde_json::from_str(text).unwrap();
+    assert_eq!(object.shift_remove("format_version"), Some(1.into()));
+    object.into()
 }
 
 pub type Record = BTreeMap<String, String>;

@@ -93,8 +93,12 @@ fn spawn(workspace: &Workspace, flags: &[String]) -> (Child, Client) {
         .args(flags)
         .env("MINERBENCH_TEST_CANARY", "canary")
         .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
+    // Through `eprintln!`, the log shows only for a test that fails.
+    let log = BufReader::new(process.stderr.take().unwrap());
+    std::thread::spawn(|| log.lines().map_while(Result::ok).for_each(|line| eprintln!("{line}")));
     let mut line = String::new();
     BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
     let url = line.trim().strip_prefix("minerbench is at ").expect("the server starts").to_owned();

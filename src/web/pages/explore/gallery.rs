@@ -39,5 +39,5 @@ pub(in crate::web::pages) struct Glossary {
 pub(in crate::web::pages) async fn glossary() -> Glossary {
     // What comes before the first term is for readers of the manual.
     let text = include_str!("../../../../docs/glossary.md");
-    Glossary { html: to_html(&text[text.find("\n## ").unwrap_or(0)..], str::to_owned) }
+    Glossary { html: to_html(&text[text.find("\n## ").unwrap_or(0)..], |to| Some(to.to_owned())) }
 }

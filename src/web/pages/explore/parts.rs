@@ -11,7 +11,7 @@ use crate::web::pages::markdown::to_html;
 
 /// Markdown in which `#term` links to the glossary.
 pub(super) fn prose(text: &str) -> String {
-    to_html(text, |term| format!("/explore/glossary{term}"))
+    to_html(text, |term| Some(format!("/explore/glossary{term}")))
 }
 
 pub(super) fn encoded(text: &str) -> String {

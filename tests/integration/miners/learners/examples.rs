@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use minerbench::automata::Symbol;
-use minerbench::budget::MEGABYTE;
-use minerbench::learning::{BlackBox, Output, Sul, random_machine};
+use minerbench::Symbol;
+use minerbench::internals::budget::MEGABYTE;
+use minerbench::internals::learning::{BlackBox, Output, Sul, random_machine};
 
 use super::super::{mark, processes_with};
 use super::*;
@@ -163,7 +163,7 @@ fn a_name_gives_the_own_learner_or_the_built_in_one_but_never_a_miner() {
     let described = |name: &str, manifest: &str| {
         let files = [NamedFile::new("a.py", ""), NamedFile::new("miner.toml", manifest)];
         let version = Package::new(&files, name).unwrap().version;
-        let confinement = minerbench::sandbox::Confinement::Full;
+        let confinement = minerbench::internals::sandbox::Confinement::Full;
         External::described(MinerInfo { written: name.to_owned(), version, confinement })
     };
     let own = [described("asks", "kind = 'learner'"), described("mines", "")];

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use minerbench::budget::{Cancellation, Exhausted, MEGABYTE};
+use minerbench::internals::budget::{Cancellation, Exhausted, MEGABYTE};
 
 use super::super::{mark, processes_with};
 use super::*;

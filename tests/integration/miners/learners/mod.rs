@@ -8,12 +8,16 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use minerbench::archive::NamedFile;
-use minerbench::automata::{Mealy, MealyEdge, StateId};
-use minerbench::budget::Budget;
-use minerbench::external::{External, Host, MinerInfo, Package, Policy, Record, Recorder};
-use minerbench::learning::{Cost, LearnError, Reference, Report, Session, choose_oracle};
-use minerbench::random::Seed;
+use minerbench::Budget;
+use minerbench::Seed;
+use minerbench::internals::archive::NamedFile;
+use minerbench::internals::external::{
+    External, Host, MinerInfo, Package, Policy, Record, Recorder,
+};
+use minerbench::internals::learning::{
+    Cost, LearnError, Reference, Report, Session, choose_oracle,
+};
+use minerbench::{Mealy, MealyEdge, StateId};
 
 /// Reads the greeting, and defines `say`, `ask` and `guess`, which has one state.
 const PRELUDE: &str = "import os, sys, time
@@ -52,7 +56,7 @@ fn scripted(host: &Host, code: &str) -> External {
 }
 
 fn machine(transitions: &[(u32, &str, &str, u32)]) -> Mealy {
-    let [mut inputs, mut outputs] = <[minerbench::automata::Alphabet; 2]>::default();
+    let [mut inputs, mut outputs] = <[minerbench::Alphabet; 2]>::default();
     let edge = |&(source, input, output, target): &(u32, &str, &str, u32)| {
         let (input, output) = (inputs.intern(input), outputs.intern(output));
         (StateId(source), MealyEdge { input, output, target: StateId(target) })
