@@ -33,6 +33,7 @@ mod peers;
 mod privacy;
 mod quick;
 mod refactoring;
+mod releases;
 #[cfg(unix)]
 mod remote;
 mod restart;

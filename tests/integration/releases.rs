@@ -1,0 +1,179 @@
+//! What a release stored opens whole. `tests/fixtures` has a folder for each release.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde_json::{Value, json};
+
+use crate::support::{Client, FILE_PROTOCOL, PASSWORD, Server, Workspace, records};
+
+/// Trusted, so that a miner can be uploaded where there is no confinement. None is run.
+const FLAGS: &[&str] = &["--accounts", "--uploaded-miners", "trusted"];
+const MACHINE: &str = include_str!("../../examples/eventb/bepicolombo.eventb");
+const LAMP: &str =
+    r#"digraph { __start0 -> a; a -> b [label="press/on"]; b -> a [label="press/off"] }"#;
+
+#[test]
+fn what_each_release_stored_opens_whole() {
+    let releases = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
+    assert!(releases.map(|release| check(&release.unwrap().path())).count() > 0);
+}
+
+/// With `MINERBENCH_NEW_FIXTURE` naming a folder, the files are kept there.
+#[test]
+fn what_this_build_stores_opens_whole() {
+    let scratch = Workspace::new();
+    let folder = std::env::var_os("MINERBENCH_NEW_FIXTURE").map_or(scratch.path("new"), Into::into);
+    fs::create_dir(&folder).unwrap();
+    write(&folder);
+    check(&folder);
+}
+
+/// One piece of each kind of work. Gives the routes that show it all.
+fn make_work(owner: &Client) -> Vec<String> {
+    let made = |reply: crate::support::Reply| {
+        assert!([201, 202].contains(&reply.status), "{}", reply.text);
+        reply.header("location").to_owned()
+    };
+    let z = |file: &str| crate::refactoring::example(&format!("inline-method/{file}"));
+    owner.add_item("files.dot", FILE_PROTOCOL);
+    owner.add_item("log.txt", "open read close\nopen close\n");
+    owner.add_miner("mine", b"\x7fELF");
+    let spec = r#"{"name": "Miners", "classes": ["B"], "systems": ["library:1"], "programs": 2,
+        "traces": [10], "miners": ["pta", "ktail:k=2"]}"#;
+    let learners =
+        "classes = ['vending-machine']\nprograms = 2\nlearners = ['ttt']\noracles = ['perfect']";
+    let experiments = [owner.submit(spec), owner.submit(learners)];
+    owner.results(&experiments[0]);
+    let bundle = owner.get(&format!("{}/bundle.zip", experiments[0])).bytes;
+    let again = made(owner.upload("/api/v1/replays", &[("files:b.zip", &bundle)]));
+    let replay = format!("{again}/replay");
+    let rules = r#"{"spec": {"name": "Files", "systems": ["library:1"], "programs": 2, "miners": ["pta"]}}"#;
+    let challenge = made(owner.post("/api/v1/challenges", rules));
+    let entry = [("name", &b"right"[..]), ("files:instance-1.dot", FILE_PROTOCOL.as_bytes())];
+    let submission = made(owner.upload(&format!("{challenge}/submissions"), &entry));
+    let batch = made(owner.post("/api/v1/batches", &format!(r#"{{"experiments": [{spec}]}}"#)));
+    let cover =
+        made(owner.upload(
+            "/api/v1/covers",
+            &[("files:m.eventb", MACHINE.as_bytes()), ("machine", b"M0")],
+        ));
+    let refactoring = made(owner.upload(
+        "/api/v1/refactorings",
+        &[("before", z("before").as_bytes()), ("after", z("wrong").as_bytes())],
+    ));
+    for job in [&experiments[1], &again, &batch, &cover, &refactoring] {
+        assert_eq!(owner.ended(job)["status"], "done", "{job}");
+    }
+    crate::support::eventually("the verdict", || {
+        owner.get(&replay).json()["verdict"]["same"].as_bool()
+    });
+    let mut routes =
+        ["library/1", "library/1/as/json", "library/2", "library/2/as/json", "miners/1", "account"]
+            .map(|route| format!("/api/v1/{route}"))
+            .to_vec();
+    for experiment in experiments {
+        routes.extend(["", "/results", "/summary"].map(|part| format!("{experiment}{part}")));
+    }
+    routes.extend([format!("{challenge}/leaderboard"), format!("{cover}/suites/event/tests.json")]);
+    routes.extend([replay, challenge, submission, batch, cover, refactoring]);
+    routes
+}
+
+fn write(folder: &Path) {
+    let server = Server::start_on(None, FLAGS);
+    let (owner, shell) = (server.user("researcher"), &server.workspace);
+    let answer = |route: String| (route.clone(), owner.get(&route).expect(200, "").json());
+    let answers = BTreeMap::from_iter(make_work(&owner).into_iter().map(answer));
+    shell.write("answers.json", serde_json::to_string_pretty(&answers).unwrap());
+    shell.write("bundle.zip", owner.get("/api/v1/experiments/1/bundle.zip").bytes);
+    shell.write("results.csv", owner.get("/api/v1/experiments/1/results.csv").bytes);
+    shell.write("m.eventb", MACHINE);
+    shell.write("lamp.dot", LAMP);
+    shell.ok("backup database.sqlite");
+    let packed = fs::File::create(folder.join("database.sqlite.gz")).unwrap();
+    let mut packer = GzEncoder::new(packed, Compression::best());
+    packer.write_all(&fs::read(shell.path("database.sqlite")).unwrap()).unwrap();
+    packer.finish().unwrap();
+    shell.ok("cover m.eventb --machine M0 --bound 3 --out .");
+    shell.ok("convert lamp.dot --to json --out model.json");
+    for name in
+        "answers.json bundle.zip results.csv m.eventb table.json tests.json model.json".split(' ')
+    {
+        fs::copy(shell.path(name), folder.join(name)).unwrap();
+    }
+}
+
+/// A later release may add fields, but must keep the others.
+#[track_caller]
+fn assert_kept(old: &Value, new: &Value, place: &str) {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            for (key, old) in old {
+                let place = format!("{place}.{key}");
+                assert_kept(old, new.get(key).expect(&place), &place);
+            }
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, place));
+        }
+        _ => assert_eq!(old, new, "{place}"),
+    }
+}
+
+fn check(folder: &Path) {
+    let mut server = Server::start_on(None, FLAGS);
+    server.kill();
+    let shell = &server.workspace;
+    for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), shell.path("").join(file.file_name())).unwrap();
+    }
+    let mut packed = GzDecoder::new(fs::File::open(shell.path("database.sqlite.gz")).unwrap());
+    std::io::copy(&mut packed, &mut fs::File::create(shell.path("database.sqlite")).unwrap())
+        .unwrap();
+    shell.ok("replay bundle.zip");
+    shell.ok("cover m.eventb --machine M0 --from . --bound 4");
+    shell.ok("test tests.json m.eventb");
+    assert_eq!(shell.json("inspect model.json --json")["states"], 2);
+    // As a data folder, and then as a backup.
+    for is_restored in [false, true] {
+        let shell = &server.workspace;
+        fs::remove_dir_all(shell.path("minerbench-data")).unwrap();
+        if is_restored {
+            shell.ok("restore database.sqlite");
+        } else {
+            fs::create_dir(shell.path("minerbench-data")).unwrap();
+            fs::copy(
+                shell.path("database.sqlite"),
+                shell.path("minerbench-data/minerbench.sqlite"),
+            )
+            .unwrap();
+        }
+        server.restart();
+        check_server(&server);
+        server.kill();
+    }
+}
+
+fn check_server(server: &Server) {
+    let owner = server
+        .with_session(&server.post("/login", &format!("name=researcher&password={PASSWORD}")));
+    let answers: BTreeMap<String, Value> =
+        serde_json::from_str(&server.workspace.read("answers.json")).unwrap();
+    assert!(answers.len() >= 20);
+    for (route, answer) in &answers {
+        assert_kept(answer, &owner.get(route).expect(200, "").json(), route);
+        let page = route.trim_start_matches("/api/v1");
+        if page.matches('/').count() == 2 && !page.starts_with("/batches") {
+            owner.get(page).expect(200, "<h1");
+        }
+    }
+    let rows = [server.workspace.read("results.csv"), owner.results("/api/v1/experiments/1")];
+    assert_kept(&json!(records(&rows[0])), &json!(records(&rows[1])), "results.csv");
+    assert_eq!(owner.get("/api/v1/miners/1/files.zip").unzipped()[0].bytes, b"\x7fELF");
+}
