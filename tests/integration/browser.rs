@@ -8,6 +8,11 @@ fn from_the_home_page_to_a_chart_and_into_a_trial() {
     let (server, browser) = (Server::start(), Browser::start());
     browser.open(&server.url);
     browser.inspect("home");
+    browser.click("#tools summary");
+    browser.inspect("tools");
+    browser.open(&format!("{}/manual/z", server.url));
+    browser.inspect("manual");
+    browser.open(&server.url);
     browser.click("#run-quick-tour");
     browser.wait_for(".status.done");
     browser.wait_for_text("#chart-f1 svg", "F1 by class and strategy");
@@ -263,7 +268,8 @@ fn a_miner_goes_from_upload_through_its_test_to_a_chart_and_a_leaderboard() {
     browser.inspect("miner-form");
     browser.click(".launch button");
     browser.wait_for(".status.done");
-    browser.wait_for_text("#chart-f1 svg", "py-ktail@");
+    browser.wait_for_text("#chart-f1 svg", "py-ktail:k=3");
+    browser.wait_for_text("#scores", "py-ktail@");
     browser.wait_for_text("#scores", "landlock+seccomp");
     browser.inspect("miner-results");
     browser.open(&format!("{}/experiments/1/trials/2", server.url));

@@ -22,7 +22,9 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
     let ranks: Vec<f64> = miners.iter().map(|miner| miner.mean_rank).collect();
     let bars = groups(&ranks, if analysis.may_differ() { difference } else { f64::INFINITY });
     let names_top = AXIS + 28 + bars.len() as i32 * BAR_PITCH;
-    let (count, on_left) = (miners.len(), miners.len().div_ceil(2));
+    // In a column, names on both sides would leave no room for the axis.
+    let (count, is_one_sided) = (miners.len(), size == Size::Column);
+    let on_left = if is_one_sided { count } else { count.div_ceil(2) };
     let sheet = Sheet {
         title: "Critical difference".to_owned(),
         notes: format!(
@@ -42,14 +44,14 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
     let name = |miner: &MinerStanding| {
         format!(
             "{} ({:.2})",
-            shortened(&miner.miner, if size == Size::Column { 12 } else { 40 }),
+            shortened(&miner.miner, if is_one_sided { 18 } else { 40 }),
             miner.mean_rank
         )
     };
     let room = miners.iter().map(|miner| text_width(&name(miner))).max().unwrap_or(0) + 30;
     Ok(sheet.render(size, |_, panel| {
         let ((left, top), (right, _)) = (panel.pixel(0.0, 1.0), panel.pixel(1.0, 1.0));
-        let (left, right) = (left + room, right - room);
+        let (left, right) = (left + room, right - if is_one_sided { 10 } else { room });
         let x =
             |rank: f64| left + ((rank - 1.0) / (count - 1) as f64 * f64::from(right - left)) as i32;
         draw_axis(panel, top, count, difference, x)?;
@@ -96,7 +98,8 @@ fn draw_axis(
     } else {
         text += if is_narrow { ", off the axis" } else { ", which is longer than the axis" };
     }
-    area.draw_text(&text, &style(&INK, HPos::Left), (x(1.0), top - 10))
+    let (side, at) = if is_narrow { (HPos::Right, last) } else { (HPos::Left, 1.0) };
+    area.draw_text(&text, &style(&INK, side), (x(at), top - 10))
 }
 
 /// The first and last of each longest run of sorted ranks that lie within `difference`.

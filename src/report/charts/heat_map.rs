@@ -46,7 +46,11 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
         ),
         x: Axis::of_categories(
             if strategies > 1 { "Strategy" } else { "" },
-            numbered.clone().map(|(at, _)| (f64::from(at) - 0.5, at.to_string())).collect(),
+            (1..=strategies)
+                .map(|at| {
+                    (at as f64 - 0.5, if strategies > 1 { at.to_string() } else { String::new() })
+                })
+                .collect(),
         ),
         y: Axis::of_categories(
             "",

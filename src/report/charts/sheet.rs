@@ -191,12 +191,17 @@ impl Sheet {
                 area.draw_text(text, &style(&MUTED, HPos::Right), (left - 7, y))?;
             }
         }
+        let mut free_from = i32::MIN;
         for (value, text) in &self.x.ticks {
             let x = panel.pixel(*value, self.y.range.start).0;
             if self.x.has_grid {
                 area.draw(&PathElement::new([(x, top), (x, bottom)], GRID))?;
             }
-            area.draw_text(text, &style(&MUTED, HPos::Center), (x, bottom + 13))?;
+            // In a narrow panel, a label that would run into the last is left out.
+            if x - text_width(text) / 2 >= free_from {
+                area.draw_text(text, &style(&MUTED, HPos::Center), (x, bottom + 13))?;
+                free_from = x + text_width(text) / 2 + 2;
+            }
         }
         // Without a scale there is nothing for a line to mark.
         if !self.x.has_grid && !self.y.has_grid {

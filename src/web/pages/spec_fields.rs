@@ -150,8 +150,10 @@ impl Group {
                     )
                 };
                 // Names stay short in tables and charts, but a reader expects to see KTail's k.
-                let is_default = values == [&parameter.default] && parameter.name != "k";
-                if !values.is_empty() && !is_default {
+                let is_implied = ["miners", "learners"].contains(&self.field)
+                    && values == [&parameter.default]
+                    && parameter.name != "k";
+                if !values.is_empty() && !is_implied {
                     combinations = combinations
                         .iter()
                         .flat_map(|start| values.iter().map(|value| with(start, value)))
@@ -174,6 +176,12 @@ impl Group {
 
     /// Ticks boxes for as many leading entries as boxes can say in that order, and writes out the rest.
     fn write(&self, entries: &[String], fields: &mut Fields) {
+        let shortened = |entry: &String| {
+            let name = entry.split(':').next().unwrap_or_default();
+            let kind = self.kinds.iter().find(|kind| kind.name == name);
+            kind.map_or(entry.clone(), |kind| entry.replacen(name, &kind.entry, 1))
+        };
+        let entries = Vec::from_iter(entries.iter().map(shortened));
         let says = |count: &usize| {
             let mut trial = Fields::default();
             self.tick(&entries[..*count], &mut trial);
@@ -339,6 +347,15 @@ mod tests {
             let groups = groups(&[], |_| true, spec.has_learners());
             assert_eq!(to_spec(&groups, &from_spec(&groups, &spec)), Ok(spec));
         }
+    }
+
+    #[test]
+    fn a_miners_unchanged_parameters_stay_out_of_its_name() {
+        let groups = groups(&[], |_| true, false);
+        let mut fields =
+            from_spec(&groups, &Spec::parse("classes=['A']\nminers=['ktail:k=3']").unwrap());
+        fields.add("miners", "blocks");
+        assert_eq!(to_spec(&groups, &fields).unwrap().miners, ["blocks", "ktail:k=3"]);
     }
 
     #[test]
