@@ -28,6 +28,7 @@ const CHARACTER_WIDTH: i32 = 7;
 const PANEL_GAP: i32 = 26;
 const PANEL_TITLE: i32 = 28;
 const TICK_ROOM: i32 = 26;
+const NARROWEST_GRID: i32 = 280;
 
 #[derive(Clone)]
 pub(super) struct Sheet {
@@ -80,7 +81,9 @@ impl Sheet {
     }
 
     fn svg(&self, size: Size, fill: impl Fn(usize, &Panel) -> Drawn) -> String {
-        let (width, has_title) = (size.width(), size == Size::Screen);
+        // Long names beside the axis widen the sheet, and do not squeeze the data out.
+        let width = size.width().max(self.widest_tick() + NARROWEST_GRID);
+        let has_title = size == Size::Screen;
         let sentences = self.notes.split_inclusive(". ").filter(|it| size.shows(it));
         let notes = flow(sentences.flat_map(|it| pieces(it, width)), 0, width);
         let (series, keys) = (flow(&self.series, 6, width), flow(&self.keys, 4, width));
@@ -137,6 +140,10 @@ impl Sheet {
             .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
     }
 
+    fn widest_tick(&self) -> i32 {
+        self.y.ticks.iter().map(|(_, text)| text_width(text)).max().unwrap_or(0)
+    }
+
     fn row_height(&self) -> i32 {
         PANEL_TITLE + self.panel_height + TICK_ROOM + if self.has_captions { LINE + 6 } else { 0 }
     }
@@ -149,8 +156,7 @@ impl Sheet {
         columns: usize,
         fill: &impl Fn(usize, &Panel) -> Drawn,
     ) -> Drawn {
-        let widest_tick = self.y.ticks.iter().map(|(_, text)| text_width(text)).max().unwrap_or(0);
-        let left = MARGIN + widest_tick + if self.y.title.is_empty() { 8 } else { 34 };
+        let left = MARGIN + self.widest_tick() + if self.y.title.is_empty() { 8 } else { 34 };
         let width = area.dim_in_pixel().0 as i32;
         let pitch = (width - MARGIN - left + PANEL_GAP) / columns as i32;
         for (index, title) in self.panels.iter().enumerate() {

@@ -11,6 +11,9 @@ const COLUMNS: [&str; 15] = [
     "Oracle",
     "Learner",
     "Correct",
+    "All symbols",
+    "Margin",
+    "Until correct",
     "Runs",
     "Failed",
     "States",
@@ -19,9 +22,6 @@ const COLUMNS: [&str; 15] = [
     "Learning symbols",
     "Testing resets",
     "Testing symbols",
-    "All symbols",
-    "Margin",
-    "Until correct",
 ];
 
 /// `link` gives the address, if any, at which a setting's runs are listed.
@@ -41,15 +41,17 @@ pub fn costs_table(
             Value::text(plan.strategy_label(setting)),
             Value::Linked(plan.miner_label(setting.miner).to_owned(), link(setting)),
             Value::Share(runs.share_correct()),
+            Value::Rounded(runs.symbols.value()),
+            Value::Rounded(margin),
+            Value::Rounded(runs.symbols_until_correct.value()),
             Value::Count(runs.begun),
             Value::Count(cell.failed()),
             Value::Number(cell.states.value(), 1),
             Value::Number(runs.rounds.value(), 1),
         ];
         let (learning, testing) = (runs.learning_symbols, runs.testing_symbols);
-        let costs = [runs.learning_resets, learning, runs.testing_resets, testing, runs.symbols];
+        let costs = [runs.learning_resets, learning, runs.testing_resets, testing];
         row.extend(costs.map(|mean| Value::Rounded(mean.value())));
-        row.extend([margin, runs.symbols_until_correct.value()].map(Value::Rounded));
         if has_scores {
             row.extend([cell.recall, cell.precision, cell.f1].map(|it| Value::Score(it.value())));
         }
