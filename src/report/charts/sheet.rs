@@ -74,8 +74,12 @@ impl Panel<'_, '_> {
 impl Sheet {
     /// The SVG, with `fill` drawing the data of each panel.
     pub fn render(&self, size: Size, fill: impl Fn(usize, &Panel) -> Drawn) -> String {
-        let panel_height =
-            if self.y.has_grid { size.height(self.panel_height) } else { self.panel_height };
+        // An axis without a title has rows of text, which need their height.
+        let panel_height = if self.y.title.is_empty() {
+            self.panel_height
+        } else {
+            size.height(self.panel_height)
+        };
         Self { max_columns: size.columns(self.max_columns), panel_height, ..self.clone() }
             .svg(size, fill)
     }
