@@ -42,6 +42,7 @@ pub enum Accepting {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[allow(clippy::enum_variant_names, reason = "users write these names")]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,
