@@ -74,6 +74,11 @@ impl<T> Page<T> {
     }
 }
 
+/// The ids of a page lie below this.
+pub(super) fn id_bound(cursor: Option<u64>) -> i64 {
+    cursor.and_then(|cursor| i64::try_from(cursor).ok()).unwrap_or(i64::MAX)
+}
+
 /// Private work is answered like work that does not exist, so that its ids tell nothing.
 pub(super) fn not_found(work: Work, id: i64) -> AppError {
     AppError::NotFound(format!("there is no {} {id}; it may be deleted, or private", work.noun()))
@@ -100,8 +105,7 @@ impl App {
         cursor: Option<u64>,
         limit: u32,
     ) -> Result<Page<T>> {
-        let before = cursor.and_then(|cursor| i64::try_from(cursor).ok()).unwrap_or(i64::MAX);
-        let items = self.store.newest(self.actor.scope(), before, limit + 1).await?;
+        let items = self.store.newest(self.actor.scope(), id_bound(cursor), limit + 1).await?;
         Ok(Page::cut(items, limit, |last: &T| last.id() as u64))
     }
 

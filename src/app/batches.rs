@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::access::id_bound;
 use super::challenges::Entering;
 use super::experiments::own_key;
-use super::{App, AppError, Batch, Result};
+use super::{App, AppError, Batch, BatchOutline, Page, Result};
 use crate::archive::{MAX_UNPACKED_BYTES, NamedFile};
 use crate::diagnostic::{Diagnostic, grouped};
 use crate::experiment::{Spec, content_hash};
@@ -156,6 +157,12 @@ impl App {
                 "there is no batch {id}; it may be deleted, or another user's"
             ))
         })
+    }
+
+    /// Newest first.
+    pub async fn batches(&self, cursor: Option<u64>, limit: u32) -> Result<Page<BatchOutline>> {
+        let items = self.store.batches(self.actor.scope(), id_bound(cursor), limit + 1).await?;
+        Ok(Page::cut(items, limit, |last| last.id as u64))
     }
 
     /// Keeps the results so far.

@@ -25,8 +25,8 @@ use std::sync::Arc;
 use tokio::sync::{OnceCell, Semaphore};
 
 pub use crate::store::{
-    Batch, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item, Ownership,
-    Refactoring, Status, Submission, TrialOrder, UploadedMiner, User, Work,
+    Batch, BatchOutline, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item,
+    Ownership, Refactoring, Status, Submission, TrialOrder, UploadedMiner, User, Work,
 };
 pub use access::{Actor, Page};
 pub use administration::{Registration, SESSION_SECONDS, Shell};

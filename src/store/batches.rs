@@ -3,11 +3,12 @@
 use jiff::Timestamp;
 
 use super::experiments::insert_experiment;
-use super::sql::sql;
+use super::sql::{Record, sql};
 use super::submissions::insert_submission;
 use super::work::remove_unused_files;
 use super::{
-    Experiment, NewExperiment, NewSubmission, Ownership, Result, Store, Submission, Work, now, time,
+    Experiment, NewExperiment, NewSubmission, Ownership, Result, Scope, Store, Submission, Work,
+    now, time,
 };
 
 /// Its members are in the order of the request, without those that were deleted.
@@ -19,6 +20,15 @@ pub struct Batch {
     pub created_at: Timestamp,
     pub experiments: Vec<Experiment>,
     pub submissions: Vec<Submission>,
+}
+
+/// A batch in a list.
+#[derive(Clone, Debug)]
+pub struct BatchOutline {
+    pub id: i64,
+    pub created_at: Timestamp,
+    pub members: u64,
+    pub active: u64,
 }
 
 pub struct NewBatch<'a> {
@@ -68,6 +78,37 @@ impl Store {
             experiments: self.list(members(Work::Experiments)).await?,
             submissions: self.list(members(Work::Submissions)).await?,
         }))
+    }
+
+    /// The newest that `scope` owns, among those whose ids are below `before`.
+    pub async fn batches(
+        &self,
+        scope: Scope,
+        before: i64,
+        limit: u32,
+    ) -> Result<Vec<BatchOutline>> {
+        let count = |condition: &str| {
+            let of = |work: Work| {
+                format!("(SELECT COUNT(*) FROM {work} WHERE batch_id = batches.id AND {condition})")
+            };
+            format!("{} + {}", of(Work::Experiments), of(Work::Submissions))
+        };
+        let query = sql(format!(
+            "SELECT id, created_at, {} AS members, {} AS active FROM batches
+             WHERE (? OR owner_id = ? OR (owner_id IS NULL AND ?)) AND id < ? ORDER BY id DESC LIMIT ?",
+            count("TRUE"),
+            count("status IN ('queued', 'running')"),
+        ));
+        let query = query.bind(scope.everyone).bind(scope.user).bind(scope.ownerless);
+        let outline = |row: &Record| {
+            Ok(BatchOutline {
+                id: row.get("id")?,
+                created_at: time(row.get("created_at")?)?,
+                members: row.count("members")?,
+                active: row.count("active")?,
+            })
+        };
+        query.bind(before).bind(limit).all(&self.readers).await?.iter().map(outline).collect()
     }
 
     /// Members that have ended stay as they are.

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::sql::{Record, sql};
 use super::submissions::{NewSubmission, Submitted, insert_submission};
+use super::work::accessors;
 use super::{Ownership, Result, Store, Stored, Work, from_json, now, time, to_json};
 use crate::challenge::{Frozen, Material, Rules};
 
@@ -30,17 +31,7 @@ impl Stored for Challenge {
         })
     }
 
-    fn id(&self) -> i64 {
-        self.id
-    }
-
-    fn name(&self) -> &str {
-        &self.rules.name
-    }
-
-    fn ownership(&self) -> &Ownership {
-        &self.ownership
-    }
+    accessors!(rules.name);
 }
 
 /// Who a new challenge is from.

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::sql::{Record, sql};
+use super::work::accessors;
 use super::{
     Ownership, Result, Status, Store, Stored, Work, from_json, now, time, to_json, variant,
 };
@@ -43,17 +44,7 @@ impl Stored for CoverJob {
         })
     }
 
-    fn id(&self) -> i64 {
-        self.id
-    }
-
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn ownership(&self) -> &Ownership {
-        &self.ownership
-    }
+    accessors!(name);
 }
 
 pub struct NewCover {

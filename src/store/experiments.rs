@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use super::library::keep_content;
 use super::sql::{Record, Transaction, sql};
+use super::work::accessors;
 use super::{
     NewReplay, Ownership, Result, Store, Stored, Work, from_json, now, time, to_json, unreadable,
     variant,
@@ -86,17 +87,7 @@ impl Stored for Experiment {
         })
     }
 
-    fn id(&self) -> i64 {
-        self.id
-    }
-
-    fn name(&self) -> &str {
-        &self.spec.name
-    }
-
-    fn ownership(&self) -> &Ownership {
-        &self.ownership
-    }
+    accessors!(spec.name);
 }
 
 impl Experiment {

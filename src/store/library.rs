@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::sql::{Record, Transaction, sql};
+use super::work::accessors;
 use super::{Ownership, Result, Scope, Store, Stored, Work, from_json, now, time, to_json};
 use crate::experiment::{SystemInfo, content_hash};
 use crate::formats::Inspection;
@@ -54,17 +55,7 @@ impl Stored for Item {
         })
     }
 
-    fn id(&self) -> i64 {
-        self.id
-    }
-
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn ownership(&self) -> &Ownership {
-        &self.ownership
-    }
+    accessors!(name);
 }
 
 /// A file that has been read, and is ready to be kept.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::sql::{Record, Transaction, sql};
+use super::work::accessors;
 use super::{
     Ownership, Result, Scope, Store, Stored, Work, from_json, now, time, to_json, unreadable,
 };
@@ -33,17 +34,7 @@ impl Stored for UploadedMiner {
         })
     }
 
-    fn id(&self) -> i64 {
-        self.id
-    }
-
-    fn name(&self) -> &str {
-        &self.version.manifest.name
-    }
-
-    fn ownership(&self) -> &Ownership {
-        &self.ownership
-    }
+    accessors!(version.manifest.name);
 }
 
 const NEXT_TURN: &str = "SELECT COALESCE(MAX(turn), 0) + 1 FROM miners WHERE name = $1";

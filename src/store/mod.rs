@@ -29,7 +29,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use sqlx::migrate::MigrateError;
 
 pub use backup::{back_up, restore};
-pub use batches::{Batch, NewBatch};
+pub use batches::{Batch, BatchOutline, NewBatch};
 pub use challenges::{Challenge, Origin};
 pub use covers::{CoverJob, NewCover};
 pub use experiments::{Experiment, NewExperiment, Status, Waiting};

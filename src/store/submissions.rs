@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::sql::{Record, Transaction, sql};
 use super::work::REMOVE_UNUSED_PACKAGES;
+use super::work::accessors;
 use super::{
     Ownership, Result, Scope, Status, Store, Stored, Work, from_json, now, time, to_json, variant,
 };
@@ -49,17 +50,7 @@ impl Stored for Submission {
         })
     }
 
-    fn id(&self) -> i64 {
-        self.id
-    }
-
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn ownership(&self) -> &Ownership {
-        &self.ownership
-    }
+    accessors!(name);
 }
 
 #[derive(Clone, Copy)]

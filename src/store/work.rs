@@ -113,6 +113,24 @@ pub trait Stored: Sized {
     fn ownership(&self) -> &Ownership;
 }
 
+/// The accessors of [`Stored`], given the field that holds the name.
+macro_rules! accessors {
+    ($($name:ident).+) => {
+        fn id(&self) -> i64 {
+            self.id
+        }
+
+        fn name(&self) -> &str {
+            &self.$($name).+
+        }
+
+        fn ownership(&self) -> &Ownership {
+            &self.ownership
+        }
+    };
+}
+pub(super) use accessors;
+
 impl Store {
     pub(super) async fn list<T: Stored>(&self, query: Query) -> Result<Vec<T>> {
         query.all(&self.readers).await?.iter().map(T::from_row).collect()

@@ -49,6 +49,8 @@ fn a_batch_is_queued_once_followed_and_streamed() {
         rows.iter().map(|row| row["experiment"].as_u64().unwrap()).collect::<Vec<_>>(),
         [[1; 40], [2; 40]].concat()
     );
+    let listed = &server.get(ROUTE).json()["items"][0];
+    assert_eq!(json!([listed["id"], listed["members"], listed["active"]]), json!([1, 4, 0]));
     server.send("DELETE", &batch, &[], "").expect(204, "");
     server.get("/api/v1/experiments/2").expect(404, "");
 }

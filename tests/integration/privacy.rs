@@ -175,6 +175,10 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
     }
     assert!(shown_to_owner >= 25, "{shown_to_owner}");
 
+    for (client, has_batches) in [(&owner, true), (&other, false), (&server, false)] {
+        assert_eq!(client.get("/api/v1/batches").json()["items"][0].is_object(), has_batches);
+    }
+
     // Private work can also be named in a query or a body.
     let other = server.with_session(&server.post("/login", "name=bob&password=long-enough"));
     for path in [

@@ -1,7 +1,7 @@
 //! Routes for many experiments and submissions at once.
 
 use axum::Json;
-use axum::extract::Path;
+use axum::extract::{Path, Query};
 use axum::http::header::LOCATION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -12,11 +12,12 @@ use super::events::{ProgressEvent, Tally, follow};
 use super::experiments::{ExperimentBody, idempotency_key};
 use super::rows::{Filter, JSON_LINES, json_lines, streamed};
 use super::submissions::SubmissionBody;
-use crate::app::{App, Batch, BatchSpec, Status};
+use crate::app::{App, Batch, BatchSpec, Page, Status};
 use crate::diagnostic::{Diagnostic, grouped};
 use crate::formats::{decode, json};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
+use crate::web::query::PageQuery;
 use crate::web::upload::MAX_UPLOAD_BYTES;
 
 /// A value such as `{}` takes hundreds of times its length once it is read.
@@ -91,6 +92,32 @@ pub(super) async fn create_batch(
     let batch = app.submit_batch(spec, idempotency_key(&headers)?).await?;
     let location = [(LOCATION, format!("/api/v1/batches/{}", batch.id))];
     Ok((StatusCode::ACCEPTED, location, BatchBody::new(&app, batch)).into_response())
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BatchOutline)]
+pub(super) struct OutlineBody {
+    id: i64,
+    /// Its experiments and submissions.
+    members: u64,
+    /// The members that are queued or running.
+    active: u64,
+    #[schema(format = DateTime)]
+    created_at: String,
+}
+
+/// List your batches, newest first
+#[utoipa::path(get, path = "/batches", tag = "batches", params(PageQuery), responses((status = 200, description = "A page of batches", body = Page<OutlineBody>)))]
+pub(super) async fn list_batches(
+    app: App,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Page<OutlineBody>>> {
+    Ok(Json(app.batches(query.cursor, query.limit()?).await?.map(|batch| OutlineBody {
+        id: batch.id,
+        members: batch.members,
+        active: batch.active,
+        created_at: batch.created_at.to_string(),
+    })))
 }
 
 /// Get a batch's progress, and its members

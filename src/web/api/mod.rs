@@ -62,7 +62,7 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(experiments::spec))
         .routes(routes!(experiments::retry))
         .routes(routes!(experiments::events))
-        .routes(routes!(batches::create_batch))
+        .routes(routes!(batches::create_batch, batches::list_batches))
         .routes(routes!(batches::get_batch, batches::delete_batch))
         .routes(routes!(batches::cancel_batch))
         .routes(routes!(batches::retry_batch))
