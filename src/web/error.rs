@@ -79,6 +79,8 @@ impl Problem {
             _ if status.is_server_error() => FAULT,
             _ => in_query.unwrap_or(text),
         };
+        // A value that cannot be parsed is answered like one that is out of range.
+        let status = if in_query.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { status };
         Self {
             field: in_query
                 .and_then(|cause| cause.split_once(": "))
@@ -177,6 +179,7 @@ pub(super) async fn present(request: Request, next: Next) -> Response {
         true => (PROBLEM_JSON, serde_json::to_string(&problem).unwrap_or_default()),
         false => ("text/html; charset=utf-8", problem.to_string()),
     };
+    parts.status = problem.status_code();
     parts.headers.remove(CONTENT_LENGTH);
     parts.headers.insert(CONTENT_TYPE, HeaderValue::from_static(kind));
     Response::from_parts(parts, Body::from(text))

@@ -74,7 +74,7 @@ fn errors_are_problems_that_name_the_field() {
         ),
         (server.post("/api/v1/experiments", &SMALL.replace('5', "\"5\"")), 422, json!("programs")),
         (server.post("/api/v1/experiments", "{"), 422, Value::Null),
-        (server.get("/api/v1/experiments?limit=many"), 400, json!("limit")),
+        (server.get("/api/v1/experiments?limit=many"), 422, json!("limit")),
         (server.get("/api/v1/experiments?limit=0"), 422, json!("limit")),
         (server.get(&format!("{experiment}/charts/f1?measure=2")), 422, json!("measure")),
         (server.get(&format!("{experiment}/charts/pie")), 400, Value::Null),

@@ -68,7 +68,7 @@ fn experiments_put_together_compare_like_one_over_rest_and_in_the_shell() {
     ] {
         get(query).expect(422, message);
     }
-    get("experiments=1&failures=hide").expect(400, "failures");
+    get("experiments=1&failures=hide").expect(422, "failures");
     server.get("/compare?experiments=1,4").expect(422, "not on the same instances");
     server.get("/advice?experiments=1&weight=2").expect(422, "must be from 0 to 1");
     let refused = shell.run("report 1 4");
