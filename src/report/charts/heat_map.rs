@@ -10,8 +10,8 @@ use crate::report::comparison::{Comparison, Sample, Scope};
 use crate::report::figures::UNDEFINED;
 
 const ROW_HEIGHT: i32 = 24;
-/// At scores of 0, 0.5 and 1. Lightness falls evenly, so it reads in grey too.
-const SHADES: [[f64; 3]; 3] = [[255.0, 247.0, 220.0], [120.0, 190.0, 200.0], [14.0, 62.0, 125.0]];
+/// At scores of 0, 0.5 and 1. As in the table of scores, a poor one stands out. It reads in grey too.
+const SHADES: [[f64; 3]; 3] = [[140.0, 62.0, 4.0], [240.0, 176.0, 84.0], [255.0, 249.0, 232.0]];
 
 pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     let (pool, plan) = (&comparison.pool, comparison.pool.plan());
@@ -37,7 +37,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     let sheet = Sheet {
         title: format!("{} by class and strategy, for each miner", comparison.metric.title()),
         notes: format!(
-            "The {} over {} a class, {}, {only}{} measure. Darker is higher. {}",
+            "The {} over {} a class, {}, {only}{} measure. Darker is lower. {}",
             comparison.quantity(),
             counted(plan.spec().programs, "program"),
             counted(comparison.traces(), "trace"),
@@ -74,7 +74,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
             panel.area.draw(&Rectangle::new([(left + 1, top + 1), (right, bottom)], fill))?;
             let star = if sample.has_gaps(miner) { "*" } else { "" };
             let text = mean.map_or(UNDEFINED.to_owned(), |mean| format!("{mean:.2}")) + star;
-            let ink = if mean > Some(0.68) { WHITE } else { INK };
+            let ink = if mean.is_some_and(|mean| mean < 0.2) { WHITE } else { INK };
             let centre = ((left + right) / 2, (top + bottom) / 2);
             panel.area.draw_text(&text, &style(&ink, HPos::Center), centre)?;
         }
