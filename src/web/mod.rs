@@ -12,11 +12,11 @@ mod export;
 mod fields;
 mod guard;
 mod identity;
+mod menu;
 mod pages;
 mod query;
 mod quick;
 mod refactoring;
-mod tools;
 mod upload;
 
 use axum::Router;
@@ -28,7 +28,7 @@ pub use guard::AllowedHosts;
 
 use crate::app::App;
 use identity::viewer;
-use tools::TOOLS;
+use menu::TOOLS;
 
 /// Every route, behind the guards.
 pub fn router(app: App, hosts: AllowedHosts) -> Router {
@@ -42,5 +42,6 @@ pub fn router(app: App, hosts: AllowedHosts) -> Router {
         .layer(from_fn_with_state(hosts, guard::check_host))
         .layer(from_fn(error::present))
         .layer(from_fn_with_state(app, identity::identify))
+        .layer(from_fn(menu::remember_path))
         .layer(from_fn(guard::protect_response))
 }

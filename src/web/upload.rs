@@ -87,7 +87,7 @@ impl Upload {
         Err(Diagnostic::new(format!("the form has more than {} parts", grouped(MAX_FILES))).into())
     }
 
-    fn add_file(&mut self, field: &str, file: NamedFile) {
+    pub fn add_file(&mut self, field: &str, file: NamedFile) {
         Arc::make_mut(self.files.entry(field.to_owned()).or_default()).push(file);
     }
 

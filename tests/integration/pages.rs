@@ -96,3 +96,16 @@ fn every_link_of_the_manual_leads_to_its_page_and_heading() {
         assert!(page.is_none_or(|page| seen.contains(&format!("/manual/{page}"))), "{name}");
     }
 }
+
+#[test]
+fn the_menu_marks_the_section_of_a_page() {
+    let server = Server::start();
+    for (path, section) in
+        [("/experiments/new", "Experiments"), ("/miners", "Miners"), ("/mine", "Tools")]
+    {
+        let page = server.get(path).text;
+        let menu = page.split_once("</header>").unwrap().0;
+        let marked = menu.split(r#"aria-current="true">"#).skip(1);
+        assert_eq!(Vec::from_iter(marked.map(|it| it.split('<').next().unwrap())), [section]);
+    }
+}

@@ -45,3 +45,30 @@ fn an_error_names_the_field_the_file_and_the_line() {
     server.get(server.upload("/score", &files).header("location")).expect(422, "line 3");
     server.post("/api/v1/inspect?fromat=csv", "a b").expect(422, "there is no field `fromat`");
 }
+
+#[test]
+fn each_tool_has_an_example() {
+    let server = Server::start();
+    for (page, result) in [
+        ("/mine", "accepts 6 of 6 traces"),
+        ("/score", "Exact under the length measure"),
+        ("/equivalence", "battery_low"),
+    ] {
+        let blank = server.get(page).text;
+        let link = blank.split_once(r#"id="example" href=""#).unwrap().1.split('"').next().unwrap();
+        assert!(!server.get(link).expect(200, result).text.contains(r#"class="notice""#), "{page}");
+    }
+}
+
+#[test]
+fn a_mined_model_is_carried_on_to_be_scored() {
+    let server = Server::start();
+    let mined = server.upload("/mine", &[("files:t.txt", b"open close\n"), ("miner", b"pta")]);
+    let carried = server.post(&mined.header("location").replace("/mine", "/mine/score"), "");
+    let address = carried.header("location");
+    server.get(address).expect(200, "Using <strong>pta of t.txt</strong>");
+    let key = address.split_once('=').unwrap().1.as_bytes();
+    let scored =
+        server.upload("/score", &[("upload", key), ("reference:r.dot", FILE_PROTOCOL.as_bytes())]);
+    server.get(scored.header("location")).expect(200, "<dt>Precision</dt><dd>1.0");
+}

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
+use axum::extract::{Path, Query, RawQuery};
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -36,8 +36,14 @@ async fn list_page(app: &App, cursor: Option<u64>, form: Form) -> Result<Respons
     Ok(form.respond(|form| List { form, page, cursor, confinement: app.confinement(), runtimes }))
 }
 
-pub(super) async fn list(app: App, Query(query): Query<PageQuery>) -> Result<Response> {
-    list_page(&app, query.cursor, Form::default()).await
+/// The query may fill in the form.
+pub(super) async fn list(
+    app: App,
+    Query(query): Query<PageQuery>,
+    RawQuery(typed): RawQuery,
+) -> Result<Response> {
+    let form = Form::new(Fields::parse(typed.unwrap_or_default().as_bytes()));
+    list_page(&app, query.cursor, form).await
 }
 
 pub(super) async fn upload(app: App, upload: Upload) -> Result<Response> {

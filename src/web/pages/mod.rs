@@ -10,6 +10,7 @@ mod covers;
 mod crosscheck;
 mod drawing;
 mod equivalence;
+mod examples;
 mod experiments;
 mod explore;
 mod form;
@@ -76,6 +77,7 @@ pub(super) fn router() -> Router<App> {
         .route("/score", get(quick::score).post(staging::stage))
         .route("/score/chart", get(score_chart::download))
         .route("/mine", get(quick::mine).post(staging::stage))
+        .route("/mine/score", post(quick::score_mined))
         .route("/equivalence", get(equivalence::show).post(staging::stage))
         .route("/crosscheck", get(crosscheck::show).post(staging::stage))
         .route("/covers", get(covers::list).post(covers::submit))

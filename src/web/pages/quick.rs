@@ -4,7 +4,7 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::Extension;
 use axum::extract::Query;
-use axum::response::Response;
+use axum::response::{Redirect, Response};
 use serde::Deserialize;
 
 use super::drawing::{Drawing, Focus};
@@ -12,6 +12,7 @@ use super::form::Form;
 use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::app::App;
+use crate::archive::NamedFile;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{self, Content, Target};
 use crate::miners::MINERS;
@@ -23,6 +24,8 @@ use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::quick::{self, Mined, Scored};
 use crate::web::upload::{FILES, Upload};
+
+const MINED: &str = "mined";
 
 /// A held upload, as its form shows it.
 pub(super) struct Held {
@@ -75,6 +78,19 @@ pub(super) async fn score(
     Query(query): Query<UploadQuery>,
     Query(focus): Query<Focus>,
 ) -> Result<Response> {
+    let measures = descriptions(MEASURES);
+    // A model that has just been mined waits for its reference.
+    if let Some(upload) =
+        staging.get(&app, &query.upload)?.filter(|it| it.fields.has(MINED, "true"))
+    {
+        let held = Held { key: query.upload, upload };
+        return Ok(Form::default().respond(|form| ScorePage {
+            form,
+            held,
+            measures,
+            outcome: None,
+        }));
+    }
     let (form, held, outcome) = run(&app, &staging, query.upload, false, move |upload| {
         let scored = quick::score(upload)?;
         let drawings = [
@@ -89,7 +105,7 @@ pub(super) async fn score(
         Ok((scored, drawings, by_length))
     })
     .await?;
-    Ok(form.respond(|form| ScorePage { form, held, measures: descriptions(MEASURES), outcome }))
+    Ok(form.respond(|form| ScorePage { form, held, measures, outcome }))
 }
 
 #[derive(Template, WebTemplate)]
@@ -107,6 +123,35 @@ pub(super) struct Download {
     download: Option<Target>,
 }
 
+async fn run_miner(
+    app: &App,
+    staging: &Staging,
+    key: String,
+) -> Result<(Form, Held, Option<Mined>)> {
+    let asked = staging.get(app, &key)?.unwrap_or_default();
+    let own = app.loaded_miner(asked.fields.get("miner")).await?;
+    run(app, staging, key, !own.is_empty(), move |upload| quick::mine(upload, FILES, &own)).await
+}
+
+/// Takes the model of a held log to the page that scores it.
+pub(super) async fn score_mined(
+    app: App,
+    Extension(staging): Extension<Staging>,
+    Query(query): Query<UploadQuery>,
+) -> Result<Redirect> {
+    let (_, held, Some(mined)) = run_miner(&app, &staging, query.upload.clone()).await? else {
+        // That page says what went wrong.
+        return Ok(Redirect::to(&format!("/mine?upload={}", query.upload)));
+    };
+    let name = format!("{} of {}", mined.miner, held.file_name(FILES).unwrap_or_default());
+    let text =
+        app.compute(move || formats::write(&Content::Fsa(mined.model), Target::Json)).await??;
+    let mut upload = Upload::default();
+    upload.add_file("model", NamedFile::new(name, text));
+    upload.fields.add(MINED, true);
+    Ok(Redirect::to(&format!("/score?upload={}", staging.hold(&app, upload)?)))
+}
+
 pub(super) async fn mine(
     app: App,
     Extension(staging): Extension<Staging>,
@@ -114,12 +159,7 @@ pub(super) async fn mine(
     Query(focus): Query<Focus>,
     Query(wanted): Query<Download>,
 ) -> Result<Response> {
-    let asked = staging.get(&app, &query.upload)?.unwrap_or_default();
-    let own = app.loaded_miner(asked.fields.get("miner")).await?;
-    let (form, held, mined) = run(&app, &staging, query.upload, !own.is_empty(), move |upload| {
-        quick::mine(upload, FILES, &own)
-    })
-    .await?;
+    let (form, held, mined) = run_miner(&app, &staging, query.upload).await?;
     match (mined, wanted.download) {
         (Some(mined), Some(format)) => {
             let text =

@@ -12,6 +12,7 @@ use axum::http::Uri;
 use axum::response::Redirect;
 use serde::Deserialize;
 
+use super::examples;
 use crate::app::{App, new_secret};
 use crate::budget::MEGABYTE;
 use crate::web::error::{Problem, Result};
@@ -62,9 +63,22 @@ impl Staging {
             .iter()
             .find(|staged| staged.key == key && staged.owner == owner)
             .map(|staged| staged.upload.clone());
-        found.map(Some).ok_or_else(|| {
+        found.or_else(|| examples::upload(key)).map(Some).ok_or_else(|| {
             Problem::not_found("this upload is no longer held; go back and choose the files again")
         })
+    }
+
+    /// Gives the key under which the actor finds it.
+    pub fn hold(&self, app: &App, upload: Upload) -> Result<String> {
+        let (key, owner, bytes) = (new_secret()?, app.writer()?, upload.bytes());
+        self.held().push_back(Staged {
+            key: key.clone(),
+            owner,
+            since: Instant::now(),
+            bytes,
+            upload,
+        });
+        Ok(key)
     }
 
     /// Gives an upload the files of the earlier one that its form was showing.
@@ -86,14 +100,5 @@ pub(super) async fn stage(
     mut upload: Upload,
 ) -> Result<Redirect> {
     staging.complete(&app, &mut upload)?;
-    let (key, owner) = (new_secret()?, app.writer()?);
-    let redirect = Redirect::to(&format!("{}?upload={key}", address.path()));
-    staging.held().push_back(Staged {
-        key,
-        owner,
-        since: Instant::now(),
-        bytes: upload.bytes(),
-        upload,
-    });
-    Ok(redirect)
+    Ok(Redirect::to(&format!("{}?upload={}", address.path(), staging.hold(&app, upload)?)))
 }
