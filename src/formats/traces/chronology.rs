@@ -1,5 +1,6 @@
 //! Putting the events of each case in the order of their times.
 
+use std::cmp::Ordering;
 use std::mem::discriminant;
 
 use super::timestamp::Timestamp;
@@ -53,7 +54,21 @@ pub(super) fn in_order(
     let is_moved = |(case, trace): &(&Vec<Event>, &Vec<Symbol>)| {
         !case.iter().map(|event| &event.symbol).eq(trace.iter())
     };
-    let moved = cases.iter().zip(&traces).filter(is_moved).count();
+    let mut moved = 0;
+    for (case, _) in cases.iter().zip(&traces).filter(is_moved) {
+        let timed = Vec::from_iter(case.iter().filter_map(|it| Some((it.time?, it.line))));
+        for step in timed.windows(2) {
+            let [(from, before), (to, line)] = [step[0], step[1]];
+            if let Some(lacking) = from.may_wrap_to(to) {
+                let message = format!(
+                    "with no {lacking}, this time could be before or after that on line {before}; \
+                     add the {lacking}, or set the option `time` to `none` to keep the order of the rows"
+                );
+                return fault(message, line);
+            }
+        }
+        moved += 1;
+    }
     if moved > 0 {
         warnings.push(format!(
             "sorted the events of {} by time; set the option `time` to `none` to keep the order \
@@ -76,9 +91,12 @@ fn sorted(cases: &[Vec<Event>], order: DateOrder) -> Vec<Vec<Symbol>> {
         keys.collect()
     };
     let cases: Vec<_> = cases.iter().map(keyed).collect();
-    let steps = || cases.iter().flat_map(|case| case.windows(2));
+    let having = |is_step: fn(Ordering) -> bool| {
+        cases.iter().filter(|case| case.windows(2).any(|s| is_step(s[0].0.cmp(&s[1].0)))).count()
+    };
     // Where the newest row comes first, so does the later of two with one time.
-    let is_newest_first = steps().all(|s| s[0].0 >= s[1].0) && steps().any(|s| s[0].0 > s[1].0);
+    let is_newest_first =
+        having(Ordering::is_lt) == 0 && 2 * having(Ordering::is_gt) >= having(|_| true);
     let sort = |mut case: Vec<(Option<i128>, Symbol)>| {
         if is_newest_first {
             case.reverse();

@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 use crate::formats::DateOrder;
 
 const SECOND: i64 = 1_000_000_000;
+const DAY: i64 = 86_400 * SECOND;
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -49,6 +50,8 @@ pub(super) enum Timestamp {
     Number(i128),
     /// Nanoseconds since midnight, on no day in particular.
     Clock(i64),
+    /// Nanoseconds since the start of no year in particular, as in system logs.
+    Yearless(i128),
     /// The day under each [`DateOrder`] that gives a real one, and nanoseconds since its start.
     Dated([Option<i32>; 3], i64),
 }
@@ -59,12 +62,15 @@ impl Timestamp {
             return Some(Self::Number(number));
         }
         let text = text.to_lowercase();
-        let (rest, mut nanoseconds) = match clock_in(&text) {
+        let found = clock_in(&text);
+        // A zone's name after an offset only repeats it.
+        let has_offset = found.as_ref().is_some_and(|found| found.get(6).is_some());
+        let (rest, mut nanoseconds) = match found {
             Some(found) => {
                 let whole = found.get(0)?;
                 (format!("{} {}", &text[..whole.start()], &text[whole.end()..]), clock(&found)?)
             }
-            None => (text, 0),
+            None => (text.clone(), 0),
         };
         let mut month = None;
         for word in rest.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
@@ -72,7 +78,7 @@ impl Timestamp {
             if let Some(index) = MONTHS.iter().position(is_short_for) {
                 month = Some(index as i16 + 1);
             } else if let Some((_, hours)) = ZONES.iter().find(|(zone, _)| *zone == word) {
-                nanoseconds -= hours * 3600 * SECOND;
+                nanoseconds -= if has_offset { 0 } else { hours * 3600 * SECOND };
             } else if !WEEKDAYS.iter().any(is_short_for) && !FILLERS.contains(&word) {
                 return None;
             }
@@ -83,17 +89,33 @@ impl Timestamp {
             return rest.trim().is_empty().then_some(Self::Clock(nanoseconds));
         }
         let days = days(&digits, month)?;
-        days.iter().any(Option::is_some).then_some(Self::Dated(days, nanoseconds))
+        let dated = days.iter().any(Option::is_some).then_some(Self::Dated(days, nanoseconds))?;
+        match digits.len() == 1 && month.is_some() {
+            true => dated.key(DateOrder::DayFirst).map(Self::Yearless),
+            false => Some(dated),
+        }
+    }
+
+    /// What it lacks, if a step from `self` to `next` may have passed midnight or New Year.
+    pub fn may_wrap_to(self, next: Self) -> Option<&'static str> {
+        match (self, next) {
+            (Self::Clock(from), Self::Clock(to)) if (from - to).abs() > DAY / 2 => Some("date"),
+            (Self::Yearless(from), Self::Yearless(to))
+                if (from - to).abs() > 183 * i128::from(DAY) =>
+            {
+                Some("year")
+            }
+            _ => None,
+        }
     }
 
     /// A key to sort by, unless the date does not exist in this order.
     pub fn key(self, order: DateOrder) -> Option<i128> {
         Some(match self {
-            Self::Number(number) => number,
+            Self::Number(number) | Self::Yearless(number) => number,
             Self::Clock(nanoseconds) => nanoseconds.into(),
             Self::Dated(days, nanoseconds) => {
-                i128::from(days[order as usize]?) * i128::from(86_400 * SECOND)
-                    + i128::from(nanoseconds)
+                i128::from(days[order as usize]?) * i128::from(DAY) + i128::from(nanoseconds)
             }
         })
     }
@@ -196,6 +218,7 @@ mod tests {
             "Tuesday, March 5th, 2024 at 2:07 p.m.",
             "Tue Mar 05 15:07:00 CET 2024",
             "5-Mar-24 14:07",
+            "2024-03-05 15:07:00 +0100 CET",
         ] {
             assert_eq!(key(text, DateOrder::DayFirst), Some(expected), "{text}");
         }

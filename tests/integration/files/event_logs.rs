@@ -72,6 +72,21 @@ fn events_are_put_in_the_order_of_their_times() {
 }
 
 #[test]
+fn one_case_that_runs_backwards_does_not_turn_the_others() {
+    let file = "case,activity,time\n1,a,5\n1,b,5\n2,a,6\n2,b,6\n3,b,8\n3,a,7\n";
+    reads(file, &[], "+a,b +a,b +a,b", &[GUESSED, "sorted the events of 1 case"]);
+}
+
+#[test]
+fn midnight_and_new_year_are_not_guessed() {
+    let log = |first: &str, next: &str| format!("case,activity,time\n1,a,{first}\n1,b,{next}\n");
+    refused(log("23:59", "00:01"), &[], &["line 3", "with no date"]);
+    refused(log("Dec 31 23:59", "Jan 1 00:01"), &[], &["line 3", "with no year"]);
+    reads(log("00:01", "23:59"), &[], "+a,b", &[GUESSED]);
+    reads(log("Feb 1 00:01", "Jan 31 23:59"), &[], "+b,a", &[GUESSED, "sorted"]);
+}
+
+#[test]
 fn a_date_that_could_change_the_order_is_not_guessed() {
     let file = "case,activity,date\n1,a,01/02/2024\n1,b,02/01/2024\n";
     refused(file, &[], &["line 2", "option `dates`"]);
