@@ -25,14 +25,19 @@ pub(super) fn encoded(id: Id<'_>) -> Cow<'_, str> {
     }
 }
 
+/// The length test keeps a huge value from being decoded once for every edge.
+fn short(value: Option<Id<'_>>) -> Option<Cow<'_, str>> {
+    value.filter(|value| value.len() < 64).map(plain)
+}
+
 pub(super) fn is_one_of(value: Option<Id>, choices: &[&str]) -> bool {
-    // The length test keeps a huge value from being decoded once for every edge.
-    (value.filter(|value| value.len() < 64).map(plain))
+    short(value)
         .is_some_and(|value| choices.iter().any(|choice| value.eq_ignore_ascii_case(choice)))
 }
 
 pub(super) fn is_invisible(style: Option<Id>) -> bool {
-    is_one_of(style, &["invis", "invisible"])
+    let is_invis = |part: &str| ["invis", "invisible"].contains(&&*part.trim().to_lowercase());
+    short(style).is_some_and(|styles| styles.split(',').any(is_invis))
 }
 
 /// A DOT string that shows as `text` and reads back as `text`.

@@ -58,6 +58,14 @@ pub(crate) fn read(
         }
         Ok(())
     })?;
+    // Among single characters, a longer text is likely meant as JFLAP runs it.
+    let length = |transition: &Transition| transition.read.chars().count();
+    if let Some(long) = transitions.iter().find(|it| length(it) > 1)
+        && transitions.iter().any(|it| length(it) == 1)
+    {
+        let label = quoted(&long.read);
+        warnings.push(format!("{label} was read as one label; JFLAP reads a character at a time"));
+    }
     for Transition { from, to, read, output } in transitions {
         let fault = |what| {
             Diagnostic::new(format!(

@@ -215,6 +215,14 @@ fn jflap_has_machines_with_outputs_too() {
 }
 
 #[test]
+fn jflap_would_read_a_longer_label_as_several() {
+    let file = r#"<structure><type>fa</type><state id="0"><initial/><final/></state>
+        <transition><from>0</from><to>0</to><read>a</read></transition>
+        <transition><from>0</from><to>0</to><read>ab</read></transition></structure>"#;
+    reads(file, &[], "fsa >0 !0 0[a]0 0[ab]0", &["`ab` was read as one label"]);
+}
+
+#[test]
 fn statechum_names_its_initial_state_in_graphml() {
     let file = r#"<graphml xmlns="urn:x"><graph><node id="1" VERTEX="InitDone"/><node id="2" VERTEX="Initial A"/>
         <edge source="2" target="1" EDGE="a"/></graph></graphml>"#;
@@ -290,7 +298,7 @@ fn probabilities_in_labels_are_pointed_out() {
 
 #[test]
 fn invisible_edges_are_no_transitions() {
-    for layout in ["p -> q [style=invis]", "edge [style=invis]; p -> q"] {
+    for layout in ["p -> q [style=invis]", "edge [style=\"dashed, invis\"]; p -> q"] {
         let file = dot(&format!("q [shape=doublecircle]; {layout}; p -> q [label=a, style=solid]"));
         reads(file, &[], "fsa >0 !1 0[a]1", &["skipped 1 invisible edge"]);
     }
