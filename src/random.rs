@@ -69,6 +69,11 @@ impl Stream {
         self.unit() < probability
     }
 
+    /// Every order is equally likely.
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+
     /// `N` draws, uniform in `(-1, 1)` in 65,536 steps and never zero.
     #[inline]
     pub(crate) fn signed_units<const N: usize>(&mut self) -> [f32; N] {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Table;
 use crate::automata::{Dfa, Nfa, StateId, Symbol};
+use crate::budget::{Budget, Exhausted};
 use crate::learning::{Output, Sul};
 
 /// What the cover automaton of an abstract machine rules out: a refinement can do nothing that
@@ -54,23 +55,32 @@ impl Outline {
     }
 
     /// A shortest sequence up to `bound` that `feasible` has, and that this rules out.
-    pub fn breach(&self, feasible: &Nfa, bound: usize) -> Option<Vec<Symbol>> {
+    pub fn breach(
+        &self,
+        feasible: &Nfa,
+        bound: usize,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Symbol>>, Exhausted> {
         let (mut seen, mut open) =
             (rustc_hash::FxHashSet::default(), std::collections::VecDeque::new());
+        let mut bytes = 0;
         open.push_back((Dfa::START, Self::start(), Vec::new()));
         while let Some((state, position, word)) =
             open.pop_front().filter(|(.., word)| word.len() < bound)
         {
             for edge in feasible.graph().edges(state) {
                 let (mut next, word) = (position.clone(), [&word[..], &[edge.symbol]].concat());
+                budget.spend(word.len() + next.0.len())?;
                 if !self.step(&mut next, edge.symbol) {
-                    return Some(word);
+                    return Ok(Some(word));
                 } else if seen.insert((edge.target, next.clone())) {
+                    bytes += 150 + 4 * (word.len() + 2 * next.0.len());
+                    budget.hold(bytes)?;
                     open.push_back((edge.target, next, word));
                 }
             }
         }
-        None
+        Ok(None)
     }
 }
 

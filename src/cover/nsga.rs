@@ -99,7 +99,7 @@ impl Problem {
         chosen.retain(|&index| self.candidates[index].length <= longest);
         chosen.iter().for_each(|&index| _ = self.take(index, &mut counts));
         goals.retain(|&goal| counts[goal] == 0);
-        shuffle(&mut goals, stream);
+        stream.shuffle(&mut goals);
         let saves_events = stream.chance(0.5);
         for goal in goals {
             if counts[goal] == 0 {
@@ -114,7 +114,7 @@ impl Problem {
                 chosen.push(self.take(best.unwrap_or(all[0]), &mut counts));
             }
         }
-        shuffle(&mut chosen, stream);
+        stream.shuffle(&mut chosen);
         chosen.retain(|&index| {
             let goals = &self.candidates[index].goals;
             let is_needed = goals.iter().any(|&goal| counts[goal as usize] == 1);
@@ -175,10 +175,6 @@ impl Problem {
         front.dedup_by_key(|selection| selection.costs);
         Ok(front)
     }
-}
-
-fn shuffle(items: &mut [usize], stream: &mut Stream) {
-    (1..items.len()).for_each(|index| items.swap(index, stream.below(index + 1)));
 }
 
 /// Whole fronts in turn, and of the last those that are least crowded. The newest come first among equals.

@@ -99,7 +99,7 @@ pub fn cover(
     let unfolding = Unfolding::new(&instance, bound, budget)?;
     let feasible = unfolding.automaton();
     let outline = match earlier.filter(|_| same.is_none()) {
-        Some(table) => outline(table, &instance, feasible, bound, &mut warnings)?,
+        Some(table) => outline(table, &instance, feasible, bound, &mut warnings, budget)?,
         None => None,
     };
     let mut study = Study::new(feasible, request.bound, same, outline, budget)?;
@@ -174,6 +174,7 @@ fn outline(
     feasible: &Nfa,
     bound: usize,
     warnings: &mut Vec<String>,
+    budget: &Budget,
 ) -> Result<Option<Outline>> {
     let (ours, theirs) = (instance.name(), &table.machine);
     let Some(outline) =
@@ -187,7 +188,7 @@ fn outline(
         };
         return Err(Diagnostic::new(message).in_field("from").into());
     };
-    let Some(breach) = outline.breach(feasible, bound) else { return Ok(Some(outline)) };
+    let Some(breach) = outline.breach(feasible, bound, budget)? else { return Ok(Some(outline)) };
     let cause = if table.is_exact {
         "it is no refinement, or the scopes differ"
     } else {

@@ -12,7 +12,7 @@ use super::checking::{model, with_deep_stack};
 use super::choices::{Choice, varied};
 use super::lowering::Lowering;
 use super::model::{BEYOND, Model};
-use super::project::unparsed;
+use super::source::unparsed;
 use super::{
     Bindings, Finding, FindingKind, ModelError, Project, Result, Run, Scope, ScopeReport, SetReport,
 };

@@ -11,9 +11,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod building;
 mod carriers;
 mod checking;
 mod choices;
+mod disk;
 mod execution;
 mod exploration;
 mod instance;
@@ -23,15 +25,17 @@ mod project;
 mod replay;
 mod runs;
 mod scope;
+mod source;
 #[cfg(test)]
 mod tests;
 mod unfolding;
 
 pub use instance::Instance;
-pub use project::{MachineOutline, Project, is_component};
+pub use project::{MachineOutline, Project};
 pub use replay::Replay;
 pub use runs::{Bindings, Finding, FindingKind, Run, Step};
 pub use scope::{Scope, ScopeReport, SetReport};
+pub use source::is_component;
 pub use unfolding::{Unfolding, whole_automaton};
 
 use crate::archive::NamedFile;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::diagnostic::{Diagnostic, counted, grouped, quoted};
+use crate::logic::parse_range;
 
 pub(super) const MAX_SET_SIZE: usize = 1000;
 const MAX_INTEGERS: i64 = 100_000;
@@ -82,14 +83,9 @@ impl Scope {
 
     /// Takes `LOW..HIGH`.
     pub fn set_integers(&mut self, text: &str) -> Result<(), Diagnostic> {
-        let number = |text: &str| text.trim().replace('−', "-").parse().ok();
-        let ends = text
-            .split_once("..")
-            .or(text.split_once('‥'))
-            .and_then(|(low, high)| Some([number(low)?, number(high)?]));
         let refusal =
             || Diagnostic::new(format!("expected a range such as -1..3, not {}", quoted(text)));
-        self.integers = ends.ok_or_else(|| refusal().in_field("integers"))?;
+        self.integers = parse_range(text).ok_or_else(|| refusal().in_field("integers"))?;
         Ok(())
     }
 
@@ -145,8 +141,8 @@ impl fmt::Display for ScopeReport {
         let mut parts = Vec::from_iter(
             sets.chain(self.constants.iter().map(|(name, value)| format!("{name} = {value}"))),
         );
-        let first = if self.has_more_choices { "only the first " } else { "" };
-        parts.push(format!("{first}{} of constants", counted(self.choices, "choice")));
+        let only = if self.has_more_choices { "only " } else { "" };
+        parts.push(format!("{only}{} of constants", counted(self.choices, "choice")));
         if !self.narrowed.is_empty() {
             let ([low, high], names) = (self.integers, self.narrowed.join(", "));
             parts.push(format!(

@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::sets::Set;
-use super::{Binary, Expr, Fault, Flow, Place, Pred, Reach, Result, Slot, Test, Unary, Value};
+use super::{
+    Binary, Bounds, Expr, Fault, Flow, Place, Pred, Reach, Result, Slot, Test, Unary, Value,
+};
 use crate::budget::Budget;
 
 pub(super) const OVERFLOW: Fault = Fault::Beyond("an integer does not fit in 64 bits");
+const LONGEST_TRIED: i64 = 4;
 
 pub struct Evaluator<'b> {
     pub values: Vec<Value>,
@@ -16,7 +19,9 @@ pub struct Evaluator<'b> {
     /// The names for which only some of the integers were tried.
     pub narrowed: BTreeSet<Slot>,
     /// What an integer without bounds ranges over.
-    pub(super) integers: RangeInclusive<i64>,
+    pub(super) integers: Vec<i64>,
+    /// Of a sequence that nothing determines.
+    pub(super) longest: i64,
     /// Whether the last listing left integers out.
     pub(super) has_narrowed: bool,
     pub(super) is_lenient: bool,
@@ -30,11 +35,18 @@ impl<'b> Evaluator<'b> {
             values,
             place: None,
             narrowed,
-            integers,
+            integers: integers.collect(),
+            longest: LONGEST_TRIED,
             has_narrowed: false,
             is_lenient: false,
             budget,
         }
+    }
+
+    /// Tries the values that the SAT encoding would.
+    #[must_use]
+    pub fn within(self, bounds: &Bounds) -> Self {
+        Self { integers: bounds.integers.clone(), longest: bounds.length as i64, ..self }
     }
 
     /// By Z's rules: a relation with an undefined side is false, a comprehension leaves undefined

@@ -181,7 +181,16 @@ impl Expr {
             _ => &[],
         };
         *room = room.saturating_sub(1);
-        *room == 0 || depth == 0 || parts.iter().any(|part| part.overflows(room, depth - 1))
+        *room == 0
+            || depth == 0
+            || parts.iter().any(|part| part.overflows(room, depth - 1))
+            || match self {
+                Self::If(choice) => choice.0.overflows(room, depth - 1),
+                Self::Described(set) => {
+                    set.search.conditions().any(|it| it.overflows(room, depth - 1))
+                }
+                _ => false,
+            }
     }
 
     pub fn slots(&self) -> BTreeSet<Slot> {
@@ -215,6 +224,24 @@ impl Pred {
         };
         let covers = Test::Equal.of(whole.clone(), Binary::Union.of_all(parts));
         Self::all((0..parts.len()).map(fits).chain([covers]))
+    }
+
+    /// As [`Expr::overflows`]. Only expressions count towards the depth.
+    pub fn overflows(&self, room: &mut usize, depth: usize) -> bool {
+        *room = room.saturating_sub(1);
+        *room == 0
+            || match self {
+                Self::All(parts) | Self::Any(parts) => {
+                    parts.iter().any(|it| it.overflows(room, depth))
+                }
+                Self::Not(inner) => inner.overflows(room, depth),
+                Self::Implies(sides) | Self::Equivalent(sides) => {
+                    sides.iter().any(|it| it.overflows(room, depth))
+                }
+                Self::Test(_, sides) => sides.iter().any(|it| it.overflows(room, depth)),
+                Self::Finite(set) => set.overflows(room, depth),
+                Self::Exists(search) => search.conditions().any(|it| it.overflows(room, depth)),
+            }
     }
 
     pub(super) fn gather(&self, slots: &mut BTreeSet<Slot>) {

@@ -42,6 +42,13 @@ impl From<Exhausted> for Fault {
     }
 }
 
+/// Reads `LOW..HIGH`, in ASCII or as Rodin spells it.
+pub fn parse_range<T: std::str::FromStr>(text: &str) -> Option<[T; 2]> {
+    let number = |text: &str| text.trim().replace('−', "-").parse().ok();
+    let (low, high) = text.split_once("..").or(text.split_once('‥'))?;
+    Some([number(low)?, number(high)?])
+}
+
 const ILL_TYPED: Fault = Fault::Beyond("a value has the wrong type");
 
 type Result<T> = std::result::Result<T, Fault>;

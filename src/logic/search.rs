@@ -306,7 +306,7 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
         let is_narrowed = evaluator.has_narrowed;
         if let Some(random) = &mut self.random {
             let mut some = Vec::from_iter(values.take(SHUFFLED));
-            (1..some.len()).for_each(|last| some.swap(last, random.below(last + 1)));
+            random.shuffle(&mut some);
             values = Box::new(some.into_iter());
         }
         newly.iter().for_each(|&leaf| self.is_known[leaf] = true);

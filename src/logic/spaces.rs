@@ -14,9 +14,6 @@ const UNKNOWN: f64 = 1e3;
 /// A narrowed range keeps so many values next to each bound, where the interesting ones lie.
 const NEXT_TO_BOUND: i64 = 3;
 
-/// Of a sequence that nothing determines.
-const LONGEST_TRIED: i64 = 4;
-
 pub(super) const NO_FINITE_VALUE: Fault =
     Fault::Beyond("a total or surjective relation on an infinite set has no finite value");
 
@@ -104,6 +101,7 @@ impl Evaluator<'_> {
             Set::Sequences(_) if reach == Reach::Exact => return Err(INFINITE),
             Set::Sequences(of) => {
                 let space = Space { is_total: true, is_functional: true, ..Space::default() };
+                let lengths = 0..=self.longest;
                 let mut of_length = |length| {
                     self.relations(
                         space,
@@ -112,7 +110,7 @@ impl Evaluator<'_> {
                         reach,
                     )
                 };
-                let all = (0..=LONGEST_TRIED).map(&mut of_length).collect::<Result<Vec<_>>>()?;
+                let all = lengths.map(&mut of_length).collect::<Result<Vec<_>>>()?;
                 self.has_narrowed = true;
                 Box::new(all.into_iter().flatten())
             }
@@ -153,7 +151,8 @@ impl Evaluator<'_> {
         let near = (0..NEXT_TO_BOUND).flat_map(|step| {
             [low.and_then(|it| it.checked_add(step)), high.and_then(|it| it.checked_sub(step))]
         });
-        let numbers = self.integers.clone().chain(near.flatten()).filter(|it| ends.contains(it));
+        let numbers =
+            self.integers.iter().copied().chain(near.flatten()).filter(|it| ends.contains(it));
         Ok(Box::new(each(sorted(numbers.map(Value::Int).collect()))))
     }
 

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::Result;
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::logic::Bounds;
+use crate::logic::{Bounds, parse_range};
 use crate::zed::{self, World, undecorated};
 
 const MAX_SCOPE: usize = 50;
@@ -133,14 +133,9 @@ impl Options {
                 Some((name, size)) => self.sets.insert(name, size).is_none(),
                 None => return expected("NAME=SIZE"),
             },
-            ("integers", _) => match text
-                .split_once("..")
-                .map(|(low, high)| [low, high].map(|it| it.trim().parse::<i32>()))
-            {
-                Some([Ok(low), Ok(high)]) => {
-                    self.integers.replace([low.into(), high.into()]).is_none()
-                }
-                _ => return expected("a range such as -1..3"),
+            ("integers", _) => match parse_range::<i32>(text) {
+                Some(ends) => self.integers.replace(ends.map(i64::from)).is_none(),
+                None => return expected("a range such as -1..3"),
             },
             _ => return refuse(field, "there is no such option".to_owned()),
         };

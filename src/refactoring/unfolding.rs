@@ -90,7 +90,8 @@ pub(super) fn unfold(source: &Source, options: &Options, budget: &Budget) -> Res
     let slots = |state: &Variables| {
         Vec::from_iter(model.constants.values().chain(state.values()).map(|it| it.slot))
     };
-    let (now, next, mut evaluator) = (slots(&model.now), slots(&model.next), solver.evaluator());
+    let (now, next) = (slots(&model.now), slots(&model.next));
+    let mut evaluator = solver.evaluator().within(solver.bounds);
     let stopped = |fault| match fault {
         Fault::Exhausted(Exhausted::States(_)) => refuse(format!(
             "it has more than {} states in this scope, or is not finite",

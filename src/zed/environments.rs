@@ -59,6 +59,22 @@ fn uncommented(line: &str) -> String {
     format!("{}{}", &line[..start], " ".repeat(line.len() - start))
 }
 
+/// Whether a `\verb` is open at the end.
+fn ends_in_verb(code: &str) -> bool {
+    let mut line = code.rsplit('\n').next().unwrap_or_default();
+    while let Some((_, rest)) = line.split_once(r"\verb") {
+        let mut quoted = rest.strip_prefix('*').unwrap_or(rest).chars();
+        line = match quoted.next().filter(|delimiter| !delimiter.is_alphabetic()) {
+            Some(delimiter) => match quoted.as_str().split_once(delimiter) {
+                Some((_, after)) => after,
+                None => return true,
+            },
+            None => rest,
+        };
+    }
+    false
+}
+
 /// The first place of each kind that may hold Z, and is not read.
 pub fn unread(text: &str) -> Vec<Diagnostic> {
     let code = code(text);
@@ -111,14 +127,12 @@ pub(super) fn environments(
         let (start, refuse) = ((at + 8 + name.len()).min(code.len()), |cause: String| {
             Diagnostic::new(cause).at_offset(text, at)
         });
-        let (end, is_quoted) = (
-            code[start..].find(&format!(r"\end{{{name}}}")),
-            code[..at].rsplit(char::is_whitespace).next().is_some_and(|it| it.contains(r"\verb")),
-        );
+        let end = code[start..].find(&format!(r"\end{{{name}}}"));
+        let is_starred = name.strip_suffix('*').is_some_and(|it| ENVIRONMENTS.contains(&it));
         from = start;
-        if is_quoted {
+        if ends_in_verb(&code[..at]) {
             continue;
-        } else if OBJECT_Z.contains(&name) {
+        } else if OBJECT_Z.contains(&name) || is_starred {
             return Err(refuse(format!("the environment {} is not supported", quoted(name))));
         } else if ENVIRONMENTS.contains(&name)
             || ["verbatim", "comment", "lstlisting"].contains(&name)

@@ -8,7 +8,7 @@ use super::syntax::{Declaration, Shape, Term, Text};
 use super::toolkit::{part, tuple};
 use super::{Document, Result, Type, World};
 use crate::diagnostic::{Diagnostic, grouped, quoted};
-use crate::logic::{Binary, Expr, Search, Value};
+use crate::logic::{Binary, Expr, Pred, Search, Value};
 
 /// With the schemas that a formula uses written out.
 const MAX_DEPTH: usize = 150;
@@ -131,6 +131,16 @@ impl<'a> Lowering<'a> {
         self.world.nodes = MAX_NODES - room;
         self.world.numbers.extend(fixed_number(&typed.expr).map(i64::from));
         Ok(typed)
+    }
+
+    /// A second copy of a predicate, which counts towards the limit like the first.
+    pub fn repeated(&mut self, at: usize, pred: &Pred) -> Result<Pred> {
+        let mut room = MAX_NODES.saturating_sub(self.world.nodes);
+        if pred.overflows(&mut room, MAX_DEPTH) {
+            return Err(self.too_large(at));
+        }
+        self.world.nodes = MAX_NODES - room;
+        Ok(pred.clone())
     }
 
     fn unmeasured(&mut self, term: &Term, locals: &Locals) -> Result<Typed> {

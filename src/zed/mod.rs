@@ -8,6 +8,7 @@ mod environments;
 mod expressions;
 mod parser;
 mod schemas;
+mod signatures;
 mod syntax;
 mod tokens;
 mod toolkit;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::environments::environments;
 use super::syntax::{Declaration, Paragraph, Shape, Term, Text};
-use super::tokens::{Kind, Token};
+use super::tokens::{Kind, Token, listed};
 use crate::diagnostic::{Diagnostic, quoted};
 
 /// Operators in a row nest as brackets do.
@@ -38,10 +38,6 @@ const PREFIXES: &str = r"\power \power_1 \finset \finset_1 \seq \seq_1 \iseq \id
 const BINDERS: &str = r"\forall \exists \exists_1 \lambda \mu";
 const POSTFIXES: &str = r"\inv \plus \star";
 const CONSTANTS: &str = r"\nat \natone \num \emptyset \dom \ran \# \bigcup \bigcap \head \tail \last \front \rev \min \max \squash \succ \true \false";
-
-fn listed(list: &str, sign: &str) -> bool {
-    list.split_whitespace().any(|it| it == sign)
-}
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 

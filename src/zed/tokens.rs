@@ -45,7 +45,7 @@ const OPENING: &str =
     r"( [ \{ \langle \limg \ldata \lnot \forall \exists \lambda \mu \let \if \pre -";
 const CLOSING: &str = r") ] \} \rangle \rimg \rdata";
 
-fn listed(list: &str, sign: &str) -> bool {
+pub(super) fn listed(list: &str, sign: &str) -> bool {
     list.split_whitespace().any(|it| it == sign)
 }
 

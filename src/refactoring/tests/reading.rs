@@ -129,3 +129,36 @@ fn damaged_documents_end_in_an_error_or_a_report() {
     }
     assert!(seen.iter().all(|&count| count > 30), "{seen:?}");
 }
+
+#[test]
+fn a_formula_that_doubles_at_each_step_is_refused() {
+    let implication =
+        (0..40).fold("n = 0".to_owned(), |left, _| format!(r"({left} \implies n = 1)"));
+    let choices =
+        (1..40).map(|i| format!(r"c{i} == \IF c{0} = c{0} \THEN 1 \ELSE 0", i - 1) + "\n");
+    for text in [
+        with_step(&format!(r"[\Xi S | {implication}]")),
+        format!("c0 == 1\n{}{STATE}", String::from_iter(choices)),
+    ] {
+        let error = validate(&request(&text, &text)).unwrap_err();
+        assert!(error.message.contains("with their definitions written out"), "{error}");
+    }
+}
+
+#[test]
+fn no_environment_is_passed_over_in_silence() {
+    let with = |more: &str| {
+        let source = Source::new("a.tex", document(STATE) + more);
+        validate(&Request::new(source.clone(), source))
+    };
+    assert!(with(r"\verb|see \begin{zed}| and \verb*+\begin{schema}+").is_ok());
+    assert!(
+        with(r"\verb|x|\begin{zed} x == nothing \end{zed}")
+            .unwrap_err()
+            .message
+            .contains("nothing")
+    );
+    assert!(
+        with(r"\begin{schema*} n: T \end{schema*}").unwrap_err().message.contains("not supported")
+    );
+}

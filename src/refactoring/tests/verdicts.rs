@@ -232,6 +232,17 @@ fn a_finite_specification_unfolds_into_the_sequences_of_its_operations() {
 }
 
 #[test]
+fn a_specification_unfolds_in_the_scope_that_it_states() {
+    let text = r"S \defs [n: 0 \upto 1]
+        Init \defs [S' | n' = 0]
+        Long \defs [\Xi S; s?: \seq \{ 1 \} | \# s? > 4]
+        Far \defs [\Xi S; x?: \num | x? \mod 1000 = 500]";
+    let options = Options { scope: 5, ..Options::default() };
+    let found = system(&Source::new("s.tex", document(text)), &options, &Budget::unlimited());
+    assert_eq!(found.unwrap().0.transition_count(), 2);
+}
+
+#[test]
 fn negative_and_computed_numbers_are_in_the_scope() {
     for limit in ["-5", "24 * 60"] {
         let [before, after] = [">", r"\geq"]

@@ -1,19 +1,20 @@
 //! Giving the unknowns of a search symbolic values.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod quantifiers;
+mod sources;
+
 use std::sync::Arc;
 
 use batsat::Lit;
 
+pub(super) use self::quantifiers::Pending;
+use self::sources::{Source, isolated};
 use super::ranges::subsets;
-use super::spaces::Space;
-use super::{Encoder, MAX_CASES, Symbolic};
+use super::{Encoder, Symbolic};
 use crate::logic::hints::{Clauses, Fork, Hint, Says};
 use crate::logic::sets::INFINITE;
-use crate::logic::{Binary, Expr, Fault, Result, Search, Slot, Test, Value};
+use crate::logic::{Binary, Expr, Fault, Result, Search, Slot, Test};
 
-/// From a longer range, a free choice takes only some integers.
-const LONGEST_CHOSEN: usize = 256;
 /// A quantifier goes through the subsets of so many members.
 const FEW_MEMBERS: usize = 3;
 const MAX_FORKS: usize = 50;
@@ -28,39 +29,6 @@ pub(super) enum Mode {
     Expand,
     /// The same, but sets are left to refinement.
     Exists(Arc<Search>),
-}
-
-/// A quantifier whose witness is sought only when a solution says that it has none.
-pub(super) struct Pending {
-    has_witness: Lit,
-    path: Lit,
-    search: Arc<Search>,
-    unknown: usize,
-    is_known: Vec<bool>,
-    values: BTreeMap<Slot, Symbolic>,
-}
-
-/// Where an unknown may lie.
-struct Source<'s> {
-    unknown: usize,
-    pattern: Option<&'s Expr>,
-    values: BTreeSet<Value>,
-    /// Whether the unknown is a set, and those are its possible members.
-    is_inside: bool,
-    is_narrowed: bool,
-}
-
-impl Source<'_> {
-    fn cost(&self) -> (bool, f64) {
-        (
-            self.is_narrowed,
-            if self.is_inside {
-                self.values.len() as f64
-            } else {
-                libm::log2(self.values.len() as f64)
-            },
-        )
-    }
 }
 
 type Visit<'v, 'b> = dyn FnMut(&mut Encoder<'b>, Lit) -> Result<()> + 'v;
@@ -314,105 +282,6 @@ impl<'s> Walk<'s> {
             }
         }
     }
-
-    fn defer(
-        &mut self,
-        encoder: &mut Encoder,
-        search: Arc<Search>,
-        unknown: usize,
-        path: Lit,
-    ) -> Result<()> {
-        // The solver tries it true first, which needs no refinement.
-        let (has_witness, mut witnesses) = (!encoder.circuit.fresh(), Vec::new());
-        let values = search
-            .slots
-            .iter()
-            .filter(|slot| {
-                self.search
-                    .unknowns
-                    .iter()
-                    .zip(&self.is_known)
-                    .all(|(it, is_known)| *is_known || it.slot != **slot)
-            })
-            .filter_map(|slot| Some((*slot, encoder.values.get(slot)?.clone())))
-            .collect();
-        let mut chosen =
-            Walk { is_known: self.is_known.clone(), ..Walk::new(self.search, Mode::Choose) };
-        chosen.begin(encoder, encoder.circuit.yes, &mut |_, path| {
-            witnesses.push(path);
-            Ok(())
-        })?;
-        match chosen.narrowed.first() {
-            None => encoder.circuit.require(&[&witnesses[..], &[!has_witness]].concat()),
-            Some(&(_, slot)) => {
-                let found = encoder.circuit.any(witnesses);
-                encoder.doubts.push((encoder.circuit.all([path, !found]), slot));
-            }
-        }
-        self.deferred.push(encoder.circuit.all([path, has_witness]));
-        encoder.pending.push(Pending {
-            has_witness,
-            path,
-            search,
-            unknown,
-            is_known: self.is_known.clone(),
-            values,
-        });
-        Ok(())
-    }
-
-    fn source(&self, encoder: &mut Encoder, unknown: usize) -> Result<Source<'s>> {
-        let (longest, known) = (
-            if let Mode::Choose = self.mode { LONGEST_CHOSEN } else { MAX_CASES },
-            &self.search.unknowns[unknown],
-        );
-        let (mut sources, mut ends, mut fault) =
-            (Vec::<Source>::new(), [Vec::new(), Vec::new()], INFINITE);
-        let mut sets = vec![(None, &known.domain)];
-        for hint in self.hints(unknown).filter(|hint| self.knows(&hint.needs)) {
-            match &hint.says {
-                Says::Within { pattern, set, .. } => {
-                    sets.push(((!matches!(pattern, Expr::Name(_))).then_some(pattern), set))
-                }
-                Says::Compares(Test::Less | Test::AtMost, sides) => {
-                    let bound = isolated(sides, known.slot)
-                        .map(|(is_left, bound)| (is_left, encoder.guarded(|it| it.scalar(&bound))));
-                    bound.into_iter().for_each(|(is_left, bound)| {
-                        ends[usize::from(is_left)].extend(bound.map(|it| it.0))
-                    });
-                }
-                _ => {}
-            }
-        }
-        // The type comes last, and is of no use once a condition has given a finite set.
-        for (pattern, set) in sets.into_iter().rev() {
-            if std::ptr::eq(set, &known.domain)
-                && sources.iter().any(|it| !it.is_narrowed || it.is_inside)
-            {
-                break;
-            }
-            let find = |it: &mut Encoder| match it.space(set)? {
-                Space::Range(_) if matches!(known.domain, Expr::Integers(_)) => {
-                    Ok((it.integers([&ends[0], &ends[1]], longest)?, false))
-                }
-                set => it.possible_inside(&set, longest)?.map_or_else(
-                    || Ok((it.possible(&set, longest)?, false)),
-                    |inside| Ok((inside, true)),
-                ),
-            };
-            match encoder.guarded(|it| it.noting_narrowing(find)) {
-                Err(cause @ Fault::Beyond(_)) => fault = cause,
-                found => {
-                    let ((values, is_inside), is_narrowed) = found?.0;
-                    sources.push(Source { unknown, pattern, values, is_inside, is_narrowed });
-                }
-            }
-        }
-        sources
-            .into_iter()
-            .reduce(|best, other| if other.cost() < best.cost() { other } else { best })
-            .ok_or(fault)
-    }
 }
 
 fn may_bound(hint: &Hint) -> bool {
@@ -421,104 +290,4 @@ fn may_bound(hint: &Hint) -> bool {
 
 fn is_equation(hint: &Hint) -> bool {
     matches!(hint.says, Says::Within { is_equation: true, .. })
-}
-
-/// Whether the name is then on the left, and the other side, when sums are moved away from it.
-fn isolated([left, right]: &[Expr; 2], slot: Slot) -> Option<(bool, Expr)> {
-    let has = |side: &Expr| side.slots().contains(&slot);
-    let (is_left, mut own, mut other) =
-        if has(left) { (true, left, right.clone()) } else { (false, right, left.clone()) };
-    while !has(&other) {
-        (own, other) = match own {
-            Expr::Name(_) => return Some((is_left, other)),
-            Expr::Binary(Binary::Add, parts) => {
-                let place = usize::from(has(&parts[1]));
-                (&parts[place], Binary::Subtract.of(other, parts[1 - place].clone()))
-            }
-            Expr::Binary(Binary::Subtract, parts) => {
-                (&parts[0], Binary::Add.of(other, parts[1].clone()))
-            }
-            _ => return None,
-        };
-    }
-    None
-}
-
-impl Encoder<'_> {
-    /// Whether `counts` for some solution. Where only some values were tried in vain, it may be either.
-    pub(super) fn exists(
-        &mut self,
-        mut walk: Walk,
-        mut counts: impl FnMut(&mut Self, Lit) -> Result<Lit>,
-    ) -> Result<Lit> {
-        let mut ways = Vec::new();
-        walk.begin(self, self.circuit.yes, &mut |it, path| {
-            counts(it, path).map(|way| ways.push(way))
-        })?;
-        ways.append(&mut walk.deferred);
-        let found = self.circuit.any(ways);
-        let mut ways = vec![found];
-        for (path, slot) in walk.narrowed {
-            let (doubt, guess) = (self.circuit.all([path, !found]), self.circuit.fresh());
-            self.doubts.push((doubt, slot));
-            ways.push(self.circuit.all([doubt, guess]));
-        }
-        Ok(self.circuit.any(ways))
-    }
-
-    /// Looks for the witnesses that the last solution denies. Gives whether it found any.
-    pub(super) fn refine(&mut self) -> Result<bool> {
-        let mut found = Vec::new();
-        for (index, pending) in self.pending.iter().enumerate() {
-            if self.circuit.is_true(pending.has_witness) || !self.circuit.is_true(pending.path) {
-                continue;
-            }
-            let (mut second, mut leaves) = (Encoder::new(self.bounds, self.budget), Vec::new());
-            let concrete = BTreeMap::from_iter(
-                pending
-                    .values
-                    .iter()
-                    .filter_map(|(&slot, value)| Some((slot, self.concrete(value)?))),
-            );
-            second.values =
-                concrete.iter().map(|(&slot, value)| (slot, second.constant(value))).collect();
-            let mut walk = Walk {
-                is_known: pending.is_known.clone(),
-                ..Walk::new(&pending.search, Mode::Choose)
-            };
-            let (yes, slot) = (second.circuit.yes, pending.search.unknowns[pending.unknown].slot);
-            walk.begin(&mut second, yes, &mut |it, path| {
-                leaves.push((path, it.values.clone()));
-                Ok(())
-            })?;
-            if let Some(witness) =
-                second.solution(&leaves, &[slot])?.and_then(|mut it| it.values.remove(&slot))
-            {
-                // A set in sight that equals the witness here may well be one elsewhere too. Empty ones may have other types.
-                let is_like = |value: &Symbolic| {
-                    matches!(value, Symbolic::Set(_)) && witness != Value::set([])
-                };
-                let likes = concrete
-                    .iter()
-                    .filter(|&(it, value)| *value == witness && is_like(&pending.values[it]));
-                found.extend(likes.map(|(it, _)| (index, pending.values[it].clone())));
-                found.push((index, self.constant(&witness)));
-            }
-        }
-        for (index, witness) in &found {
-            let Pending { has_witness, search, unknown, is_known, values, .. } =
-                &self.pending[*index];
-            let (has_witness, search) = (*has_witness, search.clone());
-            let mut walk = Walk {
-                is_known: is_known.clone(),
-                ..Walk::new(&search, Mode::Exists(search.clone()))
-            };
-            let pattern = walk.name(*unknown);
-            self.values.clone_from(values);
-            walk.assign(self, &pattern, witness)?;
-            let is_witness = self.exists(walk, |_, path| Ok(path))?;
-            self.circuit.require(&[!is_witness, has_witness]);
-        }
-        Ok(!found.is_empty())
-    }
 }
