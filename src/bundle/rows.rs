@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, grouped};
 use crate::experiment::{Failure, Learned, Outcome, Plan, Row, Versions};
 use crate::learning::Cost;
 use crate::scoring::Score;
+use crate::spreadsheet::as_text;
 use crate::stats::Interval;
 
 /// More than fit into a bundle that we packed. They are held in memory.
@@ -14,6 +15,7 @@ const MAX_ROWS: usize = 3_000_000;
 #[derive(Deserialize)]
 struct Record {
     trial: u64,
+    class: String,
     program: u32,
     strategy: String,
     traces: Option<u32>,
@@ -86,6 +88,7 @@ impl Record {
         let trial = plan.trial(self.trial);
         let setting = trial.setting;
         let is_planned = self.trial < plan.trial_count()
+            && self.class == as_text(&plan.classes()[setting.class].label)
             && self.program == trial.program
             && self.strategy == plan.strategy_label(setting)
             && self.traces == (!plan.has_learners()).then(|| plan.trace_counts()[setting.traces])

@@ -37,6 +37,8 @@ fn any_changed_digit_or_missing_row_is_a_difference_but_time_is_not() {
     let changed = verdict(&file, &rows);
     assert_eq!((changed.same, changed.differing), (false, 1));
     assert_eq!((changed.differences[0].trial, &*changed.differences[0].column), (2, "recall"));
+    rows[1].result.as_mut().unwrap().recall_interval = None;
+    assert_eq!(verdict(&file, &rows).differences[0].column, "recall_interval");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::Bundle;
 use crate::diagnostic::{counted, grouped};
 use crate::experiment::{Learned, Outcome, Row, Versions};
+use crate::stats::Interval;
 
 const DIFFERENCES_LISTED: usize = 20;
 
@@ -147,17 +148,22 @@ fn scores(row: &Row) -> [Option<f64>; 3] {
 }
 
 /// What must not differ between runs. A number is written with every digit that it has.
-fn columns(row: &Row) -> [(&'static str, String); 15] {
+fn columns(row: &Row) -> [(&'static str, String); 18] {
     fn text(value: Option<impl std::fmt::Debug>) -> String {
         value.map_or_else(|| "undefined".to_owned(), |value| format!("{value:?}"))
     }
+    let ends = |interval: Option<Interval>| interval.map(|it| [it.low, it.high]);
     let [precision, recall, f1] = scores(row).map(text);
+    let score = row.result.as_ref().ok();
     let run = row.learned.as_deref();
     [
         ("outcome", row.outcome().to_string()),
         ("precision", precision),
         ("recall", recall),
         ("f1", f1),
+        ("exact", text(score.map(|score| score.exact))),
+        ("precision_interval", text(score.and_then(|score| ends(score.precision_interval)))),
+        ("recall_interval", text(score.and_then(|score| ends(score.recall_interval)))),
         ("states", text(row.states)),
         ("transitions", text(row.transitions)),
         ("reference_states", text(row.reference_states)),
