@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::formats::{self, Content, ReadOptions};
 use crate::parameters::Choice;
 use crate::random::Seed;
-use crate::scoring::{Comparison, Language, Measure, SCORER_VERSION};
+use crate::scoring::{Comparison, Language, Measure, SCORER_VERSION, WrongTrace};
 
 const SECONDS_PER_MODEL: u64 = 20;
 const MAX_MODEL_BYTES: usize = 64 * MEGABYTE;
@@ -88,17 +88,19 @@ impl Entry {
             let comparison =
                 Comparison::new(&languages[0], &languages[1], instance.max_length, &budget)?;
             let seed = Seed::new(0).named(&instance.name);
-            let (score, mut wrong) =
-                (comparison.score(measure.value, seed)?, comparison.wrong_traces(1, seed)?);
+            let score = comparison.score(measure.value, seed)?;
+            // The hints may run out of budget, and the score still stands.
+            let wrong = comparison.wrong_traces(1, seed).ok();
+            let first = |traces: &[WrongTrace]| Some(traces.first()?.labels.clone());
             Ok(Self {
-                notes: fit_warning(traces, model, &budget)?.into_iter().collect(),
+                notes: fit_warning(traces, model, &budget).into_iter().flatten().collect(),
                 states: Some(model.state_count()),
                 precision: score.precision,
                 recall: score.recall,
                 f1: score.f1,
                 exact: Some(score.exact),
-                wrongly_accepted: wrong.accepted.pop().map(|trace| trace.labels),
-                wrongly_rejected: wrong.rejected.pop().map(|trace| trace.labels),
+                wrongly_accepted: wrong.as_ref().and_then(|wrong| first(&wrong.accepted)),
+                wrongly_rejected: wrong.as_ref().and_then(|wrong| first(&wrong.rejected)),
                 ..Self::blank(&instance.name, EntryStatus::Scored)
             })
         };

@@ -4,6 +4,7 @@ use askama::Template;
 
 use super::{Material, Rules};
 use crate::archive::{NamedFile, pack};
+use crate::automata::Words;
 use crate::diagnostic::Diagnostic;
 use crate::formats::dot;
 use crate::formats::traces::{abbadingo, lines};
@@ -36,12 +37,14 @@ pub fn kit(rules: &Rules, materials: &[Material], address: &str) -> Result<Vec<u
         let safe = super::Instance { class: as_text(&instance.class), ..instance.clone() };
         list.serialize((safe, Format { format_version: 1 })).map_err(|error| fault(&error))?;
         let (name, traces) = (&instance.name, material.read_traces()?);
-        let spelled: Vec<_> =
-            traces.positive.iter().map(|trace| traces.alphabet.spell(trace)).collect();
-        files.push(NamedFile::new(
-            format!("json/{name}.json"),
-            serde_json::to_vec(&spelled).map_err(|error| fault(&error))?,
-        ));
+        let json = |words: &Words| {
+            let spelled = Vec::from_iter(words.iter().map(|trace| traces.alphabet.spell(trace)));
+            serde_json::to_vec(&spelled).map_err(|error| fault(&error))
+        };
+        files.push(NamedFile::new(format!("json/{name}.json"), json(&traces.positive)?));
+        if !traces.negative.is_empty() {
+            files.push(NamedFile::new(format!("negatives/{name}.json"), json(&traces.negative)?));
+        }
         if traces.alphabet.labels().all(|label| {
             !["", "<START>", "<END>"].contains(&label) && !label.contains(char::is_whitespace)
         }) {
