@@ -14,6 +14,16 @@ pub fn score(value: &Option<f64>) -> String {
     }
 }
 
+/// As [`score`], with two decimals and as narrow.
+pub fn short_score(value: f64) -> String {
+    match format!("{value:.2}") {
+        text if text == "0.00" && value > 0.0 => "<.01".to_owned(),
+        // A mean of perfect scores may be a hair short of 1.
+        text if text == "1.00" && value < 1.0 - 1e-12 => ">.99".to_owned(),
+        text => text,
+    }
+}
+
 /// Rounded down, so that only all is 100%.
 pub fn percentage(share: &Option<f64>) -> String {
     share.map_or_else(

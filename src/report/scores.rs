@@ -11,10 +11,7 @@ pub fn scores_table(summary: &Summary, view: View) -> Grid {
     if plan.has_learners() {
         return costs_table(summary, view, |_| None);
     }
-    let figures = |mean: Mean| {
-        let margin = mean.interval().map(|interval| (interval.high - interval.low) / 2.0);
-        [Value::Score(mean.value()), Value::Number(margin, 3)]
-    };
+    let figures = |mean: Mean| [Value::Score(mean.value()), Value::Number(mean.margin(), 3)];
     let mut rows = Vec::new();
     for (class, source) in plan.classes().iter().enumerate() {
         for (miner, choice) in plan.miners().iter().enumerate() {

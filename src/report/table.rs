@@ -4,7 +4,7 @@ use std::fmt;
 
 use askama::Template;
 
-use super::figures::UNDEFINED;
+use super::figures::{UNDEFINED, short_score};
 use super::published::published;
 use super::{Agreement, Cell, Summary, View};
 use crate::diagnostic::{counted, grouped};
@@ -140,11 +140,8 @@ impl MinerRow {
     }
 }
 
-fn figure(mean: Mean, show: fn(f64) -> String, shade: u8) -> Figure {
-    // Of two values, a margin is many times their range, and says nothing.
-    let interval = mean.interval().filter(|_| mean.count() > 2);
-    let margin =
-        interval.map(|interval| format!("±{}", show((interval.high - interval.low) / 2.0)));
+fn figure(mean: Mean, show: fn(f64) -> String, decimals: usize, shade: u8) -> Figure {
+    let margin = mean.margin().map(|margin| format!("±{margin:.decimals$}"));
     Figure {
         value: mean.value().map_or_else(|| UNDEFINED.to_owned(), show),
         margin: margin.unwrap_or_default(),
@@ -156,11 +153,11 @@ fn score(mean: Mean) -> Figure {
     let shade = mean
         .value()
         .map_or(0, |value| [0.95, 0.8, 0.6, 0.4, 0.2].iter().filter(|&&step| value < step).count());
-    figure(mean, |value| format!("{value:.2}"), shade as u8)
+    figure(mean, short_score, 2, shade as u8)
 }
 
 fn size(mean: Mean) -> Figure {
-    figure(mean, rounded, 0)
+    figure(mean, rounded, 0, 0)
 }
 
 fn rounded(states: f64) -> String {

@@ -9,6 +9,7 @@ const Z_95: f64 = 1.959_963_984_540_054;
 
 /// A 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Interval {
     /// The lower end.
     pub low: f64,
@@ -72,6 +73,11 @@ impl Mean {
         let quantile = t_quantile(self.count.checked_sub(1).filter(|_| !self.is_dependent)?)?;
         let radius = quantile * (self.squares / (n - 1.0) / n).sqrt();
         Some(Interval { low: self.mean - radius, high: self.mean + radius })
+    }
+
+    /// Half the interval, for tables. Of two values it is many times their range, and says nothing.
+    pub fn margin(&self) -> Option<f64> {
+        self.interval().filter(|_| self.count > 2).map(|it| (it.high - it.low) / 2.0)
     }
 }
 

@@ -7,7 +7,7 @@ use super::Size;
 use super::sheet::{Axis, INK, Sheet, shortened, style};
 use crate::diagnostic::counted;
 use crate::report::comparison::{Comparison, Sample, Scope};
-use crate::report::figures::UNDEFINED;
+use crate::report::figures::{UNDEFINED, short_score};
 
 const ROW_HEIGHT: i32 = 24;
 /// At scores of 0, 0.5 and 1. As in the table of scores, a poor one stands out. It reads in grey too.
@@ -73,7 +73,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
             let fill = mean.map_or(RGBColor(240, 240, 240), shade).filled();
             panel.area.draw(&Rectangle::new([(left + 1, top + 1), (right, bottom)], fill))?;
             let star = if sample.has_gaps(miner) { "*" } else { "" };
-            let text = mean.map_or(UNDEFINED.to_owned(), |mean| format!("{mean:.2}")) + star;
+            let text = mean.map_or(UNDEFINED.to_owned(), short_score) + star;
             let ink = if mean.is_some_and(|mean| mean < 0.2) { WHITE } else { INK };
             let centre = ((left + right) / 2, (top + bottom) / 2);
             panel.area.draw_text(&text, &style(&ink, HPos::Center), centre)?;

@@ -18,7 +18,7 @@ pub enum Size {
 }
 
 /// How the sentences start that say which trials a chart lacks, or counts in an unusual way.
-const CAVEATS: [&str; 7] = [
+const CAVEATS: [&str; 8] = [
     "Left out:",
     "Incomplete:",
     "Counted as 0:",
@@ -26,6 +26,7 @@ const CAVEATS: [&str; 7] = [
     "Included:",
     "Without a",
     "A star",
+    "A log gives",
 ];
 
 impl Size {

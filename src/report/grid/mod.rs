@@ -18,7 +18,6 @@ use crate::spreadsheet::as_text;
 pub enum TableFormat {
     #[default]
     Csv,
-    #[serde(alias = "latex")]
     Tex,
 }
 

@@ -13,7 +13,7 @@ const MAX_KEPT_IN_ALL: usize = 100_000;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Runs {
-    /// Failed runs count too, unless they never began.
+    /// Failed runs count too, unless they never began or their workers were lost.
     pub begun: u64,
     pub correct: u64,
     pub rounds: Mean,
@@ -43,7 +43,7 @@ impl Runs {
     }
 
     pub(crate) fn add(&mut self, row: &Row) {
-        self.begun += u64::from(row.outcome() != Outcome::NoInput);
+        self.begun += u64::from(!matches!(row.outcome(), Outcome::NoInput | Outcome::Abandoned));
         let Some(run) = row.learned.as_deref() else { return };
         self.correct += u64::from(run.correct);
         for (mean, value) in [

@@ -35,14 +35,13 @@ pub fn costs_table(
     let row = |setting: Setting| {
         let cell = summary.cell(setting, view.measure);
         let runs = &cell.runs;
-        let margin = runs.symbols.interval().map(|it| (it.high - it.low) / 2.0);
         let mut row = vec![
             Value::text(&plan.classes()[setting.class].label),
             Value::text(plan.strategy_label(setting)),
             Value::Linked(plan.miner_label(setting.miner).to_owned(), link(setting)),
             Value::Share(runs.share_correct()),
             Value::Rounded(runs.symbols.value()),
-            Value::Rounded(margin),
+            Value::Rounded(runs.symbols.margin()),
             Value::Rounded(runs.symbols_until_correct.value()),
             Value::Count(runs.begun),
             Value::Count(cell.failed()),
