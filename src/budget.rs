@@ -29,6 +29,9 @@ pub enum Exhausted {
     /// An automaton grew past this number of states.
     #[error("the automaton grew past {0} states")]
     States(usize),
+    /// It was asked for traces of more than this many labels.
+    #[error("traces may have at most {0} labels")]
+    Length(usize),
     /// Its [`Cancellation`] was set.
     #[error("the work was cancelled")]
     Cancelled,

@@ -21,7 +21,8 @@
 //! let system = System::generate(&Class::choose("A")?.value, seed, 0, &budget)?;
 //! let traces = system.traces(Sampling::choose("uniform")?.value, 100, &budget)?;
 //! let model = choose_miner("pta")?.value.mine(&traces, seed, &budget)?;
-//! let result = assess(&system.reference, &model, &Measure::choose("length")?, 100, seed, &budget)?;
+//! let (measure, longest) = (Measure::choose("length")?, system.max_length());
+//! let result = assess(system.reference(), &model, &measure, longest, seed, &budget)?;
 //! // A program of class A has one trace, so remembering it is perfect.
 //! assert_eq!(result.score.f1, Some(1.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

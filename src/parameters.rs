@@ -207,6 +207,7 @@ pub struct Kind<T> {
 
 /// Something that a user picked and set up.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Choice<T> {
     /// What results call it: the text as the user wrote it.
     pub label: String,

@@ -10,13 +10,12 @@ pub fn check(format: &str, data: &[u8]) {
     let mut choices = (READ_OPTIONS.iter().filter(|field| field.name != "format"))
         .flat_map(|field| field.choices.iter().map(|&choice| (field.name, choice)));
     let picked = pick.checked_sub(128).and_then(|index| choices.nth(index.into()));
-    check_with(bytes, &[("format", format), picked.unwrap_or_default()]);
+    check_with(bytes, &[("format", format), picked.unwrap_or(("kind", ""))]);
 }
 
 /// Nothing may panic, and whatever is read must survive being written.
 pub fn check_with(bytes: &[u8], fields: &[(&str, &str)]) {
-    let field = |name: &str| fields.iter().find(|field| field.0 == name).map_or("", |f| f.1);
-    let mut options = ReadOptions::from_fields(field).expect("the options are valid");
+    let mut options = ReadOptions::new(fields).expect("the options are valid");
     options.max_bytes = Some(1 << 20);
     let reading = match read(bytes, &options) {
         Ok(reading) => reading,

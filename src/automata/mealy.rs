@@ -158,6 +158,17 @@ impl Mealy {
         let accepting = vec![true; self.state_count()];
         Nfa::new(Arc::new(alphabet), vec![self.initial], accepting, &transitions)
     }
+
+    /// The same over other alphabets, matched by name. A transition that they lack is left out.
+    pub(crate) fn over(&self, inputs: Arc<Alphabet>, outputs: Arc<Alphabet>) -> Self {
+        let (ins, outs) =
+            (self.inputs.translation_to(&inputs), self.outputs.translation_to(&outputs));
+        let transitions = self.transitions().filter_map(|(source, edge)| {
+            let (input, output) = (ins[edge.input.index()]?, outs[edge.output.index()]?);
+            Some((source, MealyEdge { input, output, ..edge }))
+        });
+        Self::new(inputs, outputs, self.state_count(), self.initial(), transitions.collect())
+    }
 }
 
 /// The input and output in a label such as `GET /a / 200`. A slash between spaces binds least.

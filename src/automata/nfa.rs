@@ -90,7 +90,7 @@ impl Nfa {
         self.graph.transitions()
     }
 
-    /// Whether it has at most one initial state, and one transition for each state and label.
+    /// Whether it has one initial state, and at most one transition for each state and label.
     pub fn is_deterministic(&self) -> bool {
         self.initial.len() == 1
             && self

@@ -112,7 +112,6 @@ impl Score {
 
 fn for_people(assessment: &Assessment) -> String {
     let Assessment { score: found, wrong_traces: wrong, .. } = assessment;
-    let method = if found.exact { "Exact" } else { "Estimated, with 95% intervals," };
     let mut lines = vec![
         format!("precision  {} {}", score(&found.precision), interval(&found.precision_interval)),
         format!("recall     {} {}", score(&found.recall), interval(&found.recall_interval)),
@@ -122,10 +121,7 @@ fn for_people(assessment: &Assessment) -> String {
             counted(assessment.states, "state"),
             counted(assessment.transitions, "transition")
         ),
-        format!(
-            "{method} under the {} measure, for traces of up to {} labels.",
-            assessment.measure, assessment.max_length
-        ),
+        assessment.method(),
     ];
     for (verb, traces) in [("accepts", &wrong.accepted), ("rejects", &wrong.rejected)] {
         if !traces.is_empty() {

@@ -54,13 +54,7 @@ impl Joint<'_> {
     }
 
     fn machine(&self, mealy: &Mealy) -> Mealy {
-        let inputs = mealy.inputs().translation_to(self.inputs);
-        let outputs = mealy.outputs().translation_to(self.outputs);
-        let transitions = mealy.transitions().filter_map(|(source, edge)| {
-            let (input, output) = (inputs[edge.input.index()]?, outputs[edge.output.index()]?);
-            Some((source, MealyEdge { input, output, ..edge }))
-        });
-        self.assemble(mealy.state_count(), mealy.initial(), transitions.collect())
+        mealy.over(self.inputs.clone(), self.outputs.clone())
     }
 
     fn automaton(&self, nfa: &Nfa, budget: &Budget) -> Result<Converted, Exhausted> {

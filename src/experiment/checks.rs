@@ -138,6 +138,10 @@ pub(super) fn choose_sources(
     if !spec.classes.is_empty() || systems.is_empty() {
         sources = choose_all("classes", &spec.classes, 28, |text| choose_class(spec, text))?;
     }
+    for (index, class) in sources.iter().enumerate() {
+        check_new(&class.value, &sources[..index])
+            .map_err(|error| error.in_field(format!("classes[{index}]")))?;
+    }
     for (index, (written, system)) in spec.systems.iter().zip(systems).enumerate() {
         let located = |error: Diagnostic| about_system(index, &system.info.name, &error);
         if spec.systems[..index].contains(written) {
@@ -148,7 +152,22 @@ pub(super) fn choose_sources(
         while sources.iter().any(|earlier| earlier.label == label) {
             label += &format!(" ({})", index + 1);
         }
-        sources.push(Choice { label, complete: written.clone(), value: Source::Supplied(system) });
+        let source = Source::Supplied(system.clone());
+        check_new(&source, &sources).map_err(located)?;
+        sources.push(Choice { label, complete: written.clone(), value: source });
     }
     Ok(sources)
+}
+
+/// A copy has the same trials, which tests of significance would take for new evidence.
+fn check_new(source: &Source, earlier: &[Choice<Source>]) -> Result<(), Diagnostic> {
+    let is_same = |other: &&Choice<Source>| match (source, &other.value) {
+        (Source::Class(ours), Source::Class(theirs)) => ours == theirs,
+        (Source::Supplied(ours), Source::Supplied(theirs)) => ours.info.hash == theirs.info.hash,
+        _ => false,
+    };
+    earlier.iter().find(is_same).map_or(Ok(()), |twin| {
+        let twin = quoted(&twin.label);
+        Err(Diagnostic::new(format!("it is the same as {twin}, whose trials would count twice")))
+    })
 }

@@ -56,9 +56,7 @@ impl Split {
         let mut stream = seed.named("shuffle").stream();
         let mut split = |words: &Words| {
             let mut order: Vec<usize> = (0..words.len()).collect();
-            for last in (1..order.len()).rev() {
-                order.swap(last, stream.below(last + 1));
-            }
+            stream.shuffle(&mut order);
             let [start, end] = [fold.held_out.start, fold.held_out.end]
                 .map(|place| place * words.len() / fold.traces);
             order.rotate_left(end);

@@ -128,6 +128,7 @@ fn mistakes_name_their_field() {
             "line 3, column 10: traces: invalid type: integer `100`, expected a list",
         ),
         (format!("{valid}programs = 0"), "programs: must be from 1 to 1,000,000, not 0"),
+        (valid.replace("'A'", "'A', 'copy:like=A'"), "classes[1]: it is the same as `A`"),
         (format!("{valid}traces = [5, 5]"), "traces[1]: `5` repeats `5`"),
         (format!("{valid}limits.seconds = nan"), "limits.seconds: must be from 0.001"),
         (format!("{valid}version = 2"), "version: this build reads version 1, not 2"),

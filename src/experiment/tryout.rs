@@ -92,7 +92,7 @@ fn try_miner(miner: &Run) -> Result<Tryout, Failure> {
     let mut systems =
         (0..).map_while(|index| System::generate(&class.value, seed, index, &own).ok());
     let system = systems.find(is_telling).ok_or_else(|| no_input("no program is small enough"))?;
-    let traces = system.traces(Strategy::Uniform, TRACES, &own).map_err(no_input)?;
+    let traces = system.traces(Strategy::Uniform.into(), TRACES, &own).map_err(no_input)?;
     let budget = TRYOUT_LIMITS.start();
     let attempt = miner.attempt(&traces, seed, &budget);
     let result =

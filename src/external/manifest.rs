@@ -68,6 +68,12 @@ pub struct Manifest {
     pub reading: BTreeMap<String, String>,
 }
 
+/// It is read first, since another version may have other fields.
+#[derive(Deserialize)]
+struct Heading {
+    format_version: Option<u32>,
+}
+
 /// Names and values, in the order of the names.
 pub(super) type Arguments = BTreeMap<String, String>;
 
@@ -83,11 +89,14 @@ impl Manifest {
                 formats::size_text(MAX_MANIFEST_BYTES)
             )));
         }
-        let manifest: Self = formats::toml::parse(&formats::decode(bytes, &mut Vec::new())?)?;
-        if let Some(version) = manifest.format_version.filter(|&version| version != 1) {
+        let text = formats::decode(bytes, &mut Vec::new())?;
+        let Heading { format_version } = formats::toml::parse(&text)?;
+        if let Some(version) = format_version.filter(|&version| version != 1) {
             let cause = format!("this is version {version} of the format, and only 1 can be read");
             return Err(Diagnostic::new(cause).in_field("format_version"));
-        } else if manifest.is_learner()
+        }
+        let manifest: Self = formats::toml::parse(&text)?;
+        if manifest.is_learner()
             && (manifest.traces != TraceFormat::default() || !manifest.reading.is_empty())
         {
             return Err(Diagnostic::new(

@@ -238,10 +238,11 @@ fn chosen_name(manifest: &Manifest, given: &str) -> Result<String, String> {
     check_name(name, manifest.kind).map(|()| name.to_owned())
 }
 
+/// Bundles and scripts pass through this, so it must let through the name of any built-in that is
+/// added after a release. Where both exist, a user's own comes first.
 pub(super) fn check_name(name: &str, role: Role) -> Result<(), String> {
     let miners = MINERS.iter().map(|kind| (kind.description.name, Role::Miner));
     let learners = LEARNERS.iter().map(|kind| (kind.description.name, Role::Learner));
-    // Miners that are named like a learner have always been allowed.
     let mut taken = miners.chain(learners.filter(|_| role == Role::Learner));
     if let Some((_, role)) = taken.find(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
         return Err(format!("`{name}` is a built-in {role}; give yours another name"));

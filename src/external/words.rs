@@ -1,22 +1,19 @@
 //! Labels as the words of the learners' protocol.
 
-use std::fmt::Write;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 /// The answer of a machine that has no transition.
 pub(super) const NONE: &str = "%none";
 const EMPTY: &str = "%empty";
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
 /// Printable ASCII, so that every language splits a line alike. No two labels share a word.
 pub(super) fn word(label: &str) -> String {
-    let mut word = String::from(if label.is_empty() { EMPTY } else { "" });
-    for byte in label.bytes() {
-        if byte.is_ascii_graphic() && byte != b'%' {
-            word.push(byte.into());
-        } else {
-            _ = write!(word, "%{byte:02X}");
-        }
+    if label.is_empty() {
+        EMPTY.to_owned()
+    } else {
+        utf8_percent_encode(label, ESCAPED).to_string()
     }
-    word
 }
 
 #[cfg(test)]

@@ -19,6 +19,8 @@ pub(super) const OPENING: &str = "{\"minerbench\":";
 #[derive(Deserialize)]
 struct Heading {
     minerbench: u32,
+    /// Another version may have none.
+    #[serde(default)]
     kind: String,
 }
 

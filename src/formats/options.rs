@@ -198,9 +198,25 @@ pub const READ_OPTIONS: &[OptionField] = &[
 ];
 
 impl ReadOptions {
-    /// Asks `get` for the text of each option by its name, such as `format`, `kind` or `accepting`.
-    /// The manual lists them, under Files. Empty text leaves one unset.
-    pub fn from_fields<'a>(get: impl Fn(&str) -> &'a str) -> Result<Self, Diagnostic> {
+    /// From names, such as `format`, `kind` or `accepting`, and their values. The manual lists them,
+    /// under Files. The last of one name counts, and empty text leaves it unset.
+    ///
+    /// ```
+    /// use minerbench::ReadOptions;
+    ///
+    /// assert!(ReadOptions::new(&[("kind", "fsa"), ("accepting", "all")]).is_ok());
+    /// assert!(ReadOptions::new(&[("acepting", "all")]).is_err());
+    /// ```
+    pub fn new(options: &[(&str, &str)]) -> Result<Self, Diagnostic> {
+        let is_known = |name: &str| READ_OPTIONS.iter().any(|option| option.name == name);
+        if let Some((name, _)) = options.iter().find(|(name, _)| !is_known(name)) {
+            return Err(Diagnostic::new(format!("there is no reading option {}", quoted(name))));
+        }
+        Self::from_fields(|name| options.iter().rfind(|it| it.0 == name).map_or("", |it| it.1))
+    }
+
+    /// Asks `get` for the text of each option.
+    pub(crate) fn from_fields<'a>(get: impl Fn(&str) -> &'a str) -> Result<Self, Diagnostic> {
         let verbatim = |name| Some(get(name).to_owned()).filter(|text| !text.is_empty());
         let text = |name| Some(get(name).trim().to_owned()).filter(|text| !text.is_empty());
         Ok(Self {

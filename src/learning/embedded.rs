@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, grouped};
 use crate::random::Seed;
 
 /// A system that [`learn`] can query. The same inputs after a reset must give the same outputs.
-pub trait Adapter: Send {
+pub trait Adapter {
     /// The inputs that it takes.
     fn inputs(&self) -> Vec<String>;
 
@@ -76,7 +76,7 @@ impl Default for LearnOptions {
 /// # Ok::<(), minerbench::LearnError>(())
 /// ```
 pub fn learn(
-    system: impl Adapter + 'static,
+    system: impl Adapter + Send + 'static,
     options: &LearnOptions,
     budget: &Budget,
 ) -> Result<(Mealy, Report), LearnError> {
@@ -101,7 +101,7 @@ struct Numbered<A> {
     outputs: Outputs,
 }
 
-impl<A: Adapter> Sul for Numbered<A> {
+impl<A: Adapter + Send> Sul for Numbered<A> {
     fn reset(&mut self) -> Result<(), String> {
         self.system.reset()
     }

@@ -21,6 +21,7 @@ pub enum LearnError {
     Crashed(String),
     /// The system failed before it answered the query's last input.
     #[error("{cause}, {}", during(.query))]
+    #[non_exhaustive]
     System {
         /// What the system or its adapter said.
         cause: String,
@@ -32,6 +33,7 @@ pub enum LearnError {
         "the system is not deterministic: it answered {} and now {}, {}{}",
         quoted(.earlier), quoted(.now), during(.query), if *.is_recalled { STALE_CACHE } else { "" }
     )]
+    #[non_exhaustive]
     Nondeterministic {
         /// The inputs since the last reset.
         query: Vec<String>,

@@ -18,6 +18,7 @@ use crate::diagnostic::counted;
 
 /// What a system was asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Cost {
     /// The number of queries that reached the system.
     pub resets: u64,

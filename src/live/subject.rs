@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{LiveSystem, Meter};
-use crate::automata::{Alphabet, Mealy, MealyEdge};
+use crate::automata::{Alphabet, Mealy};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::learning::{
@@ -92,7 +92,8 @@ impl Subject {
         let mut session = match &mut self.0 {
             Source::Live(system) => system.session(inputs, method, budget)?,
             Source::Model(mealy, reference) => {
-                *reference = Reference::new(&renumbered(mealy, inputs)).map_err(unavailable)?;
+                let renumbered = mealy.over(Arc::new(inputs), mealy.outputs().clone());
+                *reference = Reference::new(&renumbered).map_err(unavailable)?;
                 let Method { learner, oracle, seed } = method.clone();
                 Session::simulated(reference, learner, oracle, seed, budget)
             }
@@ -102,13 +103,4 @@ impl Subject {
         }
         Ok(session)
     }
-}
-
-fn renumbered(mealy: &Mealy, inputs: Alphabet) -> Mealy {
-    let symbols = mealy.inputs().translation_to(&inputs);
-    let transitions = mealy.transitions().filter_map(|(source, edge)| {
-        Some((source, MealyEdge { input: symbols[edge.input.index()]?, ..edge }))
-    });
-    let (outputs, states) = (mealy.outputs().clone(), mealy.state_count());
-    Mealy::new(Arc::new(inputs), outputs, states, mealy.initial(), transitions.collect())
 }

@@ -74,8 +74,8 @@ impl Preset {
     }
 }
 
-/// A checked class. Its fields are described in [`CLASS_PARAMETERS`].
-#[derive(Clone, Debug, Default, PartialEq)]
+/// A class of programs, from [`Class::choose`]. The manual has its parameters, under Methods.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Class {
     pub(super) probabilities: [f64; KINDS],
     pub(super) objects: usize,
@@ -107,7 +107,7 @@ impl Class {
                 random_automata: Some((states, labels)),
                 max_length: arguments.count("max_length"),
                 identity: format!("{name};{states};{labels}"),
-                ..Self::default()
+                ..Self::choose(PRESETS[0].name)?.value
             };
             return Ok(Choice {
                 label: text.to_owned(),

@@ -27,6 +27,7 @@ pub enum GenerateError {
          most {max_length} labels; lower `list`, `loop`, `max_children` or `max_depth`, or raise \
          `max_length`"
     )]
+    #[non_exhaustive]
     NoProgram {
         /// How many were tried.
         candidates: u64,
@@ -38,6 +39,7 @@ pub enum GenerateError {
     NoPrograms,
     /// No run of the program was short enough.
     #[error("{tries} runs in a row were longer than {max_length} labels")]
+    #[non_exhaustive]
     NoTrace {
         /// How many were made.
         tries: usize,

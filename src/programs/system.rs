@@ -17,10 +17,8 @@ const MAX_TRIES: usize = 100_000;
 #[derive(Clone, Debug)]
 pub struct System {
     pub(crate) program: Option<Program>,
-    /// Minimal.
-    pub reference: Arc<Dfa>,
-    /// The longest trace that is drawn or scored.
-    pub max_length: usize,
+    pub(crate) reference: Arc<Dfa>,
+    pub(crate) max_length: usize,
     /// Its biases, its state vectors and its traces all derive from this.
     pub(crate) seed: Seed,
 }
@@ -53,14 +51,23 @@ impl System {
         })
     }
 
+    /// The minimal automaton of its traces.
+    pub fn reference(&self) -> &Dfa {
+        &self.reference
+    }
+
+    /// The longest trace that is drawn or scored.
+    pub fn max_length(&self) -> usize {
+        self.max_length
+    }
+
     /// The first `count` traces that a strategy gives. A larger count only adds to them.
     pub fn traces(
         &self,
-        sampling: impl Into<Sampling>,
+        sampling: Sampling,
         count: usize,
         budget: &Budget,
     ) -> Result<TraceSet, GenerateError> {
-        let sampling = sampling.into();
         let mut draw = self.drawer(sampling.strategy, budget)?;
         let (mut words, mut word) = (Words::default(), Vec::new());
         for _ in 0..count {

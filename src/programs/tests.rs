@@ -24,7 +24,7 @@ fn system(class: &str, seed: u64) -> System {
 
 fn spelled(system: &System, strategy: &str, count: usize) -> Vec<Word> {
     let strategy = Strategy::choose(strategy).unwrap().value;
-    let traces = system.traces(strategy, count, &Budget::unlimited()).unwrap();
+    let traces = system.traces(strategy.into(), count, &Budget::unlimited()).unwrap();
     traces.positive.iter().map(|word| traces.alphabet.spell(word)).collect()
 }
 
@@ -79,7 +79,7 @@ proptest! {
             let system = system(preset.name, seed);
             for kind in STRATEGIES {
                 let strategy = Strategy::choose(kind.description.name).unwrap().value;
-                let traces = system.traces(strategy, 20, &budget).unwrap();
+                let traces = system.traces(strategy.into(), 20, &budget).unwrap();
                 let accepted = system.reference.count_accepted(&traces.positive, &traces.alphabet, &budget);
                 prop_assert_eq!(accepted, Ok(20));
                 prop_assert!(traces.positive.iter().all(|trace| trace.len() <= 100));

@@ -3,7 +3,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Comparison, Language, LengthScore, Measure, SCORER_VERSION, Score, WrongTraces};
+use super::{
+    Comparison, Language, LengthScore, MAX_LENGTH_BOUND, Measure, SCORER_VERSION, Score,
+    WrongTraces,
+};
 use crate::automata::{Nfa, TraceSet};
 use crate::budget::{Budget, Exhausted};
 use crate::diagnostic::{counted, grouped, quoted};
@@ -31,9 +34,19 @@ pub struct Assessment {
     /// What may have made the score misleading.
     pub warnings: Vec<String>,
     pub(crate) scorer_version: u32,
+    #[serde(skip)]
+    is_bounded: bool,
 }
 
 impl Assessment {
+    /// How the score was found, as a sentence.
+    pub(crate) fn method(&self) -> String {
+        let how = if self.score.exact { "Exact" } else { "Estimated, with 95% intervals," };
+        let bound = format!(", for traces of up to {} labels", self.max_length);
+        let bound = if self.is_bounded { &*bound } else { "" };
+        format!("{how} under the {} measure{bound}.", self.measure)
+    }
+
     /// A warning if a model rejects most of the positive traces that it was mined from, which
     /// more often means a misread file than a bad miner.
     pub(crate) fn training_warning(
@@ -53,7 +66,8 @@ impl Assessment {
     }
 }
 
-/// Scores a model over traces of up to `max_length` labels. The seed matters only to estimates.
+/// Scores a model over traces of up to `max_length` labels, which may be at most 10,000.
+/// The seed matters only to estimates.
 ///
 /// ```
 /// use minerbench::{Budget, Measure, Seed, TraceSet, assess, choose_miner};
@@ -74,6 +88,9 @@ pub fn assess(
     seed: Seed,
     budget: &Budget,
 ) -> Result<Assessment, Exhausted> {
+    if max_length > MAX_LENGTH_BOUND {
+        return Err(Exhausted::Length(MAX_LENGTH_BOUND));
+    }
     let languages = [Language::new(reference, budget)?, Language::new(model, budget)?];
     let comparison = Comparison::new(&languages[0], &languages[1], max_length, budget)?;
     let score = comparison.score(measure.value, seed)?;
@@ -115,5 +132,6 @@ pub fn assess(
         wrong_traces,
         warnings,
         scorer_version: SCORER_VERSION,
+        is_bounded: measure.value.is_bounded(),
     })
 }

@@ -14,11 +14,13 @@ pub enum Measure {
     /// `walk`: exact; traces count as a random walk finds them.
     Walk,
     /// `sampled`: an estimate of `length` from random traces.
+    #[non_exhaustive]
     Sampled {
         /// The number of traces drawn from each side.
         samples: usize,
     },
     /// `bcr`: the harmonic mean of the traces accepted and the near misses rejected.
+    #[non_exhaustive]
     Bcr {
         /// The number of traces of each kind.
         samples: usize,
@@ -111,8 +113,16 @@ impl Measure {
             Self::Nesting => {
                 Some("precision is the share of well-nested traces; there is no recall or F1")
             }
+            Self::Structure => {
+                Some("only transitions count, so a model with other traces can score 1")
+            }
             _ => None,
         }
+    }
+
+    /// Whether it counts only traces up to a length.
+    pub(crate) fn is_bounded(self) -> bool {
+        !matches!(self, Self::Structure | Self::Entropy)
     }
 
     /// Reads a measure such as `length` or `sampled:samples=5000`.

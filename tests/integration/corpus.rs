@@ -61,8 +61,9 @@ fn files_under(folder: &str) -> Vec<String> {
 
 fn read(file: &str, extra: (&str, &str)) -> Result<formats::Reading, String> {
     let given = OPTIONS.iter().find(|(name, _)| *name == file).map_or(&[][..], |(_, given)| given);
-    let field = |name: &str| given.iter().chain([&extra]).find(|f| f.0 == name).map_or("", |f| f.1);
-    formats::read(&fs::read(corpus(file)).unwrap(), &ReadOptions::from_fields(field).unwrap())
+    let options =
+        Vec::from_iter([extra].iter().chain(given).copied().filter(|it| !it.0.is_empty()));
+    formats::read(&fs::read(corpus(file)).unwrap(), &ReadOptions::new(&options).unwrap())
         .map_err(|error| format!("{file}: {error}"))
 }
 

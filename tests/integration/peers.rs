@@ -127,12 +127,12 @@ fn rpni_has_the_language_of_aalpy_on_programs_with_near_misses() {
     let (mut stream, budget) = (Seed::new(1).stream(), Budget::unlimited());
     let case = |program| {
         let (system, mut traces) = generated("G", program, 20);
-        let translation = traces.alphabet.translation_to(system.reference.alphabet());
+        let translation = traces.alphabet.translation_to(system.reference().alphabet());
         for trace in traces.positive.iter().filter(|trace| !trace.is_empty()) {
             let mut shorter = trace.to_vec();
             shorter.remove(stream.below(trace.len()));
             let word = shorter.iter().map(|symbol| translation[symbol.index()]);
-            if !system.reference.accepts(word, &budget).unwrap() {
+            if !system.reference().accepts(word, &budget).unwrap() {
                 traces.negative.push(shorter);
             }
         }
@@ -150,7 +150,7 @@ fn temporal_rules_make_ktail_more_precise_where_blocks_are_reused() {
             let precision = |(system, traces): &(System, TraceSet)| {
                 let model = mine(miner, traces);
                 let result =
-                    assess(&system.reference, &model, &measure, 100, Seed::new(1), &budget);
+                    assess(system.reference(), &model, &measure, 100, Seed::new(1), &budget);
                 result.unwrap().score.precision.unwrap()
             };
             programs.iter().map(precision).sum::<f64>()

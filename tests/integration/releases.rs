@@ -85,12 +85,35 @@ fn make_work(owner: &Client) -> Vec<String> {
     routes
 }
 
+/// Of every parameter in the catalogue, by its place.
+fn defaults(client: &Client) -> Value {
+    fn gather(value: &Value, place: &str, found: &mut BTreeMap<String, Value>) {
+        let place = value["name"].as_str().map_or(place.into(), |name| format!("{place}.{name}"));
+        match value {
+            Value::Array(items) => items.iter().for_each(|item| gather(item, &place, found)),
+            Value::Object(fields) if fields.contains_key("default") => {
+                found
+                    .insert(place, fields.get("default_text").unwrap_or(&value["default"]).clone());
+            }
+            Value::Object(fields) => {
+                fields.iter().for_each(|(key, it)| gather(it, &format!("{place}.{key}"), found));
+            }
+            _ => {}
+        }
+    }
+    let mut found = BTreeMap::new();
+    gather(&client.get("/api/v1/catalogue").json(), "catalogue", &mut found);
+    assert!(found.len() > 30);
+    json!(found)
+}
+
 fn write(folder: &Path) {
     let server = Server::start_on(None, FLAGS);
     let (owner, shell) = (server.user("researcher"), &server.workspace);
     let answer = |route: String| (route.clone(), owner.get(&route).expect(200, "").json());
     let answers = BTreeMap::from_iter(make_work(&owner).into_iter().map(answer));
     shell.write("answers.json", serde_json::to_string_pretty(&answers).unwrap());
+    shell.write("defaults.json", serde_json::to_string_pretty(&defaults(&owner)).unwrap());
     shell.write("bundle.zip", owner.get("/api/v1/experiments/1/bundle.zip").bytes);
     shell.write("results.csv", owner.get("/api/v1/experiments/1/results.csv").bytes);
     shell.write("m.eventb", MACHINE);
@@ -103,7 +126,7 @@ fn write(folder: &Path) {
     shell.ok("cover m.eventb --machine M0 --bound 3 --out .");
     shell.ok("convert lamp.dot --to json --out model.json");
     for name in
-        "answers.json bundle.zip results.csv m.eventb table.json tests.json model.json".split(' ')
+        "answers.json defaults.json bundle.zip results.csv m.eventb table.json tests.json model.json".split(' ')
     {
         fs::copy(shell.path(name), folder.join(name)).unwrap();
     }
@@ -140,6 +163,9 @@ fn check(folder: &Path) {
     shell.ok("cover m.eventb --machine M0 --from . --bound 4");
     shell.ok("test tests.json m.eventb");
     assert_eq!(shell.json("inspect model.json --json")["states"], 2);
+    // A system's seeds come from the hash of this text.
+    shell.ok("convert model.json --to json --out again.json");
+    assert_eq!(shell.read("again.json"), shell.read("model.json"));
     // As a data folder, and then as a backup.
     for is_restored in [false, true] {
         let shell = &server.workspace;
@@ -166,6 +192,8 @@ fn check_server(server: &Server) {
     let answers: BTreeMap<String, Value> =
         serde_json::from_str(&server.workspace.read("answers.json")).unwrap();
     assert!(answers.len() >= 20);
+    let old_defaults = serde_json::from_str(&server.workspace.read("defaults.json")).unwrap();
+    assert_kept(&old_defaults, &defaults(&owner), "defaults");
     for (route, answer) in &answers {
         assert_kept(answer, &owner.get(route).expect(200, "").json(), route);
         let page = route.trim_start_matches("/api/v1");

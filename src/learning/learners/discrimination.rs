@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::automata::Symbol;
+use crate::learning::ancestry::common_ancestor;
 use crate::learning::{Machine, Node, Output, Result, State, Teacher};
 
 /// The number of a place in the discrimination tree. The root is 0.
@@ -68,13 +69,8 @@ impl Classifier {
         places
     }
 
-    pub fn common_ancestor(&self, mut first: Place, mut second: Place) -> Place {
-        while first != second {
-            let is_deeper = self.branches[first].depth > self.branches[second].depth;
-            let deeper = if is_deeper { &mut first } else { &mut second };
-            *deeper = self.branches[*deeper].parent;
-        }
-        first
+    pub fn common_ancestor(&self, first: Place, second: Place) -> Place {
+        common_ancestor(first, second, |at| (self.branches[at].depth, self.branches[at].parent))
     }
 
     pub fn add_state(&mut self, access: Node, leaf: Place) -> State {

@@ -18,17 +18,20 @@ pub enum Assurance {
     /// It was compared with the known machine.
     Proved,
     /// It was compared with the known machine, and answers alike up to `length` inputs only.
+    #[non_exhaustive]
     Covering {
         /// The longest word that was compared.
         length: usize,
     },
     /// It passed a complete suite, so it is right unless the system has more than `states` states.
+    #[non_exhaustive]
     Bounded {
         /// The most states that the suite allows for.
         states: usize,
     },
     /// It passed independent random tests. With this `confidence`, fewer than `failure_rate` of
     /// all such tests would fail.
+    #[non_exhaustive]
     Sampled {
         /// The tests that it passed.
         tests: u64,

@@ -2,6 +2,7 @@
 
 use crate::automata::Symbol;
 use crate::budget::{Budget, Exhausted};
+use crate::learning::ancestry::common_ancestor;
 use crate::learning::{Machine, Output, State};
 
 #[derive(Default)]
@@ -98,13 +99,8 @@ impl SplittingTree {
 
     /// A word that some two of the states answer differently, if the tree has one.
     pub fn separator(&self, states: impl IntoIterator<Item = State>) -> Option<&[Symbol]> {
-        let meet = |mut first: usize, mut second: usize| {
-            while first != second {
-                let is_deeper = self.blocks[first].depth > self.blocks[second].depth;
-                let deeper = if is_deeper { &mut first } else { &mut second };
-                *deeper = self.blocks[*deeper].parent;
-            }
-            first
+        let meet = |first, second| {
+            common_ancestor(first, second, |at| (self.blocks[at].depth, self.blocks[at].parent))
         };
         let block = states.into_iter().map(|state| self.leaves[state]).reduce(meet)?;
         Some(&self.blocks[block].word[..]).filter(|word| !word.is_empty())

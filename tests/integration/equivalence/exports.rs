@@ -21,7 +21,7 @@ pub fn exported(content: &Content, target: Target) -> Content {
     if target == Target::Mcrl2 {
         return Content::Fsa(mcrl2::traces_of(&text));
     }
-    let options = ReadOptions::from_fields(|name| if name == "kind" { "fsa" } else { "" }).unwrap();
+    let options = ReadOptions::new(&[("kind", "fsa")]).unwrap();
     formats::read(text.as_bytes(), &options).unwrap().content
 }
 

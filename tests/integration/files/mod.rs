@@ -12,8 +12,7 @@ use minerbench::internals::formats::{self, Content, ReadOptions, Reading};
 type Options<'a> = &'a [(&'a str, &'a str)];
 
 fn try_read(file: impl AsRef<[u8]>, options: Options) -> Result<Reading, String> {
-    let field = |name: &str| options.iter().find(|field| field.0 == name).map_or("", |f| f.1);
-    ReadOptions::from_fields(field)
+    ReadOptions::new(options)
         .and_then(|options| formats::read(file.as_ref(), &options))
         .map_err(|error| error.to_string())
 }

@@ -97,7 +97,7 @@ ask('query a'); ask('step a')
 ask('query a a'); ask('step b'); ask('step'); assert ask('step a\\r') == ['y']";
     let ran = learn(&scripted(&confining(&[]), code), "own", &counter(), "perfect", &ample());
     assert!(matches!(ran.result, Err(LearnError::InvalidOutput(_))), "{}", ran.record.log);
-    assert_eq!(ran.report.learning, Cost { resets: 2, symbols: 3 + 4 });
+    assert_eq!((ran.report.learning.resets, ran.report.learning.symbols), (2, 3 + 4));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn queries_may_run_ahead_of_their_answers() {
 assert all(input() == 'outputs x x y x x y x x x' for _ in range(20_000))";
     let ran = learn(&scripted(&confining(&[]), code), "own", &counter(), "perfect", &ample());
     assert!(matches!(ran.result, Err(LearnError::InvalidOutput(_))), "{}", ran.record.log);
-    assert_eq!(ran.report.learning, Cost { resets: 1, symbols: 9 });
+    assert_eq!((ran.report.learning.resets, ran.report.learning.symbols), (1, 9));
 }
 
 #[test]

@@ -102,7 +102,8 @@ fn recount(transcript: &str) -> Cost {
     let (mut known, mut cost) = (HashSet::from([&[][..]]), Cost::default());
     for query in &queries {
         if !known.contains(&query[..]) {
-            cost = cost + Cost { resets: 1, symbols: query.len() as u64 };
+            cost.resets += 1;
+            cost.symbols += query.len() as u64;
             known.extend((1..=query.len()).map(|length| &query[..length]));
         }
     }
