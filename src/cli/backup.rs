@@ -8,7 +8,7 @@ use super::Result;
 use super::output::print;
 use super::service::{StoreFlags, block_on};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::store::{self, Location};
+use crate::store::{self};
 
 #[derive(Args)]
 pub(super) struct Backup {
@@ -20,14 +20,11 @@ pub(super) struct Backup {
 
 impl Backup {
     pub fn write(self) -> Result {
-        let (location, file) = (self.store.location()?, self.file.display());
+        let (location, file) = (self.store.existing_location()?, self.file.display());
         if self.file.exists() {
             return Err(Diagnostic::new("it exists already; choose a new name")
                 .in_file(file)
                 .into());
-        } else if matches!(&location, Location::Folder(folder) if !folder.join(store::FILE).is_file())
-        {
-            return Err(self.store.refusal(format!("there is no database in {location}")).into());
         }
         let rows = block_on(store::back_up(&location, &self.file))?;
         let rows = rows.map_err(|error| {

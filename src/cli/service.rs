@@ -43,6 +43,16 @@ impl StoreFlags {
         }
     }
 
+    /// A mistyped folder must not pass for an empty store.
+    pub fn existing_location(&self) -> Result<Location, Diagnostic> {
+        match self.location()? {
+            Location::Folder(folder) if !folder.join(crate::store::FILE).is_file() => {
+                Err(self.refusal(format!("there is no database in {}", folder.display())))
+            }
+            location => Ok(location),
+        }
+    }
+
     pub fn refusal(&self, cause: impl ToString) -> Diagnostic {
         let flag = if self.url().is_some() { "--database" } else { "--data" };
         Diagnostic::new(cause.to_string()).in_field(flag)

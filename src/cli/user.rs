@@ -50,7 +50,10 @@ impl User {
     }
 
     async fn act(&self) -> app::Result<String> {
-        let location = self.store.location()?;
+        let location = match self.action {
+            Action::Add { .. } => self.store.location()?,
+            _ => self.store.existing_location()?,
+        };
         let shell = Shell::open(&location).await?;
         Ok(match &self.action {
             Action::Add { name, admin } => {

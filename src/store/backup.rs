@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::{fs, mem};
 
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode};
+use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 
 use super::sql::{Query, Record, Transaction, Value, sql};
@@ -40,7 +40,7 @@ pub(super) const TABLES: [(&str, usize); 22] = [
 /// Gives the number of rows.
 pub async fn back_up(location: &Location, path: &Path) -> Result<u64> {
     let (source, draft) = (Store::open_shared(location).await?, scratch_beside(path)?);
-    let backup = Store::open_file(draft.path(), SqliteJournalMode::Delete).await?;
+    let backup = Store::open_file(draft.path()).await?;
     let rows = copy(&source, &backup, columns(&backup).await?).await?;
     backup.close().await;
     draft.as_file().sync_all()?;
@@ -65,7 +65,7 @@ pub async fn restore(path: &Path, location: &Location) -> Result<u64> {
         .await;
     look.close().await?;
     ours.map_err(|_| foreign())?;
-    let backup = Store::open_file(duplicate.path(), SqliteJournalMode::Delete).await?;
+    let backup = Store::open_file(duplicate.path()).await?;
     let target = Store::open(location).await?;
     let rows = copy(&backup, &target, columns(&backup).await?).await?;
     target.close().await;

@@ -53,6 +53,8 @@ pub enum StoreError {
     InUse,
     #[error("it was written by a newer minerbench; upgrade to open it")]
     TooNew,
+    #[error("it is from an older minerbench; use that one, or start the server to upgrade it")]
+    TooOld,
     #[error("it holds work already, and a backup is restored only into an empty one")]
     NotEmpty,
     #[error(transparent)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
@@ -22,6 +22,28 @@ const LOCK_CHECKS: Duration = Duration::from_secs(2);
 
 /// By then, a lock that a broken connection of our own held has gone.
 const MAX_REFUSALS: u32 = 20;
+
+static SQLITE: Migrator = sqlx::migrate!("migrations/sqlite");
+static POSTGRES: Migrator = sqlx::migrate!("migrations/postgres");
+const VERSION: &str = "SELECT MAX(version) FROM _sqlx_migrations";
+
+/// What to do with the database of an older release.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Older {
+    Migrate,
+    Refuse,
+}
+
+impl Older {
+    /// A new database has no version to find.
+    fn check(self, migrator: &Migrator, found: sqlx::Result<Option<i64>>) -> Result<()> {
+        let is_behind = |version| migrator.iter().any(|migration| migration.version > version);
+        match self == Self::Refuse && found.ok().flatten().is_some_and(is_behind) {
+            true => Err(StoreError::TooOld),
+            false => Ok(()),
+        }
+    }
+}
 
 /// Where the data is.
 #[derive(Clone, Debug)]
@@ -71,7 +93,7 @@ impl Drop for Lock {
 }
 
 impl Store {
-    /// As [`Store::open_shared`], and keeps other servers out.
+    /// Creates the tables as needed, migrates them, and keeps other servers out.
     pub async fn open(location: &Location) -> Result<Self> {
         let lock = match location {
             Location::Folder(folder) => lock_folder(folder)?,
@@ -80,20 +102,25 @@ impl Store {
                 Lock::Session(tokio::spawn(keeper).abort_handle())
             }
         };
-        Ok(Self { _lock: Some(Arc::new(lock)), ..Self::open_shared(location).await? })
+        Ok(Self { _lock: Some(Arc::new(lock)), ..Self::connect(location, Older::Migrate).await? })
     }
 
-    /// Creates the tables as needed, and migrates them.
+    /// Beside a server, or before one. It migrates nothing, as an older release may still need it.
     pub async fn open_shared(location: &Location) -> Result<Self> {
+        Self::connect(location, Older::Refuse).await
+    }
+
+    async fn connect(location: &Location, older: Older) -> Result<Self> {
         match location {
             Location::Folder(folder) => {
                 create_private_folder(folder)?;
-                Self::open_file(&folder.join(FILE), SqliteJournalMode::Wal).await
+                Self::connect_file(&folder.join(FILE), SqliteJournalMode::Wal, older).await
             }
             Location::Postgres(options) => {
                 // A pool would try again and again, and then report only that time ran out.
                 let mut first = options.connect().await?;
-                sqlx::migrate!("migrations/postgres").run(&mut first).await.map_err(unmigrated)?;
+                older.check(&POSTGRES, sqlx::query_scalar(VERSION).fetch_one(&mut first).await)?;
+                POSTGRES.run(&mut first).await.map_err(unmigrated)?;
                 first.close().await?;
                 let pool = |size, patience| {
                     Pool::Postgres(pool(size, patience).connect_lazy_with((**options).clone()))
@@ -103,7 +130,12 @@ impl Store {
         }
     }
 
-    pub(super) async fn open_file(path: &Path, journal: SqliteJournalMode) -> Result<Self> {
+    /// A backup, which is one file.
+    pub(super) async fn open_file(path: &Path) -> Result<Self> {
+        Self::connect_file(path, SqliteJournalMode::Delete, Older::Migrate).await
+    }
+
+    async fn connect_file(path: &Path, journal: SqliteJournalMode, older: Older) -> Result<Self> {
         let options = SqliteConnectOptions::new()
             .filename(path)
             .create_if_missing(true)
@@ -112,7 +144,8 @@ impl Store {
             .synchronous(SqliteSynchronous::Normal)
             .disable_statement_logging();
         let writer = pool(1, 120).connect_with(options.clone()).await?;
-        sqlx::migrate!("migrations/sqlite").run(&writer).await.map_err(unmigrated)?;
+        older.check(&SQLITE, sqlx::query_scalar(VERSION).fetch_one(&writer).await)?;
+        SQLITE.run(&writer).await.map_err(unmigrated)?;
         let readers = pool(READERS, 120).connect_with(options).await?;
         Ok(Self { writer: Pool::Sqlite(writer), readers: Pool::Sqlite(readers), _lock: None })
     }

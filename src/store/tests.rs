@@ -86,6 +86,14 @@ async fn a_database_that_is_in_use_or_too_new_is_refused() {
 }
 
 #[tokio::test]
+async fn only_a_server_upgrades_a_database() {
+    let (folder, store, ..) = prepared().await;
+    Store::open_shared(&folder.1).await.unwrap();
+    sql("UPDATE _sqlx_migrations SET version = version - 1000").run(&store.writer).await.unwrap();
+    assert!(matches!(Store::open_shared(&folder.1).await, Err(StoreError::TooOld)));
+}
+
+#[tokio::test]
 async fn a_retry_takes_back_exactly_the_failed_trials() {
     let (_folder, store, id, rows) = prepared().await;
     let mut spoilt = rows.clone();

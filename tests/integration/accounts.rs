@@ -165,3 +165,11 @@ fn users_do_not_share_idempotency_keys() {
     });
     assert_eq!(ids, [1, 2]);
 }
+
+#[test]
+fn a_mistyped_data_folder_is_not_taken_for_a_new_server() {
+    let shell = crate::support::Workspace::new();
+    let refused = shell.run("user registration closed --data typo");
+    assert!(refused.status == 2 && refused.stderr.contains("there is no database in typo"));
+    assert!(!shell.path("typo").exists());
+}
