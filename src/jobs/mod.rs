@@ -265,7 +265,8 @@ impl Jobs {
                 cancellation: Cancellation::default(),
             })
         };
-        let work = match spawn_blocking(load).await.map_err(std::io::Error::other)? {
+        // Left queued after a panic, it would hold up all behind it.
+        let work = match spawn_blocking(load).await.unwrap_or_else(|panic| Err(panic.to_string())) {
             Ok(work) => Arc::new(work),
             Err(cause) => return self.fail(id, &cause).await,
         };

@@ -26,5 +26,6 @@ pub use stamina::STAMINA;
 pub(crate) use strategy::{STRATEGIES, Strategy};
 pub use system::System;
 
-/// Changes whenever a seed would give other programs or other traces.
+/// Changes whenever a seed would give other programs or traces, or a built-in miner or learner
+/// another model.
 pub const GENERATOR_VERSION: u32 = 1;

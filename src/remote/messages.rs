@@ -23,16 +23,33 @@ pub(super) type Ticket = u64;
 pub(super) struct Build {
     /// Raise it when the meaning of a message changes. This struct must stay as it is.
     pub protocol: u32,
+    pub release: [u32; 3],
     pub versions: Versions,
 }
 
 impl Build {
-    pub const CURRENT: Self = Self { protocol: 1, versions: Versions::CURRENT };
+    pub const CURRENT: Self = Self {
+        protocol: 1,
+        release: [
+            number(env!("CARGO_PKG_VERSION_MAJOR")),
+            number(env!("CARGO_PKG_VERSION_MINOR")),
+            number(env!("CARGO_PKG_VERSION_PATCH")),
+        ],
+        versions: Versions::CURRENT,
+    };
+}
+
+const fn number(digits: &str) -> u32 {
+    match u32::from_str_radix(digits, 10) {
+        Ok(number) => number,
+        Err(_) => panic!("Cargo gives numbers"),
+    }
 }
 
 impl std::fmt::Display for Build {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "protocol {}, {}", self.protocol, self.versions)
+        let [major, minor, patch] = self.release;
+        write!(f, "release {major}.{minor}.{patch}, protocol {}, {}", self.protocol, self.versions)
     }
 }
 

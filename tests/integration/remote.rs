@@ -170,7 +170,7 @@ fn workers_fetch_data_and_miners_and_a_chunk_that_kills_them_is_given_up() {
     let code = format!("# {padding}\n{}", include_str!("../../examples/miners/python/ktail.py"));
     server.add_miner("own.py", code);
     server.add_item("file", FILE_PROTOCOL);
-    let unable = worker(&nats.url(), &["--uploaded-miners", "off"]);
+    let unable = worker(&nats.url(), &["--uploaded-miners", "off", "--name", "unable"]);
     eventually("both workers", || {
         server.get("/metrics").text.contains("_workers 2\n").then_some(())
     });
@@ -188,8 +188,11 @@ fn workers_fetch_data_and_miners_and_a_chunk_that_kills_them_is_given_up() {
     for number in 0..4 {
         eventually("the chunk to be taken", || {
             let all = server.get("/api/v1/queue").json()["workers"].take();
-            let is_next =
-                |it: &&serde_json::Value| number == 0 || it["name"] == format!("w{number}");
+            // A dead worker stays listed, with the chunks of its last pulse.
+            let is_next = |it: &&serde_json::Value| match number {
+                0 => it["name"] != "unable",
+                _ => it["name"] == format!("w{number}"),
+            };
             all.as_array().unwrap().iter().filter(is_next).any(|it| it["chunks"] == 1).then_some(())
         });
         workers.clear();
@@ -252,7 +255,8 @@ fn a_worker_refuses_a_server_of_another_version() {
 
     let (nats, runtime) = (Nats::start(), tokio::runtime::Runtime::new().unwrap());
     let mut echo = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
-    let build = json!({"protocol": 1, "versions": {"generator": 1, "scorer": 99}});
+    let build =
+        json!({"protocol": 1, "release": [0, 0, 1], "versions": {"generator": 1, "scorer": 99}});
     write!(echo, "{}", json!({"build": build, "unwanted": []})).unwrap();
     let url = nats.url();
     runtime.spawn(async move {
