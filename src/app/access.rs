@@ -144,7 +144,7 @@ impl App {
     pub async fn delete(&self, work: Work, id: i64) -> Result<()> {
         self.changeable(work, id).await?;
         if work == Work::Experiments {
-            self.cancel(id).await?;
+            self.stop(id).await?;
         }
         Ok(self.store.delete(work, id).await?)
     }

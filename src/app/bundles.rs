@@ -60,13 +60,18 @@ impl App {
     }
 
     /// An uploaded miner with these files, as it is stored.
-    async fn visible_version(&self, wanted: &Version) -> Result<Option<Version>> {
+    pub(super) async fn visible_version(&self, wanted: &Version) -> Result<Option<Version>> {
         let named = self.store.miners_named(&wanted.manifest.name, self.actor.scope()).await?;
         Ok(named.into_iter().map(|miner| miner.version).find(|version| version.hash == wanted.hash))
     }
 
     /// Queues a bundle's experiment. An input that it lacks must be one that the actor can see here.
-    pub async fn replay(&self, files: &[NamedFile], may_run_programs: bool) -> Result<Experiment> {
+    pub async fn replay(
+        &self,
+        files: &[NamedFile],
+        may_run_programs: bool,
+        idempotency_key: Option<&str>,
+    ) -> Result<Experiment> {
         let owner = self.paced_writer(&self.limits.new_work)?;
         let [file] = files else {
             return Err(in_bundle(Diagnostic::new("choose one bundle")).into());
@@ -130,7 +135,7 @@ impl App {
             Ok(Checked { plan, contents, other_bytes: bytes })
         };
         let checked = self.compute(check).await?.map_err(in_bundle)?;
-        self.experiment(self.queue(&checked, owner, None, Some(&replay)).await?).await
+        self.queue(&checked, owner, idempotency_key, Some(&replay)).await
     }
 
     pub async fn replaying(&self, experiment: &Experiment) -> Result<Replaying> {

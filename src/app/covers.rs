@@ -7,7 +7,7 @@ use super::systems::WHILE_WAITING;
 use super::{App, AppError, CoverJob, Item, Page, Result, Status, Work};
 use crate::archive::{NamedFile, pack};
 use crate::cover::{
-    self, Cover, DEFAULT_REFUSAL, Mismatch, Request, SuiteName, replay_live, replay_on_machine,
+    self, Cover, DEFAULT_REFUSAL, Request, Suite, SuiteReport, replay_live, replay_on_machine,
 };
 use crate::diagnostic::Diagnostic;
 use crate::eventb::{ModelError, Project};
@@ -24,13 +24,6 @@ impl From<ModelError> for AppError {
             }
         }
     }
-}
-
-/// What a suite did on a system.
-pub struct Replayed {
-    pub tests: usize,
-    pub failed: Vec<Mismatch>,
-    pub warnings: Vec<String>,
 }
 
 impl App {
@@ -113,38 +106,34 @@ impl App {
     }
 
     /// `system` is a machine of its project, or `live:` and a name. Empty, it is its own machine.
-    pub async fn replay_suite(
+    pub async fn test_suite(
         &self,
         job: &CoverJob,
-        suite: &SuiteName,
+        suite: Suite,
         system: &str,
-    ) -> Result<Replayed> {
+    ) -> Result<SuiteReport> {
         self.writer()?;
-        let suite =
-            self.cover_result(job).await?.suite(suite).map_err(|error| error.in_field("suite"))?;
         let tests = suite.tests.len();
+        let system = if system.is_empty() { suite.machine.clone() } else { system.to_owned() };
         let Some(name) = system.strip_prefix("live:") else {
             let project = self.read_project(self.cover_files(job).await?).await?;
-            let machine = Some(system.to_owned()).filter(|it| !it.is_empty());
             let work = move || {
-                replay_on_machine(&suite, &project, machine.as_deref(), &WHILE_WAITING.start())
+                let budget = WHILE_WAITING.start();
+                let failures = replay_on_machine(&suite, &project, Some(&system), &budget)?;
+                Ok(SuiteReport { system, tests, failures, warnings: Vec::new() })
             };
-            return Ok(Replayed {
-                tests,
-                failed: self.compute(work).await??,
-                warnings: Vec::new(),
-            });
+            return self.compute(work).await?;
         };
-        let lease = self.lease(name)?;
+        let lease = self.lease(name).map_err(|error| match error {
+            AppError::NotFound(cause) => Diagnostic::new(cause).in_field("system").into(),
+            other => other,
+        })?;
         let work = move || {
-            let system = lease.connect(Instant::now() + LIVE_TIME)?;
-            let warnings = Vec::from_iter(suite.caution_for(&system));
-            let failed = replay_live(&suite, system, DEFAULT_REFUSAL, &WHILE_WAITING.start());
-            Ok(Replayed {
-                tests,
-                warnings,
-                failed: failed.map_err(|error| Diagnostic::new(error.to_string()))?,
-            })
+            let live = lease.connect(Instant::now() + LIVE_TIME)?;
+            let warnings = Vec::from_iter(suite.caution_for(&live));
+            let failures = replay_live(&suite, live, DEFAULT_REFUSAL, &WHILE_WAITING.start())
+                .map_err(|error| Diagnostic::new(error.to_string()))?;
+            Ok(SuiteReport { system, tests, failures, warnings })
         };
         Ok(self
             .compute_mining(true, work)

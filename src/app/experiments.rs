@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::{App, AppError, Experiment, Page, Result, Status, Work};
-use crate::diagnostic::Diagnostic;
-use crate::experiment::{Plan, Spec, Supplied, Versions};
+use super::{App, AppError, Experiment, Page, Result, Status};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::experiment::{Makings, Plan, Spec, Supplied, Versions};
+use crate::external::{External, MinerInfo};
 use crate::store::{NewExperiment, NewReplay};
 
 /// What a row of results counts as against a quota.
@@ -46,16 +47,30 @@ impl App {
     /// Checks a spec and queues it. Sent again with the same key, it is not queued again.
     pub async fn submit(&self, spec: Spec, idempotency_key: Option<&str>) -> Result<Experiment> {
         let owner = self.paced_writer(&self.limits.new_work)?;
-        let key = own_key(idempotency_key, owner);
-        let id = match self.store.experiment_with_key(key.as_deref()).await? {
-            Some(id) => id,
+        match self.with_key(idempotency_key, owner, &spec).await? {
+            Some(earlier) => Ok(earlier),
             None => {
-                self.queue(&self.runnable_plan(spec.clone()).await?, owner, key.as_deref(), None)
-                    .await?
+                self.queue(&self.runnable_plan(spec).await?, owner, idempotency_key, None).await
             }
-        };
+        }
+    }
+
+    async fn with_key(
+        &self,
+        key: Option<&str>,
+        owner: Option<i64>,
+        spec: &Spec,
+    ) -> Result<Option<Experiment>> {
+        match self.store.experiment_with_key(own_key(key, owner).as_deref()).await? {
+            Some(id) => self.with_spec(id, spec).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The experiment that a key led to, unless the key was used for something else.
+    async fn with_spec(&self, id: i64, spec: &Spec) -> Result<Experiment> {
         let experiment = self.experiment(id).await?;
-        if experiment.spec != spec {
+        if experiment.spec != *spec {
             let message = format!("it was used for experiment {id}, which has another spec");
             return Err(Diagnostic::new(message).in_field("Idempotency-Key").into());
         }
@@ -68,12 +83,17 @@ impl App {
         owner: Option<i64>,
         idempotency_key: Option<&str>,
         replay: Option<&NewReplay>,
-    ) -> Result<i64> {
-        let new = NewExperiment { idempotency_key, replay, ..checked.to_new(owner) };
+    ) -> Result<Experiment> {
+        let (spec, key) = (checked.plan.spec(), own_key(idempotency_key, owner));
+        if let Some(earlier) = self.with_key(idempotency_key, owner, spec).await? {
+            return Ok(earlier);
+        }
+        let new =
+            NewExperiment { idempotency_key: key.as_deref(), replay, ..checked.to_new(owner) };
         let _room = self.reserve(new.bytes).await?;
         let id = self.store.create_experiment(&new).await?;
         self.jobs.wake();
-        Ok(id)
+        self.with_spec(id, spec).await
     }
 
     pub async fn experiment(&self, id: i64) -> Result<Experiment> {
@@ -90,16 +110,32 @@ impl App {
 
     /// Stops an experiment and keeps its results so far. One that has ended stays as it is.
     pub async fn cancel(&self, id: i64) -> Result<Experiment> {
-        self.changeable(Work::Experiments, id).await?;
+        self.own_experiment(id).await?;
+        self.stop(id).await?;
+        self.experiment(id).await
+    }
+
+    pub(super) async fn stop(&self, id: i64) -> Result<()> {
         self.store.set_status(id, Status::Cancelled, None).await?;
         self.jobs.stop(id);
-        self.experiment(id).await
+        Ok(())
+    }
+
+    /// An administrator may withdraw another's results, but not alter them.
+    async fn own_experiment(&self, id: i64) -> Result<Experiment> {
+        self.writer()?;
+        let experiment = self.experiment(id).await?;
+        match self.actor.owns(&experiment.ownership) {
+            true => Ok(experiment),
+            false => {
+                Err(AppError::Forbidden("only its owner can change this experiment".to_owned()))
+            }
+        }
     }
 
     /// Runs an ended experiment's failed and missing trials, and keeps its other results.
     pub async fn retry(&self, id: i64) -> Result<Experiment> {
-        self.changeable(Work::Experiments, id).await?;
-        if self.experiment(id).await?.versions != Versions::CURRENT {
+        if self.own_experiment(id).await?.versions != Versions::CURRENT {
             let cause = format!(
                 "experiment {id} is of another version of the generator or scorer; run it again whole"
             );
@@ -110,9 +146,40 @@ impl App {
         self.experiment(id).await
     }
 
-    /// Queues a new experiment of the actor's own, with the same spec.
-    pub async fn run_again(&self, id: i64) -> Result<Experiment> {
-        self.submit(self.experiment(id).await?.spec, None).await
+    /// Queues a new experiment of the actor's own, with the same spec, systems and miners' versions.
+    pub async fn run_again(&self, id: i64, idempotency_key: Option<&str>) -> Result<Experiment> {
+        let (owner, scope) = (self.paced_writer(&self.limits.new_work)?, self.actor.scope());
+        let experiment = self.experiment(id).await?;
+        let is_own = scope.owns(&experiment.ownership);
+        let private = |name: &str| {
+            AppError::Conflict(format!("{} is not published; edit a copy instead", quoted(name)))
+        };
+        for system in &experiment.systems {
+            if !is_own && !self.store.shows_content(&system.hash, scope).await? {
+                return Err(private(&system.name));
+            }
+        }
+        let Makings { spec, systems, miners } = self.store.makings(&experiment).await?;
+        let (mut described, mut other_bytes) = (Vec::new(), 0);
+        for (MinerInfo { written, version, .. }, zip) in miners {
+            if !is_own && self.visible_version(&version).await?.is_none() {
+                return Err(private(&version.full_name()));
+            }
+            let confinement = self.confinement_for(&written, &version, "miners".to_owned()).await?;
+            described.push(External::described(MinerInfo { written, version, confinement }));
+            other_bytes += zip.len() as u64;
+        }
+        let check = move || {
+            let loaded =
+                Supplied::all_from_json(systems.iter().map(|(name, json)| (&**name, json)))?;
+            let contents = systems.into_iter().map(|(_, json)| json).collect();
+            Ok::<_, Diagnostic>(Checked {
+                plan: Plan::with_own(spec, loaded, described)?,
+                contents,
+                other_bytes,
+            })
+        };
+        self.queue(&self.compute(check).await??, owner, idempotency_key, None).await
     }
 
     /// Checks a spec as far as can be done at once, without loading its systems.

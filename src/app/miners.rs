@@ -135,12 +135,16 @@ impl App {
                 .store
                 .miners_named(written.split('@').next().unwrap_or_default(), scope)
                 .await?;
-            let mut called = versions.into_iter().filter(|miner| miner.version.is_called(written));
-            let Some(miner) =
-                called.find(|miner| written.contains('@') || scope.owns(&miner.ownership))
-            else {
-                continue;
-            };
+            let is_pinned = written.contains('@');
+            let mut called = versions.into_iter().filter(|miner| {
+                miner.version.is_called(written) && (is_pinned || scope.owns(&miner.ownership))
+            });
+            let Some(miner) = called.next() else { continue };
+            if is_pinned && called.any(|other| other.version.hash != miner.version.hash) {
+                let cause =
+                    format!("several versions are called `{written}`; give more of the hash");
+                return Err(Diagnostic::new(cause).in_field(field(index)).into());
+            }
             if named.infos.iter().any(|info| info.written == written) {
                 continue;
             }

@@ -33,7 +33,6 @@ pub use administration::{Registration, SESSION_SECONDS, Shell};
 pub use batches::BatchSpec;
 pub use bundles::Replaying;
 pub use challenges::Report;
-pub use covers::Replayed;
 pub use library::{Candidate, Imported, read_upload};
 pub use live::{Lease, NamedSystem};
 pub use operation::Queue;

@@ -54,7 +54,7 @@ pub(super) struct Cover {
     suite: SuiteName,
     /// Write the automaton of all feasible sequences, for the `systems` of an experiment
     #[arg(long, value_name = "FILE")]
-    system: Option<PathBuf>,
+    system_out: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -122,7 +122,8 @@ impl Cover {
         let scope = earlier.as_ref().map(|table| table.scope.clone()).unwrap_or_default();
         request.scope = self.scope.over(scope).map_err(ModelError::from)?;
         self.counterexample.iter().for_each(|text| request.add_counterexample(text));
-        for output in self.out.iter().map(|out| out.join(TABLE_FILE)).chain(self.system.clone()) {
+        for output in self.out.iter().map(|out| out.join(TABLE_FILE)).chain(self.system_out.clone())
+        {
             check_writable(&output).and(protect_input(&self.path, &output))?;
         }
         let (limits, waiting) = (self.limits.limits()?, spinner("Learning"));
@@ -139,25 +140,25 @@ impl Cover {
         if self.json { print_json(&result.summary) } else { print(cover_text(&result.summary)) }?;
         self.out.iter().try_for_each(|out| self.write(&result, out))?;
         request.bound = result.summary.bound;
-        self.system.iter().try_for_each(|path| {
+        self.system_out.iter().try_for_each(|path| {
             Ok(write_system(path, cover::system(&project, &request, &limits.start())?)?)
         })
     }
 
     fn write(&self, result: &cover::Cover, out: &Path) -> Result {
+        let suite = result.suite(&self.suite).map_err(|error| error.in_field("--suite"))?;
         let unwritable = |error: serde_json::Error| Diagnostic::new(error.to_string());
         write_file(
             &out.join(TABLE_FILE),
             serde_json::to_string(&result.table).map_err(unwritable)?,
         )?;
-        write_file(&out.join("cover.dot"), dot::write(&result.table.automaton()))?;
+        write_file(&out.join("model.dot"), dot::write(&result.table.automaton()))?;
         for front in &result.summary.coverage {
             write_file(
                 &out.join(format!("pareto-{}.svg", front.coverage)),
                 pareto(Size::Screen, &result.summary, front, |_| None),
             )?;
         }
-        let suite = result.suite(&self.suite).map_err(|error| error.in_field("--suite"))?;
         write_file(
             &out.join("tests.json"),
             serde_json::to_string_pretty(&suite).map_err(unwritable)?,

@@ -119,10 +119,7 @@ impl Crosscheck {
 
 /// Names the flag that stands for a field.
 fn as_flag(mut error: Diagnostic) -> Diagnostic {
-    error.field = error.field.map(|field| match field.as_str() {
-        "inputs" => "--input".to_owned(),
-        _ => format!("--{}", field.replace('_', "-")),
-    });
+    error.field = error.field.map(|field| format!("--{}", field.replace('_', "-")));
     error
 }
 

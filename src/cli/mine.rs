@@ -68,15 +68,12 @@ impl Mine {
                 .into());
         }
         let waiting = spinner("Mining");
+        let stop = |error| match error {
+            MineError::Exhausted(reason) | MineError::Stopped(reason, _) => Stop::from(reason),
+            other => Diagnostic::new(other.to_string()).in_field("--miner").into(),
+        };
         let model =
-            miner.value.mine(&traces, Seed::new(self.seed), &limits.start()).map_err(|error| {
-                match error {
-                    MineError::Exhausted(reason) | MineError::Stopped(reason, _) => {
-                        Stop::from(reason)
-                    }
-                    other => Diagnostic::new(other.to_string()).in_field("--miner").into(),
-                }
-            })?;
+            miner.value.mine(&traces, Seed::new(self.seed), &limits.start()).map_err(stop)?;
         // The model is worth having even if checking it takes too long.
         let (fit, accepts_all) = fit(&model, &traces, &limits.start()).unwrap_or_default();
         let doubt = if accepts_all {
@@ -92,7 +89,7 @@ impl Mine {
         );
         let account = format!("{} gave {states} and {transitions}.{fit}", miner.complete);
         let text = match self.pseudocode {
-            true => (miner.value.pseudocode(&traces, &limits.start()).ok().flatten()).ok_or_else(
+            true => miner.value.pseudocode(&traces, &limits.start()).map_err(stop)?.ok_or_else(
                 || {
                     Diagnostic::new(format!("{} makes no program; `blocks` does", miner.label))
                         .in_field("--pseudocode")

@@ -53,7 +53,7 @@ pub(super) struct Refactor {
     alloy: Option<PathBuf>,
     /// Write the automaton of BEFORE's operations, for the `systems` of an experiment
     #[arg(long, value_name = "FILE")]
-    system: Option<PathBuf>,
+    system_out: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -96,7 +96,7 @@ impl Refactor {
 
     pub fn execute(self) -> Result {
         let (limits, request) = (self.limits.limits()?, self.request().map_err(as_flag)?);
-        for output in self.alloy.iter().chain(&self.system) {
+        for output in self.alloy.iter().chain(&self.system_out) {
             check_writable(output)?;
             [&self.before, &self.after]
                 .into_iter()
@@ -111,7 +111,7 @@ impl Refactor {
         if let Some(path) = &self.alloy {
             write_file(path, to_alloy(&request, report.method)?)?;
         }
-        if let Some(path) = &self.system {
+        if let Some(path) = &self.system_out {
             write_system(
                 path,
                 system(&request.before, &request.options, &limits.start()).map_err(as_flag)?,

@@ -70,7 +70,7 @@ fn machine_json(path: &Path) -> Result<String, Diagnostic> {
         .and_then(|it| whole_automaton(&it, &budget));
     let refuse = |cause: String| {
         Diagnostic::new(format!(
-            "{cause}; `minerbench cover --system` takes another scope, or a bound"
+            "{cause}; `minerbench cover --system-out` takes another scope, or a bound"
         ))
     };
     let (automaton, scope) = whole

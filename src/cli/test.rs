@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
 
 use super::options::LimitFlags;
 use super::output::{print, print_json, spinner, warn};
 use super::subjects::{DEFAULT_SECONDS, LiveFlags};
 use super::{Result, Stop};
-use crate::cover::{DEFAULT_REFUSAL, Suite, replay_live, replay_on_machine};
+use crate::cover::{DEFAULT_REFUSAL, Suite, SuiteReport, replay_live, replay_on_machine};
 use crate::eventb::{ModelError, Project};
 use crate::formats::{self, MAX_FILE_BYTES};
 use crate::learning::LearnError;
@@ -47,11 +46,13 @@ impl Test {
         let suite = formats::decode(&bytes, &mut Vec::new()).and_then(|text| Suite::read(&text));
         let suite = suite.map_err(|error| error.in_file(self.suite.display()))?;
         let (budget, waiting) = (self.limits.limits()?.start(), spinner("Testing"));
-        let (system, failed) = match self.system.to_str().filter(|text| Address::is_meant(text)) {
+        let mut warnings = Vec::new();
+        let (system, failures) = match self.system.to_str().filter(|text| Address::is_meant(text)) {
             Some(address) => {
                 let system = LiveSystem::connect(&address.parse()?, &self.live.options())
                     .map_err(|error| error.in_file(address))?;
-                suite.caution_for(&system).iter().for_each(warn);
+                warnings.extend(suite.caution_for(&system));
+                warnings.iter().for_each(warn);
                 let name = system.name().to_owned();
                 (
                     name,
@@ -80,14 +81,12 @@ impl Test {
             }
         };
         drop(waiting);
+        let report = SuiteReport { system, tests: suite.tests.len(), failures, warnings };
+        let SuiteReport { system, tests, failures, .. } = &report;
         match self.json {
-            true => {
-                print_json(&json!({"system": system, "tests": suite.tests.len(), "failed": failed}))
-            }
-            false => {
-                print(format_args!("On {system}:\n{}", replay_text(suite.tests.len(), &failed)))
-            }
+            true => print_json(&report),
+            false => print(format_args!("On {system}:\n{}", replay_text(*tests, failures))),
         }?;
-        if failed.is_empty() { Ok(()) } else { Err(Stop::Different) }
+        if failures.is_empty() { Ok(()) } else { Err(Stop::Different) }
     }
 }

@@ -27,7 +27,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use replay::{DEFAULT_REFUSAL, Mismatch, replay_live, replay_on_machine};
+pub use replay::{DEFAULT_REFUSAL, Mismatch, SuiteReport, replay_live, replay_on_machine};
 pub use request::Request;
 pub use result::{Cover, Summary, cover};
 pub use suites::{Coverage, Front, Point, Suite, SuiteName, Test};

@@ -24,6 +24,15 @@ impl Suite {
     }
 }
 
+/// What a suite did on a system.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct SuiteReport {
+    pub system: String,
+    pub tests: usize,
+    pub failures: Vec<Mismatch>,
+    pub warnings: Vec<String>,
+}
+
 /// A test that failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = FailedTest)]

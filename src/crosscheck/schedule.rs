@@ -27,7 +27,7 @@ impl Schedule {
     pub fn new(subjects: &[Subject; 2], wanted: &Inputs) -> Result<Self, Diagnostic> {
         for (name, subject) in ["A", "B"].iter().zip(subjects) {
             subject.check_inputs(&wanted.chosen).map_err(|error| {
-                Diagnostic::new(format!("in {name}, {}", error.message)).in_field("inputs")
+                Diagnostic::new(format!("in {name}, {}", error.message)).in_field("input")
             })?;
         }
         let mut inputs = wanted.chosen.clone();

@@ -9,22 +9,6 @@ use crate::cover::Request;
 use crate::diagnostic::Diagnostic;
 use crate::eventb::example_files;
 
-pub(super) const FIELDS: [&str; 14] = [
-    FILES,
-    "example",
-    "project",
-    "from",
-    "machine",
-    "bound",
-    "set",
-    "constant",
-    "integers",
-    "choices",
-    "counterexample",
-    "manual",
-    "extra_states",
-    "seed",
-];
 const WHOLE: &str = "a whole number";
 
 async fn named(app: &App, fields: &Fields, field: &str) -> Result<Option<CoverJob>, AppError> {
@@ -56,7 +40,7 @@ pub(super) async fn start(app: &App, upload: &Upload) -> Result<CoverJob, AppErr
         .await
 }
 
-/// What is not given is as it was in `from`.
+/// What is not given is as it was in `from`, except what says how to go on.
 fn request(upload: &Upload, from: Option<&CoverJob>) -> Result<Request, Diagnostic> {
     let (fields, mut request) =
         (&upload.fields, from.map(|job| job.request.clone()).unwrap_or_default());

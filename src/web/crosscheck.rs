@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::equivalence::is_on;
+use super::equivalence::{SOURCES, Source, is_on};
 use super::upload::Upload;
 use crate::app::{App, AppError, Lease};
 use crate::automata::Mealy;
@@ -20,31 +20,6 @@ use crate::report::crosscheck::warnings;
 const LIMITS: Limits = Limits { seconds: 30.0, megabytes: 512 };
 /// Waiting for a live system takes no CPU time, so it has a limit of its own.
 const LIVE_TIME: Duration = Duration::from_secs(120);
-
-/// The fields of one of the two systems.
-pub(super) struct Source {
-    pub file: &'static str,
-    pub system: &'static str,
-    pub prefix: &'static str,
-}
-
-pub(super) const SOURCES: [Source; 2] = [
-    Source { file: "a", system: "a_system", prefix: "a-" },
-    Source { file: "b", system: "b_system", prefix: "b-" },
-];
-pub(super) const PREFIXES: [&str; 2] = [SOURCES[0].prefix, SOURCES[1].prefix];
-pub(super) const FIELDS: [&str; 10] = [
-    "a",
-    "b",
-    "a_system",
-    "b_system",
-    "learner",
-    "oracle",
-    "seed",
-    "inputs",
-    "shared_inputs",
-    "stages",
-];
 
 pub(super) struct Outcome {
     pub findings: Findings,
@@ -69,7 +44,7 @@ pub(super) async fn check(app: &App, upload: Upload) -> Result<Outcome, AppError
         fields.get_or("oracle", DEFAULT_ORACLE),
         fields.number_or("seed", "a whole number, 0 or more", 1)?,
     )?;
-    let lines = fields.get("inputs").lines().filter(|line| !line.trim().is_empty());
+    let lines = fields.get("input").lines().filter(|line| !line.trim().is_empty());
     let wanted = Inputs {
         chosen: lines.map(String::from).collect(),
         shared: is_on(&upload, "shared_inputs")?,

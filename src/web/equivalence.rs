@@ -7,20 +7,18 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::equivalence::{CompareError, Options};
 use crate::formats::{Compared, LabelMap, Reading, compare_readings};
 
-/// The fields of one of the two models.
+/// The fields of one of the two sides, here and in a crosscheck.
 pub(super) struct Source {
     pub file: &'static str,
-    pub item: &'static str,
+    pub system: &'static str,
     pub prefix: &'static str,
 }
 
 pub(super) const SOURCES: [Source; 2] = [
-    Source { file: "a", item: "a_item", prefix: "a-" },
-    Source { file: "b", item: "b_item", prefix: "b-" },
+    Source { file: "a", system: "a_system", prefix: "a-" },
+    Source { file: "b", system: "b_system", prefix: "b-" },
 ];
 pub(super) const PREFIXES: [&str; 2] = [SOURCES[0].prefix, SOURCES[1].prefix];
-pub(super) const FIELDS: [&str; 7] =
-    ["a", "b", "a_item", "b_item", "shared_inputs", "past_differences", "map"];
 
 /// A model, and the name of its file or item.
 type Named = (String, Reading);
@@ -65,13 +63,19 @@ fn file(upload: &Upload, source: &Source) -> Result<Named, Diagnostic> {
     Ok((file.path.clone(), upload.read(source.file, source.prefix, Reading::into_model)?))
 }
 
+pub(super) fn library_id(system: &str) -> Option<i64> {
+    system.strip_prefix("library:")?.parse().ok()
+}
+
 /// The library item that stands in for a file, if one is named.
 async fn item(app: &App, upload: &Upload, source: &Source) -> Result<Option<Named>, AppError> {
-    if upload.fields.get(source.item).trim().is_empty() {
+    let text = upload.fields.get(source.system).trim();
+    if text.is_empty() {
         return Ok(None);
     }
-    let refuse = |message: String| Diagnostic::new(message).in_field(source.item);
-    let id = upload.fields.number(source.item, "the number of a library item")?;
+    let refuse = |message: String| Diagnostic::new(message).in_field(source.system);
+    let id = library_id(text)
+        .ok_or_else(|| refuse(format!("expected `library:ID`, not {}", quoted(text))))?;
     let item = app.item(id).await.map_err(|error| match error {
         AppError::NotFound(message) => refuse(message).into(),
         other => other,

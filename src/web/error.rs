@@ -72,6 +72,9 @@ impl Problem {
 
     /// For an error that axum or tower made, which has at most a line of plain text.
     fn from_plain(status: StatusCode, text: &str) -> Self {
+        if let Some(cause) = text.strip_prefix("Invalid URL: ") {
+            return Self::not_found(format!("nothing is at this address: {cause}"));
+        }
         let in_query = text.strip_prefix("Failed to deserialize query string: ");
         let detail = match status {
             StatusCode::NOT_FOUND => "nothing is at this address",

@@ -14,7 +14,6 @@ use crate::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
 /// Someone is waiting for the answer.
 const SECONDS: f64 = 30.0;
 
-pub(super) const SCORE_FIELDS: [&str; 5] = ["reference", "model", "measure", "max_length", "map"];
 pub(super) const SCORE_PREFIXES: [&str; 2] = ["reference-", "model-"];
 
 pub(super) struct Scored {

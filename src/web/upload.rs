@@ -1,6 +1,6 @@
 //! Requests that carry files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::sync::Arc;
 
@@ -14,9 +14,9 @@ use super::error::{Problem, Result};
 use super::fields::Fields;
 use crate::archive::{MAX_FILES, MAX_UNPACKED_BYTES, NamedFile};
 use crate::budget::MEGABYTE;
-use crate::diagnostic::{Diagnostic, grouped, quoted};
+use crate::diagnostic::{Diagnostic, grouped};
 use crate::external::MANIFEST_FILE;
-use crate::formats::{self, READ_OPTIONS, ReadOptions, Reading};
+use crate::formats::{self, ReadOptions, Reading};
 
 pub(super) const MAX_UPLOAD_BYTES: usize = 64 * MEGABYTE;
 const MAX_FIELD_BYTES: usize = MEGABYTE;
@@ -125,19 +125,24 @@ impl Upload {
                 .sum::<usize>()
     }
 
-    /// Refuses a field that is neither in `known` nor a reading option behind one of `prefixes`.
-    pub fn check_names(&self, known: &[&str], prefixes: &[&str]) -> Result<()> {
-        let is_option = |name: &str| {
-            prefixes.iter().any(|prefix| {
-                READ_OPTIONS.iter().any(|option| name.strip_prefix(prefix) == Some(option.name))
-            })
-        };
-        let mut names = self.fields.names().chain(self.files.keys().map(String::as_str));
-        names.find(|name| !known.contains(name) && !is_option(name)).map_or(Ok(()), |name| {
-            let message =
-                format!("there is no field {}; this takes {}", quoted(name), known.join(", "));
-            Err(Diagnostic::new(message).in_field(name).into())
-        })
+    /// Of its fields, with text or with files.
+    pub fn names(&self) -> BTreeSet<String> {
+        self.fields.names().map(String::from).chain(self.files.keys().cloned()).collect()
+    }
+
+    /// Makes one text of all that was sent under a name, a part to a line. Gives the number of parts.
+    pub fn gather_text(&mut self, name: &str) -> std::result::Result<usize, Diagnostic> {
+        let mut parts = self.fields.take(name);
+        for file in self.files.remove(name).unwrap_or_default().iter() {
+            let text = match file.bytes.len() <= MAX_FIELD_BYTES {
+                true => formats::decode(&file.bytes, &mut Vec::new()),
+                false => Err(Diagnostic::new("it is larger than 1 MB")),
+            };
+            let text = text.map_err(|error| error.in_file(&file.path).in_field(name))?;
+            parts.push(text.replace("\r\n", "\n").trim_end_matches('\n').to_owned());
+        }
+        self.fields.add(name, parts.join("\n"));
+        Ok(parts.len())
     }
 
     /// The reading options whose fields start with `prefix`.

@@ -93,7 +93,9 @@ fn a_filter_gives_the_same_rows_paged_and_streamed() {
     expected.retain(|row| row["class"] == "B" && row["miner"] == "pta");
     let filter = "class=B&miner=pta&failed=false&outcome=scored&traces=100";
     assert_eq!(records(&server.get(&format!("{experiment}/results.csv?{filter}")).text), expected);
-    server.get(&format!("{experiment}/results.csv?miners=pta")).expect(422, "no such filter");
+    server
+        .get(&format!("{experiment}/results.csv?miners=pta"))
+        .expect(422, "no parameter `miners`");
     server.get(&format!("{experiment}/results?traces=7")).expect(422, "no row can have 7");
     let (mut paged, mut cursor) = (Vec::new(), json!(0));
     while !cursor.is_null() {

@@ -16,8 +16,11 @@ fn a_zip_imports_in_one_step_with_a_report_on_each_file() {
         ("a/log.txt", &log()),
         ("a/cut.dot", "digraph {\na -> "),
     ]);
-    let report =
-        server.upload("/api/v1/library", &[("files:all.zip", &archive)]).expect(201, "").json();
+    let report = server
+        .upload("/api/v1/library", &[("files:all.zip", &archive)])
+        .expect(201, "")
+        .json()["files"]
+        .take();
     assert_eq!(report[0]["item"]["inspection"]["states"], 2);
     assert_eq!(report[1]["item"]["inspection"]["traces"], 20);
     assert!(

@@ -67,7 +67,7 @@ fn errors_are_pages_with_a_way_forward() {
     for (path, status) in [
         ("/nothing", 404),
         ("/experiments/7", 404),
-        ("/experiments/seven", 400),
+        ("/experiments/seven", 404),
         ("/static/nothing", 404),
     ] {
         let reply = server.get(path);

@@ -232,7 +232,8 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
             );
         }
     }
-    let pair = [("a:a.dot", FILE_PROTOCOL.as_bytes()), ("b_item", ID.as_bytes())];
+    let item = format!("library:{ID}");
+    let pair = [("a:a.dot", FILE_PROTOCOL.as_bytes()), ("b_system", item.as_bytes())];
     owner.upload("/api/v1/equivalence", &pair).expect(200, SECRET);
     other.upload("/api/v1/equivalence", &pair).expect(422, "there is no library item");
     let page = other.get(other.upload("/equivalence", &pair).header("location"));
@@ -282,4 +283,24 @@ fn published_work_can_be_read_by_all_and_changed_by_its_owner_alone() {
         administrator.post(&format!("{path}/unpublish"), "").expect(204, "");
         administrator.get(&path).expect(404, "");
     }
+}
+
+#[test]
+fn only_an_owner_alters_results_and_others_run_again_what_is_published() {
+    let server = Server::start_with(&["--accounts"]);
+    let (owner, administrator) = (server.user("ada"), server.user("admin"));
+    owner.add_item("files.dot", FILE_PROTOCOL);
+    let experiment = owner.submit("systems = ['library:1']\nprograms = 2\nminers = ['pta']");
+    owner.results(&experiment);
+    owner.post(&format!("{experiment}/publish"), "").expect(204, "");
+    for action in ["cancel", "retry"] {
+        administrator.post(&format!("{experiment}/{action}"), "").expect(403, "only its owner");
+    }
+    let key = [("Idempotency-Key", "once")];
+    let again = || administrator.send("POST", &format!("{experiment}/run-again"), &key, "");
+    again().expect(409, "is not published");
+    owner.post("/api/v1/library/1/publish", "").expect(204, "");
+    assert_eq!(again().expect(202, "").json()["id"], again().json()["id"]);
+    owner.send("DELETE", "/api/v1/library/1", &[], "").expect(204, "");
+    owner.post(&format!("{experiment}/run-again"), "").expect(202, "");
 }

@@ -23,6 +23,26 @@ fn labels_that_are_spelled_differently_are_pointed_out_and_can_be_mapped() {
 }
 
 #[test]
+fn no_part_of_a_form_is_passed_over() {
+    let server = Server::start();
+    let model = FILE_PROTOCOL.replace("open", "start");
+    let (reference, model) =
+        (("reference:r", FILE_PROTOCOL.as_bytes()), ("model:m", model.as_bytes()));
+    let mapped =
+        server.upload("/api/v1/score", &[reference, model, ("map:map.txt", b"start => open\n")]);
+    assert_eq!(mapped.json()["f1"], 1.0);
+    server
+        .upload("/api/v1/score?measure=walk", &[reference, model, ("measure", b"trace")])
+        .expect(422, "more than once");
+    let log = [
+        ("files:log", &b"do a\ndone b\n"[..]),
+        ("pattern", b"do (?<activity>a)"),
+        ("pattern", b"done (?<activity>b)"),
+    ];
+    assert_eq!(server.upload("/api/v1/inspect", &log).expect(200, "").json()["events"], 2);
+}
+
+#[test]
 fn uploaded_traces_give_the_model_that_the_shell_gives() {
     let server = Server::start();
     let traces = "open read close\nopen close\nopen read read close\n";

@@ -165,7 +165,7 @@ pub(super) async fn batch_events(app: App, Path(id): Path<i64>) -> Result<Respon
 pub(super) async fn batch_results(
     app: App,
     Path(id): Path<i64>,
-    filter: Filter,
+    Query(filter): Query<Filter>,
 ) -> Result<Response> {
     let body = streamed(app.batch(id).await?.experiments, filter, json_lines, app)?;
     Ok(download(&format!("batch-{id}-results.jsonl"), JSON_LINES, body))

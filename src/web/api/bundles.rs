@@ -2,12 +2,13 @@
 
 use axum::Json;
 use axum::extract::Path;
+use axum::http::HeaderMap;
 use axum::response::Response;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::experiments::{ExperimentBody, accepted};
-use super::forms::ReplayForm;
+use super::experiments::{ExperimentBody, KEY_HELP, accepted, idempotency_key};
+use super::forms::{ReplayForm, checked};
 use crate::app::{App, Replaying};
 use crate::bundle::Verdict;
 use crate::web::body::download;
@@ -29,13 +30,14 @@ pub(super) async fn bundle(app: App, Path(id): Path<i64>) -> Result<Response> {
 /// Start an experiment that runs a bundle again
 #[utoipa::path(
     post, path = "/replays", tag = "bundles",
+    params(("Idempotency-Key" = Option<String>, Header, description = KEY_HELP)),
     request_body(content = ReplayForm, content_type = "multipart/form-data"),
     responses((status = 202, description = "It is queued", body = ExperimentBody, headers(("Location" = String)))),
 )]
-pub(super) async fn start_replay(app: App, upload: Upload) -> Result<Response> {
-    upload.check_names(&[FILES, "run_programs"], &[])?;
+pub(super) async fn start_replay(app: App, headers: HeaderMap, upload: Upload) -> Result<Response> {
+    let upload = checked::<ReplayForm>(upload)?;
     let may_run = upload.fields.number_or("run_programs", "true or false", false)?;
-    Ok(accepted(&app, app.replay(upload.files(FILES), may_run).await?))
+    Ok(accepted(&app, app.replay(upload.files(FILES), may_run, idempotency_key(&headers)?).await?))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -8,17 +8,17 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::forms::{CoverForm, ProjectForm};
+use super::forms::{CoverForm, ProjectForm, checked};
 use super::library::ItemBody;
 use super::rows::CSV;
 use super::{created, work};
-use crate::app::{App, CoverJob, Ownership, Page, Replayed, Status, Work};
-use crate::cover::{Coverage, Mismatch, Request, Suite, Summary};
+use crate::app::{App, CoverJob, Ownership, Page, Status, Work};
+use crate::cover::{Coverage, Request, Suite, SuiteReport, Summary};
 use crate::eventb::MachineOutline;
 use crate::formats::dot;
 use crate::report::charts::pareto;
 use crate::web::body::download;
-use crate::web::cover::{self, FIELDS};
+use crate::web::cover;
 use crate::web::error::{Problem, Result};
 use crate::web::export::ChartQuery;
 use crate::web::query::PageQuery;
@@ -28,7 +28,7 @@ use crate::web::upload::Upload;
 #[schema(as = Cover)]
 pub(super) struct CoverBody {
     id: i64,
-    request: Request,
+    options: Request,
     /// The cover whose table it went on from.
     from: Option<i64>,
     status: Status,
@@ -48,7 +48,7 @@ impl From<CoverJob> for CoverBody {
     ) -> Self {
         Self {
             id,
-            request,
+            options: request,
             from: earlier,
             status,
             error,
@@ -73,7 +73,7 @@ pub(super) struct ProjectOutline {
     responses((status = 200, description = "Its machines", body = ProjectOutline)),
 )]
 pub(super) async fn name_machines(app: App, upload: Upload) -> Result<Json<ProjectOutline>> {
-    upload.check_names(&FIELDS[..3], &[])?;
+    let upload = checked::<ProjectForm>(upload)?;
     let project = app.read_project(cover::files(&app, &upload).await?).await?;
     let warnings = project.faults().iter().map(ToString::to_string).collect();
     Ok(Json(ProjectOutline { machines: app.compute(move || project.machines()).await?, warnings }))
@@ -86,7 +86,7 @@ pub(super) async fn name_machines(app: App, upload: Upload) -> Result<Json<Proje
     responses((status = 202, description = "It is queued", body = CoverBody, headers(("Location" = String)))),
 )]
 pub(super) async fn create_cover(app: App, upload: Upload) -> Result<Response> {
-    upload.check_names(&FIELDS, &[])?;
+    let upload = checked::<CoverForm>(upload)?;
     let job = cover::start(&app, &upload).await?;
     let location = [(LOCATION, format!("/api/v1/covers/{}", job.id))];
     Ok((StatusCode::ACCEPTED, location, Json(CoverBody::from(job))).into_response())
@@ -184,32 +184,23 @@ pub(super) async fn cover_suite_as_csv(
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-pub(super) struct ReplayQuery {
+pub(super) struct SystemQuery {
     /// A machine of the project, or `live:NAME`. Without it, the suite's own machine.
     system: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
-pub(super) struct SuiteReport {
-    tests: usize,
-    failed: Vec<Mismatch>,
-    warnings: Vec<String>,
-}
-
 /// Run a suite on a machine of the project, or on a live system that the operator has named
 #[utoipa::path(
-    post, path = "/covers/{id}/suites/{suite}/replay", tag = "covers", params(ReplayQuery),
+    post, path = "/covers/{id}/suites/{suite}/test", tag = "covers", params(SystemQuery),
     responses((status = 200, description = "The tests that failed", body = SuiteReport)),
 )]
-pub(super) async fn replay_suite(
+pub(super) async fn test_suite(
     app: App,
     Path((id, name)): Path<(i64, String)>,
-    Query(query): Query<ReplayQuery>,
+    Query(query): Query<SystemQuery>,
 ) -> Result<Json<SuiteReport>> {
-    let (job, system) = (app.cover(id).await?, query.system.unwrap_or_default());
-    let Replayed { tests, failed, warnings } =
-        app.replay_suite(&job, &name.parse()?, &system).await?;
-    Ok(Json(SuiteReport { tests, failed, warnings }))
+    let (suite, system) = (suite(&app, id, &name).await?, query.system.unwrap_or_default());
+    Ok(Json(app.test_suite(&app.cover(id).await?, suite, &system).await?))
 }
 
 /// Add the automaton of the machine's feasible sequences to the library, for experiments

@@ -4,13 +4,14 @@ use axum::Json;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::forms::CrosscheckForm;
+use super::forms::{CrosscheckForm, checked};
 use crate::app::App;
 use crate::crosscheck::Findings;
 use crate::diagnostic::Diagnostic;
 use crate::experiment::MACHINES;
 use crate::report::equivalence::difference_dot;
-use crate::web::crosscheck::{self, FIELDS, Outcome, PREFIXES, SOURCES, Source};
+use crate::web::crosscheck::{self, Outcome};
+use crate::web::equivalence::{SOURCES, Source};
 use crate::web::error::Result;
 use crate::web::upload::Upload;
 
@@ -44,7 +45,7 @@ pub(super) struct CrosscheckSystems {
     responses((status = 200, description = "The verdict and each stage", body = CrosscheckReport)),
 )]
 pub(super) async fn crosscheck_systems(app: App, upload: Upload) -> Result<Json<CrosscheckReport>> {
-    upload.check_names(&FIELDS, &PREFIXES)?;
+    let upload = checked::<CrosscheckForm>(upload)?;
     for Source { file, system, .. } in SOURCES {
         if !upload.files(file).is_empty() && !upload.fields.get(system).is_empty() {
             let message = format!("give either this or `{file}`");

@@ -4,12 +4,12 @@ use axum::Json;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::forms::EquivalenceForm;
+use super::forms::{EquivalenceForm, checked};
 use crate::app::App;
 use crate::diagnostic::Diagnostic;
 use crate::formats::Compared;
 use crate::report::equivalence::difference_dot;
-use crate::web::equivalence::{self, FIELDS, PREFIXES, SOURCES, Source};
+use crate::web::equivalence::{self, SOURCES, Source};
 use crate::web::error::Result;
 use crate::web::upload::Upload;
 
@@ -31,11 +31,11 @@ pub(super) struct EquivalenceBody {
     responses((status = 200, description = "The verdict and the differences", body = EquivalenceBody)),
 )]
 pub(super) async fn check_equivalence(app: App, upload: Upload) -> Result<Json<EquivalenceBody>> {
-    upload.check_names(&FIELDS, &PREFIXES)?;
-    for Source { file, item, .. } in SOURCES {
-        if !upload.files(file).is_empty() && !upload.fields.get(item).is_empty() {
+    let upload = checked::<EquivalenceForm>(upload)?;
+    for Source { file, system, .. } in SOURCES {
+        if !upload.files(file).is_empty() && !upload.fields.get(system).is_empty() {
             return Err(Diagnostic::new(format!("give either this or `{file}`"))
-                .in_field(item)
+                .in_field(system)
                 .into());
         }
     }

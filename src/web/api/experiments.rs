@@ -11,13 +11,14 @@ use utoipa::ToSchema;
 use super::events::{ProgressEvent, Tally, follow};
 use crate::app::{App, Experiment, Ownership, Page, Status, Work};
 use crate::diagnostic::Diagnostic;
-use crate::experiment::{MAX_SPEC_BYTES, Spec, Versions};
+use crate::experiment::{MAX_SPEC_BYTES, Spec};
 use crate::formats::decode;
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
 use crate::web::query::PageQuery;
 
 const MAX_KEY_LENGTH: usize = 255;
+pub(super) const KEY_HELP: &str = "A request that repeats a key gets the first one's experiment";
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Experiment)]
@@ -40,7 +41,8 @@ pub(super) struct ExperimentBody {
     finished_at: Option<String>,
     #[serde(flatten)]
     ownership: Ownership,
-    versions: Versions,
+    generator_version: u32,
+    scorer_version: u32,
     spec: Spec,
 }
 
@@ -58,7 +60,8 @@ impl ExperimentBody {
             created_at: experiment.created_at.to_string(),
             finished_at: experiment.finished_at.map(|time| time.to_string()),
             ownership: experiment.ownership,
-            versions: experiment.versions,
+            generator_version: experiment.versions.generator,
+            scorer_version: experiment.versions.scorer,
             spec: experiment.spec,
         }
     }
@@ -84,7 +87,7 @@ pub(super) fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>> {
 /// The spec is JSON or TOML, of at most 64 KB. An unknown key is an error.
 #[utoipa::path(
     post, path = "/experiments", tag = "experiments", operation_id = "create_experiment",
-    params(("Idempotency-Key" = Option<String>, Header, description = "A request that repeats a key gets the first one's experiment")),
+    params(("Idempotency-Key" = Option<String>, Header, description = KEY_HELP)),
     request_body(content((Spec = "application/json"), (String = "application/toml"))),
     responses((status = 202, description = "It is queued", body = ExperimentBody, headers(("Location" = String)))),
 )]
@@ -172,13 +175,18 @@ pub(super) async fn events(app: App, Path(id): Path<i64>) -> Result<Response> {
     }))
 }
 
-/// Start a new experiment with the same spec
+/// Start a new experiment with the same spec, systems and versions of miners
 #[utoipa::path(
     post, path = "/experiments/{id}/run-again", tag = "experiments",
+    params(("Idempotency-Key" = Option<String>, Header, description = KEY_HELP)),
     responses((status = 202, description = "The new one is queued", body = ExperimentBody, headers(("Location" = String)))),
 )]
-pub(super) async fn run_again(app: App, Path(id): Path<i64>) -> Result<Response> {
-    Ok(accepted(&app, app.run_again(id).await?))
+pub(super) async fn run_again(
+    app: App,
+    Path(id): Path<i64>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    Ok(accepted(&app, app.run_again(id, idempotency_key(&headers)?).await?))
 }
 
 /// Download the spec with every default filled in

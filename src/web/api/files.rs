@@ -4,12 +4,12 @@ use axum::Json;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::forms::{InspectForm, MineForm, ScoreForm};
+use super::forms::{InspectForm, MineForm, ScoreForm, checked};
 use crate::app::App;
 use crate::formats::{Inspection, dot};
 use crate::scoring::Assessment;
 use crate::web::error::Result;
-use crate::web::quick::{self, SCORE_FIELDS, SCORE_PREFIXES};
+use crate::web::quick;
 use crate::web::upload::{FILES, Upload};
 
 /// Say what a file holds, and what was assumed in reading it
@@ -19,7 +19,7 @@ use crate::web::upload::{FILES, Upload};
     responses((status = 200, description = "What was read", body = Inspection)),
 )]
 pub(super) async fn inspect(app: App, upload: Upload) -> Result<Json<Inspection>> {
-    upload.check_names(&[FILES], &[""])?;
+    let upload = checked::<InspectForm>(upload)?;
     Ok(Json(
         app.compute(move || upload.read(FILES, "", Ok).map(|reading| Inspection::of(&reading)))
             .await??,
@@ -42,7 +42,7 @@ pub(super) struct ScoredBody {
     responses((status = 200, description = "The scores and wrong traces", body = ScoredBody)),
 )]
 pub(super) async fn score(app: App, upload: Upload) -> Result<Json<ScoredBody>> {
-    upload.check_names(&SCORE_FIELDS, &SCORE_PREFIXES)?;
+    let upload = checked::<ScoreForm>(upload)?;
     let scored = app.compute(move || quick::score(&upload)).await??;
     Ok(Json(ScoredBody { assessment: scored.assessment, suggested_map: scored.suggested_map }))
 }
@@ -71,7 +71,7 @@ pub(super) struct MinedBody {
     responses((status = 200, description = "The model", body = MinedBody)),
 )]
 pub(super) async fn mine(app: App, upload: Upload) -> Result<Json<MinedBody>> {
-    upload.check_names(&[FILES, "miner"], &[""])?;
+    let upload = checked::<MineForm>(upload)?;
     let own = app.loaded_miner(upload.fields.get("miner")).await?;
     let body = |quick::Mined { miner, model, pseudocode, traces, accepted, warnings }| MinedBody {
         pseudocode,

@@ -1,26 +1,63 @@
-//! The schemas of multipart forms. Their reading options come from the one description of them.
+//! The API's multipart forms. One description of each gives its schema, and checks what is sent.
 
 use utoipa::openapi::{
     ArrayBuilder, KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type,
 };
 use utoipa::{PartialSchema, ToSchema};
 
+use crate::diagnostic::{Diagnostic, quoted};
 use crate::formats::READ_OPTIONS;
+use crate::web::equivalence::PREFIXES;
 use crate::web::quick::SCORE_PREFIXES;
-use crate::web::upload::FILES;
-use crate::web::{crosscheck, equivalence};
+use crate::web::upload::{FILES, Upload};
 
 /// A field's name, its shape and its description.
 type Field = (&'static str, Shape, &'static str);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+pub(super) enum Shape {
     File,
     OptionalFile,
     Files,
     OptionalFiles,
     RequiredText,
     Text,
+    /// Text that may be sent in several parts, each a line or more.
+    Lines,
+}
+
+pub(super) trait Form {
+    fn fields() -> Vec<Field>;
+    /// Each stands before a set of reading options.
+    const PREFIXES: &[&str];
+}
+
+/// An upload with only the fields of `F`. Text that came as a file has become text.
+pub(super) fn checked<F: Form>(mut upload: Upload) -> Result<Upload, Diagnostic> {
+    let fields = F::fields();
+    let shape_of = |name: &str| {
+        let option = F::PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix));
+        let mut option = option.filter(|name| READ_OPTIONS.iter().any(|it| it.name == *name));
+        let option =
+            option.next().map(|it| if it == "pattern" { Shape::Lines } else { Shape::Text });
+        fields.iter().find(|field| field.0 == name).map(|field| field.1).or(option)
+    };
+    for name in upload.names() {
+        let refuse = |cause: String| Err(Diagnostic::new(cause).in_field(&name));
+        match shape_of(&name) {
+            None => {
+                let known = Vec::from_iter(fields.iter().map(|field| field.0)).join(", ");
+                return refuse(format!("there is no field {}; this takes {known}", quoted(&name)));
+            }
+            Some(shape @ (Shape::RequiredText | Shape::Text | Shape::Lines)) => {
+                if upload.gather_text(&name)? > 1 && shape != Shape::Lines {
+                    return refuse("it is given more than once".to_owned());
+                }
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(upload)
 }
 
 fn form(fields: &[Field], option_prefixes: &[&str]) -> RefOr<Schema> {
@@ -38,7 +75,7 @@ fn form(fields: &[Field], option_prefixes: &[&str]) -> RefOr<Schema> {
             Shape::Files => form.property(name, files()).required(name),
             Shape::OptionalFiles => form.property(name, files()),
             Shape::RequiredText => form.property(name, text(description)).required(name),
-            Shape::Text => form.property(name, text(description)),
+            Shape::Text | Shape::Lines => form.property(name, text(description)),
         };
     }
     for (prefix, option) in option_prefixes
@@ -56,9 +93,17 @@ macro_rules! form_schema {
     ($name:ident, $fields:expr, $prefixes:expr) => {
         pub(super) struct $name;
 
+        impl Form for $name {
+            const PREFIXES: &[&str] = &$prefixes;
+
+            fn fields() -> Vec<Field> {
+                $fields.to_vec()
+            }
+        }
+
         impl PartialSchema for $name {
             fn schema() -> RefOr<Schema> {
-                form(&$fields, &$prefixes)
+                form(&Self::fields(), Self::PREFIXES)
             }
         }
 
@@ -79,7 +124,7 @@ form_schema!(
         ("model", Shape::File, "The automaton to score"),
         ("measure", Shape::Text, "`length` unless it is given"),
         ("max_length", Shape::Text, "The longest trace that counts; 100 unless it is given"),
-        ("map", Shape::Text, "Renames the model's labels, one `from => to` a line"),
+        ("map", Shape::Lines, "Renames the model's labels, one `from => to` a line"),
     ],
     SCORE_PREFIXES
 );
@@ -88,13 +133,13 @@ form_schema!(
     [
         ("a", Shape::OptionalFile, "A Mealy machine, a Moore machine or an automaton"),
         ("b", Shape::OptionalFile, "Another of the same kind"),
-        ("a_item", Shape::Text, "The id of a library item, instead of `a`"),
-        ("b_item", Shape::Text, "The id of a library item, instead of `b`"),
+        ("a_system", Shape::Text, "`library:ID`, instead of `a`"),
+        ("b_system", Shape::Text, "The same, instead of `b`"),
         ("shared_inputs", Shape::Text, "`true` leaves out the inputs that only one has"),
         ("past_differences", Shape::Text, "`true` goes on after different outputs"),
-        ("map", Shape::Text, "Renames the inputs and outputs of `b`, one `from => to` a line"),
+        ("map", Shape::Lines, "Renames the inputs and outputs of `b`, one `from => to` a line"),
     ],
-    equivalence::PREFIXES
+    PREFIXES
 );
 form_schema!(
     CrosscheckForm,
@@ -106,11 +151,11 @@ form_schema!(
         ("learner", Shape::Text, "`lsharp` unless it is given"),
         ("oracle", Shape::Text, "`guided` unless it is given"),
         ("seed", Shape::Text, "For the random tests; 1 unless it is given"),
-        ("inputs", Shape::Text, "Those to learn, one a line, in the order in which to add them"),
+        ("input", Shape::Lines, "Those to learn, one a line, in the order in which to add them"),
         ("shared_inputs", Shape::Text, "`true` leaves out the inputs that only one has"),
         ("stages", Shape::Text, "How many inputs each stage has, such as `3,9`, or `all`"),
     ],
-    crosscheck::PREFIXES
+    PREFIXES
 );
 form_schema!(
     ImportForm,
@@ -165,19 +210,19 @@ form_schema!(
             (
                 "from",
                 Shape::Text,
-                "The id of a cover whose files, settings and table to go on from"
+                "The id of a cover whose files, table and settings to go on from, except `counterexample` and `manual`"
             ),
             ("machine", Shape::Text, "The last refinement unless it is given"),
             ("bound", Shape::Text, "The longest sequence that must be right; 4 unless it is given"),
-            ("set", Shape::Text, "One `NAME=SIZE` a line"),
-            ("constant", Shape::Text, "One `NAME=VALUE` a line"),
+            ("set", Shape::Lines, "One `NAME=SIZE` a line"),
+            ("constant", Shape::Lines, "One `NAME=VALUE` a line"),
             (
                 "integers",
                 Shape::Text,
                 "For those that nothing else bounds; `-1..3` unless it is given"
             ),
             ("choices", Shape::Text, "The most choices of constants; 1000 unless it is given"),
-            ("counterexample", Shape::Text, "One a line, with spaces between its events"),
+            ("counterexample", Shape::Lines, "One a line, with spaces between its events"),
             ("manual", Shape::Text, "`true` looks for no other counterexamples"),
             (
                 "extra_states",
@@ -198,10 +243,10 @@ form_schema!(
         ("after", Shape::File, "Its refactoring"),
         ("retrieve", Shape::OptionalFile, "A schema that relates their states"),
         ("scope", Shape::Text, "The size of each given set; 3 unless it is given"),
-        ("set", Shape::Text, "One `NAME=SIZE` a line"),
+        ("set", Shape::Lines, "One `NAME=SIZE` a line"),
         ("integers", Shape::Text, "`LOW..HIGH`, for those that nothing else bounds"),
-        ("operation", Shape::Text, "One a line; all unless some are given"),
-        ("rename", Shape::Text, "One `OLD=NEW` a line"),
+        ("operation", Shape::Lines, "One a line; all unless some are given"),
+        ("rename", Shape::Lines, "One `OLD=NEW` a line"),
         ("state", Shape::Text, "The state schema, as `NAME` or `OLD=NEW`"),
         ("init", Shape::Text, "The initialisation, likewise"),
     ],

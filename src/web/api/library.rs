@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::forms::ImportForm;
+use super::forms::{ImportForm, checked};
 use super::work;
 use crate::app::{App, Imported, Item, Ownership, Page, Work, read_upload};
 use crate::formats::{Inspection, Target};
@@ -54,19 +54,21 @@ pub(super) struct ImportedFile {
     error: Option<String>,
 }
 
+#[derive(Serialize, ToSchema)]
+pub(super) struct ImportReport {
+    files: Vec<ImportedFile>,
+}
+
 /// Add files to the library
 ///
 /// Those that can be read are saved, and each gets a report. If none can, that is an error.
 #[utoipa::path(
     post, path = "/library", tag = "library",
     request_body(content = ImportForm, content_type = "multipart/form-data"),
-    responses((status = 201, description = "A report on each file", body = Vec<ImportedFile>)),
+    responses((status = 201, description = "A report on each file", body = ImportReport)),
 )]
-pub(super) async fn import(
-    app: App,
-    upload: Upload,
-) -> Result<(StatusCode, Json<Vec<ImportedFile>>)> {
-    upload.check_names(&[FILES, "name"], &[""])?;
+pub(super) async fn import(app: App, upload: Upload) -> Result<(StatusCode, Json<ImportReport>)> {
+    let upload = checked::<ImportForm>(upload)?;
     let name = upload.fields.get("name").trim().to_owned();
     let candidates =
         app.compute(move || read_upload(upload.files(FILES), &upload.options("")?)).await??;
@@ -77,7 +79,9 @@ pub(super) async fn import(
     };
     Ok((
         StatusCode::CREATED,
-        Json(app.import(candidates, &name).await?.into_iter().map(report).collect()),
+        Json(ImportReport {
+            files: app.import(candidates, &name).await?.into_iter().map(report).collect(),
+        }),
     ))
 }
 

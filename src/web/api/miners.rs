@@ -7,7 +7,7 @@ use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::forms::MinerForm;
+use super::forms::{MinerForm, checked};
 use super::{created, work};
 use crate::app::{App, AppError, Ownership, Page, UploadedMiner, Work};
 use crate::experiment::{Failure, LearnerTryout, Outcome, Tried, Tryout};
@@ -18,7 +18,7 @@ use crate::scoring::Assessment;
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;
-use crate::web::upload::{FILES, Upload};
+use crate::web::upload::Upload;
 
 /// One version of a miner.
 #[derive(Serialize, ToSchema)]
@@ -61,7 +61,7 @@ impl From<UploadedMiner> for MinerBody {
     responses((status = 201, description = "The version", body = MinerBody, headers(("Location" = String)))),
 )]
 pub(super) async fn upload_miner(app: App, upload: Upload) -> Result<Response> {
-    upload.check_names(&[FILES, "name", "manifest"], &[])?;
+    let upload = checked::<MinerForm>(upload)?;
     let miner = app.upload_miner(upload.miner_files(), upload.fields.get("name").trim()).await?;
     Ok(created(Work::Miners, miner.id, MinerBody::from(miner)))
 }

@@ -15,6 +15,7 @@ mod forms;
 mod library;
 mod miners;
 mod operation;
+mod queries;
 mod refactorings;
 mod results;
 mod rows;
@@ -24,6 +25,7 @@ mod work;
 
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Json, Router};
@@ -101,7 +103,7 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(covers::cover_chart))
         .routes(routes!(covers::cover_suite))
         .routes(routes!(covers::cover_suite_as_csv))
-        .routes(routes!(covers::replay_suite))
+        .routes(routes!(covers::test_suite))
         .routes(routes!(covers::add_machine))
         .routes(routes!(refactorings::create_refactoring, refactorings::list_refactorings))
         .routes(routes!(refactorings::get_refactoring, refactorings::delete_refactoring))
@@ -136,6 +138,7 @@ pub(super) fn router() -> Router<App> {
     document.components.get_or_insert_default().add_security_scheme("token", token);
     // The crate's own start-up script cannot turn deep links off.
     router
+        .route_layer(from_fn_with_state(queries::Known::of(&document), queries::check))
         .route("/api/docs/index.css", get(Redirect::temporary("/static/api.css")))
         .route("/api/docs/swagger-initializer.js", get(Redirect::temporary("/static/api.js")))
         .merge(SwaggerUi::new("/api/docs").url("/api/v1/openapi.json", document))

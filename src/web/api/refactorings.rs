@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::forms::RefactoringForm;
+use super::forms::{RefactoringForm, checked};
 use super::library::ItemBody;
 use super::{created, work};
 use crate::app::{App, Ownership, Page, Refactoring, Status, Work};
@@ -16,7 +16,7 @@ use crate::refactoring::{Options, Report};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;
-use crate::web::refactoring::{DOCUMENTS, request};
+use crate::web::refactoring::request;
 use crate::web::upload::Upload;
 
 #[derive(Serialize, ToSchema)]
@@ -61,7 +61,7 @@ impl From<Refactoring> for RefactoringBody {
 )]
 pub(super) async fn create_refactoring(app: App, upload: Upload) -> Result<Response> {
     app.writer()?;
-    upload.check_names(&[&DOCUMENTS[..], &["scope"], &Options::FIELDS].concat(), &[])?;
+    let upload = checked::<RefactoringForm>(upload)?;
     let job = app.start_refactoring(request(&upload)?).await?;
     let location = [(LOCATION, format!("/api/v1/refactorings/{}", job.id))];
     Ok((StatusCode::ACCEPTED, location, Json(RefactoringBody::from(job))).into_response())

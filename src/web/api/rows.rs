@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{FromRequestParts, Path, Query};
-use axum::http::request::Parts;
-use axum::response::{IntoResponse, Response};
+use axum::extract::{Path, Query};
+use axum::response::Response;
 use futures_util::stream::try_unfold;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
@@ -16,8 +15,7 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::experiment::{Outcome, Plan, Row};
 use crate::report::{ResultRecord, results_csv};
 use crate::web::body::download;
-use crate::web::error::{Problem, Result};
-use crate::web::fields::Fields;
+use crate::web::error::Result;
 use crate::web::query::PageQuery;
 
 pub(super) const CSV: &str = "text/csv; charset=utf-8";
@@ -41,24 +39,6 @@ pub(super) struct Filter {
     outcome: Option<Outcome>,
     /// Only rows without a score, or only rows with one.
     failed: Option<bool>,
-}
-
-impl<S: Sync> FromRequestParts<S> for Filter {
-    type Rejection = Response;
-
-    /// A misspelt filter would otherwise let every row through.
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> std::result::Result<Self, Response> {
-        const FILTERS: [&str; 7] =
-            ["class", "strategy", "traces", "miner", "measure", "outcome", "failed"];
-        let fields = Fields::parse(parts.uri.query().unwrap_or_default().as_bytes());
-        if let Some(name) =
-            fields.names().find(|it| !FILTERS.contains(it) && !["cursor", "limit"].contains(it))
-        {
-            let message = format!("there is no such filter; rows have {}", FILTERS.join(", "));
-            return Err(Problem::from(Diagnostic::new(message).in_field(name)).into_response());
-        }
-        Query::try_from_uri(&parts.uri).map(|query| query.0).map_err(IntoResponse::into_response)
-    }
 }
 
 impl Filter {
@@ -122,7 +102,7 @@ pub(super) async fn results(
     app: App,
     Path(id): Path<i64>,
     Query(query): Query<PageQuery>,
-    filter: Filter,
+    Query(filter): Query<Filter>,
 ) -> Result<Json<Page<ResultRecord>>> {
     let experiment = app.experiment(id).await?;
     let (plan, first, limit) =
@@ -161,7 +141,7 @@ pub(super) async fn results(
 pub(super) async fn results_as_csv(
     app: App,
     Path(id): Path<i64>,
-    filter: Filter,
+    Query(filter): Query<Filter>,
 ) -> Result<Response> {
     let write: Writer =
         |experiment, plan, rows, is_first| results_csv(plan, experiment.versions, rows, is_first);
@@ -177,7 +157,7 @@ pub(super) async fn results_as_csv(
 pub(super) async fn results_as_lines(
     app: App,
     Path(id): Path<i64>,
-    filter: Filter,
+    Query(filter): Query<Filter>,
 ) -> Result<Response> {
     let body = streamed(vec![app.experiment(id).await?], filter, json_lines, app)?;
     Ok(download(&format!("experiment-{id}-results.jsonl"), JSON_LINES, body))

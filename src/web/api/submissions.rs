@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::forms::SubmissionForm;
+use super::forms::{SubmissionForm, checked};
 use super::{created, work};
 use crate::app::{App, Ownership, Page, Report, Status, Submission, Work};
 use crate::challenge::{Entry, Standing};
@@ -119,7 +119,7 @@ impl From<Report> for ReportBody {
     responses((status = 201, description = "The scores, with a report on each file", body = ReportBody, headers(("Location" = String)))),
 )]
 pub(super) async fn submit(app: App, Path(id): Path<i64>, upload: Upload) -> Result<Response> {
-    upload.check_names(&[FILES, "name", "publish"], &[""])?;
+    let upload = checked::<SubmissionForm>(upload)?;
     let (name, publish) = (
         upload.fields.get("name").trim(),
         upload.fields.number_or("publish", "true or false", false)?,

@@ -9,7 +9,8 @@ use super::drawing::Drawing;
 use super::form::Form;
 use super::wording;
 use super::work::to_page;
-use crate::app::{App, CoverJob, Replayed, Status, Work};
+use crate::app::{App, CoverJob, Status, Work};
+use crate::cover::SuiteReport;
 use crate::cover::{Front, Suite, Summary};
 use crate::eventb::Step;
 use crate::report::Marks;
@@ -27,7 +28,7 @@ struct CoverPage {
     job: CoverJob,
     form: Form,
     shown: Option<Shown>,
-    replayed: Option<Replayed>,
+    replayed: Option<SuiteReport>,
     live: Vec<String>,
 }
 
@@ -63,7 +64,7 @@ pub(super) async fn page(
     app: &App,
     id: i64,
     form: Form,
-    replayed: Option<Replayed>,
+    replayed: Option<SuiteReport>,
 ) -> Result<Response> {
     let (job, mut shown) = (app.cover(id).await?, None);
     if job.status == Status::Done {
@@ -95,7 +96,12 @@ pub(super) async fn page(
 
 pub(super) async fn replay(app: App, Path(id): Path<i64>, fields: Fields) -> Result<Response> {
     let job = app.cover(id).await?;
-    match app.replay_suite(&job, &fields.get("suite").parse()?, fields.get("system")).await {
+    let tested = async {
+        let suite = app.cover_result(&job).await?.suite(&fields.get("suite").parse()?);
+        let suite = suite.map_err(|error| error.in_field("suite"))?;
+        app.test_suite(&job, suite, fields.get("system")).await
+    };
+    match tested.await {
         Ok(replayed) => page(&app, id, Form::new(fields), Some(replayed)).await,
         Err(error) => page(&app, id, Form::refused(fields, error)?, None).await,
     }

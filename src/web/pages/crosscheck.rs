@@ -18,7 +18,8 @@ use crate::experiment::MACHINES;
 use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE, LEARNERS, ORACLES};
 use crate::parameters::Kind;
 use crate::report::crosscheck as words;
-use crate::web::crosscheck::{self, Outcome, SOURCES};
+use crate::web::crosscheck::{self, Outcome};
+use crate::web::equivalence::SOURCES;
 use crate::web::error::Result;
 
 #[derive(Template, WebTemplate)]
@@ -33,7 +34,7 @@ struct CrosscheckPage {
 
 impl CrosscheckPage {
     fn has_options(&self) -> bool {
-        let options = ["learner", "oracle", "seed", "inputs", "shared_inputs", "stages"];
+        let options = ["learner", "oracle", "seed", "input", "shared_inputs", "stages"];
         let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
         options.into_iter().any(is_set)
     }

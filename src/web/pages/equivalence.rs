@@ -15,7 +15,7 @@ use super::wording;
 use crate::app::{App, Item};
 use crate::report::equivalence::difference_dot;
 use crate::web::body::download;
-use crate::web::equivalence::{self, Outcome, SOURCES};
+use crate::web::equivalence::{self, Outcome, SOURCES, library_id};
 use crate::web::error::Result;
 
 #[derive(Template, WebTemplate)]
@@ -64,10 +64,10 @@ pub(super) async fn show(
         return Ok(download("difference.dot", "text/plain; charset=utf-8", dot));
     }
     if let Some(id) = wanted.item {
-        form.fields.add(SOURCES[0].item, app.item(id).await?.id);
+        form.fields.add(SOURCES[0].system, format!("library:{}", app.item(id).await?.id));
     }
     let mut items = app.items(None, ITEMS_OFFERED).await?.items;
-    for id in SOURCES.iter().filter_map(|source| form.get(source.item).parse().ok()) {
+    for id in SOURCES.iter().filter_map(|source| library_id(form.get(source.system))) {
         if !items.iter().any(|item| item.id == id) {
             items.extend(app.item(id).await.ok());
         }

@@ -45,5 +45,5 @@ pub(super) async fn retry(app: App, Path(id): Path<i64>) -> Result<Redirect> {
 }
 
 pub(super) async fn run_again(app: App, Path(id): Path<i64>) -> Result<Redirect> {
-    Ok(to_results(&app.run_again(id).await?))
+    Ok(to_results(&app.run_again(id, None).await?))
 }

@@ -28,7 +28,7 @@ pub(super) async fn show(app: App) -> Result<Response> {
 }
 
 pub(super) async fn start(app: App, upload: Upload) -> Result<Response> {
-    match app.replay(upload.files(FILES), upload.fields.has("run_programs", "true")).await {
+    match app.replay(upload.files(FILES), upload.fields.has("run_programs", "true"), None).await {
         Ok(experiment) => Ok(to_results(&experiment).into_response()),
         Err(error) => Ok(page(&app, Form::refused(upload.fields, error)?)),
     }

@@ -42,7 +42,7 @@ fn the_three_loops_go_on_from_a_saved_table() {
     let shell = shell();
     let first = shell.json(&format!("{M0} --bound 4 --out first --suite event --json"));
     assert_eq!(sizes(&first), json!([7, 30]));
-    assert_eq!(shell.json("inspect first/cover.dot --json")["states"], 6);
+    assert_eq!(shell.json("inspect first/model.dot --json")["states"], 6);
     assert_eq!(
         records(&shell.read("first/tests.csv")).iter().filter(|row| row["step"] == "0").count(),
         2
@@ -179,7 +179,7 @@ fn a_machine_is_a_system_for_miners_and_for_the_cover_learner() {
     shell.write("miners.toml", "systems = ['b.eventb']\nprograms = 2\nminers = ['pta']");
     shell.ok("run miners.toml --out mined");
     assert!(records(&shell.read("mined/results.csv")).iter().all(|row| row["precision"] == "1.0"));
-    shell.ok("cover b.eventb --machine M0 --set TC=2 --system m0.json");
+    shell.ok("cover b.eventb --machine M0 --set TC=2 --system-out m0.json");
     shell.write("learners.toml", "systems = ['m0.json']\nprograms = 1\nlearners = ['cover']\noracles = ['bounded:length=4', 'perfect']");
     shell.ok("run learners.toml --out learned");
     let [bounded, whole] = &records(&shell.read("learned/results.csv"))[..] else { panic!() };

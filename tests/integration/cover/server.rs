@@ -45,13 +45,13 @@ fn the_api_learns_goes_on_exports_and_replays() {
         .get(&format!("{ROUTE}/1/suites/event-9/tests.csv"))
         .expect(404, "there are conformance, event-1");
     server.get(&format!("{ROUTE}/1/pareto/state?format=pdf")).expect(200, "%PDF");
-    let replay = |query| server.post(&format!("{ROUTE}/1/suites/conformance/replay{query}"), "");
+    let replay = |query| server.post(&format!("{ROUTE}/1/suites/conformance/test{query}"), "");
     assert_eq!(
         replay("").json(),
-        json!({"tests": first["result"]["tests"], "failed": [], "warnings": []})
+        json!({"system": "M0", "tests": first["result"]["tests"], "failures": [], "warnings": []})
     );
     replay("?system=M1").expect(200, "checked is false");
-    replay("?system=live:craft").expect(404, "names them with --live");
+    replay("?system=live:craft").expect(422, "names them with --live");
     server.post(&format!("{ROUTE}/1/library"), "").expect(201, "all feasible sequences of M0");
     let rows =
         server.results(&server.submit("systems = ['library:1']\nprograms = 1\nminers = ['pta']"));

@@ -14,14 +14,15 @@ fn files_and_library_items_give_what_the_shell_gives() {
     let mut expected: Value = crate::support::printed(&shell.stdout);
     expected["dot"] = server.workspace.read("d.dot").into();
     let item = server.add_item("new.dot", &new)["id"].to_string();
-    for b in [("b:new.dot", new.as_bytes()), ("b_item", item.as_bytes())] {
+    let system = format!("library:{item}");
+    for b in [("b:new.dot", new.as_bytes()), ("b_system", system.as_bytes())] {
         let parts = [("a:old.dot", OLD.as_bytes()), b];
         assert_eq!(server.upload(ROUTE, &parts).expect(200, "").json(), expected);
         let page = server.upload("/equivalence", &parts).header("location").to_owned();
         server.get(&page).expect(200, "A shortest counterexample has 3 inputs");
         assert_eq!(expected["dot"], server.get(&format!("{page}&diagram=true")).text);
     }
-    let as_traces = format!("{ROUTE}?a_item={item}&b_item={item}&a-kind=fsa&b-kind=fsa");
+    let as_traces = format!("{ROUTE}?a_system={system}&b_system={system}&a-kind=fsa&b-kind=fsa");
     assert_eq!(server.post(&as_traces, "").expect(200, "").json()["kind"], "fsa");
     server
         .get(&format!("/api/v1/library/{item}/as/mcrl2"))
@@ -31,14 +32,14 @@ fn files_and_library_items_give_what_the_shell_gives() {
 #[test]
 fn an_error_names_its_field() {
     let server = Server::start();
-    let log = server.add_item("log", "open close\n")["id"].to_string();
+    let log = format!("library:{}", server.add_item("log", "open close\n")["id"]);
     let a = ("a:old.dot", OLD.as_bytes());
     for (part, field, message) in [
         (("map", &b""[..]), json!("b"), "choose one file, or a library item"),
         (("b:b.dot", b"digraph {\n\na -> "), json!("b"), "line 3"),
         (("b:b.dot", FILE_PROTOCOL.as_bytes()), Value::Null, "B is an automaton"),
-        (("b_item", log.as_bytes()), json!("b_item"), "reads as traces"),
-        (("b_item", b"77"), json!("b_item"), "there is no library item"),
+        (("b_system", log.as_bytes()), json!("b_system"), "reads as traces"),
+        (("b_system", b"library:77"), json!("b_system"), "there is no library item"),
         (("shared_inputs", b"yes"), json!("shared_inputs"), "`true` or `false`"),
     ] {
         assert_eq!(server.upload(ROUTE, &[a, part]).expect(422, message).json()["field"], field);
@@ -46,7 +47,7 @@ fn an_error_names_its_field() {
             .get(server.upload("/equivalence", &[a, part]).header("location"))
             .expect(422, message);
     }
-    server.upload(ROUTE, &[a, ("a_item", log.as_bytes())]).expect(422, "give either");
+    server.upload(ROUTE, &[a, ("a_system", log.as_bytes())]).expect(422, "give either");
 }
 
 #[test]

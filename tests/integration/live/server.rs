@@ -107,14 +107,14 @@ fn an_error_names_its_field() {
     let fsa = format!("library:{}", server.add_item("fsa", FILE_PROTOCOL)["id"]);
     let (a, b) = (("a:a.dot", dot(OLD)), ("b:b.dot", dot(NEW)));
     for (parts, field, message) in [
-        ([("seed", ""); 2], "b", "choose a system, or one file"),
+        ([("seed", ""), ("stages", "")], "b", "choose a system, or one file"),
         ([("b:b.dot", FILE_PROTOCOL), ("seed", "")], "b", "has no outputs"),
         ([("b_system", &fsa), ("seed", "")], "b_system", "has no outputs"),
         ([("b_system", "library:77"), ("seed", "")], "b_system", "there is no library item"),
         ([("b_system", "example:x"), ("seed", "")], "b_system", "there is no example"),
         ([b, ("learner", "x")], "learner", "there is no learner"),
         ([b, ("stages", "9")], "stages", "from 1 to 5"),
-        ([b, ("inputs", "done\njump")], "inputs", "no input `jump`"),
+        ([b, ("input", "done\njump")], "input", "no input `jump`"),
     ] {
         let parts = [a, parts[0], parts[1]].map(|(name, text)| (name, text.as_bytes()));
         assert_eq!(server.upload(ROUTE, &parts).expect(422, message).json()["field"], field);
@@ -145,7 +145,7 @@ fn from_the_example_to_a_live_system_against_a_file() {
     browser.click("#systems button");
     browser.wait_for_text("#counterexample .differs", "<b>reboot</b>");
     assert_eq!(browser.evaluate("document.querySelectorAll('main b').length"), Value::from(0));
-    browser.fill("#inputs", "button\ndone\nmains_lost");
+    browser.fill("#input", "button\ndone\nmains_lost");
     browser.click("#systems button");
     browser.wait_for_text("#verdict", "agree on 3 chosen inputs");
     browser.inspect("crosscheck-agree");

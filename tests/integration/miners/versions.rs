@@ -21,6 +21,8 @@ fn a_name_means_the_last_upload_and_an_experiment_keeps_its_version() {
     server.send("DELETE", "/api/v1/miners/1", &[], "").expect(204, "");
     server.get("/api/v1/experiments/2/trials/0/model.dot").expect(200, "digraph");
     server.get("/api/v1/experiments/2/spec.toml").expect(200, first["miner"].as_str().unwrap());
+    let again = server.post("/api/v1/experiments/2/run-again", "").expect(202, "");
+    assert!(server.results(again.header("location")).contains(first["miner"].as_str().unwrap()));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn bad_input_is_refused_with_its_cause() {
 #[test]
 fn a_specification_is_a_system_for_miners() {
     let shell = shell("inline-method");
-    shell.ok("refactor after.tex after.tex --scope 1 --system one.dot");
+    shell.ok("refactor after.tex after.tex --scope 1 --system-out one.dot");
     assert_eq!(shell.json("inspect one.dot --json")["states"], 3);
     shell.write("miners.toml", "systems = ['after.tex']\nprograms = 2\nminers = ['pta']");
     shell.ok("run miners.toml --out mined");

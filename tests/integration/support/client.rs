@@ -118,7 +118,7 @@ impl Client {
     /// Adds a file to the library, and gives its item.
     pub fn add_item(&self, name: &str, text: &str) -> Value {
         let reply = self.upload("/api/v1/library", &[(&format!("files:{name}"), text.as_bytes())]);
-        reply.expect(201, "").json()[0]["item"].take()
+        reply.expect(201, "").json()["files"][0]["item"].take()
     }
 
     /// Uploads a miner that is one file, and gives its version.
