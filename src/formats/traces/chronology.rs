@@ -54,20 +54,15 @@ pub(super) fn in_order(
     let is_moved = |(case, trace): &(&Vec<Event>, &Vec<Symbol>)| {
         !case.iter().map(|event| &event.symbol).eq(trace.iter())
     };
-    let mut moved = 0;
-    for (case, _) in cases.iter().zip(&traces).filter(is_moved) {
-        let timed = Vec::from_iter(case.iter().filter_map(|it| Some((it.time?, it.line))));
-        for step in timed.windows(2) {
-            let [(from, before), (to, line)] = [step[0], step[1]];
-            if let Some(lacking) = from.may_wrap_to(to) {
-                let message = format!(
-                    "with no {lacking}, this time could be before or after that on line {before}; \
-                     add the {lacking}, or set the option `time` to `none` to keep the order of the rows"
-                );
-                return fault(message, line);
-            }
-        }
-        moved += 1;
+    let moved = cases.iter().zip(&traces).filter(is_moved).count();
+    // In a log that runs backwards, it is the case that passes midnight that seems in order.
+    if moved > 0 {
+        cases.iter().try_for_each(|case| check_wraps(case))?;
+    }
+    if Direction::of(&keyed(cases, orders[0])) == Direction::Unclear {
+        let warning = "times fall in a few cases and rise in none; events with one time kept the \
+                       order of their rows, so reverse the file if it starts with the newest";
+        warnings.push(warning.to_owned());
     }
     if moved > 0 {
         warnings.push(format!(
@@ -79,8 +74,26 @@ pub(super) fn in_order(
     Ok(traces)
 }
 
-fn sorted(cases: &[Vec<Event>], order: DateOrder) -> Vec<Vec<Symbol>> {
-    let keyed = |case: &Vec<Event>| -> Vec<_> {
+fn check_wraps(case: &[Event]) -> Result<(), Diagnostic> {
+    let timed = Vec::from_iter(case.iter().filter_map(|it| Some((it.time?, it.line))));
+    for step in timed.windows(2) {
+        let [(from, before), (to, line)] = [step[0], step[1]];
+        if let Some(lacking) = from.may_wrap_to(to) {
+            let message = format!(
+                "with no {lacking}, this time could be before or after that on line {before}; \
+                 add the {lacking}, or set the option `time` to `none` to keep the order of the rows"
+            );
+            return Err(Diagnostic::new(message).on_line(line));
+        }
+    }
+    Ok(())
+}
+
+/// A case's events, each with what to sort it by.
+type Keyed = Vec<(Option<i128>, Symbol)>;
+
+fn keyed(cases: &[Vec<Event>], order: DateOrder) -> Vec<Keyed> {
+    let keyed = |case: &Vec<Event>| {
         // An event with no time stays next to the one before it.
         let key = |event: &Event| event.time?.key(order);
         let mut last = case.iter().find_map(key);
@@ -90,15 +103,37 @@ fn sorted(cases: &[Vec<Event>], order: DateOrder) -> Vec<Vec<Symbol>> {
         });
         keys.collect()
     };
-    let cases: Vec<_> = cases.iter().map(keyed).collect();
-    let having = |is_step: fn(Ordering) -> bool| {
-        cases.iter().filter(|case| case.windows(2).any(|s| is_step(s[0].0.cmp(&s[1].0)))).count()
-    };
-    // Where the newest row comes first, so does the later of two with one time.
-    let is_newest_first =
-        having(Ordering::is_lt) == 0 && 2 * having(Ordering::is_gt) >= having(|_| true);
-    let sort = |mut case: Vec<(Option<i128>, Symbol)>| {
-        if is_newest_first {
+    cases.iter().map(keyed).collect()
+}
+
+/// How the rows of a log run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    OldestFirst,
+    NewestFirst,
+    Unclear,
+}
+
+impl Direction {
+    fn of(cases: &[Keyed]) -> Self {
+        let having = |is_step: fn(Ordering) -> bool| {
+            let has_step = |case: &&Keyed| case.windows(2).any(|s| is_step(s[0].0.cmp(&s[1].0)));
+            cases.iter().filter(has_step).count()
+        };
+        match (having(Ordering::is_lt), having(Ordering::is_gt)) {
+            (1.., _) | (_, 0) => Self::OldestFirst,
+            (_, falling) if 2 * falling >= having(|_| true) => Self::NewestFirst,
+            _ => Self::Unclear,
+        }
+    }
+}
+
+fn sorted(cases: &[Vec<Event>], order: DateOrder) -> Vec<Vec<Symbol>> {
+    let cases = keyed(cases, order);
+    let direction = Direction::of(&cases);
+    let sort = |mut case: Keyed| {
+        // Where the newest row comes first, so does the later of two with one time.
+        if direction == Direction::NewestFirst {
             case.reverse();
         }
         case.sort_by_key(|&(key, _)| key);

@@ -74,7 +74,7 @@ fn events_are_put_in_the_order_of_their_times() {
 #[test]
 fn one_case_that_runs_backwards_does_not_turn_the_others() {
     let file = "case,activity,time\n1,a,5\n1,b,5\n2,a,6\n2,b,6\n3,b,8\n3,a,7\n";
-    reads(file, &[], "+a,b +a,b +a,b", &[GUESSED, "sorted the events of 1 case"]);
+    reads(file, &[], "+a,b +a,b +a,b", &[GUESSED, "rise in none", "sorted the events of 1 case"]);
 }
 
 #[test]
@@ -82,6 +82,7 @@ fn midnight_and_new_year_are_not_guessed() {
     let log = |first: &str, next: &str| format!("case,activity,time\n1,a,{first}\n1,b,{next}\n");
     refused(log("23:59", "00:01"), &[], &["line 3", "with no date"]);
     refused(log("Dec 31 23:59", "Jan 1 00:01"), &[], &["line 3", "with no year"]);
+    refused(log("00:10", "23:55") + "2,a,10:10\n2,b,10:00\n", &[], &["line 3", "with no date"]);
     reads(log("00:01", "23:59"), &[], "+a,b", &[GUESSED]);
     reads(log("Feb 1 00:01", "Jan 31 23:59"), &[], "+b,a", &[GUESSED, "sorted"]);
 }
