@@ -6,7 +6,7 @@ use super::{App, AppError, Experiment, Result, Work};
 use crate::archive::NamedFile;
 use crate::bundle::{Bundle, Inputs, Replay, Verdict};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{Plan, Supplied};
+use crate::experiment::{Plan, Supplied, content_hash};
 use crate::external::{External, MinerInfo, Version};
 use crate::report::results_csv;
 use crate::store::NewReplay;
@@ -135,7 +135,10 @@ impl App {
             Ok(Checked { plan, contents, other_bytes: bytes })
         };
         let checked = self.compute(check).await?.map_err(in_bundle)?;
-        self.queue(&checked, owner, idempotency_key, Some(&replay)).await
+        // Bundles with one spec may hold other numbers, and each needs its own verdict.
+        let key =
+            idempotency_key.map(|key| format!("{key}\nreplay {}", content_hash(&replay.bundle)));
+        self.queue(&checked, owner, key.as_deref(), Some(&replay)).await
     }
 
     pub async fn replaying(&self, experiment: &Experiment) -> Result<Replaying> {

@@ -152,7 +152,10 @@ impl App {
         let experiment = self.experiment(id).await?;
         let is_own = scope.owns(&experiment.ownership);
         let private = |name: &str| {
-            AppError::Conflict(format!("{} is not published; edit a copy instead", quoted(name)))
+            AppError::Conflict(format!(
+                "{} is private or deleted; edit a copy instead",
+                quoted(name)
+            ))
         };
         for system in &experiment.systems {
             if !is_own && !self.store.shows_content(&system.hash, scope).await? {
@@ -162,7 +165,7 @@ impl App {
         let Makings { spec, systems, miners } = self.store.makings(&experiment).await?;
         let (mut described, mut other_bytes) = (Vec::new(), 0);
         for (MinerInfo { written, version, .. }, zip) in miners {
-            if !is_own && self.visible_version(&version).await?.is_none() {
+            if !scope.everyone && self.visible_version(&version).await?.is_none() {
                 return Err(private(&version.full_name()));
             }
             let confinement = self.confinement_for(&written, &version, "miners".to_owned()).await?;
@@ -179,7 +182,8 @@ impl App {
                 other_bytes,
             })
         };
-        self.queue(&self.compute(check).await??, owner, idempotency_key, None).await
+        let key = idempotency_key.map(|key| format!("{key}\nagain {id}"));
+        self.queue(&self.compute(check).await??, owner, key.as_deref(), None).await
     }
 
     /// Checks a spec as far as can be done at once, without loading its systems.

@@ -17,7 +17,7 @@ use crate::store::Location;
 
 #[derive(Args)]
 pub(super) struct StoreFlags {
-    /// The folder for the SQLite database, which is created if it is missing [default: minerbench-data]
+    /// The folder for the SQLite database; `serve`, `restore` and `user add` create it [default: minerbench-data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Use PostgreSQL instead: postgres://USER:PASSWORD@HOST/DATABASE. Without either flag,

@@ -157,6 +157,6 @@ pub(super) fn about_system(index: usize, name: &str, error: &Diagnostic) -> Diag
 }
 
 /// The SHA-256 of stored content, in hexadecimal.
-pub fn content_hash(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))
+pub fn content_hash(content: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(content))
 }

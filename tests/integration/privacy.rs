@@ -298,7 +298,7 @@ fn only_an_owner_alters_results_and_others_run_again_what_is_published() {
     }
     let key = [("Idempotency-Key", "once")];
     let again = || administrator.send("POST", &format!("{experiment}/run-again"), &key, "");
-    again().expect(409, "is not published");
+    again().expect(409, "is private or deleted");
     owner.post("/api/v1/library/1/publish", "").expect(204, "");
     assert_eq!(again().expect(202, "").json()["id"], again().json()["id"]);
     owner.send("DELETE", "/api/v1/library/1", &[], "").expect(204, "");

@@ -183,7 +183,11 @@ form_schema!(
             "A Python script, a jar, a Linux program or a zip, with any other files that it needs"
         ),
         ("name", Shape::Text, "Instead of the manifest's, or the program's"),
-        ("manifest", Shape::Text, "The text of `miner.toml`, if it is not among the files"),
+        (
+            "manifest",
+            Shape::OptionalFile,
+            "`miner.toml` as a file or as text, if it is not among the files"
+        ),
     ],
     []
 );
