@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::label::{is_invisible, plain};
+use super::label::{is_invisible, is_one_of, plain};
 use super::lexer::{Id, Lexer, Token};
 use crate::diagnostic::Diagnostic;
 use crate::formats::draft::too_many;
@@ -19,6 +19,7 @@ pub(super) struct Attributes<'a> {
     pub shape: Option<Id<'a>>,
     pub style: Option<Id<'a>>,
     pub peripheries: Option<Id<'a>>,
+    pub dir: Option<Id<'a>>,
     /// Our own graph attribute, which says what the file holds.
     pub automaton: Option<Id<'a>>,
 }
@@ -36,6 +37,8 @@ pub(super) struct Arrow {
     /// An index into the drawing's labels.
     pub label: u32,
     pub is_invisible: bool,
+    /// Whether Graphviz draws an arrowhead at its source.
+    pub points_back: bool,
     /// Where its statement starts.
     pub offset: usize,
 }
@@ -93,6 +96,7 @@ struct Scope<'a> {
 struct EdgeLook {
     label: u32,
     is_invisible: bool,
+    points_back: bool,
 }
 
 struct Parser<'a> {
@@ -165,8 +169,14 @@ impl<'a> Parser<'a> {
                 return Err(self.lexer.error(too_many(MAX_TRANSITIONS, "edges").message));
             }
             for &source in &members[sources] {
-                let arrow =
-                    |&target: &u32| Arrow { source, target, label: 0, is_invisible: false, offset };
+                let arrow = |&target: &u32| Arrow {
+                    source,
+                    target,
+                    label: 0,
+                    is_invisible: false,
+                    points_back: false,
+                    offset,
+                };
                 self.drawing.arrows.extend(members[targets.clone()].iter().map(arrow));
             }
             sources = targets;
@@ -179,6 +189,7 @@ impl<'a> Parser<'a> {
                 self.drawing.arrows[first_arrow..].iter_mut().filter(|a| a.offset == offset)
             {
                 (arrow.label, arrow.is_invisible) = (look.label, look.is_invisible);
+                arrow.points_back = look.points_back;
             }
         } else {
             for &node in &members[sources] {
@@ -234,6 +245,9 @@ impl<'a> Parser<'a> {
         EdgeLook {
             label: own.label.map_or(default.label, |label| self.label_number(label)),
             is_invisible: own.style.map_or(default.is_invisible, |_| is_invisible(own.style)),
+            points_back: own
+                .dir
+                .map_or(default.points_back, |_| is_one_of(own.dir, &["back", "both"])),
         }
     }
 
@@ -294,6 +308,7 @@ fn set<'a>(attributes: &mut Attributes<'a>, key: Id, value: Id<'a>) {
         "shape" => &mut attributes.shape,
         "style" => &mut attributes.style,
         "peripheries" => &mut attributes.peripheries,
+        "dir" => &mut attributes.dir,
         "automaton" => &mut attributes.automaton,
         _ => return,
     };

@@ -59,7 +59,25 @@ impl<'a> Sketch<'a> {
         let mut is_marker = is_marker.into_iter();
         nodes.retain(|_| is_marker.next() == Some(false));
         let labels = texts.into_iter().zip(is_used).map(|(text, used)| used.then_some(text));
-        Self { text, nodes, arrows, spellings, labels: labels.collect(), marked }
+        let sketch = Self { text, nodes, arrows, spellings, labels: labels.collect(), marked };
+        sketch.note_arrowheads(warnings);
+        sketch
+    }
+
+    /// `dir` may only steer the layout, or may turn the transition round: the file does not say.
+    fn note_arrowheads(&self, warnings: &mut Vec<String>) {
+        let mut turned = self.arrows.iter().filter(|a| a.points_back && a.source != a.target);
+        if let Some(first) = turned.next() {
+            let edges = counted(1 + turned.count(), "edge");
+            let [from, to] = self.quoted_ends(first);
+            warnings.push(format!(
+                "ignored `dir` on {edges}: the one written from {from} to {to} leads only that way"
+            ));
+        }
+    }
+
+    fn quoted_ends(&self, arrow: &Arrow) -> [String; 2] {
+        [arrow.source, arrow.target].map(|state| quoted(&self.nodes[state as usize].name))
     }
 
     /// A model with these states and no transitions yet.
@@ -104,7 +122,7 @@ impl<'a> Sketch<'a> {
     }
 
     pub fn fault(&self, arrow: &Arrow, what: &str) -> Diagnostic {
-        let [from, to] = [arrow.source, arrow.target].map(|s| quoted(&self.nodes[s as usize].name));
+        let [from, to] = self.quoted_ends(arrow);
         Diagnostic::new(format!("the edge from {from} to {to} {what}"))
             .at_offset(self.text, arrow.offset)
     }

@@ -305,6 +305,17 @@ fn invisible_edges_are_no_transitions() {
 }
 
 #[test]
+fn an_edge_drawn_against_its_direction_is_read_as_written_with_a_warning() {
+    let file = |edges: &str| dot(&format!("q [shape=doublecircle]; {edges}"));
+    let warning = "ignored `dir` on 1 edge: the one written from `p` to `q`";
+    for edges in ["p -> q [label=a, dir=back]", "edge [dir=\"both\"]; p -> q [label=a]"] {
+        reads(file(edges), &[], "fsa >0 !1 0[a]1", &[warning]);
+    }
+    reads(file("edge [dir=back]; p -> q [label=a, dir=forward]"), &[], "fsa >0 !1 0[a]1", &[]);
+    reads(file("p -> q [label=a]; q -> q [label=b, dir=back]"), &[], "fsa >0 !1 0[a]1 1[b]1", &[]);
+}
+
+#[test]
 fn an_unescaped_quote_is_named_as_the_cause() {
     refused(dot(r#"p -> p [label="say "x""]"#), &[], &["line 3", "a quote inside a label"]);
 }
