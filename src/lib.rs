@@ -31,70 +31,58 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "internals"), warn(missing_docs, unnameable_types))]
 
-mod app;
-mod archive;
-mod automata;
-mod budget;
-mod bundle;
-mod challenge;
+mod base;
+mod benchmark;
 mod cli;
-mod cover;
-mod crosscheck;
-mod diagnostic;
-mod equivalence;
-mod eventb;
-mod experiment;
-mod explorer;
-mod external;
-mod formats;
-mod grammar;
-mod jobs;
+mod formal;
 mod learning;
-mod live;
-mod logic;
-mod miners;
-mod parameters;
-mod programs;
-mod random;
-mod refactoring;
-mod remote;
-mod report;
-mod sandbox;
-mod scoring;
-mod spreadsheet;
-mod stats;
-mod store;
+mod mining;
+mod models;
+mod processes;
+mod server;
 mod web;
-mod zed;
 
-pub use automata::{
-    Alphabet, Dfa, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, TraceSet, Transition, Words,
-};
-pub use budget::{Budget, Cancellation, Exhausted};
+pub use base::budget::{Budget, Cancellation, Exhausted};
+pub use base::diagnostic::Diagnostic;
+pub use base::parameters::Choice;
+pub use base::random::{Seed, Stream};
+pub use base::stats::Interval;
 pub use cli::main;
-pub use diagnostic::Diagnostic;
-pub use equivalence::{CompareError, Comparison, Model, Options as CompareOptions, compare};
-pub use formats::{Content, ReadOptions, Reading, Target, read, write};
 pub use learning::{
     Adapter, Assurance, Cost, LearnError, LearnOptions, Report as LearnReport, learn,
 };
-pub use miners::{MineError, Miner, choose as choose_miner};
-pub use parameters::Choice;
-pub use programs::{Class, GENERATOR_VERSION, GenerateError, Sampling, System};
-pub use random::{Seed, Stream};
-pub use scoring::{
+pub use mining::miners::{MineError, Miner, choose as choose_miner};
+pub use mining::programs::{Class, GENERATOR_VERSION, GenerateError, Sampling, System};
+pub use mining::scoring::{
     Assessment, LengthScore, Measure, SCORER_VERSION, Score, UnsharedLabels, WrongTrace,
     WrongTraces, assess,
 };
-pub use stats::Interval;
+pub use models::automata::{
+    Alphabet, Dfa, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, TraceSet, Transition, Words,
+};
+pub use models::equivalence::{
+    CompareError, Comparison, Model, Options as CompareOptions, compare,
+};
+pub use models::formats::{Content, ReadOptions, Reading, Target, read, write};
 
 /// What the project's own tests, benchmarks and fuzz targets reach into. It may change in any release.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
     macro_rules! open {
-        ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
+        ($folder:ident: $($module:ident)*) => {
+            $(pub mod $module { pub use crate::$folder::$module::*; })*
+        };
     }
 
-    open!(archive budget cover eventb experiment external formats learning live miners programs refactoring sandbox scoring stats);
+    open!(base: archive budget stats);
+    open!(models: formats);
+    open!(mining: miners programs scoring);
+    open!(processes: external live sandbox);
+    open!(formal: cover eventb refactoring);
+    open!(benchmark: experiment);
+
+    pub mod learning {
+        pub use crate::learning::*;
+    }
 }

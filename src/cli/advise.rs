@@ -5,7 +5,7 @@ use clap::Args;
 use super::output::{print, print_json, warn};
 use super::results::{Results, as_flag};
 use super::{Result, Stop};
-use crate::report::comparison::{Advice, Question};
+use crate::benchmark::report::comparison::{Advice, Question};
 
 #[derive(Args)]
 pub(super) struct Advise {

@@ -7,8 +7,8 @@ use clap::Args;
 use super::Result;
 use super::output::{print, warn};
 use super::service::{StoreFlags, block_on};
-use crate::diagnostic::{Diagnostic, counted};
-use crate::store::{self, Copied};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::server::store::{self, Copied};
 
 #[derive(Args)]
 pub(super) struct Backup {

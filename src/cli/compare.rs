@@ -7,9 +7,9 @@ use clap::Args;
 use super::options::{LimitFlags, ReadFlags, Role, label_map, propose_map};
 use super::output::{print, print_json, protect_input, spinner, warn, write_file};
 use super::{Result, Stop};
-use crate::equivalence::{CompareError, Options};
-use crate::formats::{Applies, Compared, LabelMap, Reading, compare_readings};
-use crate::report::equivalence::{comparison_text, difference_dot};
+use crate::benchmark::report::equivalence::{comparison_text, difference_dot};
+use crate::models::equivalence::{CompareError, Options};
+use crate::models::formats::{Applies, Compared, LabelMap, Reading, compare_readings};
 
 #[derive(Args)]
 #[command(after_help = "Exit status: 0 equivalent; 1 different; 2 bad input; 3 undecided.")]

@@ -7,7 +7,7 @@ use clap::Args;
 use super::Result;
 use super::options::ReadFlags;
 use super::output::{print, protect_input, warn, write_file};
-use crate::formats::Target;
+use crate::models::formats::Target;
 
 #[derive(Args)]
 pub(super) struct Convert {

@@ -9,13 +9,13 @@ use super::out_folder::OutFolder;
 use super::output::{check_writable, print, print_json, protect_input, spinner, warn};
 use super::systems::write_system;
 use super::{Result, Stop};
-use crate::cover::{self, Coverage, Request, SuiteName, Table};
-use crate::diagnostic::Diagnostic;
-use crate::eventb::{ModelError, Project, Scope};
-use crate::formats::{self, MAX_FILE_BYTES, dot};
-use crate::report::charts::Size;
-use crate::report::charts::pareto;
-use crate::report::cover::{cautions, cover_text};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::charts::Size;
+use crate::benchmark::report::charts::pareto;
+use crate::formal::cover::wording::{cautions, cover_text};
+use crate::formal::cover::{self, Coverage, Request, SuiteName, Table};
+use crate::formal::eventb::{ModelError, Project, Scope};
+use crate::models::formats::{self, MAX_FILE_BYTES, dot};
 
 const TABLE_FILE: &str = "table.json";
 

@@ -12,14 +12,14 @@ use super::subjects::{
     DEFAULT_MEGABYTES, DEFAULT_SECONDS, LiveFlags, learning_spinner, methods_help,
 };
 use super::{Result, Stop};
-use crate::crosscheck::{Event, Findings, Inputs, Schedule, crosscheck};
-use crate::diagnostic::{Diagnostic, counted};
-use crate::equivalence::CompareError;
-use crate::formats::dot;
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::benchmark::report::crosscheck::{crosscheck_text, name, outcome, warnings};
+use crate::benchmark::report::equivalence::difference_dot;
 use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE};
-use crate::live::{Method, Subject};
-use crate::report::crosscheck::{crosscheck_text, name, outcome, warnings};
-use crate::report::equivalence::difference_dot;
+use crate::models::equivalence::CompareError;
+use crate::models::formats::dot;
+use crate::processes::crosscheck::{Event, Findings, Inputs, Schedule, crosscheck};
+use crate::processes::live::{Method, Subject};
 
 const FILES: [&str; 3] = ["a.dot", "b.dot", "difference.dot"];
 

@@ -8,15 +8,15 @@ use super::options::{LimitFlags, catalogue_help, parameter_help};
 use super::out_folder::OutFolder;
 use super::output::{print, progress_bar, warn};
 use super::{Result, Stop};
-use crate::diagnostic::{Diagnostic, counted};
-use crate::formats::dot;
-use crate::formats::traces::{abbadingo, lines};
-use crate::parameters::{Description, descriptions};
-use crate::programs::{
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::parameters::{Description, descriptions};
+use crate::base::random::Seed;
+use crate::mining::programs::{
     CLASS_PARAMETERS, Class, GenerateError, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
     Sampling, System, pseudocode,
 };
-use crate::random::Seed;
+use crate::models::formats::dot;
+use crate::models::formats::traces::{abbadingo, lines};
 
 const FILES: [&str; 3] = ["program.txt", "reference.dot", "traces.txt"];
 

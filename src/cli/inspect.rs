@@ -7,7 +7,7 @@ use clap::Args;
 use super::Result;
 use super::options::ReadFlags;
 use super::output::{print, print_json};
-use crate::formats::Inspection;
+use crate::models::formats::Inspection;
 
 #[derive(Args)]
 pub(super) struct Inspect {

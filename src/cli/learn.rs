@@ -13,15 +13,15 @@ use super::subjects::{
     DEFAULT_MEGABYTES, DEFAULT_SECONDS, LiveFlags, learning_spinner, methods_help,
 };
 use super::{Result, Stop};
-use crate::diagnostic::{Diagnostic, counted};
-use crate::external::{self, External};
-use crate::formats::{Applies, dot};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::parameters::Choice;
+use crate::base::random::Seed;
 use crate::learning::{
     Algorithm, DEFAULT_LEARNER, DEFAULT_ORACLE, LearnError, Report, Session, choose_oracle,
 };
-use crate::live::{Meter, Method, Traffic};
-use crate::parameters::Choice;
-use crate::random::Seed;
+use crate::models::formats::{Applies, dot};
+use crate::processes::external::{self, External};
+use crate::processes::live::{Meter, Method, Traffic};
 
 #[derive(Args)]
 #[command(after_help = methods_help("0 learned; 2 bad input; 3 a limit was reached, or the system failed"))]

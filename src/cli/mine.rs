@@ -8,15 +8,15 @@ use super::options::{LimitFlags, ReadFlags, Role, catalogue_help};
 use super::output::{check_writable, note, print, protect_input, spinner, warn, write_file};
 use super::own_miners::CommandFlags;
 use super::{Result, Stop};
-use crate::automata::{Nfa, TraceSet};
-use crate::budget::{Budget, Exhausted};
-use crate::diagnostic::{Diagnostic, counted, grouped};
-use crate::external::External;
-use crate::formats::{Applies, Reading, dot};
-use crate::miners::{self, MINERS, MineError};
-use crate::parameters::descriptions;
-use crate::random::Seed;
-use crate::scoring::Assessment;
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::diagnostic::{Diagnostic, counted, grouped};
+use crate::base::parameters::descriptions;
+use crate::base::random::Seed;
+use crate::mining::miners::{self, MINERS, MineError};
+use crate::mining::scoring::Assessment;
+use crate::models::automata::{Nfa, TraceSet};
+use crate::models::formats::{Applies, Reading, dot};
+use crate::processes::external::External;
 
 #[derive(Args)]
 #[command(after_help = catalogue_help("Miners", &descriptions(MINERS)))]

@@ -36,8 +36,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::budget::Exhausted;
-use crate::diagnostic::Diagnostic;
+use crate::base::budget::Exhausted;
+use crate::base::diagnostic::Diagnostic;
 
 /// Benchmarks behaviour miners on generated programs, with exact precision and recall.
 ///
@@ -120,7 +120,7 @@ type Result<T = ()> = std::result::Result<T, Stop>;
 
 /// The whole `minerbench` program: runs the command in the process's arguments.
 pub fn main() -> ExitCode {
-    if let Some(status) = crate::sandbox::act_as_helper() {
+    if let Some(status) = crate::processes::sandbox::act_as_helper() {
         return status;
     }
     let cli = Cli::parse();

@@ -9,12 +9,12 @@ use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, ValueParser
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::output::{note, warn};
-use crate::diagnostic::Diagnostic;
-use crate::experiment::Limits;
-use crate::formats::{
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parameters::{Description, Parameter};
+use crate::benchmark::experiment::Limits;
+use crate::models::formats::{
     self, Applies, LabelMap, MAX_FILE_BYTES, OptionField, READ_OPTIONS, ReadOptions, Reading,
 };
-use crate::parameters::{Description, Parameter};
 
 #[derive(Args)]
 pub(super) struct Threads {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, is_at};
 use super::output::{cannot_write, create_folder, note, warn};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const LOCK_FILE: &str = ".minerbench-lock";
 /// Only the holder of the lock writes such drafts, so any that it finds are a killed command's.

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::draft::{DRAFT_PREFIX, Draft};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 pub(super) fn print(text: impl Display) -> Result<(), Diagnostic> {
     match writeln!(io::stdout(), "{text}") {

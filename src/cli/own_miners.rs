@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::output::files_of_command;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::external::{External, Host, Package, Role, Runtime};
-use crate::parameters::Notation;
-use crate::sandbox::own_program;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::parameters::Notation;
+use crate::processes::external::{External, Host, Package, Role, Runtime};
+use crate::processes::sandbox::own_program;
 
 #[derive(Args)]
 pub(super) struct RuntimeFlags {

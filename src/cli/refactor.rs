@@ -8,10 +8,10 @@ use super::options::LimitFlags;
 use super::output::{check_writable, print, print_json, protect_input, spinner, warn, write_file};
 use super::systems::write_system;
 use super::{Result, Stop};
-use crate::diagnostic::Diagnostic;
-use crate::formats::{self, MAX_FILE_BYTES};
-use crate::refactoring::{Options, Request, Source, check, system, to_alloy};
-use crate::report::refactoring::report_text;
+use crate::base::diagnostic::Diagnostic;
+use crate::formal::refactoring::wording::report_text;
+use crate::formal::refactoring::{Options, Request, Source, check, system, to_alloy};
+use crate::models::formats::{self, MAX_FILE_BYTES};
 
 #[derive(Args)]
 #[command(

@@ -9,11 +9,11 @@ use super::output::{print, print_json, progress_bar, warn};
 use super::own_miners::CommandFlags;
 use super::results::read_bundle;
 use super::{Result, Stop};
-use crate::bundle::{Bundle, Difference, Replay as Check};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{self, Plan, Supplied};
-use crate::external::{External, Host, MinerInfo, Policy};
-use crate::sandbox::own_program;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::bundle::{Bundle, Difference, Replay as Check};
+use crate::benchmark::experiment::{self, Plan, Supplied};
+use crate::processes::external::{External, Host, MinerInfo, Policy};
+use crate::processes::sandbox::own_program;
 
 #[derive(Args)]
 pub(super) struct Replay {

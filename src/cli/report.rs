@@ -8,8 +8,8 @@ use super::Result;
 use super::out_folder::OutFolder;
 use super::output::{note, print, print_json, warn};
 use super::results::{COMPARISON_FILE, ChartFlags, Results, add_table, as_flag, chart_files};
-use crate::report::charts::ComparisonChart;
-use crate::report::comparison::{Comparison, ComparisonTable, Selection};
+use crate::benchmark::report::charts::ComparisonChart;
+use crate::benchmark::report::comparison::{Comparison, ComparisonTable, Selection};
 
 #[derive(Args)]
 pub(super) struct Report {

@@ -6,14 +6,14 @@ use clap::Args;
 
 use super::out_folder::OutFolder;
 use super::run_folder::is_unfinished;
-use crate::archive::{MAX_UNPACKED_BYTES, NamedFile};
-use crate::bundle::Bundle;
-use crate::diagnostic::Diagnostic;
-use crate::formats::load;
-use crate::report::charts::ChartFormat;
-use crate::report::charts::Size;
-use crate::report::comparison::{Conditions, Origin, Pool};
-use crate::report::{Grid, TableFormat};
+use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::bundle::Bundle;
+use crate::benchmark::report::charts::ChartFormat;
+use crate::benchmark::report::charts::Size;
+use crate::benchmark::report::comparison::{Conditions, Origin, Pool};
+use crate::benchmark::report::{Grid, TableFormat};
+use crate::models::formats::load;
 
 pub(super) const BUNDLE_FILE: &str = "bundle.zip";
 pub(super) const COMPARISON_FILE: &str = "comparison.html";

@@ -18,12 +18,14 @@ use super::run_folder::{
 use super::run_recheck::recheck_commands;
 use super::run_rows::PartialResults;
 use super::systems::plan_with_files;
-use crate::bundle::{Bundle, Inputs};
-use crate::diagnostic::{Diagnostic, counted, grouped};
-use crate::experiment::{self, MAX_SPEC_BYTES, Plan, Spec, Versions};
-use crate::formats::{decode, load};
-use crate::report::charts::Chart;
-use crate::report::{Failures, Summary, Table, View, html_report, scores_table, summary_csv};
+use crate::base::diagnostic::{Diagnostic, counted, grouped};
+use crate::benchmark::bundle::{Bundle, Inputs};
+use crate::benchmark::experiment::{self, MAX_SPEC_BYTES, Plan, Spec, Versions};
+use crate::benchmark::report::charts::Chart;
+use crate::benchmark::report::{
+    Failures, Summary, Table, View, html_report, scores_table, summary_csv,
+};
+use crate::models::formats::{decode, load};
 
 /// The terminal gets the first tables. The report has them all.
 const TABLES_PRINTED: usize = 8;

@@ -10,11 +10,11 @@ use std::path::Path;
 use super::out_folder::OutFolder;
 use super::output::{cannot_write, protect_input, warn, write_file};
 use super::results::{BUNDLE_FILE, COMPARISON_FILE, chart_files, read_bundle, table_files};
-use crate::bundle::Outline;
-use crate::diagnostic::Diagnostic;
-use crate::experiment::{Plan, Spec, Versions};
-use crate::report::View;
-use crate::report::charts::Chart;
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::bundle::Outline;
+use crate::benchmark::experiment::{Plan, Spec, Versions};
+use crate::benchmark::report::View;
+use crate::benchmark::report::charts::Chart;
 
 pub(super) const SPEC_FILE: &str = "spec.toml";
 pub(super) const SUMMARY_FILE: &str = "summary.csv";

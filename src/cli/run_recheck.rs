@@ -9,11 +9,11 @@ use std::path::Path;
 
 use super::output::{cannot_write, progress_bar};
 use super::run_folder::PARTIAL_FILE;
-use crate::budget::Cancellation;
-use crate::bundle::{first_difference, leading_rows};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{Plan, Row, Versions, run_chunk};
-use crate::external::External;
+use crate::base::budget::Cancellation;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::bundle::{first_difference, leading_rows};
+use crate::benchmark::experiment::{Plan, Row, Versions, run_chunk};
+use crate::processes::external::External;
 
 /// For each setting of a command's parameters.
 const TRIALS_RECHECKED: usize = 5;

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::output::cannot_write;
-use crate::bundle::leading_rows;
-use crate::diagnostic::Diagnostic;
-use crate::experiment::{Outcome, Plan, Row, Versions};
-use crate::report::{Summary, results_csv};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::bundle::leading_rows;
+use crate::benchmark::experiment::{Outcome, Plan, Row, Versions};
+use crate::benchmark::report::{Summary, results_csv};
 
 /// A written row survives a kill at once. To survive a power cut it must also be synced.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -106,9 +106,9 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::experiment::{Failure, Spec, all_rows};
-    use crate::external::{External, Manifest, MinerInfo, Version};
-    use crate::sandbox::Confinement;
+    use crate::benchmark::experiment::{Failure, Spec, all_rows};
+    use crate::processes::external::{External, Manifest, MinerInfo, Version};
+    use crate::processes::sandbox::Confinement;
 
     /// How many trials are kept of a file with this text, and the file's text afterwards.
     fn recalled(plan: &Arc<Plan>, text: &[u8]) -> (u64, Vec<u8>) {

@@ -9,13 +9,15 @@ use serde::Serialize;
 use super::options::{LimitFlags, ReadFlags, Role, catalogue_help, label_map, propose_map};
 use super::output::{print, print_json, spinner, warn};
 use super::{Result, Stop};
-use crate::budget::Exhausted;
-use crate::diagnostic::counted;
-use crate::formats::{Applies, LabelMap, Reading};
-use crate::parameters::descriptions;
-use crate::random::Seed;
-use crate::report::figures::{interval, score};
-use crate::scoring::{Assessment, MAX_LENGTH_BOUND, MEASURES, Measure, assess, first_labels};
+use crate::base::budget::Exhausted;
+use crate::base::diagnostic::counted;
+use crate::base::parameters::descriptions;
+use crate::base::random::Seed;
+use crate::benchmark::report::figures::{interval, score};
+use crate::mining::scoring::{
+    Assessment, MAX_LENGTH_BOUND, MEASURES, Measure, assess, first_labels,
+};
+use crate::models::formats::{Applies, LabelMap, Reading};
 
 #[derive(Args)]
 #[command(after_help = catalogue_help("Measures", &descriptions(MEASURES)))]

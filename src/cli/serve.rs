@@ -13,10 +13,10 @@ use super::options::Threads;
 use super::output::print;
 use super::service::{HostFlags, LogFormat, StoreFlags, block_on, stop_signal};
 use super::subjects::NamedFlags;
-use crate::app::{App, AppError};
-use crate::diagnostic::Diagnostic;
-use crate::jobs::Executor;
-use crate::remote::{Broker, BrokerOptions, Dispatcher};
+use crate::base::diagnostic::Diagnostic;
+use crate::server::app::{App, AppError};
+use crate::server::jobs::Executor;
+use crate::server::remote::{Broker, BrokerOptions, Dispatcher};
 use crate::web::{AllowedHosts, router};
 
 /// For requests to end, and then again for chunks to be stored.

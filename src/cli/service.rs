@@ -10,10 +10,10 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::own_miners::RuntimeFlags;
-use crate::diagnostic::Diagnostic;
-use crate::external::{Host, Policy};
-use crate::sandbox::own_program;
-use crate::store::Location;
+use crate::base::diagnostic::Diagnostic;
+use crate::processes::external::{Host, Policy};
+use crate::processes::sandbox::own_program;
+use crate::server::store::Location;
 
 #[derive(Args)]
 pub(super) struct StoreFlags {
@@ -46,7 +46,7 @@ impl StoreFlags {
     /// A mistyped folder must not pass for an empty store.
     pub fn existing_location(&self) -> Result<Location, Diagnostic> {
         match self.location()? {
-            Location::Folder(folder) if !folder.join(crate::store::FILE).is_file() => {
+            Location::Folder(folder) if !folder.join(crate::server::store::FILE).is_file() => {
                 Err(self.refusal(format!("there is no database in {}", folder.display())))
             }
             location => Ok(location),

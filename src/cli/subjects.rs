@@ -9,12 +9,12 @@ use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use super::options::{ReadFlags, Role, catalogue_help};
 use super::output::{check_writable, files_of_command, protect_input, spinner};
-use crate::app::NamedSystem;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::formats::Reading;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::parameters::descriptions;
 use crate::learning::{LEARNERS, ORACLES};
-use crate::live::{Address, LiveSystem, Meter, Options, Subject};
-use crate::parameters::descriptions;
+use crate::models::formats::Reading;
+use crate::processes::live::{Address, LiveSystem, Meter, Options, Subject};
+use crate::server::app::NamedSystem;
 
 /// Learning a large system takes longer, and holds more, than one trial of a miner.
 pub(super) const DEFAULT_SECONDS: &str = "3600";

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::output::{note, warn, write_file};
 use super::refactor::read_source;
-use crate::archive::NamedFile;
-use crate::automata::Nfa;
-use crate::diagnostic::Diagnostic;
-use crate::eventb::{Instance, Project, Scope, is_component, whole_automaton};
-use crate::experiment::{Limits, Plan, Spec, Supplied, check_scalars};
-use crate::external::External;
-use crate::formats::{self, Content, MAX_FILE_BYTES, ReadOptions, Target};
-use crate::refactoring;
+use crate::base::archive::NamedFile;
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::experiment::{Limits, Plan, Spec, Supplied, check_scalars};
+use crate::formal::eventb::{Instance, Project, Scope, is_component, whole_automaton};
+use crate::formal::refactoring;
+use crate::models::automata::Nfa;
+use crate::models::formats::{self, Content, MAX_FILE_BYTES, ReadOptions, Target};
+use crate::processes::external::External;
 
 /// A plan in which `systems` are paths from `folder`. A folder stands for the files in it.
 /// The plan's spec has them whole, so that it runs again from anywhere. Their JSON comes with it.

@@ -8,12 +8,12 @@ use super::options::LimitFlags;
 use super::output::{print, print_json, spinner, warn};
 use super::subjects::{DEFAULT_SECONDS, LiveFlags};
 use super::{Result, Stop};
-use crate::cover::{DEFAULT_REFUSAL, Suite, SuiteReport, replay_live, replay_on_machine};
-use crate::eventb::{ModelError, Project};
-use crate::formats::{self, MAX_FILE_BYTES};
+use crate::formal::cover::wording::replay_text;
+use crate::formal::cover::{DEFAULT_REFUSAL, Suite, SuiteReport, replay_live, replay_on_machine};
+use crate::formal::eventb::{ModelError, Project};
 use crate::learning::LearnError;
-use crate::live::{Address, LiveSystem};
-use crate::report::cover::replay_text;
+use crate::models::formats::{self, MAX_FILE_BYTES};
+use crate::processes::live::{Address, LiveSystem};
 
 #[derive(Args)]
 #[command(
@@ -59,7 +59,7 @@ impl Test {
                     replay_live(&suite, system, &self.refusal, &budget).map_err(
                         |error| match error {
                             LearnError::Unavailable(cause) => Stop::from(
-                                crate::diagnostic::Diagnostic::new(cause).in_file(address),
+                                crate::base::diagnostic::Diagnostic::new(cause).in_file(address),
                             ),
                             other => Stop::Unfinished(other.to_string()),
                         },

@@ -7,9 +7,9 @@ use clap::{Args, Subcommand};
 use super::Result;
 use super::output::print;
 use super::service::{StoreFlags, block_on};
-use crate::app::{self, AppError, Registration, Shell};
-use crate::budget::MEGABYTE;
-use crate::diagnostic::Diagnostic;
+use crate::base::budget::MEGABYTE;
+use crate::base::diagnostic::Diagnostic;
+use crate::server::app::{self, AppError, Registration, Shell};
 
 #[derive(Args)]
 #[command(mut_arg("data", |arg| arg.global(true)), mut_arg("database", |arg| arg.global(true)))]

@@ -6,8 +6,8 @@ use super::Result;
 use super::options::Threads;
 use super::output::print;
 use super::service::{HostFlags, LogFormat, block_on, stop_signal};
-use crate::diagnostic::Diagnostic;
-use crate::remote::{self, Broker, BrokerOptions};
+use crate::base::diagnostic::Diagnostic;
+use crate::server::remote::{self, Broker, BrokerOptions};
 
 #[derive(Args)]
 pub(super) struct Worker {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::*;
-use crate::automata::testing::{seeded, small_mealy};
-use crate::automata::{Mealy, StateId, Symbol};
-use crate::budget::{Budget, Cancellation, Exhausted};
-use crate::random::Seed;
+use crate::base::budget::{Budget, Cancellation, Exhausted};
+use crate::base::random::Seed;
+use crate::models::automata::testing::{seeded, small_mealy};
+use crate::models::automata::{Mealy, StateId, Symbol};
 
 fn learners() -> impl Iterator<Item = &'static str> {
     LEARNERS.iter().map(|kind| kind.description.name).chain(["lstar:classic=1"])

@@ -6,10 +6,10 @@ use super::{
     BlackBox, DEFAULT_LEARNER, DEFAULT_ORACLE, LearnError, MAX_INPUTS, Output, Outputs, Report,
     Session, Sul, choose_learner, choose_oracle,
 };
-use crate::automata::{Alphabet, Mealy, Symbol};
-use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, grouped};
-use crate::random::Seed;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::{Diagnostic, grouped};
+use crate::base::random::Seed;
+use crate::models::automata::{Alphabet, Mealy, Symbol};
 
 /// A system that [`learn`] can query. The same inputs after a reset must give the same outputs.
 pub trait Adapter {

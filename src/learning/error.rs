@@ -1,7 +1,7 @@
 //! Why learning stopped without a model.
 
-use crate::budget::Exhausted;
-use crate::diagnostic::quoted;
+use crate::base::budget::Exhausted;
+use crate::base::diagnostic::quoted;
 
 const STALE_CACHE: &str =
     "; the earlier answer is from the cache, so use a new one if the system has changed";

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use super::{Output, Sul};
-use crate::automata::Symbol;
+use crate::models::automata::Symbol;
 
 /// A request, which comes back with its answers. It is used again and again, for its buffers.
 #[derive(Debug, Default)]

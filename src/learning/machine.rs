@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{NO_OUTPUT, Output, Outputs};
-use crate::automata::{Alphabet, Mealy, MealyEdge, StateId, Symbol};
-use crate::budget::{Budget, Exhausted};
+use crate::base::budget::{Budget, Exhausted};
+use crate::models::automata::{Alphabet, Mealy, MealyEdge, StateId, Symbol};
 
 /// The number of a [`Machine`]'s state. The initial one is 0.
 pub type State = usize;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Machine, Outputs};
-use crate::automata::{Alphabet, Mealy, Symbol};
-use crate::budget::{Budget, Exhausted};
-use crate::random::Seed;
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::random::Seed;
+use crate::models::automata::{Alphabet, Mealy, Symbol};
 
 /// A complete minimal machine with exactly so many states and inputs, and at most so many outputs.
 ///

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{BlackBox, MAX_INPUTS, Machine, Output, Outputs, State, Sul};
-use crate::automata::{Alphabet, Mealy, StateId, Symbol};
-use crate::diagnostic::{Diagnostic, grouped, quoted};
+use crate::base::diagnostic::{Diagnostic, grouped, quoted};
+use crate::models::automata::{Alphabet, Mealy, StateId, Symbol};
 
 /// States times inputs.
 const MAX_CELLS: usize = 20_000_000;

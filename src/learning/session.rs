@@ -10,10 +10,10 @@ use super::{
     Algorithm, Assurance, BlackBox, Cost, LearnError, Learner, Machine, Oracle, Reference, Result,
     Teacher,
 };
-use crate::automata::{Mealy, Symbol};
-use crate::budget::Budget;
-use crate::diagnostic::grouped;
-use crate::random::Seed;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::grouped;
+use crate::base::random::Seed;
+use crate::models::automata::{Mealy, Symbol};
 
 /// A sound learner needs fewer rounds than states.
 const MAX_ROUNDS: usize = 100_000;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::automata::{Alphabet, Symbol};
+use crate::models::automata::{Alphabet, Symbol};
 
 /// The most inputs that a system may have.
 pub const MAX_INPUTS: usize = 10_000;

@@ -12,9 +12,9 @@ use utoipa::ToSchema;
 
 use super::instances::{Exchange, Instances};
 use super::{BlackBox, LearnError, Node, Output, Outputs, Result, Tree};
-use crate::automata::{Alphabet, Symbol};
-use crate::budget::{Budget, Exhausted};
-use crate::diagnostic::counted;
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::diagnostic::counted;
+use crate::models::automata::{Alphabet, Symbol};
 
 /// What a system was asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

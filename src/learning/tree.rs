@@ -1,7 +1,7 @@
 //! Everything that a system has answered, as a prefix tree.
 
 use super::{Machine, Output};
-use crate::automata::Symbol;
+use crate::models::automata::Symbol;
 
 /// An input word that has been tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

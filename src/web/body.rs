@@ -7,7 +7,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 
 use super::error::{Problem, Result};
-use crate::formats::size_text;
+use crate::models::formats::size_text;
 
 /// A body of at most `LIMIT` bytes. One that announces more is refused before it is read.
 pub(super) struct Limited<const LIMIT: usize>(pub Bytes);

@@ -7,9 +7,9 @@ use utoipa::IntoParams;
 
 use super::error::Problem;
 use super::fields::{Fields, number};
-use crate::app::{App, AppError};
-use crate::diagnostic::Diagnostic;
-use crate::report::comparison::{Comparison, Conditions, Pool, Selection};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::comparison::{Comparison, Conditions, Pool, Selection};
+use crate::server::app::{App, AppError};
 
 #[derive(Clone, Debug, IntoParams)]
 #[into_params(parameter_in = Query)]

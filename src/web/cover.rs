@@ -3,11 +3,11 @@
 use super::equivalence::is_on;
 use super::fields::Fields;
 use super::upload::{FILES, Upload};
-use crate::app::{App, AppError, CoverJob};
-use crate::archive::NamedFile;
-use crate::cover::Request;
-use crate::diagnostic::Diagnostic;
-use crate::eventb::example_files;
+use crate::base::archive::NamedFile;
+use crate::base::diagnostic::Diagnostic;
+use crate::formal::cover::Request;
+use crate::formal::eventb::example_files;
+use crate::server::app::{App, AppError, CoverJob};
 
 const WHOLE: &str = "a whole number";
 

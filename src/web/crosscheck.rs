@@ -4,17 +4,17 @@ use std::time::{Duration, Instant};
 
 use super::equivalence::{SOURCES, Source, is_on};
 use super::upload::Upload;
-use crate::app::{App, AppError, Lease};
-use crate::automata::Mealy;
-use crate::budget::Cancellation;
-use crate::crosscheck::{Findings, Inputs, Schedule, crosscheck};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::equivalence::CompareError;
-use crate::experiment::{ExampleMachine, Limits};
-use crate::formats::{Reading, dot};
+use crate::base::budget::Cancellation;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::experiment::{ExampleMachine, Limits};
+use crate::benchmark::report::crosscheck::warnings;
 use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE};
-use crate::live::{Method, Subject};
-use crate::report::crosscheck::warnings;
+use crate::models::automata::Mealy;
+use crate::models::equivalence::CompareError;
+use crate::models::formats::{Reading, dot};
+use crate::processes::crosscheck::{Findings, Inputs, Schedule, crosscheck};
+use crate::processes::live::{Method, Subject};
+use crate::server::app::{App, AppError, Lease};
 
 /// Someone is waiting for the answer. The memory is that of each system.
 const LIMITS: Limits = Limits { seconds: 30.0, megabytes: 512 };

@@ -2,10 +2,10 @@
 
 use super::quick::{budget, too_large};
 use super::upload::Upload;
-use crate::app::{App, AppError};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::equivalence::{CompareError, Options};
-use crate::formats::{Compared, LabelMap, Reading, compare_readings};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::models::equivalence::{CompareError, Options};
+use crate::models::formats::{Compared, LabelMap, Reading, compare_readings};
+use crate::server::app::{App, AppError};
 
 /// The fields of one of the two sides, here and in a crosscheck.
 pub(super) struct Source {

@@ -10,9 +10,9 @@ use axum::response::{IntoResponse, Redirect, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::AppError;
-use crate::diagnostic::Diagnostic;
-use crate::store::StoreError;
+use crate::base::diagnostic::Diagnostic;
+use crate::server::app::AppError;
+use crate::server::store::StoreError;
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::body::download;
-use crate::diagnostic::Diagnostic;
-use crate::report::charts::{ChartFormat, Size};
-use crate::report::{Grid, TableFormat};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::charts::{ChartFormat, Size};
+use crate::benchmark::report::{Grid, TableFormat};
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
 #[serde(default)]

@@ -6,8 +6,8 @@ use axum::extract::{FromRequest, Request};
 
 use super::body::Limited;
 use super::error::Problem;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::MAX_SPEC_BYTES;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::experiment::MAX_SPEC_BYTES;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fields(Vec<(String, String)>);

@@ -13,7 +13,7 @@ use axum::response::{IntoResponse, Response};
 use tower_http::csrf::{CsrfLayer, ProtectionError, ResponseForProtectionError};
 
 use super::error::{Problem, Result};
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 
 /// Graphviz runs as WebAssembly; Pico's icons are data URLs; the API browser sets inline styles.
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; \

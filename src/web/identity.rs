@@ -12,7 +12,7 @@ use cookie::{Cookie, SameSite};
 
 use super::error::{Problem, Result, is_for_programs};
 use super::proxy;
-use crate::app::{Actor, App, AppError, CredentialKind, SESSION_SECONDS};
+use crate::server::app::{Actor, App, AppError, CredentialKind, SESSION_SECONDS};
 
 const SESSION_COOKIE: &str = "minerbench_session";
 /// The only places where someone who is not logged in may post.

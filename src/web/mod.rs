@@ -27,7 +27,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 
 pub use guard::AllowedHosts;
 
-use crate::app::App;
+use crate::server::app::App;
 use identity::viewer;
 use menu::TOOLS;
 

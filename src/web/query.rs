@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{Plan, Setting};
-use crate::report::comparison::labels;
-use crate::report::{Failures, View};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::experiment::{Plan, Setting};
+use crate::benchmark::report::comparison::labels;
+use crate::benchmark::report::{Failures, View};
 
 /// Chooses how a summary counts failed trials.
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]

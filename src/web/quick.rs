@@ -1,15 +1,15 @@
 //! Scoring and mining uploaded files at once, for pages and the API alike. Nothing is stored.
 
 use super::upload::Upload;
-use crate::automata::Nfa;
-use crate::budget::{Budget, Exhausted};
-use crate::diagnostic::{Diagnostic, grouped};
-use crate::experiment::Limits;
-use crate::external::External;
-use crate::formats::{LabelMap, Reading};
-use crate::miners::MineError;
-use crate::random::Seed;
-use crate::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::diagnostic::{Diagnostic, grouped};
+use crate::base::random::Seed;
+use crate::benchmark::experiment::Limits;
+use crate::mining::miners::MineError;
+use crate::mining::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
+use crate::models::automata::Nfa;
+use crate::models::formats::{LabelMap, Reading};
+use crate::processes::external::External;
 
 /// Someone is waiting for the answer.
 const SECONDS: f64 = 30.0;

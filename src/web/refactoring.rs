@@ -2,9 +2,9 @@
 
 use super::fields::Fields;
 use super::upload::Upload;
-use crate::diagnostic::Diagnostic;
-use crate::formats;
-use crate::refactoring::{Options, Request, Source};
+use crate::base::diagnostic::Diagnostic;
+use crate::formal::refactoring::{Options, Request, Source};
+use crate::models::formats;
 
 pub(super) const DOCUMENTS: [&str; 3] = ["before", "after", "retrieve"];
 

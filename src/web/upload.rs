@@ -12,11 +12,11 @@ use axum::http::header::CONTENT_TYPE;
 use super::body::Limited;
 use super::error::{Problem, Result};
 use super::fields::Fields;
-use crate::archive::{MAX_FILES, MAX_UNPACKED_BYTES, NamedFile};
-use crate::budget::MEGABYTE;
-use crate::diagnostic::{Diagnostic, grouped};
-use crate::external::MANIFEST_FILE;
-use crate::formats::{self, ReadOptions, Reading};
+use crate::base::archive::{MAX_FILES, MAX_UNPACKED_BYTES, NamedFile};
+use crate::base::budget::MEGABYTE;
+use crate::base::diagnostic::{Diagnostic, grouped};
+use crate::models::formats::{self, ReadOptions, Reading};
+use crate::processes::external::MANIFEST_FILE;
 
 pub(super) const MAX_UPLOAD_BYTES: usize = 64 * MEGABYTE;
 const MAX_FIELD_BYTES: usize = MEGABYTE;

@@ -1,58 +1,67 @@
-//! Keeps `docs/architecture.md` true: a module uses only modules in the rows above its own.
+//! Keeps `docs/architecture.md` true: a module uses only the modules that are listed before it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// The rows of the table under "Layers", each with the modules in its second column.
-fn layers() -> Vec<Vec<&'static str>> {
-    let section = include_str!("../../docs/architecture.md")
-        .split("\n## ")
-        .find(|s| s.starts_with("Layers"))
-        .unwrap();
-    let modules = section
-        .lines()
-        .filter_map(|line| line.split('|').nth(2))
-        .map(|cell| cell.split('`').skip(1).step_by(2).collect::<Vec<_>>());
-    modules.filter(|row| !row.is_empty()).collect()
+/// The paths of the modules in the table under "Folders", such as `base::budget` and `web`.
+fn modules_in_order() -> Vec<String> {
+    let page = include_str!("../../docs/architecture.md");
+    let section = page.split("\n## ").find(|section| section.starts_with("Folders")).unwrap();
+    let mut modules = Vec::new();
+    for row in section.lines().filter(|line| line.starts_with("| `")) {
+        let cells: Vec<_> = row.split('|').collect();
+        let folder = cells[1].trim().trim_matches('`');
+        let held: Vec<_> = cells[2].split('`').skip(1).step_by(2).collect();
+        if held.is_empty() {
+            modules.push(folder.to_owned());
+        }
+        modules.extend(held.iter().map(|module| format!("{folder}::{module}")));
+    }
+    modules
 }
 
-fn source(path: &Path) -> String {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.map(|entry| source(&entry.unwrap().path())).collect(),
-        Err(_) => fs::read_to_string(path).unwrap(),
-    }
+fn rust_files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+}
+
+/// Each source file's module path, such as `base::stats::means`, with its text.
+fn sources() -> Vec<(String, String)> {
+    let root = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src"));
+    let source = |file: PathBuf| {
+        let relative = file.strip_prefix(root).unwrap().with_extension("");
+        let path = relative.to_str().unwrap().trim_end_matches("/mod").replace('/', "::");
+        (path, fs::read_to_string(file).unwrap())
+    };
+    rust_files(root).into_iter().map(source).collect()
 }
 
 #[test]
-fn modules_import_only_from_the_rows_above_them() {
-    let layers = layers();
-    let row = |module: &str| {
-        layers
-            .iter()
-            .position(|row| row.contains(&module))
-            .unwrap_or_else(|| panic!("`{module}` is in no layer"))
+fn modules_import_only_from_those_listed_before_them() {
+    let modules = modules_in_order();
+    let place = |path: &str| {
+        modules.iter().position(|module| {
+            let rest = path.strip_prefix(module.as_str());
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        })
     };
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap() {
-        let path = entry.unwrap().path();
-        let (module, text) = (path.file_stem().unwrap().to_str().unwrap(), source(&path));
-        if ["lib", "main"].contains(&module) {
+    for (path, text) in sources() {
+        let Some(own_place) = place(&path) else {
+            assert!(!path.contains("::"), "`{path}` is not in the table");
             continue;
-        }
+        };
         for import in text.split("crate::").skip(1) {
-            let used = import.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
-            assert!(used == module || row(used) < row(module), "`{module}` uses `{used}`");
+            let used = import.lines().next().unwrap();
+            let is_allowed = place(used).is_some_and(|place| place <= own_place);
+            assert!(is_allowed, "`{path}` uses `{used}`");
         }
-        for (library, first_user) in [
-            ("tokio::", "store"),
-            ("sqlx::", "store"),
-            ("axum::", "web"),
-            ("async_nats::", "remote"),
-        ] {
-            assert!(
-                row(module) >= row(first_user) || !text.contains(library),
-                "`{module}` uses {library}"
-            );
+        for (library, first_user) in
+            [("tokio::", "server::store"), ("async_nats::", "server::remote"), ("axum::", "web")]
+        {
+            let is_allowed = Some(own_place) >= place(first_user);
+            assert!(is_allowed || !text.contains(library), "`{path}` uses {library}");
         }
-        assert!(module == "store" || !text.contains("sqlx::"), "`{module}` has SQL");
+        assert!(path.starts_with("server::store") || !text.contains("sqlx::"), "`{path}` has SQL");
     }
 }

@@ -1,7 +1,7 @@
 //! Finding the transition that a counterexample shows to be wrong, after Rivest and Schapire.
 
-use crate::automata::Symbol;
 use crate::learning::{Machine, Node, Output, Result, State, Survey, Teacher, Tree};
+use crate::models::automata::Symbol;
 
 /// A hypothesis's run on a word, up to the first answer that the system does not give.
 pub(super) struct WrongRun<'w> {

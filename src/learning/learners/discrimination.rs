@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::automata::Symbol;
 use crate::learning::ancestry::common_ancestor;
 use crate::learning::{Machine, Node, Output, Result, State, Teacher};
+use crate::models::automata::Symbol;
 
 /// The number of a place in the discrimination tree. The root is 0.
 pub(super) type Place = usize;

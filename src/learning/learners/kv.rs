@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::breakpoint::{WrongRun, bisect};
 use super::discrimination::Classifier;
 use super::{Algorithm, Learner};
-use crate::automata::Symbol;
+use crate::base::parameters::{Description, Kind};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Node, Result, State, Teacher};
-use crate::parameters::{Description, Kind};
-use crate::random::Seed;
+use crate::models::automata::Symbol;
 
 pub(super) const KIND: Kind<Arc<dyn Algorithm>> = Kind {
     description: Description::new(

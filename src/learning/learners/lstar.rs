@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::breakpoint::WrongRun;
 use super::{Algorithm, Learner};
-use crate::automata::Symbol;
+use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Node, Output, Result, Teacher};
-use crate::parameters::{Description, Kind, Parameter};
-use crate::random::Seed;
+use crate::models::automata::Symbol;
 
 pub(super) const KIND: Kind<Arc<dyn Algorithm>> = Kind {
     description: Description::new(

@@ -14,10 +14,10 @@ use std::sync::Arc;
 pub(crate) use cover::CoverTable;
 
 use super::{Machine, Result, Teacher};
-use crate::automata::Symbol;
-use crate::diagnostic::Diagnostic;
-use crate::parameters::{Choice, Kind};
-use crate::random::Seed;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parameters::{Choice, Kind};
+use crate::base::random::Seed;
+use crate::models::automata::Symbol;
 
 /// The one that we recommend for a real black box.
 pub const DEFAULT_LEARNER: &str = "lsharp";
@@ -43,5 +43,5 @@ pub const LEARNERS: &[Kind<Arc<dyn Algorithm>>] =
 
 /// Reads a learner such as `lstar:classic=1`.
 pub fn choose_learner(text: &str) -> std::result::Result<Choice<Arc<dyn Algorithm>>, Diagnostic> {
-    crate::parameters::choose(LEARNERS, "learner", text)
+    crate::base::parameters::choose(LEARNERS, "learner", text)
 }

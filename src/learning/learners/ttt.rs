@@ -9,10 +9,10 @@ use std::sync::Arc;
 use super::breakpoint::WrongRun;
 use super::discrimination::{Classifier, Place};
 use super::{Algorithm, Learner};
-use crate::automata::Symbol;
+use crate::base::parameters::{Description, Kind};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Result, State, Teacher};
-use crate::parameters::{Description, Kind};
-use crate::random::Seed;
+use crate::models::automata::Symbol;
 
 pub(super) const KIND: Kind<Arc<dyn Algorithm>> = Kind {
     description: Description::new(

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::diagnostic::{counted, grouped};
+use crate::base::diagnostic::{counted, grouped};
 
 /// The chance that a claim about random tests is allowed to be wrong, over a whole run.
 const RISK: f64 = 0.05;

@@ -3,10 +3,10 @@
 use super::identifiers::{Identifiers, Lead};
 use super::suite::first_failure;
 use super::{Assurance, Oracle, Tester, Verdict};
-use crate::automata::Symbol;
+use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Result, Teacher};
-use crate::parameters::{Description, Kind, Parameter};
-use crate::random::Seed;
+use crate::models::automata::Symbol;
 
 const PARAMETERS: &[Parameter] = &[Parameter::whole(
     "extra_states",

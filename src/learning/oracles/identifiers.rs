@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 
 use super::splitting::SplittingTree;
-use crate::automata::Symbol;
-use crate::budget::{Budget, Exhausted};
+use crate::base::budget::{Budget, Exhausted};
 use crate::learning::{Machine, State};
+use crate::models::automata::Symbol;
 
 /// The sets of rivals that the search for one state's unique sequence may expand.
 const UNIQUE_EFFORT: usize = 200;
@@ -123,8 +123,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::automata::testing::{seeded, small_mealy};
     use crate::learning::Reference;
+    use crate::models::automata::testing::{seeded, small_mealy};
 
     /// Tries every input, on sets of states that have answered alike so far.
     fn has_adaptive_sequence(machine: &Machine) -> bool {

@@ -15,10 +15,10 @@ use std::sync::Arc;
 pub use assurance::Assurance;
 
 use super::{Machine, Result, Teacher};
-use crate::automata::Symbol;
-use crate::diagnostic::Diagnostic;
-use crate::parameters::{Choice, Description, Kind, Parameter};
-use crate::random::Seed;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parameters::{Choice, Description, Kind, Parameter};
+use crate::base::random::Seed;
+use crate::models::automata::Symbol;
 
 /// The one that we recommend for a real black box.
 pub const DEFAULT_ORACLE: &str = "guided";
@@ -105,5 +105,5 @@ pub const ORACLES: &[Kind<Oracle>] = &[
 
 /// Reads an oracle such as `wp:extra_states=2`.
 pub fn choose_oracle(text: &str) -> std::result::Result<Choice<Oracle>, Diagnostic> {
-    crate::parameters::choose(ORACLES, "oracle", text)
+    crate::base::parameters::choose(ORACLES, "oracle", text)
 }

@@ -2,10 +2,10 @@
 
 use super::suite::Sampling;
 use super::{Oracle, Tester, Verdict};
-use crate::automata::Symbol;
+use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::random::{Seed, Stream};
 use crate::learning::{Machine, Result, Teacher};
-use crate::parameters::{Description, Kind, Parameter};
-use crate::random::{Seed, Stream};
+use crate::models::automata::Symbol;
 
 pub(super) const KIND: Kind<Oracle> = Kind {
     description: Description::new("random-walk", "Uniformly random inputs, with random resets")

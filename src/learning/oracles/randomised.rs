@@ -4,9 +4,9 @@ use super::identifiers::{Identifiers, Lead};
 use super::random_walk::walk;
 use super::suite::Sampling;
 use super::{Oracle, Tester, Verdict};
+use crate::base::parameters::{Arguments, Description, Kind, Parameter};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Result, Teacher};
-use crate::parameters::{Arguments, Description, Kind, Parameter};
-use crate::random::Seed;
 
 const PARAMETERS: &[Parameter] = &[
     Parameter::whole("tests", [1, 10_000, 1_000_000_000], "Tests that a hypothesis must pass"),

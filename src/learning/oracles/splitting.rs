@@ -1,9 +1,9 @@
 //! Splitting trees, which hold the words that tell a machine's states apart.
 
-use crate::automata::Symbol;
-use crate::budget::{Budget, Exhausted};
+use crate::base::budget::{Budget, Exhausted};
 use crate::learning::ancestry::common_ancestor;
 use crate::learning::{Machine, Output, State};
+use crate::models::automata::Symbol;
 
 #[derive(Default)]
 struct Block {

@@ -1,8 +1,8 @@
 //! Running tests until one fails.
 
 use super::Verdict;
-use crate::automata::Symbol;
 use crate::learning::{Assurance, Machine, Node, Result, State, Survey, Teacher, Tree};
+use crate::models::automata::Symbol;
 
 /// Runs tests, each up to its first wrong answer.
 pub(super) fn first_failure(

@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 
 use super::experiments::{ExperimentBody, KEY_HELP, accepted, idempotency_key};
 use super::forms::{ReplayForm, checked};
-use crate::app::{App, Replaying};
-use crate::bundle::Verdict;
+use crate::benchmark::bundle::Verdict;
+use crate::server::app::{App, Replaying};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::upload::{FILES, Upload};

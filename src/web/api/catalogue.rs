@@ -4,16 +4,16 @@ use axum::Json;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::App;
-use crate::experiment::Machines;
+use crate::base::parameters::{Description, Parameter, descriptions};
+use crate::benchmark::experiment::Machines;
 use crate::learning::{LEARNERS, ORACLES};
-use crate::miners::MINERS;
-use crate::parameters::{Description, Parameter, descriptions};
-use crate::programs::{
+use crate::mining::miners::MINERS;
+use crate::mining::programs::{
     CLASS_PARAMETERS, PRESETS, Preset, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
 };
-use crate::sandbox::Confinement;
-use crate::scoring::MEASURES;
+use crate::mining::scoring::MEASURES;
+use crate::processes::sandbox::Confinement;
+use crate::server::app::App;
 use crate::web::error::Result;
 
 #[derive(Serialize, ToSchema)]

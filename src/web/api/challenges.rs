@@ -8,10 +8,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{created, work};
-use crate::app::{App, Challenge, Ownership, Page, Work};
-use crate::challenge::{ChallengeSpec, Rules};
-use crate::experiment::MAX_SPEC_BYTES;
-use crate::formats::{decode, json};
+use crate::benchmark::challenge::{ChallengeSpec, Rules};
+use crate::benchmark::experiment::MAX_SPEC_BYTES;
+use crate::models::formats::{decode, json};
+use crate::server::app::{App, Challenge, Ownership, Page, Work};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
 use crate::web::identity::own_address;

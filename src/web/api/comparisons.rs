@@ -5,11 +5,11 @@ use axum::extract::{Path, Query};
 use axum::http::HeaderMap;
 use axum::response::Response;
 
-use crate::app::App;
-use crate::report::charts::ComparisonChart;
-use crate::report::comparison::{
+use crate::benchmark::report::charts::ComparisonChart;
+use crate::benchmark::report::comparison::{
     Advice, Comparison, ComparisonRecord, ComparisonTable, Conditions, Question, Selection,
 };
+use crate::server::app::App;
 use crate::web::body::download;
 use crate::web::compared::{Compared, Experiments};
 use crate::web::error::Result;

@@ -5,11 +5,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::forms::{CrosscheckForm, checked};
-use crate::app::App;
-use crate::crosscheck::Findings;
-use crate::diagnostic::Diagnostic;
-use crate::experiment::MACHINES;
-use crate::report::equivalence::difference_dot;
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::experiment::MACHINES;
+use crate::benchmark::report::equivalence::difference_dot;
+use crate::processes::crosscheck::Findings;
+use crate::server::app::App;
 use crate::web::crosscheck::{self, Outcome};
 use crate::web::equivalence::{SOURCES, Source};
 use crate::web::error::Result;

@@ -5,10 +5,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::forms::{EquivalenceForm, checked};
-use crate::app::App;
-use crate::diagnostic::Diagnostic;
-use crate::formats::Compared;
-use crate::report::equivalence::difference_dot;
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::equivalence::difference_dot;
+use crate::models::formats::Compared;
+use crate::server::app::App;
 use crate::web::equivalence::{self, SOURCES, Source};
 use crate::web::error::Result;
 use crate::web::upload::Upload;

@@ -9,7 +9,7 @@ use futures_util::stream::unfold;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::{App, AppError, Status};
+use crate::server::app::{App, AppError, Status};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 

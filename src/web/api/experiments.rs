@@ -9,10 +9,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::events::{ProgressEvent, Tally, follow};
-use crate::app::{App, Experiment, Ownership, Page, Status, Work};
-use crate::diagnostic::Diagnostic;
-use crate::experiment::{MAX_SPEC_BYTES, Spec};
-use crate::formats::decode;
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::experiment::{MAX_SPEC_BYTES, Spec};
+use crate::models::formats::decode;
+use crate::server::app::{App, Experiment, Ownership, Page, Status, Work};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
 use crate::web::query::PageQuery;

@@ -5,9 +5,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::forms::{InspectForm, MineForm, ScoreForm, checked};
-use crate::app::App;
-use crate::formats::{Inspection, dot};
-use crate::scoring::Assessment;
+use crate::mining::scoring::Assessment;
+use crate::models::formats::{Inspection, dot};
+use crate::server::app::App;
 use crate::web::error::Result;
 use crate::web::quick;
 use crate::web::upload::{FILES, Upload};

@@ -5,8 +5,8 @@ use utoipa::openapi::{
 };
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::formats::READ_OPTIONS;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::models::formats::READ_OPTIONS;
 use crate::web::equivalence::PREFIXES;
 use crate::web::quick::SCORE_PREFIXES;
 use crate::web::upload::{FILES, Upload};

@@ -10,8 +10,8 @@ use utoipa::ToSchema;
 
 use super::forms::{ImportForm, checked};
 use super::work;
-use crate::app::{App, Imported, Item, Ownership, Page, Work, read_upload};
-use crate::formats::{Inspection, Target};
+use crate::models::formats::{Inspection, Target};
+use crate::server::app::{App, Imported, Item, Ownership, Page, Work, read_upload};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;

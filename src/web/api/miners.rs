@@ -9,12 +9,12 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::forms::{MinerForm, checked};
 use super::{created, work};
-use crate::app::{App, AppError, Ownership, Page, UploadedMiner, Work};
-use crate::experiment::{Failure, LearnerTryout, Outcome, Tried, Tryout};
-use crate::external::{Manifest, Starter};
-use crate::formats::dot;
+use crate::benchmark::experiment::{Failure, LearnerTryout, Outcome, Tried, Tryout};
 use crate::learning::Report;
-use crate::scoring::Assessment;
+use crate::mining::scoring::Assessment;
+use crate::models::formats::dot;
+use crate::processes::external::{Manifest, Starter};
+use crate::server::app::{App, AppError, Ownership, Page, UploadedMiner, Work};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;

@@ -37,12 +37,12 @@ use utoipa_axum::routes;
 use utoipa_swagger_ui::SwaggerUi;
 
 use super::error::{PROBLEM_JSON, Problem};
-use crate::app::{App, Work};
-use crate::cover::Coverage;
-use crate::external::Starter;
-use crate::formats::Target;
-use crate::report::charts::{Chart, ComparisonChart};
-use crate::report::comparison::ComparisonTable;
+use crate::benchmark::report::charts::{Chart, ComparisonChart};
+use crate::benchmark::report::comparison::ComparisonTable;
+use crate::formal::cover::Coverage;
+use crate::models::formats::Target;
+use crate::processes::external::Starter;
+use crate::server::app::{App, Work};
 
 #[derive(OpenApi)]
 #[openapi(

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 
-use crate::app::{App, Queue};
+use crate::server::app::{App, Queue};
 use crate::web::error::Result;
 
 /// Check that the store is open

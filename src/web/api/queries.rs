@@ -11,7 +11,7 @@ use axum::response::Response;
 use utoipa::openapi::path::ParameterIn;
 use utoipa::openapi::{OpenApi, RefOr};
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 

@@ -7,9 +7,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::rows::CSV;
-use crate::app::{App, AppError};
-use crate::report::charts::Chart;
-use crate::report::{SummaryRecord, html_report, scores_table, summary_csv};
+use crate::benchmark::report::charts::Chart;
+use crate::benchmark::report::{SummaryRecord, html_report, scores_table, summary_csv};
+use crate::server::app::{App, AppError};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};

@@ -10,10 +10,10 @@ use futures_util::stream::try_unfold;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
-use crate::app::{App, AppError, Experiment, Page};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{Outcome, Plan, Row};
-use crate::report::{ResultRecord, results_csv};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::experiment::{Outcome, Plan, Row};
+use crate::benchmark::report::{ResultRecord, results_csv};
+use crate::server::app::{App, AppError, Experiment, Page};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;

@@ -10,11 +10,11 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::forms::{SubmissionForm, checked};
 use super::{created, work};
-use crate::app::{App, Ownership, Page, Report, Status, Submission, Work};
-use crate::challenge::{Entry, Standing};
-use crate::experiment::MAX_SPEC_BYTES;
-use crate::formats::{decode, json};
-use crate::sandbox::Confinement;
+use crate::benchmark::challenge::{Entry, Standing};
+use crate::benchmark::experiment::MAX_SPEC_BYTES;
+use crate::models::formats::{decode, json};
+use crate::processes::sandbox::Confinement;
+use crate::server::app::{App, Ownership, Page, Report, Status, Submission, Work};
 use crate::web::body::Limited;
 use crate::web::error::Result;
 use crate::web::query::PageQuery;

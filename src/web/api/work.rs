@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::app::{App, Work};
+use crate::server::app::{App, Work};
 use crate::web::error::Result;
 
 #[derive(Deserialize, IntoParams)]

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
 use super::wording;
-use crate::app::{App, Credential, CredentialKind, Submission, User};
+use crate::server::app::{App, Credential, CredentialKind, Submission, User};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 use crate::web::identity::session_cookie;

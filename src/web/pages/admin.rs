@@ -8,7 +8,7 @@ use axum::response::{Redirect, Response};
 
 use super::form::Form;
 use super::wording;
-use crate::app::{App, Credential, CredentialKind, Registration, User, Withdrawal};
+use crate::server::app::{App, Credential, CredentialKind, Registration, User, Withdrawal};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 use crate::web::identity::own_address;

@@ -7,9 +7,9 @@ use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
 use super::menus::Menu;
-use crate::app::App;
-use crate::diagnostic::Diagnostic;
-use crate::report::comparison::{Advice, Conditions, Pool, Question};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::comparison::{Advice, Conditions, Pool, Question};
+use crate::server::app::App;
 use crate::web::compared::Compared;
 use crate::web::error::Result;
 use crate::web::fields::Fields;

@@ -7,8 +7,8 @@ use axum::response::Response;
 
 use super::form::Form;
 use super::menus::Menu;
-use crate::app::{App, Experiment};
-use crate::report::comparison::{Comparison, Conditions, Metric, Sections, Selection};
+use crate::benchmark::report::comparison::{Comparison, Conditions, Metric, Sections, Selection};
+use crate::server::app::{App, Experiment};
 use crate::web::compared::Compared;
 use crate::web::error::Result;
 use crate::web::fields::Fields;

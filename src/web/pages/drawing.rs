@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::automata::{Mealy, Nfa, StateId, TraceSet};
-use crate::formats::Content;
-use crate::report::{Diagram, Marks};
+use crate::benchmark::report::{Diagram, Marks};
+use crate::models::automata::{Mealy, Nfa, StateId, TraceSet};
+use crate::models::formats::Content;
 
 const TRACES_SHOWN: usize = 10;
 const LABELS_SHOWN: usize = 200;

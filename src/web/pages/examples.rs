@@ -1,7 +1,7 @@
 //! Files to try the tools on. Each set stands in for a held upload, under a key of its own.
 
-use crate::archive::NamedFile;
-use crate::experiment::ExampleMachine;
+use crate::base::archive::NamedFile;
+use crate::benchmark::experiment::ExampleMachine;
 use crate::web::upload::{FILES, Upload};
 
 macro_rules! file {

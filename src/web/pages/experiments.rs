@@ -7,7 +7,7 @@ use axum::response::Redirect;
 
 use super::wording;
 use super::work::to_page;
-use crate::app::{App, Experiment, Work};
+use crate::server::app::{App, Experiment, Work};
 use crate::web::error::Result;
 use crate::web::query::PageQuery;
 

@@ -3,8 +3,8 @@
 use axum::response::{IntoResponse, Response};
 
 use super::wording::sentence;
-use crate::app::AppError;
-use crate::formats::{Applies, OptionField, READ_OPTIONS};
+use crate::models::formats::{Applies, OptionField, READ_OPTIONS};
+use crate::server::app::AppError;
 use crate::web::error::{Problem, Result};
 use crate::web::fields::Fields;
 

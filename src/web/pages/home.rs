@@ -7,10 +7,10 @@ use axum::response::Redirect;
 
 use super::experiments::to_results;
 use super::wording;
-use crate::app::{App, Experiment};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{EXAMPLES, Example, Plan};
-use crate::programs::{PRESETS, Preset};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::experiment::{EXAMPLES, Example, Plan};
+use crate::mining::programs::{PRESETS, Preset};
+use crate::server::app::{App, Experiment};
 use crate::web::error::{Problem, Result};
 
 #[derive(Template, WebTemplate)]

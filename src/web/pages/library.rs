@@ -6,10 +6,10 @@ use axum::extract::{Path, Query};
 
 use super::drawing::{Focus, Glimpse};
 use super::wording;
-use crate::app::{App, Item, Page};
-use crate::explorer::MAX_CODE_BYTES;
-use crate::formats::Reading;
-use crate::grammar::Written;
+use crate::benchmark::explorer::MAX_CODE_BYTES;
+use crate::models::formats::Reading;
+use crate::models::grammar::Written;
+use crate::server::app::{App, Item, Page};
 use crate::web::error::Result;
 use crate::web::query::PageQuery;
 

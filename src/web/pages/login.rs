@@ -9,7 +9,7 @@ use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
-use crate::app::{App, AppError, Registration};
+use crate::server::app::{App, AppError, Registration};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 use crate::web::identity::{session, session_cookie};

@@ -6,8 +6,8 @@ use axum::extract::Path;
 use rust_embed::Embed;
 
 use super::markdown::to_html;
-use crate::diagnostic::quoted;
-use crate::miners::MINERS;
+use crate::base::diagnostic::quoted;
+use crate::mining::miners::MINERS;
 use crate::web::error::{Problem, Result};
 
 #[derive(Embed)]

@@ -1,7 +1,7 @@
 //! The drop-down lists above a comparison and its advice.
 
-use crate::report::Failures;
-use crate::report::comparison::{Conditions, Pool, labels};
+use crate::benchmark::report::Failures;
+use crate::benchmark::report::comparison::{Conditions, Pool, labels};
 
 pub(super) struct Menu {
     pub name: &'static str,

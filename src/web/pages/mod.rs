@@ -40,7 +40,7 @@ mod work;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 
-use crate::app::App;
+use crate::server::app::App;
 
 /// A test reads these routes from here, and tries each against other users' private work.
 pub(super) fn router() -> Router<App> {

@@ -4,7 +4,7 @@ use askama::Template;
 use askama_web::WebTemplate;
 
 use super::wording;
-use crate::app::{App, Queue};
+use crate::server::app::{App, Queue};
 use crate::web::error::Result;
 
 #[derive(Template, WebTemplate)]

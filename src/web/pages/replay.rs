@@ -6,8 +6,8 @@ use axum::response::{IntoResponse, Response};
 
 use super::experiments::to_results;
 use super::form::Form;
-use crate::app::App;
-use crate::sandbox::Confinement;
+use crate::processes::sandbox::Confinement;
+use crate::server::app::App;
 use crate::web::error::Result;
 use crate::web::upload::{FILES, Upload};
 

@@ -6,11 +6,11 @@ use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Response};
 
 use super::wording;
-use crate::app::{App, Experiment, Replaying, Status};
-use crate::report::charts::Chart;
-use crate::report::charts::Size;
-use crate::report::comparison::labels;
-use crate::report::{Failures, Summary, View, html_table};
+use crate::benchmark::report::charts::Chart;
+use crate::benchmark::report::charts::Size;
+use crate::benchmark::report::comparison::labels;
+use crate::benchmark::report::{Failures, Summary, View, html_table};
+use crate::server::app::{App, Experiment, Replaying, Status};
 use crate::web::error::Result;
 use crate::web::query::{FailuresQuery, NamedView, ViewQuery, cell_query, view_query};
 

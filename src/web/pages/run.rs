@@ -5,10 +5,10 @@ use askama_web::WebTemplate;
 
 use super::drawing::{Drawing, Focus};
 use super::wording;
-use crate::app::RunDetail;
-use crate::experiment::Row;
+use crate::benchmark::experiment::Row;
 use crate::learning::Round;
-use crate::programs::pseudocode;
+use crate::mining::programs::pseudocode;
+use crate::server::app::RunDetail;
 use crate::web::query::cell_query;
 
 /// The last of them is shown too.

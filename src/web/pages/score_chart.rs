@@ -5,9 +5,9 @@ use axum::extract::Query;
 use axum::response::Response;
 
 use super::staging::{Staging, UploadQuery};
-use crate::app::App;
-use crate::diagnostic::Diagnostic;
-use crate::report::charts::by_length;
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::charts::by_length;
+use crate::server::app::App;
 use crate::web::error::{Problem, Result};
 use crate::web::export::ChartQuery;
 use crate::web::quick;

@@ -4,15 +4,17 @@
 //! for each parameter, and a field `miners.more` for entries written out, one to a line.
 
 use super::wording::sentence;
-use crate::app::UploadedMiner;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::experiment::{Limits, Machines, Spec};
-use crate::external::Setting;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::parameters::{Description, Notation, Parameter, descriptions};
+use crate::benchmark::experiment::{Limits, Machines, Spec};
 use crate::learning::{LEARNERS, ORACLES};
-use crate::miners::MINERS;
-use crate::parameters::{Description, Notation, Parameter, descriptions};
-use crate::programs::{CLASS_PARAMETERS, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES};
-use crate::scoring::MEASURES;
+use crate::mining::miners::MINERS;
+use crate::mining::programs::{
+    CLASS_PARAMETERS, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
+};
+use crate::mining::scoring::MEASURES;
+use crate::processes::external::Setting;
+use crate::server::app::UploadedMiner;
 use crate::web::fields::{Fields, number};
 
 const WHOLE: &str = "a whole number";
@@ -343,7 +345,7 @@ pub(super) fn from_spec(groups: &[Group; 4], spec: &Spec) -> Fields {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::experiment::EXAMPLES;
+    use crate::benchmark::experiment::EXAMPLES;
 
     #[test]
     fn a_spec_comes_back_from_the_form_as_it_was() {

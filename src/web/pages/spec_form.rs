@@ -10,11 +10,11 @@ use super::form::Form;
 use super::spec_fields::{Group, from_spec, groups, has_learners, to_spec};
 use super::work::to_page;
 use super::{home, wording};
-use crate::app::{App, AppError, Item, Work};
-use crate::challenge::ChallengeSpec;
-use crate::experiment::{Plan, RANDOM_MACHINES, Spec};
-use crate::parameters::{Parameter, spelled_out};
-use crate::programs::{CLASS_PARAMETERS, PRESETS};
+use crate::base::parameters::{Parameter, spelled_out};
+use crate::benchmark::challenge::ChallengeSpec;
+use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec};
+use crate::mining::programs::{CLASS_PARAMETERS, PRESETS};
+use crate::server::app::{App, AppError, Item, Work};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 

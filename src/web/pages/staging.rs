@@ -13,8 +13,8 @@ use axum::response::Redirect;
 use serde::Deserialize;
 
 use super::examples;
-use crate::app::{App, new_secret};
-use crate::budget::MEGABYTE;
+use crate::base::budget::MEGABYTE;
+use crate::server::app::{App, new_secret};
 use crate::web::equivalence::SOURCES;
 use crate::web::error::{Problem, Result};
 use crate::web::upload::Upload;

@@ -8,11 +8,11 @@ use axum::response::{IntoResponse, Response};
 use super::drawing::{Drawing, Focus, TraceStart, first_traces};
 use super::run::RunPage;
 use super::wording;
-use crate::app::{App, Detail, TrialDetail, Wanted};
-use crate::experiment::{Rebuilt, Row};
-use crate::programs::pseudocode;
-use crate::report::charts;
-use crate::report::charts::Size;
+use crate::benchmark::experiment::{Rebuilt, Row};
+use crate::benchmark::report::charts;
+use crate::benchmark::report::charts::Size;
+use crate::mining::programs::pseudocode;
+use crate::server::app::{App, Detail, TrialDetail, Wanted};
 use crate::web::error::Result;
 use crate::web::query::cell_query;
 

@@ -6,9 +6,9 @@ use axum::extract::{Path, Query};
 use serde::Deserialize;
 
 use super::wording;
-use crate::app::{App, Experiment, TrialOrder};
-use crate::experiment::{Plan, Row, Setting};
-use crate::report::View;
+use crate::benchmark::experiment::{Plan, Row, Setting};
+use crate::benchmark::report::View;
+use crate::server::app::{App, Experiment, TrialOrder};
 use crate::web::error::Result;
 use crate::web::query::{ViewQuery, cell_query, index, view_query};
 

@@ -5,14 +5,14 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::budget::MEGABYTE;
-use crate::challenge::{Figures, Standing};
-use crate::experiment::{Plan, Source};
-use crate::parameters::Choice;
+use crate::base::budget::MEGABYTE;
+use crate::base::parameters::Choice;
+use crate::benchmark::challenge::{Figures, Standing};
+use crate::benchmark::experiment::{Plan, Source};
 
-pub(super) use crate::diagnostic::{counted, grouped};
-use crate::report::figures::UNDEFINED;
-pub(super) use crate::report::figures::{interval, score};
+pub(super) use crate::base::diagnostic::{counted, grouped};
+use crate::benchmark::report::figures::UNDEFINED;
+pub(super) use crate::benchmark::report::figures::{interval, score};
 
 pub(super) fn count(value: &Option<u64>) -> String {
     value.map_or_else(|| UNDEFINED.to_owned(), grouped)

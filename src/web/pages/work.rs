@@ -6,7 +6,7 @@ use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
-use crate::app::{App, PrivateInput, Work};
+use crate::server::app::{App, PrivateInput, Work};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 

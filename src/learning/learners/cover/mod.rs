@@ -7,10 +7,10 @@ use std::sync::Arc;
 pub use table::CoverTable;
 
 use super::{Algorithm, Learner};
-use crate::automata::Symbol;
+use crate::base::parameters::{Description, Kind};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Result, Teacher};
-use crate::parameters::{Description, Kind};
-use crate::random::Seed;
+use crate::models::automata::Symbol;
 
 pub(super) const KIND: Kind<Arc<dyn Algorithm>> = Kind {
     description: Description::new(

@@ -8,8 +8,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::automata::Symbol;
 use crate::learning::{Machine, Node, Output, Result, Teacher};
+use crate::models::automata::Symbol;
 
 /// Cells that are asked together.
 const BATCH: usize = 4096;

@@ -1,9 +1,9 @@
 //! The states that L# has found, and what it knows of each transition's target.
 
 use super::separation::Suspect;
-use crate::automata::Symbol;
-use crate::budget::{Budget, Exhausted};
+use crate::base::budget::{Budget, Exhausted};
 use crate::learning::{Machine, Node, State, Tree};
+use crate::models::automata::Symbol;
 
 /// Shared among all states, against 1 for each like transition that leads to a state.
 const UNSEEN_WEIGHT: f32 = 0.5;

@@ -2,9 +2,9 @@
 
 use super::basis::Basis;
 use super::separation::{Separation, Suspect};
-use crate::automata::Symbol;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::learning::{Node, Result, Survey, Teacher, Tree};
+use crate::models::automata::Symbol;
 
 /// A query is stored when it ends, and on a system that counts it would find new states for ever.
 const MAX_HAND_OVERS: usize = 100;

@@ -11,10 +11,10 @@ use std::sync::Arc;
 
 use super::breakpoint::WrongRun;
 use super::{Algorithm, Learner};
-use crate::automata::Symbol;
+use crate::base::parameters::{Description, Kind};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Result, Teacher};
-use crate::parameters::{Description, Kind};
-use crate::random::Seed;
+use crate::models::automata::Symbol;
 use basis::Basis;
 use identification::identify_all;
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::automata::Symbol;
-use crate::budget::{Budget, Exhausted};
+use crate::base::budget::{Budget, Exhausted};
 use crate::learning::{Node, Output, Tree};
+use crate::models::automata::Symbol;
 
 /// What ruling out a suspect is worth if it takes one more input.
 const DISCOUNT: f32 = 0.9;

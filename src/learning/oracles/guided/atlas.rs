@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::automata::Symbol;
-use crate::budget::{Budget, Exhausted};
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::random::Stream;
 use crate::learning::oracles::identifiers::{Identifiers, Lead, Words};
 use crate::learning::{Machine, State};
-use crate::random::Stream;
+use crate::models::automata::Symbol;
 
 const UNREACHED: u32 = u32::MAX;
 

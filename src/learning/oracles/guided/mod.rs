@@ -5,9 +5,9 @@ mod moves;
 
 use super::suite::Sampling;
 use super::{Oracle, Tester, Verdict};
+use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::random::Seed;
 use crate::learning::{Machine, Result, Teacher};
-use crate::parameters::{Description, Kind, Parameter};
-use crate::random::Seed;
 use atlas::Atlas;
 
 pub(super) const KIND: Kind<Oracle> = Kind {

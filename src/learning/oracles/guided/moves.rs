@@ -1,9 +1,9 @@
 //! One guided test: an opening, some moves, and a word that identifies the state reached.
 
 use super::atlas::Atlas;
-use crate::automata::Symbol;
+use crate::base::random::Stream;
 use crate::learning::State;
-use crate::random::Stream;
+use crate::models::automata::Symbol;
 
 /// The share of openings that put a stray input into a state's word, and go on regardless.
 const DETOURS: f64 = 0.15;

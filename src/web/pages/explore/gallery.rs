@@ -4,8 +4,8 @@ use askama::Template;
 use askama_web::WebTemplate;
 
 use super::{TABS, parts};
-use crate::app::{App, AppError};
-use crate::explorer::{Exhibit, Gallery, Lesson, Settings, View, WEIGHTS};
+use crate::benchmark::explorer::{Exhibit, Gallery, Lesson, Settings, View, WEIGHTS};
+use crate::server::app::{App, AppError};
 use crate::web::error::Result;
 use crate::web::pages::markdown::to_html;
 use crate::web::pages::wording;

@@ -3,11 +3,11 @@
 use askama::Template;
 
 use super::parts::{Stepper, drawing};
-use crate::automata::Mealy;
-use crate::budget::Budget;
-use crate::experiment::ExampleMachine;
-use crate::explorer::{Result, Round, Settings, learn};
-use crate::report::Marks;
+use crate::base::budget::Budget;
+use crate::benchmark::experiment::ExampleMachine;
+use crate::benchmark::explorer::{Result, Round, Settings, learn};
+use crate::benchmark::report::Marks;
+use crate::models::automata::Mealy;
 use crate::web::pages::drawing::Drawing;
 use crate::web::pages::wording;
 

@@ -3,10 +3,10 @@
 use askama::Template;
 
 use super::parts::{CodeLine, Stepper, drawing, listing};
-use crate::automata::StateId;
-use crate::budget::Budget;
-use crate::explorer::{Merges, Result, Settings, Specimen};
-use crate::scoring::Assessment;
+use crate::base::budget::Budget;
+use crate::benchmark::explorer::{Merges, Result, Settings, Specimen};
+use crate::mining::scoring::Assessment;
+use crate::models::automata::StateId;
 use crate::web::pages::drawing::Drawing;
 use crate::web::pages::wording;
 

@@ -3,12 +3,12 @@
 use askama::Template;
 
 use super::parts::{CodeLine, distinct, drawing, encoded, listing};
-use crate::automata::Nfa;
-use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::explorer::{Playground, Result, Settings, Specimen, Verdict};
-use crate::grammar::{parse_trace, spell_trace};
-use crate::report::Marks;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::explorer::{Playground, Result, Settings, Specimen, Verdict};
+use crate::benchmark::report::Marks;
+use crate::models::automata::Nfa;
+use crate::models::grammar::{parse_trace, spell_trace};
 use crate::web::pages::drawing::Drawing;
 use crate::web::pages::wording;
 

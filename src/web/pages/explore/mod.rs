@@ -19,10 +19,12 @@ pub(super) use write::save;
 
 use super::form::Form;
 use super::wording;
-use crate::app::App;
-use crate::diagnostic::quoted;
-use crate::explorer::{self, Control, Lesson, Refusal, Settings, Specimen, View, WEIGHTS};
-use crate::programs::{PRESETS, Preset};
+use crate::base::diagnostic::quoted;
+use crate::benchmark::explorer::{
+    self, Control, Lesson, Refusal, Settings, Specimen, View, WEIGHTS,
+};
+use crate::mining::programs::{PRESETS, Preset};
+use crate::server::app::App;
 use crate::web::error::{Problem, Result};
 
 /// Each view with its path and its title.

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::automata::{Nfa, StateId, TraceSet};
-use crate::explorer::Settings;
-use crate::grammar::Line;
-use crate::report::Marks;
+use crate::benchmark::explorer::Settings;
+use crate::benchmark::report::Marks;
+use crate::models::automata::{Nfa, StateId, TraceSet};
+use crate::models::grammar::Line;
 use crate::web::pages::drawing::Drawing;
 use crate::web::pages::markdown::to_html;
 

@@ -3,10 +3,10 @@
 use askama::Template;
 
 use super::parts::{CodeLine, Stepper, distinct, drawing, listing};
-use crate::automata::{Dfa, StateId};
-use crate::budget::Budget;
-use crate::explorer::{Result, Settings, Specimen};
-use crate::report::{Marks, sequence_diagram};
+use crate::base::budget::Budget;
+use crate::benchmark::explorer::{Result, Settings, Specimen};
+use crate::benchmark::report::{Marks, sequence_diagram};
+use crate::models::automata::{Dfa, StateId};
 use crate::web::pages::drawing::Drawing;
 use crate::web::pages::wording;
 

@@ -3,10 +3,10 @@
 use askama::Template;
 
 use super::parts::{CodeLine, listing};
-use crate::budget::Budget;
-use crate::explorer::{Coverage, Refusal, Result, Settings, Specimen};
-use crate::parameters::Description;
-use crate::programs::STRATEGIES;
+use crate::base::budget::Budget;
+use crate::base::parameters::Description;
+use crate::benchmark::explorer::{Coverage, Refusal, Result, Settings, Specimen};
+use crate::mining::programs::STRATEGIES;
 use crate::web::pages::wording;
 
 #[derive(Template)]

@@ -1,0 +1,134 @@
+//! `bundle.json`, which says what a bundle's other files are.
+
+use serde::{Deserialize, Serialize};
+
+use super::Inputs;
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::experiment::{Plan, Spec, Supplied, SystemInfo, Versions, check_name};
+use crate::models::formats::{decode, json};
+use crate::processes::external::{External, Manifest, MinerInfo, Setting};
+
+pub(super) const INDEX_FILE: &str = "bundle.json";
+/// Raise it when a build that reads this version would misread the new one.
+const FORMAT_VERSION: u32 = 1;
+
+pub(super) fn system_file(index: usize) -> String {
+    format!("systems/{}.json", index + 1)
+}
+
+pub(super) fn miner_file(index: usize) -> String {
+    format!("miners/{}.zip", index + 1)
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Index {
+    format_version: u32,
+    pub minerbench: String,
+    generator_version: u32,
+    scorer_version: u32,
+    /// As it was written, since results name things that way.
+    spec: Spec,
+    systems: Vec<SystemInfo>,
+    miners: Vec<MinerInfo>,
+    /// The inputs that are not in it, for people.
+    #[serde(default)]
+    withheld: Vec<String>,
+}
+
+impl Index {
+    pub fn new(plan: &Plan, versions: Versions, inputs: &Inputs) -> Self {
+        let systems: Vec<SystemInfo> = plan.systems().cloned().collect();
+        let miners: Vec<MinerInfo> =
+            plan.own_miners().iter().map(|miner| outline(&miner.info)).collect();
+        let lacking = systems.iter().zip(&inputs.systems).filter(|(_, json)| json.is_none());
+        let mut withheld: Vec<String> = lacking.map(|(info, _)| info.name.clone()).collect();
+        let lacking = miners.iter().zip(&inputs.miners).filter(|(_, zip)| zip.is_none());
+        withheld.extend(lacking.map(|(info, _)| info.version.full_name()));
+        Self {
+            format_version: FORMAT_VERSION,
+            minerbench: env!("CARGO_PKG_VERSION").to_owned(),
+            generator_version: versions.generator,
+            scorer_version: versions.scorer,
+            // Paths and library numbers mean nothing elsewhere.
+            spec: Spec {
+                systems: (0..systems.len()).map(system_file).collect(),
+                ..plan.spec().clone()
+            },
+            systems,
+            miners,
+            withheld,
+        }
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Head {
+            format_version: u32,
+        }
+        let text = decode(bytes, &mut Vec::new())?;
+        let Head { format_version: found } = json::parse(&text)?;
+        if found != FORMAT_VERSION {
+            let message =
+                format!("this minerbench reads version {FORMAT_VERSION}, not {found}; upgrade it");
+            return Err(Diagnostic::new(message).in_field("format_version"));
+        }
+        let index: Self = json::parse(&text)?;
+        index.check().map(|()| index)
+    }
+
+    /// These reach terminals, pages and file names without passing any other check.
+    fn check(&self) -> Result<(), Diagnostic> {
+        let require = |is_sound: bool, field: String| {
+            is_sound.then_some(()).ok_or_else(|| Diagnostic::new("it is damaged").in_field(field))
+        };
+        let is_name = |name: &str| check_name(name).is_ok();
+        let is_hash =
+            |hash: &str| hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+        require(is_name(&self.minerbench), "minerbench".to_owned())?;
+        require(self.systems.len() == self.spec.systems.len(), "systems".to_owned())?;
+        for (at, SystemInfo { name, hash, log_traces, .. }) in self.systems.iter().enumerate() {
+            let has_traces =
+                log_traces.is_none_or(|count| count > 1 && u32::try_from(count).is_ok());
+            // A file's name in the shell may be longer than the name of a library item.
+            let is_line = name.len() <= 1000 && !name.contains(char::is_control);
+            require(is_line && is_hash(hash) && has_traces, format!("systems[{at}]"))?;
+        }
+        for (at, MinerInfo { written, version, .. }) in self.miners.iter().enumerate() {
+            let is_used =
+                self.spec.entrants().1.iter().any(|miner| miner.trim_start().starts_with(written));
+            let is_first = self.miners[..at].iter().all(|earlier| earlier.written != *written);
+            let is_named = is_name(written) && is_hash(&version.hash) && version.is_called(written);
+            require(is_used && is_first && is_named, format!("miners[{at}]"))?;
+        }
+        Ok(())
+    }
+
+    pub fn versions(&self) -> Versions {
+        Versions { generator: self.generator_version, scorer: self.scorer_version }
+    }
+
+    pub fn plan(&self) -> Result<Plan, Diagnostic> {
+        let systems = self.systems.iter().cloned().map(Supplied::described).collect();
+        let miners = self.miners.iter().cloned().map(External::described).collect();
+        Plan::with_own(self.spec.clone(), systems, miners)
+    }
+}
+
+/// No more of a miner than its results show. The rest of its manifest is as private as its files.
+fn outline(info: &MinerInfo) -> MinerInfo {
+    let bare = |(name, setting): (&String, &Setting)| {
+        let default = setting.default.clone();
+        (
+            name.clone(),
+            Setting { default, help: String::new(), min: None, max: None, choices: Vec::new() },
+        )
+    };
+    let (mut outline, manifest) = (info.clone(), &info.version.manifest);
+    outline.version.manifest = Manifest {
+        name: manifest.name.clone(),
+        kind: manifest.kind,
+        parameters: manifest.parameters.as_ref().map(|all| all.iter().map(bare).collect()),
+        ..Manifest::default()
+    };
+    outline
+}

@@ -1,0 +1,148 @@
+//! An experiment in one zip: its spec, versions, inputs and results.
+//!
+//! A bundle may come from anyone. Reading one checks it, and runs nothing.
+
+mod index;
+mod outline;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub use outline::Outline;
+pub use rows::leading_rows;
+pub use verdict::{Difference, Replay, Verdict, first_difference};
+
+use crate::base::archive::{self, MAX_UNPACKED_BYTES, NamedFile};
+use crate::base::budget::MEGABYTE;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::experiment::{Plan, Row, Versions, content_hash};
+use crate::models::formats::size_text;
+use crate::processes::external::Package;
+use index::{INDEX_FILE, Index, miner_file, system_file};
+
+const RESULTS_FILE: &str = "results.csv";
+/// Of results and inputs. The rest of what an archive may unpack to is for the index.
+const MAX_BYTES: usize = MAX_UNPACKED_BYTES - 16 * MEGABYTE;
+
+/// What an experiment needs besides its spec. `None` is an input that is withheld.
+#[derive(Debug, Default)]
+pub struct Inputs {
+    /// The JSON of each of the plan's systems.
+    pub systems: Vec<Option<String>>,
+    /// The zip of each of the plan's own miners.
+    pub miners: Vec<Option<Vec<u8>>>,
+}
+
+impl Inputs {
+    /// Fails if they make too large a bundle with this many bytes of results.
+    pub fn check_room(&self, results: u64) -> Result<(), Diagnostic> {
+        let sizes = self.systems.iter().flatten().map(String::len);
+        let inputs: usize = sizes.chain(self.miners.iter().flatten().map(Vec::len)).sum();
+        if results + inputs as u64 <= MAX_BYTES as u64 {
+            return Ok(());
+        }
+        Err(Diagnostic::new(format!(
+            "a bundle holds up to {} of results and inputs, and these are more; split the experiment",
+            size_text(MAX_BYTES)
+        )))
+    }
+}
+
+#[derive(Debug)]
+pub struct Bundle {
+    /// Enough to report on it, but not to run it.
+    pub plan: Plan,
+    pub versions: Versions,
+    /// The version of minerbench that packed it.
+    pub packed_by: String,
+    pub inputs: Inputs,
+    /// In the order of trials.
+    pub rows: Vec<Row>,
+}
+
+impl Bundle {
+    /// `results` is the whole of `results.csv`.
+    pub fn pack(
+        plan: &Plan,
+        versions: Versions,
+        inputs: Inputs,
+        results: Vec<u8>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        inputs.check_room(results.len() as u64)?;
+        let index = Index::new(plan, versions, &inputs);
+        let unwritable =
+            |cause: String| Diagnostic::new(format!("the bundle cannot be packed: {cause}"));
+        let json =
+            serde_json::to_vec_pretty(&index).map_err(|error| unwritable(error.to_string()))?;
+        let mut files = vec![
+            NamedFile::new(INDEX_FILE, json),
+            NamedFile::new("spec.toml", index.plan()?.to_toml()),
+            NamedFile::new(RESULTS_FILE, results),
+        ];
+        let systems = inputs.systems.into_iter().enumerate();
+        files.extend(systems.filter_map(|(at, json)| Some(NamedFile::new(system_file(at), json?))));
+        let miners = inputs.miners.into_iter().enumerate();
+        files.extend(miners.filter_map(|(at, zip)| Some(NamedFile::new(miner_file(at), zip?))));
+        archive::pack(files).map_err(|error| unwritable(error.to_string()))
+    }
+
+    pub fn read(file: &NamedFile) -> Result<Self, Diagnostic> {
+        if !file.is_zip() {
+            return Err(Diagnostic::new("it is no bundle, as it is no zip").in_file(&file.path));
+        }
+        Self::from_files(archive::unpack_all(std::slice::from_ref(file))?)
+            .map_err(|error| Diagnostic::new(error.to_string()).in_file(&file.path))
+    }
+
+    fn from_files(mut files: Vec<NamedFile>) -> Result<Self, Diagnostic> {
+        // Someone may have unpacked it, and zipped up the folder.
+        let folder = files.iter().find_map(|file| file.path.strip_suffix(INDEX_FILE));
+        let folder = folder.unwrap_or_default().to_owned();
+        let mut take = |path: &str| {
+            let place = files.iter().position(|file| file.path.strip_prefix(&folder) == Some(path));
+            place.map(|place| files.swap_remove(place).bytes)
+        };
+        let missing = |path: &str| Diagnostic::new(format!("it is no bundle, as it has no {path}"));
+        let in_index = |error: Diagnostic| error.in_file(INDEX_FILE);
+        let index = Index::parse(&take(INDEX_FILE).ok_or_else(|| missing(INDEX_FILE))?)
+            .map_err(in_index)?;
+        let plan = index.plan().map_err(in_index)?;
+        let results = take(RESULTS_FILE).ok_or_else(|| missing(RESULTS_FILE))?;
+        let rows = rows::parse(&plan, index.versions(), &results)
+            .map_err(|error| error.in_file(RESULTS_FILE))?;
+        let mut inputs = Inputs::default();
+        for (at, info) in plan.systems().enumerate() {
+            let checked = |bytes| {
+                let json =
+                    String::from_utf8(bytes).ok().filter(|json| content_hash(json) == info.hash);
+                json.ok_or_else(|| altered(&info.name).in_file(system_file(at)))
+            };
+            inputs.systems.push(take(&system_file(at)).map(checked).transpose()?);
+        }
+        inputs.miners = (0..plan.own_miners().len()).map(|at| take(&miner_file(at))).collect();
+        Ok(Self { plan, versions: index.versions(), packed_by: index.minerbench, inputs, rows })
+    }
+
+    /// The files of one of the plan's own miners, if the bundle has them. How it runs is read from
+    /// those files, which its hash covers, and never from the index.
+    pub fn package(&self, miner: usize) -> Result<Option<Package>, Diagnostic> {
+        let (version, path) = (&self.plan.own_miners()[miner].info.version, miner_file(miner));
+        let unpack = |zip: &Vec<u8>| {
+            let package =
+                Package::new(&[NamedFile::new("miner.zip", zip.clone())], &version.manifest.name)
+                    .map_err(|error| Diagnostic::new(error.message))?;
+            let is_same = package.version.hash == version.hash;
+            is_same.then_some(package).ok_or_else(|| altered(&version.full_name()))
+        };
+        self.inputs.miners[miner]
+            .as_ref()
+            .map(unpack)
+            .transpose()
+            .map_err(|error| error.in_file(path))
+    }
+}
+
+fn altered(name: &str) -> Diagnostic {
+    Diagnostic::new(format!("it is not the {} that the results were made with", quoted(name)))
+}

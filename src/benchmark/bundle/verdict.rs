@@ -1,0 +1,183 @@
+//! Whether running a bundle again gave the same numbers.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Bundle;
+use crate::base::diagnostic::{counted, grouped};
+use crate::base::stats::Interval;
+use crate::benchmark::experiment::{Learned, Outcome, Row, Versions};
+
+const DIFFERENCES_LISTED: usize = 20;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Whether every row of the bundle came out the same to the last digit, time and memory aside.
+    pub same: bool,
+    /// In the bundle.
+    pub rows: u64,
+    pub differing: u64,
+    /// Rows of the bundle that the replay did not reach.
+    pub missing: u64,
+    /// Between two scores.
+    pub largest_difference: f64,
+    /// The first 20.
+    pub differences: Vec<Difference>,
+    /// The verdict in words.
+    pub findings: Vec<String>,
+}
+
+/// The first column in which a row differs.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Difference {
+    pub trial: u64,
+    pub miner: String,
+    pub measure: String,
+    pub column: String,
+    pub bundled: String,
+    pub replayed: String,
+}
+
+/// Checks new rows against a bundle's, as they come.
+#[derive(Debug)]
+pub struct Replay {
+    bundle: Bundle,
+    verdict: Verdict,
+    /// Differing rows in which either run passed a limit.
+    at_limits: u64,
+    /// New rows that the bundle lacks.
+    unchecked: u64,
+}
+
+impl Replay {
+    pub fn new(bundle: Bundle) -> Self {
+        let rows = bundle.rows.len() as u64;
+        let verdict = Verdict { rows, missing: rows, ..Verdict::default() };
+        Self { bundle, verdict, at_limits: 0, unchecked: 0 }
+    }
+
+    /// Each row must come once.
+    pub fn add(&mut self, new: &Row) {
+        let (Bundle { plan, rows, .. }, verdict) = (&self.bundle, &mut self.verdict);
+        let place =
+            rows.binary_search_by_key(&(new.trial, new.measure), |row| (row.trial, row.measure));
+        let Ok(old) = place.map(|place| &rows[place]) else {
+            return self.unchecked += 1;
+        };
+        verdict.missing -= 1;
+        let Some((column, bundled, replayed)) = first_difference(old, new) else { return };
+        verdict.differing += 1;
+        let is_at_limit = |row: &Row| {
+            matches!(row.outcome(), Outcome::TimedOut | Outcome::OutOfMemory | Outcome::Unscored)
+        };
+        self.at_limits += u64::from(is_at_limit(old) || is_at_limit(new));
+        for (old, new) in scores(old).into_iter().zip(scores(new)).filter_map(|(a, b)| a.zip(b)) {
+            verdict.largest_difference = verdict.largest_difference.max((old - new).abs());
+        }
+        if verdict.differences.len() < DIFFERENCES_LISTED {
+            let setting = plan.trial(new.trial).setting;
+            verdict.differences.push(Difference {
+                trial: new.trial,
+                miner: plan.miner_label(setting.miner).to_owned(),
+                measure: plan.measure_label(setting, new.measure).to_owned(),
+                column: column.to_owned(),
+                bundled,
+                replayed,
+            });
+        }
+    }
+
+    /// `versions` are those that made the new rows.
+    pub fn finish(self, versions: Versions) -> Verdict {
+        let Verdict { rows, differing, missing, largest_difference, .. } = self.verdict;
+        let (same, all, old) =
+            (differing + missing == 0, counted(rows, "row"), self.bundle.versions);
+        let findings = [
+            (same, format!("The replay gave the same numbers in the bundle's {all}.")),
+            (
+                differing > 0,
+                format!(
+                    "The replay gave other numbers in {} of the bundle's {all}.",
+                    grouped(differing)
+                ),
+            ),
+            (largest_difference > 0.0, format!("Scores differ by up to {largest_difference:.1e}.")),
+            (
+                self.at_limits > 0,
+                format!(
+                    "In {} of them a run passed a limit, which may depend on the machine.",
+                    grouped(self.at_limits)
+                ),
+            ),
+            (
+                missing > 0,
+                format!("The replay did not reach {} of the bundle's {all}.", grouped(missing)),
+            ),
+            (
+                self.unchecked > 0,
+                format!(
+                    "The bundle is incomplete, so {} of the replay could not be checked.",
+                    counted(self.unchecked, "row")
+                ),
+            ),
+            (
+                old != versions,
+                format!(
+                    "The bundle is from minerbench {}, with generator version {} and scorer version {}; the replay had {} and {}.",
+                    self.bundle.packed_by,
+                    old.generator,
+                    old.scorer,
+                    versions.generator,
+                    versions.scorer
+                ),
+            ),
+        ];
+        let findings = findings.into_iter().filter_map(|(holds, text)| holds.then_some(text));
+        let findings = findings.chain(self.bundle.plan.outdated_note(old)).collect();
+        Verdict { same, findings, ..self.verdict }
+    }
+}
+
+/// The first column in which two runs of a trial differ, time and memory aside, and its two values.
+pub fn first_difference(old: &Row, new: &Row) -> Option<(&'static str, String, String)> {
+    let mut columns = columns(old).into_iter().zip(columns(new));
+    let ((column, old), (_, new)) = columns.find(|(old, new)| old != new)?;
+    Some((column, old, new))
+}
+
+fn scores(row: &Row) -> [Option<f64>; 3] {
+    row.result.as_ref().map_or([None; 3], |score| [score.precision, score.recall, score.f1])
+}
+
+/// What must not differ between runs. A number is written with every digit that it has.
+fn columns(row: &Row) -> [(&'static str, String); 18] {
+    fn text(value: Option<impl std::fmt::Debug>) -> String {
+        value.map_or_else(|| "undefined".to_owned(), |value| format!("{value:?}"))
+    }
+    let ends = |interval: Option<Interval>| interval.map(|it| [it.low, it.high]);
+    let [precision, recall, f1] = scores(row).map(text);
+    let score = row.result.as_ref().ok();
+    let run = row.learned.as_deref();
+    [
+        ("outcome", row.outcome().to_string()),
+        ("precision", precision),
+        ("recall", recall),
+        ("f1", f1),
+        ("exact", text(score.map(|score| score.exact))),
+        ("precision_interval", text(score.and_then(|score| ends(score.precision_interval)))),
+        ("recall_interval", text(score.and_then(|score| ends(score.recall_interval)))),
+        ("states", text(row.states)),
+        ("transitions", text(row.transitions)),
+        ("reference_states", text(row.reference_states)),
+        ("correct", text(run.map(|run| run.correct))),
+        ("rounds", text(run.map(|run| run.rounds))),
+        ("learning_resets", text(run.map(|run| run.learning.resets))),
+        ("learning_symbols", text(run.map(|run| run.learning.symbols))),
+        ("testing_resets", text(run.map(|run| run.testing.resets))),
+        ("testing_symbols", text(run.map(|run| run.testing.symbols))),
+        ("symbols_until_correct", text(run.and_then(|run| run.symbols_until_correct))),
+        ("progress", text(run.map(Learned::progress_text))),
+    ]
+}

@@ -1,0 +1,179 @@
+//! Checks on the parts of a spec, which name the field at fault.
+
+use super::source::about_system;
+use super::sweep::sweep;
+use super::{Machines, SPEC_VERSION, Source, Spec, Supplied};
+use crate::base::diagnostic::{Diagnostic, grouped, quoted};
+use crate::base::parameters::Choice;
+use crate::mining::programs::Class;
+use crate::mining::scoring::MAX_LENGTH_BOUND;
+
+const MAX_NAME_LENGTH: usize = 200;
+const MAX_PROGRAMS: u32 = 1_000_000;
+const MAX_TRACES: u32 = 100_000;
+const MAX_SYSTEMS: usize = 100;
+
+/// Checks the name of an experiment, or of anything else that a user names.
+pub fn check_name(name: &str) -> Result<(), Diagnostic> {
+    // XML, and so SVG, cannot hold the last two characters of the first plane.
+    let is_unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    if name.trim().is_empty() || name.chars().count() > MAX_NAME_LENGTH || name.contains(is_unfit) {
+        let message = format!("must be one line of 1 to {MAX_NAME_LENGTH} characters");
+        return Err(Diagnostic::new(message).in_field("name"));
+    }
+    Ok(())
+}
+
+/// Checks what can be checked before a spec's systems are loaded.
+pub fn check_scalars(spec: &Spec) -> Result<(), Diagnostic> {
+    if spec.version != SPEC_VERSION {
+        let message = format!("this build reads version {SPEC_VERSION}, not {}", spec.version);
+        return Err(Diagnostic::new(message).in_field("version"));
+    }
+    check_name(&spec.name)?;
+    // TOML has no larger integers.
+    if i64::try_from(spec.seed).is_err() {
+        return Err(Diagnostic::new(format!("must be at most {}", i64::MAX)).in_field("seed"));
+    }
+    check_range(spec.programs, 1, MAX_PROGRAMS).map_err(|error| error.in_field("programs"))?;
+    if let Some(max_length) = spec.max_length {
+        check_range(max_length, 1, MAX_LENGTH_BOUND as u32)
+            .map_err(|error| error.in_field("max_length"))?;
+    }
+    check_range(spec.folds, 2, 1000).map_err(|error| error.in_field("folds"))?;
+    if spec.systems.len() > MAX_SYSTEMS {
+        let message = format!("give at most {MAX_SYSTEMS}, not {}", spec.systems.len());
+        return Err(Diagnostic::new(message).in_field("systems"));
+    }
+    let count = |count: &u32| {
+        check_range(*count, 1, MAX_TRACES)?;
+        Ok(Choice { label: count.to_string(), complete: count.to_string(), value: () })
+    };
+    if let Some(counts) = &spec.traces {
+        choose_all("traces", counts, 12, count)?;
+    }
+    spec.limits.check().map(drop)
+}
+
+fn check_range(count: u32, least: u32, most: u32) -> Result<(), Diagnostic> {
+    if (least..=most).contains(&count) {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!(
+        "must be from {least} to {}, not {}",
+        grouped(most),
+        grouped(count)
+    )))
+}
+
+pub(super) fn choose_all<W, T>(
+    field: &str,
+    written: &[W],
+    most: usize,
+    choose: impl Fn(&W) -> Result<Choice<T>, Diagnostic>,
+) -> Result<Vec<Choice<T>>, Diagnostic> {
+    if !(1..=most).contains(&written.len()) {
+        let message = match written.len() {
+            0 => "give at least one".to_owned(),
+            count => format!("give at most {most}, not {count}"),
+        };
+        return Err(Diagnostic::new(message).in_field(field));
+    }
+    let mut choices: Vec<Choice<T>> = Vec::new();
+    for (index, entry) in written.iter().enumerate() {
+        let located = |error: Diagnostic| error.in_field(format!("{field}[{index}]"));
+        let choice = choose(entry).map_err(located)?;
+        let same =
+            |other: &&Choice<T>| other.complete == choice.complete || other.label == choice.label;
+        if let Some(earlier) = choices.iter().find(same) {
+            let (this, earlier) = (quoted(&choice.label), quoted(&earlier.label));
+            return Err(located(Diagnostic::new(format!("{this} repeats {earlier}"))));
+        }
+        choices.push(choice);
+    }
+    Ok(choices)
+}
+
+/// As [`choose_all`], where an entry with a range stands for several.
+pub(super) fn choose_swept<T>(
+    field: &str,
+    written: &[String],
+    most: usize,
+    choose: impl Fn(&str) -> Result<Choice<T>, Diagnostic>,
+) -> Result<Vec<Choice<T>>, Diagnostic> {
+    let (mut entries, mut origins) = (Vec::new(), Vec::new());
+    for (index, entry) in written.iter().enumerate() {
+        entries.extend(
+            sweep(entry, most).map_err(|error| error.in_field(format!("{field}[{index}]")))?,
+        );
+        origins.resize(entries.len(), index);
+    }
+    choose_all(field, &entries, most, |entry| choose(entry)).map_err(|error| {
+        let place = |index: usize| format!("{field}[{index}]");
+        match (0..entries.len()).find(|&index| error.field == Some(place(index))) {
+            Some(index) => error.in_field(place(origins[index])),
+            None => error,
+        }
+    })
+}
+
+fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Source>, Diagnostic> {
+    if spec.has_learners()
+        && let Some(machines) = Machines::choose(text)?
+    {
+        return Ok(machines.map(Source::Machines));
+    }
+    let class = Class::choose(text).map_err(|mut error| {
+        if spec.has_learners() && error.message.starts_with("there is no class") {
+            let names: Vec<_> = Machines::descriptions().map(|kind| kind.name).collect();
+            error.message += &format!("; learners also take {}", names.join(", "));
+        } else if !spec.has_learners() && Machines::choose(text).is_ok_and(|it| it.is_some()) {
+            error.message = format!("{} has outputs, and suits only `learners`", quoted(text));
+        }
+        error
+    });
+    Ok(class?.map(Source::Class))
+}
+
+/// A spec's classes, followed by its systems.
+pub(super) fn choose_sources(
+    spec: &Spec,
+    systems: Vec<Supplied>,
+) -> Result<Vec<Choice<Source>>, Diagnostic> {
+    let mut sources = Vec::new();
+    if !spec.classes.is_empty() || systems.is_empty() {
+        sources = choose_all("classes", &spec.classes, 28, |text| choose_class(spec, text))?;
+    }
+    for (index, class) in sources.iter().enumerate() {
+        check_new(&class.value, &sources[..index])
+            .map_err(|error| error.in_field(format!("classes[{index}]")))?;
+    }
+    for (index, (written, system)) in spec.systems.iter().zip(systems).enumerate() {
+        let located = |error: Diagnostic| about_system(index, &system.info.name, &error);
+        if spec.systems[..index].contains(written) {
+            return Err(located(Diagnostic::new("it is listed twice")));
+        }
+        system.check_suits(spec).map_err(located)?;
+        let mut label = system.info.name.clone();
+        while sources.iter().any(|earlier| earlier.label == label) {
+            label += &format!(" ({})", index + 1);
+        }
+        let source = Source::Supplied(system.clone());
+        check_new(&source, &sources).map_err(located)?;
+        sources.push(Choice { label, complete: written.clone(), value: source });
+    }
+    Ok(sources)
+}
+
+/// A copy has the same trials, which tests of significance would take for new evidence.
+fn check_new(source: &Source, earlier: &[Choice<Source>]) -> Result<(), Diagnostic> {
+    let is_same = |other: &&Choice<Source>| match (source, &other.value) {
+        (Source::Class(ours), Source::Class(theirs)) => ours == theirs,
+        (Source::Supplied(ours), Source::Supplied(theirs)) => ours.info.hash == theirs.info.hash,
+        _ => false,
+    };
+    earlier.iter().find(is_same).map_or(Ok(()), |twin| {
+        let twin = quoted(&twin.label);
+        Err(Diagnostic::new(format!("it is the same as {twin}, whose trials would count twice")))
+    })
+}

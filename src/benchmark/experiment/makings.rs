@@ -1,0 +1,24 @@
+//! All that an experiment is run from, as a store keeps it and as it travels to a worker.
+
+use super::{Plan, Spec, Supplied};
+use crate::base::diagnostic::Diagnostic;
+use crate::processes::external::{Host, MinerInfo};
+
+#[derive(Clone, Debug)]
+pub struct Makings {
+    pub spec: Spec,
+    /// The name and JSON of each system.
+    pub systems: Vec<(String, String)>,
+    /// Each uploaded miner, with its zip.
+    pub miners: Vec<(MinerInfo, Vec<u8>)>,
+}
+
+impl Makings {
+    /// Loads its systems and miners, which can be heavy.
+    pub fn into_plan(self, host: &Host) -> Result<Plan, Diagnostic> {
+        let systems =
+            Supplied::all_from_json(self.systems.iter().map(|(name, json)| (name.as_str(), json)))?;
+        let miners = self.miners.into_iter().map(|(info, zip)| host.load_zip(info, zip));
+        Plan::with_own(self.spec, systems, miners.collect::<Result<_, _>>()?)
+    }
+}

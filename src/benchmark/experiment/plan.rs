@@ -1,0 +1,407 @@
+//! The one validator, and the numbering of trials.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::active::Lineup;
+use super::checks::{check_scalars, choose_all, choose_sources, choose_swept};
+use super::extent::{Usual, trace_counts};
+use super::folds::Fold;
+use super::source::Material;
+use super::trial::no_input;
+use super::{Failure, Source, Spec, Supplied, SystemInfo};
+use crate::base::budget::{Budget, MEGABYTE};
+use crate::base::diagnostic::{Diagnostic, grouped};
+use crate::base::parameters::Choice;
+use crate::base::random::Seed;
+use crate::learning::{Algorithm, Oracle};
+use crate::mining::miners::Miner;
+use crate::mining::programs::{GenerateError, Program, Sampling, System};
+use crate::mining::scoring::Measure;
+use crate::processes::external::{External, MinerInfo};
+
+const MAX_TRIALS: u64 = 10_000_000;
+/// Rows of the summary, which is held in memory.
+const MAX_CELLS: usize = 20_000;
+
+/// A checked spec.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    spec: Spec,
+    classes: Vec<Choice<Source>>,
+    strategies: Vec<Choice<Sampling>>,
+    trace_counts: Vec<u32>,
+    miners: Vec<Choice<Arc<dyn Miner>>>,
+    lineup: Lineup,
+    own_miners: Vec<External>,
+    measures: Vec<Choice<Measure>>,
+    /// The number of each class's first setting, and then the number of settings.
+    first_settings: Vec<usize>,
+}
+
+/// All that the trials of one table cell share, as indices into the spec's lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Setting {
+    pub class: usize,
+    /// Or the oracle.
+    pub strategy: usize,
+    pub traces: usize,
+    /// Or the learner.
+    pub miner: usize,
+}
+
+/// One run of one miner or learner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trial {
+    /// The program's index in its class, or the round on a user's system, from 0.
+    pub program: u32,
+    pub setting: Setting,
+}
+
+impl Plan {
+    /// For a spec that has no `systems`.
+    pub fn new(spec: Spec) -> Result<Self, Diagnostic> {
+        Self::with_systems(spec, Vec::new())
+    }
+
+    /// `systems` are what the entries of the spec's `systems` stand for.
+    pub fn with_systems(spec: Spec, systems: Vec<Supplied>) -> Result<Self, Diagnostic> {
+        Self::with_own(spec, systems, Vec::new())
+    }
+
+    /// As [`Plan::with_systems`], for a spec that names `own_miners` too.
+    pub fn with_own(
+        mut spec: Spec,
+        systems: Vec<Supplied>,
+        own_miners: Vec<External>,
+    ) -> Result<Self, Diagnostic> {
+        check_scalars(&spec)?;
+        if systems.len() != spec.systems.len() {
+            return Err(Diagnostic::new("they have not been loaded").in_field("systems"));
+        }
+        Usual::of(systems.iter().map(|system| &system.info)).fill_in(&mut spec);
+        let classes = choose_sources(&spec, systems)?;
+        let mut plan = Self {
+            trace_counts: trace_counts(&spec, classes.iter().map(|class| &class.value)),
+            classes,
+            strategies: match spec.has_learners() {
+                true => Vec::new(),
+                false => choose_swept("strategies", &spec.strategies, 12, Sampling::choose)?,
+            },
+            miners: match spec.has_learners() {
+                true => Vec::new(),
+                false => choose_swept("miners", &spec.miners, 40, |text| {
+                    External::choose_among(&own_miners, text)
+                })?,
+            },
+            lineup: Lineup::new(&spec, &own_miners)?,
+            own_miners,
+            measures: choose_all("measures", &spec.measures, 8, |text| Measure::choose(text))?,
+            first_settings: vec![0],
+            spec,
+        };
+        for class in 0..plan.classes.len() {
+            let strategies = if plan.is_log(class) { 1 } else { plan.strategy_count() };
+            plan.first_settings.push(
+                plan.setting_count() + strategies * plan.trace_counts.len() * plan.miner_count(),
+            );
+        }
+        plan.check_size()?;
+        Ok(plan)
+    }
+
+    /// Tries to draw a program from each class. That can take a moment, but spares the user an
+    /// experiment in which every trial fails.
+    pub fn probed(self) -> Result<Self, Diagnostic> {
+        let budget = Budget::new(Duration::from_secs(3), 1024 * MEGABYTE);
+        for (index, class) in self.classes.iter().enumerate() {
+            let Source::Class(class) = &class.value else { continue };
+            match System::generate(class, self.seed(), 0, &budget) {
+                Ok(_) => {}
+                // Slow is not impossible. The trials will tell.
+                Err(GenerateError::Exhausted(_)) => break,
+                Err(error) => {
+                    return Err(
+                        Diagnostic::new(error.to_string()).in_field(format!("classes[{index}]"))
+                    );
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    fn check_size(&self) -> Result<(), Diagnostic> {
+        let too_many = |what: &str, count: u64, limit: u64| {
+            let (count, limit) = (grouped(count), grouped(limit));
+            Diagnostic::new(format!(
+                "this makes {count} {what}, and the limit is {limit}; split the experiment"
+            ))
+        };
+        let cells = self.setting_count() * self.measures.len();
+        if cells > MAX_CELLS {
+            let what = "combinations of class, strategy, traces, miner and measure";
+            return Err(
+                too_many(what, cells as u64, MAX_CELLS as u64).in_field(self.spec.entrants().0)
+            );
+        }
+        if self.trial_count() > MAX_TRIALS {
+            return Err(too_many("trials", self.trial_count(), MAX_TRIALS).in_field("programs"));
+        }
+        Ok(())
+    }
+
+    /// The spec as it was written, with `traces` and `max_length` filled in where one number fits.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The spec with every default filled in, parameters included.
+    pub fn complete_spec(&self) -> Spec {
+        fn complete<T>(choices: &[Choice<T>]) -> Vec<String> {
+            choices.iter().map(|choice| choice.complete.clone()).collect()
+        }
+        Spec {
+            classes: complete(&self.classes[..self.spec.classes.len()]),
+            strategies: match self.has_learners() {
+                true => self.spec.strategies.clone(),
+                false => complete(&self.strategies),
+            },
+            miners: complete(&self.miners),
+            learners: complete(self.learners()),
+            oracles: complete(self.oracles()),
+            measures: complete(&self.measures),
+            ..self.spec.clone()
+        }
+    }
+
+    /// [`Plan::complete_spec`] as a file that `minerbench run` takes.
+    pub fn to_toml(&self) -> String {
+        let text = toml::to_string_pretty(&self.complete_spec())
+            .expect("a checked spec has only values that TOML can hold");
+        // With learners, these have their defaults, which take a line each.
+        let is_idle = |line: &&str| {
+            let keys = ["strategies =", "traces =", "miners =", "folds ="];
+            self.has_learners() && keys.iter().any(|key| line.starts_with(key))
+        };
+        let left_out = [
+            (self.spec.traces.is_none(), "# Without `traces`, a log is mined whole.\n"),
+            (
+                self.spec.max_length.is_none(),
+                "# Without `max_length`, traces reach every transition of an automaton.\n",
+            ),
+        ];
+        let comments = left_out.into_iter().filter_map(|(holds, line)| holds.then_some(line));
+        comments.chain(text.split_inclusive('\n').filter(|line| !is_idle(line))).collect()
+    }
+
+    pub fn seed(&self) -> Seed {
+        Seed::new(self.spec.seed)
+    }
+
+    /// The spec's classes and then its systems. Results call each of them a class.
+    pub fn classes(&self) -> &[Choice<Source>] {
+        &self.classes
+    }
+
+    pub fn strategies(&self) -> &[Choice<Sampling>] {
+        &self.strategies
+    }
+
+    /// What [`Setting::traces`] chooses from. A log that is mined whole has a number of its own,
+    /// which [`Plan::most_traces`] gives; if there are only such logs, this is the largest.
+    pub fn trace_counts(&self) -> &[u32] {
+        &self.trace_counts
+    }
+
+    pub fn miners(&self) -> &[Choice<Arc<dyn Miner>>] {
+        &self.miners
+    }
+
+    /// If so, it has no miners and no strategies.
+    pub fn has_learners(&self) -> bool {
+        self.spec.has_learners()
+    }
+
+    pub fn learners(&self) -> &[Choice<Arc<dyn Algorithm>>] {
+        &self.lineup.learners
+    }
+
+    pub fn oracles(&self) -> &[Choice<Oracle>] {
+        &self.lineup.oracles
+    }
+
+    /// Of miners or learners.
+    pub fn miner_count(&self) -> usize {
+        self.miners.len() + self.learners().len()
+    }
+
+    /// Of strategies or oracles.
+    pub fn strategy_count(&self) -> usize {
+        self.strategies.len() + self.oracles().len()
+    }
+
+    /// Of a miner or learner.
+    pub fn miner_label(&self, miner: usize) -> &str {
+        if self.has_learners() { &self.learners()[miner].label } else { &self.miners[miner].label }
+    }
+
+    /// The programs among its miners or learners.
+    pub fn own_miners(&self) -> &[External] {
+        &self.own_miners
+    }
+
+    /// `None` for a built-in miner.
+    pub fn miner_info(&self, miner: usize) -> Option<&MinerInfo> {
+        External::find(&self.own_miners, self.miner_label(miner)).map(|own| &own.info)
+    }
+
+    pub fn measures(&self) -> &[Choice<Measure>] {
+        &self.measures
+    }
+
+    /// The user's own systems, in the spec's order.
+    pub fn systems(&self) -> impl Iterator<Item = &SystemInfo> {
+        self.classes.iter().filter_map(|class| match &class.value {
+            Source::Supplied(supplied) => Some(&supplied.info),
+            _ => None,
+        })
+    }
+
+    /// A log is cross-validated, so it has one strategy and one measure whatever the spec lists.
+    pub fn is_log(&self, class: usize) -> bool {
+        self.classes[class].value.log_traces().is_some()
+    }
+
+    /// The measure whose rows stand for `measure` in a class.
+    pub fn measure_in(&self, class: usize, measure: usize) -> usize {
+        if self.has_language(class) { measure } else { 0 }
+    }
+
+    /// The measures that have rows in a class.
+    pub fn measures_of(&self, class: usize) -> Range<usize> {
+        0..if self.has_language(class) { self.measures.len() } else { 1 }
+    }
+
+    /// Whether a class has reference automata, which the measures need.
+    pub fn has_language(&self, class: usize) -> bool {
+        !self.is_log(class) && !self.classes[class].value.is_machine()
+    }
+
+    pub fn strategy_label(&self, setting: Setting) -> &str {
+        if self.is_log(setting.class) {
+            "cross-validation"
+        } else if self.has_learners() {
+            &self.oracles()[setting.strategy].label
+        } else {
+            &self.strategies[setting.strategy].label
+        }
+    }
+
+    pub fn measure_label(&self, setting: Setting, measure: usize) -> &str {
+        match setting.class {
+            class if self.is_log(class) => "held-out",
+            class if self.has_language(class) => &self.measures[measure].label,
+            _ => "equivalence",
+        }
+    }
+
+    /// What a row calls its class, strategy, miner and measure.
+    pub fn labels(&self, setting: Setting, measure: usize) -> [&str; 4] {
+        [
+            &self.classes[setting.class].label,
+            self.strategy_label(setting),
+            self.miner_label(setting.miner),
+            self.measure_label(setting, measure),
+        ]
+    }
+
+    /// Whether a log's rounds stop within a shuffle, so that its traces do not all count alike.
+    pub fn is_unevenly_folded(&self, class: usize) -> bool {
+        let last = Trial {
+            program: self.spec.programs - 1,
+            setting: Setting { class, ..Setting::default() },
+        };
+        self.fold(last).is_some_and(|fold| !fold.ends_shuffle())
+    }
+
+    pub(super) fn fold(&self, trial: Trial) -> Option<Fold> {
+        let traces = self.classes[trial.setting.class].value.log_traces()?;
+        Some(Fold::new(traces, self.spec.folds, trial.program))
+    }
+
+    /// A program of a class, or a round on a user's automaton or program.
+    pub fn system(
+        &self,
+        class: usize,
+        seed: Seed,
+        index: u32,
+        budget: &Budget,
+    ) -> Result<System, Failure> {
+        let source = &self.classes[class].value;
+        match (source, self.max_length(class)) {
+            (Source::Class(class), _) => {
+                System::generate(class, seed, index, budget).map_err(no_input)
+            }
+            (
+                Source::Supplied(Supplied {
+                    material: Some(Material::Reference(dfa, written)),
+                    ..
+                }),
+                Some(max_length),
+            ) => {
+                let seed = source.seed(seed, index);
+                let program = written.as_ref().map(|it| Program::written(it, max_length, seed));
+                Ok(System { program, reference: dfa.clone(), max_length, seed })
+            }
+            _ => Err(no_input("there is no reference")),
+        }
+    }
+
+    pub fn setting_count(&self) -> usize {
+        self.first_settings.last().copied().unwrap_or(0)
+    }
+
+    pub fn trial_count(&self) -> u64 {
+        self.setting_count() as u64 * u64::from(self.spec.programs)
+    }
+
+    /// The setting with this number, which is below [`Plan::setting_count`].
+    pub fn setting(&self, number: usize) -> Setting {
+        let class = self.first_settings.partition_point(|&first| first <= number) - 1;
+        let (within, miners, counts) =
+            (number - self.first_settings[class], self.miner_count(), self.trace_counts.len());
+        Setting {
+            class,
+            strategy: within / miners / counts,
+            traces: within / miners % counts,
+            miner: within % miners,
+        }
+    }
+
+    pub fn setting_number(&self, setting: Setting) -> usize {
+        let strategy = if self.is_log(setting.class) { 0 } else { setting.strategy };
+        self.first_settings[setting.class]
+            + (strategy * self.trace_counts.len() + setting.traces) * self.miner_count()
+            + setting.miner
+    }
+
+    /// The trial with this number. Stored results rely on the numbering.
+    ///
+    /// The program changes slowest, so an unfinished experiment has results in every cell. The
+    /// miner changes fastest, so neighbouring trials share their program and traces.
+    pub fn trial(&self, number: u64) -> Trial {
+        let settings = self.setting_count() as u64;
+        Trial {
+            program: (number / settings) as u32,
+            setting: self.setting((number % settings) as usize),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Plan {
+    pub(super) fn replace_miner(&mut self, index: usize, miner: impl Miner + 'static) {
+        self.miners[index].value = Arc::new(miner);
+    }
+}

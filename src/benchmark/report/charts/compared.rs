@@ -1,0 +1,51 @@
+//! The charts of a comparison.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Size, critical_difference, head_to_head, heat_map, learning_curves, time_quality};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::comparison::Comparison;
+
+/// It displays as its name in addresses and files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ComparisonChart {
+    CriticalDifference,
+    HeatMap,
+    LearningCurves,
+    HeadToHead,
+    TimeQuality,
+}
+
+impl fmt::Display for ComparisonChart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl ComparisonChart {
+    pub const ALL: [Self; 5] = [
+        Self::CriticalDifference,
+        Self::HeatMap,
+        Self::LearningCurves,
+        Self::HeadToHead,
+        Self::TimeQuality,
+    ];
+
+    /// An error says what the results lack for this chart.
+    pub fn svg(self, comparison: &Comparison, size: Size) -> Result<String, Diagnostic> {
+        let drawn = match self {
+            _ if comparison.analysis.programs == 0 => Err("a program with scores"),
+            Self::CriticalDifference => critical_difference::draw(size, comparison),
+            Self::HeatMap => Ok(heat_map::draw(size, comparison)),
+            Self::LearningCurves => learning_curves::draw(size, comparison),
+            Self::HeadToHead => head_to_head::draw(size, comparison),
+            Self::TimeQuality => time_quality::draw(size, comparison),
+        };
+        drawn.map_err(|need| Diagnostic::new(format!("`{self}` needs {need}")).in_field("chart"))
+    }
+}

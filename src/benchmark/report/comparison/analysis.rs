@@ -1,0 +1,169 @@
+//! The statistics of a sample, and the rule that says which differences are significant.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{LeftOut, Pool, Sample};
+use crate::base::stats::{
+    ALPHA, Friedman, Interval, PairedIntervals, Wilcoxon, critical_difference, holm, mean_ranks,
+};
+use crate::benchmark::report::Unit;
+
+/// With fewer, even a clean sweep has an exact p above 0.05, whatever the approximation says.
+const LEAST_UNTIED: usize = 6;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// How many values each miner has in the means and tests.
+    pub programs: usize,
+    /// What each of them stands for.
+    pub unit: Unit,
+    pub left_out: LeftOut,
+    /// The highest mean first. Empty if no program counts.
+    pub miners: Vec<MinerStanding>,
+    /// Null with fewer than three miners, or where there are no tests.
+    pub friedman: Option<Friedman>,
+    /// Nemenyi's, between mean ranks.
+    pub critical_difference: Option<f64>,
+    /// In the order of `miners`.
+    pub pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct MinerStanding {
+    #[serde(skip)]
+    pub(crate) index: usize,
+    pub miner: String,
+    pub mean: f64,
+    /// From the bootstrap, or Student's t for under ten values.
+    pub interval: Option<Interval>,
+    /// 1 is best.
+    pub mean_rank: f64,
+    /// Trials.
+    pub failed: u64,
+    /// Scored trials that count as 0, since they lack the score.
+    pub undefined: u64,
+    /// The mean, failed trials included.
+    pub cpu_seconds: Option<f64>,
+}
+
+/// Two miners, as the first sees it. Wins, ties and losses count the analysis's units.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Pair {
+    pub miner: String,
+    pub rival: String,
+    pub wins: usize,
+    pub ties: usize,
+    pub losses: usize,
+    /// Of their means.
+    pub difference: f64,
+    pub interval: Option<Interval>,
+    /// The rank-biserial correlation, from −1 to 1. Null where there are no tests.
+    pub effect: Option<f64>,
+    /// Of Wilcoxon's signed-rank test.
+    pub p: Option<f64>,
+    /// With Holm's correction over all pairs.
+    pub p_holm: Option<f64>,
+    /// The one that is significantly better, if one is. It need not have the higher mean.
+    pub better: Option<String>,
+}
+
+impl Analysis {
+    /// It has intervals only if it is given them.
+    pub(crate) fn new(pool: &Pool, sample: &Sample, intervals: Option<&PairedIntervals>) -> Self {
+        let programs = sample.blocks.len();
+        let standing = |(index, mean_rank): (usize, f64)| {
+            let tally = sample.tallies[index];
+            Some(MinerStanding {
+                index,
+                miner: pool.miners()[index].clone(),
+                mean: sample.mean(index)?,
+                interval: intervals.map(|intervals| intervals.mean(index)),
+                mean_rank,
+                failed: tally.failed,
+                undefined: tally.undefined,
+                cpu_seconds: tally.cpu_seconds.value(),
+            })
+        };
+        let mut miners: Vec<_> =
+            mean_ranks(&sample.scores).into_iter().enumerate().filter_map(standing).collect();
+        miners.sort_by(|a, b| b.mean.total_cmp(&a.mean).then(a.mean_rank.total_cmp(&b.mean_rank)));
+        let is_tested = !sample.is_log() && programs > 1 && miners.len() > 1;
+        let mut pairs = Vec::new();
+        for (place, first) in miners.iter().enumerate() {
+            let against = |second| Pair::new(sample, [first, second], intervals, is_tested);
+            pairs.extend(miners[place + 1..].iter().map(against));
+        }
+        let mut analysis = Self {
+            programs,
+            unit: sample.unit,
+            left_out: sample.left_out,
+            friedman: is_tested.then(|| Friedman::of(&sample.scores)).flatten(),
+            critical_difference: is_tested.then(|| critical_difference(miners.len(), programs)),
+            miners,
+            pairs,
+        };
+        analysis.judge_pairs();
+        analysis
+    }
+
+    /// Whether Friedman's test, if there is one, lets pairs be told apart.
+    pub fn may_differ(&self) -> bool {
+        self.friedman.is_none_or(|friedman| friedman.p < ALPHA)
+    }
+
+    fn judge_pairs(&mut self) {
+        let may_differ = self.may_differ();
+        let adjusted = holm(&self.pairs.iter().filter_map(|pair| pair.p).collect::<Vec<_>>());
+        for (pair, p) in self.pairs.iter_mut().zip(adjusted) {
+            pair.p_holm = Some(p);
+            if may_differ && p < ALPHA && pair.wins + pair.losses >= LEAST_UNTIED {
+                let better = if pair.effect > Some(0.0) { &pair.miner } else { &pair.rival };
+                pair.better = Some(better.clone());
+            }
+        }
+    }
+
+    /// The pairs of the miner with the highest mean.
+    pub fn pairs_of_best(&self) -> &[Pair] {
+        &self.pairs[..self.miners.len().saturating_sub(1)]
+    }
+
+    /// The miners that the one with the highest mean is not significantly better than.
+    pub fn contenders(&self) -> impl Iterator<Item = &str> {
+        let open =
+            self.pairs_of_best().iter().filter(|pair| pair.better.as_ref() != Some(&pair.miner));
+        open.map(|pair| pair.rival.as_str())
+    }
+}
+
+impl Pair {
+    fn new(
+        sample: &Sample,
+        [first, second]: [&MinerStanding; 2],
+        intervals: Option<&PairedIntervals>,
+        is_tested: bool,
+    ) -> Self {
+        let scores = sample.scores[first.index].iter().zip(&sample.scores[second.index]);
+        let differences: Vec<f64> = scores.map(|(ours, theirs)| ours - theirs).collect();
+        let wins = differences.iter().filter(|&&difference| difference > 0.0).count();
+        let losses = differences.iter().filter(|&&difference| difference < 0.0).count();
+        let test = is_tested.then(|| Wilcoxon::of(&differences));
+        Self {
+            miner: first.miner.clone(),
+            rival: second.miner.clone(),
+            wins,
+            ties: differences.len() - wins - losses,
+            losses,
+            difference: first.mean - second.mean,
+            interval: intervals.map(|intervals| intervals.difference(first.index, second.index)),
+            effect: test.map(|test| test.effect),
+            p: test.map(|test| test.p),
+            p_holm: None,
+            better: None,
+        }
+    }
+}

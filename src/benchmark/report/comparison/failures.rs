@@ -1,0 +1,54 @@
+//! Every failed trial of a comparison, counted by where and how it failed.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Pool;
+use crate::benchmark::experiment::Outcome;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct FailedTrials {
+    pub miner: String,
+    pub class: String,
+    pub strategy: String,
+    pub traces: u32,
+    pub outcome: Outcome,
+    /// How many.
+    pub trials: u64,
+    /// The number of the first, in its own experiment.
+    pub first_trial: u64,
+    /// The page of the first, on a server.
+    pub address: Option<String>,
+}
+
+impl FailedTrials {
+    pub(super) fn all(pool: &Pool) -> Vec<Self> {
+        let (plan, mut all) = (pool.plan(), Vec::new());
+        for setting in pool.settings() {
+            let mut found = BTreeMap::new();
+            for program in 0..plan.spec().programs {
+                let outcome = pool.observation(setting, program).map(|seen| seen.outcome);
+                if let Some(outcome) = outcome.filter(|&outcome| outcome != Outcome::Scored) {
+                    found.entry(outcome).or_insert((program, 0)).1 += 1;
+                }
+            }
+            for (outcome, (program, trials)) in found {
+                let (first_trial, address) = pool.trial(setting, program);
+                all.push(Self {
+                    miner: pool.miners()[setting.miner].clone(),
+                    class: plan.classes()[setting.class].label.clone(),
+                    strategy: plan.strategy_label(setting).to_owned(),
+                    traces: plan.most_traces(setting),
+                    outcome,
+                    trials,
+                    first_trial,
+                    address,
+                });
+            }
+        }
+        all
+    }
+}

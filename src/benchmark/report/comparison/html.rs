@@ -1,0 +1,49 @@
+//! A comparison as a part of a page, and as a page that needs no other file.
+
+use askama::Template;
+
+use super::{Comparison, ComparisonTable};
+use crate::benchmark::report::Grid;
+use crate::benchmark::report::charts::ComparisonChart;
+use crate::benchmark::report::charts::Size;
+
+/// The findings, tables and charts. It displays as HTML.
+#[derive(Template)]
+#[template(path = "report/comparison.html")]
+pub struct Sections {
+    description: String,
+    findings: Vec<String>,
+    warnings: Vec<String>,
+    tables: Vec<(ComparisonTable, Grid)>,
+    charts: Vec<(ComparisonChart, String)>,
+    /// The query of its downloads, on a server.
+    query: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "report/standalone_comparison.html")]
+struct Standalone<'a> {
+    comparison: &'a Comparison,
+    sections: Sections,
+}
+
+impl Comparison {
+    pub fn sections(&self, query: Option<String>) -> Sections {
+        let tables = ComparisonTable::ALL.into_iter().map(|table| (table, table.grid(self)));
+        let charts = ComparisonChart::ALL.into_iter();
+        Sections {
+            description: self.description(),
+            findings: self.findings(),
+            warnings: self.warnings(),
+            tables: tables.filter(|(_, grid)| !grid.is_empty()).collect(),
+            charts: charts
+                .filter_map(|chart| Some((chart, chart.svg(self, Size::Screen).ok()?)))
+                .collect(),
+            query,
+        }
+    }
+
+    pub fn html(&self) -> String {
+        Standalone { comparison: self, sections: self.sections(None) }.to_string()
+    }
+}

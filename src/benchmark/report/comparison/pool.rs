@@ -1,0 +1,301 @@
+//! The trials of one or more experiments on the same instances, under one measure.
+
+use super::instances::Alignment;
+use super::selection::find;
+use crate::base::diagnostic::{Diagnostic, counted, grouped};
+use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, Versions};
+use crate::benchmark::report::counting::is_of_empty_model;
+
+pub const MAX_EXPERIMENTS: usize = 20;
+/// Every trial is held in memory.
+const MAX_TRIALS: u64 = 1_000_000;
+/// Every pair is tested.
+const MAX_MINERS: usize = 100;
+
+/// An experiment in a comparison.
+#[derive(Debug)]
+pub struct Origin {
+    /// What messages call it, such as `experiment 3`.
+    pub name: String,
+    pub plan: Plan,
+    pub versions: Versions,
+    /// Of its page, if it has one.
+    pub address: Option<String>,
+}
+
+/// What a comparison needs of a row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Observation {
+    pub outcome: Outcome,
+    pub precision: Option<f64>,
+    pub recall: Option<f64>,
+    pub f1: Option<f64>,
+    pub cpu_seconds: Option<f64>,
+    pub is_estimate: bool,
+    /// Whether the model lacks labels that it was scored on.
+    pub lacks_labels: bool,
+    /// Whether the model has labels that the system lacks.
+    pub has_foreign_labels: bool,
+    /// Whether it has no precision because the model has no trace.
+    pub is_of_empty_model: bool,
+}
+
+#[derive(Debug)]
+struct Part {
+    origin: Origin,
+    alignment: Alignment,
+    measure: usize,
+    /// By the trial's number.
+    trials: Vec<Option<Observation>>,
+}
+
+/// A miner's experiment, and its place in that experiment's list.
+type Place = (usize, usize);
+
+/// Its classes, strategies and numbers of traces are those of its first experiment. A
+/// [`Setting`] has indices into them, and into [`Pool::miners`].
+#[derive(Debug)]
+pub struct Pool {
+    parts: Vec<Part>,
+    miners: Vec<String>,
+    /// For each miner, where the experiments have it, in their order.
+    places: Vec<Vec<Place>>,
+    measures: Vec<String>,
+}
+
+impl Pool {
+    /// Checks that the experiments fit together. It has no results until they are added.
+    pub fn new(origins: Vec<Origin>, measure: Option<&str>) -> Result<Self, Diagnostic> {
+        Self::check_count(origins.len())?;
+        if let Some(Origin { name, .. }) = origins.iter().find(|it| it.plan.has_learners()) {
+            let message = format!("{name} is about learners, which its own report compares");
+            return Err(Diagnostic::new(message).in_field("experiments"));
+        }
+        check_limit(
+            "trials",
+            origins.iter().map(|origin| origin.plan.trial_count()).sum(),
+            MAX_TRIALS,
+        )?;
+        let alignments: Vec<_> = origins
+            .iter()
+            .map(|other| Alignment::new(&origins[0], other))
+            .collect::<Result<_, _>>()?;
+        let place_in = |origin: &Origin, complete: &str| {
+            origin.plan.measures().iter().position(|measure| measure.complete == complete)
+        };
+        let common: Vec<(String, Vec<usize>)> = (origins[0].plan.measures().iter())
+            .filter_map(|choice| {
+                let places = origins.iter().map(|origin| place_in(origin, &choice.complete));
+                Some((choice.label.clone(), places.collect::<Option<_>>()?))
+            })
+            .collect();
+        if common.is_empty() {
+            return Err(Diagnostic::new("they have no measure in common").in_field("experiments"));
+        }
+        let measures: Vec<String> = common.iter().map(|(label, _)| label.clone()).collect();
+        let chosen = &common[find("measure", measure, &measures)?.unwrap_or(0)].1;
+        let part = |((origin, alignment), &measure): ((Origin, Alignment), &usize)| Part {
+            trials: vec![None; origin.plan.trial_count() as usize],
+            origin,
+            alignment,
+            measure,
+        };
+        let parts = origins.into_iter().zip(alignments).zip(chosen).map(part).collect();
+        let mut pool = Self { parts, miners: Vec::new(), places: Vec::new(), measures };
+        pool.gather_miners();
+        check_limit("miners", pool.miners.len() as u64, MAX_MINERS as u64)?;
+        Ok(pool)
+    }
+
+    pub fn check_count(experiments: usize) -> Result<(), Diagnostic> {
+        if experiments == 0 {
+            return Err(Diagnostic::new("choose at least one").in_field("experiments"));
+        }
+        check_limit("experiments", experiments as u64, MAX_EXPERIMENTS as u64)
+    }
+
+    fn gather_miners(&mut self) {
+        let mut known = Vec::new();
+        for (part, Part { origin, .. }) in self.parts.iter().enumerate() {
+            for (index, choice) in origin.plan.miners().iter().enumerate() {
+                match known.iter().position(|&(complete, _)| complete == &choice.complete) {
+                    Some(miner) => self.places[miner].push((part, index)),
+                    None => {
+                        known.push((&choice.complete, &choice.label));
+                        self.places.push(vec![(part, index)]);
+                    }
+                }
+            }
+        }
+        // Two versions of an uploaded miner may have been written alike.
+        let is_shared = |label| known.iter().filter(|&&(_, other)| other == label).count() > 1;
+        let name = |&(complete, label): &(&String, _)| {
+            String::clone(if is_shared(label) { complete } else { label })
+        };
+        self.miners = known.iter().map(name).collect();
+    }
+
+    /// Takes a row of the experiment at this place in the list. Other measures' are passed over.
+    pub fn add(&mut self, experiment: usize, row: &Row) {
+        let Part { origin: Origin { plan, .. }, measure, trials, .. } = &mut self.parts[experiment];
+        let class = plan.trial(row.trial).setting.class;
+        if let Some(slot) = trials.get_mut(row.trial as usize)
+            && row.measure == plan.measure_in(class, *measure)
+        {
+            let score = row.result.as_ref().ok();
+            *slot = Some(Observation {
+                outcome: row.outcome(),
+                precision: score.and_then(|score| score.precision),
+                recall: score.and_then(|score| score.recall),
+                f1: score.and_then(|score| score.f1),
+                cpu_seconds: row.cpu_seconds,
+                lacks_labels: row.unshared_labels.is_some_and(|it| it.only_in_reference > 0),
+                has_foreign_labels: row.unshared_labels.is_some_and(|it| it.only_in_model > 0),
+                is_estimate: score.is_some_and(|score| !score.exact),
+                is_of_empty_model: score
+                    .is_some_and(|score| is_of_empty_model(plan, class, row.measure, score)),
+            });
+        }
+    }
+
+    /// The first experiment's. Its miners need not be all of them.
+    pub fn plan(&self) -> &Plan {
+        &self.parts[0].origin.plan
+    }
+
+    pub fn origins(&self) -> impl Iterator<Item = &Origin> {
+        self.parts.iter().map(|part| &part.origin)
+    }
+
+    pub fn miners(&self) -> &[String] {
+        &self.miners
+    }
+
+    /// Those that every experiment has.
+    pub fn measures(&self) -> &[String] {
+        &self.measures
+    }
+
+    pub fn measure(&self) -> &str {
+        &self.plan().measures()[self.parts[0].measure].label
+    }
+
+    pub(super) fn measure_text(&self) -> String {
+        crate::benchmark::report::view::measure_text(&self.plan().measures()[self.parts[0].measure])
+    }
+
+    /// What the measure's figures are, if their names mislead.
+    pub(crate) fn measure_caveat(&self) -> Option<String> {
+        crate::benchmark::report::view::measure_caveat(
+            &self.plan().measures()[self.parts[0].measure],
+        )
+    }
+
+    /// Every combination. A log has only the first strategy.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = Setting> {
+        (0..self.miners.len()).flat_map(|miner| self.settings_of(miner))
+    }
+
+    fn settings_of(&self, miner: usize) -> impl Iterator<Item = Setting> {
+        let all = (0..self.plan().setting_count()).map(|number| self.plan().setting(number));
+        all.filter(|setting| setting.miner == 0).map(move |setting| Setting { miner, ..setting })
+    }
+
+    fn locate(&self, (part, miner): Place, setting: Setting, program: u32) -> (&Part, u64) {
+        let part = &self.parts[part];
+        let own = Setting {
+            class: part.alignment.classes[setting.class],
+            strategy: part.alignment.strategies[setting.strategy],
+            traces: part.alignment.traces[setting.traces],
+            miner,
+        };
+        let plan = &part.origin.plan;
+        (part, u64::from(program) * plan.setting_count() as u64 + plan.setting_number(own) as u64)
+    }
+
+    fn at(&self, place: Place, setting: Setting, program: u32) -> Option<Observation> {
+        let (part, number) = self.locate(place, setting, program);
+        part.trials[number as usize]
+    }
+
+    /// The first experiment that has run a trial. One that was cancelled may lack it.
+    fn place_of(&self, setting: Setting, program: u32) -> Place {
+        let places = &self.places[setting.miner];
+        let has_run = |place: &Place| self.at(*place, setting, program).is_some();
+        places.iter().copied().find(has_run).unwrap_or(places[0])
+    }
+
+    /// `None` if no experiment has run the trial.
+    pub(crate) fn observation(&self, setting: Setting, program: u32) -> Option<Observation> {
+        self.places[setting.miner].iter().find_map(|&place| self.at(place, setting, program))
+    }
+
+    /// A trial's number in its own experiment, and the address of its page.
+    pub(crate) fn trial(&self, setting: Setting, program: u32) -> (u64, Option<String>) {
+        let (part, number) = self.locate(self.place_of(setting, program), setting, program);
+        (number, part.origin.address.as_ref().map(|address| format!("{address}/trials/{number}")))
+    }
+
+    /// A sentence on each experiment that ran under other limits than the first, and one if the
+    /// results are of an earlier generator or scorer.
+    pub fn unfairness(&self) -> Vec<String> {
+        let first = &self.parts[0].origin;
+        let is_unfair = |other: &&Origin| other.plan.spec().limits != first.plan.spec().limits;
+        let describe = |other: &Origin| {
+            format!(
+                "The limits on time or memory differ between {} and {}.",
+                first.name, other.name
+            )
+        };
+        let outdated = first.plan.outdated_note(first.versions);
+        self.origins().filter(is_unfair).map(describe).chain(outdated).collect()
+    }
+
+    /// A warning for each time that a later experiment has a miner again.
+    pub fn repeats(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (miner, places) in self.places.iter().enumerate() {
+            warnings.extend(places[1..].iter().map(|&place| self.repeat(miner, place)));
+        }
+        warnings
+    }
+
+    fn repeat(&self, miner: usize, later: Place) -> String {
+        let result = |seen: Observation| (seen.outcome, seen.precision, seen.recall, seen.f1);
+        let [mut added, mut shared, mut differing] = [0_u64; 3];
+        for setting in self.settings_of(miner) {
+            for program in 0..self.plan().spec().programs {
+                let Some(again) = self.at(later, setting, program) else { continue };
+                if self.place_of(setting, program) == later {
+                    added += 1;
+                } else {
+                    shared += 1;
+                    let first = self.observation(setting, program).map(result);
+                    differing += u64::from(first != Some(result(again)));
+                }
+            }
+        }
+        let [first, other] =
+            [self.places[miner][0], later].map(|(part, _)| &self.parts[part].origin.name);
+        let mut warning =
+            format!("{} counts once, with its results in {first}", self.miners[miner]);
+        if added > 0 {
+            warning += &format!(" and {} more from {other}", grouped(added));
+        }
+        let both = counted(shared, "shared trial");
+        match differing {
+            _ if shared == 0 => format!("{warning}. They share no trial."),
+            0 => format!("{warning}. In {both}, its results in {other} agree with those."),
+            _ => format!(
+                "{warning}. In {} of {both}, its results in {other} differ from those.",
+                grouped(differing)
+            ),
+        }
+    }
+}
+
+fn check_limit(what: &str, count: u64, limit: u64) -> Result<(), Diagnostic> {
+    let (shown, most) = (grouped(count), grouped(limit));
+    let message = format!("a comparison may have {most} {what}, and this has {shown}");
+    (count <= limit).then_some(()).ok_or_else(|| Diagnostic::new(message).in_field("experiments"))
+}

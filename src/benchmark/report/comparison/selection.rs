@@ -1,0 +1,101 @@
+//! What a user chooses to compare. Entries are named as the spec wrote them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::parameters::Choice;
+use crate::benchmark::report::Failures;
+
+/// A score to compare by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Metric {
+    F1,
+    Precision,
+    Recall,
+}
+
+impl Metric {
+    pub const ALL: [Self; 3] = [Self::F1, Self::Precision, Self::Recall];
+
+    /// That of precision, in the harmonic mean of precision and recall.
+    pub(super) fn weight(self) -> f64 {
+        match self {
+            Self::F1 => 0.5,
+            Self::Precision => 1.0,
+            Self::Recall => 0.0,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::F1 => "F1",
+            Self::Precision => "Precision",
+            Self::Recall => "Recall",
+        }
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What comparisons and advice are both told.
+#[derive(Clone, Debug, Default, Deserialize, IntoParams, clap::Args)]
+#[into_params(parameter_in = Query)]
+pub struct Conditions {
+    /// One class or system, by its name; without it, all but logs
+    #[arg(long)]
+    pub class: Option<String>,
+    /// A strategy as the spec wrote it; without it, the first
+    #[arg(long)]
+    pub strategy: Option<String>,
+    /// A measure as the spec wrote it; without it, the first
+    #[arg(long)]
+    pub measure: Option<String>,
+    /// How a failed trial counts; without it, as zero
+    #[arg(long, value_enum)]
+    #[param(inline)]
+    pub failures: Option<Failures>,
+}
+
+/// What only a comparison is told.
+#[derive(Clone, Debug, Default, Deserialize, IntoParams, clap::Args)]
+#[into_params(parameter_in = Query)]
+pub struct Selection {
+    /// One of the spec's numbers of traces; without it, the first
+    #[arg(long, value_name = "N")]
+    pub traces: Option<u32>,
+    /// The score to compare by; without it, the first of f1, precision and recall that is defined
+    #[arg(long, value_enum)]
+    #[param(inline)]
+    pub metric: Option<Metric>,
+    /// The miner that meets each other one head to head; without it, the best
+    #[arg(long)]
+    pub miner: Option<String>,
+}
+
+pub(crate) fn labels<T>(choices: &[Choice<T>]) -> Vec<String> {
+    choices.iter().map(|choice| choice.label.clone()).collect()
+}
+
+/// The place of the label that was asked for. A form sends an empty one for none.
+pub(super) fn find(
+    field: &str,
+    asked: Option<&str>,
+    labels: &[String],
+) -> Result<Option<usize>, Diagnostic> {
+    let place = |asked: &str| {
+        labels.iter().position(|label| label == asked).ok_or_else(|| {
+            let (asked, known) = (quoted(asked), labels.join(", "));
+            Diagnostic::new(format!("there are no results for {asked}; choose from {known}"))
+                .in_field(field)
+        })
+    };
+    asked.filter(|asked| !asked.is_empty()).map(place).transpose()
+}

@@ -1,0 +1,156 @@
+//! The tables of a comparison.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Analysis, Comparison, FailedTrials, MinerStanding, Pair, Sample, labels};
+use crate::base::diagnostic::counted;
+use crate::benchmark::report::grid::Value;
+use crate::benchmark::report::{Failures, Grid};
+
+/// It displays as its name in addresses and files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ComparisonTable {
+    Failures,
+    Ranking,
+    Classes,
+    Pairs,
+}
+
+impl fmt::Display for ComparisonTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl ComparisonTable {
+    pub const ALL: [Self; 4] = [Self::Failures, Self::Ranking, Self::Classes, Self::Pairs];
+
+    pub fn grid(self, comparison: &Comparison) -> Grid {
+        let grid = match self {
+            Self::Failures => failures(comparison).named_by_columns(5),
+            Self::Ranking => ranking_rows(&comparison.analysis.miners, &comparison.notes()),
+            Self::Classes => classes(comparison),
+            Self::Pairs => pairs(comparison).named_by_columns(2),
+        };
+        grid.of_plans(comparison.pool.origins().map(|origin| &origin.plan))
+    }
+}
+
+pub(super) fn ranking_rows(miners: &[MinerStanding], notes: &str) -> Grid {
+    let row = |standing: &MinerStanding| {
+        vec![
+            Value::text(&standing.miner),
+            Value::Score(Some(standing.mean)),
+            Value::Score(standing.interval.map(|interval| interval.low)),
+            Value::Score(standing.interval.map(|interval| interval.high)),
+            Value::Number(Some(standing.mean_rank), 2),
+            Value::Count(standing.failed),
+            Value::Count(standing.undefined),
+            Value::Number(standing.cpu_seconds.map(|seconds| 1000.0 * seconds), 2),
+        ]
+    };
+    Grid::new(
+        "Ranking",
+        format!(
+            "{notes} Low and high bound the 95% interval of the mean. Rank 1 is best. The time of a miner that is a program includes its start."
+        ),
+        &["Miner", "Mean", "Low", "High", "Mean rank", "Failed", "Undefined", "CPU ms"],
+        miners.iter().map(row).collect(),
+    )
+}
+
+fn pairs(comparison: &Comparison) -> Grid {
+    let row = |pair: &Pair| {
+        let interval = [pair.interval.map(|i| i.low), pair.interval.map(|i| i.high)];
+        let mut row = vec![Value::text(&pair.miner), Value::text(&pair.rival)];
+        row.extend([pair.wins, pair.ties, pair.losses].map(|count| Value::Count(count as u64)));
+        row.push(Value::Number(Some(pair.difference), 3));
+        row.extend(interval.map(|end| Value::Number(end, 3)));
+        row.extend([Value::Number(pair.effect, 2), Value::P(pair.p), Value::P(pair.p_holm)]);
+        row.push(Value::text(match &pair.better {
+            Some(better) if *better == pair.miner => "better",
+            Some(_) => "worse",
+            None if pair.p.is_some() => "no",
+            None => "not tested",
+        }));
+        row
+    };
+    let notes = format!(
+        "{} The difference of means has a 95% interval, and the effect is the rank-biserial correlation. \
+         Wilcoxon's signed-rank test is two-sided, with Holm's correction over all pairs. {}",
+        comparison.notes(),
+        comparison.friedman_sentence().unwrap_or_default()
+    );
+    let columns = "Miner,Rival,Wins,Ties,Losses,Difference,Low,High,Effect,p,Holm p,Significant";
+    let rows = comparison.analysis.pairs.iter().map(row).collect();
+    Grid::new("Paired tests", notes, &columns.split(',').collect::<Vec<_>>(), rows)
+}
+
+fn classes(comparison: &Comparison) -> Grid {
+    let pool = &comparison.pool;
+    let samples: Vec<Sample> = (0..pool.plan().classes().len())
+        .map(|class| Sample::new(pool, comparison.scope.of_class(class)))
+        .collect();
+    let mut rows: Vec<_> = pool.miners().iter().map(|miner| vec![Value::text(miner)]).collect();
+    for sample in &samples {
+        let analysis = Analysis::new(pool, sample, None);
+        let is_tested = analysis.critical_difference.is_some();
+        let best = analysis.miners.iter().take(1).map(|best| best.miner.as_str());
+        let leaders: Vec<&str> = best.chain(analysis.contenders()).collect();
+        for (miner, row) in rows.iter_mut().enumerate() {
+            row.push(Value::Marked {
+                score: sample.mean(miner),
+                is_bold: is_tested && leaders.contains(&pool.miners()[miner].as_str()),
+                has_zeros: sample.has_gaps(miner),
+            });
+        }
+    }
+    // CSV has neither stars nor notes.
+    for (miner, row) in rows.iter_mut().enumerate() {
+        row.push(Value::Count(samples.iter().map(|sample| sample.tallies[miner].failed).sum()));
+    }
+    let notes = format!(
+        "The {} over {}, {}, {} strategy, {}. Bold marks the best of a class, and those that \
+         it is not significantly better than. {}",
+        comparison.quantity(),
+        comparison.size_of_each(samples.iter().enumerate()),
+        counted(comparison.traces(), "trace"),
+        comparison.strategy(),
+        pool.measure_text(),
+        [Sample::caveats_on_each(&samples), pool.unfairness()].concat().join(" ")
+    );
+    let columns =
+        [vec!["Miner".to_owned()], labels(pool.plan().classes()), vec!["Failed".to_owned()]]
+            .concat();
+    let columns: Vec<&str> = columns.iter().map(String::as_str).collect();
+    Grid::new("Miners by class", notes, &columns, rows)
+}
+
+fn failures(comparison: &Comparison) -> Grid {
+    let row = |failed: &FailedTrials| {
+        let mut row = [&failed.miner, &failed.class, &failed.strategy].map(Value::text).to_vec();
+        row.extend([
+            Value::Count(failed.traces.into()),
+            Value::text(failed.outcome.in_words()),
+            Value::Count(failed.trials),
+            Value::Trial(failed.first_trial, failed.address.clone()),
+        ]);
+        row
+    };
+    let rule = match comparison.scope.failures {
+        _ if comparison.failures.is_empty() => "No trial failed.",
+        Failures::Zero => "A failed trial counts as a score of 0.",
+        Failures::Omit => "A program on which a miner failed is left out for every miner.",
+    };
+    Grid::new(
+        "Failed trials",
+        format!("In every setting, under the {} measure. {rule}", comparison.pool.measure()),
+        &["Miner", "Class", "Strategy", "Traces", "Outcome", "Trials", "First trial"],
+        comparison.failures.iter().map(row).collect(),
+    )
+}

@@ -1,0 +1,84 @@
+//! What a table or chart of a summary rests on.
+
+use super::counting::{caveat, sample_size};
+use super::{Cell, Summary, View};
+use crate::base::diagnostic::grouped;
+
+/// The cells that one table or chart shows.
+pub(super) struct Extent<'a> {
+    summary: &'a Summary,
+    /// Each with its class.
+    cells: Vec<(usize, &'a Cell)>,
+}
+
+impl<'a> Extent<'a> {
+    pub fn of_view(summary: &'a Summary, view: View) -> Self {
+        Self::new(summary, view, false)
+    }
+
+    pub fn of_all_strategies(summary: &'a Summary, view: View) -> Self {
+        Self::new(summary, view, true)
+    }
+
+    fn new(summary: &'a Summary, view: View, has_all_strategies: bool) -> Self {
+        let plan = summary.plan();
+        let shown = summary.cells().filter(|&(setting, measure, _)| {
+            let has_strategy = has_all_strategies
+                || setting.strategy == view.strategy
+                || plan.is_log(setting.class);
+            has_strategy
+                && setting.traces == view.traces
+                && measure == plan.measure_in(setting.class, view.measure)
+        });
+        Self { summary, cells: shown.map(|(setting, _, cell)| (setting.class, cell)).collect() }
+    }
+
+    /// Such as `29 programs a class`.
+    pub fn sample_size(&self) -> String {
+        let counts = self.cells.iter().map(|&(class, cell)| (class, cell.counted));
+        sample_size(self.summary.plan(), counts)
+    }
+
+    fn total(&self, count: impl Fn(&Cell) -> u64) -> u64 {
+        self.cells.iter().map(|(_, cell)| count(cell)).sum()
+    }
+
+    /// A sentence on each way in which the mean scores are not those of all planned trials.
+    pub fn score_caveats(&self) -> Vec<String> {
+        let zeroed = self.total(|cell| cell.zeroed);
+        let failed = self.total(Cell::failed);
+        let partners = self.total(|cell| cell.scored + cell.zeroed - cell.counted);
+        let sentences = [
+            self.incompleteness(),
+            caveat("Counted as 0", zeroed, "failed trial", ""),
+            caveat("Left out", failed - zeroed, "failed trial", ""),
+            caveat("Left out", partners, "trial", " beside one that failed or has not run"),
+            caveat("Estimated", self.total(|cell| cell.estimated), "score", ""),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+
+    pub fn precision_caveat(&self) -> Option<String> {
+        let empty = self.total(|cell| cell.empty_models);
+        caveat("Precision counted as 0", empty, "model", " without a trace")
+    }
+
+    /// As [`Extent::score_caveats`], for mean sizes.
+    pub fn size_caveats(&self) -> Vec<String> {
+        let missing = self.total(|cell| cell.scored + cell.failed() - cell.states.count());
+        let sentences = [self.incompleteness(), caveat("Left out", missing, "failed trial", "")];
+        sentences.into_iter().flatten().collect()
+    }
+
+    fn incompleteness(&self) -> Option<String> {
+        incompleteness(self.summary).map(|it| format!("{it} Over {}.", self.sample_size()))
+    }
+}
+
+/// Such as `Incomplete: 58 of 10,000 trials.`, unless all have run.
+pub(super) fn incompleteness(summary: &Summary) -> Option<String> {
+    let planned = summary.plan().trial_count();
+    (summary.trials() < planned).then(|| {
+        format!("Incomplete: {} of {} trials.", grouped(summary.trials()), grouped(planned))
+    })
+}

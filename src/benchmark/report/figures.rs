@@ -1,0 +1,47 @@
+//! Single scores as people read them.
+
+use crate::base::stats::Interval;
+
+pub const UNDEFINED: &str = "–";
+
+/// Three decimals. Only a true 0 or 1 shows as one, since a single wrong trace matters.
+pub fn score(value: &Option<f64>) -> String {
+    match *value {
+        None => UNDEFINED.to_owned(),
+        Some(value) if value > 0.0 && value < 0.0005 => "<0.001".to_owned(),
+        Some(value) if (0.9995..1.0).contains(&value) => ">0.999".to_owned(),
+        Some(value) => format!("{value:.3}"),
+    }
+}
+
+/// As [`score`], with two decimals and as narrow.
+pub fn short_score(value: f64) -> String {
+    match format!("{value:.2}") {
+        text if text == "0.00" && value > 0.0 => "<.01".to_owned(),
+        // A mean of perfect scores may be a hair short of 1.
+        text if text == "1.00" && value < 1.0 - 1e-12 => ">.99".to_owned(),
+        text => text,
+    }
+}
+
+/// Rounded down, so that only all is 100%.
+pub fn percentage(share: &Option<f64>) -> String {
+    share.map_or_else(
+        || UNDEFINED.to_owned(),
+        |it| format!("{}%", (it * 1000.0 + 1e-9).floor() / 10.0),
+    )
+}
+
+pub fn interval(interval: &Option<Interval>) -> String {
+    interval.map(|Interval { low, high }| format!("({low:.3} to {high:.3})")).unwrap_or_default()
+}
+
+pub fn p_value(p: f64) -> String {
+    if p < 0.0001 { "<0.0001".to_owned() } else { format!("{p:.4}") }
+}
+
+/// Such as `p = 0.0312` or `p < 0.0001`.
+pub fn p_clause(p: f64) -> String {
+    let shown = p_value(p);
+    shown.strip_prefix('<').map_or_else(|| format!("p = {shown}"), |bound| format!("p < {bound}"))
+}

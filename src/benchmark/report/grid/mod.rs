@@ -1,0 +1,224 @@
+//! A plain table, as HTML, CSV, LaTeX or text.
+
+mod latex;
+
+use std::fmt;
+
+use askama::Template;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::figures::{self, UNDEFINED};
+use crate::base::diagnostic::grouped;
+use crate::base::spreadsheet::as_text;
+use crate::benchmark::experiment::{Plan, content_hash};
+
+/// It displays as the ending of a file's name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TableFormat {
+    #[default]
+    Csv,
+    Tex,
+}
+
+impl TableFormat {
+    pub const ALL: [Self; 2] = [Self::Csv, Self::Tex];
+
+    pub fn content_type(self) -> &'static str {
+        match self {
+            Self::Csv => "text/csv; charset=utf-8",
+            Self::Tex => "application/x-tex",
+        }
+    }
+}
+
+impl fmt::Display for TableFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// It displays as HTML. Its first columns name the rows.
+#[derive(Debug, Template)]
+#[template(path = "report/grid.html")]
+pub struct Grid {
+    pub title: String,
+    /// What a reader must know if the table travels alone.
+    pub notes: String,
+    pub(super) columns: Vec<String>,
+    pub(super) rows: Vec<Vec<Value>>,
+    /// How many columns it takes to tell the rows apart.
+    naming_columns: usize,
+    /// The specs of the experiments that it is about.
+    specs: String,
+}
+
+/// It displays rounded for people. CSV has every digit.
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Text(String),
+    /// With its address, if it has one.
+    Linked(String, Option<String>),
+    Count(u64),
+    /// A large mean, shown as a whole number.
+    Rounded(Option<f64>),
+    /// As `Rounded`, for what was spent on something that was not reached.
+    AtLeast(Option<f64>),
+    /// The cost of something that was not reached. In CSV it is empty.
+    Infinite,
+    Share(Option<f64>),
+    /// A trial's number, and its address if it has one.
+    Trial(u64, Option<String>),
+    Score(Option<f64>),
+    /// A score that may stand out, and may have trials in it that count as 0.
+    Marked {
+        score: Option<f64>,
+        is_bold: bool,
+        has_zeros: bool,
+    },
+    /// With its decimals.
+    Number(Option<f64>, usize),
+    P(Option<f64>),
+}
+
+impl Value {
+    pub fn text(text: impl ToString) -> Self {
+        Self::Text(text.to_string())
+    }
+
+    fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::Linked(..))
+    }
+
+    fn is_bold(&self) -> bool {
+        matches!(self, Self::Marked { is_bold: true, .. })
+    }
+
+    fn link(&self) -> Option<&str> {
+        match self {
+            Self::Trial(_, link) | Self::Linked(_, link) => link.as_deref(),
+            _ => None,
+        }
+    }
+
+    fn in_full(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Linked(text, _) => as_text(text),
+            Self::Count(count) | Self::Trial(count, _) => count.to_string(),
+            Self::Infinite => String::new(),
+            Self::Score(value)
+            | Self::Marked { score: value, .. }
+            | Self::Number(value, _)
+            | Self::Rounded(value)
+            | Self::AtLeast(value)
+            | Self::Share(value)
+            | Self::P(value) => value.map(|value| format!("{value:?}")).unwrap_or_default(),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self {
+            Self::Text(text) | Self::Linked(text, _) => text.clone(),
+            Self::Rounded(Some(value)) => grouped(value.round() as u64),
+            Self::AtLeast(Some(value)) => format!("≥{}", grouped(value.round() as u64)),
+            Self::Infinite => "∞".to_owned(),
+            Self::Share(share) => figures::percentage(share),
+            Self::Count(count) => grouped(count),
+            Self::Trial(number, _) => number.to_string(),
+            Self::Marked { score, has_zeros: true, .. } => format!("*{}", figures::score(score)),
+            Self::Score(score) | Self::Marked { score, .. } => figures::score(score),
+            Self::Number(Some(value), decimals) => format!("{value:.decimals$}"),
+            Self::P(Some(p)) => figures::p_value(*p),
+            Self::Number(None, _) | Self::Rounded(None) | Self::AtLeast(None) | Self::P(None) => {
+                UNDEFINED.to_owned()
+            }
+        })
+    }
+}
+
+impl Grid {
+    pub(super) fn new(title: &str, notes: String, columns: &[&str], rows: Vec<Vec<Value>>) -> Self {
+        let columns = columns.iter().map(|&column| column.to_owned()).collect();
+        Self {
+            title: title.to_owned(),
+            notes,
+            columns,
+            rows,
+            naming_columns: 1,
+            specs: String::new(),
+        }
+    }
+
+    pub(super) fn named_by_columns(self, naming_columns: usize) -> Self {
+        Self { naming_columns, ..self }
+    }
+
+    pub(super) fn of_plans<'a>(self, plans: impl IntoIterator<Item = &'a Plan>) -> Self {
+        let spec = |plan: &Plan| {
+            let contents = plan.systems().map(|system| system.hash.as_str());
+            plan.to_toml() + &String::from_iter(contents)
+        };
+        Self { specs: plans.into_iter().map(spec).collect(), ..self }
+    }
+
+    /// Tells it from tables with its title that are about other experiments or choices.
+    fn fingerprint(&self) -> String {
+        content_hash(format!("{}\n{}", self.specs, self.notes))[..8].to_owned()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn export(&self, format: TableFormat) -> Vec<u8> {
+        match format {
+            TableFormat::Csv => self.csv(),
+            TableFormat::Tex => latex::write(self).into_bytes(),
+        }
+    }
+
+    fn has_text_in(&self, column: usize) -> bool {
+        self.rows.first().is_none_or(|row| row[column].is_text())
+    }
+
+    fn headings(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.columns.iter().enumerate().map(|(index, name)| (&**name, self.has_text_in(index)))
+    }
+
+    fn csv(&self) -> Vec<u8> {
+        const INFALLIBLE: &str = "rows of one length can be written to memory";
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(self.columns.iter().map(|name| as_text(name))).expect(INFALLIBLE);
+        for row in &self.rows {
+            writer.write_record(row.iter().map(Value::in_full)).expect(INFALLIBLE);
+        }
+        writer.into_inner().expect(INFALLIBLE)
+    }
+
+    /// For a terminal, with brackets for bold.
+    pub fn text(&self) -> String {
+        let show =
+            |value: &Value| if value.is_bold() { format!("[{value}]") } else { value.to_string() };
+        let shown = self.rows.iter().map(|row| row.iter().map(show).collect());
+        let lines: Vec<Vec<String>> = std::iter::once(self.columns.clone()).chain(shown).collect();
+        let widths: Vec<usize> = (0..self.columns.len())
+            .map(|column| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0))
+            .collect();
+        let padded = |(column, (cell, &width)): (usize, (&String, &usize))| {
+            if self.has_text_in(column) {
+                format!("{cell:width$}")
+            } else {
+                format!("{cell:>width$}")
+            }
+        };
+        let joined = |line: &Vec<String>| {
+            let cells: Vec<_> = line.iter().zip(&widths).enumerate().map(padded).collect();
+            format!("{}\n", cells.join("  ").trim_end())
+        };
+        let notes = self.notes.replace("Bold marks", "Brackets mark");
+        format!("{}\n{}{notes}", self.title, lines.iter().map(joined).collect::<String>())
+    }
+}

@@ -1,0 +1,69 @@
+//! The report that `run` writes: one page that needs no other file.
+
+use askama::Template;
+
+use super::charts::Chart;
+use super::{Summary, Table, View, costs_table};
+use crate::base::diagnostic::{counted, grouped};
+use crate::benchmark::experiment::{Plan, Setting, Versions};
+use crate::benchmark::report::charts::Size;
+
+#[derive(Template)]
+#[template(path = "report/standalone.html")]
+struct Standalone<'a> {
+    plan: &'a Plan,
+    versions: Versions,
+    trials: String,
+    failures: Vec<String>,
+    sections: Vec<Section>,
+}
+
+struct Section {
+    heading: String,
+    table: String,
+    charts: Vec<String>,
+}
+
+/// The table of a view. `link` gives the address, if any, at which a setting's trials are listed.
+pub fn html_table(
+    summary: &Summary,
+    view: View,
+    link: impl Fn(Setting) -> Option<String>,
+) -> String {
+    match summary.plan().has_learners() {
+        true => costs_table(summary, view, link).to_string(),
+        false => Table::new(summary, view, link).to_string(),
+    }
+}
+
+/// Every table and chart of an experiment, with its spec.
+pub fn html_report(summary: &Summary, versions: Versions) -> String {
+    let plan = summary.plan();
+    let section = |view: View| Section {
+        heading: match plan.has_learners() {
+            true if plan.measures().len() == 1 => "Costs".to_owned(),
+            true => format!("Costs, with the {}", view.describe(plan)),
+            false => view.describe(plan),
+        },
+        table: html_table(summary, view, |_| None),
+        charts: (Chart::reported_with(plan, view).into_iter())
+            .map(|(chart, view)| chart.svg(summary, view, Size::Screen))
+            .collect(),
+    };
+    let failures = summary.failures().into_iter();
+    let page = Standalone {
+        plan,
+        versions,
+        trials: match plan.trial_count() {
+            total if total == summary.trials() => counted(total, "trial"),
+            total => {
+                format!("Incomplete: {} of {}", grouped(summary.trials()), counted(total, "trial"))
+            }
+        },
+        failures: failures
+            .map(|(outcome, count)| format!("{} {}", grouped(count), outcome.in_words()))
+            .collect(),
+        sections: View::all(plan).map(section).collect(),
+    };
+    page.to_string()
+}

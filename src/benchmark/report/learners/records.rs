@@ -1,0 +1,110 @@
+//! What the records of learners have beyond those of miners.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Runs;
+use crate::base::stats::{Interval, Mean};
+use crate::benchmark::experiment::{Plan, Row};
+use crate::benchmark::report::records::ends;
+
+pub const RUN_COLUMNS: &str = ",learner,oracle,correct,rounds,learning_resets,learning_symbols,\
+    testing_resets,testing_symbols,symbols_until_correct,progress";
+
+/// One run of a learner. If it gave no model, it has only `learner` and `oracle`.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct RunRecord {
+    /// As `miner`.
+    pub learner: String,
+    /// As `strategy`.
+    pub oracle: String,
+    /// Whether the model equals the system.
+    pub correct: Option<bool>,
+    /// The number of hypotheses.
+    pub rounds: Option<u64>,
+    pub learning_resets: Option<u64>,
+    pub learning_symbols: Option<u64>,
+    pub testing_resets: Option<u64>,
+    pub testing_symbols: Option<u64>,
+    /// Learning and testing, up to the first hypothesis that equalled the system.
+    pub symbols_until_correct: Option<u64>,
+    /// `symbols:states` for up to 100 hypotheses, with spaces between.
+    pub progress: Option<String>,
+}
+
+impl RunRecord {
+    pub(crate) fn new(plan: &Plan, row: &Row) -> Self {
+        let (setting, run) = (plan.trial(row.trial).setting, row.learned.as_deref());
+        Self {
+            learner: plan.miner_label(setting.miner).to_owned(),
+            oracle: plan.strategy_label(setting).to_owned(),
+            correct: run.map(|run| run.correct),
+            rounds: run.map(|run| run.rounds),
+            learning_resets: run.map(|run| run.learning.resets),
+            learning_symbols: run.map(|run| run.learning.symbols),
+            testing_resets: run.map(|run| run.testing.resets),
+            testing_symbols: run.map(|run| run.testing.symbols),
+            symbols_until_correct: run.and_then(|run| run.symbols_until_correct),
+            progress: run.map(|run| run.progress_text()),
+        }
+    }
+}
+
+/// Means over the runs that ended in a model, right or wrong, with 95% intervals.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct RunsRecord {
+    pub learner: String,
+    pub oracle: String,
+    /// Failed runs count too, unless `failures` is `omit`.
+    pub runs: u64,
+    pub correct: u64,
+    /// With Wilson's interval.
+    pub share_correct: Option<f64>,
+    pub share_correct_low: Option<f64>,
+    pub share_correct_high: Option<f64>,
+    pub rounds: Option<f64>,
+    pub learning_resets: Option<f64>,
+    pub learning_symbols: Option<f64>,
+    pub testing_resets: Option<f64>,
+    pub testing_symbols: Option<f64>,
+    /// Learning and testing. Null if a run was wrong or failed, unless `failures` is `omit`.
+    pub symbols: Option<f64>,
+    pub symbols_low: Option<f64>,
+    pub symbols_high: Option<f64>,
+    /// Up to the first correct hypothesis. Null where `symbols` is.
+    pub symbols_until_correct: Option<f64>,
+    pub symbols_until_correct_low: Option<f64>,
+    pub symbols_until_correct_high: Option<f64>,
+}
+
+impl RunsRecord {
+    pub(crate) fn new(learner: &str, oracle: &str, runs: &Runs) -> Self {
+        let bounds = |mean: Mean| ends(mean.interval().map(|it| it.within(0.0, f64::MAX)));
+        let [symbols_low, symbols_high] = bounds(runs.total_cost());
+        let [until_low, until_high] = bounds(runs.cost_until_correct());
+        let wilson = || Interval::wilson(runs.correct as usize, runs.counted as usize);
+        let [share_correct_low, share_correct_high] = ends((runs.counted > 0).then(wilson));
+        Self {
+            learner: learner.to_owned(),
+            oracle: oracle.to_owned(),
+            runs: runs.counted,
+            correct: runs.correct,
+            share_correct: runs.share_correct(),
+            share_correct_low,
+            share_correct_high,
+            rounds: runs.rounds.value(),
+            learning_resets: runs.learning_resets.value(),
+            learning_symbols: runs.learning_symbols.value(),
+            testing_resets: runs.testing_resets.value(),
+            testing_symbols: runs.testing_symbols.value(),
+            symbols: runs.total_cost().value(),
+            symbols_low,
+            symbols_high,
+            symbols_until_correct: runs.cost_until_correct().value(),
+            symbols_until_correct_low: until_low,
+            symbols_until_correct_high: until_high,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The slice of an experiment that one table or chart shows.
+
+use crate::base::parameters::Choice;
+use crate::benchmark::experiment::{Plan, Setting};
+use crate::mining::scoring::Measure;
+
+/// A strategy, a number of traces and a measure, as indices into the spec's lists.
+/// That leaves classes and miners to compare.
+///
+/// With learners, a table shows one measure and a chart one class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    pub strategy: usize,
+    pub traces: usize,
+    pub measure: usize,
+    pub class: usize,
+}
+
+impl View {
+    /// Every view of a plan, with the strategy changing fastest.
+    pub fn all(plan: &Plan) -> impl Iterator<Item = Self> {
+        let strategies = if plan.has_learners() { 1 } else { plan.strategies().len() };
+        (0..plan.measures().len()).flat_map(move |measure| {
+            (0..plan.trace_counts().len()).flat_map(move |traces| {
+                (0..strategies).map(move |strategy| Self { strategy, traces, measure, class: 0 })
+            })
+        })
+    }
+
+    pub fn setting(self, class: usize, miner: usize) -> Setting {
+        Setting { class, strategy: self.strategy, traces: self.traces, miner }
+    }
+
+    /// Such as `100 traces, uniform strategy, length measure`.
+    pub fn describe(self, plan: &Plan) -> String {
+        if plan.has_learners() {
+            return measure_text(&plan.measures()[self.measure]);
+        }
+        let (traces, strategy) = (self.traces_text(plan), &plan.strategies()[self.strategy].label);
+        format!("{traces}, {strategy} strategy, {}", measure_text(&plan.measures()[self.measure]))
+    }
+
+    /// What tells its files from those of the plan's other views.
+    pub fn file_suffix(self, plan: &Plan, names_strategy: bool) -> String {
+        let mut suffix = String::new();
+        if plan.strategies().len() > 1 && names_strategy {
+            suffix += &format!("_{}", plan.strategies()[self.strategy].complete);
+        }
+        if plan.trace_counts().len() > 1 {
+            suffix += &format!("_{}-traces", plan.trace_counts()[self.traces]);
+        }
+        if plan.measures().len() > 1 {
+            suffix += &format!("_{}", plan.measures()[self.measure].complete);
+        }
+        suffix.replace([':', ',', '='], "-")
+    }
+
+    pub(super) fn traces_text(self, plan: &Plan) -> String {
+        plan.describe_traces(self.traces)
+    }
+}
+
+/// The same note as a sentence, for a chart in print, whose axes have the misleading names.
+pub(super) fn measure_caveat(measure: &Choice<Measure>) -> Option<String> {
+    measure.value.note().map(|note| format!("Under {}, {note}.", measure.label))
+}
+
+/// Such as `length measure`, with what its figures mean if their names mislead.
+pub(super) fn measure_text(measure: &Choice<Measure>) -> String {
+    let note = measure.value.note().map(|note| format!(" ({note})"));
+    format!("{} measure{}", measure.label, note.unwrap_or_default())
+}

@@ -1,0 +1,106 @@
+//! What to learn, the same for the command, the page and the API.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Table, Word};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::formal::eventb::{Instance, Project, Scope};
+
+pub(super) const MAX_BOUND: usize = 100;
+const MAX_EXTRA_STATES: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(as = CoverRequest)]
+#[non_exhaustive]
+pub struct Request {
+    /// Without it, the only one that no other refines.
+    pub machine: Option<String>,
+    /// The automaton is right on sequences of up to so many events. A longer counterexample raises it.
+    pub bound: usize,
+    pub scope: Scope,
+    /// Sequences of events that the earlier automaton gets wrong.
+    pub counterexamples: Vec<Vec<String>>,
+    /// Takes only those, and looks for no others.
+    pub manual: bool,
+    /// How many more states than the automaton's the conformance suite allows for.
+    pub extra_states: usize,
+    /// For optimising the suites.
+    pub seed: u64,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        let (scope, counterexamples) = (Scope::default(), Vec::new());
+        Self {
+            machine: None,
+            bound: 4,
+            scope,
+            counterexamples,
+            manual: false,
+            extra_states: 0,
+            seed: 1,
+        }
+    }
+}
+
+impl Request {
+    /// Takes events with spaces or commas between them.
+    pub fn add_counterexample(&mut self, text: &str) {
+        let events =
+            text.split(|c: char| c == ',' || c.is_whitespace()).filter(|event| !event.is_empty());
+        self.counterexamples.push(events.map(String::from).collect());
+    }
+
+    /// Checks all that can be checked without running the machine.
+    pub fn check_with(&self, project: &Project, earlier: Option<&Table>) -> super::Result<()> {
+        self.check()?;
+        for instance in Instance::candidates(project, self.machine.as_deref(), &self.scope)?.take(1)
+        {
+            self.given(&instance)?;
+            earlier.map_or(Ok(()), |table| self.check_bound(table, &instance))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_bound(
+        &self,
+        earlier: &Table,
+        instance: &Instance,
+    ) -> Result<(), Diagnostic> {
+        let refusal = || {
+            Diagnostic::new(format!(
+                "the earlier table has the bound {}, which can only rise",
+                earlier.bound
+            ))
+        };
+        (earlier.bound <= self.bound || instance.refined_events(&earlier.machine).is_some())
+            .then_some(())
+            .ok_or_else(|| refusal().in_field("bound"))
+    }
+
+    /// The counterexamples.
+    pub(super) fn given(&self, instance: &Instance) -> Result<Vec<Word>, Diagnostic> {
+        let symbol = |event: &String| {
+            let unknown =
+                || Diagnostic::new(format!("{} has no event {}", instance.name(), quoted(event)));
+            instance.events().symbol(event).ok_or_else(|| unknown().in_field("counterexample"))
+        };
+        self.counterexamples.iter().map(|word| word.iter().map(symbol).collect()).collect()
+    }
+
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        let refuse =
+            |field, range: String| Err(Diagnostic::new(format!("must be {range}")).in_field(field));
+        if !(1..=MAX_BOUND).contains(&self.bound) {
+            refuse("bound", format!("from 1 to {MAX_BOUND}"))
+        } else if self.counterexamples.iter().any(|word| !(1..=MAX_BOUND).contains(&word.len())) {
+            refuse("counterexample", format!("1 to {MAX_BOUND} events long"))
+        } else if self.extra_states > MAX_EXTRA_STATES {
+            refuse("extra_states", format!("from 0 to {MAX_EXTRA_STATES}"))
+        } else {
+            self.scope.check()
+        }
+    }
+}

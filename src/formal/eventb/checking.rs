@@ -1,0 +1,81 @@
+//! Checking a machine with all that it needs.
+
+use std::collections::HashMap;
+
+use rossi_build::{ProjectComponent, Severity};
+use sha2::{Digest, Sha256};
+
+use super::Project;
+use super::building::Builder;
+use super::lowering::Lowering;
+use super::model::Model;
+use crate::base::budget::MEGABYTE;
+use crate::base::diagnostic::{Diagnostic, counted};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// The parser and type checker recurse as deeply as a formula is long.
+pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(256 * MEGABYTE).spawn_scoped(scope, work);
+        let thread =
+            thread.map_err(|error| Diagnostic::new(format!("cannot start reading: {error}")))?;
+        thread
+            .join()
+            .map_err(|_| Diagnostic::new("the reader of Event-B has failed on these files"))
+    })
+}
+
+/// The constants in `fixed` will be given values, and so must keep their names.
+pub(super) fn model(project: &Project, machine: usize, fixed: &[&str]) -> Result<Model> {
+    with_deep_stack(|| {
+        let (mut components, mut sources, mut digest) = (Vec::new(), HashMap::new(), Sha256::new());
+        let mut needed = Vec::from_iter(
+            project.needed_by(machine)?.into_iter().map(|part| &project.parts[part]),
+        );
+        needed.sort_by_key(|part| part.file);
+        for parts in needed.chunk_by(|a, b| a.file == b.file) {
+            let source = &project.sources[parts[0].file];
+            components.extend(
+                source
+                    .components()?
+                    .into_iter()
+                    .filter(|it| parts.iter().any(|part| part.name == it.name())),
+            );
+            sources.extend(parts.iter().map(|part| (part.name.as_str(), source)));
+        }
+        components.sort_by(|a, b| a.name().cmp(b.name()));
+        components.iter().for_each(|component| digest.update(rossi::to_string(component)));
+        let components = components
+            .into_iter()
+            .map(|it| ProjectComponent::from_parsed(it.name().to_owned(), it, None))
+            .collect();
+        let (result, checked) =
+            rossi_build::check_with_model(&rossi_build::Project::new("project", components));
+        let mut builder = Builder {
+            sources,
+            checked: &checked,
+            lowering: Lowering::default(),
+            variables: Vec::new(),
+            warnings: Vec::new(),
+        };
+        let errors =
+            Vec::from_iter(result.diagnostics.iter().filter(|it| it.severity == Severity::Error));
+        if let [first, others @ ..] = &errors[..] {
+            let mut error = builder.position(first.component(), first.span);
+            error.message = format!("{}: {}", first.origin, first.message);
+            if !others.is_empty() {
+                error.message += &format!(" (and {})", counted(others.len(), "more error"));
+            }
+            return Err(error);
+        }
+        let found = checked.machines.get(&project.parts[machine].name);
+        let mut model = builder
+            .model(found.ok_or_else(|| Diagnostic::new("the machine cannot be checked"))?, fixed)?;
+        model
+            .warnings
+            .extend(result.diagnostics.iter().map(|it| format!("{}: {}", it.origin, it.message)));
+        Ok(Model { name: project.full_name(machine), digest: digest.finalize().into(), ..model })
+    })?
+}

@@ -1,0 +1,137 @@
+//! One file of Event-B, in XML or as text, and the components in it.
+
+use super::project::MAX_BYTES;
+use crate::base::archive::NamedFile;
+use crate::base::budget::MEGABYTE;
+use crate::base::diagnostic::{Diagnostic, grouped};
+use crate::models::formats::{decode, xml};
+use rossi::{Component, ParseError};
+
+/// The parser builds a chain of operators as a tree of that depth.
+const LONGEST_FORMULA: usize = 50_000;
+
+/// Each makes its file be parsed again, so a large file may have fewer.
+const MAX_UNLABELLED: usize = 1000;
+
+pub(super) struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+pub(super) fn is_xml(path: &str) -> bool {
+    [".bum", ".buc"].iter().any(|end| path.to_lowercase().ends_with(end))
+}
+
+/// Whether a file holds Event-B, by its name or by how its text starts.
+pub fn is_component(file: &NamedFile) -> bool {
+    let starts_so = |text: &str| {
+        let text = rossi::comments::mask_comments(text).to_lowercase();
+        let is_keyword = |word: &str| ["machine", "context"].contains(&word);
+        text.split_whitespace().next().is_some_and(is_keyword)
+            && text.split_whitespace().last() == Some("end")
+    };
+    is_xml(&file.path)
+        || file.path.to_lowercase().ends_with(".eventb")
+        || (file.bytes.len() <= MAX_BYTES
+            && decode(&file.bytes, &mut Vec::new()).is_ok_and(|it| starts_so(&it)))
+}
+
+impl Source {
+    /// Call it on a deep stack.
+    pub fn components(&self) -> Result<Vec<Component>, Diagnostic> {
+        let too_long = || {
+            Diagnostic::new(format!("a formula is longer than {} bytes", grouped(LONGEST_FORMULA)))
+        };
+        let is_tagged = self.text.trim_start().starts_with('<');
+        let parsed = if is_xml(&self.path) || is_tagged {
+            let checked = xml::walk(&self.text, |_, step| {
+                let xml::Step::Open(tag) = step else { return Ok(()) };
+                for kind in ["predicate", "assignment", "expression"] {
+                    let formula = tag.get(&format!("org.eventb.core.{kind}"))?.unwrap_or_default();
+                    (formula.len() <= LONGEST_FORMULA).then_some(()).ok_or_else(too_long)?;
+                }
+                Ok(())
+            });
+            // The parser passes over a guard or axiom that has an end tag.
+            let is_leaf = |name: &str| {
+                let kind = name.strip_prefix("org.eventb.core.");
+                kind.is_some_and(|it| it != "event" && !it.ends_with("File"))
+            };
+            checked
+                .and_then(|()| {
+                    xml::with_empty_tags(self.text.trim_start_matches('\u{feff}'), is_leaf)
+                })
+                .and_then(|text| rossi::parse_xml(&text).map_err(|error| unparsed(&error, false)))
+                .map(|mut it| {
+                    // In Rodin, a file's name is that of its component.
+                    let (Component::Machine(rossi::Machine { name, .. })
+                    | Component::Context(rossi::Context { name, .. })) = &mut it;
+                    self.stem().clone_into(name);
+                    vec![it]
+                })
+        } else {
+            let code = rossi::comments::mask_comments(&self.text);
+            let is_long =
+                |run: &&str| run.split_whitespace().map(str::len).sum::<usize>() > LONGEST_FORMULA;
+            match code.split('@').find(is_long) {
+                Some(run) => {
+                    Err(too_long()
+                        .at_offset(&self.text, run.as_ptr().addr() - code.as_ptr().addr()))
+                }
+                None => rossi::parse_components(&self.text).map_err(|error| unparsed(&error, true)),
+            }
+        };
+        parsed.map_err(|error| error.in_file(&self.path))
+    }
+
+    /// Older files in the text notation leave labels out, which the parser insists on.
+    pub fn label_actions(&mut self) {
+        for number in 1..=MAX_UNLABELLED.min(4 * MEGABYTE / (1 + self.text.len())) {
+            let Err(Diagnostic { message, line: Some(line), column: Some(column), .. }) =
+                self.components()
+            else {
+                return;
+            };
+            let before: usize = self
+                .text
+                .split_inclusive('\n')
+                .take(line.saturating_sub(1) as usize)
+                .map(str::len)
+                .sum();
+            match self.text[before..].char_indices().nth(column.saturating_sub(1) as usize) {
+                Some((offset, _)) if message.ends_with("needs a label") => {
+                    self.text.insert_str(before + offset, &format!("@unlabelled{number} "))
+                }
+                _ => return,
+            }
+        }
+    }
+
+    pub fn stem(&self) -> &str {
+        let name = &self.path[self.folder().len()..];
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
+    pub fn folder(&self) -> &str {
+        self.path.trim_end_matches(|c| c != '/' && c != '\\')
+    }
+}
+
+/// The parser's message, without its drawing of the line.
+pub(super) fn unparsed(error: &ParseError, has_position: bool) -> Diagnostic {
+    let text = error.to_string().replace("Pest parsing error:", "");
+    let is_drawing = |line: &&str| {
+        line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|')
+    };
+    let lines = text.lines().filter(|line| !is_drawing(line));
+    let words = lines
+        .map(|line| line.split("-->").next().unwrap_or_default().trim().trim_start_matches("= "));
+    let message: String =
+        Vec::from_iter(words.filter(|it| !it.is_empty())).join(" ").chars().take(400).collect();
+    let mut diagnostic = Diagnostic::new(format!("cannot parse it: {message}"));
+    if let Some((line, column)) = error.position().filter(|_| has_position) {
+        diagnostic = diagnostic.on_line(line);
+        diagnostic.column = u32::try_from(column).ok();
+    }
+    diagnostic
+}

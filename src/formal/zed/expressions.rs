@@ -1,0 +1,302 @@
+//! Checking the types of expressions, while they are lowered.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::document::Meaning;
+use super::syntax::{Declaration, Shape, Term, Text};
+use super::toolkit::{part, tuple};
+use super::{Document, Result, Type, World};
+use crate::base::diagnostic::{Diagnostic, grouped, quoted};
+use crate::formal::logic::{Binary, Expr, Pred, Search, Value};
+
+/// With the schemas that a formula uses written out.
+const MAX_DEPTH: usize = 150;
+const MAX_NODES: usize = 2_000_000;
+const MAX_TYPE_PARTS: usize = 1000;
+
+#[derive(Clone)]
+pub(super) struct Typed {
+    pub expr: Expr,
+    pub kind: Type,
+}
+
+pub(super) type Locals = HashMap<String, Typed>;
+
+pub(super) struct Lowering<'a> {
+    pub document: &'a Document,
+    pub world: &'a mut World,
+    /// The schemas that the formula itself has named.
+    pub used: BTreeSet<String>,
+    depth: usize,
+}
+
+/// The value of an expression such as `-5` or `24 * 60`.
+fn fixed_number(expr: &Expr) -> Option<i32> {
+    match expr {
+        Expr::Literal(Value::Int(number)) => i32::try_from(*number).ok(),
+        Expr::Binary(operator, sides) => {
+            let operate = match operator {
+                Binary::Add => i32::checked_add,
+                Binary::Subtract => i32::checked_sub,
+                Binary::Multiply => i32::checked_mul,
+                Binary::FloorDivide => i32::checked_div,
+                _ => return None,
+            };
+            operate(fixed_number(&sides[0])?, fixed_number(&sides[1])?)
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(document: &'a Document, world: &'a mut World) -> Self {
+        Self { document, world, used: BTreeSet::new(), depth: 0 }
+    }
+
+    pub fn refuse(&self, at: usize, cause: impl Into<String>) -> Diagnostic {
+        self.document.refuse(at, cause)
+    }
+
+    fn too_large(&self, at: usize) -> Diagnostic {
+        self.refuse(at, format!("with their definitions written out, formulas may nest {MAX_DEPTH} deep and have {} parts", grouped(MAX_NODES)))
+    }
+
+    pub fn nested<T>(
+        &mut self,
+        at: usize,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        (self.depth, self.world.nodes) = (self.depth + 1, self.world.nodes + 1);
+        if self.depth > MAX_DEPTH || self.world.nodes > MAX_NODES {
+            return Err(self.too_large(at));
+        }
+        let lowered = lower(self);
+        self.depth -= 1;
+        lowered
+    }
+
+    pub fn join(&self, at: usize, found: &Type, expected: &Type) -> Result<Type> {
+        found.joined(expected).ok_or_else(|| {
+            self.refuse(at, format!("the types {found} and {expected} do not match"))
+        })
+    }
+
+    pub fn value(&self, name: &str, locals: &Locals) -> Option<Typed> {
+        let global = || {
+            if let Some(Meaning::Value(value)) = self.document.names.get(name) {
+                Some(value)
+            } else {
+                None
+            }
+        };
+        locals.get(name).or_else(global).cloned()
+    }
+
+    pub fn is_value(&self, name: &str, locals: &Locals) -> bool {
+        self.value(name, locals).is_some()
+    }
+
+    /// With the type of its members.
+    pub fn set(&mut self, term: &Term, locals: &Locals) -> Result<(Expr, Type)> {
+        let Typed { expr, kind } = self.expr(term, locals)?;
+        Ok((
+            expr,
+            kind.member().ok_or_else(|| {
+                self.refuse(term.at, format!("expected a set, but this has the type {kind}"))
+            })?,
+        ))
+    }
+
+    pub fn with_definitions(
+        &mut self,
+        definitions: &[(String, Term)],
+        locals: &Locals,
+    ) -> Result<Locals> {
+        let mut inner = locals.clone();
+        definitions.iter().try_for_each(|(name, term)| {
+            self.expr(term, locals).map(|it| _ = inner.insert(name.clone(), it))
+        })?;
+        Ok(inner)
+    }
+
+    pub fn expr(&mut self, term: &Term, locals: &Locals) -> Result<Typed> {
+        let typed = self.nested(term.at, |it| it.unmeasured(term, locals))?;
+        // Abbreviations share their parts, so a few lines could stand for more than can be walked.
+        let (mut room, mut type_room) =
+            (MAX_NODES.saturating_sub(self.world.nodes), MAX_TYPE_PARTS);
+        if typed.kind.overflows(&mut type_room) || typed.expr.overflows(&mut room, MAX_DEPTH) {
+            return Err(self.too_large(term.at));
+        }
+        self.world.nodes = MAX_NODES - room;
+        self.world.numbers.extend(fixed_number(&typed.expr).map(i64::from));
+        Ok(typed)
+    }
+
+    /// A second copy of a predicate, which counts towards the limit like the first.
+    pub fn repeated(&mut self, at: usize, pred: &Pred) -> Result<Pred> {
+        let mut room = MAX_NODES.saturating_sub(self.world.nodes);
+        if pred.overflows(&mut room, MAX_DEPTH) {
+            return Err(self.too_large(at));
+        }
+        self.world.nodes = MAX_NODES - room;
+        Ok(pred.clone())
+    }
+
+    fn unmeasured(&mut self, term: &Term, locals: &Locals) -> Result<Typed> {
+        let at = term.at;
+        match &term.shape {
+            Shape::Number(number) => Ok(Typed { expr: Expr::int(*number), kind: Type::Int }),
+            Shape::Name(name) if !self.is_schema(term, locals) => self
+                .value(name, locals)
+                .or_else(|| super::toolkit::constant(name))
+                .ok_or_else(|| self.undeclared(at, name, locals)),
+            _ if self.is_schema(term, locals) => {
+                let signature = self.signature(term, locals)?;
+                let (unknowns, inner) = self.declare(&signature, locals);
+                let (search, binding) = (
+                    Search::new(unknowns, [(None, self.pred(term, &inner)?)]),
+                    self.binding(term, &inner)?,
+                );
+                Ok(Typed { expr: Expr::described(search, binding.expr), kind: binding.kind.set() })
+            }
+            Shape::Let(definitions, body) => {
+                self.with_definitions(definitions, locals).and_then(|inner| self.expr(body, &inner))
+            }
+            Shape::Select(whole, field) => {
+                let Typed { expr, kind } = self.expr(whole, locals)?;
+                let fields: Vec<(String, &Type)> = match &kind {
+                    Type::Tuple(parts) => {
+                        (1..).map(|place: usize| place.to_string()).zip(parts.iter()).collect()
+                    }
+                    Type::Binding(fields) => fields.keys().cloned().zip(fields.values()).collect(),
+                    _ => Vec::new(),
+                };
+                let place = fields.iter().position(|(name, _)| name == field);
+                let place = place.ok_or_else(|| {
+                    self.refuse(at, format!("the type {kind} has no component {}", quoted(field)))
+                })?;
+                Ok(Typed { expr: part(expr, place, fields.len()), kind: fields[place].1.clone() })
+            }
+            Shape::Binder(sign, text, body) if [r"\{", r"\lambda", r"\mu"].contains(&&**sign) => {
+                self.comprehension(sign, text, body.as_deref(), locals)
+            }
+            Shape::Operator(sign, operands) => match (sign.as_str(), &operands[..]) {
+                (r"\theta", [schema]) => self.binding(schema, locals),
+                (r"\if", [condition, then, otherwise]) => {
+                    let (condition, then, otherwise) = (
+                        self.pred(condition, locals)?,
+                        self.expr(then, locals)?,
+                        self.expr(otherwise, locals)?,
+                    );
+                    Ok(Typed {
+                        kind: self.join(at, &then.kind, &otherwise.kind)?,
+                        expr: Expr::If(Arc::new((condition, [then.expr, otherwise.expr]))),
+                    })
+                }
+                (" ", [Term { shape: Shape::Name(name), .. }, argument])
+                    if !self.is_value(name, locals) && super::toolkit::is_function(name) =>
+                {
+                    let argument = self.expr(argument, locals)?;
+                    self.operator(
+                        at,
+                        &format!("\\{}", name.trim_start_matches('\\')),
+                        vec![argument],
+                    )
+                }
+                _ => operands
+                    .iter()
+                    .map(|it| self.expr(it, locals))
+                    .collect::<Result<_>>()
+                    .and_then(|all| self.operator(at, sign, all)),
+            },
+            _ => Err(self.refuse(at, "expected an expression, not a predicate")),
+        }
+    }
+
+    fn undeclared(&self, at: usize, name: &str, locals: &Locals) -> Diagnostic {
+        let like = ["?", "!", "'"]
+            .map(|it| format!("{}{it}", name.trim_end_matches(['?', '!', '\''])))
+            .into_iter()
+            .find(|it| locals.contains_key(it));
+        self.refuse(
+            at,
+            match like {
+                _ if super::toolkit::is_function(name) => {
+                    format!("{} is supported only where it is applied", quoted(name))
+                }
+                Some(other) => {
+                    format!("{} is not declared, but {} is", quoted(name), quoted(&other))
+                }
+                None => format!("{} is not declared", quoted(name)),
+            },
+        )
+    }
+
+    /// `θS'` has the type of `θS`.
+    fn binding(&mut self, schema: &Term, locals: &Locals) -> Result<Typed> {
+        let signature = self.signature(schema, locals)?;
+        let decorations = match &schema.shape {
+            Shape::Name(name) if self.document.signature(name).is_none() => {
+                name.len() - name.trim_end_matches(['\'', '?', '!']).len()
+            }
+            _ => 0,
+        };
+        let mut fields = std::collections::BTreeMap::new();
+        for (name, kind) in &signature {
+            fields.insert(
+                name[..name.len() - decorations].to_owned(),
+                self.component(schema.at, name, kind, locals)?,
+            );
+        }
+        let kind = Type::Binding(Arc::new(
+            fields.iter().map(|(name, it)| (name.clone(), it.kind.clone())).collect(),
+        ));
+        Ok(Typed { expr: tuple(fields.into_values().map(|it| it.expr)), kind })
+    }
+
+    fn comprehension(
+        &mut self,
+        sign: &str,
+        text: &Text,
+        body: Option<&Term>,
+        locals: &Locals,
+    ) -> Result<Typed> {
+        let signature = self.declared(text, locals)?;
+        let (unknowns, inner) = self.declare(&signature, locals);
+        let (search, mut parts) =
+            (Search::new(unknowns, [(None, self.text(text, locals, &inner)?)]), Vec::new());
+        for declaration in &text.declarations {
+            match declaration {
+                Declaration::Names(names, _) => {
+                    parts.extend(names.iter().map(|name| inner[name].clone()))
+                }
+                Declaration::Included(schema) => parts.push(self.binding(schema, &inner)?),
+            }
+        }
+        let kind = if let [only] = &parts[..] {
+            only.kind.clone()
+        } else {
+            Type::Tuple(parts.iter().map(|it| it.kind.clone()).collect())
+        };
+        let characteristic = Typed { expr: tuple(parts.into_iter().map(|it| it.expr)), kind };
+        let member = body.map_or(Ok(characteristic.clone()), |body| self.expr(body, &inner))?;
+        if sign == r"\{" {
+            return Ok(Typed {
+                expr: Expr::described(search, member.expr),
+                kind: member.kind.set(),
+            });
+        }
+        let pairs = |first| Expr::described(search, Binary::Pair.of(first, member.expr));
+        Ok(match sign {
+            r"\lambda" => Typed {
+                expr: pairs(characteristic.expr),
+                kind: Type::relation(characteristic.kind, member.kind),
+            },
+            _ => Typed {
+                expr: Binary::Apply.of(pairs(Expr::int(0)), Expr::int(0)),
+                kind: member.kind,
+            },
+        })
+    }
+}

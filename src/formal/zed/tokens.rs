@@ -1,0 +1,218 @@
+//! The text of a Z environment as tokens. Layout is dropped.
+
+use crate::base::diagnostic::quoted;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// With its decorations, such as `name?` or `known'`.
+    Name(String),
+    Number(i64),
+    /// A command such as `\cup` in its usual spelling, or punctuation.
+    Sign(String),
+    /// A line break that separates two things.
+    Break,
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub at: usize,
+}
+
+const LAYOUT: &str = r"\, \; \: \! \quad \qquad \t \zbreak \znewpage \left \right \big \Big \mathit \mathrm \mathsf \mathbf \textit \texttt \text \mbox \mathbin \mathrel";
+/// Commands whose argument is no Z.
+const ASIDES: [&str; 5] = [r"\label", r"\comment", r"\hspace", r"\vspace", r"\tag"];
+const SYNONYMS: &str = r"\wedge=\land \vee=\lor \neg=\lnot \Rightarrow=\implies \imp=\implies \Leftrightarrow=\iff \le=\leq \ge=\geq \ne=\neq
+    \mid=| \bullet=@ \spot=@ \dot=@ \ST=\where \Where=\where \times=\cross \varnothing=\emptyset \empty=\emptyset \pset=\power \fset=\finset
+    \sdef=\defs \ddef=::= \all=\forall \exi=\exists \mem=\in \nem=\notin \uni=\cup \subs=\subseteq \tfun=\fun \ffun=\pfun \finj=\pinj
+    \fovr=\oplus \dsub=\ndres \rsub=\nrres \fcmp=\comp \zcmp=\semi \zhide=\hide \lseq=\langle \rseq=\rangle \integer=\num \nat_1=\natone
+    \negate=- \map=\mapsto \zand=\land \zor=\lor \znot=\lnot \frown=\cat \to=\fun \rightarrow=\fun \leftrightarrow=\rel \backslash=\setminus
+    \LET=\let \IF=\if \THEN=\then \ELSE=\else \also=\\ \newline=\\ \ldots=\upto \dots=\upto \seqone=\seq_1 \union=\cup";
+const PHRASES: [(&str, &str); 6] = [
+    (r"\mathbb{N}_1", r"\natone"),
+    (r"\mathbb{N}", r"\nat"),
+    (r"\mathbb{Z}", r"\num"),
+    (r"\mathbb{P}", r"\power"),
+    (r"\not\in", r"\notin"),
+    (r"\widehat{=}", r"\defs"),
+];
+/// A line break next to one of these only continues the line.
+const CONTINUING: &str = r"\land \lor \implies \iff = \neq < > \leq \geq \in \notin \subseteq \subset \supseteq \supset \cup \cap \setminus
+    \oplus \cat \mapsto \upto + * \div \mod \cross \rel \pfun \fun \pinj \inj \psurj \surj \bij \dres \rres \ndres \nrres \comp \circ
+    \semi \hide \project \pipe \defs == ::= | @ , : ; \where \then \else \filter \extract \partition \prefix \suffix \\";
+const OPENING: &str =
+    r"( [ \{ \langle \limg \ldata \lnot \forall \exists \lambda \mu \let \if \pre -";
+const CLOSING: &str = r") ] \} \rangle \rimg \rdata";
+
+pub(super) fn listed(list: &str, sign: &str) -> bool {
+    list.split_whitespace().any(|it| it == sign)
+}
+
+pub fn undecorated(name: &str) -> &str {
+    name.trim_end_matches(['\'', '?', '!'])
+}
+
+pub(super) fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, String)> {
+    let mut tokens = Vec::new();
+    while let Some(first) = code[at..].chars().next() {
+        let rest = &code[at..];
+        let run = |from: usize, fits: fn(char) -> bool| {
+            rest[from..].find(|c| !fits(c)).map_or(rest.len(), |length| from + length)
+        };
+        let (length, kind) = match first {
+            _ if first.is_whitespace() || "~&{}$".contains(first) => (first.len_utf8(), None),
+            '0'..='9' => {
+                let length = run(0, |c| c.is_ascii_digit());
+                let number = rest[..length]
+                    .parse::<i32>()
+                    .map_err(|_| (at, "a number may be 2,147,483,647 at most".to_owned()))?;
+                (length, Some(Kind::Number(number.into())))
+            }
+            _ if first.is_ascii_alphabetic() => {
+                let (length, name) = name(rest);
+                (length, Some(Kind::Name(name)))
+            }
+            '\\' if rest[1..].starts_with(|c: char| c.is_ascii_alphabetic()) => {
+                command(rest, run(1, |c| c.is_ascii_alphabetic()))
+            }
+            '\\' if rest.starts_with(r"\\[")
+                && rest[3..].starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '.') =>
+            {
+                (rest.find(']').map_or(2, |end| end + 1), Some(Kind::Sign(r"\\".to_owned())))
+            }
+            '\\' => {
+                let sign = &rest[..1 + rest[1..].chars().next().map_or(0, char::len_utf8)];
+                (
+                    sign.len(),
+                    (!listed(LAYOUT, sign) && sign.trim() != "\\")
+                        .then(|| Kind::Sign(sign.to_owned())),
+                )
+            }
+            _ if first.is_ascii() => {
+                let long = [
+                    ("::=", "::="),
+                    ("==", "=="),
+                    ("..", r"\upto"),
+                    ("^{-1}", r"\inv"),
+                    (r"^{\sim}", r"\inv"),
+                    (r"^\sim", r"\inv"),
+                    ("^+", r"\plus"),
+                    ("^{+}", r"\plus"),
+                    ("^*", r"\star"),
+                    ("^{*}", r"\star"),
+                ];
+                let (spelled, sign) = long
+                    .into_iter()
+                    .find(|(spelled, _)| rest.starts_with(spelled))
+                    .unwrap_or((&rest[..1], &rest[..1]));
+                (spelled.len(), Some(Kind::Sign(sign.to_owned())))
+            }
+            _ => {
+                return Err((
+                    at,
+                    format!(
+                        "{} is not LaTeX; write Z with commands such as \\in",
+                        quoted(&first.to_string())
+                    ),
+                ));
+            }
+        };
+        tokens.extend(kind.map(|kind| Token { kind, at }));
+        at += length;
+    }
+    Ok(tokens)
+}
+
+/// Its length, and its spelling without LaTeX's escapes.
+fn name(text: &str) -> (usize, String) {
+    let (mut rest, mut name) = (text, String::new());
+    loop {
+        let is_decorated = name.ends_with(['\'', '?', '!']);
+        let (length, part) = match rest.as_bytes() {
+            [b'\\', b'_', ..] if !is_decorated => (2, "_"),
+            [b'_', b'{', ..] => match rest
+                .find('}')
+                .filter(|&end| rest[2..end].chars().all(|c| c.is_ascii_alphanumeric()))
+            {
+                Some(end) => {
+                    name.push('_');
+                    (end + 1, &rest[2..end])
+                }
+                None => break,
+            },
+            [b'_', next, ..] if next.is_ascii_alphanumeric() => (2, &rest[..2]),
+            [b'\'' | b'?' | b'!', ..] => (1, &rest[..1]),
+            [next, ..] if next.is_ascii_alphanumeric() && !is_decorated => (1, &rest[..1]),
+            // As in `\mathit{n}'`.
+            [b'}', b'\'' | b'?' | b'!', ..] => (1, ""),
+            // `S~'` decorates as `S'` does.
+            [b'~' | b' ', ..] if rest.trim_start_matches(['~', ' ']).starts_with('\'') => (1, ""),
+            _ => break,
+        };
+        name += part;
+        rest = &rest[length..];
+    }
+    (text.len() - rest.len(), name)
+}
+
+/// The length of the argument in braces that `text` starts with, if it does.
+fn braced(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let mut is_escaped = false;
+    let is_last = |c| {
+        let counts = !is_escaped;
+        is_escaped = counts && c == '\\';
+        depth += i32::from(counts && c == '{') - i32::from(counts && c == '}');
+        c == '}' && depth == 0
+    };
+    let has_one = text.trim_start_matches('*').trim_start().starts_with('{');
+    has_one.then(|| text.find(is_last))?.map(|end| end + 1)
+}
+
+fn command(text: &str, mut length: usize) -> (usize, Option<Kind>) {
+    let mut sign = text[..length].to_owned();
+    if let Some(subscript) = ["_1", "_{1}"].into_iter().find(|it| text[length..].starts_with(it)) {
+        (sign, length) = (sign + "_1", length + subscript.len());
+    } else if sign == r"\t" {
+        // Its one digit, with or without braces.
+        let digit = text[length..].trim_start_matches([' ', '{']);
+        if digit.starts_with(|c: char| c.is_ascii_digit()) {
+            length = text.len() - digit.len() + 1;
+        }
+    } else if ASIDES.contains(&&*sign)
+        && let Some(argument) = braced(&text[length..])
+    {
+        return (length + argument, None);
+    } else if let Some(phrase) = PHRASES.into_iter().find(|it| text.starts_with(it.0)) {
+        (sign, length) = (phrase.1.to_owned(), phrase.0.len());
+    }
+    let usual = SYNONYMS
+        .split_whitespace()
+        .filter_map(|pair| pair.split_once('='))
+        .find(|(other, _)| *other == sign);
+    (
+        length,
+        (!listed(LAYOUT, &sign))
+            .then(|| Kind::Sign(usual.map_or(sign.clone(), |(_, usual)| usual.to_owned()))),
+    )
+}
+
+pub(super) fn without_soft_breaks(tokens: Vec<Token>, end: usize) -> Vec<Token> {
+    let is_in = |token: Option<&Token>, lists: [&str; 2]| {
+        token.is_none_or(|it| matches!(&it.kind, Kind::Sign(sign) if lists.iter().any(|list| listed(list, sign))))
+    };
+    let is_break = |token: &Token| token.kind == Kind::Sign(r"\\".to_owned());
+    let mut kept = Vec::<Token>::new();
+    for (index, token) in tokens.iter().enumerate() {
+        if !is_break(token) {
+            kept.push(token.clone());
+        } else if !is_in(kept.last(), [CONTINUING, OPENING])
+            && !is_in(tokens.get(index + 1), [CONTINUING, CLOSING])
+        {
+            kept.push(Token { kind: Kind::Break, at: token.at });
+        }
+    }
+    kept.push(Token { kind: Kind::End, at: end });
+    kept
+}

@@ -1,0 +1,123 @@
+//! Traces as trees of calls.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::budget::{Budget, Exhausted};
+use crate::models::automata::{Alphabet, Symbol, TraceSet};
+
+/// Deeper calls are read as plain events, since walks over a program recurse.
+const MAX_DEPTH: usize = 50;
+
+/// A step of a body: a whole call, or a label that opens or closes none.
+pub(super) type Item = u32;
+
+pub(super) fn call(open: Symbol) -> Item {
+    2 * open.0 + 1
+}
+
+fn event(symbol: Symbol) -> Item {
+    2 * symbol.0
+}
+
+pub(super) fn is_call(item: Item) -> bool {
+    item % 2 == 1
+}
+
+fn symbol_of(item: Item) -> Symbol {
+    Symbol(item / 2)
+}
+
+/// What ran directly inside one call, or in a whole trace.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Body {
+    pub items: Vec<Item>,
+    /// For each item, the number of its own body.
+    pub inner: Vec<usize>,
+}
+
+/// Equal bodies are kept once. Each comes after those inside it.
+#[derive(Debug)]
+pub(super) struct Forest {
+    pub bodies: Vec<Body>,
+    /// The body of each distinct trace, and how often it came.
+    pub traces: Vec<(usize, u32)>,
+    pub bytes: usize,
+    /// For each symbol that opens a call, the one that closes it.
+    closers: Vec<Option<Symbol>>,
+    /// The items that namesakes stand for. Their own numbers go on from those of the symbols.
+    namesakes: Vec<Item>,
+}
+
+impl Forest {
+    /// A label with `marks[0]` in it opens a call. The same with `marks[1]` closes it.
+    pub fn new(traces: &TraceSet, marks: [&str; 2], budget: &Budget) -> Result<Self, Exhausted> {
+        let closers: Vec<_> =
+            traces.alphabet.labels().map(|label| closer(label, marks, &traces.alphabet)).collect();
+        let mut bodies = vec![Body::default()];
+        let mut numbers = FxHashMap::from_iter([(Body::default(), 0)]);
+        let mut number = |body: Body| {
+            *numbers.entry(body).or_insert_with_key(|body| {
+                bodies.push(body.clone());
+                bodies.len() - 1
+            })
+        };
+        let (mut roots, mut bytes, mut known) = (Vec::new(), 0, 0);
+        for trace in traces.positive.iter() {
+            // All steps so far, and the places among them of the calls that are still open.
+            let (mut steps, mut open) = (Body::default(), Vec::<usize>::new());
+            for &symbol in trace {
+                let closes =
+                    |&place: &usize| closers[symbol_of(steps.items[place]).index()] == Some(symbol);
+                if let Some(depth) = open.iter().rposition(closes) {
+                    let place = open[depth];
+                    open.truncate(depth);
+                    let body = Body {
+                        items: steps.items.split_off(place + 1),
+                        inner: steps.inner.split_off(place + 1),
+                    };
+                    (steps.items[place], steps.inner[place]) =
+                        (call(symbol_of(steps.items[place])), number(body));
+                } else {
+                    if closers[symbol.index()].is_some() && open.len() < MAX_DEPTH {
+                        open.push(steps.items.len());
+                    }
+                    steps.items.push(event(symbol));
+                    steps.inner.push(0);
+                }
+                budget.spend(1 + open.len())?;
+            }
+            let root = number(steps);
+            bytes += if root > known { 24 * trace.len() } else { 0 };
+            known = known.max(root);
+            roots.push(root);
+            budget.hold(bytes)?;
+        }
+        roots.sort_unstable();
+        let traces = roots.chunk_by(usize::eq).map(|same| (same[0], same.len() as u32)).collect();
+        Ok(Self { bodies, traces, bytes, closers, namesakes: Vec::new() })
+    }
+
+    /// A new item for a call with the same labels.
+    pub fn namesake(&mut self, item: Item) -> Item {
+        self.namesakes.push(item);
+        call(Symbol((self.closers.len() + self.namesakes.len() - 1) as u32))
+    }
+
+    /// The first label of an item, and the last if it is a call.
+    pub fn labels(&self, item: Item) -> (Symbol, Option<Symbol>) {
+        let namesake = symbol_of(item).index().checked_sub(self.closers.len());
+        let open = symbol_of(namesake.map_or(item, |index| self.namesakes[index]));
+        (open, self.closers[open.index()].filter(|_| is_call(item)))
+    }
+}
+
+/// A return may leave out the arguments of its call.
+fn closer(label: &str, [opening, closing]: [&str; 2], alphabet: &Alphabet) -> Option<Symbol> {
+    let whole = label
+        .contains(opening)
+        .then(|| label.replacen(opening, closing, 1))
+        .filter(|whole| whole != label)?;
+    alphabet
+        .symbol(&whole)
+        .or_else(|| alphabet.symbol(whole.strip_suffix(')')?.rsplit_once('(')?.0))
+}

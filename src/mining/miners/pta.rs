@@ -1,0 +1,48 @@
+//! The prefix tree acceptor, which generalises nothing.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{MineError, Miner};
+use crate::base::budget::Budget;
+use crate::base::parameters::{Description, Kind};
+use crate::base::random::Seed;
+use crate::models::automata::{Nfa, StateId, TraceSet};
+
+pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
+    description: Description::new(
+        "pta",
+        "The prefix tree, which accepts exactly the traces it was given",
+    ),
+    build: |_| Arc::new(PrefixTree),
+};
+
+const BYTES_PER_STATE: usize = 56;
+
+#[derive(Debug)]
+struct PrefixTree;
+
+impl Miner for PrefixTree {
+    fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+        let root = StateId(0);
+        let mut children = FxHashMap::default();
+        let mut transitions = Vec::new();
+        let mut accepting = vec![false];
+        for trace in traces.positive.iter() {
+            let mut state = root;
+            for &symbol in trace {
+                state = *children.entry((state, symbol)).or_insert_with(|| {
+                    let child = StateId::new(accepting.len());
+                    accepting.push(false);
+                    transitions.push((state, symbol, child));
+                    child
+                });
+                budget.spend(1)?;
+                budget.hold(BYTES_PER_STATE * accepting.len())?;
+            }
+            accepting[state.index()] = true;
+        }
+        Ok(Nfa::new(traces.alphabet.clone(), vec![root], accepting, &transitions))
+    }
+}

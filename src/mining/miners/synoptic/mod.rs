@@ -1,0 +1,168 @@
+//! Synoptic: a graph with one node for each label is refined until it obeys the mined rules, and
+//! then coarsened for as long as it does.
+
+mod partitions;
+
+use std::sync::Arc;
+
+use partitions::{Event, Partitions};
+
+use super::reshape::quotient;
+use super::rules::Direction::{Backward, Forward};
+use super::rules::{RELATIONS, Relation, Rules, Watch};
+use super::{MineError, Miner};
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::random::Seed;
+use crate::models::automata::{Nfa, StateId, Symbol, TraceSet};
+
+pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
+    description: Description::new(
+        "synoptic",
+        "Splits a graph of the labels until it obeys the temporal rules of the traces",
+    )
+    .with(&[Parameter::whole(
+        "coarsen",
+        [0, 1, 1],
+        "1 merges nodes again wherever the rules allow",
+    )]),
+    build: |arguments| Arc::new(Synoptic { coarsen: arguments.count("coarsen") == 1 }),
+};
+
+#[derive(Debug)]
+struct Synoptic {
+    coarsen: bool,
+}
+
+impl Miner for Synoptic {
+    fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+        let rules = Rules::all(traces, budget)?;
+        let mut partitions = Partitions::new(traces, rules.bytes(), budget)?;
+        // A split only removes paths, so a rule that holds once holds for good.
+        for label in partitions.labels() {
+            for relation in RELATIONS {
+                while let Some(path) = counterexample(&partitions, &rules, relation, label)? {
+                    partitions.split_along(&path)?;
+                }
+            }
+        }
+        let (model, events) = partitions.into_nfa(&traces.alphabet);
+        Ok(if self.coarsen { coarsen(&model, &events, &rules, budget)? } else { model })
+    }
+}
+
+/// A shortest path that breaks some rule with this relation to `label`.
+fn counterexample(
+    partitions: &Partitions,
+    rules: &Rules,
+    relation: Relation,
+    label: Symbol,
+) -> Result<Option<Vec<usize>>, Exhausted> {
+    let is_premise = |event| match event {
+        Event::Start => relation == Relation::Followed && rules.is_inevitable(label),
+        Event::Label(premise) => rules.holds(premise, relation, label),
+        Event::End => false,
+    };
+    let is_label = |event| event == Event::Label(label);
+    match relation {
+        Relation::Followed => partitions.path(is_premise, is_label, |event| event == Event::End),
+        Relation::Preceded => partitions.path(|event| event == Event::Start, is_label, is_premise),
+        Relation::NeverFollowed => partitions.path(is_premise, |_| false, is_label),
+    }
+}
+
+/// Merges each state into the first with the same event that the rules allow. A merge only adds
+/// paths, so one that is refused would be refused later too.
+fn coarsen(
+    model: &Nfa,
+    events: &[Event],
+    rules: &Rules,
+    budget: &Budget,
+) -> Result<Nfa, Exhausted> {
+    let mut watch = Watch::new(rules, budget);
+    for _ in events {
+        watch.add_state();
+        budget.hold(watch.bytes())?;
+    }
+    for (source, symbol, target) in model.graph().transitions() {
+        watch.link(source, Some(symbol), target)?;
+        budget.hold(watch.bytes())?;
+    }
+    for &state in model.initial() {
+        watch.include(state, Forward, &rules.empty_summary(Forward))?;
+    }
+    for state in model.accepting_states() {
+        watch.include(state, Backward, &rules.empty_summary(Backward))?;
+    }
+    let mut leaders: Vec<_> = model.graph().states().collect();
+    let mut kept: Vec<Vec<StateId>> = vec![Vec::new(); model.alphabet().len()];
+    for (state, event) in model.graph().states().zip(events) {
+        let Event::Label(symbol) = event else { continue };
+        let alike = &mut kept[symbol.index()];
+        budget.spend((1 + alike.len()) * rules.summary_width())?;
+        let [past, future] = [Forward, Backward].map(|direction| watch.summary(state, direction));
+        if let Some(&leader) = alike.iter().find(|&&other| watch.admits(other, past, future)) {
+            leaders[state.index()] = leader;
+            watch.link(state, None, leader)?;
+            watch.link(leader, None, state)?;
+        } else {
+            alike.push(state);
+        }
+    }
+    Ok(quotient(model, &leaders))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::mining::miners::rules::naive::{LABELS, Rule, bracketed_traces, breaks, rules_of};
+    use crate::models::automata::testing::{Word, language, seeded, small_traces, trace_set};
+
+    fn mine(coarsen: bool, words: &[Word]) -> Nfa {
+        Synoptic { coarsen }.mine(&trace_set(words), Seed::new(1), &Budget::unlimited()).unwrap()
+    }
+
+    fn all_rules(words: &[Word]) -> Vec<Rule> {
+        let is_inevitable =
+            |label: &&str| words.iter().all(|word| word.iter().any(|other| other == label));
+        let inevitable =
+            LABELS.into_iter().filter(is_inevitable).map(|label| ("^", Relation::Followed, label));
+        rules_of(words, 0.0).into_iter().chain(inevitable).collect()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(150))]
+
+        #[test]
+        fn it_accepts_its_input_and_breaks_no_rule(words in prop_oneof![bracketed_traces(), small_traces()], coarsen: bool) {
+            let (model, traces) = (mine(coarsen, &words), trace_set(&words));
+            prop_assert!(!breaks(&model, &all_rules(&words)));
+            let accepted = model.count_accepted(&traces.positive, &traces.alphabet, &Budget::unlimited());
+            prop_assert_eq!(accepted, Ok(words.len()));
+        }
+
+        #[test]
+        fn merging_any_two_states_of_one_label_would_break_a_rule(words in bracketed_traces()) {
+            let (model, rules) = (mine(true, &words), all_rules(&words));
+            let mut entries: Vec<_> = model.graph().transitions().map(|(_, symbol, target)| (symbol, target)).collect();
+            entries.sort_unstable();
+            entries.dedup();
+            for (index, &(symbol, state)) in entries.iter().enumerate() {
+                for &(_, other) in entries[..index].iter().filter(|entry| entry.0 == symbol) {
+                    let mut leaders: Vec<_> = model.graph().states().collect();
+                    leaders[state.index()] = other;
+                    prop_assert!(breaks(&quotient(&model, &leaders), &rules));
+                }
+            }
+        }
+
+        #[test]
+        fn the_order_of_the_traces_does_not_matter(mut words in bracketed_traces()) {
+            let before = language(&mine(true, &words), 6);
+            words.reverse();
+            prop_assert_eq!(language(&mine(true, &words), 6), before);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The simulated strategies on an automaton that comes from no program.
+//!
+//! Each state is an Alt, with a branch for each edge and one for stopping if it accepts.
+
+use super::System;
+use super::simulate::{Policy, Simulation};
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::random::Stream;
+use crate::models::automata::{Dfa, Symbol};
+use crate::models::grammar::{Block, BlockId, Structure};
+
+pub(super) struct Walker<'a> {
+    system: &'a System,
+    policy: Box<dyn Policy>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(
+        system: &'a System,
+        simulation: Simulation,
+        stream: Stream,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
+        let dfa = &system.reference;
+        budget.hold(100 * (dfa.transition_count() + 2 * dfa.state_count()))?;
+        let choice = |state| {
+            let branches = dfa.graph().edges(state).len() + usize::from(dfa.is_accepting(state));
+            Block::Alt(vec![BlockId(0); branches])
+        };
+        let choices = Structure {
+            blocks: dfa.graph().states().map(choice).collect(),
+            symbols: dfa.alphabet().len(),
+        };
+        Ok(Self { system, policy: simulation.policy(&choices, system.seed, stream) })
+    }
+
+    /// Replaces `trace` with the first of `tries` walks that stops in time, if there is one.
+    pub fn draw(
+        &mut self,
+        tries: usize,
+        trace: &mut Vec<Symbol>,
+        budget: &Budget,
+    ) -> Result<bool, Exhausted> {
+        let dfa = &self.system.reference;
+        for _ in 0..tries {
+            trace.clear();
+            self.policy.start_run();
+            let mut state = Dfa::START;
+            while trace.len() <= self.system.max_length {
+                let edges = dfa.graph().edges(state);
+                budget.spend(1 + edges.len())?;
+                let Some(edge) = edges.get(self.policy.branch(BlockId(state.0), trace)) else {
+                    return Ok(dfa.is_accepting(state));
+                };
+                trace.push(edge.symbol);
+                state = edge.target;
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,192 @@
+//! All that can be said of one model against one reference.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    Comparison, Language, LengthScore, MAX_LENGTH_BOUND, Measure, SCORER_VERSION, Score,
+    USUAL_MAX_LENGTH, UnsharedLabels, WrongTraces, reach,
+};
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::diagnostic::{counted, grouped, quoted};
+use crate::base::parameters::Choice;
+use crate::base::random::Seed;
+use crate::models::automata::{Nfa, TraceSet};
+
+const WRONG_TRACES: usize = 5;
+const REFERENCE: &str = "the reference";
+
+/// A score, with what explains it.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// Precision, recall and F1.
+    #[serde(flatten)]
+    pub score: Score,
+    pub(crate) measure: String,
+    /// The longest trace that counted.
+    pub max_length: usize,
+    /// Of the model.
+    pub(crate) states: usize,
+    pub(crate) transitions: usize,
+    /// Null if only estimates were possible.
+    pub by_length: Option<Vec<LengthScore>>,
+    /// Traces on which the two differ.
+    pub wrong_traces: WrongTraces,
+    /// Labels that only one of the two has. The warnings name them too.
+    pub unshared_labels: UnsharedLabels,
+    /// What may have made the score misleading.
+    pub warnings: Vec<String>,
+    pub(crate) scorer_version: u32,
+    #[serde(skip)]
+    is_bounded: bool,
+}
+
+impl Assessment {
+    /// How the score was found, as a sentence.
+    pub(crate) fn method(&self) -> String {
+        let how = if self.score.exact { "Exact" } else { "Estimated, with 95% intervals," };
+        let bound = format!(", for traces of up to {} labels", self.max_length);
+        let bound = if self.is_bounded { &*bound } else { "" };
+        format!("{how} under the {} measure{bound}.", self.measure)
+    }
+
+    /// The warnings about unshared labels, which pages show with the figures, and then the others.
+    pub(crate) fn split_warnings(&self) -> (Vec<String>, Vec<String>) {
+        let of_labels = self.unshared_labels.warnings(REFERENCE);
+        self.warnings.iter().cloned().partition(|warning| of_labels.contains(warning))
+    }
+
+    /// A warning if a model rejects most of the positive traces that it was mined from, which
+    /// more often means a misread file than a bad miner.
+    pub(crate) fn training_warning(
+        model: &Nfa,
+        traces: &TraceSet,
+        budget: &Budget,
+    ) -> Result<Option<String>, Exhausted> {
+        let total = traces.positive.len();
+        let rejected = total - model.count_accepted(&traces.positive, &traces.alphabet, budget)?;
+        Ok((2 * rejected > total).then(|| {
+            format!(
+                "the model rejects {} of its {}; check its labels and its initial and accepting states",
+                grouped(rejected),
+                counted(total, "training trace")
+            )
+        }))
+    }
+}
+
+/// Scores a model over traces of up to `max_length` labels, which may be at most 10,000.
+/// The seed matters only to estimates.
+///
+/// With `None`, the bound is 100, or as much more as it takes to reach every transition of the
+/// reference and every mistake of the model. If that is over 10,000, it gives [`Exhausted::Reach`].
+///
+/// ```
+/// use minerbench::{Budget, Measure, Seed, TraceSet, assess, choose_miner};
+///
+/// let (seed, budget, tree) = (Seed::new(1), Budget::unlimited(), choose_miner("pta")?.value);
+/// let reference = tree.mine(&TraceSet::from_labels([["a"], ["b"]]), seed, &budget)?;
+/// let model = tree.mine(&TraceSet::from_labels([["a"]]), seed, &budget)?;
+/// let found = assess(&reference, &model, &Measure::choose("length")?, None, seed, &budget)?;
+/// assert_eq!((found.score.precision, found.score.recall), (Some(1.0), Some(0.5)));
+/// assert_eq!(found.wrong_traces.rejected[0].labels, ["b"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn assess(
+    reference: &Nfa,
+    model: &Nfa,
+    measure: &Choice<Measure>,
+    max_length: impl Into<Option<usize>>,
+    seed: Seed,
+    budget: &Budget,
+) -> Result<Assessment, Exhausted> {
+    let given_length = max_length.into();
+    if given_length > Some(MAX_LENGTH_BOUND) {
+        return Err(Exhausted::Length(MAX_LENGTH_BOUND));
+    }
+    let languages = [Language::new(reference, budget)?, Language::new(model, budget)?];
+    let comparison = Comparison::new(&languages[0], &languages[1], USUAL_MAX_LENGTH, budget)?;
+    let max_length = match given_length {
+        Some(given) => given,
+        None => default_length(reference, &comparison, measure.value)?,
+    };
+    let comparison = comparison.with_max_length(max_length);
+    let score = comparison.score(measure.value, seed)?;
+    let wrong_traces = comparison.wrong_traces(WRONG_TRACES, seed)?;
+    let mut warnings = Vec::new();
+    if let (Some(theirs), Some(ours)) =
+        (reference.alphabet().labels().next(), model.alphabet().labels().next())
+        && model.alphabet().translation_to(reference.alphabet()).iter().all(Option::is_none)
+    {
+        let (theirs, ours) = (quoted(theirs), quoted(ours));
+        warnings.push(format!("the model shares no label with the reference: it has {ours}, and the reference has {theirs}"));
+    }
+    let unshared_labels = comparison.unshared_labels();
+    warnings.extend(unshared_labels.warnings(REFERENCE));
+    if measure.value.draws_traces() {
+        warnings.extend(overlooked(&score, &wrong_traces, max_length));
+    }
+    for (share, side, name) in
+        [(score.precision, "model", "precision"), (score.recall, "reference", "recall")]
+    {
+        if share.is_none() && measure.value.draws_traces() {
+            warnings.push(format!(
+                "the {side} accepts no trace of up to {max_length} labels, so {name} is undefined"
+            ));
+        }
+    }
+    warnings.extend(measure.value.note().map(|note| format!("under this measure, {note}")));
+    if !wrong_traces.exact {
+        warnings.push(
+            "the automata are too large to compare exactly, so the scores are estimates".to_owned(),
+        );
+    }
+    Ok(Assessment {
+        score,
+        measure: measure.complete.clone(),
+        max_length,
+        states: model.state_count(),
+        transitions: model.transition_count(),
+        by_length: comparison.by_length()?,
+        wrong_traces,
+        unshared_labels,
+        warnings,
+        scorer_version: SCORER_VERSION,
+        is_bounded: measure.value.is_bounded(),
+    })
+}
+
+fn default_length(
+    reference: &Nfa,
+    comparison: &Comparison,
+    measure: Measure,
+) -> Result<usize, Exhausted> {
+    let needed = comparison.needed_length()?.max(reach(reference));
+    if needed <= MAX_LENGTH_BOUND {
+        Ok(needed)
+    } else if measure.is_bounded() {
+        Err(Exhausted::Reach { needed, limit: MAX_LENGTH_BOUND })
+    } else {
+        // The bound then only limits the scores by length.
+        Ok(USUAL_MAX_LENGTH)
+    }
+}
+
+/// A warning for each figure that is perfect although the model is known to be wrong.
+fn overlooked(score: &Score, wrong: &WrongTraces, max_length: usize) -> Vec<String> {
+    let figures = [
+        ("precision", score.precision, "accepts", &wrong.accepted),
+        ("recall", score.recall, "rejects", &wrong.rejected),
+    ];
+    let warnings = figures.into_iter().filter_map(|(name, share, verb, traces)| {
+        let length = traces.first().filter(|_| share == Some(1.0))?.labels.len();
+        let why = match length > max_length {
+            true => "that is longer than the bound",
+            false => "such traces weigh too little under this measure to show",
+        };
+        let labels = counted(length, "label");
+        Some(format!("{name} is 1 although the model wrongly {verb} a trace of {labels}; {why}"))
+    });
+    warnings.collect()
+}

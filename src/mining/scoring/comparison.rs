@@ -1,0 +1,219 @@
+//! A model beside its reference: scores, scores by length, and the traces they disagree on.
+
+use std::cell::OnceCell;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::drawing::Drawer;
+use super::exact::{self, Split};
+use super::language::EXTRA_STATES;
+use super::{
+    Language, LengthScore, Measure, Score, UnsharedLabels, balanced, bound, entropy, nesting,
+    structure,
+};
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::random::Seed;
+use crate::models::automata::{Dfa, Product, Symbol};
+
+pub(super) const REFERENCE: usize = 0;
+pub(super) const MODEL: usize = 1;
+
+/// Traces drawn from each side when an exact measure has to be estimated.
+const FALLBACK_DRAWS: usize = 1000;
+
+/// A trace that one automaton accepts and the other rejects.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct WrongTrace {
+    /// The trace itself.
+    pub labels: Vec<String>,
+    /// The index of the first label after which the rejecting automaton can accept nothing,
+    /// or the trace's length if it only ends too early.
+    pub rejected_at: usize,
+}
+
+/// Traces on which a model and its reference disagree, shortest first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct WrongTraces {
+    /// The model accepts these, and the reference does not.
+    pub accepted: Vec<WrongTrace>,
+    /// The reference accepts these, and the model does not.
+    pub rejected: Vec<WrongTrace>,
+    /// Whether these are the shortest of all, whatever the length bound. If not, they are the
+    /// shortest among random traces, and an empty list proves nothing.
+    pub exact: bool,
+}
+
+/// Two languages, with the work that all measures share done once.
+#[derive(Debug)]
+pub struct Comparison<'a> {
+    sides: [&'a Language; 2],
+    max_length: usize,
+    budget: &'a Budget,
+    /// `None` if it or an automaton is too large, so that only estimates are possible.
+    product: Option<(Product, [&'a Dfa; 2])>,
+    counts: OnceCell<[Vec<Split>; 2]>,
+}
+
+impl<'a> Comparison<'a> {
+    /// Scores will count traces of up to `max_length` labels.
+    pub fn new(
+        reference: &'a Language,
+        model: &'a Language,
+        max_length: usize,
+        budget: &'a Budget,
+    ) -> Result<Self, Exhausted> {
+        budget.hold(max_length.saturating_mul(2 * size_of::<Split>()))?;
+        let mut product = None;
+        if let (Some(left), Some(right)) = (reference.dfa(), model.dfa()) {
+            let max_states = 4 * (EXTRA_STATES + left.state_count() + right.state_count());
+            match Product::new([left, right], max_states, budget) {
+                Ok(built) => product = Some((built, [left, right])),
+                Err(Exhausted::States(_) | Exhausted::Memory) => {}
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(Self { sides: [reference, model], max_length, budget, product, counts: OnceCell::new() })
+    }
+
+    /// The least bound that overlooks nothing of either side, or its own if that is more.
+    pub(super) fn needed_length(&self) -> Result<usize, Exhausted> {
+        if let Some((product, dfas)) = &self.product {
+            return bound::for_pair(*dfas, product, self.max_length, self.budget);
+        }
+        // Without the product, any transition of the model may be a wrong one.
+        let reaches = self.sides.map(|side| bound::reach(side.nfa()));
+        Ok(reaches.into_iter().fold(self.max_length, usize::max))
+    }
+
+    pub(super) fn with_max_length(self, max_length: usize) -> Self {
+        Self { max_length, counts: OnceCell::new(), ..self }
+    }
+
+    pub fn unshared_labels(&self) -> UnsharedLabels {
+        let [reference, model] = self.sides.map(Language::smallest);
+        UnsharedLabels::between_trimmed(reference, model)
+    }
+
+    /// The seed matters only to estimates.
+    pub fn score(&self, measure: Measure, seed: Seed) -> Result<Score, Exhausted> {
+        let (product, dfas) = match (measure, &self.product) {
+            (Measure::Bcr { samples }, _) => {
+                return balanced::score(self.sides, samples, self.max_length, seed, self.budget);
+            }
+            (Measure::Nesting, _) => {
+                return nesting::score(self.sides[MODEL], self.max_length, seed, self.budget);
+            }
+            (Measure::Structure | Measure::Entropy, None) => {
+                return Err(Exhausted::States(EXTRA_STATES));
+            }
+            (_, None) => return self.estimate(measure, seed),
+            (_, Some(exact)) => exact,
+        };
+        let by_count = |share: fn(&[Split]) -> Option<f64>| {
+            let counts = self.counts(product)?;
+            Ok(Score::exact(share(&counts[MODEL]), share(&counts[REFERENCE])))
+        };
+        let walk =
+            |side| exact::share_by_walk(product, side, dfas[side], self.max_length, self.budget);
+        match measure {
+            Measure::Length => by_count(exact::share_by_length),
+            Measure::Trace => by_count(exact::share_by_trace),
+            Measure::Walk => Ok(Score::exact(walk(MODEL)?, walk(REFERENCE)?)),
+            Measure::Structure => structure::score(*dfas, self.budget),
+            Measure::Entropy => entropy::score(product, *dfas, self.budget),
+            _ => self.estimate(measure, seed),
+        }
+    }
+
+    /// Scores for each length at which either side has a trace; `None` if they cannot be exact.
+    pub fn by_length(&self) -> Result<Option<Vec<LengthScore>>, Exhausted> {
+        let Some((product, _)) = &self.product else {
+            return Ok(None);
+        };
+        let counts = self.counts(product)?;
+        let scores = (0..=self.max_length).map(|length| LengthScore {
+            length,
+            precision: counts[MODEL][length].share(),
+            recall: counts[REFERENCE][length].share(),
+        });
+        Ok(Some(scores.filter(|score| score.precision.or(score.recall).is_some()).collect()))
+    }
+
+    /// Up to `count` traces of each wrong kind.
+    pub fn wrong_traces(&self, count: usize, seed: Seed) -> Result<WrongTraces, Exhausted> {
+        let only_in = |side: usize| match &self.product {
+            Some((product, dfas)) => product.shortest_only_in(side, *dfas, count, self.budget),
+            None => {
+                let mut found = Vec::new();
+                self.judge_draws(side, Measure::Length, FALLBACK_DRAWS, seed, |word| {
+                    found.push(self.sides[side].nfa().alphabet().spell(word));
+                    found.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                    found.dedup();
+                    found.truncate(count);
+                })?;
+                Ok(found)
+            }
+        };
+        let located = |side: usize| -> Result<Vec<WrongTrace>, Exhausted> {
+            let judge = self.sides[1 - side].nfa();
+            let locate = |labels: Vec<String>| {
+                let word = labels.iter().map(|label| judge.alphabet().symbol(label));
+                let rejected_at = judge.rejects_at(word, self.budget)?.unwrap_or(labels.len());
+                Ok(WrongTrace { labels, rejected_at })
+            };
+            only_in(side)?.into_iter().map(locate).collect()
+        };
+        Ok(WrongTraces {
+            accepted: located(MODEL)?,
+            rejected: located(REFERENCE)?,
+            exact: self.product.is_some(),
+        })
+    }
+
+    fn counts(&self, product: &Product) -> Result<&[Vec<Split>; 2], Exhausted> {
+        if let Some(counts) = self.counts.get() {
+            return Ok(counts);
+        }
+        let counts = exact::count(product, self.max_length, self.budget)?;
+        Ok(self.counts.get_or_init(|| counts))
+    }
+
+    fn estimate(&self, measure: Measure, seed: Seed) -> Result<Score, Exhausted> {
+        let draws = match measure {
+            Measure::Sampled { samples } => samples.max(1),
+            _ => FALLBACK_DRAWS,
+        };
+        let accepted = |side| self.judge_draws(side, measure, draws, seed, |_| {});
+        Ok(Score::estimated(accepted(MODEL)?, accepted(REFERENCE)?, draws))
+    }
+
+    /// Draws traces from one side, and counts those that the other accepts.
+    fn judge_draws(
+        &self,
+        side: usize,
+        measure: Measure,
+        draws: usize,
+        seed: Seed,
+        mut on_rejected: impl FnMut(&[Symbol]),
+    ) -> Result<Option<usize>, Exhausted> {
+        let (source, judge) = (self.sides[side], self.sides[1 - side].nfa());
+        let Some(drawer) = Drawer::new(source, measure, self.max_length, self.budget)? else {
+            return Ok(None);
+        };
+        let translation = source.nfa().alphabet().translation_to(judge.alphabet());
+        let mut stream = seed.numbered(side as u64).stream();
+        let (mut word, mut accepted) = (Vec::new(), 0);
+        for _ in 0..draws {
+            drawer.draw(&mut stream, &mut word, self.budget)?;
+            if judge.accepts(word.iter().map(|symbol| translation[symbol.index()]), self.budget)? {
+                accepted += 1;
+            } else {
+                on_rejected(&word);
+            }
+        }
+        Ok(Some(accepted))
+    }
+}

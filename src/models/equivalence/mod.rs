@@ -1,0 +1,144 @@
+//! Whether two models behave alike, and where they do not.
+//!
+//! Both are brought into one form, a deterministic machine with an output on each transition, and
+//! run side by side, breadth first. Inputs and outputs are matched by label.
+
+mod excerpt;
+mod findings;
+mod joint;
+mod search;
+mod sides;
+#[cfg(test)]
+mod tests;
+
+pub use excerpt::{Arrow, Excerpt, Tip};
+pub use findings::{Cause, Comparison, Difference, Kind, Observation, Run, Side, Step};
+
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::diagnostic::Diagnostic;
+use crate::models::automata::{Mealy, Moore, Nfa};
+use search::{Group, Search};
+use sides::Sides;
+
+/// The most causes that a comparison lists. It counts them all.
+pub const MAX_DIFFERENCES: usize = 50;
+/// The most steps in the witnesses of the further differences together.
+const MAX_FURTHER_STEPS: usize = 100_000;
+/// The most states of a determinised automaton, and the most pairs of states.
+const MAX_STATES: usize = 10_000_000;
+
+/// Something that can be compared with another of its kind.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Model<'a> {
+    /// Equivalent automata accept the same words.
+    Fsa(&'a Nfa),
+    /// Equivalent machines give the same outputs, and lack a transition after the same words.
+    Mealy(&'a Mealy),
+    /// As Mealy machines, and the outputs of the initial states count too.
+    Moore(&'a Moore),
+}
+
+/// How [`compare`] goes about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// What messages, tables and diagrams call the two.
+    pub names: [String; 2],
+    /// Leaves out the inputs that only one model has.
+    pub shared_inputs: bool,
+    /// Goes on after a step with different outputs. That finds differences that lie behind
+    /// others, but also those that only follow from others.
+    pub past_differences: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { names: ["A", "B"].map(String::from), shared_inputs: false, past_differences: false }
+    }
+}
+
+/// Why two models have no verdict.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CompareError {
+    /// The two are of different kinds, a machine is nondeterministic, or no input is left.
+    #[error(transparent)]
+    Refused(#[from] Diagnostic),
+    /// The budget ran out before a difference was found or ruled out.
+    #[error(transparent)]
+    Exhausted(#[from] Exhausted),
+}
+
+/// Compares two models. If the budget runs out when a shortest counterexample is known, the
+/// verdict stands.
+///
+/// ```
+/// use minerbench::{Budget, CompareOptions, ReadOptions, compare, read};
+///
+/// let lamp = |second: &str| {
+///     let dot = format!(
+///         r#"digraph {{ __start0 -> a; a -> b [label="press / on"]; b -> a [label="press / {second}"] }}"#
+///     );
+///     read(dot.as_bytes(), &ReadOptions::default())
+/// };
+/// let (old, new) = (lamp("off")?.content, lamp("on")?.content);
+/// let found = compare([old.as_model()?, new.as_model()?], &CompareOptions::default(), &Budget::unlimited())?;
+/// assert_eq!(found.counterexample, Some(vec!["press".into(), "press".into()]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn compare(
+    models: [Model; 2],
+    options: &Options,
+    budget: &Budget,
+) -> Result<Comparison, CompareError> {
+    let mut warnings = Vec::new();
+    let sides = Sides::new(models, options, &mut warnings, budget)?;
+    let mut search = Search::new(&sides, options.past_differences);
+    let stopped = search.explore(budget).err();
+    if let Some(reason) = stopped {
+        if reason == Exhausted::Cancelled || !search.has_shortest() {
+            return Err(reason.into());
+        }
+        warnings.push(format!(
+            "{reason} while looking for further differences; the counterexample is a shortest \
+             one, but the counts may be too low"
+        ));
+    }
+    let groups = search.groups();
+    let mut further_steps = 0;
+    let fits = |group: &&Group| {
+        further_steps += group.length;
+        further_steps <= MAX_FURTHER_STEPS
+    };
+    let further = groups.iter().skip(1).take(MAX_DIFFERENCES - 1).take_while(fits);
+    let listed = &groups[..groups.len().min(1 + further.count())];
+    let (mut differences, mut bytes) = (Vec::new(), 0);
+    for group in listed {
+        let word = search.witness(group);
+        // The counterexample's steps are held twice.
+        bytes += 2 * sides.run_bytes(&word);
+        match budget.hold(bytes) {
+            Ok(()) => differences.push(sides.difference(group, &word)),
+            Err(reason) if differences.is_empty() => return Err(reason.into()),
+            Err(_) => break,
+        }
+    }
+    let shortest = differences.first();
+    Ok(Comparison {
+        equivalent: shortest.is_none(),
+        counterexample: shortest.map(|difference| difference.witness.clone()),
+        run: shortest.map(|difference| difference.run.clone()).unwrap_or_default(),
+        kind: sides.kind,
+        names: options.names.clone(),
+        excerpt: Excerpt::new(&search, &listed[..differences.len()]),
+        differences,
+        causes: groups.len(),
+        complete: stopped.is_none(),
+        pairs: search.pair_count(),
+        shared_inputs: options.shared_inputs,
+        past_differences: options.past_differences,
+        own_inputs: sides.own_inputs.clone(),
+        warnings,
+    })
+}

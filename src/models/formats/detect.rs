@@ -1,0 +1,83 @@
+//! Finding a file's format from its content.
+
+use super::models::{aldebaran, arrows, flexfringe, fsmlib, pautomac};
+use super::text::uncommented_lines;
+use super::traces::{abbadingo, csv, mint, raw_log, spelled, statechum};
+use super::{Format, ReadOptions, dot, native, xml};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::models::grammar::Written;
+
+type Test = fn(&str) -> bool;
+
+/// Tried in order. Any text is one trace a line, so that is what remains.
+const SIGNATURES: [(Test, Format); 9] = [
+    (dot::is_dot, Format::Dot),
+    (Written::is_likely, Format::Program),
+    (aldebaran::is_aldebaran, Format::Aut),
+    (pautomac::is_pautomac, Format::Pautomac),
+    (fsmlib::is_fsmlib, Format::Fsmlib),
+    (abbadingo::is_abbadingo, Format::Abbadingo),
+    (mint::is_mint, Format::Mint),
+    (statechum::is_statechum, Format::Statechum),
+    (arrows::is_arrows, Format::Arrows),
+];
+
+pub(super) fn detect(text: &str, options: &ReadOptions) -> Result<Format, Diagnostic> {
+    let start = text.trim_start();
+    if options.pattern.is_some() || options.separator.is_some() {
+        return Ok(Format::Log);
+    } else if start.starts_with(native::OPENING) || spelled::is_spelled(start) {
+        return Ok(Format::Json);
+    } else if start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+    {
+        let is_flexfringe = flexfringe::is_flexfringe(text)?;
+        return Ok(if is_flexfringe { Format::Flexfringe } else { Format::Json });
+    }
+    match xml::root(start).as_deref() {
+        Some("log") => return Ok(Format::Xes),
+        Some("structure") => return Ok(Format::Jflap),
+        Some("graphml") => return Ok(Format::Graphml),
+        Some(root) if root.starts_with("org.eventb.") => {
+            return Err(Diagnostic::new(
+                "this is Event-B; give it to `minerbench cover`, or to the page Event-B",
+            ));
+        }
+        Some(root) if start.starts_with("<?") || text.contains(&format!("</{root}>")) => {
+            return Err(unreadable(&format!("XML with the root {}", quoted(root))));
+        }
+        _ => {}
+    }
+    if let Some((_, format)) = SIGNATURES.iter().find(|(fits, _)| fits(text)) {
+        Ok(*format)
+    } else if options.delimiter.is_some() || options.case.is_some() || csv::is_csv(text, options) {
+        Ok(Format::Csv)
+    } else if let Some(what) = foreign(start) {
+        Err(unreadable(what))
+    } else if raw_log::has_rules(text) {
+        Ok(Format::Log)
+    } else {
+        Ok(Format::Lines)
+    }
+}
+
+/// Formats that would otherwise pass for traces.
+fn foreign(text: &str) -> Option<&'static str> {
+    let (_, first) = uncommented_lines(text).next()?;
+    match first.split_whitespace().next()? {
+        "dfa" | "mealy" if text.contains('{') => Some("AutomataLib's TAF"),
+        ".i" | ".model" | ".start_kiss" => Some("KISS2 or BLIF"),
+        "<?xml" => Some("damaged XML"),
+        _ if first.starts_with('{') => Some("JSON with comments or unquoted keys"),
+        _ if first.starts_with("```") => Some("a file inside a Markdown fence"),
+        "[" => Some("a JSON list"),
+        word if ["[[", "[{", "[\""].iter().any(|s| word.starts_with(s)) => Some("a JSON list"),
+        _ => None,
+    }
+}
+
+fn unreadable(what: &str) -> Diagnostic {
+    Diagnostic::new(format!(
+        "this looks like {what}, which cannot be read; if it is one trace a line, \
+         set the option `format` to `lines`"
+    ))
+}

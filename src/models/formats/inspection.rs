@@ -1,0 +1,115 @@
+//! What a file turned out to hold, in numbers.
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::{Content, Format, Reading};
+use crate::base::diagnostic::grouped;
+use crate::models::automata::Mealy;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Inspection {
+    #[serde(flatten)]
+    pub sizes: Sizes,
+    pub format: Format,
+    pub warnings: Vec<String>,
+}
+
+/// `labels` counts distinct labels.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sizes {
+    Fsa {
+        states: usize,
+        transitions: usize,
+        labels: usize,
+        accepting_states: usize,
+        deterministic: bool,
+    },
+    Mealy(MachineSizes),
+    Moore(MachineSizes),
+    Traces {
+        traces: usize,
+        events: usize,
+        labels: usize,
+        positive_traces: usize,
+        negative_traces: usize,
+        longest: usize,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct MachineSizes {
+    pub states: usize,
+    pub transitions: usize,
+    pub inputs: usize,
+    pub outputs: usize,
+    pub deterministic: bool,
+    /// Whether every state answers every input.
+    pub complete: bool,
+}
+
+impl MachineSizes {
+    fn of(machine: &Mealy) -> Self {
+        Self {
+            states: machine.state_count(),
+            transitions: machine.transition_count(),
+            inputs: machine.inputs().len(),
+            outputs: machine.outputs().len(),
+            deterministic: machine.is_deterministic(),
+            complete: machine.is_complete(),
+        }
+    }
+}
+
+impl Inspection {
+    pub fn of(reading: &Reading) -> Self {
+        let sizes = match &reading.content {
+            Content::Fsa(nfa) => Sizes::Fsa {
+                states: nfa.state_count(),
+                transitions: nfa.transition_count(),
+                labels: nfa.alphabet().len(),
+                accepting_states: nfa.accepting_states().count(),
+                deterministic: nfa.is_deterministic(),
+            },
+            Content::Mealy(mealy) => Sizes::Mealy(MachineSizes::of(mealy)),
+            Content::Moore(moore) => Sizes::Moore(MachineSizes::of(&moore.to_mealy())),
+            Content::Traces(set) => Sizes::Traces {
+                traces: set.positive.len() + set.negative.len(),
+                events: set.positive.events() + set.negative.events(),
+                labels: set.alphabet.len(),
+                positive_traces: set.positive.len(),
+                negative_traces: set.negative.len(),
+                longest: set
+                    .positive
+                    .iter()
+                    .chain(set.negative.iter())
+                    .map(<[_]>::len)
+                    .max()
+                    .unwrap_or(0),
+            },
+        };
+        Self { sizes, format: reading.format, warnings: reading.warnings.clone() }
+    }
+
+    /// Its fields but the warnings, named and spelled for people.
+    pub fn facts(&self) -> Vec<(String, String)> {
+        let Ok(Value::Object(fields)) = serde_json::to_value(self) else {
+            return Vec::new();
+        };
+        let fact = |(name, value): (String, Value)| {
+            let text = match value {
+                Value::Bool(yes) => if yes { "yes" } else { "no" }.to_owned(),
+                Value::Number(count) => grouped(count),
+                Value::String(text) => text,
+                Value::Null | Value::Array(_) | Value::Object(_) => return None,
+            };
+            Some((name.replace('_', " "), text))
+        };
+        fields.into_iter().filter_map(fact).collect()
+    }
+}

@@ -1,0 +1,42 @@
+//! Formats for models, apart from DOT and our own JSON.
+
+pub(super) mod aldebaran;
+pub(super) mod arrows;
+pub(super) mod flexfringe;
+pub(super) mod fsmlib;
+pub(super) mod graphml;
+pub(super) mod jflap;
+pub(super) mod mcrl2;
+pub(super) mod pautomac;
+
+use crate::base::diagnostic::quoted;
+pub(super) use crate::models::automata::split_answer;
+
+/// How drawings spell a transition that reads nothing.
+pub(super) const EMPTY_LABELS: &[&str] = &["", "ε", "ϵ", "λ"];
+
+/// Whether a label could be split into input and output in several places, or looks like a path.
+pub(super) fn is_unclear_split(label: &str) -> bool {
+    match label.matches(" / ").count() {
+        0 => label.matches('/').count() > 1 || label.trim_end_matches('/').contains(" /"),
+        spaced => spaced > 1,
+    }
+}
+
+/// Warns of the first label whose split is unclear.
+pub(super) fn note_unclear_split<'a>(
+    mut labels: impl Iterator<Item = &'a str>,
+    warnings: &mut Vec<String>,
+) {
+    if let Some((label, (input, output))) =
+        labels.find(|label| is_unclear_split(label)).and_then(|l| Some((l, split_answer(l)?)))
+    {
+        warnings.push(format!(
+            "{} was split into the input {} and the output {}; write ` / ` once to split \
+             elsewhere, or set the option `kind` to `fsa` to keep labels whole",
+            quoted(label),
+            quoted(input),
+            quoted(output)
+        ));
+    }
+}

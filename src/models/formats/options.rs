@@ -1,0 +1,322 @@
+//! What a user can say about a file, described once for forms, the API and the command line.
+
+use clap::ValueEnum;
+
+use super::{Content, Format};
+use crate::base::diagnostic::{Diagnostic, quoted};
+
+/// Settles what a file leaves open. The default settles nothing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    pub(crate) format: Option<Format>,
+    pub(crate) kind: Option<ModelKind>,
+    pub(crate) initial: Option<String>,
+    pub(crate) accepting: Option<Accepting>,
+    pub(crate) positive: Option<String>,
+    pub(crate) case: Option<String>,
+    pub(crate) activity: Option<String>,
+    pub(crate) time: Option<String>,
+    pub(crate) dates: Option<DateOrder>,
+    pub(crate) delimiter: Option<Delimiter>,
+    pub(crate) lifecycle: Option<Lifecycle>,
+    pub(crate) pattern: Option<String>,
+    pub(crate) separator: Option<String>,
+    /// Whether the file is known to hold an automaton, and no machine that is to be read as one.
+    pub(crate) keeps_labels: bool,
+    /// The limit on the unpacked size of gzip, instead of 512 MB.
+    pub max_bytes: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum ModelKind {
+    Fsa,
+    Mealy,
+    Moore,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Accepting {
+    Marked,
+    All,
+    /// The states that no transition leaves.
+    Ends,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[allow(clippy::enum_variant_names, reason = "users write these names")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Delimiter {
+    Comma,
+    Semicolon,
+    Tab,
+    Bar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Lifecycle {
+    All,
+    Complete,
+    Append,
+}
+
+/// The files that an option bears on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applies {
+    Always,
+    ToModels,
+    ToTraces,
+}
+
+/// An option that users can set.
+#[derive(Clone, Copy, Debug)]
+pub struct OptionField {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub help: &'static str,
+    /// Empty for free text.
+    pub choices: &'static [&'static str],
+    pub applies: Applies,
+}
+
+pub const READ_OPTIONS: &[OptionField] = &[
+    OptionField {
+        name: "format",
+        title: "Format",
+        help: "The file's format, instead of the one that its content suggests",
+        choices: &[
+            "dot",
+            "json",
+            "aut",
+            "flexfringe",
+            "jflap",
+            "graphml",
+            "fsmlib",
+            "arrows",
+            "pautomac",
+            "program",
+            "abbadingo",
+            "lines",
+            "mint",
+            "statechum",
+            "csv",
+            "xes",
+            "log",
+        ],
+        applies: Applies::Always,
+    },
+    OptionField {
+        name: "kind",
+        title: "Kind of model",
+        help: "What the model is, instead of what its labels suggest",
+        choices: &["fsa", "mealy", "moore"],
+        applies: Applies::ToModels,
+    },
+    OptionField {
+        name: "initial",
+        title: "Initial state",
+        help: "The name of the initial state, instead of the one that is marked or assumed",
+        choices: &[],
+        applies: Applies::ToModels,
+    },
+    OptionField {
+        name: "accepting",
+        title: "Accepting states",
+        help: "Those that are marked, all, or the ends, which no transition leaves",
+        choices: &["marked", "all", "ends"],
+        applies: Applies::ToModels,
+    },
+    OptionField {
+        name: "positive",
+        title: "Positive class",
+        help: "In FlexFringe models, the class of accepted traces as the `fin:` counts spell it",
+        choices: &[],
+        applies: Applies::ToModels,
+    },
+    OptionField {
+        name: "case",
+        title: "Case column",
+        help: "The CSV column, or the group of a pattern, that says which trace an event is in",
+        choices: &[],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "activity",
+        title: "Activity column",
+        help: "The CSV column, XES attribute or group of a pattern that gives an event's label",
+        choices: &[],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "time",
+        title: "Time column",
+        help: "The CSV column that orders events, or `none` to keep the order of the rows",
+        choices: &[],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "dates",
+        title: "Order in dates",
+        help: "How to read a date such as 01/02/03",
+        choices: &["day-first", "month-first", "year-first"],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "delimiter",
+        title: "Delimiter",
+        help: "What separates the columns of CSV",
+        choices: &["comma", "semicolon", "tab", "bar"],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "lifecycle",
+        title: "Lifecycle events",
+        help: "Keep all events, keep only those that complete, or append the stage to each label",
+        choices: &["all", "complete", "append"],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "pattern",
+        title: "Event pattern",
+        help: "For a raw log, a regular expression with the groups (?<activity>…) and, \
+               if lines name their trace, (?<case>…)",
+        choices: &[],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "separator",
+        title: "Trace separator",
+        help: "For a raw log, a regular expression for the whole line between two traces, \
+               or `blank`",
+        choices: &[],
+        applies: Applies::ToTraces,
+    },
+];
+
+impl ReadOptions {
+    /// Whether the steps of a machine are to become the labels of an automaton.
+    pub(super) fn wants_steps_as_labels(&self) -> bool {
+        self.kind == Some(ModelKind::Fsa) && !self.keeps_labels
+    }
+
+    /// From names, such as `format`, `kind` or `accepting`, and their values. The manual lists them,
+    /// under Files. The last of one name counts, and empty text leaves it unset.
+    ///
+    /// ```
+    /// use minerbench::ReadOptions;
+    ///
+    /// assert!(ReadOptions::new(&[("kind", "fsa"), ("accepting", "all")]).is_ok());
+    /// assert!(ReadOptions::new(&[("acepting", "all")]).is_err());
+    /// ```
+    pub fn new(options: &[(&str, &str)]) -> Result<Self, Diagnostic> {
+        let is_known = |name: &str| READ_OPTIONS.iter().any(|option| option.name == name);
+        if let Some((name, _)) = options.iter().find(|(name, _)| !is_known(name)) {
+            return Err(Diagnostic::new(format!("there is no reading option {}", quoted(name))));
+        }
+        Self::from_fields(|name| options.iter().rfind(|it| it.0 == name).map_or("", |it| it.1))
+    }
+
+    /// Asks `get` for the text of each option.
+    pub(crate) fn from_fields<'a>(get: impl Fn(&str) -> &'a str) -> Result<Self, Diagnostic> {
+        let verbatim = |name| Some(get(name).to_owned()).filter(|text| !text.is_empty());
+        let text = |name| Some(get(name).trim().to_owned()).filter(|text| !text.is_empty());
+        Ok(Self {
+            format: choice("format", &get)?,
+            kind: choice("kind", &get)?,
+            initial: text("initial"),
+            accepting: choice("accepting", &get)?,
+            positive: text("positive"),
+            case: text("case"),
+            activity: text("activity"),
+            time: text("time"),
+            dates: choice("dates", &get)?,
+            delimiter: choice("delimiter", &get)?,
+            lifecycle: choice("lifecycle", &get)?,
+            pattern: verbatim("pattern"),
+            separator: verbatim("separator"),
+            keeps_labels: false,
+            max_bytes: None,
+        })
+    }
+
+    /// Warns of each option that is set but has no effect on what was read.
+    pub(super) fn note_unused(
+        &self,
+        format: Format,
+        content: &Content,
+        warnings: &mut Vec<String>,
+    ) {
+        use Format::{Csv, Dot, Flexfringe, Json, Log, Program, Xes};
+        let is_model = !matches!(content, Content::Traces(_));
+        let is_fsa = matches!(content, Content::Fsa(_));
+        for (name, is_set, is_used) in [
+            ("kind", self.kind.is_some(), is_model),
+            ("initial", self.initial.is_some(), is_model && !matches!(format, Json | Program)),
+            ("accepting", self.accepting.is_some(), is_fsa && !matches!(format, Json | Program)),
+            ("positive", self.positive.is_some(), is_fsa && matches!(format, Dot | Flexfringe)),
+            ("case", self.case.is_some(), matches!(format, Csv | Log)),
+            ("activity", self.activity.is_some(), matches!(format, Csv | Log | Xes)),
+            ("time", self.time.is_some(), format == Csv),
+            ("dates", self.dates.is_some(), format == Csv),
+            ("delimiter", self.delimiter.is_some(), format == Csv),
+            ("lifecycle", self.lifecycle.is_some(), matches!(format, Csv | Xes)),
+            ("pattern", self.pattern.is_some(), format == Log),
+            ("separator", self.separator.is_some(), format == Log),
+        ] {
+            if is_set && !is_used {
+                let format = spelling(&format);
+                warnings.push(format!("the option `{name}` has no effect on this `{format}` file"));
+            }
+        }
+    }
+}
+
+fn choice<'a, T: ValueEnum>(
+    name: &str,
+    get: impl Fn(&str) -> &'a str,
+) -> Result<Option<T>, Diagnostic> {
+    let text = get(name).trim();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    T::from_str(text, true).map(Some).map_err(|_| {
+        let choices = spellings::<T>().join(", ");
+        Diagnostic::new(format!("{} is not one of {choices}", quoted(text))).in_field(name)
+    })
+}
+
+fn spellings<T: ValueEnum>() -> Vec<String> {
+    T::value_variants().iter().map(spelling).collect()
+}
+
+/// A choice as users write it.
+fn spelling(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_description_and_the_fields_agree() {
+        let unset = format!("{:?}", ReadOptions::default());
+        for field in READ_OPTIONS {
+            let with = |text| ReadOptions::from_fields(|n| if n == field.name { text } else { "" });
+            for text in if field.choices.is_empty() { &["x"] } else { field.choices } {
+                assert_ne!(format!("{:?}", with(text).unwrap()), unset, "{}", field.name);
+            }
+            if !field.choices.is_empty() {
+                let error = with("x").unwrap_err().to_string();
+                let choices = field.choices.join(", ");
+                assert_eq!(error, format!("{}: `x` is not one of {choices}", field.name));
+            }
+        }
+    }
+}

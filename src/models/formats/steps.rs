@@ -1,0 +1,72 @@
+//! A machine that is read as an automaton, whose labels are its steps.
+//!
+//! Tools write a step as `a/b` or as `a / b`. Both must become one label, and that label must
+//! match another file's, however that one spells it.
+
+use std::collections::HashMap;
+
+use super::models::{is_unclear_split, split_answer};
+use super::{LabelMap, Reading};
+use crate::models::automata::{Alphabet, Nfa};
+
+/// Whether every label reads as `input / output`.
+pub(super) fn has_only_steps(nfa: &Nfa) -> bool {
+    !nfa.alphabet().is_empty() && nfa.alphabet().labels().all(|it| split_answer(it).is_some())
+}
+
+/// What stands between input and output in all steps of a file with these labels. A file that has
+/// only `a/b` keeps that, since a line of traces cannot hold a label with spaces.
+pub(super) fn separator_of<'a>(mut labels: impl Iterator<Item = &'a str>) -> &'static str {
+    if labels.any(|label| label.contains(" / ")) { " / " } else { "/" }
+}
+
+/// Spells all steps in the way that suits their file.
+pub(super) fn with_one_spelling(nfa: &Nfa) -> Nfa {
+    with_separator(nfa, separator_of(nfa.alphabet().labels()))
+}
+
+/// Spells all steps as `a / b`, so that the labels of any two files can be held side by side.
+pub fn with_spaced_steps(nfa: &Nfa) -> Nfa {
+    with_separator(nfa, " / ")
+}
+
+/// A label that may be a path, such as `GET /a`, stays as it is.
+fn with_separator(nfa: &Nfa, separator: &str) -> Nfa {
+    let clear = nfa.alphabet().labels().filter(|label| !is_unclear_split(label));
+    let renamings = clear.filter_map(|label| {
+        let (input, output) = split_answer(label)?;
+        Some((label, format!("{input}{separator}{output}")))
+    });
+    LabelMap::from_pairs(renamings).rename(nfa)
+}
+
+/// Gives each step that `other` spells differently that spelling.
+pub(super) fn spelled_like(nfa: &Nfa, other: &Alphabet) -> Nfa {
+    let spellings: HashMap<_, _> =
+        other.labels().filter_map(|label| Some((split_answer(label)?, label))).collect();
+    let unmatched = nfa.alphabet().labels().filter(|label| other.symbol(label).is_none());
+    let renamings = unmatched
+        .filter_map(|label| Some((label, spellings.get(&split_answer(label)?)?.to_string())));
+    LabelMap::from_pairs(renamings).rename(nfa)
+}
+
+impl Reading<Nfa> {
+    /// The automaton, to be held against traces with these labels.
+    pub(crate) fn for_traces(&self, labels: &Alphabet) -> Nfa {
+        if self.has_steps { spelled_like(&self.content, labels) } else { self.content.clone() }
+    }
+
+    /// The automaton with its labels renamed by `map`, to be held against `reference`.
+    pub(crate) fn for_reference(
+        &self,
+        reference: &Self,
+        map: &LabelMap,
+        warnings: &mut Vec<String>,
+    ) -> Nfa {
+        let mapped = map.apply(&self.for_traces(map.sources()), warnings);
+        match self.has_steps || reference.has_steps {
+            true => spelled_like(&mapped, reference.content.alphabet()),
+            false => mapped,
+        }
+    }
+}

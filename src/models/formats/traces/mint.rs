@@ -1,0 +1,39 @@
+//! MINT's format: a `types` block, then blocks headed `trace` or `negtrace` with one event a line.
+
+use std::sync::Arc;
+
+use super::numbered_lines;
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::models::automata::{Alphabet, TraceSet, Words};
+
+fn is_heading(line: &str) -> bool {
+    line == "trace" || line == "negtrace"
+}
+
+pub(crate) fn is_mint(text: &str) -> bool {
+    let mut lines = numbered_lines(text).map(|(_, line)| line);
+    lines.next() == Some("types") && lines.any(is_heading)
+}
+
+pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, Diagnostic> {
+    let mut lines = numbered_lines(text).peekable();
+    if let Some(&(number, _)) = lines.peek().filter(|(_, l)| *l != "types" && !is_heading(l)) {
+        return Err(Diagnostic::new("a MINT file starts with `types` or `trace`").on_line(number));
+    }
+    let mut lines = lines.map(|(_, line)| line).skip_while(|line| !is_heading(line)).peekable();
+    let mut alphabet = Alphabet::default();
+    let (mut positive, mut negative, mut with_data) = (Words::default(), Words::default(), 0);
+    while let Some(heading) = lines.next() {
+        let words = if heading == "trace" { &mut positive } else { &mut negative };
+        words.push(std::iter::from_fn(|| lines.next_if(|line| !is_heading(line))).map(|line| {
+            let named = line.split_once(char::is_whitespace);
+            with_data += usize::from(named.is_some());
+            alphabet.intern(named.map_or(line, |(name, _)| name))
+        }));
+    }
+    if with_data > 0 {
+        let events = counted(with_data, "event");
+        warnings.push(format!("dropped the data values of {events}; only names are labels"));
+    }
+    Ok(TraceSet { alphabet: Arc::new(alphabet), positive, negative })
+}

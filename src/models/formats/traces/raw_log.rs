@@ -1,0 +1,197 @@
+//! Logs of free text, one event a line, taken apart by regular expressions as in Synoptic.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::{Regex, RegexBuilder};
+
+use super::numbered_lines;
+use crate::base::budget::{Budget, MEGABYTE};
+use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
+use crate::models::automata::{Alphabet, Symbol, TraceSet, Words};
+use crate::models::formats::{ReadOptions, size_text};
+
+// Matching takes time in proportion to both the expression and the text, and users choose both.
+const MAX_PATTERNS: usize = 32;
+const MAX_PATTERN_BYTES: usize = 1000;
+const MAX_COMPILED_BYTES: usize = MEGABYTE;
+const MAX_LINE_BYTES: usize = 32 * 1024;
+const MAX_TIME: Duration = Duration::from_secs(60);
+
+/// The separator that stands for blank lines, which no expression may match.
+const BLANK: &str = "blank";
+
+/// A line of dashes is no trace, so it must stand between traces.
+fn is_rule(line: &str) -> bool {
+    line.len() > 1 && (line.bytes().all(|b| b == b'-') || line.bytes().all(|b| b == b'='))
+}
+
+pub(crate) fn has_rules(text: &str) -> bool {
+    numbered_lines(text).any(|(_, line)| is_rule(line))
+}
+
+struct Pattern {
+    regex: Regex,
+    /// The numbers of groups.
+    activity: usize,
+    case: Option<usize>,
+}
+
+impl Pattern {
+    fn new(text: &str, options: &ReadOptions) -> Result<Self, Diagnostic> {
+        // Synoptic lets a group with no body stand for one word.
+        static BODILESS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(\(\?P?<[A-Za-z0-9_]+>)\)").expect("it is valid"));
+        let regex = compile(&BODILESS.replace_all(text, r"${1}\S+)"), "pattern")?;
+        let find = |name: &str| regex.capture_names().position(|group| group == Some(name));
+        let group = |chosen: &Option<String>, field, usual: &[&str]| match chosen {
+            None => Ok(usual.iter().find_map(|name| find(name))),
+            Some(name) => find(name).map(Some).ok_or_else(|| {
+                let message = format!("the pattern {} has no group {}", quoted(text), quoted(name));
+                Diagnostic::new(message).in_field(field)
+            }),
+        };
+        let case = group(&options.case, "case", &["case", "trace"])?;
+        let activity = match group(&options.activity, "activity", &["activity", "TYPE"])? {
+            Some(group) => group,
+            // The only group, or else the whole match.
+            None if case.is_none() && regex.captures_len() <= 2 => regex.captures_len() - 1,
+            None => {
+                let message = "name the group that gives the label, as in `(?<activity>\\w+)`";
+                return Err(Diagnostic::new(message).in_field("pattern"));
+            }
+        };
+        Ok(Self { regex, activity, case })
+    }
+
+    /// The case and the activity of a line.
+    fn split<'a>(&self, line: &'a str) -> Option<(&'a str, &'a str)> {
+        let groups = self.regex.captures(line)?;
+        let text = |group| groups.get(group).map_or("", |found| found.as_str().trim());
+        Some((self.case.map_or("", text), text(self.activity)))
+    }
+}
+
+fn compile(text: &str, field: &str) -> Result<Regex, Diagnostic> {
+    let fault = |message: String| Diagnostic::new(message).in_field(field);
+    if text.len() > MAX_PATTERN_BYTES {
+        return Err(fault(format!("it is longer than {} bytes", grouped(MAX_PATTERN_BYTES))));
+    }
+    let regex =
+        RegexBuilder::new(text).size_limit(MAX_COMPILED_BYTES).build().map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            fault(format!("{} is not a regular expression that can be used: {cause}", quoted(text)))
+        })?;
+    if regex.is_match("") {
+        let advice = match field {
+            "separator" => "write `blank` if blank lines separate the traces",
+            _ => "it must match at least one character",
+        };
+        return Err(fault(format!("{} matches empty text; {advice}", quoted(text))));
+    }
+    Ok(regex)
+}
+
+fn patterns(options: &ReadOptions) -> Result<Vec<Pattern>, Diagnostic> {
+    let text = options.pattern.as_deref().unwrap_or(".+");
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    if !(1..=MAX_PATTERNS).contains(&lines.len()) {
+        let message = format!("give from 1 to {MAX_PATTERNS} expressions that are not empty");
+        return Err(Diagnostic::new(message).in_field("pattern"));
+    }
+    lines.into_iter().map(|line| Pattern::new(line, options)).collect()
+}
+
+enum Separator {
+    Rules,
+    Blank,
+    Matching(Regex),
+}
+
+impl Separator {
+    fn new(options: &ReadOptions) -> Result<Self, Diagnostic> {
+        Ok(match options.separator.as_deref() {
+            None => Self::Rules,
+            Some(BLANK) => Self::Blank,
+            Some(text) => {
+                // Alone first, so that errors quote what the user wrote.
+                compile(text, "separator")?;
+                Self::Matching(compile(&format!("^(?:{text})$"), "separator")?)
+            }
+        })
+    }
+
+    fn matches(&self, line: &str) -> bool {
+        match self {
+            Self::Rules => is_rule(line),
+            Self::Blank => line.is_empty(),
+            Self::Matching(regex) => regex.is_match(line),
+        }
+    }
+}
+
+pub(crate) fn read(
+    text: &str,
+    options: &ReadOptions,
+    warnings: &mut Vec<String>,
+) -> Result<TraceSet, Diagnostic> {
+    let (patterns, separator) = (patterns(options)?, Separator::new(options)?);
+    let budget = Budget::new(MAX_TIME, usize::MAX);
+    let (mut alphabet, mut traces) = (Alphabet::default(), Vec::<Vec<Symbol>>::new());
+    // A separator ends every case, so each is known by its name and its part of the file.
+    let (mut cases, mut part) = (HashMap::new(), 0usize);
+    let mut unmatched = None;
+    for (number, line) in (1..).zip(text.lines()) {
+        let fault = |message: String| Diagnostic::new(message).on_line(number);
+        if line.len() > MAX_LINE_BYTES {
+            return Err(fault(format!("the line is longer than {}", size_text(MAX_LINE_BYTES))));
+        }
+        if separator.matches(line.trim()) {
+            part += 1;
+            continue;
+        } else if line.trim().is_empty() {
+            continue;
+        }
+        let mut found = None;
+        for pattern in &patterns {
+            budget.spend(line.len() * MAX_PATTERNS).map_err(|_| {
+                fault(format!("matching has taken {} s; simplify the pattern", MAX_TIME.as_secs()))
+            })?;
+            found = found.or_else(|| pattern.split(line));
+        }
+        match found {
+            None => unmatched.get_or_insert((number, 0)).1 += 1,
+            Some((_, "")) => return Err(fault("the pattern gives an empty label here".to_owned())),
+            Some((case, activity)) => {
+                let index = *cases.entry((part, case)).or_insert(traces.len());
+                traces.resize_with(traces.len().max(index + 1), Vec::new);
+                traces[index].push(alphabet.intern(activity));
+            }
+        }
+    }
+    if traces.is_empty() {
+        return Err(Diagnostic::new("no line of the log matches").in_field("pattern"));
+    }
+    if let Some((first, count)) = unmatched {
+        let lines = counted(count, "line");
+        warnings.push(format!("skipped {lines} that no pattern matches, from line {first} on"));
+    }
+    if matches!(separator, Separator::Rules) && part > 0 {
+        warnings.push(
+            "lines such as `--` were taken to separate traces, with one event a line between \
+             them; set the option `separator`, or the option `format` to `lines`, if not"
+                .to_owned(),
+        );
+    } else if part == 0 && patterns.iter().all(|pattern| pattern.case.is_none()) {
+        warnings.push(
+            "the whole log is one trace; set the option `separator`, or the option `case` \
+             to a group of the pattern, to split it"
+                .to_owned(),
+        );
+    }
+    let mut words = Words::default();
+    traces.into_iter().for_each(|trace| words.push(trace));
+    Ok(TraceSet::observed(words, &alphabet))
+}

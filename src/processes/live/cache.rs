@@ -1,0 +1,154 @@
+//! The queries of a live system on disk: a line that names the system, then a line for each query.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::learning::{LearnError, Output, Teacher};
+use crate::models::automata::Alphabet;
+
+const FORMAT: &str = "minerbench-queries";
+/// How every version starts.
+const OPENING: &[u8] = br#"{"format":"minerbench-queries","#;
+const VERSION: u64 = 1;
+/// A written line survives a kill at once. To survive a power cut it must also be synced.
+const SYNC_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+    system: String,
+    inputs: Vec<String>,
+}
+
+/// Each input with its output.
+type Query = Vec<(String, Option<String>)>;
+
+/// It is locked for as long as it is open.
+pub(super) struct Cache {
+    path: PathBuf,
+    file: File,
+    synced: Instant,
+}
+
+impl Cache {
+    /// Makes the file if it is missing or empty. A file that is refused is left as it is.
+    pub fn open(path: &Path, system: &str, inputs: &Alphabet) -> Result<Self, Diagnostic> {
+        let refuse = |cause: String| Diagnostic::new(cause).in_file(path.display());
+        let failed = |error: io::Error| refuse(format!("cannot use it as a cache: {error}"));
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
+        let file = File::options().read(true).append(true).create(true).open(path);
+        let file = file.map_err(failed)?;
+        file.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => refuse("another run is using this cache".to_owned()),
+            TryLockError::Error(error) => failed(error),
+        })?;
+        let (mut reader, mut line) = (BufReader::new(&file), Vec::new());
+        reader.by_ref().take(OPENING.len() as u64).read_to_end(&mut line).map_err(failed)?;
+        if !OPENING.starts_with(&line) {
+            return Err(refuse("this is no cache of queries; choose another file".to_owned()));
+        }
+        reader.read_until(b'\n', &mut line).map_err(failed)?;
+        let mut cache = Self { path: path.to_owned(), file, synced: Instant::now() };
+        if line.ends_with(b"\n") {
+            check_header(&line, system, inputs).map_err(|cause| refuse(cause).on_line(1))?;
+        } else {
+            let (format, inputs) = (FORMAT.to_owned(), inputs.labels().map(String::from).collect());
+            let header = Header { format, version: VERSION, system: system.to_owned(), inputs };
+            cache.file.set_len(0).and_then(|()| cache.append(&header)).map_err(failed)?;
+        }
+        Ok(cache)
+    }
+
+    /// Tells the teacher the stored queries, and stores its new ones. Gives how many were stored.
+    pub fn attach(mut self, teacher: &mut Teacher) -> Result<u64, LearnError> {
+        let count = self.recall(teacher)?;
+        let (inputs, outputs) = (teacher.inputs().clone(), teacher.outputs().clone());
+        teacher.record_with(move |word, answers| {
+            let answers = answers.iter().map(|&answer| outputs.label(answer));
+            let query: Query = inputs.spell(word).into_iter().zip(answers).collect();
+            self.append(&query).map_err(|error| {
+                let cause = format!("cannot write to {}: {error}", self.path.display());
+                LearnError::System { cause, query: inputs.spell(word) }
+            })
+        });
+        Ok(count)
+    }
+
+    fn recall(&self, teacher: &mut Teacher) -> Result<u64, LearnError> {
+        let fault = |cause: String| Diagnostic::new(cause).in_file(self.path.display());
+        let unavailable = |fault: Diagnostic| LearnError::Unavailable(fault.to_string());
+        let failed = |error: io::Error| unavailable(fault(format!("cannot read it: {error}")));
+        let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
+        let whole = reader.rewind().and_then(|()| reader.skip_until(b'\n'));
+        let (mut whole, mut count) = (whole.map_err(failed)?, 0);
+        while reader.read_until(b'\n', &mut line).map_err(failed)? > 0 && line.ends_with(b"\n") {
+            recall_line(&line, teacher).map_err(|error| match error {
+                LearnError::Exhausted(_) => error,
+                damage => {
+                    let cause = format!("{damage}; remove the line, or use another cache");
+                    unavailable(fault(cause).on_line(count + 2))
+                }
+            })?;
+            (whole, count) = (whole + line.len(), count + 1);
+            line.clear();
+        }
+        // A line without its end was being written when a run was stopped.
+        self.file.set_len(whole as u64).map_err(failed)?;
+        Ok(count as u64)
+    }
+
+    fn append(&mut self, value: &impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(value)?;
+        line.push(b'\n');
+        self.file.write_all(&line)?;
+        if self.synced.elapsed() >= SYNC_EVERY {
+            self.file.sync_data()?;
+            self.synced = Instant::now();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        _ = self.file.sync_data();
+    }
+}
+
+/// The system may have gained inputs since, but not lost any.
+fn check_header(line: &[u8], system: &str, inputs: &Alphabet) -> Result<(), String> {
+    let damaged = |_| "the line is damaged".to_owned();
+    let header: serde_json::Value = serde_json::from_slice(line).map_err(damaged)?;
+    if header["version"] != VERSION {
+        return Err(format!("this cache is not of version {VERSION}, the one that can be read"));
+    }
+    let header: Header = serde_json::from_value(header).map_err(damaged)?;
+    let difference = match header.inputs.iter().find(|input| inputs.symbol(input).is_none()) {
+        _ if header.system != system => {
+            format!("{}, and not {}", quoted(&header.system), quoted(system))
+        }
+        Some(input) => format!("one with the input {}", quoted(input)),
+        None => return Ok(()),
+    };
+    Err(format!("this cache is of another system: {difference}; choose another file"))
+}
+
+fn recall_line(line: &[u8], teacher: &mut Teacher) -> Result<(), LearnError> {
+    let query: Query = serde_json::from_slice(line)
+        .map_err(|_| LearnError::Unavailable("the query is damaged".to_owned()))?;
+    let (mut word, mut outputs) = (Vec::new(), Vec::new());
+    for (input, output) in query {
+        let unknown = || format!("the system has no input {}", quoted(&input));
+        word.push(
+            teacher.inputs().symbol(&input).ok_or_else(|| LearnError::Unavailable(unknown()))?,
+        );
+        outputs.push(output.map_or(Output::NONE, |label| teacher.outputs().intern(&label)));
+    }
+    teacher.recall(&word, &outputs)
+}

@@ -1,0 +1,106 @@
+//! Something to learn: a running system, or a model that plays one.
+
+use std::sync::Arc;
+
+use super::{LiveSystem, Meter};
+use crate::base::budget::Budget;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::random::Seed;
+use crate::learning::{
+    Algorithm, LearnError, Oracle, Reference, Session, choose_learner, choose_oracle,
+};
+use crate::models::automata::{Alphabet, Mealy};
+
+/// How to learn.
+#[derive(Clone, Debug)]
+pub struct Method {
+    pub learner: Arc<dyn Algorithm>,
+    pub oracle: Oracle,
+    pub seed: Seed,
+}
+
+impl Method {
+    /// An error names the field `learner` or `oracle`.
+    pub fn choose(learner: &str, oracle: &str, seed: u64) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            learner: choose_learner(learner).map_err(|error| error.in_field("learner"))?.value,
+            oracle: choose_oracle(oracle).map_err(|error| error.in_field("oracle"))?.value,
+            seed: Seed::new(seed),
+        })
+    }
+}
+
+pub struct Subject(Source);
+
+enum Source {
+    Model(Mealy, Reference),
+    Live(LiveSystem),
+}
+
+impl From<LiveSystem> for Subject {
+    fn from(system: LiveSystem) -> Self {
+        Self(Source::Live(system))
+    }
+}
+
+impl Subject {
+    /// Fails if the machine is not deterministic, or too large.
+    pub fn model(mealy: Mealy) -> Result<Self, Diagnostic> {
+        let reference = Reference::new(&mealy)?;
+        Ok(Self(Source::Model(mealy, reference)))
+    }
+
+    pub fn inputs(&self) -> &Alphabet {
+        match &self.0 {
+            Source::Model(mealy, _) => mealy.inputs(),
+            Source::Live(system) => system.inputs(),
+        }
+    }
+
+    /// `None` for a model.
+    pub fn meter(&self) -> Option<Meter> {
+        match &self.0 {
+            Source::Model(..) => None,
+            Source::Live(system) => Some(system.meter()),
+        }
+    }
+
+    /// Fails unless it has each of these inputs, and none is given twice.
+    pub fn check_inputs(&self, chosen: &[String]) -> Result<(), Diagnostic> {
+        let mut seen = Alphabet::default();
+        for (index, input) in chosen.iter().enumerate() {
+            if self.inputs().symbol(input).is_none() {
+                return Err(Diagnostic::new(format!("there is no input {}", quoted(input))));
+            } else if seen.intern(input).index() < index {
+                return Err(Diagnostic::new(format!("{} is given twice", quoted(input))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Learns the `chosen` inputs, numbered in their order, or all if there are none.
+    /// A live system serves one session.
+    pub fn session<'a>(
+        &'a mut self,
+        chosen: &[String],
+        method: &Method,
+        budget: &'a Budget,
+    ) -> Result<Session<'a>, LearnError> {
+        let unavailable = |error: Diagnostic| LearnError::Unavailable(error.to_string());
+        self.check_inputs(chosen).map_err(unavailable)?;
+        let inputs = chosen.iter().map(String::as_str).chain(self.inputs().labels()).collect();
+        let mut session = match &mut self.0 {
+            Source::Live(system) => system.session(inputs, method, budget)?,
+            Source::Model(mealy, reference) => {
+                let renumbered = mealy.over(Arc::new(inputs), mealy.outputs().clone());
+                *reference = Reference::new(&renumbered).map_err(unavailable)?;
+                let Method { learner, oracle, seed } = method.clone();
+                Session::simulated(reference, learner, oracle, seed, budget)
+            }
+        };
+        if !chosen.is_empty() {
+            session.use_inputs(chosen.len());
+        }
+        Ok(session)
+    }
+}

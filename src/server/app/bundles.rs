@@ -1,0 +1,184 @@
+//! Packing an experiment into a bundle, and running a bundle again.
+
+use super::access::not_found;
+use super::experiments::Checked;
+use super::programs::withdrawn;
+use super::{App, AppError, Experiment, Result, Work};
+use crate::base::archive::NamedFile;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::bundle::{Bundle, Inputs, Replay, Verdict};
+use crate::benchmark::experiment::{Plan, Supplied, content_hash};
+use crate::benchmark::report::results_csv;
+use crate::processes::external::{External, MinerInfo, Version};
+use crate::server::store::NewReplay;
+
+/// How far an experiment is with checking a bundle.
+pub enum Replaying {
+    No,
+    Running,
+    Ended(Verdict),
+}
+
+fn in_bundle(error: Diagnostic) -> Diagnostic {
+    Diagnostic::new(error.to_string()).in_field("files")
+}
+
+impl App {
+    /// The results so far, with those inputs that the actor may see.
+    pub async fn bundle(&self, experiment: &Experiment) -> Result<Vec<u8>> {
+        let turn = self.gathering.clone().acquire_owned().await;
+        let plan = experiment.plan()?;
+        let versions = experiment.versions;
+        let mut inputs = Inputs::default();
+        for system in &experiment.systems {
+            inputs.systems.push(if self.may_see_system(system, experiment).await? {
+                self.store.content(&system.hash).await?
+            } else {
+                None
+            });
+        }
+        for MinerInfo { version, .. } in &experiment.miners {
+            // Without accounts, all that the server holds is its one user's.
+            let may_see =
+                self.actor.scope().everyone || self.is_available(version, experiment).await?;
+            inputs.miners.push(if may_see {
+                Some(self.store.package(&version.hash).await?)
+            } else {
+                None
+            });
+        }
+        let mut results = Vec::new();
+        let add = |rows: Vec<_>| {
+            results.extend(results_csv(&plan, versions, &rows, results.is_empty()));
+            inputs
+                .check_room(results.len() as u64)
+                .map_err(|error| AppError::Conflict(error.message))
+        };
+        self.read_all(experiment, add).await?;
+        if results.is_empty() {
+            return Err(AppError::Conflict("there are no results to bundle yet".to_owned()));
+        }
+        Ok(self.compute(move || (Bundle::pack(&plan, versions, inputs, results), turn).0).await??)
+    }
+
+    /// An uploaded miner with these files that the actor may run, as it is stored.
+    async fn offered_version(&self, wanted: &Version) -> Result<Option<Version>> {
+        let mut named = self.store.miners_named(&wanted.manifest.name, self.actor.scope()).await?;
+        named.retain(|miner| !miner.ownership.withdrawn);
+        Ok(named.into_iter().map(|miner| miner.version).find(|version| version.hash == wanted.hash))
+    }
+
+    /// Queues a bundle's experiment. An input that it lacks must be one that the actor can see here.
+    pub async fn replay(
+        &self,
+        files: &[NamedFile],
+        may_run_programs: bool,
+        idempotency_key: Option<&str>,
+    ) -> Result<Experiment> {
+        let owner = self.paced_writer(&self.limits.new_work)?;
+        let [file] = files else {
+            return Err(in_bundle(Diagnostic::new("choose one bundle")).into());
+        };
+        let turn = self.gathering.clone().acquire_owned().await;
+        let mut replay = NewReplay { bundle: file.bytes.clone(), packages: Vec::new() };
+        let file = file.clone();
+        let unpack = move || {
+            let bundle = Bundle::read(&file)?;
+            let mut packages = Vec::new();
+            // Zipped one at a time, since each may unpack to the limit.
+            for miner in 0..bundle.plan.own_miners().len() {
+                let zipped = bundle
+                    .package(miner)?
+                    .map(|package| package.to_zip().map(|zip| (package.version, zip)));
+                packages
+                    .push(zipped.transpose().map_err(|error| Diagnostic::new(error.to_string()))?);
+            }
+            Ok((bundle.plan, bundle.inputs.systems, packages, turn))
+        };
+        let (outline, systems, packages, _turn) = self.compute(unpack).await?.map_err(in_bundle)?;
+        let mut contents = Vec::new();
+        for (info, json) in outline.systems().zip(systems) {
+            let json = match json {
+                None if self.store.shows_content(&info.hash, self.actor.scope()).await? => {
+                    self.store.content(&info.hash).await?
+                }
+                json => json,
+            };
+            contents.push(json.ok_or_else(|| lacking(&info.name, "add it to the library"))?);
+        }
+        let (mut miners, mut bytes) = (Vec::new(), replay.bundle.len() as u64);
+        for (External { info, .. }, package) in outline.own_miners().iter().zip(packages) {
+            let name = info.version.full_name();
+            let version = match package {
+                Some(_) if !may_run_programs => {
+                    let message =
+                        format!("the bundle holds the program {}; allow it to run", quoted(&name));
+                    return Err(Diagnostic::new(message).in_field("run_programs").into());
+                }
+                Some((version, zip)) => {
+                    if self.store.is_package_withdrawn(&version.hash).await?
+                        && !self.is_offered(&version).await?
+                    {
+                        return Err(in_bundle(withdrawn(&version)).into());
+                    }
+                    bytes += zip.len() as u64;
+                    replay.packages.push((version.hash.clone(), zip));
+                    version
+                }
+                None => (self.offered_version(&info.version).await?)
+                    .ok_or_else(|| lacking(&name, "upload it"))?,
+            };
+            let confinement =
+                self.confinement_for(&info.written, &version, "files".to_owned()).await?;
+            miners.push(External::described(MinerInfo {
+                written: info.written.clone(),
+                version,
+                confinement,
+            }));
+        }
+        let check = move || {
+            let names = outline.systems().map(|info| info.name.as_str());
+            let systems = Supplied::all_from_json(names.zip(&contents))?;
+            let plan = Plan::with_own(outline.spec().clone(), systems, miners)?;
+            Ok(Checked { plan, contents, other_bytes: bytes })
+        };
+        let checked = self.compute(check).await?.map_err(in_bundle)?;
+        // Bundles with one spec may hold other numbers, and each needs its own verdict.
+        let key =
+            idempotency_key.map(|key| format!("{key}\nreplay {}", content_hash(&replay.bundle)));
+        self.queue(&checked, owner, key.as_deref(), Some(&replay)).await
+    }
+
+    pub async fn replaying(&self, experiment: &Experiment) -> Result<Replaying> {
+        let id = experiment.id;
+        match self.store.verdict(id).await? {
+            None => return Ok(Replaying::No),
+            Some(Some(verdict)) => return Ok(Replaying::Ended(verdict)),
+            Some(None) if experiment.status.is_active() => return Ok(Replaying::Running),
+            Some(None) => {}
+        }
+        let _turn = self.gathering.acquire().await;
+        let zip = self
+            .store
+            .replayed_bundle(id)
+            .await?
+            .ok_or_else(|| not_found(Work::Experiments, id))?;
+        let bundle = self.compute(|| Bundle::read(&NamedFile::new("the bundle", zip))).await??;
+        let mut replay = Replay::new(bundle);
+        let add = |rows: Vec<_>| {
+            rows.iter().for_each(|row| replay.add(row));
+            Ok(())
+        };
+        self.read_all(experiment, add).await?;
+        let verdict = replay.finish(experiment.versions);
+        self.store.set_verdict(id, experiment.attempt, &verdict).await?;
+        Ok(Replaying::Ended(verdict))
+    }
+}
+
+fn lacking(name: &str, remedy: &str) -> Diagnostic {
+    let name = quoted(name);
+    in_bundle(Diagnostic::new(format!(
+        "the bundle was packed without {name}; get it from its owner, and {remedy} first"
+    )))
+}

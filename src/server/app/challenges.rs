@@ -1,0 +1,242 @@
+//! Making challenges, entering them, and their leaderboards.
+
+use super::access::not_found;
+use super::references::language_of;
+use super::secrets::random_bytes;
+use super::{App, Challenge, Page, Result, Submission, Work};
+use crate::base::archive::{NamedFile, unpack_all};
+use crate::base::random::Seed;
+use crate::benchmark::challenge::{
+    ChallengeSpec, Entrant, Entry, Frozen, Grades, Rules, freeze, grade, kit,
+};
+use crate::benchmark::experiment::check_name;
+use crate::models::formats::ReadOptions;
+use crate::processes::external::External;
+use crate::server::store::{NewSubmission, Origin, Submitted};
+
+/// A submission with its report on each instance and file.
+pub struct Report {
+    pub submission: Submission,
+    pub challenge: Challenge,
+    pub entries: Vec<Entry>,
+    pub ignored_files: Vec<String>,
+}
+
+/// A submission that is ready to be stored.
+pub(super) struct Entering {
+    pub challenge: i64,
+    name: String,
+    published: bool,
+    content: Entered,
+}
+
+enum Entered {
+    Grades(Box<Grades>),
+    Miner(Box<(Entrant, Rules)>),
+}
+
+impl Entering {
+    pub fn bytes(&self) -> u64 {
+        match &self.content {
+            Entered::Grades(grades) => grades.bytes(),
+            Entered::Miner(miner) => miner.1.bytes_of_a_report(),
+        }
+    }
+
+    pub fn to_new(&self, owner: Option<i64>) -> NewSubmission<'_> {
+        let content = match &self.content {
+            Entered::Grades(grades) => Submitted::Grades(grades),
+            Entered::Miner(miner) => Submitted::Miner(&miner.0, &miner.1),
+        };
+        let Self { challenge, ref name, published, .. } = *self;
+        NewSubmission { challenge, name, content, is_baseline: false, owner, published }
+    }
+}
+
+impl App {
+    /// Makes the standard challenge when challenges are first used, so that starting stays quick.
+    async fn offer_standard_challenge(&self) -> Result<()> {
+        let make = || async {
+            if !self.store.has_made_standard_challenge().await? {
+                let frozen = self.frozen(ChallengeSpec::standard()?).await?;
+                self.store.add_challenge(&frozen, &[], Origin::Standard, 0).await?;
+            }
+            Ok(())
+        };
+        self.standard_challenge.get_or_try_init(make).await.copied()
+    }
+
+    async fn frozen(&self, spec: ChallengeSpec) -> Result<Frozen> {
+        let plan = self.runnable_plan(spec.spec.clone()).await?.plan;
+        let secret = Seed::from_bytes(random_bytes()?);
+        Ok(self.compute(move || freeze(&spec, &plan, secret)).await??)
+    }
+
+    pub async fn create_challenge(&self, spec: ChallengeSpec) -> Result<Challenge> {
+        let owner = self.paced_writer(&self.limits.new_work)?;
+        self.offer_standard_challenge().await?;
+        let items = self.items_of(&spec.spec).await?;
+        if spec.hidden {
+            self.require_unpublished(&items).await?;
+        }
+        let frozen = self.frozen(spec).await?;
+        let mut languages = Vec::new();
+        for item in &items {
+            languages.push(language_of(&self.store, item).await?);
+        }
+        // Making the instances takes a while, and an item may have been published meanwhile.
+        let _turn = self.disclosing.lock().await;
+        if frozen.rules.hidden {
+            self.require_unpublished(&items).await?;
+        }
+        let bytes = frozen.bytes();
+        let _room = self.reserve(bytes).await?;
+        let id = self.store.add_challenge(&frozen, &languages, Origin::Owner(owner), bytes).await?;
+        self.stop_lost_programs().await?;
+        self.jobs.wake_entrants();
+        self.challenge(id).await
+    }
+
+    pub async fn challenge(&self, id: i64) -> Result<Challenge> {
+        self.offer_standard_challenge().await?;
+        self.visible(id).await
+    }
+
+    pub async fn challenges(&self, cursor: Option<u64>, limit: u32) -> Result<Page<Challenge>> {
+        self.offer_standard_challenge().await?;
+        self.listed(cursor, limit).await
+    }
+
+    /// The zip that entrants download. `address` is the challenge's URL in the API.
+    pub async fn challenge_kit(&self, id: i64, address: String) -> Result<Vec<u8>> {
+        let challenge = self.challenge(id).await?;
+        let hidden = !self.shows_references(&challenge).await?;
+        let rules = Rules { hidden, ..challenge.rules };
+        let materials = self.store.materials(id).await?;
+        Ok(self.compute(move || kit(&rules, &materials, &address)).await??)
+    }
+
+    /// Scores models against a challenge, and keeps the scores.
+    pub async fn enter(
+        &self,
+        id: i64,
+        name: &str,
+        files: Vec<NamedFile>,
+        options: ReadOptions,
+        published: bool,
+    ) -> Result<Report> {
+        self.check_entry(id, name).await?;
+        self.pace_submissions(1)?;
+        self.add_entry(self.graded(id, name, files, options, published).await?).await
+    }
+
+    /// Queues a miner, built in or uploaded, to be run on a challenge. `name` may be empty.
+    pub async fn enter_miner(
+        &self,
+        id: i64,
+        name: &str,
+        miner: &str,
+        published: bool,
+    ) -> Result<Report> {
+        let entering = self.entrant(id, name, miner, published).await?;
+        self.pace_submissions(1)?;
+        self.add_entry(entering).await
+    }
+
+    /// What can be checked before models are scored, and so costs none of the hourly limit.
+    pub(super) async fn check_entry(&self, id: i64, name: &str) -> Result<()> {
+        self.challenge(id).await?;
+        Ok(check_name(name)?)
+    }
+
+    pub(super) async fn graded(
+        &self,
+        id: i64,
+        name: &str,
+        files: Vec<NamedFile>,
+        options: ReadOptions,
+        published: bool,
+    ) -> Result<Entering> {
+        let rules = self.challenge(id).await?.rules;
+        let materials = self.store.materials(id).await?;
+        let grades = self
+            .compute(move || grade(&rules, &materials, &unpack_all(&files)?, &options))
+            .await??;
+        Ok(Entering {
+            challenge: id,
+            name: name.to_owned(),
+            published,
+            content: Entered::Grades(Box::new(grades)),
+        })
+    }
+
+    pub(super) async fn entrant(
+        &self,
+        id: i64,
+        name: &str,
+        miner: &str,
+        published: bool,
+    ) -> Result<Entering> {
+        let rules = self.challenge(id).await?.rules;
+        self.writer()?;
+        let named = self.miners_in(&[miner.to_owned()], |_| "miner".to_owned()).await?;
+        let choice = External::choose_among(&named.described(), miner)
+            .map_err(|error| error.in_field("miner"))?;
+        let name = if name.is_empty() { miner } else { name };
+        check_name(name)?;
+        let content = Entered::Miner(Box::new((Entrant::new(&choice, named.infos.first()), rules)));
+        Ok(Entering { challenge: id, name: name.to_owned(), published, content })
+    }
+
+    async fn add_entry(&self, entering: Entering) -> Result<Report> {
+        let room = self.reserve(entering.bytes()).await?;
+        // Scoring takes a while, and the challenge may have gone meanwhile.
+        self.challenge(entering.challenge).await?;
+        let submission = self.store.add_submission(&entering.to_new(self.writer()?)).await?;
+        drop(room);
+        self.stop_lost_programs().await?;
+        self.jobs.wake_entrants();
+        self.report(submission).await
+    }
+
+    /// The miners that are waiting, running or have failed, of those that the actor may see.
+    pub async fn unscored_submissions(&self, challenge: &Challenge) -> Result<Vec<Submission>> {
+        Ok(self.store.unscored_submissions(challenge.id, self.actor.scope()).await?)
+    }
+
+    /// The published submissions and the actor's own, best first. The cursor is a count of places.
+    pub async fn leaderboard(
+        &self,
+        challenge: &Challenge,
+        cursor: u64,
+        limit: u32,
+    ) -> Result<Page<Submission>> {
+        let found =
+            self.store.leaderboard(challenge.id, self.actor.scope(), cursor, limit + 1).await?;
+        Ok(Page::cut(found, limit, |_| cursor + u64::from(limit)))
+    }
+
+    /// The user's newest submissions, also those to challenges that are no longer published.
+    pub async fn own_submissions(&self, limit: u32) -> Result<Vec<Submission>> {
+        Ok(self.store.owned(self.user()?.id, limit).await?)
+    }
+
+    /// Others see a submission only while they see its challenge. Its owner always does.
+    pub(super) async fn submission(&self, id: i64) -> Result<(Submission, Challenge)> {
+        self.offer_standard_challenge().await?;
+        let submission: Submission = self.visible(id).await?;
+        let scope = self.actor.scope();
+        let is_own = !submission.is_baseline && scope.owns(&submission.ownership);
+        let challenge = self.store.find::<Challenge>(submission.challenge).await?;
+        let challenge = challenge.filter(|challenge| {
+            is_own || challenge.ownership.published || scope.owns(&challenge.ownership)
+        });
+        Ok((submission, challenge.ok_or_else(|| not_found(Work::Submissions, id))?))
+    }
+
+    pub async fn report(&self, id: i64) -> Result<Report> {
+        let (submission, challenge) = self.submission(id).await?;
+        let (entries, ignored_files) = self.store.submission_report(id).await?;
+        self.without_private_parts(Report { submission, challenge, entries, ignored_files }).await
+    }
+}

@@ -1,0 +1,39 @@
+//! Putting experiments' results together.
+
+use super::{App, Result};
+use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::report::comparison::{Origin, Pool};
+
+impl App {
+    /// Does `work` on the results so far. `site` goes before the addresses of their trials.
+    pub async fn compare<T: Send + 'static>(
+        &self,
+        ids: &[i64],
+        measure: Option<&str>,
+        site: &str,
+        work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
+    ) -> Result<T> {
+        Pool::check_count(ids.len())?;
+        let (mut experiments, mut origins) = (Vec::new(), Vec::new());
+        for &id in ids {
+            let experiment = self.experiment(id).await?;
+            origins.push(Origin {
+                name: format!("experiment {id}"),
+                plan: experiment.plan()?,
+                versions: experiment.versions,
+                address: Some(format!("{site}/experiments/{id}")),
+            });
+            experiments.push(experiment);
+        }
+        let turn = self.gathering.clone().acquire_owned().await;
+        let mut pool = Pool::new(origins, measure)?;
+        for (place, experiment) in experiments.iter().enumerate() {
+            let add = |rows: Vec<_>| {
+                rows.iter().for_each(|row| pool.add(place, row));
+                Ok(())
+            };
+            self.read_all(experiment, add).await?;
+        }
+        Ok(self.compute(move || (work(pool), turn).0).await??)
+    }
+}

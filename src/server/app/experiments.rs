@@ -1,0 +1,203 @@
+//! Starting, listing and ending experiments.
+
+use std::time::Duration;
+
+use super::programs::cannot_repeat;
+use super::{App, AppError, Experiment, Page, Result, Status};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::experiment::{Makings, Plan, Spec, Supplied};
+use crate::processes::external::{External, MinerInfo};
+use crate::server::store::{NewExperiment, NewReplay};
+
+/// What a row of results counts as against a quota.
+const BYTES_PER_ROW: u64 = 100;
+/// A learner's row holds its progress too.
+const BYTES_PER_RUN: u64 = 1500;
+/// A row of an uploaded miner may hold the end of its log too.
+const BYTES_PER_LOG: u64 = 1000;
+
+/// An experiment that is ready to be queued.
+pub(super) struct Checked {
+    pub plan: Plan,
+    /// The JSON of each of its systems.
+    pub contents: Vec<String>,
+    /// What else it keeps, such as its miners' files.
+    pub other_bytes: u64,
+}
+
+impl Checked {
+    pub fn to_new(&self, owner: Option<i64>) -> NewExperiment<'_> {
+        let Self { plan, contents, other_bytes } = self;
+        let rows = plan.trial_count() * plan.measures().len() as u64;
+        let miners = plan.miner_count();
+        let own = (0..miners).filter(|&miner| plan.miner_info(miner).is_some()).count();
+        let bytes = rows * if plan.has_learners() { BYTES_PER_RUN } else { BYTES_PER_ROW }
+            + rows / miners as u64 * own as u64 * BYTES_PER_LOG
+            + other_bytes
+            + contents.iter().map(|json| json.len() as u64).sum::<u64>();
+        NewExperiment { plan, contents, owner, bytes, idempotency_key: None, replay: None }
+    }
+}
+
+/// Each user has idempotency keys of their own.
+pub(super) fn own_key(key: Option<&str>, owner: Option<i64>) -> Option<String> {
+    key.map(|key| owner.map_or_else(|| key.to_owned(), |user| format!("\n{user}\n{key}")))
+}
+
+impl App {
+    /// Checks a spec and queues it. Sent again with the same key, it is not queued again.
+    pub async fn submit(&self, spec: Spec, idempotency_key: Option<&str>) -> Result<Experiment> {
+        let owner = self.paced_writer(&self.limits.new_work)?;
+        match self.with_key(idempotency_key, owner, &spec).await? {
+            Some(earlier) => Ok(earlier),
+            None => {
+                self.queue(&self.runnable_plan(spec).await?, owner, idempotency_key, None).await
+            }
+        }
+    }
+
+    async fn with_key(
+        &self,
+        key: Option<&str>,
+        owner: Option<i64>,
+        spec: &Spec,
+    ) -> Result<Option<Experiment>> {
+        match self.store.experiment_with_key(own_key(key, owner).as_deref()).await? {
+            Some(id) => self.with_spec(id, spec).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The experiment that a key led to, unless the key was used for something else.
+    async fn with_spec(&self, id: i64, spec: &Spec) -> Result<Experiment> {
+        let experiment = self.experiment(id).await?;
+        if experiment.spec != *spec {
+            let message = format!("it was used for experiment {id}, which has another spec");
+            return Err(Diagnostic::new(message).in_field("Idempotency-Key").into());
+        }
+        Ok(experiment)
+    }
+
+    pub(super) async fn queue(
+        &self,
+        checked: &Checked,
+        owner: Option<i64>,
+        idempotency_key: Option<&str>,
+        replay: Option<&NewReplay>,
+    ) -> Result<Experiment> {
+        let (spec, key) = (checked.plan.spec(), own_key(idempotency_key, owner));
+        if let Some(earlier) = self.with_key(idempotency_key, owner, spec).await? {
+            return Ok(earlier);
+        }
+        let new =
+            NewExperiment { idempotency_key: key.as_deref(), replay, ..checked.to_new(owner) };
+        let _room = self.reserve(new.bytes).await?;
+        let id = self.store.create_experiment(&new).await?;
+        self.stop_lost_programs().await?;
+        self.jobs.wake();
+        self.with_spec(id, spec).await
+    }
+
+    pub async fn experiment(&self, id: i64) -> Result<Experiment> {
+        self.visible(id).await
+    }
+
+    pub async fn experiments(&self, cursor: Option<u64>, limit: u32) -> Result<Page<Experiment>> {
+        self.listed(cursor, limit).await
+    }
+
+    pub fn time_left(&self, experiment: &Experiment) -> Option<Duration> {
+        self.jobs.time_left(experiment)
+    }
+
+    /// Stops an experiment and keeps its results so far. One that has ended stays as it is.
+    pub async fn cancel(&self, id: i64) -> Result<Experiment> {
+        self.own_experiment(id).await?;
+        self.stop(id).await?;
+        self.experiment(id).await
+    }
+
+    pub(super) async fn stop(&self, id: i64) -> Result<()> {
+        self.store.set_status(id, Status::Cancelled, None).await?;
+        self.jobs.stop(id);
+        Ok(())
+    }
+
+    /// An administrator may withdraw another's results, but not alter them.
+    async fn own_experiment(&self, id: i64) -> Result<Experiment> {
+        self.writer()?;
+        let experiment = self.experiment(id).await?;
+        match self.actor.owns(&experiment.ownership) {
+            true => Ok(experiment),
+            false => {
+                Err(AppError::Forbidden("only its owner can change this experiment".to_owned()))
+            }
+        }
+    }
+
+    /// Runs an ended experiment's failed and missing trials, and keeps its other results.
+    pub async fn retry(&self, id: i64) -> Result<Experiment> {
+        let experiment = self.own_experiment(id).await?;
+        if experiment.is_outdated() {
+            let cause = format!(
+                "experiment {id} is of another version of the generator or scorer; run it again whole"
+            );
+            return Err(AppError::Conflict(cause));
+        }
+        if experiment.completed - experiment.failed < experiment.total {
+            self.require_programs_of(&experiment).await?;
+        }
+        self.store.retry(id).await?;
+        self.stop_lost_programs().await?;
+        self.jobs.wake();
+        self.experiment(id).await
+    }
+
+    /// Queues a new experiment of the actor's own, with the same spec, systems and miners' versions.
+    pub async fn run_again(&self, id: i64, idempotency_key: Option<&str>) -> Result<Experiment> {
+        let owner = self.paced_writer(&self.limits.new_work)?;
+        let experiment = self.experiment(id).await?;
+        // The copy could be published in its place.
+        if experiment.ownership.withdrawn {
+            let cause = format!("an administrator has withdrawn experiment {id}");
+            return Err(AppError::Forbidden(cause));
+        }
+        for system in &experiment.systems {
+            if !self.may_see_system(system, &experiment).await? {
+                let name = quoted(&system.name);
+                let cause = format!("{name} is private or deleted; edit a copy instead");
+                return Err(AppError::Conflict(cause));
+            }
+        }
+        let Makings { spec, systems, miners } = self.store.makings(&experiment).await?;
+        let (mut described, mut other_bytes) = (Vec::new(), 0);
+        for (MinerInfo { written, version, .. }, zip) in miners {
+            if !self.is_offered(&version).await? {
+                return Err(cannot_repeat(&version));
+            }
+            let confinement = self.confinement_for(&written, &version, "miners".to_owned()).await?;
+            described.push(External::described(MinerInfo { written, version, confinement }));
+            other_bytes += zip.len() as u64;
+        }
+        let check = move || {
+            let loaded =
+                Supplied::all_from_json(systems.iter().map(|(name, json)| (&**name, json)))?;
+            let contents = systems.into_iter().map(|(_, json)| json).collect();
+            Ok::<_, Diagnostic>(Checked {
+                plan: Plan::with_own(spec, loaded, described)?,
+                contents,
+                other_bytes,
+            })
+        };
+        let key = idempotency_key.map(|key| format!("{key}\nagain {id}"));
+        self.queue(&self.compute(check).await??, owner, key.as_deref(), None).await
+    }
+
+    /// Checks a spec as far as can be done at once, without loading its systems.
+    pub async fn outline(&self, spec: Spec) -> Result<Plan> {
+        let items = self.items_of(&spec).await?;
+        let systems = items.iter().map(|item| Supplied::described(item.info())).collect();
+        let miners = self.miners_of(&spec).await?.described();
+        Ok(Plan::with_own(spec, systems, miners)?)
+    }
+}

@@ -1,0 +1,182 @@
+//! Keeps the references of hidden challenges from being published, in whichever order the two
+//! are tried. An automaton is known by its language, so a copy in another format counts too.
+//!
+//! Only a challenge's owner is held back. To refuse anyone else would tell them that they have
+//! found the reference.
+
+use std::collections::HashSet;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use tokio::sync::Semaphore;
+
+use super::{App, AppError, Challenge, CoverJob, Item, Refactoring, Result, Work, in_turn};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::benchmark::challenge::Instance;
+use crate::benchmark::experiment::{Limits, content_hash};
+use crate::models::automata::{Nfa, canonical_text};
+use crate::models::formats::{self, ModelKind, ReadOptions};
+use crate::server::store::{Store, Stored};
+
+/// No larger automaton can be a reference.
+const MAX_STATES: usize = 1_000_000;
+/// Working out a language may take as much as a trial does, so few are worked out at once.
+static READING: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(2)));
+
+/// A machine with outputs counts as the automaton that it can be read as.
+fn automaton_in(json: &str) -> Option<Nfa> {
+    let options = ReadOptions { kind: Some(ModelKind::Fsa), ..ReadOptions::default() };
+    let reading = formats::read(json.as_bytes(), &options).ok()?.into_fsa().ok()?;
+    Some(formats::with_spaced_steps(&reading.content))
+}
+
+/// What cannot be a reference, such as a log, is known by its text.
+fn language_in(json: &str) -> String {
+    let canonical = |nfa| canonical_text(&nfa, MAX_STATES, &Limits::default().start()).ok();
+    content_hash(automaton_in(json).and_then(canonical).as_deref().unwrap_or(json))
+}
+
+/// It is worked out when it is first needed, and then kept.
+pub(super) async fn language_of(store: &Store, item: &Item) -> Result<String> {
+    if let Some(language) = store.languages(Work::Library, item.id).await?.pop() {
+        return Ok(language);
+    }
+    let json = store.content(&item.hash).await?.unwrap_or_default();
+    let language = in_turn(&READING, move || language_in(&json)).await?;
+    store.add_languages(Work::Library, item.id, std::slice::from_ref(&language)).await?;
+    Ok(language)
+}
+
+async fn learn_published_languages(store: &Store) -> Result<()> {
+    for item in store.published_items_of_unknown_language().await? {
+        language_of(store, &item).await?;
+    }
+    Ok(())
+}
+
+/// Finds the users' automata in the challenges that release 0.1 stored. If the owner of a hidden
+/// one has published its reference, that item becomes private.
+pub(super) async fn learn_languages_of_challenges(store: &Store) -> Result<()> {
+    for challenge in store.challenges_of_unknown_languages().await? {
+        let mut languages = Vec::new();
+        let mut classes = HashSet::new();
+        for (position, instance) in challenge.rules.instances.iter().enumerate() {
+            if classes.insert(&instance.class) {
+                let json = store.reference(challenge.id, position).await?;
+                languages.extend(language_if_supplied(store, instance, json).await?);
+            }
+        }
+        if !languages.is_empty() {
+            learn_published_languages(store).await?;
+        }
+        for language in languages.iter().filter(|_| challenge.rules.hidden) {
+            for Item { id, ownership, .. } in store.holders(language).await? {
+                if ownership.published && ownership.owner_id == challenge.ownership.owner_id {
+                    store.unpublish(Work::Library, id).await?;
+                    tracing::warn!(
+                        "library item {id} was made private, as a hidden reference of challenge {}",
+                        challenge.id
+                    );
+                }
+            }
+        }
+        store.add_languages(Work::Challenges, challenge.id, &languages).await?;
+    }
+    Ok(())
+}
+
+/// Release 0.1 did not keep where a reference came from. One counts as generated only if it has
+/// the generator's labels, and is not named like a file or after a library item that holds it.
+async fn language_if_supplied(
+    store: &Store,
+    Instance { class, .. }: &Instance,
+    json: String,
+) -> Result<Option<String>> {
+    static GENERATED_LABEL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(o\d+[<>]o\d+\.m\d+(\(\d+\))?|a\d+)$").expect("the pattern is valid")
+    });
+    let read = move || {
+        let is_generated =
+            |nfa: Nfa| nfa.alphabet().labels().all(|it| GENERATED_LABEL.is_match(it));
+        (language_in(&json), automaton_in(&json).is_some_and(is_generated))
+    };
+    let (language, has_generated_labels) = in_turn(&READING, read).await?;
+    let is_file_name = class.contains('.') && !class.contains('=');
+    let mut is_supplied = !has_generated_labels || is_file_name || class.starts_with("system-");
+    for item in store.items_named(class).await? {
+        is_supplied |= language_of(store, &item).await? == language;
+    }
+    Ok(is_supplied.then_some(language))
+}
+
+impl App {
+    /// Fails if publishing a piece of work would show a hidden reference of the actor's.
+    pub(super) async fn require_no_hidden_reference(
+        &self,
+        work: Work,
+        id: i64,
+        name: &str,
+    ) -> Result<()> {
+        for language in self.store.languages(work, id).await? {
+            let challenges = self.store.holders::<Challenge>(&language).await?;
+            let is_hiding = |it: &&Challenge| it.rules.hidden && self.actor.owns(&it.ownership);
+            if let Some(challenge) = challenges.iter().find(is_hiding) {
+                return Err(AppError::Conflict(format!(
+                    "{} would show a hidden reference of challenge {}, so it cannot be published while that exists",
+                    quoted(name),
+                    challenge.id
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if published work shows one of the items that a new challenge is to hide.
+    pub(super) async fn require_unpublished(&self, items: &[Item]) -> Result<()> {
+        if !items.is_empty() {
+            learn_published_languages(&self.store).await?;
+        }
+        for item in items {
+            let language = language_of(&self.store, item).await?;
+            if let Some((work, id)) = self.work_that_shows(&language).await? {
+                let message = format!(
+                    "{} is published as {} {id}, so it cannot be a hidden reference; make that \
+                     private, or give entrants the references with `\"hidden\": false`",
+                    quoted(&item.name),
+                    work.noun()
+                );
+                return Err(Diagnostic::new(message).in_field("systems").into());
+            }
+        }
+        Ok(())
+    }
+
+    async fn work_that_shows(&self, language: &str) -> Result<Option<(Work, i64)>> {
+        let items = self.store.holders::<Item>(language).await?;
+        let published = items.iter().filter(|item| item.ownership.published);
+        let mut found = Vec::from_iter(published.map(|item| (Work::Library, item.id)));
+        for challenge in self.own_published_holders::<Challenge>(language).await? {
+            found.extend((!challenge.rules.hidden).then_some((Work::Challenges, challenge.id)));
+        }
+        for cover in self.own_published_holders::<CoverJob>(language).await? {
+            found.push((Work::Covers, cover.id));
+        }
+        for job in self.own_published_holders::<Refactoring>(language).await? {
+            let has_sources = self.store.has_published_sources(Work::Refactorings, job.id).await?;
+            found.extend(has_sources.then_some((Work::Refactorings, job.id)));
+        }
+        Ok(found.first().copied())
+    }
+
+    async fn own_published_holders<T: Stored>(&self, language: &str) -> Result<Vec<T>> {
+        let mut holders = self.store.holders::<T>(language).await?;
+        holders.retain(|it| it.ownership().published && self.actor.owns(it.ownership()));
+        Ok(holders)
+    }
+
+    /// Notes that a library item was made from a cover or a refactoring, which so holds it too.
+    pub(super) async fn note_made_from<T: Stored>(&self, item: &Item, job: &T) -> Result<()> {
+        let language = language_of(&self.store, item).await?;
+        Ok(self.store.add_languages(T::WORK, job.id(), &[language]).await?)
+    }
+}

@@ -1,0 +1,193 @@
+//! What a server and its workers say to each other, as deflated JSON.
+
+use std::io::{Read, Write};
+use std::ops::Range;
+
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Result;
+use crate::base::budget::MEGABYTE;
+use crate::benchmark::experiment::{Progress, Versions};
+
+const MAX_INFLATED_BYTES: usize = 64 * MEGABYTE;
+
+/// Names a task. It is random, so that no task of an earlier start of the server has the same.
+pub(super) type Ticket = u64;
+
+/// Results are the same only between equal builds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Build {
+    /// Raise it when the meaning of a message changes. This struct must stay as it is.
+    pub protocol: u32,
+    pub release: [u32; 3],
+    pub versions: Versions,
+}
+
+impl Build {
+    pub const CURRENT: Self = Self {
+        protocol: 2,
+        release: [
+            number(env!("CARGO_PKG_VERSION_MAJOR")),
+            number(env!("CARGO_PKG_VERSION_MINOR")),
+            number(env!("CARGO_PKG_VERSION_PATCH")),
+        ],
+        versions: Versions::OF_BUILD,
+    };
+}
+
+const fn number(digits: &str) -> u32 {
+    match u32::from_str_radix(digits, 10) {
+        Ok(number) => number,
+        Err(_) => panic!("Cargo gives numbers"),
+    }
+}
+
+impl std::fmt::Display for Build {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [major, minor, patch] = self.release;
+        write!(f, "release {major}.{minor}.{patch}, protocol {}, {}", self.protocol, self.versions)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Task {
+    pub build: Build,
+    pub ticket: Ticket,
+    /// The file that lists the experiment's makings.
+    pub parcel: FileName,
+    pub chunk: Range<u64>,
+}
+
+/// A file's SHA-256 and its length.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct FileName {
+    pub hash: String,
+    pub bytes: usize,
+}
+
+/// It is answered with the file's next bytes, or with none if no running experiment has it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct FileRequest {
+    pub name: FileName,
+    pub offset: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub ticket: Ticket,
+    pub ending: Ending,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Ending {
+    Ran(Progress),
+    /// Its worker is stopping, and another should have it.
+    Returned,
+    /// The worker of this id cannot run it, for this cause. Another may.
+    Unable(u64, String),
+    /// It cannot be run, for this cause. One of its trials may be to blame.
+    GivenUp(String),
+}
+
+/// A worker's sign of life.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Pulse {
+    pub build: Build,
+    pub id: u64,
+    pub name: String,
+    /// None, once it is stopping.
+    pub threads: u16,
+    pub tickets: Vec<Ticket>,
+    pub trials: u64,
+    /// One of `tickets` that it has just been delivered, and asks to run.
+    pub claim: Option<Ticket>,
+}
+
+impl Pulse {
+    pub fn idle(id: u64, name: String, threads: u16) -> Self {
+        Self {
+            build: Build::CURRENT,
+            id,
+            name,
+            threads,
+            tickets: Vec::new(),
+            trials: 0,
+            claim: None,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Echo {
+    pub build: Build,
+    /// Of the pulse's tickets, those that were cancelled or done by another worker.
+    pub unwanted: Vec<Ticket>,
+    /// The pulse's claim, if the worker may run that task.
+    pub granted: Option<Ticket>,
+}
+
+pub(super) fn encode(message: &impl Serialize) -> Result<Vec<u8>> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(&serde_json::to_vec(message)?)?;
+    Ok(encoder.finish()?)
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let mut json = Vec::new();
+    DeflateDecoder::new(bytes).take(MAX_INFLATED_BYTES as u64).read_to_end(&mut json)?;
+    Ok(serde_json::from_slice(&json)?)
+}
+
+impl Report {
+    /// Leaves out the last trials until it fits. The server hands those out again.
+    pub fn encode_within(mut self, room: usize) -> Result<Vec<u8>> {
+        loop {
+            let bytes = encode(&self)?;
+            let Ending::Ran(Progress { trials, rows, .. }) = &mut self.ending else {
+                return Ok(bytes);
+            };
+            if bytes.len() <= room {
+                return Ok(bytes);
+            }
+            trials.end = trials.start + (trials.end - trials.start) / 2;
+            rows.retain(|row| row.trial < trials.end);
+            if rows.is_empty() {
+                self.ending = Ending::GivenUp(
+                    "its results are larger than the broker's max_payload".to_owned(),
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::benchmark::experiment::{Plan, Spec, all_rows};
+
+    #[test]
+    fn a_report_that_is_too_large_keeps_its_first_trials_exactly() {
+        let spec =
+            "classes=['G']\nprograms=16\nminers=['ktail']\nmeasures=['length','sampled:samples=9']";
+        let rows = all_rows(&Plan::new(Spec::parse(spec).unwrap()).unwrap(), 1);
+        let sent = |room| {
+            let ending =
+                Ending::Ran(Progress { trials: 0..16, rows: rows.clone(), time: Duration::ZERO });
+            decode::<Report>(&Report { ticket: 1, ending }.encode_within(room).unwrap())
+                .unwrap()
+                .ending
+        };
+        for (room, is_cut) in [(usize::MAX, false), (1000, true)] {
+            let Ending::Ran(progress) = sent(room) else { panic!("it fits in {room}") };
+            assert_eq!(progress.rows, rows[..2 * progress.trials.end as usize]);
+            assert_eq!(progress.trials.end < 16, is_cut);
+        }
+        assert!(matches!(sent(10), Ending::GivenUp(_)));
+    }
+}

@@ -1,0 +1,222 @@
+//! Experiments and their progress.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::library::keep_content;
+use super::sql::{Record, Transaction, sql};
+use super::work::accessors;
+use super::{
+    NewReplay, Ownership, Result, Store, Stored, Work, from_json, now, time, to_json, unreadable,
+    variant,
+};
+use crate::benchmark::experiment::{Makings, Plan, Spec, Supplied, SystemInfo, Versions};
+use crate::processes::external::{External, MinerInfo};
+
+/// Where an experiment stands. It is `done` even if some of its trials failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Queued,
+    Running,
+    Done,
+    Failed,
+    Cancelled,
+}
+
+impl Status {
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    pub id: i64,
+    pub spec: Spec,
+    pub systems: Vec<SystemInfo>,
+    /// The uploaded ones.
+    pub miners: Vec<MinerInfo>,
+    pub status: Status,
+    /// Why the experiment as a whole failed.
+    pub error: Option<String>,
+    /// Trials.
+    pub total: u64,
+    pub completed: u64,
+    /// Completed trials that lack a score.
+    pub failed: u64,
+    /// How often its failed trials have been taken back.
+    pub attempt: u32,
+    pub versions: Versions,
+    pub ownership: Ownership,
+    pub created_at: Timestamp,
+    pub finished_at: Option<Timestamp>,
+}
+
+impl Stored for Experiment {
+    const WORK: Work = Work::Experiments;
+
+    fn from_row(row: &Record) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            spec: from_json(row, "spec")?,
+            systems: from_json(row, "systems")?,
+            miners: from_json(row, "miners")?,
+            status: variant(row.get("status")?)?,
+            error: row.get("error")?,
+            total: row.count("total")?,
+            completed: row.count("completed")?,
+            failed: row.count("failed")?,
+            attempt: row.count("attempt")?,
+            versions: Versions {
+                generator: row.count("generator_version")?,
+                scorer: row.count("scorer_version")?,
+            },
+            ownership: Ownership::from_row(row)?,
+            created_at: time(row.get("created_at")?)?,
+            finished_at: row.get::<Option<i64>>("finished_at")?.map(time).transpose()?,
+        })
+    }
+
+    accessors!(spec.name);
+}
+
+impl Experiment {
+    /// Whether this build would give other numbers, which must not be mixed with the stored ones.
+    pub fn is_outdated(&self) -> bool {
+        self.plan().is_ok_and(|plan| plan.versions() != self.versions)
+    }
+
+    /// Enough to report on it, but not to run it.
+    pub fn plan(&self) -> Result<Plan> {
+        let systems = self.systems.iter().cloned().map(Supplied::described).collect();
+        let miners = self.miners.iter().cloned().map(External::described).collect();
+        Plan::with_own(self.spec.clone(), systems, miners).map_err(unreadable)
+    }
+}
+
+pub struct NewExperiment<'a> {
+    pub plan: &'a Plan,
+    /// The JSON of each of the plan's systems.
+    pub contents: &'a [String],
+    pub owner: Option<i64>,
+    pub bytes: u64,
+    pub idempotency_key: Option<&'a str>,
+    pub replay: Option<&'a NewReplay>,
+}
+
+/// What the scheduler needs to know of an experiment that has work left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Waiting {
+    pub id: i64,
+    pub attempt: u32,
+    pub owner: Option<i64>,
+    /// Trials.
+    pub total: u64,
+    pub completed: u64,
+}
+
+const WITH_KEY: &str = "SELECT id FROM experiments WHERE idempotency_key = $1";
+
+impl Store {
+    pub async fn experiment_with_key(&self, key: Option<&str>) -> Result<Option<i64>> {
+        sql(WITH_KEY).bind(key).value(&self.readers).await
+    }
+
+    /// Queues an experiment and gives its id, or that of the one that has its key already.
+    pub async fn create_experiment(&self, new: &NewExperiment<'_>) -> Result<i64> {
+        let mut transaction = self.begin().await?;
+        if let Some(id) = sql(WITH_KEY).bind(new.idempotency_key).value(&mut transaction).await? {
+            return Ok(id);
+        }
+        let id = insert_experiment(&mut transaction, new, None).await?;
+        transaction.commit().await.map(|()| id)
+    }
+
+    /// All that it takes to run an experiment.
+    pub async fn makings(&self, experiment: &Experiment) -> Result<Makings> {
+        let mut systems = Vec::new();
+        for SystemInfo { name, hash, .. } in &experiment.systems {
+            let json =
+                self.content(hash).await?.ok_or_else(|| unreadable("a system is missing"))?;
+            systems.push((name.clone(), json));
+        }
+        let miners = self.packed(&experiment.miners).await?;
+        Ok(Makings { spec: experiment.spec.clone(), systems, miners })
+    }
+
+    /// Oldest first.
+    pub async fn waiting_experiments(&self) -> Result<Vec<Waiting>> {
+        let query = sql("SELECT id, attempt, owner_id, total, completed FROM experiments
+             WHERE status IN ('queued', 'running') ORDER BY id");
+        let waiting = |row: &Record| {
+            let (id, attempt, owner) = (row.get(0)?, row.count(1)?, row.get(2)?);
+            Ok(Waiting { id, attempt, owner, total: row.count(3)?, completed: row.count(4)? })
+        };
+        query.all(&self.readers).await?.iter().map(waiting).collect()
+    }
+
+    /// Changes the status of an experiment that has not ended. An ended one stays as it is.
+    pub async fn set_status(&self, id: i64, status: Status, error: Option<&str>) -> Result<()> {
+        sql("UPDATE experiments SET status = $2, error = $3, finished_at = $4
+             WHERE id = $1 AND status IN ('queued', 'running')")
+        .bind(id)
+        .bind(status.to_string())
+        .bind(error)
+        .bind((!status.is_active()).then(now))
+        .run(&self.writer)
+        .await?;
+        Ok(())
+    }
+}
+
+pub(super) async fn insert_experiment(
+    transaction: &mut Transaction,
+    new: &NewExperiment<'_>,
+    batch: Option<i64>,
+) -> Result<i64> {
+    let miners: Vec<_> = new.plan.own_miners().iter().map(|miner| &miner.info).collect();
+    let id =
+        sql("INSERT INTO experiments (spec, systems, miners, status, total, generator_version,
+                      scorer_version, idempotency_key, owner_id, bytes, created_at, batch_id)
+                  VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
+        .bind(to_json(new.plan.spec())?)
+        .bind(to_json(&new.plan.systems().collect::<Vec<_>>())?)
+        .bind(to_json(&miners)?)
+        .bind(new.plan.trial_count())
+        .bind(new.plan.versions().generator)
+        .bind(new.plan.versions().scorer)
+        .bind(new.idempotency_key)
+        .bind(new.owner)
+        .bind(new.bytes)
+        .bind(now())
+        .bind(batch)
+        .number(&mut *transaction)
+        .await?;
+    if let Some(replay) = new.replay {
+        replay.insert(transaction, id).await?;
+    }
+    let link = |table| {
+        sql(format!(
+            "INSERT INTO {table} (experiment_id, hash) VALUES ($1, $2) ON CONFLICT DO NOTHING"
+        ))
+        .bind(id)
+    };
+    for miner in miners {
+        link("experiment_packages").bind(&miner.version.hash).run(&mut *transaction).await?;
+    }
+    for json in new.contents {
+        let hash = keep_content(transaction, json).await?;
+        link("experiment_contents").bind(hash).run(&mut *transaction).await?;
+    }
+    Ok(id)
+}

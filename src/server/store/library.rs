@@ -1,0 +1,127 @@
+//! Users' automata and traces.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::sql::{Record, Transaction, sql};
+use super::work::accessors;
+use super::{Ownership, Result, Scope, Store, Stored, Work, from_json, now, time, to_json};
+use crate::benchmark::experiment::{SystemInfo, content_hash};
+use crate::models::formats::Inspection;
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub id: i64,
+    pub name: String,
+    pub hash: String,
+    /// The [`Inspection`] of the file that was uploaded.
+    pub inspection: Value,
+    pub ownership: Ownership,
+    pub created_at: Timestamp,
+}
+
+impl Item {
+    pub fn kind(&self) -> &str {
+        self.inspection["kind"].as_str().unwrap_or_default()
+    }
+
+    /// Whether it has outputs, so that only learners can be benchmarked on it.
+    pub fn is_machine(&self) -> bool {
+        ["mealy", "moore"].contains(&self.kind())
+    }
+
+    pub fn info(&self) -> SystemInfo {
+        let log_traces = self.inspection["positive_traces"].as_u64().map(|count| count as usize);
+        SystemInfo {
+            name: self.name.clone(),
+            hash: self.hash.clone(),
+            log_traces,
+            is_machine: self.is_machine(),
+            reach: None,
+        }
+    }
+}
+
+impl Stored for Item {
+    const WORK: Work = Work::Library;
+
+    fn from_row(row: &Record) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            name: row.get("name")?,
+            hash: row.get("hash")?,
+            inspection: from_json(row, "inspection")?,
+            ownership: Ownership::from_row(row)?,
+            created_at: time(row.get("created_at")?)?,
+        })
+    }
+
+    accessors!(name);
+}
+
+/// A file that has been read, and is ready to be kept.
+#[derive(Clone, Debug)]
+pub struct NewItem {
+    pub name: String,
+    pub inspection: Inspection,
+    /// The content in our own JSON, so that a change to a reader never changes what is stored.
+    pub json: String,
+}
+
+impl NewItem {
+    pub fn bytes(&self) -> u64 {
+        const ROW_BYTES: usize = 500;
+        (ROW_BYTES
+            + self.json.len()
+            + self.inspection.warnings.iter().map(String::len).sum::<usize>()) as u64
+    }
+}
+
+impl Store {
+    /// Adds all or none, and gives their ids.
+    pub async fn add_items(&self, items: &[&NewItem], owner: Option<i64>) -> Result<Vec<i64>> {
+        let (mut transaction, mut ids) = (self.begin().await?, Vec::new());
+        for item in items {
+            let hash = keep_content(&mut transaction, &item.json).await?;
+            let insert = sql(
+                "INSERT INTO library (name, hash, inspection, owner_id, is_public, bytes, created_at)
+                 VALUES ($1, $2, $3, $4, FALSE, $5, $6) RETURNING id",
+            );
+            let insert =
+                insert.bind(&item.name).bind(hash).bind(to_json(&item.inspection)?).bind(owner);
+            ids.push(insert.bind(item.bytes()).bind(now()).number(&mut transaction).await?);
+        }
+        transaction.commit().await?;
+        Ok(ids)
+    }
+
+    /// Those that `scope` may see, oldest first.
+    pub async fn items_with_content(&self, hash: &str, scope: Scope) -> Result<Vec<Item>> {
+        self.list(Work::Library.visible(scope).push(" AND hash = ? ORDER BY id").bind(hash)).await
+    }
+
+    /// Everyone's.
+    pub async fn items_named(&self, name: &str) -> Result<Vec<Item>> {
+        self.list(Work::Library.select().push("name = ?").bind(name)).await
+    }
+
+    /// Whether `scope` may see an item with this content.
+    pub async fn shows_content(&self, hash: &str, scope: Scope) -> Result<bool> {
+        Ok(!self.items_with_content(hash, scope).await?.is_empty())
+    }
+
+    pub async fn content(&self, hash: &str) -> Result<Option<String>> {
+        sql("SELECT json FROM contents WHERE hash = $1").bind(hash).value(&self.readers).await
+    }
+}
+
+/// Stores content once, and gives its hash.
+pub(super) async fn keep_content(connection: &mut Transaction, json: &str) -> Result<String> {
+    let hash = content_hash(json);
+    sql("INSERT INTO contents (hash, json) VALUES ($1, $2) ON CONFLICT DO NOTHING")
+        .bind(&hash)
+        .bind(json)
+        .run(connection)
+        .await?;
+    Ok(hash)
+}

@@ -1,0 +1,203 @@
+//! The rows of trials, written a chunk at a time.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use super::sql::{Place, Query, Record, Value, sql};
+use super::{Result, Store, from_json, now, to_json, variant};
+use crate::base::stats::Interval;
+use crate::benchmark::experiment::{Failure, Outcome, Plan, Row, Setting};
+use crate::mining::scoring::{LabelCounts, Score};
+
+/// Keeps a statement well under SQLite's limit on bound values.
+const ROWS_PER_INSERT: usize = 100;
+const COLUMNS: [&str; 22] = [
+    "trial",
+    "measure",
+    "outcome",
+    "detail",
+    "precision",
+    "recall",
+    "f1",
+    "exact",
+    "precision_low",
+    "precision_high",
+    "recall_low",
+    "recall_high",
+    "states",
+    "transitions",
+    "reference_states",
+    "cpu_seconds",
+    "memory_bytes",
+    "labels_only_in_reference",
+    "labels_only_in_model",
+    "learned",
+    "correct",
+    "experiment_id",
+];
+
+/// How the trials of one setting are listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TrialOrder {
+    /// Failures, wrongly learned models, and then by rising F1.
+    #[default]
+    Worst,
+    Program,
+}
+
+impl Store {
+    /// The stretches of trials whose results are stored.
+    pub async fn stored_chunks(&self, id: i64) -> Result<Vec<Range<u64>>> {
+        chunks_of(id, (&self.readers).into()).await
+    }
+
+    /// Stores the rows of some trials and counts them as progress, all or nothing. Trials that
+    /// are stored already stay as they are, and an experiment that has ended takes no more.
+    pub async fn write_chunk(&self, id: i64, trials: Range<u64>, rows: &[Row]) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        let claim = sql("INSERT INTO chunks (experiment_id, first_trial, end_trial)
+             SELECT id, $2, $3 FROM experiments WHERE id = $1 AND status IN ('queued', 'running')
+             ON CONFLICT DO NOTHING");
+        if claim.bind(id).bind(trials.start).bind(trials.end).run(&mut transaction).await? == 0 {
+            return Ok(());
+        }
+        let known = sql(
+            "SELECT trial FROM results WHERE experiment_id = $1 AND trial >= $2 AND trial < $3 ORDER BY trial",
+        );
+        let known =
+            known.bind(id).bind(trials.start).bind(trials.end).all(&mut transaction).await?;
+        let known: Vec<u64> = known.iter().map(|row| row.count(0)).collect::<Result<_>>()?;
+        let new: Vec<&Row> =
+            rows.iter().filter(|row| known.binary_search(&row.trial).is_err()).collect();
+        for rows in new.chunks(ROWS_PER_INSERT) {
+            let values = rows.iter().map(|row| values(id, row)).collect::<Result<Vec<_>>>()?;
+            let insert = Query::insert("results", &COLUMNS, values.into_iter().flatten());
+            insert.prepared(rows.len() == ROWS_PER_INSERT).run(&mut transaction).await?;
+        }
+        let by_trial = new.chunk_by(|a, b| a.trial == b.trial);
+        let failed =
+            by_trial.clone().filter(|rows| rows.iter().any(|row| row.result.is_err())).count();
+        let completed = by_trial.count();
+        sql("UPDATE experiments SET completed = completed + $2, failed = failed + $3,
+                 status = CASE WHEN completed + $2 = total THEN 'done' ELSE 'running' END,
+                 finished_at = CASE WHEN completed + $2 = total THEN $4 END
+             WHERE id = $1")
+        .bind(id)
+        .bind(completed)
+        .bind(failed)
+        .bind(now())
+        .run(&mut transaction)
+        .await?;
+        transaction.commit().await
+    }
+
+    /// Up to `limit` rows in order, from a trial on.
+    pub async fn rows(&self, id: i64, first_trial: u64, limit: usize) -> Result<Vec<Row>> {
+        let query = sql(
+            "SELECT * FROM results WHERE experiment_id = $1 AND trial >= $2 ORDER BY trial, measure LIMIT $3",
+        );
+        let found = query.bind(id).bind(first_trial).bind(limit).all(&self.readers).await?;
+        found.iter().map(from_row).collect()
+    }
+
+    /// Some of the rows of one setting and measure.
+    pub async fn rows_of_cell(
+        &self,
+        id: i64,
+        plan: &Plan,
+        (setting, measure): (Setting, usize),
+        order: TrialOrder,
+        range: Range<u64>,
+    ) -> Result<Vec<Row>> {
+        let query = sql(
+            "SELECT * FROM results WHERE experiment_id = $1 AND trial % $2 = $3 AND measure = $4
+             ORDER BY CASE WHEN $5 THEN COALESCE(CAST(correct AS INTEGER), -1) END,
+                      CASE WHEN $5 THEN COALESCE(f1, -1) END, trial
+             LIMIT $6 OFFSET $7",
+        )
+        .bind(id)
+        .bind(plan.setting_count())
+        .bind(plan.setting_number(setting))
+        .bind(plan.measure_in(setting.class, measure))
+        .bind(order == TrialOrder::Worst)
+        .bind(range.end - range.start)
+        .bind(range.start);
+        query.all(&self.readers).await?.iter().map(from_row).collect()
+    }
+}
+
+/// In order of their starts.
+pub(super) async fn chunks_of(id: i64, place: Place<'_>) -> Result<Vec<Range<u64>>> {
+    let query = sql(
+        "SELECT first_trial, end_trial FROM chunks WHERE experiment_id = $1 ORDER BY first_trial",
+    );
+    query.bind(id).all(place).await?.iter().map(|row| Ok(row.count(0)?..row.count(1)?)).collect()
+}
+
+fn values(id: i64, row: &Row) -> Result<[Value; COLUMNS.len()]> {
+    let (score, learned) = (row.result.as_ref().ok(), row.learned.as_ref());
+    let precision = score.and_then(|score| score.precision_interval);
+    let recall = score.and_then(|score| score.recall_interval);
+    Ok([
+        row.trial.into(),
+        row.measure.into(),
+        row.outcome().to_string().into(),
+        row.result.as_ref().err().map(|failure| &failure.detail).into(),
+        score.and_then(|score| score.precision).into(),
+        score.and_then(|score| score.recall).into(),
+        score.and_then(|score| score.f1).into(),
+        score.map(|score| score.exact).into(),
+        precision.map(|interval| interval.low).into(),
+        precision.map(|interval| interval.high).into(),
+        recall.map(|interval| interval.low).into(),
+        recall.map(|interval| interval.high).into(),
+        row.states.into(),
+        row.transitions.into(),
+        row.reference_states.into(),
+        row.cpu_seconds.into(),
+        row.memory_bytes.into(),
+        row.unshared_labels.map(|counts| counts.only_in_reference).into(),
+        row.unshared_labels.map(|counts| counts.only_in_model).into(),
+        learned.map(to_json).transpose()?.into(),
+        learned.map(|learned| learned.correct).into(),
+        id.into(),
+    ])
+}
+
+fn from_row(row: &Record) -> Result<Row> {
+    let interval = |low: &str, high: &str| -> Result<Option<Interval>> {
+        let ends = Option::zip(row.get(low)?, row.get(high)?);
+        Ok(ends.map(|(low, high)| Interval { low, high }))
+    };
+    let result = match variant(row.get("outcome")?)? {
+        Outcome::Scored => Ok(Score {
+            precision: row.get("precision")?,
+            recall: row.get("recall")?,
+            f1: row.get("f1")?,
+            exact: row.get("exact")?,
+            precision_interval: interval("precision_low", "precision_high")?,
+            recall_interval: interval("recall_low", "recall_high")?,
+        }),
+        outcome => Err(Failure { outcome, detail: row.get("detail")? }),
+    };
+    Ok(Row {
+        trial: row.count("trial")?,
+        measure: row.count("measure")?,
+        result,
+        states: row.optional_count("states")?,
+        transitions: row.optional_count("transitions")?,
+        reference_states: row.optional_count("reference_states")?,
+        cpu_seconds: row.get("cpu_seconds")?,
+        memory_bytes: row.optional_count("memory_bytes")?,
+        unshared_labels: LabelCounts::from_columns(
+            row.optional_count("labels_only_in_reference")?,
+            row.optional_count("labels_only_in_model")?,
+        ),
+        learned: match row.get::<Option<String>>("learned")? {
+            Some(_) => from_json(row, "learned")?,
+            None => None,
+        },
+    })
+}
