@@ -40,7 +40,7 @@ pub(super) struct Replay {
 impl Replay {
     pub fn execute(self) -> Result {
         let bundle = read_bundle(&self.bundle)?;
-        let plan = Plan::with_own(
+        let plan = Plan::with_inputs(
             bundle.plan.spec().clone(),
             self.systems(&bundle)?,
             self.miners(&bundle)?,

@@ -46,7 +46,7 @@ pub(super) fn plan_with_files(
         systems.push(system);
         contents.push(json);
     }
-    Ok((Plan::with_own(spec, systems, own_miners)?.probed()?, contents))
+    Ok((Plan::with_inputs(spec, systems, own_miners)?.probed()?, contents))
 }
 
 /// An automaton, program or log, in our own JSON.

@@ -109,9 +109,9 @@ fn a_new_version_keeps_the_manifest_unless_it_brings_its_own() {
         .expect(200, "k=7");
 
     let own = "parameters.k = { default = 9 }";
-    let with_own = form.set("files:m", "\x7fELF 3").set("files:miner.toml", own);
-    followed(&server, &with_own.send()).expect(200, "k=9");
-    with_own.set("manifest", "traces = 'csv'").send().expect(422, "there are two files");
+    let with_inputs = form.set("files:m", "\x7fELF 3").set("files:miner.toml", own);
+    followed(&server, &with_inputs.send()).expect(200, "k=9");
+    with_inputs.set("manifest", "traces = 'csv'").send().expect(422, "there are two files");
 
     let zipped = zip(&[("tool/m", "\x7fELF 4"), ("tool/miner.toml", own)]);
     let unedited = ["manifest", "earlier_manifest"].map(|name| (name, MANIFEST.as_bytes()));

@@ -110,7 +110,7 @@ impl Index {
     pub fn plan(&self) -> Result<Plan, Diagnostic> {
         let systems = self.systems.iter().cloned().map(Supplied::described).collect();
         let miners = self.miners.iter().cloned().map(External::described).collect();
-        Plan::with_own(self.spec.clone(), systems, miners)
+        Plan::with_inputs(self.spec.clone(), systems, miners)
     }
 }
 

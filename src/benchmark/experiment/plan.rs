@@ -67,11 +67,11 @@ impl Plan {
 
     /// `systems` are what the entries of the spec's `systems` stand for.
     pub fn with_systems(spec: Spec, systems: Vec<Supplied>) -> Result<Self, Diagnostic> {
-        Self::with_own(spec, systems, Vec::new())
+        Self::with_inputs(spec, systems, Vec::new())
     }
 
     /// As [`Plan::with_systems`], for a spec that names `own_miners` too.
-    pub fn with_own(
+    pub fn with_inputs(
         mut spec: Spec,
         systems: Vec<Supplied>,
         own_miners: Vec<External>,

@@ -139,7 +139,7 @@ impl App {
         let check = move || {
             let names = outline.systems().map(|info| info.name.as_str());
             let systems = Supplied::all_from_json(names.zip(&contents))?;
-            let plan = Plan::with_own(outline.spec().clone(), systems, miners)?;
+            let plan = Plan::with_inputs(outline.spec().clone(), systems, miners)?;
             Ok(Checked { plan, contents, other_bytes: bytes })
         };
         let checked = self.compute(check).await?.map_err(in_bundle)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::programs::cannot_repeat;
 use super::{App, AppError, Experiment, Page, Result, Status};
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::benchmark::experiment::{Makings, Plan, Spec, Supplied};
+use crate::benchmark::experiment::{Plan, PlanInputs, Spec, Supplied};
 use crate::processes::external::{External, MinerInfo};
 use crate::server::store::{NewExperiment, NewReplay};
 
@@ -169,7 +169,7 @@ impl App {
                 return Err(AppError::Conflict(cause));
             }
         }
-        let Makings { spec, systems, miners } = self.store.makings(&experiment).await?;
+        let PlanInputs { spec, systems, miners } = self.store.plan_inputs(&experiment).await?;
         let (mut described, mut other_bytes) = (Vec::new(), 0);
         for (MinerInfo { written, version, .. }, zip) in miners {
             if !self.is_offered(&version).await? {
@@ -184,7 +184,7 @@ impl App {
                 Supplied::all_from_json(systems.iter().map(|(name, json)| (&**name, json)))?;
             let contents = systems.into_iter().map(|(_, json)| json).collect();
             Ok::<_, Diagnostic>(Checked {
-                plan: Plan::with_own(spec, loaded, described)?,
+                plan: Plan::with_inputs(spec, loaded, described)?,
                 contents,
                 other_bytes,
             })
@@ -198,6 +198,6 @@ impl App {
         let items = self.items_of(&spec).await?;
         let systems = items.iter().map(|item| Supplied::described(item.info())).collect();
         let miners = self.miners_of(&spec).await?.described();
-        Ok(Plan::with_own(spec, systems, miners)?)
+        Ok(Plan::with_inputs(spec, systems, miners)?)
     }
 }

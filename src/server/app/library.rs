@@ -193,7 +193,7 @@ impl App {
         }
         let check = move || {
             let names = items.iter().map(|item| item.name.as_str());
-            let plan = Plan::with_own(
+            let plan = Plan::with_inputs(
                 spec,
                 Supplied::all_from_json(names.zip(&contents))?,
                 miners.described(),

@@ -3,7 +3,7 @@
 use super::{App, AppError, Experiment, Result};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{
-    Examination, Failure, Makings, Outcome, Plan, Rebuilt, Rerun, Row, Supplied, Trial, examine,
+    Examination, Failure, Outcome, Plan, PlanInputs, Rebuilt, Rerun, Row, Supplied, Trial, examine,
     rebuild, rerun,
 };
 use crate::processes::external::{External, Host, MinerInfo};
@@ -125,18 +125,18 @@ impl Detail {
 
 /// A plan in which no uploaded program can run but `program`.
 fn plan_with(
-    makings: Makings,
+    plan_inputs: PlanInputs,
     program: Option<&MinerInfo>,
     host: &Host,
 ) -> std::result::Result<Plan, Diagnostic> {
-    let systems = makings.systems.iter().map(|(name, json)| (name.as_str(), json));
+    let systems = plan_inputs.systems.iter().map(|(name, json)| (name.as_str(), json));
     let systems = Supplied::all_from_json(systems)?;
     let load = |(info, zip): (MinerInfo, _)| match program {
         Some(wanted) if wanted.written == info.written => host.load_zip(info, zip),
         _ => Ok(External::described(info)),
     };
-    let miners = makings.miners.into_iter().map(load).collect::<std::result::Result<_, _>>()?;
-    Plan::with_own(makings.spec, systems, miners)
+    let miners = plan_inputs.miners.into_iter().map(load).collect::<std::result::Result<_, _>>()?;
+    Plan::with_inputs(plan_inputs.spec, systems, miners)
 }
 
 impl App {
@@ -162,10 +162,10 @@ impl App {
         // A learner's system is made again only with its run.
         let needs_run = wanted == Wanted::Everything || outline.has_learners();
         let program = own.filter(|_| needs_run && obstacle.is_none());
-        let makings = self.store.makings(&experiment).await?;
+        let plan_inputs = self.store.plan_inputs(&experiment).await?;
         let host = self.host.clone();
         self.compute_mining(program.is_some(), move || {
-            let plan = plan_with(makings, program.as_ref(), &host)
+            let plan = plan_with(plan_inputs, program.as_ref(), &host)
                 .map_err(|error| AppError::Internal(error.to_string()))?;
             Ok(Detail::remade(experiment, plan, rows, obstacle))
         })

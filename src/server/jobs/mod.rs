@@ -304,12 +304,12 @@ impl Jobs {
                          must not be mixed with this one's; run it again";
             return self.fail(id, cause).await;
         }
-        let (makings, host) = (self.store.makings(&experiment).await?, self.host.clone());
+        let (plan_inputs, host) = (self.store.plan_inputs(&experiment).await?, self.host.clone());
         let is_remote = matches!(self.executor, Executor::Workers(_));
         let load = move || {
-            let parcel = is_remote.then(|| Parcel::pack(makings.clone())).transpose();
+            let parcel = is_remote.then(|| Parcel::pack(plan_inputs.clone())).transpose();
             let parcel = parcel.map_err(|error| error.to_string())?.map(Arc::new);
-            let plan = makings.into_plan(&host).map_err(|error| error.to_string())?;
+            let plan = plan_inputs.into_plan(&host).map_err(|error| error.to_string())?;
             plan.own_miners().iter().find_map(External::obstacle).map_or(Ok(()), Err)?;
             Ok::<_, String>(Work {
                 experiment: waiting,

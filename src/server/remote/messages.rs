@@ -57,7 +57,7 @@ impl std::fmt::Display for Build {
 pub(super) struct Task {
     pub build: Build,
     pub ticket: Ticket,
-    /// The file that lists the experiment's makings.
+    /// The file that lists the experiment's plan_inputs.
     pub parcel: FileName,
     pub chunk: Range<u64>,
 }

@@ -1,4 +1,4 @@
-//! An experiment's makings, as files that a worker fetches by their hashes.
+//! An experiment's plan_inputs, as files that a worker fetches by their hashes.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::broker::{Broker, Topic};
 use super::messages::{FileName, FileRequest, decode, encode};
 use super::{Result, locked};
-use crate::benchmark::experiment::{Makings, Spec};
+use crate::benchmark::experiment::{PlanInputs, Spec};
 use crate::processes::external::MinerInfo;
 
 #[derive(Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct Parcel {
 
 impl Parcel {
     /// It is heavy work.
-    pub fn pack(Makings { spec, systems, miners }: Makings) -> Result<Self> {
+    pub fn pack(PlanInputs { spec, systems, miners }: PlanInputs) -> Result<Self> {
         let mut files = HashMap::new();
         let mut add = |bytes: Vec<u8>| {
             let name = name_of(&bytes);
@@ -51,16 +51,17 @@ impl Parcel {
         locked(&self.stranded_since).get_or_insert_with(Instant::now).elapsed()
     }
 
-    pub(super) async fn fetch(broker: &Broker, listing: &FileName) -> Result<Makings> {
+    pub(super) async fn fetch(broker: &Broker, listing: &FileName) -> Result<PlanInputs> {
         let listing: Listing = decode(&fetch_file(broker, listing).await?)?;
-        let mut makings = Makings { spec: listing.spec, systems: Vec::new(), miners: Vec::new() };
+        let mut plan_inputs =
+            PlanInputs { spec: listing.spec, systems: Vec::new(), miners: Vec::new() };
         for (name, file) in listing.systems {
-            makings.systems.push((name, String::from_utf8(fetch_file(broker, &file).await?)?));
+            plan_inputs.systems.push((name, String::from_utf8(fetch_file(broker, &file).await?)?));
         }
         for (info, file) in listing.miners {
-            makings.miners.push((info, fetch_file(broker, &file).await?));
+            plan_inputs.miners.push((info, fetch_file(broker, &file).await?));
         }
-        Ok(makings)
+        Ok(plan_inputs)
     }
 }
 

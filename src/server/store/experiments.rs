@@ -13,7 +13,7 @@ use super::{
     NewReplay, Ownership, Result, Store, Stored, Work, from_json, now, time, to_json, unreadable,
     variant,
 };
-use crate::benchmark::experiment::{Makings, Plan, Spec, Supplied, SystemInfo, Versions};
+use crate::benchmark::experiment::{Plan, PlanInputs, Spec, Supplied, SystemInfo, Versions};
 use crate::processes::external::{External, MinerInfo};
 
 /// Where an experiment stands. It is `done` even if some of its trials failed.
@@ -100,7 +100,7 @@ impl Experiment {
     pub fn plan(&self) -> Result<Plan> {
         let systems = self.systems.iter().cloned().map(Supplied::described).collect();
         let miners = self.miners.iter().cloned().map(External::described).collect();
-        Plan::with_own(self.spec.clone(), systems, miners).map_err(unreadable)
+        Plan::with_inputs(self.spec.clone(), systems, miners).map_err(unreadable)
     }
 }
 
@@ -143,7 +143,7 @@ impl Store {
     }
 
     /// All that it takes to run an experiment.
-    pub async fn makings(&self, experiment: &Experiment) -> Result<Makings> {
+    pub async fn plan_inputs(&self, experiment: &Experiment) -> Result<PlanInputs> {
         let mut systems = Vec::new();
         for SystemInfo { name, hash, .. } in &experiment.systems {
             let json =
@@ -151,7 +151,7 @@ impl Store {
             systems.push((name.clone(), json));
         }
         let miners = self.packed(&experiment.miners).await?;
-        Ok(Makings { spec: experiment.spec.clone(), systems, miners })
+        Ok(PlanInputs { spec: experiment.spec.clone(), systems, miners })
     }
 
     /// Oldest first.

@@ -5,7 +5,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::processes::external::{Host, MinerInfo};
 
 #[derive(Clone, Debug)]
-pub struct Makings {
+pub struct PlanInputs {
     pub spec: Spec,
     /// The name and JSON of each system.
     pub systems: Vec<(String, String)>,
@@ -13,12 +13,12 @@ pub struct Makings {
     pub miners: Vec<(MinerInfo, Vec<u8>)>,
 }
 
-impl Makings {
+impl PlanInputs {
     /// Loads its systems and miners, which can be heavy.
     pub fn into_plan(self, host: &Host) -> Result<Plan, Diagnostic> {
         let systems =
             Supplied::all_from_json(self.systems.iter().map(|(name, json)| (name.as_str(), json)))?;
         let miners = self.miners.into_iter().map(|(info, zip)| host.load_zip(info, zip));
-        Plan::with_own(self.spec, systems, miners.collect::<Result<_, _>>()?)
+        Plan::with_inputs(self.spec, systems, miners.collect::<Result<_, _>>()?)
     }
 }
