@@ -94,14 +94,14 @@ fn a_date_that_could_change_the_order_is_not_guessed() {
     reads(file, &[("dates", "month-first")], "+a,b", &[GUESSED]);
     reads(file, &[("dates", "day-first")], "+b,a", &[GUESSED, "sorted"]);
     reads(format!("{file}1,c,01/13/2025\n"), &[], "+a,b,c", &[GUESSED]);
-    refused(format!("{file}1,c,01/13/2025\n1,d,13/01/2025\n"), &[], &["line 5", "does not exist"]);
+    refused(format!("{file}1,c,01/13/2025\n1,d,13/01/2025\n"), &[], &["line 5", "does not fit"]);
 }
 
 #[test]
 fn damaged_rows_name_their_line() {
     for (row, cause) in [
         ("7,shut,soon", "`soon` is not a date"),
-        ("7,shut,17", "not of the kind"),
+        ("7,shut,17", "does not fit the format of the times above it"),
         (",shut,2024-03-01", "has no case"),
         ("7,shut, twice,2024-03-01", "has 4 cells"),
         ("7,\"shut,2024-03-01\n7,open,2024-03-02", "never closed"),

@@ -4,6 +4,7 @@ mod commands;
 mod event_logs;
 mod limits;
 mod models;
+mod times;
 mod traces;
 
 use minerbench::Words;

@@ -1,65 +1,48 @@
 //! Putting the events of each case in the order of their times.
 
 use std::cmp::Ordering;
-use std::mem::discriminant;
 
-use super::timestamp::Timestamp;
-use crate::base::diagnostic::{Diagnostic, counted};
+use super::timestamp::{HOUR, TimeCell, Timeline};
+use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::Symbol;
 use crate::models::formats::DateOrder;
+
+/// The most by which two time zones differ.
+const ZONE_SPREAD: i128 = 26 * HOUR;
 
 #[derive(Clone, Copy)]
 pub(super) struct Event {
     pub symbol: Symbol,
-    pub time: Option<Timestamp>,
-    pub line: usize,
+    /// The place of its time among the cells of that column.
+    pub time: Option<usize>,
 }
 
 /// The labels of each case. An unclear order of day and month matters only if it changes them.
 pub(super) fn in_order(
     cases: &[Vec<Event>],
+    cells: &[TimeCell],
     chosen: Option<DateOrder>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Vec<Symbol>>, Diagnostic> {
-    let times = || cases.iter().flatten().filter_map(|event| Some((event.time?, event.line)));
-    let fault = |message: String, line| Err(Diagnostic::new(message).on_line(line));
-    if let Some((first, first_line)) = times().next()
-        && let Some((_, line)) =
-            times().find(|(time, _)| discriminant(time) != discriminant(&first))
-    {
-        let advice = "set the option `time` to `none` to keep the order of the rows";
-        return fault(format!("this time is not of the kind on line {first_line}; {advice}"), line);
-    }
-    let all = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
-    let mut orders = chosen.map_or(all.to_vec(), |order| vec![order]);
-    let mut unclear_line = None;
-    for (time, line) in times() {
-        orders.retain(|&order| time.key(order).is_some());
-        let Some(&first) = orders.first() else {
-            let source = if chosen.is_some() { "the option `dates`" } else { "the other dates" };
-            return fault(format!("this date does not exist in the order given by {source}"), line);
-        };
-        if orders.iter().any(|&order| time.key(order) != time.key(first)) {
-            unclear_line.get_or_insert(line);
-        }
-    }
-    let traces = sorted(cases, orders[0]);
-    if let Some(line) = unclear_line
-        && orders[1..].iter().any(|&order| sorted(cases, order) != traces)
-    {
+    let timelines = Timeline::all(cells, chosen)?;
+    let timeline = &timelines[0];
+    let traces = sorted(cases, timeline);
+    if let Some(rival) = timelines[1..].iter().find(|rival| sorted(cases, rival) != traces) {
+        let unclear = timeline.times.iter().zip(&rival.times).position(|(one, other)| one != other);
         let message = "this date can be read in several ways, which order the events differently; \
                        set the option `dates` to `day-first`, `month-first` or `year-first`";
-        return fault(message.to_owned(), line);
+        return Err(Diagnostic::new(message).on_line(cells[unclear.unwrap_or(0)].line));
     }
+    cases.iter().try_for_each(|case| check_zones(case, cells, timeline))?;
     let is_moved = |(case, trace): &(&Vec<Event>, &Vec<Symbol>)| {
         !case.iter().map(|event| &event.symbol).eq(trace.iter())
     };
     let moved = cases.iter().zip(&traces).filter(is_moved).count();
     // In a log that runs backwards, it is the case that passes midnight that seems in order.
     if moved > 0 {
-        cases.iter().try_for_each(|case| check_wraps(case))?;
+        cases.iter().try_for_each(|case| check_wraps(case, cells, timeline))?;
     }
-    if Direction::of(&keyed(cases, orders[0])) == Direction::Unclear {
+    if Direction::of(&keyed(cases, timeline)) == Direction::Unclear {
         let warning = "times fall in a few cases and rise in none; events with one time kept the \
                        order of their rows, so reverse the file if it starts with the newest";
         warnings.push(warning.to_owned());
@@ -74,16 +57,40 @@ pub(super) fn in_order(
     Ok(traces)
 }
 
-fn check_wraps(case: &[Event]) -> Result<(), Diagnostic> {
-    let timed = Vec::from_iter(case.iter().filter_map(|it| Some((it.time?, it.line))));
-    for step in timed.windows(2) {
-        let [(from, before), (to, line)] = [step[0], step[1]];
-        if let Some(lacking) = from.may_wrap_to(to) {
+/// Refuses a step that may have passed midnight or New Year.
+fn check_wraps(case: &[Event], cells: &[TimeCell], timeline: &Timeline) -> Result<(), Diagnostic> {
+    let Some((lacking, period)) = timeline.cycle() else { return Ok(()) };
+    let timed = Vec::from_iter(case.iter().filter_map(|event| event.time));
+    for &[from, to] in timed.array_windows() {
+        if (timeline.times[from].key - timeline.times[to].key).abs() > period / 2 {
             let message = format!(
-                "with no {lacking}, this time could be before or after that on line {before}; \
-                 add the {lacking}, or set the option `time` to `none` to keep the order of the rows"
+                "with no {lacking}, this time could be before or after that on line {}; \
+                 add the {lacking}, or set the option `time` to `none` to keep the order of the rows",
+                cells[from].line
             );
-            return Err(Diagnostic::new(message).on_line(line));
+            return Err(Diagnostic::new(message).on_line(cells[to].line));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses two times whose order depends on an offset that the file does not give.
+fn check_zones(case: &[Event], cells: &[TimeCell], timeline: &Timeline) -> Result<(), Diagnostic> {
+    let times = &timeline.times;
+    let mut timed = Vec::from_iter(case.iter().filter_map(|event| event.time));
+    timed.retain(|&cell| times[cell].zone.is_some());
+    timed.sort_by_key(|&cell| times[cell].key);
+    for &[from, to] in timed.array_windows() {
+        if times[from].zone != times[to].zone && times[to].key - times[from].key <= ZONE_SPREAD {
+            let message = format!(
+                "{} could be before or after {} on line {}, as their time zones differ; give both \
+                 an offset such as `+01:00`, or set the option `time` to `none` to keep the order \
+                 of the rows",
+                quoted(&cells[to].text),
+                quoted(&cells[from].text),
+                cells[from].line
+            );
+            return Err(Diagnostic::new(message).on_line(cells[to].line));
         }
     }
     Ok(())
@@ -92,10 +99,10 @@ fn check_wraps(case: &[Event]) -> Result<(), Diagnostic> {
 /// A case's events, each with what to sort it by.
 type Keyed = Vec<(Option<i128>, Symbol)>;
 
-fn keyed(cases: &[Vec<Event>], order: DateOrder) -> Vec<Keyed> {
+fn keyed(cases: &[Vec<Event>], timeline: &Timeline) -> Vec<Keyed> {
     let keyed = |case: &Vec<Event>| {
         // An event with no time stays next to the one before it.
-        let key = |event: &Event| event.time?.key(order);
+        let key = |event: &Event| Some(timeline.times[event.time?].key);
         let mut last = case.iter().find_map(key);
         let keys = case.iter().map(|event| {
             last = key(event).or(last);
@@ -128,8 +135,8 @@ impl Direction {
     }
 }
 
-fn sorted(cases: &[Vec<Event>], order: DateOrder) -> Vec<Vec<Symbol>> {
-    let cases = keyed(cases, order);
+fn sorted(cases: &[Vec<Event>], timeline: &Timeline) -> Vec<Vec<Symbol>> {
+    let cases = keyed(cases, timeline);
     let direction = Direction::of(&cases);
     let sort = |mut case: Keyed| {
         // Where the newest row comes first, so does the later of two with one time.

@@ -6,8 +6,8 @@ use super::chronology::{Event, in_order};
 use super::columns::Columns;
 use super::event_log::Labeller;
 use super::table::{Row, Table, rows};
-use super::timestamp::Timestamp;
-use crate::base::diagnostic::{Diagnostic, counted, quoted};
+use super::timestamp::TimeCell;
+use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{TraceSet, Words};
 use crate::models::formats::ReadOptions;
 
@@ -65,6 +65,7 @@ pub(crate) fn read(
     let has_header = has_header(&table, &columns, warnings);
     let mut labeller = Labeller::new(options);
     let (mut numbers, mut cases) = (HashMap::new(), Vec::<Vec<Event>>::new());
+    let mut times = Vec::new();
     let [mut headers, mut nameless, mut short, mut timeless, mut joined] = <[Tally; 5]>::default();
     for row in rows(text, table.delimiter).skip(table.titles + usize::from(has_header)) {
         let row = row?;
@@ -87,14 +88,17 @@ pub(crate) fn read(
         {
             joined.add(row.line);
         }
-        let time = row.time(&columns)?;
+        let time = row.time(&columns).map(|cell| {
+            times.push(cell);
+            times.len() - 1
+        });
         if time.is_none() && !columns.time.is_empty() {
             timeless.add(row.line);
         }
         let case = *numbers.entry(case.to_owned()).or_insert(cases.len());
         cases.resize_with(cases.len().max(case + 1), Vec::new);
         let symbol = labeller.label(activity, columns.lifecycle.map_or("", |c| row.cell(c)));
-        cases[case].extend(symbol.map(|symbol| Event { symbol, time, line: row.line }));
+        cases[case].extend(symbol.map(|symbol| Event { symbol, time }));
     }
     if cases.is_empty() {
         return Err(Diagnostic::new("no row below the header has an activity").on_line(header_line));
@@ -106,7 +110,8 @@ pub(crate) fn read(
     timeless.report("left in place", "with no time", warnings);
     labeller.report(warnings);
     let mut words = Words::default();
-    in_order(&cases, options.dates, warnings)?.into_iter().for_each(|trace| words.push(trace));
+    let traces = in_order(&cases, &times, options.dates, warnings)?;
+    traces.into_iter().for_each(|trace| words.push(trace));
     Ok(TraceSet::observed(words, &labeller.alphabet))
 }
 
@@ -152,19 +157,9 @@ impl Row {
         }
     }
 
-    fn time(&self, columns: &Columns) -> Result<Option<Timestamp>, Diagnostic> {
+    fn time(&self, columns: &Columns) -> Option<TimeCell> {
         let is_given = |cell: &&str| !NO_TIME.iter().any(|none| none.eq_ignore_ascii_case(cell));
         let parts: Vec<_> = columns.time.iter().map(|&c| self.cell(c)).filter(is_given).collect();
-        if parts.is_empty() {
-            return Ok(None);
-        }
-        let text = parts.join(" ");
-        Timestamp::parse(&text).map(Some).ok_or_else(|| {
-            self.fault(format!(
-                "{} is not a date or time; set the option `time` to another column, \
-                 or to `none` to keep the order of the rows",
-                quoted(&text)
-            ))
-        })
+        (!parts.is_empty()).then(|| TimeCell { text: parts.join(" ").into(), line: self.line })
     }
 }

@@ -1,123 +1,307 @@
-//! Dates and times as people and spreadsheets spell them. They serve only to order events.
+//! Columns of dates and times, as people and programs spell them. They serve only to order events.
+//!
+//! A whole column has one [`Format`]. Only the time of day may be spelled differently from row to
+//! row, because programs leave out seconds, fractions and offsets that are zero.
 
-use std::sync::LazyLock;
+use jiff::civil::{DateTime, Time};
+use jiff::fmt::strtime::BrokenDownTime;
 
-use jiff::civil::Date;
-use regex::{Captures, Regex};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::models::formats::DateOrder::{self, DayFirst, MonthFirst, YearFirst};
 
-use crate::models::formats::DateOrder;
+const SECOND: i128 = 1_000_000_000;
+pub(super) const HOUR: i128 = 3600 * SECOND;
+/// Stands in where a log leaves the year out, since it has every day.
+const LEAP_YEAR: i16 = 2000;
 
-const SECOND: i64 = 1_000_000_000;
-const DAY: i64 = 86_400 * SECOND;
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-const WEEKDAYS: [&str; 7] =
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-const FILLERS: [&str; 7] = ["t", "at", "of", "st", "nd", "rd", "th"];
-/// Hours ahead of UTC.
-const ZONES: [(&str, i64); 14] = [
-    ("z", 0),
-    ("utc", 0),
-    ("gmt", 0),
-    ("bst", 1),
-    ("cet", 1),
-    ("cest", 2),
-    ("edt", -4),
-    ("est", -5),
-    ("cdt", -5),
-    ("cst", -6),
-    ("mdt", -6),
-    ("mst", -7),
-    ("pdt", -7),
-    ("pst", -8),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Timestamp {
-    /// A count of anything, in billionths.
-    Number(i128),
-    /// Nanoseconds since midnight, on no day in particular.
-    Clock(i64),
-    /// Nanoseconds since the start of no year in particular, as in system logs.
-    Yearless(i128),
-    /// The day under each [`DateOrder`] that gives a real one, and nanoseconds since its start.
-    Dated([Option<i32>; 3], i64),
+/// A way to write a column. A list of `strptime` patterns holds the spellings of one format.
+#[derive(Clone, Copy)]
+enum Format {
+    /// A count of anything.
+    Number,
+    /// A time on no day in particular.
+    Clock,
+    /// A date that can be read in one way only.
+    Date(&'static [&'static str]),
+    /// A date of three numbers, which another order may fit too.
+    Ordered(DateOrder, &'static str),
+    /// A date as in system logs.
+    Yearless(&'static [&'static str]),
 }
 
-impl Timestamp {
-    pub fn parse(text: &str) -> Option<Self> {
-        if let Some(number) = number(text).or_else(|| scientific(text)) {
-            return Some(Self::Number(number));
-        }
-        let text = text.to_lowercase();
-        let found = clock_in(&text);
-        // A zone's name after an offset only repeats it.
-        let has_offset = found.as_ref().is_some_and(|found| found.get(6).is_some());
-        let (rest, mut nanoseconds) = match found {
-            Some(found) => {
-                let whole = found.get(0)?;
-                (format!("{} {}", &text[..whole.start()], &text[whole.end()..]), clock(&found)?)
+/// Of those that fit a column, the first is taken. September is often shortened to `Sept`.
+const FORMATS: &[Format] = &[
+    Format::Number,
+    Format::Clock,
+    Format::Date(&["%Y-%m-%d"]),
+    Format::Date(&["%Y/%m/%d"]),
+    Format::Date(&["%Y.%m.%d.", "%Y.%m.%d"]),
+    Format::Date(&["%Y%m%d"]),
+    Format::Ordered(DayFirst, "%d/%m/%Y"),
+    Format::Ordered(DayFirst, "%d.%m.%Y"),
+    Format::Ordered(DayFirst, "%d-%m-%Y"),
+    Format::Ordered(DayFirst, "%d/%m/%y"),
+    Format::Ordered(DayFirst, "%d.%m.%y"),
+    Format::Ordered(DayFirst, "%d-%m-%y"),
+    Format::Ordered(MonthFirst, "%m/%d/%Y"),
+    Format::Ordered(MonthFirst, "%m.%d.%Y"),
+    Format::Ordered(MonthFirst, "%m-%d-%Y"),
+    Format::Ordered(MonthFirst, "%m/%d/%y"),
+    Format::Ordered(MonthFirst, "%m.%d.%y"),
+    Format::Ordered(MonthFirst, "%m-%d-%y"),
+    Format::Ordered(YearFirst, "%y/%m/%d"),
+    Format::Ordered(YearFirst, "%y.%m.%d"),
+    Format::Ordered(YearFirst, "%y-%m-%d"),
+    Format::Date(&["%d %b %Y", "%d %B %Y", "%d %bT %Y", "%d %b, %Y", "%d %B, %Y"]),
+    Format::Date(&["%d. %b %Y", "%d. %B %Y"]),
+    Format::Date(&["%dTH %B %Y", "%dST %B %Y", "%dND %B %Y", "%dRD %B %Y"]),
+    Format::Date(&["%d-%b-%Y", "%d-%B-%Y", "%d-%bT-%Y"]),
+    Format::Date(&["%d/%b/%Y"]),
+    Format::Date(&["%d %b %y"]),
+    Format::Date(&["%d-%b-%y", "%d-%bT-%y"]),
+    Format::Date(&["%d/%b/%y"]),
+    Format::Date(&["%Y-%b-%d"]),
+    Format::Date(&["%Y %b %d", "%Y %B %d"]),
+    Format::Date(&["%b %d, %Y", "%B %d, %Y", "%b. %d, %Y", "%bT %d, %Y", "%bT. %d, %Y"]),
+    Format::Date(&["%b %d %Y", "%B %d %Y"]),
+    Format::Date(&["%b-%d-%Y"]),
+    Format::Date(&["%B %dTH, %Y", "%B %dST, %Y", "%B %dND, %Y", "%B %dRD, %Y"]),
+    Format::Date(&["%B %dTH %Y", "%B %dST %Y", "%B %dND %Y", "%B %dRD %Y"]),
+    // Its year follows the time of day.
+    Format::Date(&["%b %d"]),
+    Format::Yearless(&["%b %d", "%B %d"]),
+    Format::Yearless(&["%d %b", "%d %B"]),
+    Format::Yearless(&["%d-%b"]),
+];
+
+const WEEKDAYS: &[&str] = &["%A", "%a"];
+
+/// The first that fits is taken, so none comes after one that fits its start.
+const CLOCKS: &[&str] = &[
+    "%I:%M:%S%.f %p",
+    "%I:%M %p",
+    "%H:%M:%S,%f",
+    "%H:%M:%S%.f",
+    "%H:%M",
+    "%I.%M.%S%.f %p",
+    "%I.%M %p",
+    "%H.%M.%S,%f",
+    "%H.%M.%S%.f",
+    "%H.%M",
+];
+/// ISO 8601's times without colons, which are known by the `T` before them.
+const COMPACT_CLOCKS: &[&str] = &["T%H%M%S%.f", "T%H%M"];
+
+/// What may follow the time of day, once `Z`, `UTC` or `GMT` is taken away.
+const ENDINGS: &[&str] = &[
+    "",
+    " %:::z",
+    " %z",
+    " %Q",
+    " %z %Q",
+    " %:::z %Q",
+    " %:::z[%Q]",
+    "[%Q]",
+    " %z %Y",
+    " %Y",
+    " %Y %z",
+    " %Q %Y",
+];
+
+/// What a time says about its time zone.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Zone {
+    Unstated,
+    /// It gives its offset, and so has been moved to UTC.
+    Known,
+    /// Names such as `CST` stand for several offsets, so the time is left as it is.
+    Named(Box<str>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Timestamp {
+    /// What to sort by, in nanoseconds or billionths.
+    pub key: i128,
+    /// `None` if there is no time of day.
+    pub zone: Option<Zone>,
+}
+
+/// The text of a time, and the line that it is on.
+pub(super) struct TimeCell {
+    pub text: Box<str>,
+    pub line: usize,
+}
+
+/// The times of a column, read in one format.
+pub(super) struct Timeline {
+    format: Format,
+    /// One for each cell.
+    pub times: Vec<Timestamp>,
+}
+
+impl Timeline {
+    /// The column in each format that fits it. There is at least one, and there are several only
+    /// if the order of day, month and year is unclear.
+    pub fn all(cells: &[TimeCell], chosen: Option<DateOrder>) -> Result<Vec<Self>, Diagnostic> {
+        let mut fitting = Vec::new();
+        let mut most_read = 0;
+        for &format in FORMATS.iter().filter(|format| format.agrees_with(chosen)) {
+            let times = Vec::from_iter(cells.iter().map_while(|cell| format.read(&cell.text)));
+            most_read = most_read.max(times.len());
+            if times.len() == cells.len() {
+                fitting.push(Self { format, times });
+                if !matches!(format, Format::Ordered(..)) {
+                    break;
+                }
             }
-            None => (text.clone(), 0),
-        };
-        let mut month = None;
-        for word in rest.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
-            let is_short_for = |name: &&str| word.len() >= 3 && name.starts_with(word);
-            if let Some(index) = MONTHS.iter().position(is_short_for) {
-                month = Some(index as i16 + 1);
-            } else if let Some((_, hours)) = ZONES.iter().find(|(zone, _)| *zone == word) {
-                nanoseconds -= if has_offset { 0 } else { hours * 3600 * SECOND };
-            } else if !WEEKDAYS.iter().any(is_short_for) && !FILLERS.contains(&word) {
-                return None;
-            }
         }
-        let digits: Vec<_> =
-            rest.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
-        if digits.is_empty() && month.is_none() {
-            return rest.trim().is_empty().then_some(Self::Clock(nanoseconds));
+        if fitting.is_empty() {
+            return Err(misfit(&cells[most_read], &cells[0], chosen));
         }
-        let days = days(&digits, month)?;
-        let dated = days.iter().any(Option::is_some).then_some(Self::Dated(days, nanoseconds))?;
-        match digits.len() == 1 && month.is_some() {
-            true => dated.key(DateOrder::DayFirst).map(Self::Yearless),
-            false => Some(dated),
-        }
+        Ok(fitting)
     }
 
-    /// What it lacks, if a step from `self` to `next` may have passed midnight or New Year.
-    pub fn may_wrap_to(self, next: Self) -> Option<&'static str> {
-        match (self, next) {
-            (Self::Clock(from), Self::Clock(to)) if (from - to).abs() > DAY / 2 => Some("date"),
-            (Self::Yearless(from), Self::Yearless(to))
-                if (from - to).abs() > 183 * i128::from(DAY) =>
-            {
-                Some("year")
-            }
+    /// What its times lack, and the period after which they therefore start again.
+    pub fn cycle(&self) -> Option<(&'static str, i128)> {
+        match self.format {
+            Format::Clock => Some(("date", 24 * HOUR)),
+            Format::Yearless(_) => Some(("year", 366 * 24 * HOUR)),
             _ => None,
         }
     }
+}
 
-    /// A key to sort by, unless the date does not exist in this order.
-    pub fn key(self, order: DateOrder) -> Option<i128> {
-        Some(match self {
-            Self::Number(number) | Self::Yearless(number) => number,
-            Self::Clock(nanoseconds) => nanoseconds.into(),
-            Self::Dated(days, nanoseconds) => {
-                i128::from(days[order as usize]?) * i128::from(DAY) + i128::from(nanoseconds)
+/// Says why no format fits a column as far as `cell`.
+fn misfit(cell: &TimeCell, first: &TimeCell, chosen: Option<DateOrder>) -> Diagnostic {
+    let own_formats = Vec::from_iter(FORMATS.iter().filter(|it| it.read(&cell.text).is_some()));
+    let text = quoted(&cell.text);
+    let or_else = "to `none` to keep the order of the rows";
+    let message = if own_formats.is_empty() {
+        format!(
+            "{text} is not a date or time in a known format; write it like `2024-03-05 14:07`, \
+             or set the option `time` to another column, or {or_else}"
+        )
+    } else if !own_formats.iter().any(|format| format.agrees_with(chosen)) {
+        format!("{text} does not exist in the order given by the option `dates`")
+    } else {
+        format!(
+            "{text} does not fit the format of the times above it, such as {} on line {}; \
+             write them all in one way, or set the option `time` {or_else}",
+            quoted(&first.text),
+            first.line
+        )
+    };
+    Diagnostic::new(message).on_line(cell.line)
+}
+
+impl Format {
+    fn agrees_with(self, chosen: Option<DateOrder>) -> bool {
+        match (self, chosen) {
+            (Self::Ordered(order, _), Some(chosen)) => order == chosen,
+            _ => true,
+        }
+    }
+
+    fn read(self, text: &str) -> Option<Timestamp> {
+        // The patterns have capitals, ASCII spaces and no dots in `AM` and `PM`.
+        let plain = || text.to_uppercase().replace(char::is_whitespace, " ").replace(".M.", "M");
+        let dated = |patterns: &[&str], has_year| {
+            let text = plain();
+            let text = parse_start(WEEKDAYS, &text).map_or(&*text, |(_, rest)| rest);
+            let text = text.trim_start_matches([',', '.', ' ']);
+            patterns.iter().find_map(|pattern| date_and_time(pattern, text, has_year))
+        };
+        match self {
+            Self::Number => {
+                let key = number(text).or_else(|| scientific(text))?;
+                Some(Timestamp { key, zone: None })
             }
-        })
+            // With dots, it is a number or a date.
+            Self::Clock if !text.contains(':') => None,
+            Self::Clock => {
+                let time = TimeOfDay::read(&plain()).filter(|time| time.year.is_none())?;
+                Some(time.after(0))
+            }
+            Self::Date(patterns) => dated(patterns, true),
+            Self::Ordered(_, pattern) => dated(&[pattern], true),
+            Self::Yearless(patterns) => dated(patterns, false),
+        }
+    }
+}
+
+/// What the first pattern that fits the start of `text` finds, and the rest of the text.
+fn parse_start<'a>(patterns: &[&str], text: &'a str) -> Option<(BrokenDownTime, &'a str)> {
+    patterns.iter().find_map(|pattern| {
+        let (fields, length) = BrokenDownTime::parse_prefix(pattern, text).ok()?;
+        let (parsed, rest) = text.split_at_checked(length)?;
+        // `strptime` would split a number, and take `24` for the year 24.
+        let splits_number = rest.starts_with(|next: char| next.is_ascii_digit());
+        let has_short_year =
+            pattern.contains("%Y") && !parsed.contains(&format!("{:04}", fields.year()?));
+        (!splits_number && !has_short_year).then_some((fields, rest))
+    })
+}
+
+fn date_and_time(pattern: &str, text: &str, has_year: bool) -> Option<Timestamp> {
+    let (mut date, rest) = parse_start(&[pattern], text)?;
+    // In `5 Mar 14:07:30`, 14 is no year.
+    if rest.starts_with(':') && pattern.ends_with(" %y") {
+        return None;
+    }
+    let rest = rest.trim_start_matches([' ', ',', ':', '-', '_', '@']).trim_start_matches("AT ");
+    let time = if rest.is_empty() { TimeOfDay::default() } else { TimeOfDay::read(rest)? };
+    let year = match (date.year(), time.year, has_year) {
+        (Some(year), None, true) | (None, Some(year), true) => year,
+        (None, None, false) => LEAP_YEAR,
+        _ => return None,
+    };
+    date.set_year(Some(year)).ok()?;
+    let midnight = DateTime::from(date.to_date().ok()?);
+    Some(time.after(midnight.duration_since(DateTime::ZERO).as_nanos()))
+}
+
+/// A time of day, with what follows it.
+#[derive(Default)]
+struct TimeOfDay {
+    /// Counted from midnight, in UTC if the zone is known.
+    nanoseconds: i128,
+    zone: Option<Zone>,
+    year: Option<i16>,
+}
+
+impl TimeOfDay {
+    fn read(text: &str) -> Option<Self> {
+        let (clock, rest) = parse_start(CLOCKS, text.strip_prefix('T').unwrap_or(text))
+            .or_else(|| parse_start(COMPACT_CLOCKS, text))?;
+        let mut nanoseconds = clock.to_time().ok()?.duration_since(Time::midnight()).as_nanos();
+        let mut rest = rest.trim_start();
+        // After a colon, loggers count milliseconds and may not pad them: `:99` is before `:119`.
+        if let Some(digits) = rest.strip_prefix(':') {
+            rest = digits.trim_start_matches(|next: char| next.is_ascii_digit());
+            let count: i128 = digits[..digits.len() - rest.len()].parse().ok()?;
+            nanoseconds += (count < SECOND).then_some(count)?;
+        }
+        let after_utc = ["UTC", "GMT", "Z"].iter().find_map(|name| rest.trim().strip_prefix(name));
+        let rest = after_utc.unwrap_or(rest);
+        let ending =
+            ENDINGS.iter().find_map(|pattern| BrokenDownTime::parse(pattern, rest).ok())?;
+        let zone = match (ending.offset(), ending.iana_time_zone()) {
+            (Some(offset), _) => {
+                nanoseconds -= i128::from(offset.seconds()) * SECOND;
+                Zone::Known
+            }
+            _ if after_utc.is_some() => Zone::Known,
+            // This is no zone, but perhaps `PM` after an hour that cannot have it.
+            (None, Some(name)) if name.len() < 3 || name.contains('.') => return None,
+            (None, Some(name)) => Zone::Named(name.into()),
+            (None, None) => Zone::Unstated,
+        };
+        let year = ending.year();
+        year.is_none_or(|year| year >= 1000).then_some(Self { nanoseconds, zone: Some(zone), year })
+    }
+
+    fn after(self, midnight: i128) -> Timestamp {
+        Timestamp { key: midnight + self.nanoseconds, zone: self.zone }
     }
 }
 
@@ -126,127 +310,14 @@ fn number(text: &str) -> Option<i128> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
     let is_plain = fraction.bytes().all(|byte| byte.is_ascii_digit());
     let whole: i64 = whole.parse().ok().filter(|_| is_plain)?;
+    let padded = fraction.bytes().chain(std::iter::repeat(b'0')).take(9);
+    let billionths = padded.fold(0, |sum, digit| 10 * sum + i128::from(digit - b'0'));
     let sign = if text.starts_with('-') { -1 } else { 1 };
-    Some(i128::from(whole) * i128::from(SECOND) + sign * i128::from(billionths(fraction)))
+    Some(i128::from(whole) * SECOND + sign * billionths)
 }
 
 /// As pandas and spreadsheets write very small and very large numbers.
 fn scientific(text: &str) -> Option<i128> {
     let number: f64 = text.contains(['e', 'E']).then(|| text.replace(',', ".").parse().ok())??;
     (number.abs() < 1e20).then(|| (number * SECOND as f64).round() as i128)
-}
-
-fn billionths(digits: &str) -> i64 {
-    let padded = digits.bytes().chain(std::iter::repeat(b'0')).take(9);
-    padded.fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'))
-}
-
-/// A time of day with colons, or else after a date with dots or with nothing between its parts.
-fn clock_in(text: &str) -> Option<Captures<'_>> {
-    static CLOCKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [("(?:^|[^0-9])", ":"), ("[ t:]", r"\."), ("t", "")].map(|(before, between)| {
-            let time = format!("([0-9]{{1,2}}){between}([0-9]{{2}})(?:{between}([0-9]{{2}}))?");
-            let zone = r"(?: ?(?:utc|gmt)? ?([+-])([0-9]{1,2}):?([0-9]{2})?)?";
-            Regex::new(&format!(r"{before}{time}(?:[.,:]([0-9]+))?(?:\s?([ap])\.?m\.?)?{zone}"))
-                .expect("it is valid")
-        })
-    });
-    CLOCKS.iter().find_map(|clock| clock.captures(text))
-}
-
-/// Nanoseconds since midnight in UTC.
-fn clock(found: &Captures) -> Option<i64> {
-    let text = |group| found.get(group).map_or("", |part| part.as_str());
-    let [hour, minute, second, zone_hours, zone_minutes] =
-        [1, 2, 3, 7, 8].map(|group| text(group).parse::<i64>().unwrap_or(0));
-    let hour = match text(5) {
-        "" => hour,
-        _ if hour > 12 => return None,
-        "a" => hour % 12,
-        _ => hour % 12 + 12,
-    };
-    let ahead = (60 * zone_hours + zone_minutes) * if text(6) == "-" { -1 } else { 1 };
-    (hour <= 24 && minute < 60 && second <= 60)
-        .then(|| ((60 * hour + minute - ahead) * 60 + second) * SECOND + billionths(text(4)))
-}
-
-/// The day that the numbers give when read day first, month first and year first.
-fn days(digits: &[&str], month: Option<i16>) -> Option<[Option<i32>; 3]> {
-    let day = |year: &str, month: i16, day: &str| {
-        let year = match (year.len(), year.parse::<i16>().ok()?) {
-            (2, year @ ..69) => 2000 + year,
-            (2, year) => 1900 + year,
-            (4, year) => year,
-            _ => return None,
-        };
-        let date = Date::new(year, month.try_into().ok()?, day.parse().ok()?).ok()?;
-        Some(date.since(Date::ZERO).ok()?.get_days())
-    };
-    let numeric = |year, month: &str, date| day(year, month.parse().ok()?, date);
-    Some(match (digits, month) {
-        (&[all], None) if all.len() == 8 => [numeric(&all[..4], &all[4..6], &all[6..]); 3],
-        (&[year, month, date], None) if year.len() == 4 => [numeric(year, month, date); 3],
-        (&[a, b, c], None) => [numeric(c, b, a), numeric(c, a, b), numeric(a, b, c)],
-        (&[year, date], Some(month)) if year.len() == 4 => [day(year, month, date); 3],
-        (&[date, year], Some(month)) => [day(year, month, date); 3],
-        // System logs leave the year out. A leap year has every day.
-        (&[date], Some(month)) => [day("2000", month, date); 3],
-        _ => return None,
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn key(text: &str, order: DateOrder) -> Option<i128> {
-        Timestamp::parse(text)?.key(order)
-    }
-
-    #[test]
-    fn spellings_of_one_instant_agree() {
-        let expected = key("2024-03-05 14:07", DateOrder::DayFirst).unwrap();
-        for text in [
-            "2024-03-05T14:07:00.000Z",
-            "2024-03-05 15:07:00+01:00",
-            "2024/3/5 09:07 -0500",
-            "20240305T140700",
-            "05.03.2024 14:07:00,0",
-            "05-03-2024:14.07",
-            "5/3/24 2:07 PM",
-            "05/Mar/2024:14:07:00 +0000",
-            "Tuesday, March 5th, 2024 at 2:07 p.m.",
-            "Tue Mar 05 15:07:00 CET 2024",
-            "5-Mar-24 14:07",
-            "2024-03-05 15:07:00 +0100 CET",
-        ] {
-            assert_eq!(key(text, DateOrder::DayFirst), Some(expected), "{text}");
-        }
-        assert_eq!(key("3/5/2024 14:07", DateOrder::MonthFirst), Some(expected));
-        assert_eq!(key("24-03-05 14:07", DateOrder::YearFirst), Some(expected));
-    }
-
-    #[test]
-    fn neighbours_keep_their_order() {
-        for (earlier, later) in [
-            ("12:30 am", "1:00 am"),
-            ("11:59 am", "12:00 pm"),
-            ("9.25", "9,5"),
-            ("-1.5", "-1.25"),
-            ("5e-05", "0.001"),
-            ("999", "1,2E+03"),
-            ("1700000000000000001", "1700000000000000002"),
-            ("31/12/99", "1/1/00"),
-        ] {
-            let [a, b] = [earlier, later].map(|text| key(text, DateOrder::DayFirst).unwrap());
-            assert!(a < b, "{earlier}");
-        }
-    }
-
-    #[test]
-    fn what_is_no_time_is_refused() {
-        for text in ["soon", "2023-02-29", "13/13/2024", "32:10.5", "2024-03", "14:00 pm", "é"] {
-            assert_eq!(Timestamp::parse(text), None, "{text}");
-        }
-    }
 }
