@@ -1,12 +1,19 @@
 //! Character references such as `&#10;`, which spell what a format has no room for.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("&[#0-9A-Za-z]*;").expect("it is valid"));
 
 /// Turns into references the control characters, and others that are special in some format.
 pub(super) fn encode(text: &str, is_special: impl Fn(char) -> bool) -> String {
+    let mut lookalikes = REFERENCE.find_iter(text).map(|found| found.start()).peekable();
     let mut encoded = String::new();
     for (offset, character) in text.char_indices() {
-        if name(&text[offset..]).is_some() {
+        if lookalikes.next_if_eq(&offset).is_some() {
             encoded.push_str("&amp;");
         } else if is_special(character)
             || character == '\u{feff}'
@@ -20,40 +27,16 @@ pub(super) fn encode(text: &str, is_special: impl Fn(char) -> bool) -> String {
     encoded
 }
 
-pub(super) fn decode(mut text: &str) -> Cow<'_, str> {
-    if !text.contains('&') {
-        return text.into();
-    }
-    let mut decoded = String::new();
-    while let Some(offset) = text.find('&') {
-        decoded.push_str(&text[..offset]);
-        let known = name(&text[offset..]).and_then(|name| Some((entity(name)?, name.len() + 2)));
-        let (character, length) = known.unwrap_or(('&', 1));
-        decoded.push(character);
-        text = &text[offset + length..];
-    }
-    (decoded + text).into()
-}
-
-/// The name in `&name;`, if `text` starts with such a thing.
-fn name(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix('&')?;
-    let length = rest.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b == b'#').count();
-    rest[length..].starts_with(';').then(|| &rest[..length])
-}
-
-fn entity(name: &str) -> Option<char> {
-    Some(match name {
-        "amp" => '&',
-        "lt" => '<',
-        "gt" => '>',
-        "quot" => '"',
-        "apos" => '\'',
-        "nbsp" => '\u{a0}',
-        "epsilon" => 'ε',
-        _ => char::from_u32(match name.strip_prefix("#x") {
-            Some(digits) => u32::from_str_radix(digits, 16).ok()?,
-            None => name.strip_prefix('#')?.parse().ok()?,
-        })?,
+/// Resolves HTML's named references and all numeric ones. Any other `&` stays as it is.
+pub(super) fn decode(text: &str) -> Cow<'_, str> {
+    REFERENCE.replace_all(text, |found: &Captures| {
+        let reference = &found[0];
+        // HTML forbids references to control characters, but `encode` writes them.
+        let code =
+            reference.strip_prefix("&#").and_then(|it| it.trim_end_matches(';').parse().ok());
+        match code.and_then(char::from_u32) {
+            Some(character) => character.to_string(),
+            None => html_escape::decode_html_entities(reference).into_owned(),
+        }
     })
 }
