@@ -1,10 +1,13 @@
 //! Seeds and the random streams made from them.
 //!
-//! Stored experiments are rebuilt from their seeds, so these values must never change. That is
-//! why ranges come straight from ChaCha's specified output, not from a crate's sampling methods.
+//! A [`Stream`] is a generator for `rand`, and new code draws through `rand`'s ranges, shuffles and
+//! distributions. Stored experiments are rebuilt from their seeds, so no draw may ever change: add
+//! each method of `rand` that you use to the golden values below.
 
+use std::convert::Infallible;
+
+use rand::{RngExt, SeedableRng, TryRng};
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
 /// A node in a tree of seeds. Work derives its own seed from its coordinates, so its random
@@ -50,17 +53,38 @@ impl Seed {
 #[derive(Clone, Debug)]
 pub struct Stream(ChaCha8Rng);
 
+impl TryRng for Stream {
+    type Error = Infallible;
+
+    #[inline]
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.0.try_next_u32()
+    }
+
+    #[inline]
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.0.try_next_u64()
+    }
+
+    #[inline]
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes)
+    }
+}
+
+// `below`, `chance`, `shuffle` and `weighted` are our own because released results were drawn with
+// them, and rand's counterparts give other values from the same seed.
 impl Stream {
     /// Uniform in `0..bound`, up to a bias of `bound / 2^64`.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+        ((u128::from(self.random::<u64>()) * bound as u128) >> 64) as usize
     }
 
     /// Uniform in `[0, 1)`.
     #[inline]
     pub fn unit(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        self.random()
     }
 
     /// True with this probability.
@@ -77,9 +101,9 @@ impl Stream {
     /// `N` draws, uniform in `(-1, 1)` in 65,536 steps and never zero.
     #[inline]
     pub(crate) fn signed_units<const N: usize>(&mut self) -> [f32; N] {
-        let mut bytes = [[0u8; 2]; N];
-        self.0.fill_bytes(bytes.as_flattened_mut());
-        bytes.map(|pair| (f32::from(i16::from_le_bytes(pair)) + 0.5) / 32768.0)
+        let mut steps = [0i16; N];
+        self.fill(&mut steps);
+        steps.map(|step| (f32::from(step) + 0.5) / 32768.0)
     }
 
     /// An index, with a chance in proportion to its weight. Some weight must be positive.
@@ -99,6 +123,9 @@ impl Stream {
 
 #[cfg(test)]
 mod tests {
+    use rand::distr::weighted::WeightedIndex;
+    use rand::seq::{IndexedRandom, SliceRandom};
+
     use super::*;
 
     #[test]
@@ -108,6 +135,36 @@ mod tests {
             (stream.below(1000), stream.unit(), stream.signed_units::<2>()),
             (394, 0.840_778_762_071_931_1, [-0.930_404_66, -0.155_807_5])
         );
+    }
+
+    #[test]
+    fn rands_draws_keep_their_golden_values() {
+        let mut stream = Seed::new(1).stream();
+        let mut order = [0, 1, 2, 3, 4, 5, 6, 7];
+        SliceRandom::shuffle(&mut order[..], &mut stream);
+        let weights = WeightedIndex::new([1.0, 2.0, 3.0, 4.0]).unwrap();
+        let draws = format!(
+            "{order:?} {:?} {} {} {:?} {:?}",
+            order.choose(&mut stream),
+            stream.random_range(0..1_000_000_usize),
+            stream.random_range(-1.0..1.0),
+            [(); 6].map(|()| stream.random_bool(0.5)),
+            [(); 6].map(|()| stream.sample(&weights)),
+        );
+        assert_eq!(
+            draws,
+            "[3, 4, 2, 1, 0, 5, 6, 7] Some(6) 567480 -0.5589076680120137 \
+             [false, false, false, true, true, false] [2, 1, 3, 3, 3, 2]"
+        );
+    }
+
+    #[test]
+    fn a_unit_is_the_top_53_bits_of_one_word() {
+        let mut stream = Seed::new(2).stream();
+        let mut words = stream.clone();
+        for _ in 0..10_000 {
+            assert_eq!(stream.unit(), (words.random::<u64>() >> 11) as f64 / (1u64 << 53) as f64);
+        }
     }
 
     #[test]

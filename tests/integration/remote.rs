@@ -164,8 +164,7 @@ fn sqlite_refuses_writes_for_a_while() {
 fn workers_fetch_data_and_miners_and_a_chunk_that_kills_them_is_given_up() {
     let (nats, server, mut workers) = cluster(1);
     // It is larger than one message.
-    let padding: String =
-        (0..100_000).map(|_| format!("{:x}", getrandom::u64().unwrap())).collect();
+    let padding: String = (0..100_000).map(|_| format!("{:x}", rand::random::<u64>())).collect();
     let code = format!("# {padding}\n{}", include_str!("../../examples/miners/python/ktail.py"));
     server.add_miner("own.py", code);
     server.add_item("file", FILE_PROTOCOL);

@@ -1,6 +1,9 @@
 //! The expected values are those of SciPy 1.17.1, at its defaults unless a test says otherwise.
 
+use rand::RngExt;
+
 use super::*;
+use crate::base::random::Seed;
 
 #[track_caller]
 fn assert_near(actual: f64, expected: f64) {
@@ -100,11 +103,8 @@ fn the_critical_difference_matches_scipy() {
 fn the_bootstrap_is_near_scipys_and_keeps_pairs_together() {
     let values: Vec<f64> = scattered(60, 17).map(|x| (x / 16.0).powi(3)).collect();
     let columns = [values.iter().map(|value| value + 0.25).collect(), values];
-    let mut state = 1_u64;
-    let below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (((state >> 32) * bound as u64) >> 32) as usize
-    };
+    let mut stream = Seed::new(1).stream();
+    let below = |bound| stream.random_range(0..bound);
     let bootstrap = Bootstrap::of(&columns, below).unwrap();
     let Interval { low, high } = bootstrap.mean(1);
     assert!((low - 0.20138).abs() < 0.007 && (high - 0.38565).abs() < 0.007, "{low} {high}");

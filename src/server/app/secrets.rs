@@ -3,6 +3,8 @@
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use rand::TryRng;
+use rand::rngs::SysRng;
 
 use super::{AppError, Result};
 use crate::base::diagnostic::Diagnostic;
@@ -11,7 +13,7 @@ const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 8..=256;
 
 pub(super) fn random_bytes() -> Result<[u8; 32]> {
     let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes).map_err(|error| AppError::Internal(error.to_string()))?;
+    SysRng.try_fill_bytes(&mut bytes).map_err(|error| AppError::Internal(error.to_string()))?;
     Ok(bytes)
 }
 

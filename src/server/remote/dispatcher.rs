@@ -199,7 +199,7 @@ impl Dispatcher {
         chunk: &Range<u64>,
         cancellation: &Cancellation,
     ) -> Result<Ending> {
-        let ticket = getrandom::u64().map_err(|error| error.to_string())?;
+        let ticket = rand::random();
         let mut ending = self.ledger().open(ticket, parcel.clone());
         let result = async {
             let task = encode(&Task {

@@ -47,7 +47,7 @@ impl Worker {
         name: String,
         threads: NonZero<usize>,
     ) -> Result<Arc<Self>> {
-        let id = getrandom::u64().map_err(|error| error.to_string())?;
+        let id = rand::random();
         let count = u16::try_from(threads.get())?;
         Ok(Arc::new(Self {
             broker,

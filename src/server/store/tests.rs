@@ -11,7 +11,7 @@ pub(super) async fn empty() -> (TempDir, Location) {
         .map(|url| Location::from_url(&url).unwrap())
     {
         Ok(Location::Postgres(options)) => {
-            let name = format!("test_{:x}", getrandom::u64().unwrap());
+            let name = format!("test_{:x}", rand::random::<u64>());
             let pool = Pool::Postgres(sqlx::PgPool::connect_lazy_with((*options).clone()));
             sql(format!("CREATE DATABASE {name}")).run(&pool).await.unwrap();
             Location::Postgres(Box::new(options.database(&name)))

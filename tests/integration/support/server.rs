@@ -75,7 +75,7 @@ impl Drop for Server {
 
 /// Gives its URL.
 pub fn new_database(beside: &str) -> String {
-    let name = format!("test_{:x}", getrandom::u64().unwrap());
+    let name = format!("test_{:x}", rand::random::<u64>());
     psql(beside, &format!("CREATE DATABASE {name}"));
     format!("{}/{name}", beside.rsplit_once('/').unwrap().0)
 }
