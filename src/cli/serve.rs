@@ -46,6 +46,9 @@ pub(super) struct Serve {
     /// How the log on standard error is written
     #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
     log: LogFormat,
+    /// Log each request, with its status and duration
+    #[arg(long)]
+    log_requests: bool,
     #[command(flatten)]
     live: NamedFlags,
     #[command(flatten)]
@@ -60,7 +63,7 @@ fn address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
 
 impl Serve {
     pub fn execute(self) -> Result {
-        self.log.start();
+        self.log.start_with_requests(self.log_requests);
         block_on(self.serve())?
     }
 

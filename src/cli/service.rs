@@ -109,12 +109,18 @@ pub(super) enum LogFormat {
 impl LogFormat {
     /// To standard error.
     pub fn start(self) {
+        self.start_with_requests(false);
+    }
+
+    /// As [`LogFormat::start`], and with a line for each request if `logs_requests`.
+    pub fn start_with_requests(self, logs_requests: bool) {
         let stderr = std::io::stderr;
         let log = tracing_subscriber::fmt().with_writer(stderr).with_ansi(stderr().is_terminal());
         // usvg would warn of each character in a user's names that the charts' font lacks.
         let levels = Targets::new()
             .with_default(Level::WARN)
             .with_target("minerbench", Level::INFO)
+            .with_target("tower_http::trace", if logs_requests { Level::INFO } else { Level::WARN })
             .with_target("usvg", Level::ERROR);
         match self {
             Self::Text => log.finish().with(levels).init(),

@@ -15,7 +15,8 @@ pub(super) async fn serve(Path(path): Path<String>, request: HeaderMap) -> Respo
     };
     let hash: String =
         file.metadata.sha256_hash()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    let tag = format!("\"{hash}\"");
+    // The tag is weak because the file may or may not be compressed.
+    let tag = format!("W/\"{hash}\"");
     // Browsers ask each time, so that an upgrade never meets an old script.
     let headers = [
         (ETAG, tag.as_str()),

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::header::{CONTENT_SECURITY_POLICY, HOST, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
@@ -11,6 +12,7 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tower_http::csrf::{CsrfLayer, ProtectionError, ResponseForProtectionError};
+use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::error::{Problem, Result};
 use crate::base::diagnostic::quoted;
@@ -69,16 +71,17 @@ pub(super) fn same_site_only() -> CsrfLayer<impl ResponseForProtectionError<Body
     })
 }
 
-pub(super) async fn protect_response(request: Request, next: Next) -> Response {
-    let mut response = next.run(request).await;
+/// Adds the headers that every answer has, whoever made it.
+pub(super) fn with_protective_headers(mut router: Router) -> Router {
     for (name, value) in [
         (CONTENT_SECURITY_POLICY, POLICY),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (REFERRER_POLICY, "same-origin"),
     ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        let value = HeaderValue::from_static(value);
+        router = router.layer(SetResponseHeaderLayer::overriding(name, value));
     }
-    response
+    router
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ mod proxy;
 mod query;
 mod quick;
 mod refactoring;
+mod transport;
 mod upload;
 
 use axum::Router;
@@ -33,7 +34,7 @@ use menu::TOOLS;
 
 /// Every route, behind the guards.
 pub fn router(app: App, hosts: AllowedHosts) -> Router {
-    pages::router()
+    let routes = pages::router()
         .merge(api::router())
         .route("/static/{*path}", get(assets::serve))
         .with_state(app.clone())
@@ -44,5 +45,6 @@ pub fn router(app: App, hosts: AllowedHosts) -> Router {
         .layer(from_fn(error::present))
         .layer(from_fn_with_state(app, identity::identify))
         .layer(from_fn(menu::remember_path))
-        .layer(from_fn(guard::protect_response))
+        .layer(transport::compression());
+    transport::with_traces(guard::with_protective_headers(routes))
 }

@@ -106,3 +106,47 @@ fn a_server_that_is_told_to_stop_ends_well_and_logs_json() {
     assert!(output.status.success() && line["message"] == "stopping");
     assert!(!shell.path("minerbench-data/minerbench.sqlite-wal").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn requests_are_logged_when_asked_for_and_without_their_queries() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let shell = Workspace::new();
+    let mut command = shell.command();
+    command.args("--listen 127.0.0.1:0 --log json --log-requests --uploaded-miners off".split(' '));
+    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut greeting = String::new();
+    BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut greeting).unwrap();
+    let url = greeting.split_whitespace().last().unwrap();
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let answer = agent.get(format!("{url}/static/site.css?key=hidden")).call().map(drop);
+    crate::support::services::signal(&server, nix::sys::signal::Signal::SIGTERM);
+    let log = String::from_utf8(server.wait_with_output().unwrap().stderr).unwrap();
+    answer.unwrap();
+    let line: serde_json::Value = serde_json::from_str(log.lines().next().unwrap()).unwrap();
+    assert!(line["status"] == 200 && line["span"]["path"] == "/static/site.css", "{log}");
+    assert!(!log.contains("hidden"), "{log}");
+}
+
+#[test]
+fn data_is_compressed_but_pages_events_and_archives_are_not() {
+    let server = Server::start();
+    let experiment = server.submit("classes = ['A']\nprograms = 20\nminers = ['pta']");
+    server.ended(&experiment);
+    let packed = |path: &str| server.send("GET", path, &[("Accept-Encoding", "gzip")], "");
+    for path in ["/static/site.css", &format!("{experiment}/results.csv")] {
+        let reply = packed(path);
+        assert_eq!(reply.header("content-encoding"), "gzip");
+        let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(&reply.bytes[..]));
+        assert_eq!(unpacked.unwrap(), server.get(path).text);
+    }
+    for path in ["/", &format!("{experiment}/events"), &format!("{experiment}/bundle.zip")] {
+        let reply = packed(path).expect(200, "");
+        assert!(!reply.headers.contains_key("content-encoding"), "{path}");
+        assert_eq!(reply.header("x-content-type-options"), "nosniff");
+    }
+    let tag = packed("/static/site.css").header("etag").to_owned();
+    server.send("GET", "/static/site.css", &[("If-None-Match", &tag)], "").expect(304, "");
+}
