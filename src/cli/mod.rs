@@ -18,6 +18,7 @@ mod own_miners;
 mod refactor;
 mod replay;
 mod report;
+mod result_files;
 mod results;
 mod run;
 mod run_folder;
@@ -26,6 +27,7 @@ mod run_rows;
 mod score;
 mod serve;
 mod service;
+mod stop;
 mod subjects;
 mod systems;
 mod test;
@@ -36,8 +38,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::base::budget::Exhausted;
-use crate::base::diagnostic::Diagnostic;
+use stop::{Result, Stop};
 
 /// Benchmarks behaviour miners on generated programs, with exact precision and recall.
 ///
@@ -97,26 +98,6 @@ enum Command {
     /// Write a model or traces in another format
     Convert(convert::Convert),
 }
-
-/// Why a command does not end with status 0.
-#[derive(Debug, thiserror::Error)]
-enum Stop {
-    #[error(transparent)]
-    BadInput(#[from] Diagnostic),
-    #[error("{0}; --seconds and --megabytes set the limits")]
-    Undecided(#[from] Exhausted),
-    /// A live system failed, or a program was stopped at a limit.
-    #[error("{0}")]
-    Unfinished(String),
-    /// The output has said how.
-    #[error("the two differ")]
-    Different,
-    /// The output has said why.
-    #[error("there is no answer")]
-    NoAnswer,
-}
-
-type Result<T = ()> = std::result::Result<T, Stop>;
 
 /// The whole `minerbench` program: runs the command in the process's arguments.
 pub fn main() -> ExitCode {

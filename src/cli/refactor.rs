@@ -1,17 +1,16 @@
 //! `minerbench refactor`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::options::LimitFlags;
 use super::output::{check_writable, print, print_json, protect_input, spinner, warn, write_file};
-use super::systems::write_system;
+use super::systems::{read_source, write_system};
 use super::{Result, Stop};
 use crate::base::diagnostic::Diagnostic;
 use crate::formal::refactoring::wording::report_text;
-use crate::formal::refactoring::{Options, Request, Source, check, system, to_alloy};
-use crate::models::formats::{self, MAX_FILE_BYTES};
+use crate::formal::refactoring::{Options, Request, check, system, to_alloy};
 
 #[derive(Args)]
 #[command(
@@ -62,14 +61,6 @@ pub(super) struct Refactor {
     json: bool,
     #[command(flatten)]
     limits: LimitFlags,
-}
-
-pub(super) fn read_source(path: &Path) -> std::result::Result<Source, Diagnostic> {
-    let (bytes, mut warnings) = (formats::load(path, MAX_FILE_BYTES)?, Vec::new());
-    let text =
-        formats::decode(&bytes, &mut warnings).map_err(|error| error.in_file(path.display()))?;
-    warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", path.display())));
-    Ok(Source::new(path.display().to_string(), text))
 }
 
 fn as_flag(mut error: Diagnostic) -> Diagnostic {

@@ -7,7 +7,7 @@ use clap::Args;
 use super::options::Threads;
 use super::output::{print, print_json, progress_bar, warn};
 use super::own_miners::CommandFlags;
-use super::results::read_bundle;
+use super::run_folder::read_bundle;
 use super::{Result, Stop};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{Bundle, Difference, Replay as Check};

@@ -7,7 +7,9 @@ use clap::Args;
 use super::Result;
 use super::out_folder::OutFolder;
 use super::output::{note, print, print_json, warn};
-use super::results::{COMPARISON_FILE, ChartFlags, Results, add_table, as_flag, chart_files};
+use super::result_files::chart_files;
+use super::results::{ChartFlags, Results, add_table, as_flag};
+use super::run_folder::COMPARISON_FILE;
 use crate::benchmark::report::charts::ComparisonChart;
 use crate::benchmark::report::comparison::{Comparison, ComparisonTable, Selection};
 

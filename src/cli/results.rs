@@ -1,32 +1,18 @@
 //! What the commands that read and write results share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::out_folder::OutFolder;
-use super::run_folder::is_unfinished;
-use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile};
+use super::result_files::{chart_files, table_files};
+use super::run_folder::read_bundle;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::bundle::Bundle;
 use crate::benchmark::report::charts::ChartFormat;
 use crate::benchmark::report::charts::Size;
 use crate::benchmark::report::comparison::{Conditions, Origin, Pool};
 use crate::benchmark::report::{Grid, TableFormat};
-use crate::models::formats::load;
-
-pub(super) const BUNDLE_FILE: &str = "bundle.zip";
-pub(super) const COMPARISON_FILE: &str = "comparison.html";
-
-/// A folder that `run` wrote stands for the bundle in it.
-pub(super) fn read_bundle(path: &Path) -> Result<Bundle, Diagnostic> {
-    if is_unfinished(path) {
-        let cause = "its run is not finished; wait for it, or give the same `minerbench run` again, without --overwrite, to go on";
-        return Err(Diagnostic::new(cause).in_file(path.display()));
-    }
-    let path = if path.is_dir() { path.join(BUNDLE_FILE) } else { path.to_owned() };
-    Bundle::read(&NamedFile::new(path.display().to_string(), load(&path, MAX_UNPACKED_BYTES)?))
-}
 
 #[derive(Args)]
 pub(super) struct Results {
@@ -94,15 +80,6 @@ impl ChartFlags {
         }
         Ok(())
     }
-}
-
-/// The names of a chart in every format.
-pub(super) fn chart_files(stem: &str) -> Vec<String> {
-    ChartFormat::ALL.iter().map(|format| format!("{stem}.{format}")).collect()
-}
-
-pub(super) fn table_files(stem: &str) -> Vec<String> {
-    TableFormat::ALL.iter().map(|format| format!("{stem}.{format}")).collect()
 }
 
 pub(super) fn add_table(folder: &mut OutFolder, stem: &str, grid: &Grid) -> Result<(), Diagnostic> {

@@ -11,9 +11,9 @@ use super::options::Threads;
 use super::out_folder::OutFolder;
 use super::output::{note, print, progress_bar, warn};
 use super::own_miners::CommandFlags;
-use super::results::{BUNDLE_FILE, ChartFlags, add_table};
+use super::results::{ChartFlags, add_table};
 use super::run_folder::{
-    PARTIAL_FILE, REPORT_FILE, RunFolder, SPEC_FILE, SUMMARY_FILE, table_stem,
+    BUNDLE_FILE, PARTIAL_FILE, REPORT_FILE, RunFolder, SPEC_FILE, SUMMARY_FILE, table_stem,
 };
 use super::run_recheck::recheck_commands;
 use super::run_rows::PartialResults;

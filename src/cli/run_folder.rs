@@ -9,12 +9,14 @@ use std::path::Path;
 
 use super::out_folder::OutFolder;
 use super::output::{cannot_write, protect_input, warn, write_file};
-use super::results::{BUNDLE_FILE, COMPARISON_FILE, chart_files, read_bundle, table_files};
+use super::result_files::{chart_files, table_files};
+use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile};
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::bundle::Outline;
+use crate::benchmark::bundle::{Bundle, Outline};
 use crate::benchmark::experiment::{Plan, Spec, Versions};
 use crate::benchmark::report::View;
 use crate::benchmark::report::charts::Chart;
+use crate::models::formats::load;
 
 pub(super) const SPEC_FILE: &str = "spec.toml";
 pub(super) const SUMMARY_FILE: &str = "summary.csv";
@@ -171,4 +173,17 @@ fn warn_of_lookalikes(files: &OutFolder, plan: &Plan) {
             lookalikes.len()
         ));
     }
+}
+
+pub(super) const BUNDLE_FILE: &str = "bundle.zip";
+pub(super) const COMPARISON_FILE: &str = "comparison.html";
+
+/// A folder that `run` wrote stands for the bundle in it.
+pub(super) fn read_bundle(path: &Path) -> Result<Bundle, Diagnostic> {
+    if is_unfinished(path) {
+        let cause = "its run is not finished; wait for it, or give the same `minerbench run` again, without --overwrite, to go on";
+        return Err(Diagnostic::new(cause).in_file(path.display()));
+    }
+    let path = if path.is_dir() { path.join(BUNDLE_FILE) } else { path.to_owned() };
+    Bundle::read(&NamedFile::new(path.display().to_string(), load(&path, MAX_UNPACKED_BYTES)?))
 }

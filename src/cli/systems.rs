@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::output::{note, warn, write_file};
-use super::refactor::read_source;
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{Limits, Plan, Spec, Supplied, check_scalars};
 use crate::formal::eventb::{Instance, Project, Scope, is_component, whole_automaton};
 use crate::formal::refactoring;
+use crate::formal::refactoring::Source;
 use crate::models::automata::Nfa;
 use crate::models::formats::{self, Content, MAX_FILE_BYTES, ReadOptions, Target};
 use crate::processes::external::External;
@@ -114,4 +114,12 @@ fn files_at(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     }
     files.sort();
     if files.is_empty() { Err(std::io::Error::other("the folder has no files")) } else { Ok(files) }
+}
+
+pub(super) fn read_source(path: &Path) -> std::result::Result<Source, Diagnostic> {
+    let (bytes, mut warnings) = (formats::load(path, MAX_FILE_BYTES)?, Vec::new());
+    let text =
+        formats::decode(&bytes, &mut warnings).map_err(|error| error.in_file(path.display()))?;
+    warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", path.display())));
+    Ok(Source::new(path.display().to_string(), text))
 }

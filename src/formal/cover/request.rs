@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::table::MAX_BOUND;
 use super::{Table, Word};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formal::eventb::{Instance, Project, Scope};
 
-pub(super) const MAX_BOUND: usize = 100;
 const MAX_EXTRA_STATES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::request::MAX_BOUND;
 use super::{FORMAT_VERSION, Word, read_json};
 use crate::base::diagnostic::Diagnostic;
 use crate::formal::eventb::Scope;
@@ -113,3 +112,5 @@ impl Table {
         )
     }
 }
+
+pub(super) const MAX_BOUND: usize = 100;

@@ -9,23 +9,10 @@ use super::Project;
 use super::building::Builder;
 use super::lowering::Lowering;
 use super::model::Model;
-use crate::base::budget::MEGABYTE;
+use super::stack::with_deep_stack;
 use crate::base::diagnostic::{Diagnostic, counted};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
-
-/// The parser and type checker recurse as deeply as a formula is long.
-pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(256 * MEGABYTE).spawn_scoped(scope, work);
-        let thread =
-            thread.map_err(|error| Diagnostic::new(format!("cannot start reading: {error}")))?;
-        thread
-            .join()
-            .map_err(|_| Diagnostic::new("the reader of Event-B has failed on these files"))
-    })
-}
 
 /// The constants in `fixed` will be given values, and so must keep their names.
 pub(super) fn model(project: &Project, machine: usize, fixed: &[&str]) -> Result<Model> {

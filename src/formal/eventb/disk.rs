@@ -1,6 +1,6 @@
 //! Finding a project from a path.
 
-use super::project::MAX_BYTES;
+use super::source::MAX_BYTES;
 use super::{Project, is_component};
 use crate::base::archive::NamedFile;
 use crate::base::budget::MEGABYTE;

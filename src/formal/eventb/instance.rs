@@ -8,11 +8,12 @@ use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 use super::carriers::{Carrier, guesses};
-use super::checking::{model, with_deep_stack};
+use super::checking::model;
 use super::choices::{Choice, varied};
 use super::lowering::Lowering;
 use super::model::{BEYOND, Model};
 use super::source::unparsed;
+use super::stack::with_deep_stack;
 use super::thresholds::thresholds;
 use super::{
     Bindings, Finding, FindingKind, ModelError, Project, Result, Run, Scope, ScopeReport, SetReport,

@@ -26,6 +26,7 @@ mod replay;
 mod runs;
 mod scope;
 mod source;
+mod stack;
 #[cfg(test)]
 mod tests;
 mod thresholds;

@@ -4,15 +4,12 @@ use rossi::Component;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::checking::with_deep_stack;
-use super::source::{Source, is_component, is_xml};
+use super::source::{MAX_BYTES, Source, is_component, is_xml};
+use super::stack::with_deep_stack;
 use crate::base::archive::{NamedFile, unpack_all};
-use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
 use crate::models::formats::{decode, size_text};
 
-/// Of a project's machines and contexts together.
-pub(super) const MAX_BYTES: usize = 16 * MEGABYTE;
 const MAX_COMPONENTS: usize = 1000;
 
 /// One machine or context, as far as it is known without checking it.

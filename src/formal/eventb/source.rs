@@ -1,6 +1,5 @@
 //! One file of Event-B, in XML or as text, and the components in it.
 
-use super::project::MAX_BYTES;
 use crate::base::archive::NamedFile;
 use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::{Diagnostic, grouped};
@@ -135,3 +134,6 @@ pub(super) fn unparsed(error: &ParseError, has_position: bool) -> Diagnostic {
     }
     diagnostic
 }
+
+/// Of a project's machines and contexts together.
+pub(super) const MAX_BYTES: usize = 16 * MEGABYTE;

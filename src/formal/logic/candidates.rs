@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::evaluate::OVERFLOW;
-use super::hints::{Hint, Says};
+use super::demands::Demands;
+use super::fault::OVERFLOW;
+use super::formula::{Hint, Says};
 use super::sets::Set;
-use super::spaces::{Demands, UNBOUNDED};
+use super::spaces::UNBOUNDED;
 use super::{Binary, Evaluator, Expr, Fault, Result, Slot, Test, Unknown};
 
 pub(super) struct Candidates<'a> {

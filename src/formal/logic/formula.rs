@@ -1,9 +1,9 @@
-//! Expressions and predicates. Clones share their parts.
+//! Expressions, predicates, and the searches that quantifiers stand for. Clones share their parts.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Search, Value};
+use super::Value;
 
 /// Where an evaluator keeps the value of a name. Each declaration has its own.
 pub type Slot = usize;
@@ -263,4 +263,65 @@ impl Pred {
         self.gather(&mut slots);
         slots
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    pub slot: Slot,
+    /// All values of its type.
+    pub domain: Expr,
+}
+
+#[derive(Debug)]
+pub struct Search {
+    pub(super) unknowns: Vec<Unknown>,
+    pub(super) clauses: Clauses,
+    /// The names in its conditions.
+    pub(super) slots: BTreeSet<Slot>,
+}
+
+/// Unknowns, by their index.
+pub(super) type Needs = Vec<usize>;
+
+#[derive(Debug, Default)]
+pub(super) struct Clauses {
+    pub conditions: Vec<Condition>,
+    pub hints: Vec<Hint>,
+    pub forks: Vec<Fork>,
+}
+
+#[derive(Debug)]
+pub(super) struct Condition {
+    pub pred: Pred,
+    pub needs: Needs,
+    pub place: Option<Place>,
+}
+
+#[derive(Debug)]
+pub(super) struct Hint {
+    /// The index of the condition that it comes from.
+    pub condition: usize,
+    pub about: usize,
+    pub needs: Needs,
+    pub says: Says,
+}
+
+#[derive(Debug)]
+pub(super) enum Says {
+    /// A pattern of pairs, which has the unknown as a leaf, is in a set.
+    Within { pattern: Expr, set: Expr, is_equation: bool },
+    /// The unknown is a set with these members at least.
+    Includes(Expr),
+    /// The unknown is a function. Each of these pairs has an argument, and a set that has its image.
+    Maps(Expr),
+    /// The unknown occurs in a comparison, perhaps linearly.
+    Compares(Test, [Expr; 2]),
+}
+
+/// A condition that holds in one of several ways.
+#[derive(Debug)]
+pub(super) struct Fork {
+    pub condition: usize,
+    pub needs: Needs,
+    pub branches: Vec<Clauses>,
 }

@@ -1,71 +1,11 @@
-//! A problem with unknowns, and what each of its conditions says about where to look.
+//! Making a [`Search`], by working out what each of its conditions says about where to look.
 //!
 //! Hints only narrow the search. Every solution is checked against the conditions themselves.
 
 use std::collections::BTreeSet;
 
+use super::formula::{Clauses, Condition, Fork, Hint, Needs, Says, Search, Unknown};
 use super::{Binary, Expr, Place, Pred, Slot, Test, Unary};
-
-#[derive(Clone, Debug)]
-pub struct Unknown {
-    pub slot: Slot,
-    /// All values of its type.
-    pub domain: Expr,
-}
-
-#[derive(Debug)]
-pub struct Search {
-    pub(super) unknowns: Vec<Unknown>,
-    pub(super) clauses: Clauses,
-    /// The names in its conditions.
-    pub(super) slots: BTreeSet<Slot>,
-}
-
-/// Unknowns, by their index.
-pub(super) type Needs = Vec<usize>;
-
-#[derive(Debug, Default)]
-pub(super) struct Clauses {
-    pub conditions: Vec<Condition>,
-    pub hints: Vec<Hint>,
-    pub forks: Vec<Fork>,
-}
-
-#[derive(Debug)]
-pub(super) struct Condition {
-    pub pred: Pred,
-    pub needs: Needs,
-    pub place: Option<Place>,
-}
-
-#[derive(Debug)]
-pub(super) struct Hint {
-    /// The index of the condition that it comes from.
-    pub condition: usize,
-    pub about: usize,
-    pub needs: Needs,
-    pub says: Says,
-}
-
-#[derive(Debug)]
-pub(super) enum Says {
-    /// A pattern of pairs, which has the unknown as a leaf, is in a set.
-    Within { pattern: Expr, set: Expr, is_equation: bool },
-    /// The unknown is a set with these members at least.
-    Includes(Expr),
-    /// The unknown is a function. Each of these pairs has an argument, and a set that has its image.
-    Maps(Expr),
-    /// The unknown occurs in a comparison, perhaps linearly.
-    Compares(Test, [Expr; 2]),
-}
-
-/// A condition that holds in one of several ways.
-#[derive(Debug)]
-pub(super) struct Fork {
-    pub condition: usize,
-    pub needs: Needs,
-    pub branches: Vec<Clauses>,
-}
 
 impl Search {
     /// Each condition needs to be defined only where those before it hold.

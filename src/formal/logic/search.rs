@@ -2,7 +2,8 @@
 //! each condition is checked as soon as its unknowns have values.
 
 use super::candidates::{Candidates, Source};
-use super::hints::{Clauses, Fork, Needs, Says};
+use super::formula::{Clauses, Fork, Needs, Says};
+use super::found::{Flow, Found};
 use super::{Binary, Evaluator, Expr, Fault, Reach, Result, Search, Swap, Value};
 use crate::base::random::Stream;
 
@@ -12,28 +13,6 @@ const FEW: f64 = 64.0;
 const MAX_FORKS: usize = 100;
 /// A draw takes so many of an unknown's candidates.
 const SHUFFLED: usize = 256;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flow {
-    Next,
-    Stop,
-}
-
-impl Flow {
-    pub fn stop_if(is_done: bool) -> Self {
-        if is_done { Self::Stop } else { Self::Next }
-    }
-}
-
-/// What a search reports. The evaluator has the values, and the place.
-pub enum Found<'a> {
-    /// With the exchanges that leave it as it is. A solution may come more than once.
-    Solution(&'a [Swap]),
-    /// A condition has no value, although those before it hold.
-    Undefined(&'static str),
-    /// The condition of this rank is false.
-    Refused(usize),
-}
 
 type Report<'r, 'b> = dyn FnMut(&mut Evaluator<'b>, Found) -> Result<Flow> + 'r;
 

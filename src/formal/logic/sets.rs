@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::spaces::Demands;
+use super::demands::Demands;
 use super::value::sorted;
 use super::{
     Binary, Comprehension, Evaluator, Expr, Fault, Flow, Result, Space, Test, Unary, Value,

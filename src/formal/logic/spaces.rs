@@ -1,8 +1,8 @@
 //! Going through the members of a set, one at a time.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::demands::Demands;
 use super::sets::{INFINITE, MAX_CHOSEN_RANGE, Set};
 use super::value::sorted;
 use super::{Binary, Evaluator, Fault, Flow, Reach, Result, Space, Value};
@@ -18,33 +18,6 @@ pub(super) const NO_FINITE_VALUE: Fault =
     Fault::Beyond("a total or surjective relation on an infinite set has no finite value");
 
 pub(super) type Members = Box<dyn Iterator<Item = Value>>;
-
-/// What is known of an unknown that is itself a set.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Demands {
-    pub members: BTreeSet<Value>,
-    /// If it is a function: arguments that it has, each with the images that it may have.
-    images: BTreeMap<Value, Arc<[Value]>>,
-}
-
-impl Demands {
-    pub fn map(&mut self, argument: &Value, images: &Arc<[Value]>) {
-        if let [only] = &images[..] {
-            self.members.insert(Value::pair(argument.clone(), only.clone()));
-        }
-        let known = self.images.entry(argument.clone()).or_insert_with(|| images.clone());
-        *known = known.iter().filter(|it| images.binary_search(it).is_ok()).cloned().collect();
-    }
-
-    fn of_function(&self) -> BTreeMap<Value, Arc<[Value]>> {
-        let mut all = self.clone();
-        self.members
-            .iter()
-            .flat_map(Value::parts)
-            .for_each(|(argument, image)| all.map(argument, &[image.clone()].into()));
-        all.images
-    }
-}
 
 impl Set<'_> {
     fn rough_size(&self) -> f64 {

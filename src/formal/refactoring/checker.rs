@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claims::{Obligation, Part, Stage, Variables};
-use super::gaps::Leftover;
+use super::claims::{Leftover, Part, Stage, Variables};
+use super::obligations::Obligation;
 use super::pair::{DeletedPart, Operation, Pair};
 use super::solver::{Found, Solver};
 use super::{Condition, Counterexample, Method, Report, Side, Step, Values, Verdict};

@@ -1,26 +1,10 @@
 //! What the documents have besides their states and operations. A verdict must not rest on it unseen.
 
-use super::claims::{Claim, Part, Stage};
+use super::claims::{Claim, Leftover, Part, Stage};
 use super::pair::{Pair, declare};
 use super::{Result, Side};
 use crate::formal::logic::Expr;
 use crate::formal::zed::{undecorated, unread};
-
-/// A schema without a role, which the two documents write differently.
-pub(super) struct Leftover {
-    pub name: String,
-    /// That each side allows all that the other does. `None` if they cannot be compared.
-    pub claims: Option<[Claim; 2]>,
-}
-
-impl Leftover {
-    pub fn advice(&self, finding: &str) -> String {
-        format!(
-            "{} is neither the state, the initialisation nor an operation, and {finding}; give it its role, or name it as a helper",
-            self.name
-        )
-    }
-}
 
 impl Pair {
     /// Z that is switched off alike in both documents is no part of the refactoring.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::claims::{Part, Variables};
-use super::gaps::Leftover;
+use super::claims::{Leftover, Part, Variables};
+use super::needs::Needs;
 use super::request::Sizes;
 use super::retrieve::Retrieve;
 use super::roles::Specification;
 use super::selection::Selection;
-use super::sizing::Needs;
 use super::{Request, Result, Side};
 use crate::formal::logic::{Bounds, Pred};
 use crate::formal::zed::{Document, Signature, World};

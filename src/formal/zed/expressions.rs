@@ -1,35 +1,16 @@
 //! Checking the types of expressions, while they are lowered.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::document::Meaning;
+use super::lowering::{Lowering, MAX_DEPTH, MAX_NODES};
 use super::syntax::{Declaration, Shape, Term, Text};
-use super::toolkit::{part, tuple};
-use super::{Document, Result, Type, World};
-use crate::base::diagnostic::{Diagnostic, grouped, quoted};
-use crate::formal::logic::{Binary, Expr, Pred, Search, Value};
+use super::tuples::{part, tuple};
+use super::types::{Locals, Typed};
+use super::{Result, Type};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::formal::logic::{Binary, Expr, Search, Value};
 
-/// With the schemas that a formula uses written out.
-const MAX_DEPTH: usize = 150;
-const MAX_NODES: usize = 2_000_000;
 const MAX_TYPE_PARTS: usize = 1000;
-
-#[derive(Clone)]
-pub(super) struct Typed {
-    pub expr: Expr,
-    pub kind: Type,
-}
-
-pub(super) type Locals = HashMap<String, Typed>;
-
-pub(super) struct Lowering<'a> {
-    pub document: &'a Document,
-    pub world: &'a mut World,
-    /// The schemas that the formula itself has named.
-    pub used: BTreeSet<String>,
-    depth: usize,
-}
 
 /// The value of an expression such as `-5` or `24 * 60`.
 fn fixed_number(expr: &Expr) -> Option<i32> {
@@ -50,53 +31,6 @@ fn fixed_number(expr: &Expr) -> Option<i32> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(document: &'a Document, world: &'a mut World) -> Self {
-        Self { document, world, used: BTreeSet::new(), depth: 0 }
-    }
-
-    pub fn refuse(&self, at: usize, cause: impl Into<String>) -> Diagnostic {
-        self.document.refuse(at, cause)
-    }
-
-    fn too_large(&self, at: usize) -> Diagnostic {
-        self.refuse(at, format!("with their definitions written out, formulas may nest {MAX_DEPTH} deep and have {} parts", grouped(MAX_NODES)))
-    }
-
-    pub fn nested<T>(
-        &mut self,
-        at: usize,
-        lower: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        (self.depth, self.world.nodes) = (self.depth + 1, self.world.nodes + 1);
-        if self.depth > MAX_DEPTH || self.world.nodes > MAX_NODES {
-            return Err(self.too_large(at));
-        }
-        let lowered = lower(self);
-        self.depth -= 1;
-        lowered
-    }
-
-    pub fn join(&self, at: usize, found: &Type, expected: &Type) -> Result<Type> {
-        found.joined(expected).ok_or_else(|| {
-            self.refuse(at, format!("the types {found} and {expected} do not match"))
-        })
-    }
-
-    pub fn value(&self, name: &str, locals: &Locals) -> Option<Typed> {
-        let global = || {
-            if let Some(Meaning::Value(value)) = self.document.names.get(name) {
-                Some(value)
-            } else {
-                None
-            }
-        };
-        locals.get(name).or_else(global).cloned()
-    }
-
-    pub fn is_value(&self, name: &str, locals: &Locals) -> bool {
-        self.value(name, locals).is_some()
-    }
-
     /// With the type of its members.
     pub fn set(&mut self, term: &Term, locals: &Locals) -> Result<(Expr, Type)> {
         let Typed { expr, kind } = self.expr(term, locals)?;
@@ -131,16 +65,6 @@ impl<'a> Lowering<'a> {
         self.world.nodes = MAX_NODES - room;
         self.world.numbers.extend(fixed_number(&typed.expr).map(i64::from));
         Ok(typed)
-    }
-
-    /// A second copy of a predicate, which counts towards the limit like the first.
-    pub fn repeated(&mut self, at: usize, pred: &Pred) -> Result<Pred> {
-        let mut room = MAX_NODES.saturating_sub(self.world.nodes);
-        if pred.overflows(&mut room, MAX_DEPTH) {
-            return Err(self.too_large(at));
-        }
-        self.world.nodes = MAX_NODES - room;
-        Ok(pred.clone())
     }
 
     fn unmeasured(&mut self, term: &Term, locals: &Locals) -> Result<Typed> {

@@ -4,14 +4,13 @@
 use std::sync::Arc;
 
 use super::document::Body;
-use super::expressions::{Locals, Lowering, Typed};
+use super::lowering::Lowering;
 use super::signatures::{MAX_COMPONENTS, Reference};
-use super::syntax::{Declaration, Shape, Term, Text};
+use super::syntax::{Declaration, QUANTIFIERS, Shape, Term, Text};
+use super::types::{Locals, Typed};
 use super::{Result, Signature, Type};
 use crate::base::diagnostic::quoted;
 use crate::formal::logic::{Expr, Pred, Search, Test, Unknown};
-
-pub(super) const QUANTIFIERS: [&str; 3] = [r"\forall", r"\exists", r"\exists_1"];
 
 /// Without rewriting, which would be wrong where a side is undefined.
 pub fn not(pred: Pred) -> Pred {
@@ -242,7 +241,7 @@ impl Lowering<'_> {
             r"\forall" => not(exists(unknowns, Pred::all([range, not(claim)]))),
             r"\exists" => exists(unknowns, Pred::all([range, claim])),
             _ => {
-                let tuple = super::toolkit::tuple(unknowns.iter().map(|it| Expr::Name(it.slot)));
+                let tuple = super::tuples::tuple(unknowns.iter().map(|it| Expr::Name(it.slot)));
                 let all =
                     Expr::described(Search::new(unknowns, [(None, range), (None, claim)]), tuple);
                 Test::Equal.of(crate::formal::logic::Unary::Size.of(all), Expr::int(1))

@@ -1,9 +1,9 @@
 //! The components that a schema has, with their types.
 
 use super::document::{Body, Meaning};
-use super::expressions::{Locals, Lowering};
-use super::schemas::QUANTIFIERS;
-use super::syntax::{Declaration, Shape, Term, Text};
+use super::lowering::Lowering;
+use super::syntax::{Declaration, QUANTIFIERS, Shape, Term, Text};
+use super::types::Locals;
 use super::{Result, Signature, Type};
 use crate::base::diagnostic::quoted;
 

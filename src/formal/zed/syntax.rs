@@ -48,3 +48,5 @@ pub(super) enum Paragraph {
     /// The state, the initialisation and the operations.
     Machine(Vec<String>),
 }
+
+pub(super) const QUANTIFIERS: [&str; 3] = [r"\forall", r"\exists", r"\exists_1"];

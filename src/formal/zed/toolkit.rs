@@ -1,8 +1,10 @@
 //! The mathematical toolkit: the type and meaning of each operator.
 
-use super::expressions::{Locals, Lowering, Typed};
+use super::lowering::Lowering;
 use super::schemas::{exists, not};
 use super::syntax::Term;
+use super::tuples::tuple;
+use super::types::{Locals, Typed};
 use super::{Result, Type};
 use crate::base::diagnostic::quoted;
 use crate::formal::logic::{Binary, Expr, Pred, Search, Space, Test, Unary, Value};
@@ -24,15 +26,6 @@ pub(super) fn constant(name: &str) -> Option<Typed> {
         _ => return None,
     };
     Some(Typed { expr, kind: member.set() })
-}
-
-pub(super) fn tuple(parts: impl Iterator<Item = Expr>) -> Expr {
-    parts.reduce(|left, right| Binary::Pair.of(left, right)).unwrap_or(Expr::int(0))
-}
-
-pub(super) fn part(tuple: Expr, place: usize, length: usize) -> Expr {
-    let rest = (place + 1..length).fold(tuple, |rest, _| Unary::First.of(rest));
-    if place == 0 { rest } else { Unary::Second.of(rest) }
 }
 
 /// Tuples that are written out are compared part by part, so each part can be found from the other.

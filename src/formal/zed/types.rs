@@ -1,8 +1,10 @@
 //! Z's types. Only the members of an empty set or sequence are ever unknown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
+
+use crate::formal::logic::Expr;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -94,3 +96,11 @@ impl fmt::Display for Type {
         }
     }
 }
+
+#[derive(Clone)]
+pub(super) struct Typed {
+    pub expr: Expr,
+    pub kind: Type,
+}
+
+pub(super) type Locals = HashMap<String, Typed>;

@@ -5,6 +5,7 @@ mod admission;
 mod arguments;
 mod class;
 mod generate;
+mod policy;
 mod program;
 mod sampling;
 mod simulate;

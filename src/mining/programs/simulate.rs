@@ -1,5 +1,6 @@
 //! Running a program, with a policy that decides at each branch.
 
+use super::policy::Policy;
 use super::state_vector::StateVector;
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::{Seed, Stream};
@@ -36,20 +37,6 @@ impl Simulation {
             }
         }
     }
-}
-
-/// Decides at the branching blocks of a run. `trace` is what the run has emitted so far.
-pub(super) trait Policy {
-    fn start_run(&mut self) {}
-
-    /// A branch of an Alt; or of an Opt, which runs its child on 0 and skips it on 1.
-    fn branch(&mut self, block: BlockId, trace: &[Symbol]) -> usize;
-
-    /// One of an argument's values.
-    fn value(&mut self, values: usize) -> usize;
-
-    /// Whether a loop that has gone round `rounds` times goes round again.
-    fn repeats(&mut self, block: BlockId, rounds: usize, trace: &[Symbol]) -> bool;
 }
 
 /// Fixed odds for each block: a weight for each branch, or a loop's chance of going on.

@@ -1,6 +1,6 @@
 //! The `state-vector` policy: branches depend on a state that each emitted label moves.
 
-use super::simulate::Policy;
+use super::policy::Policy;
 use crate::base::random::Stream;
 use crate::models::automata::Symbol;
 use crate::models::grammar::{Block, BlockId, Structure};

@@ -115,7 +115,14 @@ impl System {
                 Box::new(move |word| simulator.draw(MAX_TRIES, word, budget))
             }
             None => {
-                let mut walker = Walker::new(self, simulation, stream, budget)?;
+                let mut walker = Walker::new(
+                    &self.reference,
+                    self.max_length,
+                    self.seed,
+                    simulation,
+                    stream,
+                    budget,
+                )?;
                 Box::new(move |word| walker.draw(MAX_TRIES, word, budget))
             }
         })

@@ -2,26 +2,28 @@
 //!
 //! Each state is an Alt, with a branch for each edge and one for stopping if it accepts.
 
-use super::System;
-use super::simulate::{Policy, Simulation};
+use super::policy::Policy;
+use super::simulate::Simulation;
 use crate::base::budget::{Budget, Exhausted};
-use crate::base::random::Stream;
+use crate::base::random::{Seed, Stream};
 use crate::models::automata::{Dfa, Symbol};
 use crate::models::grammar::{Block, BlockId, Structure};
 
 pub(super) struct Walker<'a> {
-    system: &'a System,
+    dfa: &'a Dfa,
+    max_length: usize,
     policy: Box<dyn Policy>,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(
-        system: &'a System,
+        dfa: &'a Dfa,
+        max_length: usize,
+        seed: Seed,
         simulation: Simulation,
         stream: Stream,
         budget: &Budget,
     ) -> Result<Self, Exhausted> {
-        let dfa = &system.reference;
         budget.hold(100 * (dfa.transition_count() + 2 * dfa.state_count()))?;
         let choice = |state| {
             let branches = dfa.graph().edges(state).len() + usize::from(dfa.is_accepting(state));
@@ -31,7 +33,7 @@ impl<'a> Walker<'a> {
             blocks: dfa.graph().states().map(choice).collect(),
             symbols: dfa.alphabet().len(),
         };
-        Ok(Self { system, policy: simulation.policy(&choices, system.seed, stream) })
+        Ok(Self { dfa, max_length, policy: simulation.policy(&choices, seed, stream) })
     }
 
     /// Replaces `trace` with the first of `tries` walks that stops in time, if there is one.
@@ -41,12 +43,12 @@ impl<'a> Walker<'a> {
         trace: &mut Vec<Symbol>,
         budget: &Budget,
     ) -> Result<bool, Exhausted> {
-        let dfa = &self.system.reference;
+        let dfa = self.dfa;
         for _ in 0..tries {
             trace.clear();
             self.policy.start_run();
             let mut state = Dfa::START;
-            while trace.len() <= self.system.max_length {
+            while trace.len() <= self.max_length {
                 let edges = dfa.graph().edges(state);
                 budget.spend(1 + edges.len())?;
                 let Some(edge) = edges.get(self.policy.branch(BlockId(state.0), trace)) else {

@@ -2,39 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::groups::{Group, Reason};
 use super::sides::Sides;
 use super::{MAX_STATES, Side};
 use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::{MealyEdge, StateId, Symbol};
 
 type Pair = [StateId; 2];
-
-/// What the places of one group have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Reason {
-    Start,
-    Outputs(Symbol, [Symbol; 2]),
-    Missing(Symbol, Side),
-}
-
-impl Reason {
-    pub fn input(self) -> Option<Symbol> {
-        match self {
-            Self::Start => None,
-            Self::Outputs(input, _) | Self::Missing(input, _) => Some(input),
-        }
-    }
-}
-
-/// The places that differ for one reason, with the one that has the shortest witness.
-#[derive(Clone, Copy)]
-pub(super) struct Group {
-    pub reason: Reason,
-    pub count: usize,
-    pub length: usize,
-    pub place: usize,
-    pub outputs: [Option<Symbol>; 2],
-}
 
 /// What the two do with one input, for which at least one has a transition.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::groups::{Group, Reason};
 use super::joint::{Joint, VERDICTS};
-use super::search::{Group, Reason};
 use super::{Cause, CompareError, Difference, Kind, Model, Observation, Options, Run, Side, Step};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};

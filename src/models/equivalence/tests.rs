@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::models::automata::testing::{Word, language, nfa, nth_from_last, seeded, small_nfa};
-use crate::models::automata::{Alphabet, MealyEdge, StateId, Symbol};
+use crate::models::automata::{Alphabet, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol};
 
 const INPUTS: [&str; 3] = ["a", "b", "c"];
 

@@ -300,6 +300,23 @@ fn spelling(value: &impl ValueEnum) -> String {
     value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
+impl Content {
+    /// For files that say what they hold, when the user asks for something else.
+    pub(super) fn into_kind(self, kind: Option<ModelKind>) -> Result<Self, Diagnostic> {
+        Ok(match (self, kind) {
+            (Self::Mealy(mealy), Some(ModelKind::Fsa)) => Self::Fsa(mealy.to_nfa()),
+            (Self::Moore(moore), Some(ModelKind::Fsa)) => Self::Fsa(moore.to_mealy().to_nfa()),
+            (Self::Moore(moore), Some(ModelKind::Mealy)) => Self::Mealy(moore.to_mealy()),
+            (content @ Self::Fsa(_), Some(ModelKind::Mealy))
+            | (content @ (Self::Fsa(_) | Self::Mealy(_)), Some(ModelKind::Moore)) => {
+                let message = format!("the file says that it holds the kind `{}`", content.kind());
+                return Err(Diagnostic::new(message).in_field("kind"));
+            }
+            (content, _) => content,
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

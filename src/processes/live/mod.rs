@@ -17,12 +17,16 @@ mod cache;
 mod checkpoints;
 mod instance;
 mod link;
+mod method;
+mod options;
 mod protocol;
 mod subject;
 mod system;
 mod traffic;
 
 pub use address::Address;
-pub use subject::{Method, Subject};
-pub use system::{LiveSystem, Options};
+pub use method::Method;
+pub use options::Options;
+pub use subject::Subject;
+pub use system::LiveSystem;
 pub use traffic::{Meter, Traffic};

@@ -2,33 +2,12 @@
 
 use std::sync::Arc;
 
+use super::method::Method;
 use super::{LiveSystem, Meter};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::base::random::Seed;
-use crate::learning::{
-    Algorithm, LearnError, Oracle, Reference, Session, choose_learner, choose_oracle,
-};
+use crate::learning::{LearnError, Reference, Session};
 use crate::models::automata::{Alphabet, Mealy};
-
-/// How to learn.
-#[derive(Clone, Debug)]
-pub struct Method {
-    pub learner: Arc<dyn Algorithm>,
-    pub oracle: Oracle,
-    pub seed: Seed,
-}
-
-impl Method {
-    /// An error names the field `learner` or `oracle`.
-    pub fn choose(learner: &str, oracle: &str, seed: u64) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            learner: choose_learner(learner).map_err(|error| error.in_field("learner"))?.value,
-            oracle: choose_oracle(oracle).map_err(|error| error.in_field("oracle"))?.value,
-            seed: Seed::new(seed),
-        })
-    }
-}
 
 pub struct Subject(Source);
 

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::cache::Cache;
 use super::instance::Instance;
+use super::options::Options;
 use super::protocol::{Connection, Greeting};
 use super::{Address, Meter, Method};
 use crate::base::budget::Budget;
@@ -15,24 +16,6 @@ use crate::models::automata::Alphabet;
 
 pub const MAX_INSTANCES: usize = 256;
 const MAX_TIMEOUT: Duration = Duration::from_secs(86_400);
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    /// Connections to each port, or copies of the command.
-    pub instances: usize,
-    /// How long an answer may take, up to a day.
-    pub timeout: Duration,
-    /// Whether to use the checkpoints that an adapter offers.
-    pub checkpoints: bool,
-    /// From then on every request fails.
-    pub end: Option<Instant>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { instances: 1, timeout: Duration::from_secs(60), checkpoints: true, end: None }
-    }
-}
 
 pub struct LiveSystem {
     greeting: Greeting,

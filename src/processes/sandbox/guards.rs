@@ -1,5 +1,6 @@
 //! Confining this process on Linux, and checking that it worked.
 
+use std::error::Error;
 use std::fs;
 use std::io::ErrorKind;
 use std::os::fd::RawFd;
@@ -12,13 +13,12 @@ use landlock::{
     path_beneath_rules,
 };
 
-use super::launcher::Result;
 use super::{Job, SYSTEM_FILES, syscalls};
 
 /// The first version is enough, since seccomp stops what the later ones add.
 const NEWEST_RIGHTS: ABI = ABI::V5;
 
-pub(super) fn apply(job: &Job) -> Result {
+pub(super) fn apply(job: &Job) -> Result<(), Box<dyn Error>> {
     let (all, read) = (AccessFs::from_all(NEWEST_RIGHTS), AccessFs::from_read(NEWEST_RIGHTS));
     let special = AccessFs::MakeSym
         | AccessFs::MakeFifo
@@ -43,7 +43,7 @@ pub(super) fn apply(job: &Job) -> Result {
 
 /// Landlock does not look at files that are open already, such as one left by whoever started
 /// the server.
-pub(super) fn close_inherited_files() -> Result {
+pub(super) fn close_inherited_files() -> Result<(), Box<dyn Error>> {
     let names = fs::read_dir("/proc/self/fd")
         .map_err(|error| format!("cannot read /proc: {error}"))?
         .flatten();
@@ -57,7 +57,7 @@ pub(super) fn close_inherited_files() -> Result {
 }
 
 /// Tries what the guards should stop.
-pub(super) fn check() -> Result {
+pub(super) fn check() -> Result<(), Box<dyn Error>> {
     let attempts = [
         ("list the root folder", fs::read_dir("/").err()),
         ("open a socket", UnixDatagram::unbound().err()),

@@ -24,7 +24,7 @@ pub(super) struct Order {
     pub converses: bool,
 }
 
-pub(super) type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 pub(super) fn main(order: &Order) -> ExitCode {
     let launched = confine(order).and_then(|()| match order.job.command.split_first() {

@@ -4,6 +4,7 @@
 //! and ends it if the caller hangs up or dies. Its child, the *launcher*, confines itself and
 //! then becomes the program.
 
+mod binary;
 #[cfg(unix)]
 mod conversation;
 mod folder;
@@ -11,8 +12,10 @@ mod folder;
 mod guards;
 #[cfg(unix)]
 mod holdings;
+mod job;
 #[cfg(unix)]
 mod launcher;
+mod limits;
 #[cfg(unix)]
 mod mappings;
 #[cfg(unix)]
@@ -24,149 +27,21 @@ mod syscalls;
 #[cfg(unix)]
 mod usage;
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use std::{fmt, io};
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
+pub use binary::own_program;
 pub use folder::Folder;
+pub use job::{Conversation, Ending, Interruption, Job, Report};
+pub use limits::{
+    Confinement, MAX_LINE_BYTES, MAX_LOG_BYTES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, MAX_THREADS,
+    exposing,
+};
 
 use crate::base::budget::{Cancellation, MEGABYTE};
-
-/// The most that a job may print.
-pub const MAX_LOG_BYTES: usize = 16 * MEGABYTE;
-/// The most that a job may keep in its scratch folder, with the deleted files that it still holds.
-pub const MAX_SCRATCH_BYTES: usize = 128 * MEGABYTE;
-pub const MAX_SCRATCH_FILES: usize = 1000;
-/// The longest line that a job may say in a [`Conversation`].
-pub const MAX_LINE_BYTES: usize = 4 * MEGABYTE;
-/// Threads and processes together.
-pub const MAX_THREADS: usize = 256;
-
-/// What every dynamically linked program may need.
-const SYSTEM_FILES: [&str; 16] = [
-    "/lib",
-    "/lib64",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/local/lib",
-    "/usr/share/zoneinfo",
-    "/etc/ld.so.cache",
-    "/etc/mime.types",
-    "/dev/zero",
-    "/dev/random",
-    "/dev/urandom",
-    "/proc/cpuinfo",
-    "/proc/meminfo",
-    "/proc/self",
-    "/proc/stat",
-    "/sys/devices/system/cpu",
-];
-
-/// What a program is kept from. The limits hold at every level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
-pub enum Confinement {
-    /// No network, no other processes, and no files but those it was given.
-    #[serde(rename = "landlock+seccomp")]
-    Full,
-    /// Only the caller's environment variables, and root's powers.
-    #[serde(rename = "trusted")]
-    Trusted,
-    /// Nothing: it is the user's own command.
-    #[serde(rename = "local")]
-    Local,
-}
-
-impl fmt::Display for Confinement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// One run of a program.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Job {
-    /// The program and its arguments. No shell sees them.
-    pub command: Vec<String>,
-    pub environment: Vec<(String, String)>,
-    /// Files and folders that it may read and run, besides the system's libraries.
-    pub readable: Vec<PathBuf>,
-    /// The one folder that it may write to. It starts there, unless it is local.
-    pub scratch: PathBuf,
-    pub cpu_time: Duration,
-    /// Resident bytes.
-    pub memory: usize,
-}
-
-impl Job {
-    pub fn new(command: Vec<String>, scratch: &Folder, cpu_time: Duration, memory: usize) -> Self {
-        Self { command, scratch: scratch.path().to_owned(), cpu_time, memory, ..Self::default() }
-    }
-
-    /// It ends programs that wait. It is generous, so that a busy machine does not end others.
-    pub fn wall_time(&self) -> Duration {
-        self.cpu_time.saturating_mul(3).saturating_add(Duration::from_secs(5))
-    }
-}
-
-/// How a job ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Ending {
-    Exited(i32),
-    /// With the signal's name.
-    Killed(String),
-    Cancelled,
-    OverCpuTime,
-    OverWallTime,
-    OverMemory,
-    OverThreads,
-    OverLog,
-    OverScratch,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Report {
-    pub ending: Ending,
-    /// The end of its standard error, interleaved with its output unless that was a conversation.
-    pub log: String,
-    pub cpu_time: Duration,
-    /// Resident bytes.
-    pub peak_memory: usize,
-}
-
-/// A running job, whose standard input and output lead to the caller.
-///
-/// Only the time that the caller waits for it counts against [`Job::wall_time`].
-pub trait Conversation {
-    /// The job gets it by the time that the caller waits for a line.
-    fn send(&mut self, text: &str) -> Result<(), Interruption>;
-
-    /// The next line, without its line feed.
-    fn receive(&mut self) -> Result<String, Interruption>;
-
-    /// Closes the job's input, and ends it after `grace`. Returns once all its processes are gone.
-    fn end(self: Box<Self>, grace: Duration) -> io::Result<Report>;
-}
-
-/// Why a conversation cannot go on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Interruption {
-    /// The job's [`Report`] says how.
-    Ended,
-    Cancelled,
-    /// The job has used up its wall time.
-    Silence,
-    /// With the line's start.
-    LongLine(String),
-}
+use limits::SYSTEM_FILES;
 
 /// Runs jobs at one level of confinement.
 #[derive(Debug)]
@@ -256,21 +131,6 @@ impl Sandbox {
         let _ = &self.helper;
         Err(io::Error::other("other programs can be run only on Linux and other Unix systems"))
     }
-}
-
-/// The folder, among those that a confined job with `readable` can read, that holds `path`.
-pub fn exposing<'a>(readable: &'a [PathBuf], path: &Path) -> Option<&'a Path> {
-    // It may not have been made yet.
-    let path =
-        std::path::absolute(path).ok()?.ancestors().find_map(|part| part.canonicalize().ok())?;
-    let mut open = readable.iter().map(PathBuf::as_path).chain(SYSTEM_FILES.iter().map(Path::new));
-    open.find(|open| open.canonicalize().is_ok_and(|open| path.starts_with(open)))
-}
-
-/// The running binary. On Linux that holds even after its file is replaced.
-pub fn own_program() -> PathBuf {
-    let link = Path::new("/proc/self/exe");
-    if link.exists() { link.to_owned() } else { std::env::current_exe().unwrap_or_default() }
 }
 
 /// Does the work of the supervisor or the launcher, if this process was started as one.

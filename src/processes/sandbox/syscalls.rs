@@ -6,14 +6,13 @@
 //! sending it to a socket.
 
 use std::collections::BTreeMap;
+use std::error::Error;
 
 use libc::*;
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
 };
-
-use super::launcher::Result;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -141,7 +140,7 @@ fn conditional() -> Vec<(c_long, Vec<Case>)> {
     ]
 }
 
-pub(super) fn restrict() -> Result {
+pub(super) fn restrict() -> Result<(), Box<dyn Error>> {
     let always = |call: &c_long| (*call, Vec::new());
     // When two filters differ, a refusal wins.
     install(ABSENT.iter().map(always), SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)?;
@@ -160,7 +159,7 @@ fn install(
     calls: impl Iterator<Item = (c_long, Vec<Case>)>,
     listed: SeccompAction,
     otherwise: SeccompAction,
-) -> Result {
+) -> Result<(), Box<dyn Error>> {
     let rule = |(index, mask, value): Case| {
         let comparison = SeccompCmpOp::MaskedEq(mask.into());
         SeccompRule::new(vec![SeccompCondition::new(
@@ -172,7 +171,7 @@ fn install(
     };
     let mut rules = BTreeMap::new();
     for (call, cases) in calls {
-        rules.insert(call, cases.into_iter().map(rule).collect::<std::result::Result<_, _>>()?);
+        rules.insert(call, cases.into_iter().map(rule).collect::<Result<_, _>>()?);
     }
     let filter = SeccompFilter::new(rules, otherwise, listed, std::env::consts::ARCH.try_into()?)?;
     Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)

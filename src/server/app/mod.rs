@@ -2,25 +2,31 @@
 
 mod access;
 mod accounts;
+mod actor;
 mod administration;
 mod batches;
 mod bundles;
 mod challenges;
 mod comparisons;
 mod covers;
+mod error;
 mod experiments;
 mod inputs;
+mod lease;
 mod library;
 mod limits;
 mod live;
 mod miners;
+mod opening;
 mod operation;
 mod programs;
 mod publishing;
+mod rates;
 mod refactorings;
 mod references;
 mod results;
 mod secrets;
+mod summaries;
 mod systems;
 mod trials;
 
@@ -32,56 +38,23 @@ pub use crate::server::store::{
     Batch, BatchOutline, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item,
     Ownership, Refactoring, Status, Submission, TrialOrder, UploadedMiner, User, Withdrawal, Work,
 };
-pub use access::{Actor, Page};
+pub use access::Page;
+pub use actor::Actor;
 pub use administration::{Registration, SESSION_SECONDS, Shell};
 pub use batches::BatchSpec;
 pub use bundles::Replaying;
 pub use challenges::Report;
+pub use error::{AppError, Result};
+pub use lease::{Lease, NamedSystem};
 pub use library::{Candidate, Imported, read_upload};
-pub use live::{Lease, NamedSystem};
 pub use operation::Queue;
 pub use publishing::PrivateInput;
 pub use secrets::new_secret;
 pub use trials::{Detail, RunDetail, TrialDetail, Wanted};
 
-use crate::base::diagnostic::Diagnostic;
 use crate::processes::external::Host;
-use crate::server::jobs::{Executor, Jobs};
-use crate::server::store::{Location, Store, StoreError};
-
-/// How many requests may compute at once. The others wait.
-const COMPUTING_REQUESTS: usize = 4;
-/// How many may hold all of an experiment's results in memory at once.
-const GATHERING_REQUESTS: usize = 2;
-const PASSWORDS_AT_ONCE: usize = 2;
-const PROGRAMS_AT_ONCE: usize = 4;
-
-#[derive(Debug, thiserror::Error)]
-pub enum AppError {
-    #[error(transparent)]
-    Invalid(#[from] Diagnostic),
-    #[error("{0}")]
-    NotFound(String),
-    /// The request is well formed, but does not fit the state of things.
-    #[error("{0}")]
-    Conflict(String),
-    #[error("log in, or send an API token, to do this")]
-    LoginNeeded,
-    #[error("{0}")]
-    Forbidden(String),
-    #[error("there have been too many {what}; try again in {seconds} s")]
-    TooOften { what: &'static str, seconds: u64 },
-    #[error("{0}")]
-    OverQuota(String),
-    #[error("{0}")]
-    Internal(String),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error(transparent)]
-    Fault(#[from] tokio::task::JoinError),
-}
-
-pub type Result<T> = std::result::Result<T, AppError>;
+use crate::server::jobs::Jobs;
+use crate::server::store::Store;
 
 /// A running server, acting for someone. Clones share all but the actor.
 #[derive(Clone)]
@@ -94,12 +67,12 @@ pub struct App {
     store: Store,
     jobs: Jobs,
     host: Arc<Host>,
-    limits: Arc<limits::Limits>,
-    live_systems: live::LiveSystems,
+    limits: Arc<rates::Limits>,
+    live_systems: lease::LiveSystems,
     standard_challenge: Arc<OnceCell<()>>,
     /// Held from checking that work may be published, or a reference hidden, until that is stored.
     disclosing: Arc<Mutex<()>>,
-    summaries: Arc<results::SummaryCache>,
+    summaries: Arc<summaries::SummaryCache>,
     computing: Arc<Semaphore>,
     gathering: Arc<Semaphore>,
     hashing: Arc<Semaphore>,
@@ -107,39 +80,6 @@ pub struct App {
 }
 
 impl App {
-    /// Opens the store, and goes on with its unfinished experiments. Unless `has_accounts`
-    /// says, it has accounts once the store has users, so that a forgotten flag exposes no one's work.
-    pub async fn open(
-        location: &Location,
-        executor: impl AsyncFnOnce() -> Result<Executor>,
-        has_accounts: Option<bool>,
-        host: Arc<Host>,
-    ) -> Result<Self> {
-        let store = Store::open(location).await?;
-        references::learn_languages_of_challenges(&store).await?;
-        programs::end_work_of_lost_programs(&store).await?;
-        let has_users = store.has_users().await?;
-        let awaits_first_user = has_accounts.is_none() && !has_users;
-        let has_accounts = has_accounts.unwrap_or(has_users);
-        Ok(Self {
-            jobs: Jobs::start(store.clone(), executor().await?, host.clone()),
-            host,
-            store,
-            actor: if has_accounts { Actor::Visitor } else { Actor::Local },
-            credential: None,
-            awaits_first_user,
-            limits: Arc::default(),
-            live_systems: Arc::default(),
-            standard_challenge: Arc::default(),
-            disclosing: Arc::default(),
-            summaries: Arc::default(),
-            computing: Arc::new(Semaphore::new(COMPUTING_REQUESTS)),
-            running_programs: Arc::new(Semaphore::new(PROGRAMS_AT_ONCE)),
-            gathering: Arc::new(Semaphore::new(GATHERING_REQUESTS)),
-            hashing: Arc::new(Semaphore::new(PASSWORDS_AT_ONCE)),
-        })
-    }
-
     pub fn actor(&self) -> &Actor {
         &self.actor
     }
@@ -181,5 +121,10 @@ async fn in_turn<T: Send + 'static>(
 ) -> Result<T> {
     // The work keeps its permit even if the client hangs up.
     let permit = permits.clone().acquire_owned().await;
-    Ok(tokio::task::spawn_blocking(move || (work(), permit).0).await?)
+    Ok(tokio::task::spawn_blocking(move || {
+        let result = work();
+        drop(permit);
+        result
+    })
+    .await?)
 }

@@ -4,7 +4,7 @@
 //! could still choose that miner: it is their own or published, and neither deleted nor withdrawn.
 //! A program that came in a bundle runs for that replay's owner.
 
-use super::access::scope_of;
+use super::actor::scope_of;
 use super::{App, AppError, Challenge, Experiment, Result, Status, Submission};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::processes::external::Version;

@@ -1,51 +1,13 @@
 //! Reading an experiment's results, finished or not.
 
-use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::Arc;
 
-use tokio::sync::Mutex;
-
+use super::summaries::Gathered;
 use super::{App, AppError, Experiment, Page, Result, TrialOrder};
 use crate::benchmark::experiment::{Plan, Row, Setting};
 use crate::benchmark::report::{Failures, Summary};
 
-const CACHED_SUMMARIES: usize = 16;
 const TRIALS_PER_READ: usize = 2000;
-
-/// The summaries that were asked for last. A page that polls then reads only the new rows.
-#[derive(Default)]
-pub(super) struct SummaryCache(Mutex<VecDeque<(Key, Arc<Mutex<Gathered>>)>>);
-
-/// An experiment's id and attempt, since a retry changes rows that have been read, and the rule.
-type Key = (i64, u32, Failures);
-
-struct Gathered {
-    summary: Summary,
-    next_trial: u64,
-}
-
-impl SummaryCache {
-    async fn entry(
-        &self,
-        experiment: &Experiment,
-        failures: Failures,
-    ) -> Result<Arc<Mutex<Gathered>>> {
-        let mut entries = self.0.lock().await;
-        let key = (experiment.id, experiment.attempt, failures);
-        let place = entries.iter().position(|(other, _)| *other == key);
-        let entry = match place.and_then(|place| entries.remove(place)) {
-            Some((_, entry)) => entry,
-            None => Arc::new(Mutex::new(Gathered {
-                summary: Summary::with_failures(Arc::new(experiment.plan()?), failures),
-                next_trial: 0,
-            })),
-        };
-        entries.push_front((key, entry.clone()));
-        entries.truncate(CACHED_SUMMARIES);
-        Ok(entry)
-    }
-}
 
 impl App {
     /// The rows of up to `limit` trials, from `first_trial` on.

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::languages::insert_languages;
+use super::languages::{UNKNOWN_LANGUAGE, insert_languages};
 use super::sql::{Record, sql};
 use super::submissions::{NewSubmission, Submitted, insert_submission};
 use super::work::accessors;
@@ -120,5 +120,9 @@ impl Store {
         rows.iter()
             .map(|row| Ok(Material { traces: row.get(0)?, reference: row.get(1)? }))
             .collect()
+    }
+
+    pub async fn challenges_of_unknown_languages(&self) -> Result<Vec<Challenge>> {
+        self.holders(UNKNOWN_LANGUAGE).await
     }
 }

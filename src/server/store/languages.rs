@@ -2,10 +2,10 @@
 //! automaton accepts, so it is the same in any format and under any names of states.
 
 use super::sql::{Transaction, sql};
-use super::{Challenge, Item, Result, Store, Stored, Work};
+use super::{Item, Result, Store, Stored, Work};
 
 /// Stands for the languages of a challenge that was stored before they were kept.
-const UNKNOWN: &str = "unknown";
+pub(super) const UNKNOWN_LANGUAGE: &str = "unknown";
 
 impl Store {
     pub async fn languages(&self, work: Work, id: i64) -> Result<Vec<String>> {
@@ -21,7 +21,7 @@ impl Store {
         let mut transaction = self.begin().await?;
         insert_languages(&mut transaction, work, id, languages).await?;
         let known = sql("DELETE FROM languages WHERE work = $1 AND work_id = $2 AND language = $3");
-        known.bind(work.to_string()).bind(id).bind(UNKNOWN).run(&mut transaction).await?;
+        known.bind(work.to_string()).bind(id).bind(UNKNOWN_LANGUAGE).run(&mut transaction).await?;
         transaction.commit().await
     }
 
@@ -31,10 +31,6 @@ impl Store {
             "id IN (SELECT work_id FROM languages WHERE work = ? AND language = ?) ORDER BY id",
         );
         self.list(query.bind(T::WORK.to_string()).bind(language)).await
-    }
-
-    pub async fn challenges_of_unknown_languages(&self) -> Result<Vec<Challenge>> {
-        self.holders(UNKNOWN).await
     }
 
     pub async fn published_items_of_unknown_language(&self) -> Result<Vec<Item>> {

@@ -4,6 +4,7 @@ mod backup;
 mod batches;
 mod challenges;
 mod covers;
+mod error;
 mod experiments;
 mod languages;
 mod library;
@@ -26,18 +27,17 @@ mod users;
 mod withdrawals;
 mod work;
 
-use std::io;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
-use sqlx::migrate::MigrateError;
 
 pub use backup::{Copied, back_up, restore};
 pub use batches::{Batch, BatchOutline, NewBatch};
 pub use challenges::{Challenge, Origin};
 pub use covers::{CoverJob, NewCover};
+pub use error::{Result, StoreError};
 pub use experiments::{Experiment, NewExperiment, Status, Waiting};
 pub use library::{Item, NewItem};
 pub use miners::UploadedMiner;
@@ -50,33 +50,8 @@ pub use users::{Credential, CredentialKind, NewUser, Refusal, User};
 pub use withdrawals::Withdrawal;
 pub use work::{Ownership, Scope, Stored, Work};
 
+use error::unreadable;
 use sql::{Pool, Record, Transaction, sql};
-
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("another minerbench server is using it")]
-    InUse,
-    #[error("it holds tables that are not minerbench's, and is left as it is")]
-    Foreign,
-    #[error("it holds no data of minerbench")]
-    Empty,
-    #[error("it was written by a newer minerbench; upgrade to open it")]
-    TooNew,
-    #[error("it is from an older minerbench; use that one, or start the server to upgrade it")]
-    TooOld,
-    #[error("it holds work already, and a backup is restored only into an empty one")]
-    NotEmpty,
-    #[error(transparent)]
-    Migration(#[from] MigrateError),
-    #[error(transparent)]
-    Database(#[from] sqlx::Error),
-    #[error("the database holds a value that cannot be read: {0}")]
-    Unreadable(String),
-}
-
-pub type Result<T> = std::result::Result<T, StoreError>;
 
 /// A SQLite or PostgreSQL database. Clones share it.
 #[derive(Clone, Debug)]
@@ -129,8 +104,4 @@ fn from_json<T: DeserializeOwned>(row: &Record, column: &str) -> Result<T> {
 fn variant<T: DeserializeOwned>(name: String) -> Result<T> {
     T::deserialize(name.into_deserializer())
         .map_err(|error: serde::de::value::Error| unreadable(error))
-}
-
-fn unreadable(error: impl ToString) -> StoreError {
-    StoreError::Unreadable(error.to_string())
 }

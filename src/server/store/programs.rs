@@ -1,6 +1,6 @@
 //! Which uploaded programs may still run, and the unfinished work that uses them.
 
-use super::sql::{Transaction, sql};
+use super::sql::sql;
 use super::{Experiment, Result, Scope, Store, Submission, UploadedMiner, Work};
 
 impl Store {
@@ -37,14 +37,4 @@ impl Store {
              WHERE id = $1 AND status IN ('queued', 'running')");
         update.bind(id).bind(cause).run(&self.writer).await.map(drop)
     }
-}
-
-/// Deleting a miner also ends the copies of it that its owner's replays have.
-pub(super) async fn disown_bundled_copies(transaction: &mut Transaction, miner: i64) -> Result<()> {
-    let update = sql("UPDATE experiment_packages SET is_bundled = FALSE WHERE EXISTS (
-             SELECT 1 FROM miners, experiments
-             WHERE miners.id = $1 AND miners.hash = experiment_packages.hash
-               AND experiments.id = experiment_packages.experiment_id
-               AND experiments.owner_id IS NOT DISTINCT FROM miners.owner_id)");
-    update.bind(miner).run(transaction).await.map(drop)
 }

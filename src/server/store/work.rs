@@ -5,7 +5,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::programs::disown_bundled_copies;
 use super::sql::{Query, Record, Transaction, sql};
 use super::{Result, Store};
 
@@ -223,4 +222,14 @@ pub(super) async fn remove_unused_files(transaction: &mut Transaction) -> Result
     let contents = "DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM library UNION SELECT hash FROM experiment_contents)";
     sql(contents).run(&mut *transaction).await?;
     sql(REMOVE_UNUSED_PACKAGES).run(transaction).await.map(drop)
+}
+
+/// Deleting a miner also ends the copies of it that its owner's replays have.
+async fn disown_bundled_copies(transaction: &mut Transaction, miner: i64) -> Result<()> {
+    let update = sql("UPDATE experiment_packages SET is_bundled = FALSE WHERE EXISTS (
+             SELECT 1 FROM miners, experiments
+             WHERE miners.id = $1 AND miners.hash = experiment_packages.hash
+               AND experiments.id = experiment_packages.experiment_id
+               AND experiments.owner_id IS NOT DISTINCT FROM miners.owner_id)");
+    update.bind(miner).run(transaction).await.map(drop)
 }

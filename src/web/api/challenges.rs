@@ -7,7 +7,8 @@ use axum::response::Response;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{created, work};
+use super::work;
+use super::work::created;
 use crate::benchmark::challenge::{ChallengeSpec, Rules};
 use crate::benchmark::experiment::MAX_SPEC_BYTES;
 use crate::models::formats::{decode, json};

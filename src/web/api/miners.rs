@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::forms::{MinerForm, checked};
-use super::{created, work};
+use super::work;
+use super::work::created;
 use crate::benchmark::experiment::{Failure, LearnerTryout, Outcome, Tried, Tryout};
 use crate::learning::Report;
 use crate::mining::scoring::Assessment;

@@ -23,12 +23,10 @@ mod submissions;
 mod trials;
 mod work;
 
-use axum::http::StatusCode;
-use axum::http::header::LOCATION;
+use axum::Router;
 use axum::middleware::from_fn_with_state;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::Redirect;
 use axum::routing::get;
-use axum::{Json, Router};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
@@ -142,10 +140,6 @@ pub(super) fn router() -> Router<App> {
         .route("/api/docs/index.css", get(Redirect::temporary("/static/api.css")))
         .route("/api/docs/swagger-initializer.js", get(Redirect::temporary("/static/api.js")))
         .merge(SwaggerUi::new("/api/docs").url("/api/v1/openapi.json", document))
-}
-
-fn created(work: Work, id: i64, body: impl serde::Serialize) -> Response {
-    (StatusCode::CREATED, [(LOCATION, format!("/api/v1/{work}/{id}"))], Json(body)).into_response()
 }
 
 /// Any operation can fail, and all fail alike.

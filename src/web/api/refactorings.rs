@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 
 use super::forms::{RefactoringForm, checked};
 use super::library::ItemBody;
-use super::{created, work};
+use super::work;
+use super::work::created;
 use crate::formal::refactoring::{Options, Report};
 use crate::server::app::{App, Ownership, Page, Refactoring, Status, Work};
 use crate::web::body::download;

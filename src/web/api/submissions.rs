@@ -9,7 +9,8 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::forms::{SubmissionForm, checked};
-use super::{created, work};
+use super::work;
+use super::work::created;
 use crate::benchmark::challenge::{Entry, Standing};
 use crate::benchmark::experiment::MAX_SPEC_BYTES;
 use crate::models::formats::{decode, json};

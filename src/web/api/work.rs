@@ -3,6 +3,8 @@
 use axum::Json;
 use axum::extract::{Path, Query};
 use axum::http::StatusCode;
+use axum::http::header::LOCATION;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -60,4 +62,8 @@ pub(super) async fn account(app: App) -> Result<Json<Account>> {
     let (name, is_admin, quota_megabytes) =
         (user.name.clone(), user.is_admin, user.quota_megabytes);
     Ok(Json(Account { name, is_admin, bytes_used: app.bytes_used().await?, quota_megabytes }))
+}
+
+pub(super) fn created(work: Work, id: i64, body: impl serde::Serialize) -> Response {
+    (StatusCode::CREATED, [(LOCATION, format!("/api/v1/{work}/{id}"))], Json(body)).into_response()
 }

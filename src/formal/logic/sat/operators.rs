@@ -2,9 +2,10 @@
 
 use batsat::Lit;
 
+use super::Encoder;
 use super::binding::{Mode, Walk};
 use super::spaces::Space;
-use super::{Cases, Encoder, MAX_CASES, Symbolic, TOO_MANY};
+use super::symbolic::{Cases, MAX_CASES, Symbolic, TOO_MANY};
 use crate::formal::logic::evaluate::arithmetic;
 use crate::formal::logic::{Binary, Expr, Fault, ILL_TYPED, Result, Unary, Value};
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Encoder;
 use super::spaces::Space;
-use super::{Cases, Encoder, MAX_CASES, TOO_MANY};
+use super::symbolic::{Cases, MAX_CASES, TOO_MANY};
 use crate::formal::logic::{Binary, Result, Unary, Value};
 
 /// A narrowed range keeps so many values next to each bound.

@@ -2,8 +2,9 @@
 
 use batsat::Lit;
 
+use super::Encoder;
 use super::binding::{Mode, Walk};
-use super::{Cases, Encoder, Symbolic};
+use super::symbolic::{Cases, MAX_CASES, Symbolic};
 use crate::formal::logic::sets::INFINITE;
 use crate::formal::logic::{self, Binary, Comprehension, Expr, Fault, Result, Unary, Value};
 
@@ -84,8 +85,7 @@ impl Encoder<'_> {
         if let Space::Listed(members) = set {
             return Ok(members.clone());
         }
-        let (possible, is_narrowed) =
-            self.noting_narrowing(|it| it.possible(set, super::MAX_CASES))?;
+        let (possible, is_narrowed) = self.noting_narrowing(|it| it.possible(set, MAX_CASES))?;
         if is_narrowed {
             return Err(INFINITE);
         }

@@ -5,6 +5,7 @@ mod unchecked;
 mod verdicts;
 
 use super::*;
+use crate::base::budget::Budget;
 
 /// Each line is a paragraph of a `zed` environment.
 fn document(lines: &str) -> String {

@@ -6,6 +6,7 @@ mod merges;
 mod miner;
 mod parts;
 mod program;
+mod save;
 mod strategies;
 mod write;
 
@@ -15,7 +16,7 @@ use axum::extract::{Path, RawQuery};
 use axum::response::Response;
 
 pub(super) use gallery::{gallery, glossary};
-pub(super) use write::save;
+pub(super) use save::save;
 
 use super::form::Form;
 use super::wording;

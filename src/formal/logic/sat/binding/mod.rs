@@ -2,61 +2,27 @@
 
 mod quantifiers;
 mod sources;
-
-use std::sync::Arc;
+mod walk;
 
 use batsat::Lit;
 
-pub(super) use self::quantifiers::Pending;
+pub(super) use walk::{Mode, Walk};
+
 use self::sources::{Source, isolated};
+use super::Encoder;
 use super::ranges::subsets;
-use super::{Encoder, Symbolic};
-use crate::formal::logic::hints::{Clauses, Fork, Hint, Says};
+use super::symbolic::Symbolic;
+use crate::formal::logic::formula::{Clauses, Fork, Hint, Says};
 use crate::formal::logic::sets::INFINITE;
-use crate::formal::logic::{Binary, Expr, Fault, Result, Search, Slot, Test};
+use crate::formal::logic::{Binary, Expr, Fault, Result, Test};
 
 /// A quantifier goes through the subsets of so many members.
 const FEW_MEMBERS: usize = 3;
 const MAX_FORKS: usize = 50;
 
-#[derive(Clone)]
-pub(super) enum Mode {
-    /// The solver chooses.
-    Choose,
-    /// Every solution, of finitely many.
-    List,
-    /// Some solution, among the candidates.
-    Expand,
-    /// The same, but sets are left to refinement.
-    Exists(Arc<Search>),
-}
-
 type Visit<'v, 'b> = dyn FnMut(&mut Encoder<'b>, Lit) -> Result<()> + 'v;
 
-pub(super) struct Walk<'s> {
-    search: &'s Search,
-    mode: Mode,
-    is_known: Vec<bool>,
-    cases: Vec<(&'s Fork, &'s Clauses)>,
-    /// The paths on which only some values were tried.
-    pub narrowed: Vec<(Lit, Slot)>,
-    /// The paths on which refinement has the last word.
-    deferred: Vec<Lit>,
-}
-
 impl<'s> Walk<'s> {
-    pub fn new(search: &'s Search, mode: Mode) -> Self {
-        let is_known = vec![false; search.unknowns.len()];
-        Self {
-            search,
-            mode,
-            is_known,
-            cases: Vec::new(),
-            narrowed: Vec::new(),
-            deferred: Vec::new(),
-        }
-    }
-
     /// Gives the pattern's unknowns that have no value theirs.
     pub fn assign(
         &mut self,

@@ -1,21 +1,12 @@
 //! Quantifiers, whose sets are sought only when a solution calls for them.
 
 use super::{Mode, Walk};
-use crate::formal::logic::sat::{Encoder, Symbolic};
-use crate::formal::logic::{Result, Search, Slot, Value};
+use crate::formal::logic::sat::symbolic::Symbolic;
+use crate::formal::logic::sat::{Encoder, Pending};
+use crate::formal::logic::{Result, Search, Value};
 use batsat::Lit;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// A quantifier whose witness is sought only when a solution says that it has none.
-pub(in crate::formal::logic::sat) struct Pending {
-    has_witness: Lit,
-    path: Lit,
-    search: Arc<Search>,
-    unknown: usize,
-    is_known: Vec<bool>,
-    values: BTreeMap<Slot, Symbolic>,
-}
 
 impl Walk<'_> {
     pub(super) fn defer(

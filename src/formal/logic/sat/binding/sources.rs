@@ -1,9 +1,10 @@
 //! Where to look for an unknown, by what the conditions say of it.
 
 use super::{Mode, Walk};
-use crate::formal::logic::hints::Says;
+use crate::formal::logic::formula::Says;
+use crate::formal::logic::sat::Encoder;
 use crate::formal::logic::sat::spaces::Space;
-use crate::formal::logic::sat::{Encoder, MAX_CASES};
+use crate::formal::logic::sat::symbolic::MAX_CASES;
 use crate::formal::logic::sets::INFINITE;
 use crate::formal::logic::{Binary, Expr, Fault, Result, Slot, Test, Value};
 use std::collections::BTreeSet;

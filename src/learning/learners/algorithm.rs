@@ -1,0 +1,22 @@
+//! What every learner implements.
+
+use std::fmt::Debug;
+
+use crate::base::random::Seed;
+use crate::learning::{Machine, Result, Teacher};
+use crate::models::automata::Symbol;
+
+/// A way to learn, with its settings.
+pub trait Algorithm: Debug + Send + Sync {
+    /// A learner of the teacher's first [`Teacher::width`] inputs.
+    fn start<'a>(&self, teacher: &Teacher<'a>, seed: Seed) -> Result<Box<dyn Learner + 'a>>;
+}
+
+/// An algorithm at work on one system. Its two methods are called in turn.
+pub trait Learner {
+    /// Asks what it needs for its next hypothesis, which has the teacher's width.
+    fn hypothesis(&mut self, teacher: &mut Teacher) -> Result<&Machine>;
+
+    /// Takes a word on which the system and the last hypothesis differ.
+    fn refine(&mut self, teacher: &mut Teacher, counterexample: &[Symbol]) -> Result;
+}

@@ -1,0 +1,70 @@
+//! What an oracle is: a method of testing, or a comparison with the known machine.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::Assurance;
+use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::random::Seed;
+use crate::learning::{Machine, Result, Teacher};
+use crate::models::automata::Symbol;
+
+/// A way to check hypotheses, with its settings.
+#[derive(Clone, Debug)]
+pub struct Oracle {
+    /// `None` if it compares with the known machine.
+    method: Option<Arc<dyn Method>>,
+    /// It then overlooks differences that need more inputs than this.
+    pub(in crate::learning) longest: usize,
+}
+
+impl Oracle {
+    /// Whether it compares with the known machine, instead of testing.
+    pub fn is_perfect(&self) -> bool {
+        self.method.is_none()
+    }
+
+    pub(super) fn testing(method: impl Method + 'static) -> Self {
+        Self { method: Some(Arc::new(method)), longest: usize::MAX }
+    }
+
+    pub(in crate::learning) fn tester(&self) -> Option<Box<dyn Tester>> {
+        self.method.as_ref().map(|method| method.start())
+    }
+}
+
+pub(super) trait Method: Debug + Send + Sync {
+    fn start(&self) -> Box<dyn Tester>;
+}
+
+/// A test method at work on one system.
+pub(in crate::learning) trait Tester {
+    /// The hypothesis is minimal, and its states are numbered breadth first.
+    fn test(&mut self, hypothesis: &Machine, teacher: &mut Teacher, seed: Seed) -> Result<Verdict>;
+}
+
+pub(in crate::learning) enum Verdict {
+    Refuted(Vec<Symbol>),
+    Accepted(Assurance),
+}
+
+pub(super) const PERFECT: Kind<Oracle> = Kind {
+    description: Description::new(
+        "perfect",
+        "A shortest counterexample at no cost, for known machines only",
+    ),
+    build: |_| Oracle { method: None, longest: usize::MAX },
+};
+
+pub(super) const BOUNDED: Kind<Oracle> = Kind {
+    description: Description::new(
+        "bounded",
+        "As `perfect`, but content with a model that is right up to a length",
+    )
+    .with(&[Parameter::whole(
+        "length",
+        [1, 20, 10_000],
+        "Inputs in the longest counterexample",
+    )]),
+    build: |arguments| Oracle { method: None, longest: arguments.count("length") },
+};

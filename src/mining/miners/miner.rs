@@ -1,0 +1,73 @@
+//! What every miner implements, and how one can fail.
+
+use std::fmt::Debug;
+
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::random::Seed;
+use crate::models::automata::{Nfa, TraceSet};
+
+/// Infers an automaton from traces. It is given nothing else about the system.
+///
+/// ```
+/// use minerbench::{Budget, MineError, Miner, Nfa, Seed, StateId, TraceSet};
+///
+/// /// Its state is the last label.
+/// #[derive(Debug)]
+/// struct DirectlyFollows;
+///
+/// impl Miner for DirectlyFollows {
+///     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+///         let start = StateId::new(traces.alphabet.len());
+///         let (mut accepting, mut transitions) = (vec![false; start.index() + 1], Vec::new());
+///         for trace in traces.positive.iter() {
+///             budget.spend(trace.len())?;
+///             let mut state = start;
+///             for &symbol in trace {
+///                 transitions.push((state, symbol, StateId::new(symbol.index())));
+///                 state = StateId::new(symbol.index());
+///             }
+///             accepting[state.index()] = true;
+///         }
+///         Ok(Nfa::new(traces.alphabet.clone(), vec![start], accepting, &transitions))
+///     }
+/// }
+///
+/// let (traces, budget) = (TraceSet::from_labels([["open", "read", "read"]]), Budget::unlimited());
+/// let model = DirectlyFollows.mine(&traces, Seed::new(1), &budget)?;
+/// let longer = ["open", "read", "read", "read"].map(|label| model.alphabet().symbol(label));
+/// assert!(model.accepts(longer, &budget)?);
+/// # Ok::<(), MineError>(())
+/// ```
+pub trait Miner: Debug + Send + Sync {
+    /// The same traces and seed must give the same automaton.
+    fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError>;
+
+    /// Its model as a program for people to read, if it makes one.
+    fn pseudocode(&self, _: &TraceSet, _: &Budget) -> Result<Option<String>, MineError> {
+        Ok(None)
+    }
+}
+
+/// Why a miner gave no automaton.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MineError {
+    /// The budget ran out.
+    #[error(transparent)]
+    Exhausted(#[from] Exhausted),
+    /// A program that was stopped at a limit, with an account of it.
+    #[error("{0}: {1}")]
+    Stopped(Exhausted, String),
+    /// No fault of the miner's.
+    #[error("the miner could not be started: {0}")]
+    NotStarted(String),
+    /// The miner failed, for this cause.
+    #[error("the miner crashed: {0}")]
+    Crashed(String),
+    /// What a program wrote could not be read, for this cause.
+    #[error("the miner's output is no automaton: {0}")]
+    InvalidOutput(String),
+    /// The traces lack something that the miner needs.
+    #[error("the miner cannot use these traces: {0}")]
+    UnfitTraces(String),
+}

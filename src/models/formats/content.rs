@@ -1,0 +1,86 @@
+//! The formats that are read, and what a file may hold.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::models::automata::{Mealy, Moore, Nfa, TraceSet};
+
+/// A format that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Format {
+    /// A model in Graphviz DOT
+    Dot,
+    /// Our own JSON
+    Json,
+    /// Aldebaran
+    Aut,
+    /// FlexFringe's JSON
+    Flexfringe,
+    /// JFLAP's XML
+    Jflap,
+    /// StateChum's GraphML
+    Graphml,
+    /// FSMlib's tables
+    Fsmlib,
+    /// One `source -- input / output -> target` a line
+    Arrows,
+    /// A target model of PAutomaC
+    Pautomac,
+    /// A program in our pseudocode
+    Program,
+    /// Traces with a header, each after its class and length
+    Abbadingo,
+    /// One trace a line
+    Lines,
+    /// MINT's blocks of events
+    Mint,
+    /// Traces after `+` or `-`
+    Statechum,
+    /// An event log with a row for each event
+    Csv,
+    /// An event log in XES
+    Xes,
+    /// A raw log, taken apart by regular expressions
+    Log,
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Content {
+    /// An automaton that accepts or rejects words.
+    Fsa(Nfa),
+    /// A machine with an output on each transition.
+    Mealy(Mealy),
+    /// A machine with an output in each state.
+    Moore(Moore),
+    /// Positive and perhaps negative traces.
+    Traces(TraceSet),
+}
+
+impl Content {
+    /// `fsa`, `mealy`, `moore` or `traces`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Fsa(_) => "fsa",
+            Self::Mealy(_) => "mealy",
+            Self::Moore(_) => "moore",
+            Self::Traces(_) => "traces",
+        }
+    }
+
+    /// The graph of a model. An edge of a machine reads `input / output`, where the output of a
+    /// Moore machine is that of the edge's target.
+    pub fn drawable(&self) -> Option<Cow<'_, Nfa>> {
+        match self {
+            Self::Fsa(nfa) => Some(Cow::Borrowed(nfa)),
+            Self::Mealy(mealy) => Some(Cow::Owned(mealy.to_nfa())),
+            Self::Moore(moore) => Some(Cow::Owned(moore.to_mealy().to_nfa())),
+            Self::Traces(_) => None,
+        }
+    }
+}

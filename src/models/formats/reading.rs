@@ -1,0 +1,78 @@
+//! What was read from a file, and narrowing it to what a caller expects.
+
+use super::{Content, Format, Target, native, write};
+use crate::base::diagnostic::Diagnostic;
+use crate::models::automata::{Mealy, Nfa, TraceSet};
+use crate::models::grammar::Written;
+
+/// Something that was read, with all that had to be assumed or skipped on the way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reading<T = Content> {
+    /// What the file holds.
+    pub content: T,
+    /// The program that the content is the automaton of, if the file holds one.
+    pub(crate) program: Option<Written>,
+    pub(crate) format: Format,
+    /// Whether it is a machine that was read as an automaton.
+    pub(super) has_steps: bool,
+    /// What had to be assumed or skipped.
+    pub warnings: Vec<String>,
+}
+
+impl Reading {
+    /// As [`write()`], but in our own JSON a program stays a program.
+    pub(crate) fn write(&self, target: Target) -> Result<String, Diagnostic> {
+        match (&self.program, target) {
+            (Some(program), Target::Json) => native::write_program(program),
+            _ => write(&self.content, target),
+        }
+    }
+
+    /// Fails if the file holds no automaton.
+    pub fn into_fsa(self) -> Result<Reading<Nfa>, Diagnostic> {
+        self.narrowed(|content| match content {
+            Content::Fsa(nfa) => Ok(nfa),
+            Content::Traces(_) => Err("expected an automaton, but this reads as traces"),
+            Content::Mealy(_) | Content::Moore(_) => Err(
+                "expected an automaton that accepts or rejects traces, but this is a machine with \
+                 outputs; set the option `kind` to `fsa` to read each `input / output` as one label",
+            ),
+        })
+    }
+
+    /// A Moore machine answers each input with the output of the state that it leads to.
+    pub fn into_mealy(mut self) -> Result<Reading<Mealy>, Diagnostic> {
+        if matches!(self.content, Content::Moore(_)) {
+            let note = "a Moore machine is taken as a Mealy machine, without its first output";
+            self.warnings.push(note.to_owned());
+        }
+        self.narrowed(|content| match content {
+            Content::Mealy(mealy) => Ok(mealy),
+            Content::Moore(moore) => Ok(moore.to_mealy()),
+            Content::Fsa(_) => Err("expected a Mealy machine, but this automaton has no outputs"),
+            Content::Traces(_) => Err("expected a Mealy machine, but this reads as traces"),
+        })
+    }
+
+    /// Fails if the file holds a model.
+    pub fn into_traces(self) -> Result<Reading<TraceSet>, Diagnostic> {
+        self.narrowed(|content| match content {
+            Content::Traces(traces) => Ok(traces),
+            _ => Err("expected traces, but this is an automaton"),
+        })
+    }
+
+    fn narrowed<T>(
+        self,
+        narrow: impl FnOnce(Content) -> Result<T, &'static str>,
+    ) -> Result<Reading<T>, Diagnostic> {
+        Ok(Reading {
+            content: narrow(self.content).map_err(Diagnostic::new)?,
+            program: self.program,
+            format: self.format,
+            has_steps: self.has_steps,
+            warnings: self.warnings,
+        })
+    }
+}

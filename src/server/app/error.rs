@@ -1,0 +1,31 @@
+//! Why a request was not done.
+
+use crate::base::diagnostic::Diagnostic;
+use crate::server::store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum AppError {
+    #[error(transparent)]
+    Invalid(#[from] Diagnostic),
+    #[error("{0}")]
+    NotFound(String),
+    /// The request is well formed, but does not fit the state of things.
+    #[error("{0}")]
+    Conflict(String),
+    #[error("log in, or send an API token, to do this")]
+    LoginNeeded,
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("there have been too many {what}; try again in {seconds} s")]
+    TooOften { what: &'static str, seconds: u64 },
+    #[error("{0}")]
+    OverQuota(String),
+    #[error("{0}")]
+    Internal(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Fault(#[from] tokio::task::JoinError),
+}
+
+pub type Result<T> = std::result::Result<T, AppError>;

@@ -1,0 +1,52 @@
+//! Starting a server on a store.
+
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use super::{Actor, App, Result, programs, references};
+use crate::processes::external::Host;
+use crate::server::jobs::{Executor, Jobs};
+use crate::server::store::{Location, Store};
+
+/// How many requests may compute at once. The others wait.
+const COMPUTING_REQUESTS: usize = 4;
+/// How many may hold all of an experiment's results in memory at once.
+const GATHERING_REQUESTS: usize = 2;
+const PASSWORDS_AT_ONCE: usize = 2;
+const PROGRAMS_AT_ONCE: usize = 4;
+
+impl App {
+    /// Opens the store, and goes on with its unfinished experiments. Unless `has_accounts`
+    /// says, it has accounts once the store has users, so that a forgotten flag exposes no one's work.
+    pub async fn open(
+        location: &Location,
+        executor: impl AsyncFnOnce() -> Result<Executor>,
+        has_accounts: Option<bool>,
+        host: Arc<Host>,
+    ) -> Result<Self> {
+        let store = Store::open(location).await?;
+        references::learn_languages_of_challenges(&store).await?;
+        programs::end_work_of_lost_programs(&store).await?;
+        let has_users = store.has_users().await?;
+        let awaits_first_user = has_accounts.is_none() && !has_users;
+        let has_accounts = has_accounts.unwrap_or(has_users);
+        Ok(Self {
+            jobs: Jobs::start(store.clone(), executor().await?, host.clone()),
+            host,
+            store,
+            actor: if has_accounts { Actor::Visitor } else { Actor::Local },
+            credential: None,
+            awaits_first_user,
+            limits: Arc::default(),
+            live_systems: Arc::default(),
+            standard_challenge: Arc::default(),
+            disclosing: Arc::default(),
+            summaries: Arc::default(),
+            computing: Arc::new(Semaphore::new(COMPUTING_REQUESTS)),
+            running_programs: Arc::new(Semaphore::new(PROGRAMS_AT_ONCE)),
+            gathering: Arc::new(Semaphore::new(GATHERING_REQUESTS)),
+            hashing: Arc::new(Semaphore::new(PASSWORDS_AT_ONCE)),
+        })
+    }
+}
