@@ -16,11 +16,31 @@ pub struct Diagnostic {
     pub line: Option<u32>,
     /// Counted from 1, in characters.
     pub column: Option<u32>,
+    pub(crate) kind: DiagnosticKind,
+}
+
+/// The mistakes that some caller tells apart, so that none has to read a message.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum DiagnosticKind {
+    /// Nothing has this name, among the miners, the classes, the declarations or the like.
+    UnknownName(String),
+    /// A setting names no parameter of the thing that it is given for.
+    UnknownParameter,
+    /// A model was expected, and the file reads as traces, as nearly any text does.
+    TracesInsteadOfModel,
+    #[default]
+    Other,
 }
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
+    }
+
+    #[must_use]
+    pub(crate) fn of_kind(mut self, kind: DiagnosticKind) -> Self {
+        self.kind = kind;
+        self
     }
 
     #[must_use]

@@ -8,7 +8,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
 
 /// The longest text that names one thing with its parameters.
 const MAX_TEXT_LENGTH: usize = 400;
@@ -123,6 +123,7 @@ impl<'a> Notation<'a> {
             quoted(self.name),
             quoted(key)
         ))
+        .of_kind(DiagnosticKind::UnknownParameter)
     }
 
     /// Checks the settings against `parameters`, and fills in the defaults.
@@ -234,7 +235,8 @@ pub fn choose<T>(catalogue: &[Kind<T>], noun: &str, text: &str) -> Result<Choice
     let Some(kind) = found else {
         let known = listed(catalogue.iter().map(|kind| kind.description.name));
         let name = quoted(notation.name);
-        return Err(Diagnostic::new(format!("there is no {noun} {name}; choose from {known}")));
+        return Err(Diagnostic::new(format!("there is no {noun} {name}; choose from {known}"))
+            .of_kind(DiagnosticKind::UnknownName(notation.name.to_owned())));
     };
     let arguments = notation.arguments(kind.description.parameters)?;
     Ok(Choice {
@@ -270,6 +272,14 @@ mod tests {
         assert_eq!(choice.label, "m: x = -0.00");
         assert_eq!(choice.complete, "m:k=2,x=0");
         assert_eq!(choice.value, (2, 0.0));
+    }
+
+    #[test]
+    fn a_mistake_has_its_kind_whatever_the_text_that_it_quotes() {
+        let kind = |text| choose(CATALOGUE, "miner", text).unwrap_err().kind;
+        assert_eq!(kind("n:k=1"), DiagnosticKind::UnknownName("n".to_owned()));
+        assert_eq!(kind("m:j=1"), DiagnosticKind::UnknownParameter);
+        assert_eq!(kind("m:k=has no parameter"), DiagnosticKind::Other);
     }
 
     #[test]

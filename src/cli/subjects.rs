@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use super::options::{ReadFlags, Role, catalogue_help};
 use super::output::{check_writable, files_of_command, protect_input, spinner};
-use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
 use crate::base::parameters::descriptions;
 use crate::learning::{LEARNERS, ORACLES};
 use crate::models::formats::Reading;
@@ -67,7 +67,7 @@ impl LiveFlags {
             }
             protect(system)?;
             let model = reading.read(system, Reading::into_mealy).map_err(|mut error| {
-                if error.message.ends_with("reads as traces") {
+                if error.kind == DiagnosticKind::TracesInsteadOfModel {
                     error.message += "; a program is given as 'stdio:COMMAND'";
                 }
                 error

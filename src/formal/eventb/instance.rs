@@ -224,10 +224,7 @@ impl Instance {
     }
 
     fn unsatisfied(&self, place: Option<Place>) -> Diagnostic {
-        let scope = self
-            .report(&BTreeSet::new())
-            .to_string()
-            .replace("0 choices of constants", "the rest is free");
+        let scope = self.report(&BTreeSet::new()).spelled_with("the rest is free");
         let cause = match self.findings.first() {
             Some(finding) => format!("; {}: {}", finding.place, finding.message),
             None => String::new(),

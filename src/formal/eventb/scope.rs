@@ -146,8 +146,9 @@ pub struct SetReport {
     pub is_enumerated: bool,
 }
 
-impl fmt::Display for ScopeReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl ScopeReport {
+    /// The scope in words. `choices` says what holds of the constants that were not fixed.
+    pub(super) fn spelled_with(&self, choices: &str) -> String {
         let sets = self
             .sets
             .iter()
@@ -155,8 +156,7 @@ impl fmt::Display for ScopeReport {
         let mut parts = Vec::from_iter(
             sets.chain(self.constants.iter().map(|(name, value)| format!("{name} = {value}"))),
         );
-        let only = if self.has_more_choices { "only " } else { "" };
-        parts.push(format!("{only}{} of constants", counted(self.choices, "choice")));
+        parts.push(choices.to_owned());
         if !self.narrowed.is_empty() {
             let ([low, high], names) = (self.integers, self.narrowed.join(", "));
             let compared = if self.tries_thresholds { " or to a number in the model" } else { "" };
@@ -164,6 +164,14 @@ impl fmt::Display for ScopeReport {
                 "only the integers {low}..{high}, and those next to a bound{compared}, for {names}"
             ));
         }
-        f.write_str(&parts.join("; "))
+        parts.join("; ")
+    }
+}
+
+impl fmt::Display for ScopeReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let only = if self.has_more_choices { "only " } else { "" };
+        let choices = format!("{only}{} of constants", counted(self.choices, "choice"));
+        f.write_str(&self.spelled_with(&choices))
     }
 }

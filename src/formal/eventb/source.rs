@@ -41,8 +41,7 @@ impl Source {
         let too_long = || {
             Diagnostic::new(format!("a formula is longer than {} bytes", grouped(LONGEST_FORMULA)))
         };
-        let is_tagged = self.text.trim_start().starts_with('<');
-        let parsed = if is_xml(&self.path) || is_tagged {
+        let parsed = if self.is_xml() {
             let checked = xml::walk(&self.text, |_, step| {
                 let xml::Step::Open(tag) = step else { return Ok(()) };
                 for kind in ["predicate", "assignment", "expression"] {
@@ -68,42 +67,43 @@ impl Source {
                     self.stem().clone_into(name);
                     vec![it]
                 })
+        } else if let Some(offset) = self.overlong_formula() {
+            Err(too_long().at_offset(&self.text, offset))
         } else {
-            let code = rossi::comments::mask_comments(&self.text);
-            let is_long =
-                |run: &&str| run.split_whitespace().map(str::len).sum::<usize>() > LONGEST_FORMULA;
-            match code.split('@').find(is_long) {
-                Some(run) => {
-                    Err(too_long()
-                        .at_offset(&self.text, run.as_ptr().addr() - code.as_ptr().addr()))
-                }
-                None => rossi::parse_components(&self.text).map_err(|error| unparsed(&error, true)),
-            }
+            rossi::parse_components(&self.text).map_err(|error| unparsed(&error, true))
         };
         parsed.map_err(|error| error.in_file(&self.path))
     }
 
     /// Older files in the text notation leave labels out, which the parser insists on.
     pub fn label_actions(&mut self) {
+        if self.is_xml() || self.overlong_formula().is_some() {
+            return;
+        }
         for number in 1..=MAX_UNLABELLED.min(4 * MEGABYTE / (1 + self.text.len())) {
-            let Err(Diagnostic { message, line: Some(line), column: Some(column), .. }) =
-                self.components()
+            let Err(ParseError::MissingLabel { line, column, .. }) =
+                rossi::parse_components(&self.text)
             else {
                 return;
             };
-            let before: usize = self
-                .text
-                .split_inclusive('\n')
-                .take(line.saturating_sub(1) as usize)
-                .map(str::len)
-                .sum();
-            match self.text[before..].char_indices().nth(column.saturating_sub(1) as usize) {
-                Some((offset, _)) if message.ends_with("needs a label") => {
-                    self.text.insert_str(before + offset, &format!("@unlabelled{number} "))
-                }
-                _ => return,
-            }
+            let lines_before = self.text.split_inclusive('\n').take(line.saturating_sub(1));
+            let line_start: usize = lines_before.map(str::len).sum();
+            let mut characters = self.text[line_start..].char_indices();
+            let Some((offset, _)) = characters.nth(column.saturating_sub(1)) else { return };
+            self.text.insert_str(line_start + offset, &format!("@unlabelled{number} "));
         }
+    }
+
+    fn is_xml(&self) -> bool {
+        is_xml(&self.path) || self.text.trim_start().starts_with('<')
+    }
+
+    /// The offset of the first formula in the text notation that is too long for the parser.
+    fn overlong_formula(&self) -> Option<usize> {
+        let code = rossi::comments::mask_comments(&self.text);
+        let is_long =
+            |run: &&str| run.split_whitespace().map(str::len).sum::<usize>() > LONGEST_FORMULA;
+        code.split('@').find(is_long).map(|run| run.as_ptr().addr() - code.as_ptr().addr())
     }
 
     pub fn stem(&self) -> &str {

@@ -7,7 +7,7 @@ use super::syntax::{Declaration, Shape, Term, Text};
 use super::tuples::{part, tuple};
 use super::types::{Locals, Typed};
 use super::{Result, Type};
-use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
 use crate::formal::logic::{Binary, Expr, Search, Value};
 
 const MAX_TYPE_PARTS: usize = 1000;
@@ -155,6 +155,7 @@ impl<'a> Lowering<'a> {
                 None => format!("{} is not declared", quoted(name)),
             },
         )
+        .of_kind(DiagnosticKind::UnknownName(name.to_owned()))
     }
 
     /// `θS'` has the type of `θS`.

@@ -12,7 +12,7 @@ use super::tokens::Kind;
 use super::types::{Locals, Typed};
 use super::{Carrier, Result, Type, World};
 use crate::base::budget::{Budget, MEGABYTE};
-use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
 use crate::formal::logic::{Evaluator, Expr, Pred, Value};
 
 const MAX_BYTES: usize = MEGABYTE;
@@ -192,7 +192,9 @@ impl Document {
             };
             let lowered = Lowering::new(self, world).expr(term, &HashMap::new());
             let Typed { expr, kind } = lowered.map_err(|error| {
-                if error.message.contains(&quoted(&name)) { unsupported() } else { error }
+                // The type is not declared until all its branches are read.
+                let is_recursive = error.kind == DiagnosticKind::UnknownName(name.clone());
+                if is_recursive { unsupported() } else { error }
             })?;
             let is_fixed = world.constants.values().all(|it| !expr.slots().contains(&it.slot));
             let members = match (

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::STAMINA;
-use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
 use crate::base::parameters::{Arguments, Choice, Notation, Parameter};
 use crate::base::random::Seed;
 
@@ -191,7 +191,8 @@ fn own_base(notation: &mut Notation) -> Result<Option<&'static Preset>, Diagnost
             "there is no class {}; choose from A to G and stamina, or define your own, \
              such as `shallow:like=G,max_depth=5` or `loopy:call=0.7,loop=0.3`",
             quoted(name)
-        )));
+        ))
+        .of_kind(DiagnosticKind::UnknownName(name.to_owned())));
     }
     let is_plain = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
     if !name.starts_with(char::is_alphabetic)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Strategy;
 use crate::base::budget::{Budget, Exhausted};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::base::parameters::{Choice, Notation, Parameter, spelled_out};
 use crate::base::random::Seed;
 use crate::models::automata::{Nfa, Symbol, TraceSet, Words, near_miss};
@@ -45,7 +45,7 @@ impl Sampling {
             .into_iter()
             .partition(|(key, _)| SAMPLING_PARAMETERS.iter().any(|shared| shared.name == *key));
         let strategy = Strategy::choose(&spelled_out(name, own)).map_err(|mut error| {
-            if error.message.contains("has no parameter") {
+            if error.kind == DiagnosticKind::UnknownParameter {
                 error.message += ", besides noise and negatives";
             }
             error

@@ -3,12 +3,11 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::reading::traces_instead_of;
 use super::{Content, LabelMap, Reading};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::models::equivalence::{CompareError, Comparison, Model, Options, compare};
-
-const NO_MODEL: &str = "expected a machine or an automaton, but this reads as traces";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = ComparedModels)]
@@ -35,7 +34,7 @@ impl Content {
             Self::Fsa(nfa) => Ok(Model::Fsa(nfa)),
             Self::Mealy(mealy) => Ok(Model::Mealy(mealy)),
             Self::Moore(moore) => Ok(Model::Moore(moore)),
-            Self::Traces(_) => Err(Diagnostic::new(NO_MODEL)),
+            Self::Traces(_) => Err(traces_instead_of("a machine or an automaton")),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What was read from a file, and narrowing it to what a caller expects.
 
 use super::{Content, Format, Target, native, write};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::models::automata::{Mealy, Nfa, TraceSet};
 use crate::models::grammar::Written;
 
@@ -33,11 +33,11 @@ impl Reading {
     pub fn into_fsa(self) -> Result<Reading<Nfa>, Diagnostic> {
         self.narrowed(|content| match content {
             Content::Fsa(nfa) => Ok(nfa),
-            Content::Traces(_) => Err("expected an automaton, but this reads as traces"),
-            Content::Mealy(_) | Content::Moore(_) => Err(
+            Content::Traces(_) => Err(traces_instead_of("an automaton")),
+            Content::Mealy(_) | Content::Moore(_) => Err(Diagnostic::new(
                 "expected an automaton that accepts or rejects traces, but this is a machine with \
                  outputs; set the option `kind` to `fsa` to read each `input / output` as one label",
-            ),
+            )),
         })
     }
 
@@ -50,8 +50,10 @@ impl Reading {
         self.narrowed(|content| match content {
             Content::Mealy(mealy) => Ok(mealy),
             Content::Moore(moore) => Ok(moore.to_mealy()),
-            Content::Fsa(_) => Err("expected a Mealy machine, but this automaton has no outputs"),
-            Content::Traces(_) => Err("expected a Mealy machine, but this reads as traces"),
+            Content::Fsa(_) => {
+                Err(Diagnostic::new("expected a Mealy machine, but this automaton has no outputs"))
+            }
+            Content::Traces(_) => Err(traces_instead_of("a Mealy machine")),
         })
     }
 
@@ -59,20 +61,28 @@ impl Reading {
     pub fn into_traces(self) -> Result<Reading<TraceSet>, Diagnostic> {
         self.narrowed(|content| match content {
             Content::Traces(traces) => Ok(traces),
-            _ => Err("expected traces, but this is an automaton"),
+            Content::Fsa(_) | Content::Mealy(_) | Content::Moore(_) => {
+                Err(Diagnostic::new("expected traces, but this is an automaton"))
+            }
         })
     }
 
     fn narrowed<T>(
         self,
-        narrow: impl FnOnce(Content) -> Result<T, &'static str>,
+        narrow: impl FnOnce(Content) -> Result<T, Diagnostic>,
     ) -> Result<Reading<T>, Diagnostic> {
         Ok(Reading {
-            content: narrow(self.content).map_err(Diagnostic::new)?,
+            content: narrow(self.content)?,
             program: self.program,
             format: self.format,
             has_steps: self.has_steps,
             warnings: self.warnings,
         })
     }
+}
+
+/// The error for a file that should hold a model, and reads as traces.
+pub(super) fn traces_instead_of(model: &str) -> Diagnostic {
+    Diagnostic::new(format!("expected {model}, but this reads as traces"))
+        .of_kind(DiagnosticKind::TracesInsteadOfModel)
 }

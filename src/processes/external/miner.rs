@@ -8,7 +8,7 @@ use super::manifest::Arguments;
 use super::program::{Program, Start, with_log};
 use super::{Attempt, Manifest, Role};
 use crate::base::budget::Budget;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::base::parameters::{Choice, Notation, spelled_out};
 use crate::base::random::Seed;
 use crate::mining::miners::{MineError, Miner};
@@ -128,7 +128,7 @@ impl External {
                 Ok(found.choose(text)?.map(convert))
             }
             None => built_in(text).map_err(|mut error| {
-                if error.message.starts_with(&format!("there is no {role}")) {
+                if let DiagnosticKind::UnknownName(_) = error.kind {
                     error.message += ", or one of your own";
                 }
                 error
