@@ -266,7 +266,7 @@ impl Checker<'_> {
             Condition::Init | Condition::Correctness => {
                 self.with_values(&[&pair.world.constants, &theirs.now, inputs], found, &answer)
             }
-            _ => Some(Found::new()),
+            Condition::Axioms | Condition::Applicability => Some(Found::new()),
         };
         let condition = if instead.as_ref().is_some_and(Found::is_empty) && operation.is_some() {
             Condition::Applicability

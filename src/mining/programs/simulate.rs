@@ -54,7 +54,9 @@ impl Odds {
                 vec![run, 1.0 - run]
             }
             Block::Loop(_) => vec![draw().min(MAX_LOOP_BIAS)],
-            _ => Vec::new(),
+            Block::List(_) | Block::Call { .. } | Block::CallWith { .. } | Block::Event(_) => {
+                Vec::new()
+            }
         };
         let blocks = structure.blocks.iter().map(odds).collect();
         Self { blocks, stream }

@@ -36,7 +36,10 @@ impl StateVector {
                     Block::Alt(branches) => draw(branches.len()),
                     Block::Opt(_) => draw(2),
                     Block::Loop(_) => draw(1),
-                    _ => Vec::new(),
+                    Block::List(_)
+                    | Block::Call { .. }
+                    | Block::CallWith { .. }
+                    | Block::Event(_) => Vec::new(),
                 })
                 .collect(),
             round_starts: vec![0; structure.blocks.len()],

@@ -76,7 +76,9 @@ impl Sides {
         warnings.extend(alphabet_warnings(&own_inputs, kind, options));
         let outputs: Arc<Alphabet> = Arc::new(match kind {
             Kind::Fsa => VERDICTS.into_iter().collect(),
-            _ => models.iter().filter_map(|m| m.outputs()).flat_map(Alphabet::labels).collect(),
+            Kind::Mealy | Kind::Moore => {
+                models.iter().filter_map(|m| m.outputs()).flat_map(Alphabet::labels).collect()
+            }
         });
         let joint = Joint { inputs: &inputs, outputs: &outputs };
         let a = joint.convert(models[0], &options.names[0], budget)?;

@@ -153,7 +153,9 @@ impl<'a> Process<'a> {
                     self.job.wall_time().as_secs_f64()
                 ),
             )),
-            _ => Some(Exhausted::Cancelled.into()),
+            Interruption::Cancelled | Interruption::LongLine(_) => {
+                Some(Exhausted::Cancelled.into())
+            }
         };
         let told = |cause| self.told(cause, &report.log);
         match fault {

@@ -226,7 +226,7 @@ fn overrun(limit: &Ending, job: &Job) -> MineError {
             "it wrote more than {} or {MAX_SCRATCH_FILES} files, with deleted ones that it still held",
             size_text(MAX_SCRATCH_BYTES)
         )),
-        _ => Exhausted::Cancelled.into(),
+        Ending::Cancelled | Ending::Exited(_) | Ending::Killed(_) => Exhausted::Cancelled.into(),
     }
 }
 
