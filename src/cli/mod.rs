@@ -1,4 +1,9 @@
-//! The command line.
+//! The command line: one file for each command, as a thin adapter over the folders above it.
+//!
+//! [`main`] has clap parse the arguments into a command's struct, which then reads its files, calls
+//! the library, and prints or writes the result. A command that does not succeed returns a [`Stop`],
+//! which decides the exit status. Flags that commands share are in `options.rs`, and results go out
+//! through `output.rs`. Start reading at `inspect.rs`, which is a short command, and then `run.rs`.
 
 mod advise;
 mod backup;

@@ -1,5 +1,11 @@
 //! Active learning of Mealy machines: a learner queries a system, and an oracle tests its guess.
 //!
+//! A [`Session`] runs the loop. The [`Learner`] asks queries and offers a hypothesis, which is a
+//! [`Machine`]. The [`Oracle`] accepts it, or finds a word on which it is wrong, and the learner
+//! refines it with that. Every query and test goes through the one [`Teacher`], which answers from
+//! its [`Tree`] of earlier answers where it can, asks the system ([`Sul`]) where it cannot, and
+//! counts the cost. Start reading at `session.rs`, then `teacher.rs` and `learners/kv.rs`.
+//!
 //! ```
 //! use minerbench::Budget;
 //! use minerbench::internals::learning::{Reference, Session, choose_learner, choose_oracle, random_machine};

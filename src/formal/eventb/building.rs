@@ -2,7 +2,7 @@
 
 use super::lowering::Lowering;
 use super::model::{Abstraction, Event, Model, Statement, Update};
-use super::source::Source;
+use super::source::ComponentFile;
 use crate::base::diagnostic::Diagnostic;
 use crate::formal::logic::{Binary, Expr, Place, Pred, Search, Test, Unknown};
 use rossi::ast::Span;
@@ -18,7 +18,7 @@ const INITIALISATION: &str = "INITIALISATION";
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 pub(super) struct Builder<'a> {
-    pub sources: HashMap<&'a str, &'a Source>,
+    pub sources: HashMap<&'a str, &'a ComponentFile>,
     pub checked: &'a ScModel,
     pub lowering: Lowering,
     pub variables: Vec<Unknown>,
@@ -27,7 +27,7 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn position(&self, component: &str, span: Option<Span>) -> Diagnostic {
-        let Some(Source { path, text }) = self.sources.get(component) else {
+        let Some(ComponentFile { path, text }) = self.sources.get(component) else {
             return Diagnostic::default();
         };
         let position = Diagnostic::default().in_file(path);

@@ -4,7 +4,7 @@ use rossi::Component;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::source::{MAX_BYTES, Source, is_component, is_xml};
+use super::source::{ComponentFile, MAX_BYTES, is_component, is_xml};
 use super::stack::with_deep_stack;
 use crate::base::archive::{NamedFile, unpack_all};
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
@@ -25,7 +25,7 @@ pub(super) struct Part {
 
 /// Files that cannot be read matter only to the machines that need them.
 pub struct Project {
-    pub(super) sources: Vec<Source>,
+    pub(super) sources: Vec<ComponentFile>,
     pub(super) parts: Vec<Part>,
     faults: Vec<Diagnostic>,
 }
@@ -92,7 +92,7 @@ impl Project {
     fn add(&mut self, file: &NamedFile) -> Result<(), Diagnostic> {
         let text =
             decode(&file.bytes, &mut Vec::new()).map_err(|error| error.in_file(&file.path))?;
-        let mut source = Source { path: file.path.clone(), text: text.into_owned() };
+        let mut source = ComponentFile { path: file.path.clone(), text: text.into_owned() };
         let components = source.components().or_else(|_| {
             source.label_actions();
             source.components()
@@ -184,7 +184,7 @@ impl Project {
     fn fault_of(&self, name: &str) -> Option<Diagnostic> {
         let is_its = |fault: &&Diagnostic| {
             let path = fault.file.clone().unwrap_or_default();
-            !is_xml(&path) || Source { path, text: String::new() }.stem() == name
+            !is_xml(&path) || ComponentFile { path, text: String::new() }.stem() == name
         };
         self.faults.iter().find(is_its).cloned()
     }

@@ -12,7 +12,7 @@ const LONGEST_FORMULA: usize = 50_000;
 /// Each makes its file be parsed again, so a large file may have fewer.
 const MAX_UNLABELLED: usize = 1000;
 
-pub(super) struct Source {
+pub(super) struct ComponentFile {
     pub path: String,
     pub text: String,
 }
@@ -35,7 +35,7 @@ pub fn is_component(file: &NamedFile) -> bool {
             && decode(&file.bytes, &mut Vec::new()).is_ok_and(|it| starts_so(&it)))
 }
 
-impl Source {
+impl ComponentFile {
     /// Call it on a deep stack.
     pub fn components(&self) -> Result<Vec<Component>, Diagnostic> {
         let too_long = || {

@@ -20,8 +20,8 @@ pub(super) struct Candidates<'a> {
     pub awaits_lower_bound: bool,
 }
 
-/// The best source of one unknown.
-pub(super) struct Source<'a> {
+/// The smallest known set that has all values worth trying for one unknown.
+pub(super) struct CandidateSet<'a> {
     pub pattern: Option<&'a Expr>,
     pub set: Set<'a>,
     pub demands: Demands,
@@ -118,7 +118,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// `domain` has all values of the unknown's type.
-    pub fn best(mut self, domain: Set<'a>) -> Source<'a> {
+    pub fn best(mut self, domain: Set<'a>) -> CandidateSet<'a> {
         let nothing = Demands::default();
         for (_, set) in self.sources.iter().filter(|(pattern, _)| pattern.is_none()) {
             if let Set::Range(low, high) = *set {
@@ -150,6 +150,6 @@ impl<'a> Candidates<'a> {
             true => (Reverse(furthest), self.awaits_lower_bound),
             false => Default::default(),
         };
-        Source { pattern, set, demands, estimate, should_wait, turn }
+        CandidateSet { pattern, set, demands, estimate, should_wait, turn }
     }
 }

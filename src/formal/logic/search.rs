@@ -1,7 +1,7 @@
 //! Finding the solutions of a [`Search`]: the unknown with the fewest candidates goes first, and
 //! each condition is checked as soon as its unknowns have values.
 
-use super::candidates::{Candidates, Source};
+use super::candidates::{CandidateSet, Candidates};
 use super::formula::{Clauses, Fork, Needs, Says};
 use super::found::{Flow, Found};
 use super::{Binary, Evaluator, Expr, Fault, Reach, Result, Search, Swap, Value};
@@ -84,7 +84,7 @@ type Undefined = (usize, &'static str);
 
 enum Next<'s> {
     Solved,
-    Try(usize, Source<'s>),
+    Try(usize, CandidateSet<'s>),
     Fail(Option<Undefined>),
 }
 
@@ -169,7 +169,7 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
     }
 
     fn choose(&self, evaluator: &mut Evaluator) -> Result<Next<'s>> {
-        let mut best: Option<(usize, Source)> = None;
+        let mut best: Option<(usize, CandidateSet)> = None;
         let in_force = &self.search.clauses.conditions[..self.end];
         for (index, unknown) in self.search.unknowns.iter().enumerate() {
             let is_idle =
@@ -206,7 +206,7 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
             if source.estimate <= 1.0 {
                 return Ok(Next::Try(index, source));
             }
-            let order = |it: &Source| (it.should_wait, it.estimate, it.turn);
+            let order = |it: &CandidateSet| (it.should_wait, it.estimate, it.turn);
             if best.as_ref().is_none_or(|(_, best)| order(&source) < order(best)) {
                 best = Some((index, source));
             }
@@ -264,7 +264,7 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
         &mut self,
         evaluator: &mut Evaluator<'b>,
         unknown: usize,
-        source: &Source,
+        source: &CandidateSet,
         swaps: &[Swap],
     ) -> Result<Flow> {
         let slot = self.search.unknowns[unknown].slot;

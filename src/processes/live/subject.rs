@@ -9,16 +9,16 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::learning::{LearnError, Reference, Session};
 use crate::models::automata::{Alphabet, Mealy};
 
-pub struct Subject(Source);
+pub struct Subject(ModelOrLive);
 
-enum Source {
+enum ModelOrLive {
     Model(Mealy, Reference),
     Live(LiveSystem),
 }
 
 impl From<LiveSystem> for Subject {
     fn from(system: LiveSystem) -> Self {
-        Self(Source::Live(system))
+        Self(ModelOrLive::Live(system))
     }
 }
 
@@ -26,21 +26,21 @@ impl Subject {
     /// Fails if the machine is not deterministic, or too large.
     pub fn model(mealy: Mealy) -> Result<Self, Diagnostic> {
         let reference = Reference::new(&mealy)?;
-        Ok(Self(Source::Model(mealy, reference)))
+        Ok(Self(ModelOrLive::Model(mealy, reference)))
     }
 
     pub fn inputs(&self) -> &Alphabet {
         match &self.0 {
-            Source::Model(mealy, _) => mealy.inputs(),
-            Source::Live(system) => system.inputs(),
+            ModelOrLive::Model(mealy, _) => mealy.inputs(),
+            ModelOrLive::Live(system) => system.inputs(),
         }
     }
 
     /// `None` for a model.
     pub fn meter(&self) -> Option<Meter> {
         match &self.0 {
-            Source::Model(..) => None,
-            Source::Live(system) => Some(system.meter()),
+            ModelOrLive::Model(..) => None,
+            ModelOrLive::Live(system) => Some(system.meter()),
         }
     }
 
@@ -69,8 +69,8 @@ impl Subject {
         self.check_inputs(chosen).map_err(unavailable)?;
         let inputs = chosen.iter().map(String::as_str).chain(self.inputs().labels()).collect();
         let mut session = match &mut self.0 {
-            Source::Live(system) => system.session(inputs, method, budget)?,
-            Source::Model(mealy, reference) => {
+            ModelOrLive::Live(system) => system.session(inputs, method, budget)?,
+            ModelOrLive::Model(mealy, reference) => {
                 let renumbered = mealy.over(Arc::new(inputs), mealy.outputs().clone());
                 *reference = Reference::new(&renumbered).map_err(unavailable)?;
                 let Method { learner, oracle, seed } = method.clone();

@@ -1,8 +1,62 @@
 //! Running other people's programs within limits.
 //!
-//! A job takes two more starts of this binary. The *supervisor* watches and measures the job,
-//! and ends it if the caller hangs up or dies. Its child, the *launcher*, confines itself and
-//! then becomes the program.
+//! # The problem
+//!
+//! Users upload miners and learners, and the server runs them. Such a program may loop, fill the
+//! memory or the disk, or try to read other users' data. It must be kept from that, its time and
+//! memory must be measured, and it must not outlive the server. All this has to work without root
+//! and without a container of its own, and this crate has no `unsafe` code.
+//!
+//! # The way through
+//!
+//! ```text
+//! caller ──starts──▶ supervisor ──starts──▶ launcher, which becomes the program
+//!        ◀──Report──            ◀──log─────
+//! ```
+//!
+//! The caller describes a [`Job`]: a command, the files that it may read, one scratch [`Folder`] that
+//! it may write to, and its time and memory. [`Sandbox::run`] then starts this same binary twice,
+//! and [`act_as_helper`] gives each of the two its role.
+//!
+//! The *launcher* confines itself, and then becomes the program, which inherits the confinement.
+//! Doing that between `fork` and `exec` in the server would need `unsafe`, and a fresh process does
+//! not.
+//!
+//! The *supervisor* stays outside the confinement. About every 10 ms it looks at the job's CPU time,
+//! memory, threads, output and files, and ends it at the first limit that it has passed. When all
+//! the job's processes are gone, it sends a [`Report`] with the [`Ending`] over a socket. If that
+//! socket closes first, because the caller has cancelled or died, it ends the job. So a killed
+//! server leaves no job behind.
+//!
+//! [`Sandbox::converse`] starts a job in the same way, but pipes lead from its standard input and
+//! output straight to the caller. A learner asks its queries through such a [`Conversation`].
+//!
+//! # Confinement
+//!
+//! | [`Confinement`] | The program |
+//! |---|---|
+//! | `Full` | Opens only the system's libraries and the job's files, by Landlock. It has no network and starts no process, by a seccomp list of allowed calls. The rest is as for `Trusted` |
+//! | `Trusted` | Gets only the job's environment variables, starts in its scratch folder, and runs as `nobody` if the server is root |
+//! | `Local` | Is the user's own command, and is only watched for the limits |
+//!
+//! A kernel may lack a guard, or a container may switch it off. So at the level `Full`,
+//! [`Sandbox::open`] has a launcher try to list the root folder, open a socket and start a process,
+//! and fails unless all three are refused.
+//!
+//! # Limits
+//!
+//! - `Full` needs Linux 5.13 or later. The other levels need Unix. Without `/proc`, time and memory
+//!   are known only once the job has ended.
+//! - The supervisor samples, so a job can pass a limit for a moment. The launcher sets looser limits
+//!   in the kernel, in case the supervisor is too late.
+//! - The program shares the server's kernel, so this is no defence against a fault in that.
+//!
+//! A job that fails or passes a limit still gives a `Report`. An `Err` is this machine's fault.
+//!
+//! # Where to start reading
+//!
+//! Read `job.rs` and `limits.rs`, then `supervisor.rs` and `launcher.rs`. The guards are in
+//! `guards.rs` and `syscalls.rs`. `usage.rs`, `holdings.rs` and `mappings.rs` measure a running job.
 
 mod binary;
 #[cfg(unix)]

@@ -8,7 +8,7 @@ use batsat::Lit;
 
 pub(super) use walk::{Mode, Walk};
 
-use self::sources::{Source, isolated};
+use self::sources::{PossibleValues, isolated};
 use super::Encoder;
 use super::ranges::subsets;
 use super::symbolic::Symbolic;
@@ -178,7 +178,7 @@ impl<'s> Walk<'s> {
                 source => sources.push(source?),
             }
         }
-        let is_hard = |source: &Source| {
+        let is_hard = |source: &PossibleValues| {
             source.is_inside
                 && source.values.len() > FEW_MEMBERS
                 && !matches!(self.mode, Mode::Choose)
@@ -207,7 +207,7 @@ impl<'s> Walk<'s> {
     fn take<'b>(
         &mut self,
         encoder: &mut Encoder<'b>,
-        source: Source,
+        source: PossibleValues,
         path: Lit,
         visit: &mut Visit<'_, 'b>,
     ) -> Result<()> {

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 const LONGEST_CHOSEN: usize = 256;
 
 /// Where an unknown may lie.
-pub(super) struct Source<'s> {
+pub(super) struct PossibleValues<'s> {
     pub unknown: usize,
     pub pattern: Option<&'s Expr>,
     pub values: BTreeSet<Value>,
@@ -22,7 +22,7 @@ pub(super) struct Source<'s> {
     pub is_narrowed: bool,
 }
 
-impl Source<'_> {
+impl PossibleValues<'_> {
     pub fn cost(&self) -> (bool, f64) {
         (
             self.is_narrowed,
@@ -36,13 +36,17 @@ impl Source<'_> {
 }
 
 impl<'s> Walk<'s> {
-    pub(super) fn source(&self, encoder: &mut Encoder, unknown: usize) -> Result<Source<'s>> {
+    pub(super) fn source(
+        &self,
+        encoder: &mut Encoder,
+        unknown: usize,
+    ) -> Result<PossibleValues<'s>> {
         let (longest, known) = (
             if let Mode::Choose = self.mode { LONGEST_CHOSEN } else { MAX_CASES },
             &self.search.unknowns[unknown],
         );
         let (mut sources, mut ends, mut fault) =
-            (Vec::<Source>::new(), [Vec::new(), Vec::new()], INFINITE);
+            (Vec::<PossibleValues>::new(), [Vec::new(), Vec::new()], INFINITE);
         let mut sets = vec![(None, &known.domain)];
         for hint in self.hints(unknown).filter(|hint| self.knows(&hint.needs)) {
             match &hint.says {
@@ -79,7 +83,13 @@ impl<'s> Walk<'s> {
                 Err(cause @ Fault::Beyond(_)) => fault = cause,
                 found => {
                     let ((values, is_inside), is_narrowed) = found?.0;
-                    sources.push(Source { unknown, pattern, values, is_inside, is_narrowed });
+                    sources.push(PossibleValues {
+                        unknown,
+                        pattern,
+                        values,
+                        is_inside,
+                        is_narrowed,
+                    });
                 }
             }
         }
