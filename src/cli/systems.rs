@@ -9,7 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{Limits, Plan, Spec, Supplied, check_scalars};
 use crate::formal::eventb::{Instance, Project, Scope, is_component, whole_automaton};
 use crate::formal::refactoring;
-use crate::formal::refactoring::Source;
+use crate::formal::refactoring::LatexFile;
 use crate::models::automata::Nfa;
 use crate::models::formats::{self, Content, MAX_FILE_BYTES, ReadOptions, Target};
 use crate::processes::external::External;
@@ -116,10 +116,10 @@ fn files_at(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     if files.is_empty() { Err(std::io::Error::other("the folder has no files")) } else { Ok(files) }
 }
 
-pub(super) fn read_source(path: &Path) -> std::result::Result<Source, Diagnostic> {
+pub(super) fn read_source(path: &Path) -> std::result::Result<LatexFile, Diagnostic> {
     let (bytes, mut warnings) = (formats::load(path, MAX_FILE_BYTES)?, Vec::new());
     let text =
         formats::decode(&bytes, &mut warnings).map_err(|error| error.in_file(path.display()))?;
     warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", path.display())));
-    Ok(Source::new(path.display().to_string(), text))
+    Ok(LatexFile::new(path.display().to_string(), text))
 }

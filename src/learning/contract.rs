@@ -17,12 +17,14 @@ fn learners() -> impl Iterator<Item = &'static str> {
 }
 
 fn session<'a>(reference: &'a Reference, names: [&str; 2], budget: &'a Budget) -> Session<'a> {
-    let (learner, oracle) = (choose_learner(names[0]).unwrap(), choose_oracle(names[1]).unwrap());
+    let learner = choose_learner(names[0]).unwrap();
+    let oracle = choose_oracle(names[1]).unwrap();
     Session::simulated(reference, learner.value, oracle.value, Seed::new(1), budget)
 }
 
 fn blind_session<'a>(system: BlackBox, names: [&str; 2], budget: &'a Budget) -> Session<'a> {
-    let (learner, oracle) = (choose_learner(names[0]).unwrap(), choose_oracle(names[1]).unwrap());
+    let learner = choose_learner(names[0]).unwrap();
+    let oracle = choose_oracle(names[1]).unwrap();
     Session::new(system, learner.value, oracle.value, Seed::new(1), budget)
 }
 
@@ -32,7 +34,8 @@ fn random(size: [usize; 3]) -> Reference {
 
 /// The length of a shortest word that tells two states apart, by a search of all pairs.
 fn distance(sides: [&Mealy; 2], start: [StateId; 2]) -> Option<usize> {
-    let (mut seen, mut open) = (BTreeSet::new(), VecDeque::from([(start, 1)]));
+    let mut seen = BTreeSet::new();
+    let mut open = VecDeque::from([(start, 1)]);
     while let Some((pair, length)) = open.pop_front() {
         let edges = [0, 1].map(|side| sides[side].edges(pair[side]));
         let answers = |side: usize| {
@@ -95,7 +98,8 @@ proptest! {
 
     #[test]
     fn each_learner_finds_the_minimal_machine_from_short_or_long_counterexamples(mealy in small_mealy()) {
-        let (reference, budget) = (Reference::new(&mealy).unwrap(), Budget::unlimited());
+let reference = Reference::new(&mealy).unwrap();
+let budget = Budget::unlimited();
         for learner in learners() {
             for oracle in ["perfect", "random-walk:tests=20,length=40"] {
                 let mut session = session(&reference, [learner, oracle], &budget);
@@ -115,7 +119,8 @@ proptest! {
 
     #[test]
     fn the_perfect_oracle_gives_a_shortest_counterexample(mealy in small_mealy()) {
-        let (reference, budget) = (Reference::new(&mealy).unwrap(), Budget::unlimited());
+let reference = Reference::new(&mealy).unwrap();
+let budget = Budget::unlimited();
         let mut session = session(&reference, ["kv", "perfect"], &budget);
         while session.round().unwrap().is_none() {
             let found = session.rounds().last().unwrap().counterexample.as_ref().map(Vec::len);
@@ -126,7 +131,8 @@ proptest! {
 
     #[test]
     fn a_complete_suite_is_right_within_its_bound(mealy in small_mealy(), extra in 0..3) {
-        let (reference, budget) = (Reference::new(&mealy).unwrap(), Budget::unlimited());
+let reference = Reference::new(&mealy).unwrap();
+let budget = Budget::unlimited();
         let states = reference.machine().minimised(&budget).unwrap().state_count();
         for oracle in ["w", "wp"] {
             let mut session = session(&reference, ["ttt", &format!("{oracle}:extra_states={extra}")], &budget);
@@ -138,7 +144,8 @@ proptest! {
 
 #[test]
 fn each_oracle_finds_an_ordinary_machine_alike_under_one_seed() {
-    let (reference, budget) = (random([25, 3, 2]), Budget::unlimited());
+    let reference = random([25, 3, 2]);
+    let budget = Budget::unlimited();
     for oracle in ORACLES.iter().map(|kind| kind.description.name) {
         for learner in learners() {
             let [first, second] = [(); 2].map(|()| {
@@ -156,12 +163,14 @@ fn each_oracle_finds_an_ordinary_machine_alike_under_one_seed() {
 
 #[test]
 fn the_count_is_what_the_instances_were_asked_and_one_is_asked_nothing_twice() {
-    let (reference, budget) = (random([15, 4, 2]), Budget::unlimited());
+    let reference = random([15, 4, 2]);
+    let budget = Budget::unlimited();
     for (learner, instances) in learners().flat_map(|learner| [(learner, 1), (learner, 3)]) {
         let (system, queries) = spied_on(reference.black_box(instances), |_, output| Ok(output));
         let mut session = blind_session(system, [learner, "hybrid-ads:tests=300"], &budget);
         session.learn().unwrap();
-        let (report, queries) = (session.report(), queries.lock().unwrap());
+        let report = session.report();
+        let queries = queries.lock().unwrap();
         let asked = Cost { resets: queries.len() as u64, symbols: queries.concat().len() as u64 };
         assert_eq!((report.states, report.correct), (15, None), "{learner}");
         assert_eq!(report.learning + report.testing, asked, "{learner}");
@@ -173,7 +182,8 @@ fn the_count_is_what_the_instances_were_asked_and_one_is_asked_nothing_twice() {
 
 #[test]
 fn a_test_stops_at_its_first_wrong_answer() {
-    let (reference, budget) = (random([15, 4, 2]), Budget::unlimited());
+    let reference = random([15, 4, 2]);
+    let budget = Budget::unlimited();
     let mut session = session(&reference, ["kv", "random-walk:length=1000"], &budget);
     session.round().unwrap();
     let symbols = session.rounds()[0].counterexample.as_ref().unwrap().len() as u64;
@@ -183,8 +193,9 @@ fn a_test_stops_at_its_first_wrong_answer() {
 
 #[test]
 fn states_that_differ_only_after_many_inputs_are_found() {
-    let (mut counter, outputs, budget) =
-        (Machine::new(2, 70), Outputs::default(), Budget::unlimited());
+    let mut counter = Machine::new(2, 70);
+    let outputs = Outputs::default();
+    let budget = Budget::unlimited();
     for state in 0..70 {
         counter.set(state, Symbol(0), (state + 1) % 70, outputs.intern(&(state == 69).to_string()));
     }
@@ -204,7 +215,8 @@ fn states_that_differ_only_after_many_inputs_are_found() {
 
 #[test]
 fn learners_and_oracles_obey_their_budget() {
-    let (reference, cancellation) = (random([400, 10, 2]), Cancellation::default());
+    let reference = random([400, 10, 2]);
+    let cancellation = Cancellation::default();
     cancellation.cancel();
     let oracles = ORACLES.iter().map(|kind| ["kv", kind.description.name]);
     for names in learners().map(|learner| [learner, "perfect"]).chain(oracles) {
@@ -224,7 +236,8 @@ fn learners_and_oracles_obey_their_budget() {
 
 #[test]
 fn more_inputs_are_learned_on_top_of_the_first() {
-    let (reference, budget) = (random([20, 5, 2]), Budget::unlimited());
+    let reference = random([20, 5, 2]);
+    let budget = Budget::unlimited();
     for learner in learners() {
         let mut session = session(&reference, [learner, "hybrid-ads:tests=500"], &budget);
         for width in [2, 5, 3] {
@@ -240,7 +253,9 @@ fn more_inputs_are_learned_on_top_of_the_first() {
 
 #[test]
 fn recalled_queries_cost_nothing() {
-    let (reference, budget, mut stored) = (random([20, 3, 2]), Budget::unlimited(), Vec::new());
+    let reference = random([20, 3, 2]);
+    let budget = Budget::unlimited();
+    let mut stored = Vec::new();
     let mut first = session(&reference, ["ttt", "perfect"], &budget);
     first.teacher().record_with(|word, outputs| {
         stored.push((word.to_vec(), outputs.to_vec()));
@@ -256,7 +271,8 @@ fn recalled_queries_cost_nothing() {
 
 #[test]
 fn a_failure_or_a_changed_answer_names_its_query() {
-    let (reference, budget) = (random([20, 3, 2]), Budget::unlimited());
+    let reference = random([20, 3, 2]);
+    let budget = Budget::unlimited();
     for (learner, instances) in learners().flat_map(|learner| [(learner, 1), (learner, 2)]) {
         let fails = |queries: &[Vec<_>], output| {
             (queries.len() < 30).then_some(output).ok_or("gone".to_owned())

@@ -83,7 +83,8 @@ pub fn learn(
     let unavailable = |error: Diagnostic| LearnError::Unavailable(error.to_string());
     let learner = choose_learner(&options.learner).map_err(unavailable)?.value;
     let oracle = choose_oracle(&options.oracle).map_err(unavailable)?.value;
-    let (inputs, outputs) = (Arc::new(Alphabet::from_iter(system.inputs())), Outputs::default());
+    let inputs = Arc::new(Alphabet::from_iter(system.inputs()));
+    let outputs = Outputs::default();
     if !(1..=MAX_INPUTS).contains(&inputs.len()) {
         let cause = format!("the system must have from 1 to {} inputs", grouped(MAX_INPUTS));
         return Err(LearnError::Unavailable(cause));

@@ -51,7 +51,8 @@ impl Instances {
         }
         let (answer, answers) = channel();
         let start = |mut sul: Box<dyn Sul>| {
-            let ((request, requests), answer) = (channel::<Exchange>(), answer.clone());
+            let (request, requests) = channel::<Exchange>();
+            let answer = answer.clone();
             let work = move || {
                 for mut exchange in requests {
                     if catch_unwind(AssertUnwindSafe(|| exchange.with(&mut *sul))).is_err() {

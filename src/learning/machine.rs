@@ -70,7 +70,8 @@ impl Machine {
 
     /// The reachable states by rising distance, each but the first with the step that finds it.
     fn breadth_first(&self) -> Vec<(State, Option<(State, Symbol)>)> {
-        let (mut order, mut is_found) = (vec![(0, None)], vec![false; self.states]);
+        let mut order = vec![(0, None)];
+        let mut is_found = vec![false; self.states];
         is_found[0] = true;
         for next in 0.. {
             let Some(&(state, _)) = order.get(next) else { break };
@@ -105,7 +106,8 @@ impl Machine {
 
     /// The smallest equivalent machine, numbered breadth first. Equivalent machines give equal ones.
     pub fn minimised(&self, budget: &Budget) -> Result<Self, Exhausted> {
-        let (mut classes, mut count) = (vec![0; self.states], 1);
+        let mut classes = vec![0; self.states];
+        let mut count = 1;
         loop {
             budget.spend(self.cells.len())?;
             let mut numbers = FxHashMap::default();
@@ -120,7 +122,8 @@ impl Machine {
                 break;
             }
         }
-        let (mut renamed, mut kept) = (vec![None; count], Vec::new());
+        let mut renamed = vec![None; count];
+        let mut kept = Vec::new();
         for (state, _) in self.breadth_first() {
             renamed[classes[state] as usize].get_or_insert_with(|| {
                 kept.push(state);
@@ -149,7 +152,8 @@ impl Machine {
             let Some(&([ours, theirs], ..)) = pairs.get(next) else { break };
             budget.spend(self.width)?;
             for input in self.inputs().take(other.width) {
-                let (our_step, their_step) = (self.step(ours, input), other.step(theirs, input));
+                let our_step = self.step(ours, input);
+                let their_step = other.step(theirs, input);
                 if our_step.1 != their_step.1 {
                     let back = std::iter::successors(Some(next), |&at| Some(pairs[at].1));
                     let mut word = vec![input];
@@ -168,9 +172,10 @@ impl Machine {
         Ok(None)
     }
 
-    /// With labels. Where it stays put and answers [`Output::NONE`], the result has no transition.
+    /// The machine with labels. A loop that answers [`Output::NONE`] becomes a missing transition.
     pub fn to_mealy(&self, inputs: &Alphabet, outputs: &Outputs) -> Mealy {
-        let (mut labels, mut symbols) = (Alphabet::default(), FxHashMap::default());
+        let mut labels = Alphabet::default();
+        let mut symbols = FxHashMap::default();
         let mut transitions = Vec::new();
         for (state, input) in (0..self.states).flat_map(|s| self.inputs().map(move |i| (s, i))) {
             let (target, output) = self.step(state, input);

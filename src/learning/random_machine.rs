@@ -16,12 +16,15 @@ pub fn random_machine(
     seed: Seed,
     budget: &Budget,
 ) -> Result<Mealy, Exhausted> {
-    let (states, inputs, mut stream) = (states.max(1), inputs.max(1), seed.stream());
+    let states = states.max(1);
+    let inputs = inputs.max(1);
+    let mut stream = seed.stream();
     budget.hold(states.saturating_mul(inputs).saturating_mul(64))?;
     let labels = Outputs::default();
     let outputs: Vec<_> = (0..outputs.max(2)).map(|n| labels.intern(&format!("o{n}"))).collect();
     loop {
-        let (mut machine, mut free) = (Machine::new(inputs, states), Vec::new());
+        let mut machine = Machine::new(inputs, states);
+        let mut free = Vec::new();
         for state in 0..states {
             if state > 0 {
                 let (source, input): (usize, Symbol) = free.swap_remove(stream.below(free.len()));

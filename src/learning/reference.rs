@@ -20,7 +20,8 @@ pub struct Reference {
 impl Reference {
     /// Fails if the machine is not deterministic, or too large.
     pub fn new(mealy: &Mealy) -> Result<Self, Diagnostic> {
-        let (states, width) = (mealy.state_count(), mealy.inputs().len());
+        let states = mealy.state_count();
+        let width = mealy.inputs().len();
         if let Some((state, input)) = mealy.first_choice() {
             return Err(Diagnostic::new(format!(
                 "only a deterministic machine can be learned, and state number {} has several \
@@ -40,7 +41,8 @@ impl Reference {
         for (source, edge) in mealy.transitions() {
             machine.set(renamed(source), edge.input, renamed(edge.target), Output(edge.output.0));
         }
-        let (inputs, outputs) = (mealy.inputs().clone(), mealy.outputs().clone());
+        let inputs = mealy.inputs().clone();
+        let outputs = mealy.outputs().clone();
         Ok(Self { inputs, outputs, machine: Arc::new(machine) })
     }
 
@@ -66,7 +68,7 @@ impl Reference {
         &self.machine
     }
 
-    /// So many simulations of it.
+    /// A black box that runs this many simulations of the machine.
     pub fn black_box(&self, instances: usize) -> BlackBox {
         let simulation = |_| Box::new(Simulation { machine: self.machine.clone(), state: 0 }) as _;
         BlackBox {

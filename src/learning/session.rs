@@ -32,15 +32,15 @@ pub struct Round {
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Report {
-    /// Of the last hypothesis.
+    /// The number of states of the last hypothesis.
     pub states: usize,
     /// Whether it equals the system; null for a system that is not known.
     pub correct: Option<bool>,
     /// The number of hypotheses.
     pub rounds: usize,
-    /// Of the learner's queries.
+    /// What the learner's queries have cost.
     pub learning: Cost,
-    /// Of the oracle's tests.
+    /// What the oracle's tests have cost.
     pub testing: Cost,
     /// Learning and testing, up to the first hypothesis that equalled the system.
     pub symbols_until_correct: Option<u64>,
@@ -95,7 +95,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// On a known machine, so that the report says whether and when it was learned.
+    /// A session on a known machine, so that the report says whether and when it was learned.
     pub fn simulated(
         reference: &'a Reference,
         algorithm: Arc<dyn Algorithm>,
@@ -175,7 +175,8 @@ impl<'a> Session<'a> {
 
     /// Notes the new hypothesis. Gives a shortest word that it gets wrong, if the system is known.
     fn judge(&mut self) -> Result<Option<Vec<Symbol>>> {
-        let (spent, testing) = (self.teacher.cost(), self.testing);
+        let spent = self.teacher.cost();
+        let testing = self.testing;
         let states = self.hypothesis.state_count();
         self.rounds.push(Round {
             states,
@@ -193,12 +194,14 @@ impl<'a> Session<'a> {
     }
 
     fn test(&mut self, tester: &mut dyn Tester) -> Result<Verdict> {
-        let (tree, budget) = (self.teacher.tree(), self.teacher.budget());
+        let tree = self.teacher.tree();
+        let budget = self.teacher.budget();
         budget.spend(tree.node_count())?;
         if let Some(node) = tree.contradiction(&self.hypothesis) {
             return Ok(Verdict::Refuted(tree.word(node)));
         }
-        let (hypothesis, before) = (self.hypothesis.minimised(budget)?, self.teacher.cost());
+        let hypothesis = self.hypothesis.minimised(budget)?;
+        let before = self.teacher.cost();
         // A run that is resumed draws the same tests for the same model, and finds them cached.
         let seed = self.seed.named("oracle").numbered(hypothesis.fingerprint());
         let verdict = tester.test(&hypothesis, &mut self.teacher, seed);
@@ -219,7 +222,7 @@ impl<'a> Session<'a> {
         &self.rounds
     }
 
-    /// Also after a failure, when it tells what had been spent.
+    /// What the session has come to. After a failure, it tells what had been spent.
     pub fn report(&self) -> Report {
         Report {
             states: self.hypothesis.state_count(),

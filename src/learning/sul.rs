@@ -70,6 +70,6 @@ pub trait Sul: Send {
 pub struct BlackBox {
     pub inputs: Arc<Alphabet>,
     pub outputs: Outputs,
-    /// At least one. They must behave alike, and are queried side by side.
+    /// There is at least one instance. All must behave alike, and are queried side by side.
     pub instances: Vec<Box<dyn Sul>>,
 }

@@ -153,7 +153,8 @@ impl<'a> Teacher<'a> {
 
     /// Runs `word` on the system from a reset, even if the tree knows its answers.
     pub fn ask_again(&mut self, word: &[Symbol]) -> Result<Node> {
-        let (mut at, known) = (Node::ROOT, self.tree.node_count());
+        let mut at = Node::ROOT;
+        let known = self.tree.node_count();
         for &input in word {
             self.send(at == Node::ROOT, |_, word| word.push(input));
             self.idle.push(self.instances.receive());
@@ -251,7 +252,7 @@ impl<'a> Teacher<'a> {
         })
     }
 
-    /// To the instance that was idle last, whose number it gives.
+    /// Sends a query to the instance that was idle last, and gives that instance's number.
     fn send(&mut self, is_fresh: bool, spell: impl FnOnce(&Tree, &mut Vec<Symbol>)) -> usize {
         let mut exchange = self.idle.pop().expect("an instance is idle");
         exchange.word.clear();
@@ -264,7 +265,7 @@ impl<'a> Teacher<'a> {
         instance
     }
 
-    /// Those of the instance that became idle last.
+    /// Takes the answers of the instance that became idle last.
     fn take_answers(&mut self, from: Node) -> Result<Node> {
         let last = self.idle.len() - 1;
         let exchange = std::mem::take(&mut self.idle[last]);

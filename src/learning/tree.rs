@@ -166,7 +166,8 @@ impl Tree {
 
     /// Whether some word has been answered differently after the two. `steps` counts the work.
     pub(super) fn are_apart(&self, first: Node, second: Node, steps: &mut usize) -> bool {
-        let (mut open, mut next) = (Vec::new(), Some((first, second)));
+        let mut open = Vec::new();
+        let mut next = Some((first, second));
         while let Some((first, second)) = next.take().or_else(|| open.pop()) {
             for ours in self.children(first) {
                 *steps += 1;
@@ -185,7 +186,8 @@ impl Tree {
         // The machine's state and the depth, for each node that it agrees with.
         let mut reached = Vec::with_capacity(self.entries.len());
         reached.push((0, 0));
-        let (lost, mut best) = ((u32::MAX, 0), None::<(u32, Node)>);
+        let lost = (u32::MAX, 0);
+        let mut best = None::<(u32, Node)>;
         for (index, entry) in self.entries.iter().enumerate().skip(1) {
             let (state, depth) = reached[entry.parent as usize];
             if state == lost.0 || entry.input.index() >= machine.width() {

@@ -3,21 +3,21 @@
 use super::fields::Fields;
 use super::upload::Upload;
 use crate::base::diagnostic::Diagnostic;
-use crate::formal::refactoring::{Options, Request, Source};
+use crate::formal::refactoring::{LatexFile, Options, Request};
 use crate::models::formats;
 
 pub(super) const DOCUMENTS: [&str; 3] = ["before", "after", "retrieve"];
 
 /// A file, or else the text in the field of that name.
-pub(super) fn source(upload: &Upload, field: &str) -> Result<Option<Source>, Diagnostic> {
+pub(super) fn source(upload: &Upload, field: &str) -> Result<Option<LatexFile>, Diagnostic> {
     let mut title = field.to_owned();
     title[..1].make_ascii_uppercase();
     match (upload.files(field), upload.fields.get(field)) {
-        ([], text) => Ok((!text.trim().is_empty()).then(|| Source::new(title, text))),
+        ([], text) => Ok((!text.trim().is_empty()).then(|| LatexFile::new(title, text))),
         ([file], _) => {
             let text = formats::decode(&file.bytes, &mut Vec::new())
                 .map_err(|error| error.in_file(&file.path).in_field(field))?;
-            Ok(Some(Source::new(&*file.path, text)))
+            Ok(Some(LatexFile::new(&*file.path, text)))
         }
         _ => Err(Diagnostic::new("choose one file").in_field(field)),
     }

@@ -19,8 +19,8 @@ pub(super) fn words(
     feasible: &Nfa,
     budget: &Budget,
 ) -> Result<Vec<Word>> {
-    let (mut words, mut stems) =
-        (BTreeSet::new(), Vec::from_iter(access.iter().map(|word| (word.to_vec(), 0))));
+    let mut words = BTreeSet::new();
+    let mut stems = Vec::from_iter(access.iter().map(|word| (word.to_vec(), 0)));
     while let Some((stem, added)) = stems.pop() {
         budget.spend(suffixes.len() * bound)?;
         for suffix in suffixes.iter().filter(|suffix| stem.len() + suffix.len() <= bound) {

@@ -23,7 +23,8 @@ pub(super) fn pool(
     let mut pool = BTreeSet::from_iter(starts.iter().cloned());
     for _ in 0..WALKS {
         let start = &starts[stream.below(starts.len())];
-        let (mut word, mut state) = (start[..stream.below(start.len() + 1)].to_vec(), Dfa::START);
+        let mut word = start[..stream.below(start.len() + 1)].to_vec();
+        let mut state = Dfa::START;
         word.iter().for_each(|&event| {
             state = feasible.graph().successors(state, event).next().unwrap_or(state)
         });
@@ -45,12 +46,11 @@ pub(super) fn problem(
     pool: &BTreeSet<Word>,
     automaton: &Nfa,
 ) -> (Problem, Vec<Word>) {
-    let (mut goals, mut shortest) = (
-        BTreeMap::<(Option<StateId>, Option<Symbol>), u32>::new(),
-        BTreeMap::<_, &[Symbol]>::new(),
-    );
+    let mut goals = BTreeMap::<(Option<StateId>, Option<Symbol>), u32>::new();
+    let mut shortest = BTreeMap::<_, &[Symbol]>::new();
     for word in pool {
-        let (mut state, mut covered) = (Dfa::START, BTreeSet::new());
+        let mut state = Dfa::START;
+        let mut covered = BTreeSet::new();
         for (index, &event) in word.iter().enumerate() {
             let Some(next) = automaton.graph().successors(state, event).next() else { break };
             let goal = match coverage {

@@ -61,15 +61,16 @@ impl Outline {
         bound: usize,
         budget: &Budget,
     ) -> Result<Option<Vec<Symbol>>, Exhausted> {
-        let (mut seen, mut open) =
-            (rustc_hash::FxHashSet::default(), std::collections::VecDeque::new());
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut open = std::collections::VecDeque::new();
         let mut bytes = 0;
         open.push_back((Dfa::START, Self::start(), Vec::new()));
         while let Some((state, position, word)) =
             open.pop_front().filter(|(.., word)| word.len() < bound)
         {
             for edge in feasible.graph().edges(state) {
-                let (mut next, word) = (position.clone(), [&word[..], &[edge.symbol]].concat());
+                let mut next = position.clone();
+                let word = [&word[..], &[edge.symbol]].concat();
                 budget.spend(word.len() + next.0.len())?;
                 if !self.step(&mut next, edge.symbol) {
                     return Ok(Some(word));
@@ -86,7 +87,7 @@ impl Outline {
 
 pub(super) struct Gate {
     feasible: Nfa,
-    /// For a feasible sequence, and for one that is not.
+    /// The answer to a feasible sequence, and the answer to one that is not feasible.
     answers: [Output; 2],
     outline: Option<Outline>,
     /// `None` once the sequence is infeasible.
@@ -119,7 +120,7 @@ impl Gate {
         word.iter().fold(0, |node, &event| self.child(node, event).0);
     }
 
-    /// And whether it is new.
+    /// The node that an event leads to, and whether that node is new.
     fn child(&mut self, node: u32, event: Symbol) -> (u32, bool) {
         let fresh = self.asked.len() as u32 + 1;
         let child = *self.asked.entry((node, event)).or_insert(fresh);

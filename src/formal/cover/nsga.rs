@@ -74,7 +74,8 @@ impl Problem {
 
     /// Takes the test that covers most of what is left, and among equals the shortest.
     pub fn greedy(&self, budget: &Budget) -> Result<Selection, Exhausted> {
-        let (mut counts, mut chosen) = (vec![0; self.goal_count()], Vec::new());
+        let mut counts = vec![0; self.goal_count()];
+        let mut chosen = Vec::new();
         let merit = |index: usize, counts: &[u32]| {
             (self.gain(index, counts), Reverse(self.candidates[index].length), Reverse(index))
         };
@@ -94,8 +95,8 @@ impl Problem {
 
     /// Keeps to tests of at most `longest` events wherever a goal has one.
     fn repaired(&self, mut chosen: Vec<usize>, longest: usize, stream: &mut Stream) -> Selection {
-        let (mut counts, mut goals) =
-            (vec![0; self.goal_count()], Vec::from_iter(0..self.goal_count()));
+        let mut counts = vec![0; self.goal_count()];
+        let mut goals = Vec::from_iter(0..self.goal_count());
         chosen.retain(|&index| self.candidates[index].length <= longest);
         chosen.iter().for_each(|&index| _ = self.take(index, &mut counts));
         goals.retain(|&goal| counts[goal] == 0);
@@ -107,7 +108,8 @@ impl Problem {
                 let fitting =
                     all.partition_point(|&it| self.candidates[it].length <= longest).max(1);
                 let merit = |&it: &usize| {
-                    let (gain, length) = (self.gain(it, &counts), self.candidates[it].length);
+                    let gain = self.gain(it, &counts);
+                    let length = self.candidates[it].length;
                     (if saves_events { 1000 * gain / length } else { 0 }, gain, Reverse(length))
                 };
                 let best = (0..SAMPLES).map(|_| all[stream.below(fitting)]).max_by_key(merit);

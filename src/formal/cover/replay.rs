@@ -42,7 +42,7 @@ pub struct Mismatch {
     pub cause: String,
 }
 
-/// Without a name, on the machine that the suite was made from.
+/// Replays a suite on the named machine, or else on the one that the suite was made from.
 pub fn replay_on_machine(
     suite: &Suite,
     project: &Project,
@@ -109,8 +109,8 @@ pub fn replay_live(
                 step + usize::from(!starts)
             ),
             None => {
-                let (input, answer) =
-                    (&words[index][answers.len() - 1], answers[answers.len() - 1].clone());
+                let input = &words[index][answers.len() - 1];
+                let answer = answers[answers.len() - 1].clone();
                 format!(
                     "{input} should be refused at the end, and was answered {}",
                     quoted(&answer.unwrap_or_default())

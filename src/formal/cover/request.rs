@@ -15,7 +15,7 @@ const MAX_EXTRA_STATES: usize = 3;
 #[schema(as = CoverRequest)]
 #[non_exhaustive]
 pub struct Request {
-    /// Without it, the only one that no other refines.
+    /// The machine to learn. By default it is the only one that no other refines.
     pub machine: Option<String>,
     /// The automaton is right on sequences of up to so many events. A longer counterexample raises it.
     pub bound: usize,
@@ -26,13 +26,14 @@ pub struct Request {
     pub manual: bool,
     /// How many more states than the automaton's the conformance suite allows for.
     pub extra_states: usize,
-    /// For optimising the suites.
+    /// The seed with which the suites are optimised.
     pub seed: u64,
 }
 
 impl Default for Request {
     fn default() -> Self {
-        let (scope, counterexamples) = (Scope::default(), Vec::new());
+        let scope = Scope::default();
+        let counterexamples = Vec::new();
         Self {
             machine: None,
             bound: 4,

@@ -25,13 +25,13 @@ pub struct Summary {
     pub machine: String,
     pub bound: usize,
     pub scope: ScopeReport,
-    /// Of the cover automaton, with its rejecting sink.
+    /// The number of states of the cover automaton, with its rejecting sink.
     pub states: usize,
-    /// Up to the bound, with the empty one. It stops at 2⁶⁴ − 1.
+    /// The number of feasible sequences up to the bound, with the empty one. It stops at 2⁶⁴ − 1.
     pub feasible_sequences: u64,
-    /// Of the conformance suite.
+    /// The number of tests in the conformance suite.
     pub tests: usize,
-    /// Those of them that end in an event which must be refused.
+    /// The number of those tests that end in an event which must be refused.
     pub refusal_tests: usize,
     /// A shortest sequence that the automaton gets wrong. Only `manual` leaves one.
     pub wrong_on: Option<Vec<String>>,
@@ -39,11 +39,11 @@ pub struct Summary {
     pub queries: u64,
     /// What that would have been without the earlier table, if there was one.
     pub queries_afresh: Option<u64>,
-    /// Those that this run learned from, in order.
+    /// The counterexamples that this run learned from, in order.
     pub counterexamples: Vec<Vec<String>>,
     /// The machine's states that were visited.
     pub machine_states: usize,
-    /// Those that no feasible sequence within the bound has.
+    /// The events that no feasible sequence within the bound has.
     pub unused_events: Vec<String>,
     pub coverage: Vec<Front>,
     pub findings: Vec<Finding>,
@@ -89,7 +89,8 @@ pub fn cover(
 ) -> Result<Cover> {
     request.check()?;
     let instance = Instance::new(project, request.machine.as_deref(), &request.scope, budget)?;
-    let (events, mut warnings) = (instance.events(), instance.warnings().to_vec());
+    let events = instance.events();
+    let mut warnings = instance.warnings().to_vec();
     let given = request.given(&instance)?;
     let same = earlier.filter(|table| {
         table.fingerprint == instance.fingerprint() && table.events.iter().eq(events.labels())
@@ -123,12 +124,14 @@ pub fn cover(
             queries_afresh = Some(afresh.queries());
         }
     }
-    let (automaton, wrong_on) = (study.automaton(), study.counterexample()?);
+    let automaton = study.automaton();
+    let wrong_on = study.counterexample()?;
     let mut table =
         Table::blank(instance.name(), &request.scope, instance.fingerprint(), &automaton);
     study.save_in(&mut table);
     table.is_exact = wrong_on.is_none();
-    let (access, suffixes) = (study.access_words(), Vec::from_iter(study.table.suffixes()));
+    let access = study.access_words();
+    let suffixes = Vec::from_iter(study.table.suffixes());
     let words =
         conformance::words(&access, &suffixes, request.extra_states, bound, feasible, budget)?;
     let mut suites = BTreeMap::new();
@@ -251,8 +254,12 @@ fn with_data(
     unfolding: &Unfolding,
     budget: &Budget,
 ) -> Result<(Vec<Test>, Indices)> {
-    let (feasible, mut tests, mut bytes) = (unfolding.automaton(), Vec::new(), 0);
-    let (mut runs, mut known, mut indices) = (BTreeMap::new(), BTreeMap::new(), Indices::new());
+    let feasible = unfolding.automaton();
+    let mut tests = Vec::new();
+    let mut bytes = 0;
+    let mut runs = BTreeMap::new();
+    let mut known = BTreeMap::new();
+    let mut indices = Indices::new();
     for (name, words) in &suites {
         let members = indices.entry(name.clone()).or_default();
         for word in words {

@@ -20,7 +20,7 @@ pub(super) struct Study<'a> {
     pub table: CoverTable,
     accepted: Output,
     queries: Arc<AtomicU64>,
-    /// Those that changed the table, in order.
+    /// The counterexamples that changed the table, in order.
     pub counterexamples: Vec<Word>,
 }
 
@@ -42,7 +42,8 @@ impl<'a> Study<'a> {
         outline: Option<Outline>,
         budget: &'a Budget,
     ) -> Result<Self> {
-        let (outputs, queries) = (Outputs::default(), Arc::<AtomicU64>::default());
+        let outputs = Outputs::default();
+        let queries = Arc::<AtomicU64>::default();
         let answers = ["feasible", "infeasible"].map(|label| outputs.intern(label));
         let mut gate = Gate::new(feasible, answers, outline, queries.clone());
         let known = Vec::from_iter(
@@ -98,7 +99,8 @@ impl<'a> Study<'a> {
 
     /// The hypothesis without its rejecting sink.
     pub fn automaton(&self) -> Nfa {
-        let (machine, mut count) = (self.table.machine(), 0);
+        let machine = self.table.machine();
+        let mut count = 0;
         let number = |(_, answer): &(_, Output)| {
             (*answer == self.accepted).then(|| (StateId(count), count += 1).0)
         };
@@ -134,7 +136,8 @@ impl<'a> Study<'a> {
 
     /// A shortest sequence within the bound that the hypothesis gets wrong.
     pub fn counterexample(&self) -> Result<Option<Word>> {
-        let (automaton, mut seen) = (self.automaton(), FxHashSet::default());
+        let automaton = self.automaton();
+        let mut seen = FxHashSet::default();
         let mut open = VecDeque::from([([Dfa::START; 2], Word::new())]);
         while let Some((pair, word)) =
             open.pop_front().filter(|(_, word)| word.len() < self.table.bound())
@@ -156,7 +159,7 @@ impl<'a> Study<'a> {
         Ok(None)
     }
 
-    /// Until the hypothesis is right up to the bound.
+    /// Learns until the hypothesis is right up to the bound.
     pub fn finish(&mut self) -> Result<()> {
         while let Some(counterexample) = self.counterexample()? {
             if self.table.prefixes().any(|prefix| prefix == counterexample) {
@@ -171,7 +174,8 @@ impl<'a> Study<'a> {
     }
 
     pub fn save_in(&self, table: &mut Table) {
-        let (tree, mut open) = (self.teacher.tree(), vec![Node::ROOT]);
+        let tree = self.teacher.tree();
+        let mut open = vec![Node::ROOT];
         table.bound = self.table.bound();
         table.prefixes = self.table.prefixes().map(numbers).collect();
         table.suffixes = self.table.suffixes().map(numbers).collect();

@@ -107,7 +107,9 @@ impl Suite {
         name: &str,
         tests: Vec<Test>,
     ) -> Self {
-        let (format, machine, name) = (FORMAT.to_owned(), machine.to_owned(), name.to_owned());
+        let format = FORMAT.to_owned();
+        let machine = machine.to_owned();
+        let name = name.to_owned();
         Self { format, version: FORMAT_VERSION, machine, bound, scope: scope.clone(), name, tests }
     }
 

@@ -21,7 +21,8 @@ pub fn system(project: &Project, request: &Request, budget: &Budget) -> Result<(
         ));
     }
     let unfolding = Unfolding::new(&instance, request.bound, budget)?;
-    let (events, scope) = (counted(request.bound, "event"), unfolding.scope());
+    let events = counted(request.bound, "event");
+    let scope = unfolding.scope();
     let meaning = format!(
         "only the feasible sequences of up to {events}, as {name} has too many states in this scope: {scope}"
     );

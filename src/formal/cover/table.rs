@@ -15,7 +15,7 @@ pub struct Table {
     format: String,
     version: u32,
     pub machine: String,
-    /// As it was asked for.
+    /// The scope as the request gave it.
     pub scope: Scope,
     pub bound: usize,
     pub(super) fingerprint: String,
@@ -39,7 +39,7 @@ pub(super) fn symbols(word: &[u32]) -> Word {
 }
 
 impl Table {
-    /// With no rows.
+    /// A table that has no rows yet.
     pub(super) fn blank(
         machine: &str,
         scope: &Scope,

@@ -87,7 +87,8 @@ proptest! {
 
     #[test]
     fn the_cover_of_any_dfa_agrees_up_to_each_bound_and_is_minimal(dfa in plain_dfa(), first in 1..4usize, takes_longest: bool) {
-        let (outputs, budget) = (Outputs::default(), Budget::unlimited());
+let outputs = Outputs::default();
+let budget = Budget::unlimited();
         let answers = ["no", "yes"].map(|label| outputs.intern(label));
         let instances = vec![Box::new(Acceptor(dfa.clone(), 0, answers)) as _];
         let mut teacher = Teacher::new(BlackBox { inputs: Arc::new(Alphabet::from_iter(["a", "b"])), outputs, instances }, &budget);
@@ -109,13 +110,16 @@ proptest! {
 
     #[test]
     fn the_conformance_suite_catches_each_wrong_transition(dfa in plain_dfa(), bound in 1..7usize) {
-        let (feasible, budget) = (prefix_closed(&dfa), Budget::unlimited());
+let feasible = prefix_closed(&dfa);
+let budget = Budget::unlimited();
         let mut study = Study::new(&feasible, bound, None, None, &budget).unwrap();
         study.finish().unwrap();
-        let (access, suffixes) = (study.access_words(), Vec::from_iter(study.table.suffixes()));
+let access = study.access_words();
+let suffixes = Vec::from_iter(study.table.suffixes());
         prop_assert_eq!(access.len(), least_size(|word| followed(&feasible, word) == word.len(), bound));
         let suite = conformance::words(&access, &suffixes, 0, bound, &feasible, &budget).unwrap();
-        let (automaton, all) = (study.automaton(), words_up_to(bound));
+let automaton = study.automaton();
+let all = words_up_to(bound);
         let states = automaton.state_count();
         let has_sink = access.len() > states;
         for (source, letter, target) in (0..states).flat_map(|s| (0..2).flat_map(move |l| (0..states + usize::from(has_sink)).map(move |t| (s, l, t)))) {
@@ -138,7 +142,8 @@ proptest! {
         let goals = |mask: u32| (0..).zip(&reachable).filter(|&(_, bit)| mask >> bit & 1 == 1).map(|(goal, _)| goal).collect();
         let problem = Problem::new(reachable.len(), tests.iter().map(|&(mask, length)| Candidate { goals: goals(mask), length }).collect());
         let costs = |chosen: Vec<usize>| {
-            let (covered, lengths) = (chosen.iter().fold(0, |all, &it| all | tests[it].0), chosen.iter().map(|&it| tests[it].1));
+let covered = chosen.iter().fold(0, |all, &it| all | tests[it].0);
+let lengths = chosen.iter().map(|&it| tests[it].1);
             (covered.count_ones() as usize == reachable.len()).then(|| [chosen.len(), lengths.clone().sum(), lengths.max().unwrap()])
         };
         let subsets = (1..1 << tests.len()).map(|mask| Vec::from_iter((0..tests.len()).filter(|it| mask >> it & 1 == 1)));
@@ -173,8 +178,8 @@ fn bepicolombo_has_the_sizes_of_an_independent_computation() {
 
 #[test]
 fn two_tests_cover_the_events_and_every_suite_replays() {
-    let (result, project) =
-        (bepicolombo("M0", 4, 4, None), Project::read(&example_files()).unwrap());
+    let result = bepicolombo("M0", 4, 4, None);
+    let project = Project::read(&example_files()).unwrap();
     let replay = |suite: &Suite, machine| {
         replay_on_machine(suite, &project, machine, &Budget::unlimited()).unwrap()
     };
@@ -231,7 +236,8 @@ fn a_table_that_rules_out_too_much_is_set_aside() {
 
 #[test]
 fn counterexamples_by_hand_lead_to_the_same_automaton() {
-    let (project, budget) = (Project::read(&example_files()).unwrap(), Budget::unlimited());
+    let project = Project::read(&example_files()).unwrap();
+    let budget = Budget::unlimited();
     let mut request =
         Request { machine: Some("M0".to_owned()), manual: true, ..Request::default() };
     let mut result = cover(&project, &request, None, &budget).unwrap();

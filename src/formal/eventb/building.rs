@@ -65,7 +65,9 @@ impl<'a> Builder<'a> {
     pub fn model(&mut self, machine: &'a CheckedMachine, fixed: &[&str]) -> Result<Model> {
         let contexts =
             Vec::from_iter(self.checked.seen_contexts(machine).into_iter().map(|it| &it.record));
-        let (mut carriers, mut constants, mut axioms) = (Vec::new(), Vec::new(), Vec::new());
+        let mut carriers = Vec::new();
+        let mut constants = Vec::new();
+        let mut axioms = Vec::new();
         for set in contexts.iter().flat_map(|context| &context.carrier_sets) {
             carriers.push(self.lowering.slot(&set.name));
             self.lowering.names.insert(set.name.clone(), Expr::Name(carriers[carriers.len() - 1]));
@@ -158,9 +160,10 @@ impl<'a> Builder<'a> {
         is_wanted && known.insert(name.clone(), right.clone()).is_none()
     }
 
-    /// Those of the whole chain that speak only of this machine's variables.
+    /// The invariants of the whole chain that speak only of this machine's variables.
     fn invariants(&mut self, machine: &'a CheckedMachine) -> Result<(Vec<Statement>, Vec<String>)> {
-        let (mut invariants, mut unchecked) = (Vec::new(), Vec::new());
+        let mut invariants = Vec::new();
+        let mut unchecked = Vec::new();
         for owner in Vec::from_iter(self.chain(machine)).into_iter().rev() {
             for invariant in &owner.record.invariants {
                 let Lowering { names, definitions, .. } = &self.lowering;
@@ -193,8 +196,10 @@ impl<'a> Builder<'a> {
             event.chain_parameters().into_iter().map(|it| self.lowering.declare(&it.name, &it.ty));
         let parameters = parameters.collect::<Result<Vec<_>>>()?;
         self.limit(parameters.len())?;
-        let (mut guards, mut updates, mut chosen, mut choices) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut guards = Vec::new();
+        let mut updates = Vec::new();
+        let mut chosen = Vec::new();
+        let mut choices = Vec::new();
         for (owner, level) in levels.into_iter().rev() {
             for guard in &level.guards {
                 let label = format!("{}.{}", level.label, guard.label);

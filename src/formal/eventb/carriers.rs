@@ -6,7 +6,7 @@ use super::model::Model;
 use super::scope::{MAX_SET_SIZE, Scope};
 use crate::formal::logic::{Binary, Expr, Pred, Slot, Test, Unary, Value};
 
-/// For a set that nothing sizes, in the order in which they are tried.
+/// The sizes that are tried, in this order, for a set whose size nothing gives.
 const SIZES: [usize; 8] = [3, 2, 4, 5, 1, 6, 7, 8];
 const MAX_GUESSES: usize = 100;
 
@@ -114,7 +114,8 @@ impl<'a> Facts<'a> {
     fn options(&self, set: Slot) -> Vec<Carrier> {
         let members = self.members(&Expr::Name(set), &mut BTreeMap::new()).unwrap_or_default();
         let is_size = |expr: &Expr| matches!(expr, Expr::Unary(Unary::Size, of) if matches!(**of, Expr::Name(it) if it == set));
-        let (mut least, mut most) = (1, MAX_SET_SIZE as i64);
+        let mut least = 1;
+        let mut most = MAX_SET_SIZE as i64;
         for &([low, high], gap) in &self.bounds {
             least = least.max(
                 self.number(low).filter(|_| is_size(high)).map_or(1, |it| it.saturating_add(gap)),

@@ -17,7 +17,9 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 /// The constants in `fixed` will be given values, and so must keep their names.
 pub(super) fn model(project: &Project, machine: usize, fixed: &[&str]) -> Result<Model> {
     with_deep_stack(|| {
-        let (mut components, mut sources, mut digest) = (Vec::new(), HashMap::new(), Sha256::new());
+        let mut components = Vec::new();
+        let mut sources = HashMap::new();
+        let mut digest = Sha256::new();
         let mut needed = Vec::from_iter(
             project.needed_by(machine)?.into_iter().map(|part| &project.parts[part]),
         );

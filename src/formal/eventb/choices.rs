@@ -40,7 +40,8 @@ pub(super) fn varied(
     let wanted = choices.len();
     let spare = choices.split_off(wanted.div_ceil(4));
     let mut seen = FxHashSet::from_iter(choices.iter().map(|it| it.values.clone()));
-    let (mut random, mut dead_ends) = (Seed::new(0).named("constants").stream(), 0);
+    let mut random = Seed::new(0).named("constants").stream();
+    let mut dead_ends = 0;
     for _ in 0..2 * wanted {
         if choices.len() == wanted || dead_ends > DEAD_ENDS_PER_CHOICE * wanted {
             break;

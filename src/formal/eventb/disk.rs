@@ -13,7 +13,8 @@ const MAX_ZIP_BYTES: usize = 256 * MEGABYTE;
 impl Project {
     /// The machine that `path` stands for, as in [`Project::choose`], with only the files that it needs.
     pub fn at(path: &Path, name: Option<&str>) -> Result<(Self, String), Diagnostic> {
-        let (files, shown) = (files_at(path)?, path.display().to_string());
+        let files = files_at(path)?;
+        let shown = path.display().to_string();
         let placed =
             |error: Diagnostic| if error.file.is_some() { error } else { error.in_file(&shown) };
         let is_one_file = files.first().is_some_and(|first| first.path == shown && !first.is_zip());

@@ -45,7 +45,8 @@ impl Event {
             }
         }
         let Some((choices, first)) = &self.choices else { return self.update(evaluator, visit) };
-        let (mut is_silent, mut refusing) = (true, (0, Some(*first)));
+        let mut is_silent = true;
+        let mut refusing = (0, Some(*first));
         let flow = evaluator.solve(choices, swaps, &mut |evaluator, found| {
             is_silent &= matches!(found, Found::Refused(_));
             match found {

@@ -64,7 +64,7 @@ pub(super) struct Exploration<'a> {
 }
 
 impl<'a> Exploration<'a> {
-    /// With the initial states.
+    /// Starts an exploration at the initial states.
     pub fn new(instance: &'a Instance, budget: &'a Budget) -> Result<Self> {
         let model = &instance.model;
         let slots = Vec::from_iter(model.invariants.iter().map(|invariant| invariant.pred.slots()));
@@ -115,11 +115,12 @@ impl<'a> Exploration<'a> {
 
     /// Goes one event further, unless that passes `max_states`.
     pub fn deepen(&mut self, max_states: usize) -> Result<()> {
-        let (mut evaluator, known) = (self.instance.evaluator(self.budget), self.state_count());
+        let mut evaluator = self.instance.evaluator(self.budget);
+        let known = self.state_count();
         while self.expanded < known && self.state_count() <= max_states {
             let source = StateId::new(self.expanded);
-            let (swaps, numbers) =
-                (self.load(source, &mut evaluator), self.states.list[self.expanded].clone());
+            let swaps = self.load(source, &mut evaluator);
+            let numbers = self.states.list[self.expanded].clone();
             for event in (0..self.touched.len() as u32).map(Symbol) {
                 self.follow(&mut evaluator, &numbers, Some((source, event)), &swaps)?;
             }
@@ -163,7 +164,8 @@ impl<'a> Exploration<'a> {
         step: Option<(StateId, Symbol)>,
         swaps: &[Swap],
     ) -> Result<()> {
-        let (instance, mut targets) = (self.instance, BTreeSet::new());
+        let instance = self.instance;
+        let mut targets = BTreeSet::new();
         let event = step.map_or(&instance.model.initialisation, |(_, event)| {
             &instance.model.events[event.index()]
         });
@@ -194,8 +196,9 @@ impl<'a> Exploration<'a> {
                             Step::listed(&instance.bindings(&event.parameters, evaluator))
                         );
                     }
-                    let (place, choice, state) =
-                        (evaluator.place, numbers[0] as usize, step.map(|(source, _)| source));
+                    let place = evaluator.place;
+                    let choice = numbers[0] as usize;
+                    let state = step.map(|(source, _)| source);
                     self.troubles.push(Trouble { kind, place, message, choice, state });
                 }
                 Firing::Failed(..) => {}
@@ -223,14 +226,15 @@ impl<'a> Exploration<'a> {
             for &index in
                 self.parents[state.index()].map_or(&all, |(_, event)| &self.touched[event.index()])
             {
-                let (invariant, place) =
-                    (&model.invariants[index], Some(model.invariants[index].place));
+                let invariant = &model.invariants[index];
+                let place = Some(model.invariants[index].place);
                 let judged = invariant.judge(evaluator);
                 if let Some((kind, cause)) =
                     judged.map_err(|it| model.declarations.error(place, it))?
                     && self.is_news(kind, place)
                 {
-                    let (message, choice) = (cause.to_owned(), self.choice(state));
+                    let message = cause.to_owned();
+                    let choice = self.choice(state);
                     self.troubles.push(Trouble {
                         kind,
                         place,
@@ -247,13 +251,14 @@ impl<'a> Exploration<'a> {
 
     /// The data of a path from the initial state `start`.
     pub fn run(&self, start: StateId, path: &[Transition]) -> Result<Run> {
-        let (instance, mut evaluator) = (self.instance, self.instance.evaluator(self.budget));
+        let instance = self.instance;
+        let mut evaluator = self.instance.evaluator(self.budget);
         self.put(start, &mut evaluator);
         let mut run =
             Run { constants: instance.bindings(&instance.open, &evaluator), steps: Vec::new() };
         for &(source, event, target) in path {
-            let (swaps, event) =
-                (self.load(source, &mut evaluator), &instance.model.events[event.index()]);
+            let swaps = self.load(source, &mut evaluator);
+            let event = &instance.model.events[event.index()];
             let wanted = Vec::from_iter(self.variables(target));
             let fired = event.fire(&mut evaluator, &swaps, &mut |_, firing| {
                 let fits = |values: &[Value]| {
@@ -271,11 +276,13 @@ impl<'a> Exploration<'a> {
     }
 
     pub fn findings(&self) -> Result<Vec<Finding>> {
-        let (instance, mut evaluator) = (self.instance, self.instance.evaluator(self.budget));
+        let instance = self.instance;
+        let mut evaluator = self.instance.evaluator(self.budget);
         let mut findings = instance.findings.clone();
         for Trouble { kind, place, message, choice, state } in &self.troubles {
             self.load_constants(*choice, &mut evaluator);
-            let (mut run, mut variables) = (Run::default(), Bindings::new());
+            let mut run = Run::default();
+            let mut variables = Bindings::new();
             run.constants = instance.bindings(&instance.open, &evaluator);
             if let Some(state) = *state {
                 let step = |target: StateId| {

@@ -105,7 +105,9 @@ impl Instance {
         thresholds: Arc<BTreeMap<Slot, BTreeSet<i64>>>,
         carriers: Vec<Carrier>,
     ) -> Self {
-        let (mut given, mut elements, mut taken) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
+        let mut given = BTreeMap::new();
+        let mut elements = Vec::new();
+        let mut taken = BTreeSet::new();
         for ((set, carrier), &slot) in (0..).zip(&carriers).zip(&model.carriers) {
             let values = (0..carrier.size as u32).map(|index| Value::Element(set, index));
             given.extend(carrier.members.iter().copied().zip(values.clone()));
@@ -143,7 +145,7 @@ impl Instance {
         }
     }
 
-    /// One that has the carrier sets.
+    /// An evaluator that knows the carrier sets.
     pub(super) fn evaluator<'b>(&self, budget: &'b Budget) -> Evaluator<'b> {
         let [low, high] = self.scope.integers;
         let mut evaluator = Evaluator::new(self.model.declarations.slots.len(), low..=high, budget);
@@ -153,8 +155,9 @@ impl Instance {
     }
 
     fn find_choices(&mut self, budget: &Budget) -> Result<()> {
-        let (model, mut evaluator, mut fixed) =
-            (self.model.clone(), self.evaluator(budget), Vec::new());
+        let model = self.model.clone();
+        let mut evaluator = self.evaluator(budget);
+        let mut fixed = Vec::new();
         let in_field = |error: Diagnostic| error.in_field("constant");
         let values = self.parse(
             self.scope
@@ -184,7 +187,9 @@ impl Instance {
             axioms.partition(|it| model.is_on_trust(it, &mut evaluator));
         let search =
             Search::new(unknowns, axioms.iter().map(|it| (Some(it.place), it.pred.clone())));
-        let (mut seen, mut furthest, mut bytes) = (FxHashSet::default(), (0, None), 0);
+        let mut seen = FxHashSet::default();
+        let mut furthest = (0, None);
+        let mut bytes = 0;
         let solved = evaluator.solve(&search, &swaps, &mut |evaluator, found| {
             match found {
                 Found::Refused(rank) => furthest = furthest.max((rank, evaluator.place)),
@@ -249,7 +254,8 @@ impl Instance {
     }
 
     fn note(&mut self, kind: FindingKind, place: Option<Place>, cause: &str, constants: Bindings) {
-        let (place, run) = (self.label(place), Run { constants, steps: Vec::new() });
+        let place = self.label(place);
+        let run = Run { constants, steps: Vec::new() };
         if self.findings.iter().all(|finding| finding.kind != kind || finding.place != place) {
             self.findings.push(Finding {
                 kind,
@@ -284,7 +290,8 @@ impl Instance {
         texts: impl Iterator<Item = (&'t str, &'t str, Option<&'t Type>)> + Send,
         budget: &Budget,
     ) -> std::result::Result<Vec<Value>, Diagnostic> {
-        let (mut types, mut lowering) = (self.model.types.to_builder(), Lowering::default());
+        let mut types = self.model.types.to_builder();
+        let mut lowering = Lowering::default();
         for ((set, &slot), names) in (0..).zip(&self.model.carriers).zip(&self.elements) {
             let carrier = self.model.declarations.name(slot);
             lowering.names.insert(carrier.to_owned(), Expr::Literal(self.given[&slot].clone()));
@@ -345,7 +352,7 @@ impl Instance {
         &self.model.name
     }
 
-    /// In the machine's order, without INITIALISATION.
+    /// The events in the machine's order, without INITIALISATION.
     pub fn events(&self) -> &Arc<Alphabet> {
         &self.events
     }

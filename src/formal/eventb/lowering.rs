@@ -103,7 +103,8 @@ impl Lowering {
         lower: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Vec<Unknown>, T)> {
         let unknowns = names.iter().map(|name| self.unknown(name.name(), name.ty()));
-        let (unknowns, outer) = (unknowns.collect::<Result<Vec<_>>>()?, self.bound.len());
+        let unknowns = unknowns.collect::<Result<Vec<_>>>()?;
+        let outer = self.bound.len();
         self.bound.extend(unknowns.iter().map(|unknown| unknown.slot));
         if self.bound.len() > MAX_BOUND_NAMES {
             return Err(

@@ -57,7 +57,7 @@ pub fn example_files() -> Vec<NamedFile> {
 pub enum ModelError {
     #[error(transparent)]
     Refused(#[from] Diagnostic),
-    /// With what was being done.
+    /// The budget ran out. The text says what was being done.
     #[error("{0} while {1}")]
     Exhausted(Exhausted, &'static str),
 }

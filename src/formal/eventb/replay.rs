@@ -24,7 +24,8 @@ pub struct Replay {
 impl Replay {
     /// `scope` should have the size of every set. Sets and constants that the machine does not see are passed over.
     pub fn new(project: &Project, machine: &str, scope: &Scope) -> Result<Self> {
-        let (mut scope, name) = (scope.clone(), project.choose(Some(machine), None)?);
+        let mut scope = scope.clone();
+        let name = project.choose(Some(machine), None)?;
         for outline in project.machines().iter().filter(|it| it.name == name) {
             scope.sets.retain(|set, _| outline.sets.contains(set));
             scope.constants.retain(|constant, _| outline.constants.contains(constant));
@@ -175,7 +176,8 @@ impl Replay {
         evaluator: &mut Evaluator,
         budget: &Budget,
     ) -> std::result::Result<States, Halt> {
-        let (mut reached, mut obstacle) = (States::new(), String::new());
+        let mut reached = States::new();
+        let mut obstacle = String::new();
         'states: for state in states {
             self.put(state, evaluator);
             for guard in &event.conditions {

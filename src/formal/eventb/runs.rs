@@ -21,7 +21,7 @@ pub struct Step {
 /// Events from INITIALISATION on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Run {
-    /// Without those that name the elements of a set.
+    /// The values of the constants, except those that name the elements of a set.
     #[serde(default)]
     #[schema(value_type = BTreeMap<String, String>)]
     pub constants: Bindings,

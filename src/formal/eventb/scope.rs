@@ -158,7 +158,8 @@ impl ScopeReport {
         );
         parts.push(choices.to_owned());
         if !self.narrowed.is_empty() {
-            let ([low, high], names) = (self.integers, self.narrowed.join(", "));
+            let [low, high] = self.integers;
+            let names = self.narrowed.join(", ");
             let compared = if self.tries_thresholds { " or to a number in the model" } else { "" };
             parts.push(format!(
                 "only the integers {low}..{high}, and those next to a bound{compared}, for {names}"

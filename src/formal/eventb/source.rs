@@ -135,5 +135,5 @@ pub(super) fn unparsed(error: &ParseError, has_position: bool) -> Diagnostic {
     diagnostic
 }
 
-/// Of a project's machines and contexts together.
+/// The most bytes that a project's machines and contexts may have together.
 pub(super) const MAX_BYTES: usize = 16 * MEGABYTE;

@@ -21,14 +21,15 @@ fn with_guard(context: &str, guard: &str) -> String {
 }
 
 fn sequences(text: &str, scope: &Scope, bound: usize) -> BTreeSet<Vec<String>> {
-    let (instance, budget) = (instance(text, scope).unwrap(), Budget::unlimited());
+    let instance = instance(text, scope).unwrap();
+    let budget = Budget::unlimited();
     language(Unfolding::new(&instance, bound, &budget).unwrap().automaton(), bound)
 }
 
 /// Whether the event is enabled, the findings, and whether integers were narrowed.
 fn outcome(context: &str, guard: &str) -> Result<(bool, Vec<Finding>, bool)> {
-    let (instance, budget) =
-        (instance(&with_guard(context, guard), &Scope::default())?, Budget::unlimited());
+    let instance = instance(&with_guard(context, guard), &Scope::default())?;
+    let budget = Budget::unlimited();
     let unfolding = Unfolding::new(&instance, 1, &budget)?;
     Ok((
         unfolding.sequence_count() == 2,
@@ -177,7 +178,8 @@ fn a_violated_invariant_comes_with_a_shortest_run() {
         event INITIALISATION then @a n :∈ {0, 1} @b m :∣ m' = 7 end
         event add any k where @g k ∈ 1‥2 then @a n, m :∣ n' = n + k ∧ m' = n end
         event stuck where @g n = 2 then @a n :∈ n‥0 end end";
-    let (instance, budget) = (instance(text, &Scope::default()).unwrap(), Budget::unlimited());
+    let instance = instance(text, &Scope::default()).unwrap();
+    let budget = Budget::unlimited();
     let findings = Unfolding::new(&instance, 4, &budget).unwrap().findings().unwrap();
     let [stuck, small] = &findings[..] else { panic!("{findings:?}") };
     assert_eq!(
@@ -227,7 +229,8 @@ fn a_claim_that_the_scope_cannot_settle_is_no_fault() {
             "machine M variables x invariants @t x ∈ ℕ @i {invariant} events
             event INITIALISATION then @a x ≔ 400 end event go end end"
         );
-        let (instance, budget) = (instance(&text, &Scope::default()).unwrap(), Budget::unlimited());
+        let instance = instance(&text, &Scope::default()).unwrap();
+        let budget = Budget::unlimited();
         let findings = Unfolding::new(&instance, 1, &budget).unwrap().findings().unwrap();
         Vec::from_iter(findings.iter().map(|it| it.kind))
     };
@@ -279,8 +282,8 @@ fn rodin_elements_count_with_or_without_an_end_tag() {
             <org.eventb.core.guard name="d" org.eventb.core.label="g" org.eventb.core.predicate="1 &gt; 2"{end}
             </org.eventb.core.event></org.eventb.core.machineFile>"#
         );
-        let (project, budget) =
-            (Project::read(&[NamedFile::new("M.bum", text)]).unwrap(), Budget::unlimited());
+        let project = Project::read(&[NamedFile::new("M.bum", text)]).unwrap();
+        let budget = Budget::unlimited();
         let instance = Instance::new(&project, None, &Scope::default(), &budget).unwrap();
         let found = language(Unfolding::new(&instance, 1, &budget).unwrap().automaton(), 1);
         assert_eq!(found, BTreeSet::from([vec![], vec!["always".to_owned()]]), "{end}");

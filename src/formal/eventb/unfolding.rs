@@ -8,7 +8,7 @@ use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::Diagnostic;
 use crate::models::automata::{Dfa, Graph, Nfa, StateId, Symbol, determinise, minimise};
 
-/// For the automaton of all sequences.
+/// The most states that are unfolded for the automaton of all sequences.
 const MAX_WHOLE_STATES: usize = 200_000;
 
 /// The feasible sequences up to a length.
@@ -29,10 +29,12 @@ impl<'a> Unfolding<'a> {
             exploration.state_count(),
             exploration.transitions.iter().copied(),
         );
-        let (mut sets, mut transitions, mut edges) =
-            (Numbered::<Arc<[StateId]>>::new(), Vec::new(), Vec::new());
+        let mut sets = Numbered::<Arc<[StateId]>>::new();
+        let mut transitions = Vec::new();
+        let mut edges = Vec::new();
         sets.intern(exploration.initial().collect());
-        let (mut level, mut bytes) = (0..1, 4 * graph.bytes());
+        let mut level = 0..1;
+        let mut bytes = 4 * graph.bytes();
         for _ in 0..bound {
             for source in level.clone() {
                 graph.collect_edges(&sets.list[source], &mut edges);
@@ -61,7 +63,7 @@ impl<'a> Unfolding<'a> {
         &self.automaton
     }
 
-    /// With the empty one. It stops at the largest number that fits.
+    /// Counts the sequences, with the empty one. The count stops at the largest number that fits.
     pub fn sequence_count(&self) -> u64 {
         let mut counts = vec![1; self.sets.len()];
         for _ in 0..self.bound {
@@ -105,7 +107,8 @@ impl<'a> Unfolding<'a> {
                     .ok_or_else(infeasible)?,
             );
         }
-        let (mut state, mut path) = (self.sets[visited[sequence.len()].index()][0], Vec::new());
+        let mut state = self.sets[visited[sequence.len()].index()][0];
+        let mut path = Vec::new();
         for (&event, before) in sequence.iter().zip(visited).rev() {
             let is_there =
                 |source: &StateId| self.sets[before.index()].binary_search(source).is_ok();
@@ -119,7 +122,8 @@ impl<'a> Unfolding<'a> {
 
     /// Accepts just the feasible sequences up to the bound.
     pub fn bounded_automaton(&self, budget: &Budget) -> Result<Dfa> {
-        let (mut states, mut transitions) = (Numbered::new(), Vec::new());
+        let mut states = Numbered::new();
+        let mut transitions = Vec::new();
         states.intern((Dfa::START, 0));
         for source in 0.. {
             let Some(&(state, length)) = states.list.get(source) else { break };

@@ -35,7 +35,8 @@ pub(super) struct CandidateSet<'a> {
 
 impl<'a> Candidates<'a> {
     pub fn new(unknown: &Unknown) -> Self {
-        let (sources, demands) = (Vec::new(), Demands::default());
+        let sources = Vec::new();
+        let demands = Demands::default();
         Self {
             slot: unknown.slot,
             sources,
@@ -73,7 +74,8 @@ impl<'a> Candidates<'a> {
         let Some([factor, rest]) = self.linear(Binary::Subtract, sides, evaluator)? else {
             return Ok(());
         };
-        let (factor, rest) = (i128::from(factor), i128::from(rest));
+        let factor = i128::from(factor);
+        let rest = i128::from(rest);
         let fitted = |bound: i128| i64::try_from(bound).ok();
         // Each says that factor·x ≤ most.
         let at_most = (factor, -rest - i128::from(test == Test::Less));

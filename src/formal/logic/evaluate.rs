@@ -41,11 +41,13 @@ impl<'b> Evaluator<'b> {
             Test::Less => self.int(left)? < self.int(right)?,
             Test::AtMost => self.int(left)? <= self.int(right)?,
             Test::Member => {
-                let (member, set) = (self.value(left)?, self.set(right)?);
+                let member = self.value(left)?;
+                let set = self.set(right)?;
                 self.contains(&set, &member)?
             }
             Test::Subset => {
-                let (part, whole) = (self.set(left)?, self.set(right)?);
+                let part = self.set(left)?;
+                let whole = self.set(right)?;
                 self.is_subset(&part, &whole)?
             }
             Test::Equal => match self.value(left).and_then(|it| Ok(it == self.value(right)?)) {
@@ -136,7 +138,8 @@ impl<'b> Evaluator<'b> {
                 self.listed(whole)
             }
             Apply => {
-                let (function, argument) = (self.set(left)?, self.value(right)?);
+                let function = self.set(left)?;
+                let argument = self.value(right)?;
                 self.apply(&function, &argument)
             }
             _ => {

@@ -21,7 +21,7 @@ pub struct Evaluator<'b> {
     pub thresholds: Arc<BTreeMap<Slot, BTreeSet<i64>>>,
     /// The name whose candidates are being listed.
     pub(super) sought: Option<Slot>,
-    /// Of a sequence that nothing determines.
+    /// The greatest length that is tried for a sequence that nothing determines.
     pub(super) longest: i64,
     /// Whether the last listing left integers out.
     pub(super) has_narrowed: bool,
@@ -31,7 +31,8 @@ pub struct Evaluator<'b> {
 
 impl<'b> Evaluator<'b> {
     pub fn new(slots: usize, integers: RangeInclusive<i64>, budget: &'b Budget) -> Self {
-        let (values, narrowed) = (vec![Value::Bool(false); slots], BTreeSet::new());
+        let values = vec![Value::Bool(false); slots];
+        let narrowed = BTreeSet::new();
         Self {
             values,
             place: None,

@@ -16,7 +16,7 @@ impl Flow {
 
 /// What a search reports. The evaluator has the values, and the place.
 pub enum Found<'a> {
-    /// With the exchanges that leave it as it is. A solution may come more than once.
+    /// A solution, with the exchanges that leave it as it is. One may come more than once.
     Solution(&'a [Swap]),
     /// A condition has no value, although those before it hold.
     Undefined(&'static str),

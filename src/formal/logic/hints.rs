@@ -27,7 +27,7 @@ impl Search {
         &self.unknowns
     }
 
-    /// With conjunctions taken apart.
+    /// The conditions, with conjunctions taken apart.
     pub fn conditions(&self) -> impl Iterator<Item = &Pred> {
         self.clauses.conditions.iter().map(|condition| &condition.pred)
     }
@@ -61,7 +61,8 @@ impl Search {
         if let Pred::All(parts) = pred {
             return parts.iter().for_each(|part| self.add(clauses, part, place));
         }
-        let (condition, needs) = (clauses.conditions.len(), self.among(&pred.slots()));
+        let condition = clauses.conditions.len();
+        let needs = self.among(&pred.slots());
         let mut hint = |about, slots: BTreeSet<Slot>, says| {
             let needs = self.among(&slots);
             if !needs.contains(&about) {
@@ -70,7 +71,8 @@ impl Search {
         };
         for (pattern, set, is_equation) in memberships(pred) {
             for about in self.leaves(&pattern) {
-                let (pattern, set) = (pattern.clone(), set.clone());
+                let pattern = pattern.clone();
+                let set = set.clone();
                 hint(about, set.slots(), Says::Within { pattern, set, is_equation });
             }
         }

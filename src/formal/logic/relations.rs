@@ -143,13 +143,15 @@ impl Evaluator<'_> {
                 Ok(pairs)
             }
             Binary::KeepDomain | Binary::DropDomain => {
-                let (pairs, keeps) = (self.list(right)?, operator == Binary::KeepDomain);
+                let pairs = self.list(right)?;
+                let keeps = operator == Binary::KeepDomain;
                 self.those(pairs.iter().cloned(), |it, pair| {
                     Ok(it.contains(left, pair.parts()?.0)? == keeps)
                 })
             }
             Binary::KeepRange | Binary::DropRange => {
-                let (pairs, keeps) = (self.list(left)?, operator == Binary::KeepRange);
+                let pairs = self.list(left)?;
+                let keeps = operator == Binary::KeepRange;
                 self.those(pairs.iter().cloned(), |it, pair| {
                     Ok(it.contains(right, pair.parts()?.1)? == keeps)
                 })
@@ -165,8 +167,8 @@ impl Evaluator<'_> {
 
     /// A composition, or a direct or parallel product.
     fn join(&mut self, operator: Binary, left: &Set, right: &Set) -> Result<Vec<Value>> {
-        let (mut pairs, pair) =
-            (Vec::new(), |a: &Value, b: &Value| Value::pair(a.clone(), b.clone()));
+        let mut pairs = Vec::new();
+        let pair = |a: &Value, b: &Value| Value::pair(a.clone(), b.clone());
         for member in self.list(left)?.iter() {
             let (from, to) = member.parts()?;
             let partners = match operator {

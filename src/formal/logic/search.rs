@@ -90,7 +90,8 @@ enum Next<'s> {
 
 impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
     fn new(search: &'s Search, reach: Reach, report: &'r mut Report<'r, 'b>) -> Self {
-        let (is_known, end) = (vec![false; search.unknowns.len()], search.clauses.conditions.len());
+        let is_known = vec![false; search.unknowns.len()];
+        let end = search.clauses.conditions.len();
         Self { search, reach, random: None, report, is_known, cases: Vec::new(), end, fault: None }
     }
 
@@ -214,7 +215,7 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
         Ok(best.map_or(Next::Solved, |(index, source)| Next::Try(index, source)))
     }
 
-    /// One whose cases say something about an unknown that has no value yet.
+    /// A fork whose cases say something about an unknown that has no value yet.
     fn open_fork(&self) -> Option<(&'s Fork, usize)> {
         fn helps(run: &Run, fork: &Fork) -> bool {
             run.knows(&fork.needs)
@@ -292,7 +293,8 @@ impl<'s, 'r, 'b> Run<'s, 'r, 'b> {
             values = Box::new(some.into_iter());
         }
         newly.iter().for_each(|&leaf| self.is_known[leaf] = true);
-        let (ready, mut flow) = (self.ready_conditions(Some(&newly)), Flow::Next);
+        let ready = self.ready_conditions(Some(&newly));
+        let mut flow = Flow::Next;
         for value in values {
             evaluator.budget.spend(1 + swaps.len())?;
             let Some(swaps) = Swap::if_least(swaps, &value) else { continue };

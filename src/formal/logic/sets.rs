@@ -158,10 +158,8 @@ impl Evaluator<'_> {
             }
             Set::Relations(space, sides) => self.is_in_space(*space, sides, value.members()?)?,
             Set::Sequences(of) => {
-                let (pairs, space) = (
-                    value.members()?,
-                    Space { is_total: true, is_functional: true, ..Space::default() },
-                );
+                let pairs = value.members()?;
+                let space = Space { is_total: true, is_functional: true, ..Space::default() };
                 self.is_in_space(
                     space,
                     &[Set::Range(Some(1), Some(pairs.len() as i64)), Set::clone(of)],

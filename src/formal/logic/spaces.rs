@@ -24,7 +24,7 @@ impl Set<'_> {
         self.estimate(&Demands::default())
     }
 
-    /// Of its members that meet the demands.
+    /// Roughly how many of its members meet the demands.
     pub fn estimate(&self, demands: &Demands) -> f64 {
         let power = |base: f64, places: f64, known: usize| {
             libm::pow(base, (places - known as f64).max(0.0))
@@ -150,7 +150,8 @@ impl Evaluator<'_> {
             }),
             false => self.list_within(set, reach),
         };
-        let (from, known) = (side(&sides[0], space.is_total)?, demands.of_function());
+        let from = side(&sides[0], space.is_total)?;
+        let known = demands.of_function();
         let free = Vec::from_iter(
             from.iter().filter(|it| !space.is_functional || !known.contains_key(it)),
         );
@@ -189,7 +190,8 @@ fn subsets(of: &[Value], demands: &Demands) -> Members {
     let free = Vec::from_iter(of.iter().filter(|it| !demands.members.contains(it)).cloned());
     let required = demands.members.clone();
     let masks = std::iter::successors(Some(vec![false; free.len()]), |mask| {
-        let (lowest, mut next) = (mask.iter().position(|&is_in| !is_in)?, mask.clone());
+        let lowest = mask.iter().position(|&is_in| !is_in)?;
+        let mut next = mask.clone();
         next[..=lowest].iter_mut().for_each(|is_in| *is_in = !*is_in);
         Some(next)
     });
@@ -215,7 +217,8 @@ impl Iterator for Functions {
     fn next(&mut self) -> Option<Value> {
         // A long search without a result gives a value that is none, so that the caller looks at its budget.
         const PATIENCE: usize = 1000;
-        let (places, mut digits) = (&self.places, self.digits.take()?);
+        let places = &self.places;
+        let mut digits = self.digits.take()?;
         let image = |place: usize, digit: usize| places[place].1.get(digit);
         let mut digit =
             if std::mem::replace(&mut self.has_begun, true) { digits.pop()? + 1 } else { 0 };

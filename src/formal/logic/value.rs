@@ -47,7 +47,7 @@ impl Value {
             }
     }
 
-    /// As Event-B writes it. `names` has the elements of each carrier set.
+    /// The value as Event-B writes it. `names` has the elements of each carrier set.
     pub fn spelled(&self, names: &[Vec<String>]) -> String {
         match self {
             Self::Bool(true) => "TRUE".to_owned(),

@@ -20,11 +20,12 @@ fn verdict(name: &str, preserved: Option<bool>, reason: Option<String>) -> Verdi
     Verdict { name: name.to_owned(), preserved, counterexample: None, reason }
 }
 
-/// Also gives why the budget did not suffice, if it did not.
+/// Checks a pair, and also gives why the budget did not suffice, if it did not.
 pub(super) fn check(pair: &Pair, budget: &Budget) -> (Report, Option<Exhausted>) {
     let solver = Solver::new(&pair.world, &pair.bounds, budget);
     let mut checker = Checker { pair, solver, warnings: pair.warnings.clone() };
-    let (method, axioms) = (checker.method(), pair.axiom_obligations());
+    let method = checker.method();
+    let axioms = pair.axiom_obligations();
     let constants = (!axioms.is_empty()).then(|| checker.decide("Constants", &axioms, None));
     let initialisation = checker.initialisation(method);
     let void = checker.void(
@@ -111,7 +112,8 @@ impl Checker<'_> {
     /// Why a side cannot even start.
     fn cannot_start(&mut self, side: Side) -> Option<String> {
         let model = self.pair.side(side);
-        let (file, constants) = (model.file(), Stage::new(&[&model.constants], &[&model.axioms]));
+        let file = model.file();
+        let constants = Stage::new(&[&model.constants], &[&model.axioms]);
         let cause = self.void(
             &[constants.clone(), self.pair.initial_state(side)],
             &format!("{file} has no initial state in this scope"),
@@ -256,7 +258,8 @@ impl Checker<'_> {
         operation: Option<&Operation>,
         found: &Found,
     ) -> Counterexample {
-        let (pair, nothing) = (self.pair, Variables::new());
+        let pair = self.pair;
+        let nothing = Variables::new();
         let (ours, theirs) = (pair.side(side), pair.side(side.other()));
         let [inputs, outputs, other_outputs] =
             operation.map_or([&nothing; 3], |it| [&it.inputs, &it.outputs, &it.other_outputs]);

@@ -6,7 +6,7 @@ use super::Side;
 use crate::formal::logic::{Pred, Search, Slot, Unknown};
 use crate::formal::zed::{exists, not};
 
-/// By the names of a schema's components.
+/// An unknown for each of a schema's components, by the component's name.
 pub(super) type Variables = BTreeMap<String, Unknown>;
 
 /// A named predicate, applied to variables. It may also mention constants.

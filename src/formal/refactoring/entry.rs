@@ -1,7 +1,7 @@
 //! What the commands, the pages and the queue ask of the checker.
 
 use super::{
-    Options, Report, Request, Result, Side, Source, alloy, pair, request, sizing, unfolding,
+    LatexFile, Options, Report, Request, Result, Side, alloy, pair, request, sizing, unfolding,
 };
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::models::automata::Nfa;
@@ -33,6 +33,6 @@ pub fn to_alloy(request: &Request, report: &Report) -> Result<String> {
 
 /// The automaton of the sequences of operations that a specification allows, with words that say
 /// in what scope.
-pub fn system(source: &Source, options: &Options, budget: &Budget) -> Result<(Nfa, String)> {
+pub fn system(source: &LatexFile, options: &Options, budget: &Budget) -> Result<(Nfa, String)> {
     on_a_deep_stack(|| unfolding::unfold(source, options, budget))
 }

@@ -1,11 +1,11 @@
 //! The bundled refactorings, each done right and done wrong.
 
-use super::{Request, Source};
+use super::{LatexFile, Request};
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Example {
-    /// Also its folder under `examples/z`.
+    /// The name is also that of its folder under `examples/z`.
     pub name: &'static str,
     pub title: &'static str,
     before: &'static str,
@@ -65,17 +65,17 @@ pub const EXAMPLES: &[Example] = &[
 
 impl Example {
     pub fn right(&self) -> Request {
-        self.with(Source::new("after.tex", self.after))
+        self.with(LatexFile::new("after.tex", self.after))
     }
 
-    /// With a small mistake.
+    /// The refactoring with a small mistake in it.
     pub fn wrong(&self) -> Request {
-        self.with(Source::new("wrong.tex", self.wrong))
+        self.with(LatexFile::new("wrong.tex", self.wrong))
     }
 
-    fn with(&self, after: Source) -> Request {
-        let mut request = Request::new(Source::new("before.tex", self.before), after);
-        request.retrieve = self.retrieve.map(|text| Source::new("retrieve.tex", text));
+    fn with(&self, after: LatexFile) -> Request {
+        let mut request = Request::new(LatexFile::new("before.tex", self.before), after);
+        request.retrieve = self.retrieve.map(|text| LatexFile::new("retrieve.tex", text));
         request.options.renames =
             self.renames.iter().map(|&(old, new)| (old.to_owned(), new.to_owned())).collect();
         request.options.helpers = self.helpers.iter().map(|&name| name.to_owned()).collect();

@@ -36,7 +36,7 @@ pub mod wording;
 pub use entry::{check, system, to_alloy, validate};
 pub use examples::EXAMPLES;
 pub use report::{Condition, Counterexample, Method, Report, Side, Step, Values, Verdict};
-pub use request::{Options, Request, Source};
+pub use request::{LatexFile, Options, Request};
 
 use crate::base::diagnostic::Diagnostic;
 

@@ -17,7 +17,7 @@ pub(super) struct Needs {
     pub exact_sizes: BTreeSet<u64>,
     /// The given sets that the axioms of both sides keep small.
     pub largest_sets: BTreeMap<String, usize>,
-    /// To be tried with their neighbours.
+    /// These integers are to be tried, with their neighbours.
     pub integers: BTreeSet<i64>,
     /// The longest range that a set of integers may have to hold, if that is too long to try.
     pub unreached_run: Option<u64>,

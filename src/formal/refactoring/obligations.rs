@@ -111,7 +111,9 @@ impl Pair {
         method: Method,
     ) -> Claim {
         let theirs = self.side(side.other());
-        let (next, invariant, related) = (&theirs.next, &theirs.invariant[1], &self.related[1]);
+        let next = &theirs.next;
+        let invariant = &theirs.invariant[1];
+        let related = &self.related[1];
         let then = match method {
             Method::Identity => {
                 given.push(Stage::new(&[next], &[related]));

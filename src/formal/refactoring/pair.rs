@@ -17,9 +17,9 @@ pub(super) struct Pair {
     pub bounds: Bounds,
     pub sides: [Model; 2],
     pub retrieve: Retrieve,
-    /// Between the before-states, and between the after-states.
+    /// The retrieve relation between the before-states, and between the after-states.
     pub related: [Part; 2],
-    /// Between each side's before-state and the other's after-state.
+    /// The retrieve relation between each side's before-state and the other's after-state.
     pub crossed: [Part; 2],
     pub operations: Vec<(String, Comparison)>,
     /// The initialisations as an operation, if they have more than the states that they allow.
@@ -50,9 +50,9 @@ pub(super) struct Model {
     pub axioms: Part,
     pub now: Variables,
     pub next: Variables,
-    /// Of `now`, and of `next`.
+    /// The invariant of `now`, and that of `next`.
     pub invariant: [Part; 2],
-    /// Of `next`.
+    /// It says that `next` is an initial state.
     pub initial: Part,
 }
 
@@ -71,8 +71,8 @@ pub(super) fn declare(signature: &Signature, world: &mut World) -> Variables {
 
 impl Model {
     pub fn new(specification: Specification, side: Side, world: &mut World) -> Result<Self> {
-        let (document, [now, next]) =
-            (&specification.document, ["", "'"].map(|it| specification.variables(it, world)));
+        let document = &specification.document;
+        let [now, next] = ["", "'"].map(|it| specification.variables(it, world));
         let constants = Variables::from_iter(
             document.constants.iter().map(|name| (name.clone(), world.constants[name].clone())),
         );
@@ -92,22 +92,25 @@ impl Model {
 
 impl Pair {
     pub fn read(request: &Request, sizes: &Sizes) -> Result<Self> {
-        let (options, undoing, unchanged) = (&request.options, request.undoing()?, BTreeMap::new());
+        let options = &request.options;
+        let undoing = request.undoing()?;
+        let unchanged = BTreeMap::new();
         let mut world = options.world(sizes)?;
-        let mut read = |side: Side, source: &super::Source, renames: &BTreeMap<String, String>| {
-            let role = |names: &Option<[String; 2]>| {
-                names
-                    .as_ref()
-                    .map(|it| &it[side as usize])
-                    .map(|it| renames.get(it).unwrap_or(it).clone())
+        let mut read =
+            |side: Side, source: &super::LatexFile, renames: &BTreeMap<String, String>| {
+                let role = |names: &Option<[String; 2]>| {
+                    names
+                        .as_ref()
+                        .map(|it| &it[side as usize])
+                        .map(|it| renames.get(it).unwrap_or(it).clone())
+                };
+                let document = Document::read(&source.name, &source.text, renames, &mut world)?;
+                Specification::new(
+                    document,
+                    role(&options.state).as_deref(),
+                    role(&options.init).as_deref(),
+                )
             };
-            let document = Document::read(&source.name, &source.text, renames, &mut world)?;
-            Specification::new(
-                document,
-                role(&options.state).as_deref(),
-                role(&options.init).as_deref(),
-            )
-        };
         if !undoing.is_empty() {
             // Its errors are to have its own names.
             Document::read(
@@ -121,12 +124,10 @@ impl Pair {
             read(Side::Before, &request.before, &unchanged)?,
             read(Side::After, &request.after, &undoing)?,
         ];
-        let (retrieve, [before, after]) =
-            (Retrieve::new(&sides, request.retrieve.as_ref(), &mut world)?, sides);
-        let (before, after) = (
-            Model::new(before, Side::Before, &mut world)?,
-            Model::new(after, Side::After, &mut world)?,
-        );
+        let retrieve = Retrieve::new(&sides, request.retrieve.as_ref(), &mut world)?;
+        let [before, after] = sides;
+        let before = Model::new(before, Side::Before, &mut world)?;
+        let after = Model::new(after, Side::After, &mut world)?;
         let mut between = |ours, theirs| retrieve.between([ours, theirs], &mut world);
         let related = [between(&before.now, &after.now)?, between(&before.next, &after.next)?];
         let crossed = [between(&before.now, &after.next)?, between(&before.next, &after.now)?];
@@ -239,10 +240,8 @@ impl Pair {
         let [inputs, outputs, other_outputs] =
             [&given, &answers, &answers].map(|it| declare(it, &mut self.world));
         let mut step = |side: Side, outputs: &Variables| {
-            let (model, parameters) = (
-                &self.sides[side as usize],
-                inputs.clone().into_iter().chain(outputs.clone()).collect(),
-            );
+            let model = &self.sides[side as usize];
+            let parameters = inputs.clone().into_iter().chain(outputs.clone()).collect();
             model
                 .specification
                 .step(names[side as usize], [&model.now, &parameters, &model.next], &mut self.world)

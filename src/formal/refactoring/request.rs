@@ -23,13 +23,13 @@ pub(super) struct Sizes {
 
 /// A LaTeX document.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Source {
+pub struct LatexFile {
     /// What messages call it.
     pub name: String,
     pub text: String,
 }
 
-impl Source {
+impl LatexFile {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into() }
     }
@@ -42,10 +42,10 @@ impl Source {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Request {
-    pub before: Source,
-    pub after: Source,
+    pub before: LatexFile,
+    pub after: LatexFile,
     /// Has a schema that relates the two states.
-    pub retrieve: Option<Source>,
+    pub retrieve: Option<LatexFile>,
     pub options: Options,
 }
 
@@ -78,13 +78,13 @@ fn refuse<T>(field: &str, cause: String) -> Result<T> {
     Err(Diagnostic::new(cause).in_field(field))
 }
 
-/// As the reader spells it.
+/// A name as the reader of Z spells it.
 fn plain(name: &str) -> String {
     name.trim().replace(r"\_", "_")
 }
 
 impl Options {
-    /// Those that [`Options::add`] takes.
+    /// The fields that [`Options::add`] takes.
     pub const FIELDS: [&str; 7] =
         ["set", "integers", "operation", "helper", "rename", "state", "init"];
 
@@ -145,12 +145,12 @@ impl Options {
         }
     }
 
-    /// Those that the user has given, and else the least.
+    /// The sizes that the user has given, and else the least ones.
     pub(super) fn sizes(&self) -> Sizes {
         Sizes { scope: self.scope.unwrap_or(LEAST_DEFAULT_SCOPE), sets: self.sets.clone() }
     }
 
-    /// One that has read nothing yet.
+    /// A world that has read nothing yet.
     pub(super) fn world(&self, Sizes { scope, sets }: &Sizes) -> Result<World> {
         let sizes = 1..=MAX_SCOPE;
         let [low, high] = self.range(*scope);
@@ -169,7 +169,7 @@ impl Options {
         self.integers.unwrap_or([-1, scope as i64])
     }
 
-    /// For a world that has read all documents. `thresholds` are tried like the numbers in those.
+    /// The bounds for a world that has read all documents. `thresholds` are tried like their numbers.
     pub(super) fn bounds(
         &self,
         world: &World,
@@ -194,14 +194,16 @@ impl Options {
 }
 
 impl Request {
-    pub fn new(before: Source, after: Source) -> Self {
+    pub fn new(before: LatexFile, after: LatexFile) -> Self {
         Self { before, after, retrieve: None, options: Options::default() }
     }
 
     /// How to read the names of `after`, so that the renames are undone and no name is captured.
     pub(super) fn undoing(&self) -> Result<BTreeMap<String, String>> {
-        let (mut undoing, renames) = (BTreeMap::new(), &self.options.renames);
-        let (olds, news) = (self.before.names()?, self.after.names()?);
+        let mut undoing = BTreeMap::new();
+        let renames = &self.options.renames;
+        let olds = self.before.names()?;
+        let news = self.after.names()?;
         for (old, new) in renames {
             for (name, names, source) in [(old, &olds, &self.before), (new, &news, &self.after)] {
                 if !names.contains(name) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::claims::{Part, Variables};
 use super::roles::{Specification, is_used};
-use super::{Result, Side, Source};
+use super::{LatexFile, Result, Side};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formal::logic::{Expr, Pred, Test};
 use crate::formal::zed::{Document, Signature, World};
@@ -49,7 +49,7 @@ fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
 impl Retrieve {
     pub fn new(
         sides: &[Specification; 2],
-        source: Option<&Source>,
+        source: Option<&LatexFile>,
         world: &mut World,
     ) -> Result<Self> {
         let states = sides.each_ref().map(|it| &it.components);
@@ -119,10 +119,8 @@ impl Retrieve {
                     .filter(|(name, _)| !equal.iter().any(|it| it[side] == *name)),
             )
         };
-        let (unnamed, mut description) = (
-            [0, 1].map(|side| rest(&equal, side)),
-            "components of the same name are equal".to_owned(),
-        );
+        let unnamed = [0, 1].map(|side| rest(&equal, side));
+        let mut description = "components of the same name are equal".to_owned();
         for kind in unnamed[0].values() {
             let [ours, theirs] = unnamed
                 .each_ref()
@@ -134,7 +132,8 @@ impl Retrieve {
         }
         let [old, new] = [0, 1].map(|side| rest(&equal, side));
         if !old.is_empty() && !new.is_empty() {
-            let (old, new) = (listed(old.keys()), listed(new.keys()));
+            let old = listed(old.keys());
+            let new = listed(new.keys());
             return Err(Diagnostic::new(format!(
                 "the state had {old} and now has {new}; give a retrieve relation, or renames"
             ))

@@ -29,7 +29,7 @@ pub(super) fn is_used(document: &Document, name: &str) -> bool {
     document.schemas.iter().any(|(_, used)| used.contains(name))
 }
 
-/// As `Init`, `InitLibrary` or `LibraryInit`; not as `Finite` or `InitiatePayment`.
+/// `Init`, `InitLibrary` and `LibraryInit` are named so, and `Finite` and `InitiatePayment` are not.
 fn is_named_init(name: &str) -> bool {
     let lower = name.to_lowercase();
     let starts = |(at, _): (usize, &str)| {
@@ -136,7 +136,8 @@ impl Specification {
         {
             return unfit(name, "init", "lacks some component of the state");
         }
-        let (state, init) = (state.to_owned(), init.map(String::from));
+        let state = state.to_owned();
+        let init = init.map(String::from);
         Ok(Self { document: Arc::new(document), state, components, init })
     }
 

@@ -8,7 +8,7 @@ use crate::base::diagnostic::grouped;
 
 const WAY_OUT: &str = "give a scope to accept a check within it";
 
-/// In the scope that the user has given, or else in one that passes what the documents state.
+/// Checks in the scope that the user has given, or else in one that passes what the documents state.
 pub(super) fn check(request: &Request, budget: &Budget) -> Result<Report> {
     let options = &request.options;
     let first = Pair::read(request, &options.sizes())?;

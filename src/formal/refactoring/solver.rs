@@ -79,7 +79,7 @@ impl<'a> Solver<'a> {
         Ok(Some(solution.values))
     }
 
-    /// In words.
+    /// The scope that was searched, in words.
     pub fn scope(&self) -> String {
         let sets = self.world.carriers.iter().filter(|it| it.is_given);
         let mut parts = Vec::from_iter(
@@ -96,10 +96,8 @@ impl<'a> Solver<'a> {
                 .map(|run| format!("{}..{}", run[0], run[run.len() - 1]));
             let sequences =
                 format!("sequences of up to {}, and ", counted(self.bounds.length, "item"));
-            let (sequences, runs) = (
-                if self.world.has_sequences { &sequences } else { "" },
-                Vec::from_iter(runs).join(", "),
-            );
+            let sequences = if self.world.has_sequences { &sequences } else { "" };
+            let runs = Vec::from_iter(runs).join(", ");
             parts.push(format!(
                 "for {}, only {sequences}the integers {runs} and those next to a bound",
                 names.join(", ")

@@ -7,7 +7,7 @@ use super::claims::{Stage, Variables};
 use super::pair::{Model, declare};
 use super::roles::Specification;
 use super::solver::{Solver, cause};
-use super::{Options, Result, Side, Source};
+use super::{LatexFile, Options, Result, Side};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
 use crate::formal::logic::{Evaluator, Fault, Flow, Found, Search, Slot, Value};
@@ -25,7 +25,7 @@ struct States<'a> {
 }
 
 impl States<'_> {
-    /// Those that the solutions have in `slots`.
+    /// The states that the solutions have in `slots`.
     fn reached(
         &mut self,
         evaluator: &mut Evaluator,
@@ -54,7 +54,11 @@ impl States<'_> {
     }
 }
 
-pub(super) fn unfold(source: &Source, options: &Options, budget: &Budget) -> Result<(Nfa, String)> {
+pub(super) fn unfold(
+    source: &LatexFile,
+    options: &Options,
+    budget: &Budget,
+) -> Result<(Nfa, String)> {
     let sizes = options.sizes();
     let mut world = options.world(&sizes)?;
     let refuse = |cause: String| Diagnostic::new(cause).in_file(&source.name);
@@ -65,8 +69,9 @@ pub(super) fn unfold(source: &Source, options: &Options, budget: &Budget) -> Res
     let [state, init] =
         [&options.state, &options.init].map(|it| it.as_ref().map(|names| &*names[0]));
     let model = Model::new(Specification::new(document, state, init)?, Side::Before, &mut world)?;
-    let (specification, mut alphabet, mut steps) =
-        (&model.specification, Alphabet::default(), Vec::new());
+    let specification = &model.specification;
+    let mut alphabet = Alphabet::default();
+    let mut steps = Vec::new();
     let names = if options.operations.is_empty() {
         specification.operations()
     } else {
@@ -90,7 +95,8 @@ pub(super) fn unfold(source: &Source, options: &Options, budget: &Budget) -> Res
     let slots = |state: &Variables| {
         Vec::from_iter(model.constants.values().chain(state.values()).map(|it| it.slot))
     };
-    let (now, next) = (slots(&model.now), slots(&model.next));
+    let now = slots(&model.now);
+    let next = slots(&model.next);
     let mut evaluator = solver.evaluator().within(solver.bounds);
     let stopped = |fault| match fault {
         Fault::Exhausted(Exhausted::States(_)) => refuse(format!(
@@ -104,8 +110,8 @@ pub(super) fn unfold(source: &Source, options: &Options, budget: &Budget) -> Res
         &[&model.axioms, &model.initial, &model.invariant[1]],
     )
     .search();
-    let (mut states, mut transitions) =
-        (States { all: Vec::new(), numbers: HashMap::new(), bytes: 0, budget }, Vec::new());
+    let mut states = States { all: Vec::new(), numbers: HashMap::new(), bytes: 0, budget };
+    let mut transitions = Vec::new();
     let initial = states.reached(&mut evaluator, &start, &next).map_err(stopped)?;
     if initial.is_empty() {
         return Err(refuse("it has no initial state in this scope".to_owned()));

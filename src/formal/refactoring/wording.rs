@@ -32,7 +32,7 @@ pub fn method(report: &Report) -> String {
     format!("{states}: {}. {conditions}.", report.relation)
 }
 
-/// With the name that it has after the refactoring, if that is another.
+/// A name, followed by the one that it has after the refactoring if that is another.
 pub fn named(report: &Report, name: &str) -> String {
     let plain = name.trim_end_matches(['\'', '?', '!']);
     report
@@ -62,7 +62,7 @@ pub struct Row {
     /// Empty if it is that of the row above.
     pub part: &'static str,
     pub name: String,
-    /// Before and after the refactoring.
+    /// The value before the refactoring, and the value after it.
     pub values: [String; 2],
     pub differs: bool,
 }

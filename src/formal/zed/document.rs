@@ -25,7 +25,7 @@ pub(super) enum Meaning {
 #[derive(Clone)]
 pub(super) enum Body {
     Own(Arc<Term>),
-    /// With its name there.
+    /// A schema of another document, with the name that it has there.
     Imported(Arc<Document>, String),
 }
 
@@ -34,11 +34,11 @@ pub struct Document {
     pub file: String,
     pub text: String,
     pub(super) names: HashMap<String, Meaning>,
-    /// Those that it has defined itself.
+    /// The names that this document has defined itself.
     pub(super) defined: BTreeSet<String>,
     /// How it writes each of its schemas, abbreviations and free types, and its axioms.
     pub(super) wordings: HashMap<String, Vec<Kind>>,
-    /// In order, each with the schemas that its definition uses.
+    /// Its schemas in order, each with the schemas that its definition uses.
     pub schemas: Vec<(String, BTreeSet<String>)>,
     pub constants: BTreeSet<String>,
     pub axioms: Vec<Pred>,

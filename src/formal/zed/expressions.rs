@@ -31,7 +31,7 @@ fn fixed_number(expr: &Expr) -> Option<i32> {
 }
 
 impl<'a> Lowering<'a> {
-    /// With the type of its members.
+    /// Lowers a term that must be a set, and also gives the type of its members.
     pub fn set(&mut self, term: &Term, locals: &Locals) -> Result<(Expr, Type)> {
         let Typed { expr, kind } = self.expr(term, locals)?;
         Ok((
@@ -57,8 +57,8 @@ impl<'a> Lowering<'a> {
     pub fn expr(&mut self, term: &Term, locals: &Locals) -> Result<Typed> {
         let typed = self.nested(term.at, |it| it.unmeasured(term, locals))?;
         // Abbreviations share their parts, so a few lines could stand for more than can be walked.
-        let (mut room, mut type_room) =
-            (MAX_NODES.saturating_sub(self.world.nodes), MAX_TYPE_PARTS);
+        let mut room = MAX_NODES.saturating_sub(self.world.nodes);
+        let mut type_room = MAX_TYPE_PARTS;
         if typed.kind.overflows(&mut type_room) || typed.expr.overflows(&mut room, MAX_DEPTH) {
             return Err(self.too_large(term.at));
         }
@@ -78,10 +78,8 @@ impl<'a> Lowering<'a> {
             _ if self.is_schema(term, locals) => {
                 let signature = self.signature(term, locals)?;
                 let (unknowns, inner) = self.declare(&signature, locals);
-                let (search, binding) = (
-                    Search::new(unknowns, [(None, self.pred(term, &inner)?)]),
-                    self.binding(term, &inner)?,
-                );
+                let search = Search::new(unknowns, [(None, self.pred(term, &inner)?)]);
+                let binding = self.binding(term, &inner)?;
                 Ok(Typed { expr: Expr::described(search, binding.expr), kind: binding.kind.set() })
             }
             Shape::Let(definitions, body) => {
@@ -108,11 +106,9 @@ impl<'a> Lowering<'a> {
             Shape::Operator(sign, operands) => match (sign.as_str(), &operands[..]) {
                 (r"\theta", [schema]) => self.binding(schema, locals),
                 (r"\if", [condition, then, otherwise]) => {
-                    let (condition, then, otherwise) = (
-                        self.pred(condition, locals)?,
-                        self.expr(then, locals)?,
-                        self.expr(otherwise, locals)?,
-                    );
+                    let condition = self.pred(condition, locals)?;
+                    let then = self.expr(then, locals)?;
+                    let otherwise = self.expr(otherwise, locals)?;
                     Ok(Typed {
                         kind: self.join(at, &then.kind, &otherwise.kind)?,
                         expr: Expr::If(Arc::new((condition, [then.expr, otherwise.expr]))),
@@ -189,8 +185,8 @@ impl<'a> Lowering<'a> {
     ) -> Result<Typed> {
         let signature = self.declared(text, locals)?;
         let (unknowns, inner) = self.declare(&signature, locals);
-        let (search, mut parts) =
-            (Search::new(unknowns, [(None, self.text(text, locals, &inner)?)]), Vec::new());
+        let search = Search::new(unknowns, [(None, self.text(text, locals, &inner)?)]);
+        let mut parts = Vec::new();
         for declaration in &text.declarations {
             match declaration {
                 Declaration::Names(names, _) => {

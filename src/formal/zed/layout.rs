@@ -29,12 +29,12 @@ static REMARK: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Block {
     pub name: String,
     pub at: usize,
-    /// Between its `\begin` and its `\end`.
+    /// The bytes between its `\begin` and its `\end`.
     pub content: Range<usize>,
 }
 
 pub(super) struct Layout {
-    /// Without comments, but with the `%%` lines.
+    /// The text without comments, but with the `%%` lines.
     pub code: String,
     pub blocks: Vec<Block>,
     /// What LaTeX prints around the blocks, after the preamble.

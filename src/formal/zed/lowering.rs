@@ -8,7 +8,7 @@ use super::{Document, Result, Type, World};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::formal::logic::Pred;
 
-/// With the schemas that a formula uses written out.
+/// How deep a formula may nest when the schemas that it uses are written out.
 pub(super) const MAX_DEPTH: usize = 150;
 pub(super) const MAX_NODES: usize = 2_000_000;
 

@@ -150,7 +150,8 @@ impl Document {
         carrier: Carrier,
         world: &mut World,
     ) -> Result<Vec<Value>> {
-        let (name, kind) = (carrier.name.clone(), Type::Given(carrier.name.clone()));
+        let name = carrier.name.clone();
+        let kind = Type::Given(carrier.name.clone());
         let differs = || {
             self.refuse(
                 at,
@@ -179,8 +180,9 @@ impl Document {
         branches: Vec<(String, Option<Term>)>,
         world: &mut World,
     ) -> Result<()> {
-        let (mut elements, mut domains, budget) =
-            (Vec::new(), Vec::new(), Budget::new(std::time::Duration::from_secs(5), 64 * MEGABYTE));
+        let mut elements = Vec::new();
+        let mut domains = Vec::new();
+        let budget = Budget::new(std::time::Duration::from_secs(5), 64 * MEGABYTE);
         for (branch, domain) in &branches {
             let Some(term) = domain else {
                 elements.push(branch.clone());
@@ -236,8 +238,8 @@ impl Document {
     }
 
     fn add_axioms(&mut self, at: usize, text: &Text, world: &mut World) -> Result<()> {
-        let (signature, mut locals) =
-            (Lowering::new(self, world).declared(text, &HashMap::new())?, Locals::new());
+        let signature = Lowering::new(self, world).declared(text, &HashMap::new())?;
+        let mut locals = Locals::new();
         for (name, kind) in signature {
             if !world.constants.contains_key(&name) {
                 let unknown = world.unknown(&name, &kind);

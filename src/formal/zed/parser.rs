@@ -282,7 +282,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// With the operators from `level` on.
+    /// Reads a term that has only the operators from `level` on.
     fn term(&mut self, level: usize) -> Result<Term> {
         let outer = self.depth;
         self.deepen()?;
@@ -292,7 +292,8 @@ impl<'a> Parser<'a> {
             .or((level <= 1 && self.sign(0) == r"\hide").then_some(0))
         {
             self.deepen()?;
-            let (at, sign) = (self.at(), self.sign(0));
+            let at = self.at();
+            let sign = self.sign(0);
             self.skip();
             if sign == r"\hide" {
                 let names = self.expect("(").and_then(|()| self.separated(",", Self::name))?;
@@ -322,7 +323,8 @@ impl<'a> Parser<'a> {
     }
 
     fn prefixed(&mut self) -> Result<Term> {
-        let (at, sign) = (self.at(), self.sign(0));
+        let at = self.at();
+        let sign = self.sign(0);
         let operator = |operands| Shape::Operator(sign.to_owned(), operands);
         if !listed(PREFIXES, sign)
             && !listed(BINDERS, sign)
@@ -334,8 +336,8 @@ impl<'a> Parser<'a> {
         let shape = match sign {
             r"\lnot" | r"\pre" => operator(vec![self.term(RELATIONS)?]),
             r"\if" => {
-                let (condition, then) =
-                    (self.term(0)?, self.expect(r"\then").and_then(|()| self.term(0))?);
+                let condition = self.term(0)?;
+                let then = self.expect(r"\then").and_then(|()| self.term(0))?;
                 operator(vec![
                     condition,
                     then,
@@ -370,11 +372,12 @@ impl<'a> Parser<'a> {
                 || listed(CONSTANTS, it.sign(0))
                 || listed(r"( \{ \langle \theta", it.sign(0))
         };
-        let (is_toolkit, mut left) = (listed(CONSTANTS, self.sign(0)), self.postfixed()?);
+        let is_toolkit = listed(CONSTANTS, self.sign(0));
+        let mut left = self.postfixed()?;
         while starts(self) {
             self.deepen()?;
-            let (at, argument) =
-                (left.at, if is_toolkit { self.application()? } else { self.postfixed()? });
+            let at = left.at;
+            let argument = if is_toolkit { self.application()? } else { self.postfixed()? };
             left = self.postfixes(Term {
                 at,
                 shape: Shape::Operator(" ".to_owned(), vec![left, argument]),
@@ -434,7 +437,8 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Result<Term> {
-        let (at, sign) = (self.at(), self.sign(0));
+        let at = self.at();
+        let sign = self.sign(0);
         let shape = match self.peek(0) {
             Kind::Number(number) => (Shape::Number(*number), self.skip()).0,
             Kind::Name(_) => Shape::Name(self.name()?),

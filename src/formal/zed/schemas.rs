@@ -12,7 +12,7 @@ use super::{Result, Signature, Type};
 use crate::base::diagnostic::quoted;
 use crate::formal::logic::{Expr, Pred, Search, Test, Unknown};
 
-/// Without rewriting, which would be wrong where a side is undefined.
+/// Negates a predicate without rewriting it, which would be wrong where a side is undefined.
 pub fn not(pred: Pred) -> Pred {
     if let Pred::Not(inner) = pred { Pred::clone(&inner) } else { Pred::Not(Arc::new(pred)) }
 }
@@ -42,7 +42,8 @@ pub fn exists(unknowns: Vec<Unknown>, body: Pred) -> Pred {
 impl Lowering<'_> {
     /// New unknowns for the components, and `outer` with them.
     pub fn declare(&mut self, signature: &Signature, outer: &Locals) -> (Vec<Unknown>, Locals) {
-        let (mut unknowns, mut inner) = (Vec::new(), outer.clone());
+        let mut unknowns = Vec::new();
+        let mut inner = outer.clone();
         for (name, kind) in signature {
             unknowns.push(self.world.unknown(name, kind));
             inner.insert(
@@ -144,7 +145,9 @@ impl Lowering<'_> {
 
     fn composed(&mut self, sign: &str, [left, right]: [&Term; 2], locals: &Locals) -> Result<Pred> {
         let signatures = [self.signature(left, locals)?, self.signature(right, locals)?];
-        let (mut ours, mut theirs, mut unknowns) = (locals.clone(), locals.clone(), Vec::new());
+        let mut ours = locals.clone();
+        let mut theirs = locals.clone();
+        let mut unknowns = Vec::new();
         for (name, partner) in Self::joints(sign, signatures.each_ref()) {
             let kind = signatures[0][&name].clone();
             unknowns.push(self.world.unknown(&format!("{name}'"), &kind));
@@ -179,7 +182,8 @@ impl Lowering<'_> {
                 it.hiding(&[schema], locals, |name| names.contains(name))
             }
             Shape::Renamed(schema, pairs) => {
-                let (signature, mut inner) = (it.signature(schema, locals)?, locals.clone());
+                let signature = it.signature(schema, locals)?;
+                let mut inner = locals.clone();
                 for (new, old) in pairs {
                     inner.insert(
                         old.clone(),
@@ -236,7 +240,8 @@ impl Lowering<'_> {
     ) -> Result<Pred> {
         let signature = self.declared(text, locals)?;
         let (unknowns, inner) = self.declare(&signature, locals);
-        let (range, claim) = (self.text(text, locals, &inner)?, self.pred(body, &inner)?);
+        let range = self.text(text, locals, &inner)?;
+        let claim = self.pred(body, &inner)?;
         Ok(match sign {
             r"\forall" => not(exists(unknowns, Pred::all([range, not(claim)]))),
             r"\exists" => exists(unknowns, Pred::all([range, claim])),

@@ -19,7 +19,7 @@ pub(super) enum Reference<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    /// With the decorations that remain.
+    /// Finds the schema that a name refers to, and also gives the decorations that remain.
     pub(super) fn resolve<'n>(&self, name: &'n str) -> Option<(Reference<'n>, &'n str)>
     where
         'a: 'n,
@@ -114,7 +114,8 @@ impl<'a> Lowering<'a> {
             Shape::Name(name) => it.named_signature(at, name),
             Shape::Binder(_, text, None) => it.declared(text, locals),
             Shape::Binder(sign, text, Some(body)) if QUANTIFIERS.contains(&&**sign) => {
-                let (bound, inner) = (it.declared(text, locals)?, it.signature(body, locals)?);
+                let bound = it.declared(text, locals)?;
+                let inner = it.signature(body, locals)?;
                 Ok(it
                     .merged(at, inner, bound.clone())?
                     .into_iter()

@@ -10,7 +10,7 @@ pub(super) struct Term {
 
 #[derive(Debug)]
 pub(super) enum Shape {
-    /// Also `\Delta S`, as `ΔS`.
+    /// A name. `\Delta S` is the name `ΔS`.
     Name(String),
     Number(i64),
     /// An operator with its operands. `()` is a tuple, `{}` a set, `<>` a sequence, and ` ` an application.
@@ -42,7 +42,7 @@ pub(super) enum Paragraph {
     Given(String),
     /// Each constant, or constructor with its domain.
     FreeType(String, Vec<(String, Option<Term>)>),
-    /// Of a schema, or of anything else.
+    /// The definition of a schema, or an abbreviation for anything else.
     Definition(String, Term),
     Axioms(Text),
     /// The state, the initialisation and the operations.

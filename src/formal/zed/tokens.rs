@@ -4,7 +4,7 @@ use crate::base::diagnostic::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// With its decorations, such as `name?` or `known'`.
+    /// A name with its decorations, such as `name?` or `known'`.
     Name(String),
     Number(i64),
     /// A command such as `\cup` in its usual spelling, or punctuation.
@@ -126,7 +126,8 @@ pub(super) fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, St
 
 /// Its length, and its spelling without LaTeX's escapes.
 fn name(text: &str) -> (usize, String) {
-    let (mut rest, mut name) = (text, String::new());
+    let mut rest = text;
+    let mut name = String::new();
     loop {
         let is_decorated = name.ends_with(['\'', '?', '!']);
         let (length, part) = match rest.as_bytes() {

@@ -40,8 +40,9 @@ fn equal(left: &Expr, right: &Expr) -> Pred {
 
 fn space(sign: &str) -> Option<Binary> {
     let is = |list: &str| list.split(' ').any(|it| Some(it) == sign.strip_prefix('\\'));
-    let (is_total, is_injective, is_surjective) =
-        (is("fun inj surj bij"), is("pinj inj bij"), is("psurj surj bij"));
+    let is_total = is("fun inj surj bij");
+    let is_injective = is("pinj inj bij");
+    let is_surjective = is("psurj surj bij");
     is("rel pfun fun pinj inj psurj surj bij").then_some(Binary::Relations(Space {
         is_total,
         is_functional: !is("rel"),
@@ -64,7 +65,8 @@ impl Lowering<'_> {
         locals: &Locals,
     ) -> Result<Pred> {
         let operands = operands.iter().map(|it| self.expr(it, locals)).collect::<Result<Vec<_>>>();
-        let (operands, mut links) = (operands?, Vec::new());
+        let operands = operands?;
+        let mut links = Vec::new();
         let mismatch = |it: &Self, sign: &str| it.mismatch(at, sign, &operands, "a predicate");
         if let (r"\disjoint", [family]) = (signs, &operands[..]) {
             return self.disjoint(family).ok_or_else(|| mismatch(self, signs));
@@ -90,7 +92,9 @@ impl Lowering<'_> {
     }
 
     fn link(&mut self, sign: &str, left: &Typed, right: &Typed) -> Option<Pred> {
-        let (a, b, common) = (left.expr.clone(), right.expr.clone(), left.kind.joined(&right.kind));
+        let a = left.expr.clone();
+        let b = right.expr.clone();
+        let common = left.kind.joined(&right.kind);
         let proper = |a: Expr, b: Expr| {
             Pred::all([Test::Subset.of(a.clone(), b.clone()), not(Test::Subset.of(b, a))])
         };
@@ -147,8 +151,8 @@ impl Lowering<'_> {
     }
 
     pub fn operator(&mut self, at: usize, sign: &str, operands: Vec<Typed>) -> Result<Typed> {
-        let (exprs, kinds) =
-            (operands.iter().map(|it| it.expr.clone()), operands.iter().map(|it| it.kind.clone()));
+        let exprs = operands.iter().map(|it| it.expr.clone());
+        let kinds = operands.iter().map(|it| it.kind.clone());
         let common = || kinds.clone().try_fold(Type::Unknown, |all, kind| all.joined(&kind));
         let result = match (sign, &operands[..]) {
             ("()", [_, _, ..]) | (r"\mapsto", _) => {
@@ -198,11 +202,14 @@ impl Lowering<'_> {
     }
 
     fn unary(&mut self, sign: &str, Typed { expr, kind }: &Typed) -> Option<(Expr, Type)> {
-        let (it, empty) = (expr.clone(), || Expr::Listed([Expr::Literal(Value::set([]))].into()));
-        let (member, sides) = (kind.member(), kind.sides());
+        let it = expr.clone();
+        let empty = || Expr::Listed([Expr::Literal(Value::set([]))].into());
+        let member = kind.member();
+        let sides = kind.sides();
         let item = sides.clone().and_then(|[index, item]| index.joined(&Type::Int).map(|_| item));
         self.world.has_sequences |= sign.contains("seq");
-        let (all, minus) = (|_| Pred::all([]), |a, b| Binary::Subtract.of(a, b));
+        let all = |_| Pred::all([]);
+        let minus = |a, b| Binary::Subtract.of(a, b);
         Some(match (sign, kind) {
             ("-", Type::Int) => (minus(Expr::int(0), it), Type::Int),
             (r"\succ", Type::Int) => (Binary::Add.of(it, Expr::int(1)), Type::Int),
@@ -286,9 +293,11 @@ impl Lowering<'_> {
 
     fn binary(&mut self, sign: &str, left: &Typed, right: &Typed) -> Option<(Expr, Type)> {
         use Binary::*;
-        let (a, b, common) = (left.expr.clone(), right.expr.clone(), left.kind.joined(&right.kind));
-        let ([ours, theirs], [our_member, their_member]) =
-            ([left, right].map(|it| it.kind.sides()), [left, right].map(|it| it.kind.member()));
+        let a = left.expr.clone();
+        let b = right.expr.clone();
+        let common = left.kind.joined(&right.kind);
+        let [ours, theirs] = [left, right].map(|it| it.kind.sides());
+        let [our_member, their_member] = [left, right].map(|it| it.kind.member());
         let (operator, kind) = match (sign, common) {
             ("+", Some(Type::Int)) => (Add, Type::Int),
             ("-", Some(Type::Int)) => (Subtract, Type::Int),
@@ -335,7 +344,7 @@ impl Lowering<'_> {
     }
 }
 
-/// Those of a sequence that is written out.
+/// The members of a sequence that is written out.
 fn written_members(sequence: &Expr) -> Option<Vec<Expr>> {
     let Expr::Listed(pairs) = sequence else { return None };
     let member = |(pair, place): (&Expr, i64)| match pair {

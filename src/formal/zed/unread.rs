@@ -40,7 +40,7 @@ pub struct Unread {
 /// What may be Z, but is no part of a refactoring that leaves it as it is.
 pub struct SwitchedOff {
     pub place: Diagnostic,
-    /// Without white space.
+    /// Its text, without white space.
     pub text: String,
     pub advice: &'static str,
 }

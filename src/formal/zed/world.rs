@@ -16,14 +16,14 @@ pub struct Carrier {
 
 #[derive(Debug, Default)]
 pub struct World {
-    /// Of a given set that `sizes` does not name.
+    /// The size of a given set that `sizes` does not name.
     size: usize,
     sizes: BTreeMap<String, usize>,
     pub carriers: Vec<Carrier>,
     pub slots: Vec<(String, Type)>,
     pub constants: BTreeMap<String, Unknown>,
     pub has_sequences: bool,
-    /// Those that the documents write.
+    /// The numbers that the documents write.
     pub numbers: BTreeSet<i64>,
     /// The parts of formulas that have been made, which inclusion can multiply.
     pub(super) nodes: usize,
@@ -98,7 +98,7 @@ impl World {
         &self.slots[slot].1
     }
 
-    /// As Z prints it.
+    /// A value as Z prints it.
     pub fn spelled(&self, value: &Value, kind: &Type) -> String {
         let joined = |parts: Vec<String>| parts.join(", ");
         match (value, kind) {

@@ -15,9 +15,9 @@ struct Branch {
     depth: usize,
     /// Empty at a leaf.
     discriminator: Vec<Symbol>,
-    /// By the answers to the discriminator, last first.
+    /// The children, by their answers to the discriminator, with the last answer first.
     children: FxHashMap<Vec<Output>, Place>,
-    /// Of a leaf: one, or several while TTT has only temporary words to tell them apart.
+    /// A leaf has one state, or several while TTT has only temporary words to tell them apart.
     states: Vec<State>,
     /// The transitions that have been sifted to this leaf.
     incoming: Vec<(State, Symbol)>,
@@ -112,7 +112,9 @@ impl Classifier {
         teacher: &Teacher,
         answers: &mut Vec<Output>,
     ) -> Place {
-        let (tree, next, branch) = (teacher.tree(), self.branches.len(), &mut self.branches[place]);
+        let tree = teacher.tree();
+        let next = self.branches.len();
+        let branch = &mut self.branches[place];
         answers.clear();
         answers.extend(tree.last_outputs(end, branch.discriminator.len()));
         if let Some(&child) = branch.children.get(answers) {

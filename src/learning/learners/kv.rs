@@ -56,8 +56,8 @@ impl Kv {
             suffix = separator.unwrap_or(suffix);
             Ok(separator.is_none())
         })?;
-        let (discriminator, leaf) =
-            ([&run.word[index..=index], suffix].concat(), self.0.leaf(run.states[index]));
+        let discriminator = [&run.word[index..=index], suffix].concat();
+        let leaf = self.0.leaf(run.states[index]);
         self.0.add_state(prefixes[index], leaf);
         self.0.split(leaf, discriminator, teacher)
     }

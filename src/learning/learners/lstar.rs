@@ -116,7 +116,8 @@ impl Table {
         if let Some(first) = row.successors {
             return Ok(first);
         }
-        let (from, first) = (teacher.ask(row.from, row.input.as_slice())?, self.rows.len());
+        let from = teacher.ask(row.from, row.input.as_slice())?;
+        let first = self.rows.len();
         let successor =
             |input| Row { from, input: Some(input), filled: 0, content: 0, successors: None };
         self.rows.extend(self.machine.inputs().map(successor));
@@ -169,7 +170,8 @@ impl Table {
         self.shorten(0, teacher)?;
         let numbers = loop {
             self.fill(teacher)?;
-            let (mut numbers, rows) = (self.number_states(), self.rows.len());
+            let mut numbers = self.number_states();
+            let rows = self.rows.len();
             teacher.budget().spend(rows)?;
             for row in 0..rows {
                 if let Entry::Vacant(unmatched) = numbers.entry(self.rows[row].content) {

@@ -54,8 +54,8 @@ impl Ttt {
     ) -> Result<(Option<State>, Separators)> {
         let node = teacher.ask(self.classifier.access(state), &[input])?;
         let leaf = self.classifier.leaf(self.classifier.machine.step(state, input).0);
-        let (mut candidates, mut separators) =
-            (self.classifier.states_in(leaf).to_vec(), Vec::new());
+        let mut candidates = self.classifier.states_in(leaf).to_vec();
+        let mut separators = Vec::new();
         while let [first, second, ..] = candidates[..] {
             let word = &self.temporary[&[first, second]];
             for candidate in [first, second] {
@@ -85,8 +85,8 @@ impl Ttt {
 
     /// Adds a state, if the hypothesis answers `word` wrongly from `start`.
     fn expose(&mut self, start: State, word: &[Symbol], teacher: &mut Teacher) -> Result<bool> {
-        let (mut run, mut state) =
-            (WrongRun { word, states: Vec::new(), outputs: Vec::new() }, start);
+        let mut run = WrongRun { word, states: Vec::new(), outputs: Vec::new() };
+        let mut state = start;
         for &input in word {
             run.states.push(state);
             run.outputs.push(self.classifier.machine.step(state, input).1);
@@ -106,7 +106,8 @@ impl Ttt {
 
     /// The shortest word of one input and a final discriminator that splits a block.
     fn final_discriminator(&self, block: Place) -> Option<Vec<Symbol>> {
-        let (classifier, states) = (&self.classifier, self.classifier.states_in(block));
+        let classifier = &self.classifier;
+        let states = self.classifier.states_in(block);
         let suffix = |input: Symbol| {
             let steps = states.iter().map(|&state| classifier.machine.step(state, input));
             let first_output = steps.clone().next()?.1;

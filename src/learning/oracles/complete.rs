@@ -68,8 +68,8 @@ impl Tester for Complete {
 
 fn all_words(length: usize, width: usize) -> impl Iterator<Item = Vec<Symbol>> {
     std::iter::successors(Some(vec![Symbol(0); length]), move |word| {
-        let (mut next, at) =
-            (word.clone(), word.iter().rposition(|input| input.index() + 1 < width)?);
+        let mut next = word.clone();
+        let at = word.iter().rposition(|input| input.index() + 1 < width)?;
         next[at].0 += 1;
         next[at + 1..].fill(Symbol(0));
         Some(next)

@@ -39,7 +39,8 @@ impl Identifiers {
         let adaptive = (lead == Lead::Adaptive)
             .then(|| SplittingTree::without_merging(machine, budget))
             .transpose()?;
-        let (mut by_state, mut symbols) = (Vec::new(), 0);
+        let mut by_state = Vec::new();
+        let mut symbols = 0;
         for state in 0..machine.state_count() {
             let first = match &adaptive {
                 Some(adaptive) => adaptive_branch(machine, adaptive, state),
@@ -91,7 +92,8 @@ fn unique_sequence(
     budget: &Budget,
 ) -> Result<Vec<Symbol>, Exhausted> {
     let all: Vec<_> = (0..machine.state_count()).collect();
-    let (mut best, mut seen) = ((all.len(), Vec::new()), FxHashSet::default());
+    let mut best = (all.len(), Vec::new());
+    let mut seen = FxHashSet::default();
     let mut open = BinaryHeap::from([Reverse((all.len(), 0, Vec::new(), state, all))]);
     for _ in 0..UNIQUE_EFFORT {
         let Some(Reverse((.., word, state, alike))) = open.pop().filter(|_| best.0 > 1) else {
@@ -99,8 +101,8 @@ fn unique_sequence(
         };
         budget.spend(alike.len() * machine.width())?;
         for input in machine.inputs() {
-            let (target, mut alike) =
-                (machine.step(state, input).0, alike_after(machine, state, &alike, &[input]));
+            let target = machine.step(state, input).0;
+            let mut alike = alike_after(machine, state, &alike, &[input]);
             alike.sort_unstable();
             let word = [&word[..], &[input]].concat();
             if alike.len() < best.0 {

@@ -18,7 +18,8 @@ pub(super) const KIND: Kind<Oracle> = Kind {
             Parameter::whole("length", [1, 20, 10_000], "Mean length of a walk"),
         ]),
     build: |arguments| {
-        let (tests, length) = (arguments.count("tests"), arguments.number("length"));
+        let tests = arguments.count("tests");
+        let length = arguments.number("length");
         Oracle::testing(RandomWalk { sampling: Sampling::default(), tests, length })
     },
 };
@@ -39,7 +40,7 @@ impl Tester for RandomWalk {
     }
 }
 
-/// At least one input, and a geometric number of them with this mean.
+/// Draws at least one input. Their number is geometric, with `length` as its mean.
 pub(super) fn walk(width: usize, length: f64, stream: &mut Stream) -> Vec<Symbol> {
     let mut word = Vec::new();
     while word.is_empty() || !stream.chance(1.0 / length) {

@@ -46,7 +46,8 @@ pub(super) const UIO: Kind<Oracle> = Kind {
 };
 
 fn oracle(arguments: &Arguments, lead: Lead, global_share: f64) -> Oracle {
-    let (tests, length) = (arguments.count("tests"), arguments.number("length"));
+    let tests = arguments.count("tests");
+    let length = arguments.number("length");
     Oracle::testing(Randomised { sampling: Sampling::default(), tests, length, lead, global_share })
 }
 
@@ -56,14 +57,15 @@ struct Randomised {
     tests: usize,
     length: f64,
     lead: Lead,
-    /// Of the tests whose last part does not depend on the state that they have reached.
+    /// The share of the tests whose last part does not depend on the state that they have reached.
     global_share: f64,
 }
 
 impl Tester for Randomised {
     fn test(&mut self, hypothesis: &Machine, teacher: &mut Teacher, seed: Seed) -> Result<Verdict> {
         let identifiers = Identifiers::new(hypothesis, self.lead, teacher.budget())?;
-        let (access, mut stream) = (hypothesis.access_words(), seed.stream());
+        let access = hypothesis.access_words();
+        let mut stream = seed.stream();
         self.sampling.run(self.tests, hypothesis, teacher, || {
             let mut word = access[stream.below(access.len())].clone();
             word.extend(walk(hypothesis.width(), self.length, &mut stream));

@@ -44,7 +44,8 @@ proptest! {
     #[test]
     fn a_miner_is_repeatable_and_accepts_its_input(words in small_traces(), mut negative in small_traces()) {
         negative.retain(|word| !words.contains(word));
-        let (traces, budget) = (labelled_traces(&words, &negative), Budget::unlimited());
+let traces = labelled_traces(&words, &negative);
+let budget = Budget::unlimited();
         for (miner, accepts_input) in all_miners() {
             let model = miner.mine(&traces, Seed::new(1), &budget).unwrap();
             prop_assert_eq!(&model, &miner.mine(&traces, Seed::new(1), &budget).unwrap());

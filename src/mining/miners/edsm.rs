@@ -28,7 +28,7 @@ struct Edsm;
 struct Candidates {
     /// How many red states have been considered.
     considered: usize,
-    /// Those not ruled out, in order, with their evidence if it is up to date.
+    /// The states that are not ruled out, in order, with their evidence if it is up to date.
     open: Vec<(StateId, Option<usize>)>,
 }
 
@@ -37,7 +37,8 @@ impl Candidates {
     fn update(&mut self, merger: &mut Merger, blue: Blue, all: bool) -> Result<(), Exhausted> {
         self.open.extend(merger.red()[self.considered..].iter().map(|&red| (red, None)));
         self.considered = merger.red().len();
-        let (mut kept, mut next) = (0, 0);
+        let mut kept = 0;
+        let mut next = 0;
         while next < self.open.len() && (all || kept == 0) {
             let (red, mut evidence) = self.open[next];
             if evidence.is_none() {
@@ -111,15 +112,16 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(200))]
+            #![proptest_config(seeded(200))]
 
-        #[test]
-        fn it_follows_its_definition(positive in small_traces(), mut negative in small_traces()) {
-            negative.retain(|word| !positive.contains(word));
-            let (traces, budget) = (labelled_traces(&positive, &negative), Budget::unlimited());
-            let model = Edsm.mine(&traces, Seed::new(1), &budget).unwrap();
-            by_definition(Naive::new(&positive, &negative)).assert_is(&model);
-            prop_assert_eq!(model.count_accepted(&traces.negative, &traces.alphabet, &budget), Ok(0));
+            #[test]
+            fn it_follows_its_definition(positive in small_traces(), mut negative in small_traces()) {
+                negative.retain(|word| !positive.contains(word));
+    let traces = labelled_traces(&positive, &negative);
+    let budget = Budget::unlimited();
+                let model = Edsm.mine(&traces, Seed::new(1), &budget).unwrap();
+                by_definition(Naive::new(&positive, &negative)).assert_is(&model);
+                prop_assert_eq!(model.count_accepted(&traces.negative, &traces.alphabet, &budget), Ok(0));
+            }
         }
-    }
 }

@@ -47,7 +47,8 @@ impl Miner for KTail {
             starts.push(state);
         }
         // Windows were found backwards, so numbering them in reverse follows the traces.
-        let (states, mut transitions) = (windows.count, windows.transitions);
+        let states = windows.count;
+        let mut transitions = windows.transitions;
         let ends = transitions.iter_mut().flat_map(|(source, _, target)| [source, target]);
         for state in ends.chain(&mut starts) {
             *state = StateId::new(states - 1 - state.index());

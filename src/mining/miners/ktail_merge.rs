@@ -89,7 +89,8 @@ impl KTailMerge {
         for state in model.graph().states() {
             tails.push(if !self.ending || model.is_accepting(state) { &[EMPTY] } else { &[] });
         }
-        let (mut numbers, mut own) = (FxHashMap::default(), Vec::new());
+        let mut numbers = FxHashMap::default();
+        let mut own = Vec::new();
         for _ in 0..self.k {
             let mut longer = Tails::default();
             for state in model.graph().states() {

@@ -76,7 +76,8 @@ impl Miner for Markov {
             after_label.insert(b, state);
             after_pair.insert([a, b], state);
         }
-        let (mut accepting, mut transitions) = (vec![false; states.len()], Vec::new());
+        let mut accepting = vec![false; states.len()];
+        let mut transitions = Vec::new();
         for ((b, next), state) in states {
             for c in next {
                 match c {

@@ -51,7 +51,8 @@ struct SkStrings {
 impl Miner for SkStrings {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let merger = Merger::new(Tree::of_positive(traces, budget)?, budget);
-        let (mut last_blue, mut of_blue) = (None, Vec::new());
+        let mut last_blue = None;
+        let mut of_blue = Vec::new();
         Ok(merger.merge_in_order(|tree, red, blue| {
             if last_blue.replace(blue) != Some(blue) {
                 of_blue = self.most_probable(tree, blue, budget)?;
@@ -78,7 +79,8 @@ impl SkStrings {
     ) -> Result<bool, Exhausted> {
         /// More than the error of adding up probabilities in another order.
         const ROUNDING: f64 = 1e-6;
-        let (mut open, mut mass) = (vec![(blue, red, 0, 1.0)], 0.0);
+        let mut open = vec![(blue, red, 0, 1.0)];
+        let mut mass = 0.0;
         while let Some((blue, red, length, chance)) = open.pop() {
             let [blue, red] = [blue, red].map(|node| &tree.nodes[node.index()]);
             budget.spend(1 + blue.branches.len() + red.branches.len())?;
@@ -126,7 +128,8 @@ impl SkStrings {
     ) -> Result<Vec<KString>, Exhausted> {
         // The bits of a positive float are in its order. A string that has ended has no state.
         let mut open = BinaryHeap::from([(1f64.to_bits(), Reverse(KString::new()), Some(state))]);
-        let (mut kept, mut mass) = (Vec::new(), 0.0);
+        let mut kept = Vec::new();
+        let mut mass = 0.0;
         while let Some((bits, Reverse(string), state)) = open.pop() {
             let chance = f64::from_bits(bits);
             let Some(state) = state.filter(|_| string.len() < self.k) else {

@@ -42,9 +42,11 @@ impl Miner for TemporalKTail {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let rules = Rules::supported(traces, self.support, budget)?;
         let mut watch = Watch::new(&rules, budget);
-        let (mut windows, mut own_windows) = (Windows::new(self.k), Vec::new());
+        let mut windows = Windows::new(self.k);
+        let mut own_windows = Vec::new();
         let mut states_of_window: Vec<Vec<StateId>> = Vec::new();
-        let (mut starts, mut accepting) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
+        let mut accepting = Vec::new();
         let mut transitions = FxHashSet::default();
         for trace in traces.positive.iter() {
             windows.along(trace, &mut own_windows, budget)?;
@@ -128,7 +130,8 @@ mod tests {
             .flat_map(|trace| (0..=trace.len()).map(move |at| (at == 0, &trace[at..])))
             .collect();
         let automaton = |states: &[StateId]| {
-            let (mut initial, mut steps) = (Vec::new(), Vec::new());
+            let mut initial = Vec::new();
+            let mut steps = Vec::new();
             let mut accepting = vec![false; states.len()];
             for (at, &(is_first, rest)) in positions.iter().enumerate() {
                 initial.extend(is_first.then_some(states[at]));

@@ -102,7 +102,8 @@ impl Class {
         let name = notation.name;
         if name == STAMINA.name {
             let arguments = notation.arguments(STAMINA.parameters)?;
-            let (states, labels) = (arguments.count("states"), arguments.count("labels"));
+            let states = arguments.count("states");
+            let labels = arguments.count("labels");
             let value = Self {
                 random_automata: Some((states, labels)),
                 max_length: arguments.count("max_length"),

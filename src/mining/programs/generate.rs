@@ -62,7 +62,8 @@ pub fn generate(
         return Err(GenerateError::NoPrograms);
     }
     let program_seed = class.program_seed(seed, index);
-    let (mut candidates, mut blocks_drawn) = (0, 0);
+    let mut candidates = 0;
+    let mut blocks_drawn = 0;
     while candidates < MAX_CANDIDATES && blocks_drawn < MAX_BLOCKS_DRAWN {
         let seed = program_seed.numbered(candidates);
         let mut builder = Builder::new(class, seed.stream());
@@ -203,7 +204,8 @@ impl<'a> Builder<'a> {
         body: Option<BlockId>,
         close: Symbol,
     ) -> Option<BlockId> {
-        let (first, mut calls) = (self.symbols(signature, true), Vec::new());
+        let first = self.symbols(signature, true);
+        let mut calls = Vec::new();
         for Case { values, steps } in
             cases(&self.structure, body, self.class.values as u32, &mut self.stream)
         {

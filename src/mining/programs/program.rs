@@ -19,7 +19,8 @@ pub struct Program {
 
 impl Program {
     pub fn written(written: &Written, max_length: usize, seed: Seed) -> Self {
-        let (structure, alphabet) = (written.structure().clone(), written.alphabet().clone());
+        let structure = written.structure().clone();
+        let alphabet = written.alphabet().clone();
         Self { structure, alphabet, max_length, seed }
     }
 

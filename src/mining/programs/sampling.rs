@@ -51,7 +51,8 @@ impl Sampling {
             error
         })?;
         let arguments = Notation { name, settings: shared }.arguments(SAMPLING_PARAMETERS)?;
-        let (noise, negatives) = (arguments.number("noise"), arguments.number("negatives"));
+        let noise = arguments.number("noise");
+        let negatives = arguments.number("negatives");
         let mut complete = strategy.complete;
         for (key, value) in [("noise", noise), ("negatives", negatives)]
             .into_iter()
@@ -80,9 +81,11 @@ impl Sampling {
         let [mut chances, mut spoiling, mut missing] =
             ["noisy", "noise", "negatives"].map(|name| seed.named(name).stream());
         // Edits use only labels that the traces so far have shown, so they give away no others.
-        let (mut labels, mut is_shown) =
-            (Vec::<Symbol>::new(), vec![false; reference.alphabet().len()]);
-        let (mut positive, mut misses, mut tried) = (Words::default(), Words::default(), 0);
+        let mut labels = Vec::<Symbol>::new();
+        let mut is_shown = vec![false; reference.alphabet().len()];
+        let mut positive = Words::default();
+        let mut misses = Words::default();
+        let mut tried = 0;
         for (count, word) in (1..).zip(drawn.iter()) {
             labels.extend(
                 word.iter()

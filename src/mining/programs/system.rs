@@ -69,7 +69,8 @@ impl System {
         budget: &Budget,
     ) -> Result<TraceSet, GenerateError> {
         let mut draw = self.drawer(sampling.strategy, budget)?;
-        let (mut words, mut word) = (Words::default(), Vec::new());
+        let mut words = Words::default();
+        let mut word = Vec::new();
         for _ in 0..count {
             if !draw(&mut word)? {
                 return Err(GenerateError::NoTrace {

@@ -18,15 +18,15 @@ pub struct Findings {
     /// Both systems were run on it, and answered differently. The models of the last stage have
     /// no shorter one.
     pub counterexample: Option<Vec<String>>,
-    /// In the order in which the stages add them.
+    /// The inputs, in the order in which the stages add them.
     pub inputs: Vec<String>,
     /// The inputs of each that are not among `inputs`.
     pub left_out: [Vec<String>; 2],
-    /// Those that were begun.
+    /// The stages that were begun.
     pub stages: Vec<Stage>,
     pub systems: [Learned; 2],
     pub failure: Option<Failure>,
-    /// Of the last models. The systems bear out the witness of each difference that it lists.
+    /// The comparison of the last models. The systems bear out the witness of each difference in it.
     pub comparison: Option<Comparison>,
 }
 
@@ -40,7 +40,7 @@ pub struct Stage {
     /// Null if a failure ended it.
     pub equivalent: Option<bool>,
     pub checks: Vec<Check>,
-    /// In this stage and those before it.
+    /// What each system has cost in this stage and those before it.
     pub spent: [Cost; 2],
 }
 
@@ -52,7 +52,7 @@ pub struct Check {
     pub states: [usize; 2],
     /// Null if the models agree.
     pub counterexample: Option<Vec<String>>,
-    /// Those whose system answered it otherwise than the model. With none, it is a true difference.
+    /// The sides whose system answered otherwise than its model. With none, it is a true difference.
     pub refuted: Vec<Side>,
 }
 

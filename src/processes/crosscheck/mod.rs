@@ -107,7 +107,8 @@ impl Work<'_> {
             for side in to_learn {
                 let session = &mut self.sessions[side.index()];
                 session.learn().map_err(|error| Failure::of(side, error))?;
-                let (inputs, states) = (session.teacher().width(), session.report().states);
+                let inputs = session.teacher().width();
+                let states = session.report().states;
                 (self.tell)(Event::Learned { side, inputs, states });
             }
             let comparison = self.compare_models()?;
@@ -164,10 +165,11 @@ fn refutes(session: &mut Session, word: &[String], afresh: bool) -> Result<bool,
     Ok(true)
 }
 
-/// With a loop that answers [`NO_OUTPUT`] for each missing transition.
+/// The model with a loop that answers [`NO_OUTPUT`] for each missing transition.
 fn completed(model: &Mealy) -> Mealy {
     let mut outputs = (**model.outputs()).clone();
-    let (output, inputs) = (outputs.intern(NO_OUTPUT), model.inputs().clone());
+    let output = outputs.intern(NO_OUTPUT);
+    let inputs = model.inputs().clone();
     let mut transitions = Vec::new();
     for state in model.states() {
         for input in (0..inputs.len() as u32).map(Symbol) {

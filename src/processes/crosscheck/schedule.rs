@@ -6,7 +6,8 @@ use crate::processes::live::Subject;
 /// What the user asks for. The default is all inputs, doubling from stage to stage.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
-    /// In the order in which they are added. With none, all that both have, in the first's order.
+    /// The inputs in the order in which they are added. If none is chosen, all that both systems
+    /// have are taken, in the first's order.
     pub chosen: Vec<String>,
     /// Whether inputs that only one has may be left out.
     pub shared: bool,
@@ -44,7 +45,8 @@ impl Schedule {
             unused.map(String::from).collect()
         });
         let own = Vec::from_iter(["A", "B"].iter().zip(&left_out).filter_map(|(name, own)| {
-            let (count, first) = (counted(own.len(), "input"), quoted(own.first()?));
+            let count = counted(own.len(), "input");
+            let first = quoted(own.first()?);
             Some(format!("{name} has {count} that the other lacks, such as {first}; "))
         }));
         if !own.is_empty() && wanted.chosen.is_empty() && !wanted.shared {

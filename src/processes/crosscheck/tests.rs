@@ -7,7 +7,8 @@ fn run(pair: [&Mealy; 2], learner: &str, oracle: &str, stages: &str) -> Findings
     let mut subjects = pair.map(|mealy| Subject::model(mealy.clone()).unwrap());
     let wanted = Inputs { stages: stages.to_owned(), ..Inputs::default() };
     let schedule = Schedule::new(&subjects, &wanted).unwrap();
-    let (learner, oracle) = (choose_learner(learner).unwrap(), choose_oracle(oracle).unwrap());
+    let learner = choose_learner(learner).unwrap();
+    let oracle = choose_oracle(oracle).unwrap();
     let method = Method { learner: learner.value, oracle: oracle.value, seed: Seed::new(1) };
     let findings = crosscheck(&mut subjects, &schedule, &method, &Budget::unlimited(), |_| {});
     let findings = findings.unwrap();
@@ -21,7 +22,8 @@ fn pair(seed: u64) -> [Mealy; 2] {
     let mut transitions: Vec<_> = old.transitions().collect();
     transitions[seed as usize * 7 % 32].1.target = StateId::new(seed as usize % 8);
     transitions.truncate(32 - usize::from(seed.is_multiple_of(5)));
-    let (inputs, outputs) = (old.inputs().clone(), old.outputs().clone());
+    let inputs = old.inputs().clone();
+    let outputs = old.outputs().clone();
     let new = Mealy::new(inputs, outputs, 8, old.initial(), transitions);
     [old, new]
 }
@@ -50,7 +52,8 @@ fn with_right_models_the_verdict_and_the_length_are_those_of_the_systems() {
 
 #[test]
 fn with_hardly_any_testing_wrong_models_are_refined_and_every_reported_difference_is_true() {
-    let (mut refinements, mut differences) = (0, 0);
+    let mut refinements = 0;
+    let mut differences = 0;
     for (seed, kind) in (0..80).zip(LEARNERS.iter().cycle()) {
         let [old, new] = &pair(seed);
         let findings = run([old, new], kind.description.name, "random-walk:tests=2", "2");

@@ -24,7 +24,7 @@ pub enum Policy {
 
 #[derive(Debug)]
 pub struct Host {
-    /// Or else why there is none.
+    /// The sandbox, or else why there is none.
     sandbox: Result<Arc<Sandbox>, String>,
     named: Vec<Runtime>,
     /// Looked for when they are first needed, since that takes a moment.
@@ -34,7 +34,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// For a server with its data in `private`. It fails if a named runtime cannot be used.
+    /// The host of a server with its data in `private`. It fails if a named runtime cannot be used.
     pub fn for_uploads(
         helper: PathBuf,
         policy: Policy,
@@ -51,7 +51,7 @@ impl Host {
         Self::new(sandbox, named, (policy == Policy::Confined).then(|| private.to_owned()))
     }
 
-    /// For the user's own miners, in the shell.
+    /// The host of the user's own miners, in the shell.
     pub fn local(helper: PathBuf, named: Vec<Runtime>) -> Result<Self, String> {
         Self::new(Ok(Sandbox::open(helper, Confinement::Local)?), named, None)
     }
@@ -129,7 +129,8 @@ impl Host {
     pub fn runtime_of(&self, version: &Version) -> Result<Option<Runtime>, String> {
         let name = &version.manifest.runtime;
         self.find(name).unwrap_or_else(|| {
-            let (name, known) = (quoted(name), self.runtimes().join(", "));
+            let name = quoted(name);
+            let known = self.runtimes().join(", ");
             Err(format!("there is no runtime {name}, only {known}; --runtime adds one"))
         })
     }
@@ -143,9 +144,11 @@ impl Host {
     /// Puts a package's files where it can run. If it cannot, the miner says why when it is used.
     pub fn load(&self, info: MinerInfo, package: &Package) -> External {
         let program = || {
-            let (sandbox, runtime) = (self.sandbox()?.clone(), self.runtime_of(&info.version)?);
+            let sandbox = self.sandbox()?.clone();
+            let runtime = self.runtime_of(&info.version)?;
             if sandbox.confinement() != info.confinement {
-                let (then, now) = (info.confinement, sandbox.confinement());
+                let then = info.confinement;
+                let now = sandbox.confinement();
                 return Err(format!(
                     "it was started under the confinement `{then}`, and the server now has `{now}`"
                 ));

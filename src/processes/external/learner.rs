@@ -42,7 +42,8 @@ impl Algorithm for OwnLearner {
     ) -> Result<Box<dyn Learner + 'a>, LearnError> {
         let Self { run, recorder } = self;
         let program = run.program(Role::Learner).map_err(not_started)?.clone();
-        let (manifest, budget) = (run.manifest(), teacher.budget());
+        let manifest = run.manifest();
+        let budget = teacher.budget();
         let process =
             Process::start(program, manifest, &run.arguments, seed, budget, recorder.clone())?;
         Ok(Box::new(Dialogue::open(process, teacher)?))

@@ -47,7 +47,7 @@ impl fmt::Display for Role {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Manifest {
-    /// Of the manifest and the contract. It is 1, also if it is left out.
+    /// The version of the manifest and the contract. It is 1, also if it is left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format_version: Option<u32>,
     pub name: String,

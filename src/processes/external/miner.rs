@@ -15,7 +15,7 @@ use crate::mining::miners::{MineError, Miner};
 use crate::models::automata::{Nfa, TraceSet};
 use crate::processes::sandbox::Confinement;
 
-/// Of the hash, in names and results.
+/// Names and results show this many digits of the hash.
 const DIGITS_SHOWN: usize = 12;
 const LEAST_DIGITS: usize = 6;
 
@@ -63,7 +63,7 @@ pub struct MinerInfo {
 #[derive(Clone, Debug)]
 pub struct External {
     pub info: MinerInfo,
-    /// Or else why it cannot run.
+    /// The program, or else why it cannot run.
     program: Result<Arc<Program>, String>,
 }
 
@@ -137,7 +137,8 @@ impl External {
     }
 
     fn check_role(&self, wanted: Role) -> Result<(), String> {
-        let (name, role) = (&self.info.written, self.info.version.manifest.kind);
+        let name = &self.info.written;
+        let role = self.info.version.manifest.kind;
         let hint = match wanted {
             Role::Miner => "it asks queries, and takes no traces",
             Role::Learner => "a learner has `kind = \"learner\"` in its manifest",
@@ -165,7 +166,7 @@ impl Run {
         &self.miner.info.version.manifest
     }
 
-    /// Or else why it cannot run in this role.
+    /// The program, or else why it cannot run in this role.
     pub(super) fn program(&self, role: Role) -> Result<&Arc<Program>, String> {
         self.miner.check_role(role)?;
         self.miner.program.as_ref().map_err(String::clone)

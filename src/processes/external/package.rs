@@ -48,9 +48,10 @@ impl Package {
         Ok(package)
     }
 
-    /// From a file or a folder.
+    /// Reads a package from a file or a folder.
     pub fn at(path: &Path, name: &str) -> Result<Self, Diagnostic> {
-        let (mut files, mut room) = (Vec::new(), MAX_UNPACKED_BYTES);
+        let mut files = Vec::new();
+        let mut room = MAX_UNPACKED_BYTES;
         let mut open = vec![(
             path.to_owned(),
             path.file_name().map_or("miner".into(), |name| name.to_string_lossy().into_owned()),
@@ -83,7 +84,7 @@ impl Package {
             .map_err(|error| Diagnostic::new(error.message).in_file(path.display()))
     }
 
-    /// From what [`Package::to_zip`] gave.
+    /// Reads a package from what [`Package::to_zip`] gave.
     pub fn from_zip(version: Version, zip: Vec<u8>) -> Result<Self, Diagnostic> {
         let files = archive::unpack_all(&[NamedFile::new("miner.zip", zip)])?;
         Ok(Self { version, files: files.into_iter().map(|file| (file.path, file.bytes)).collect() })

@@ -123,7 +123,8 @@ impl<'a> Process<'a> {
 
     /// Ends it for breaking the protocol in `line`, which is the last that it wrote.
     pub fn refuse(&mut self, line: &str, cause: &str) -> LearnError {
-        let (number, line) = (grouped(self.lines_received), quoted(line));
+        let number = grouped(self.lines_received);
+        let line = quoted(line);
         let cause = format!("the learner broke the protocol in its line {number}, {line}: {cause}");
         let log = self.end(Duration::ZERO).map(|report| report.log).unwrap_or_default();
         LearnError::InvalidOutput(self.told(cause, &log))

@@ -18,7 +18,7 @@ use crate::processes::sandbox::{
 
 const MODEL_FILE: &str = "model";
 const OUTPUT_BYTES_KEPT: usize = 16 * 1024;
-/// Of the log, in the result of a failed trial.
+/// The result of a failed trial keeps this many bytes of the log.
 const LOG_BYTES_KEPT: usize = 1000;
 
 /// These keep runs alike, and keep numerical libraries to the one core that a trial has.
@@ -93,7 +93,8 @@ impl Program {
         seed: &str,
         budget: &Budget,
     ) -> io::Result<Attempt> {
-        let (given, scratch) = (self.sandbox.folder()?, self.sandbox.scratch()?);
+        let given = self.sandbox.folder()?;
+        let scratch = self.sandbox.scratch()?;
         let paths =
             [given.add(manifest.traces.file_name(), input)?, scratch.path().join(MODEL_FILE)];
         let [traces, model] = paths.each_ref().map(|path| path.display().to_string());
@@ -241,7 +242,7 @@ fn read_output(path: &Path) -> Result<Vec<u8>, String> {
     }
 }
 
-/// Without what a terminal would obey, or a database refuse.
+/// The text without what a terminal would obey, or a database refuse.
 pub(super) fn printable(text: &str) -> String {
     text.replace("\r\n", "\n")
         .replace('\r', "\n")

@@ -12,7 +12,8 @@ use crate::models::automata::Symbol;
 
 const GREETING: &str = "minerbench 1\n";
 const MAX_TRANSITIONS: usize = 20_000_000;
-/// Of a hypothesis: as it is read, the one before it, the session's copy, and a mark.
+/// A transition is held in the hypothesis being read, in the one before it, and in the session's
+/// copy, and it has a mark.
 const BYTES_A_TRANSITION: usize = 3 * 8 + 1;
 
 type Result<T = (), E = LearnError> = std::result::Result<T, E>;
@@ -67,11 +68,13 @@ impl<'a> Dialogue<'a> {
 
     fn read_machine(&mut self, states: usize) -> Result<Machine> {
         let width = self.vocabulary.input_words.len();
-        let (mut machine, mut is_set) = (Machine::new(width, states), vec![false; states * width]);
+        let mut machine = Machine::new(width, states);
+        let mut is_set = vec![false; states * width];
         let last = self.last.take();
         let mut take = |vocabulary: &Vocabulary, words: &[&str]| match *words {
             [source, input_word, output, target] => {
-                let (source, input) = (state(source, states)?, vocabulary.input(input_word)?);
+                let source = state(source, states)?;
+                let input = vocabulary.input(input_word)?;
                 if std::mem::replace(&mut is_set[source * width + input.index()], true) {
                     let input = quoted(input_word);
                     return Err(format!("state {source} already has a transition for {input}"));
@@ -133,7 +136,7 @@ impl Drop for Dialogue<'_> {
 enum Request {
     Query(Vec<Symbol>),
     Step(Vec<Symbol>),
-    /// With its number of states.
+    /// A hypothesis with this number of states follows.
     Hypothesis(usize),
 }
 

@@ -48,7 +48,8 @@ impl Cache {
             TryLockError::WouldBlock => refuse("another run is using this cache".to_owned()),
             TryLockError::Error(error) => failed(error),
         })?;
-        let (mut reader, mut line) = (BufReader::new(&file), Vec::new());
+        let mut reader = BufReader::new(&file);
+        let mut line = Vec::new();
         reader.by_ref().take(OPENING.len() as u64).read_to_end(&mut line).map_err(failed)?;
         if !OPENING.starts_with(&line) {
             return Err(refuse("this is no cache of queries; choose another file".to_owned()));
@@ -58,7 +59,8 @@ impl Cache {
         if line.ends_with(b"\n") {
             check_header(&line, system, inputs).map_err(|cause| refuse(cause).on_line(1))?;
         } else {
-            let (format, inputs) = (FORMAT.to_owned(), inputs.labels().map(String::from).collect());
+            let format = FORMAT.to_owned();
+            let inputs = inputs.labels().map(String::from).collect();
             let header = Header { format, version: VERSION, system: system.to_owned(), inputs };
             cache.file.set_len(0).and_then(|()| cache.append(&header)).map_err(failed)?;
         }
@@ -68,7 +70,8 @@ impl Cache {
     /// Tells the teacher the stored queries, and stores its new ones. Gives how many were stored.
     pub fn attach(mut self, teacher: &mut Teacher) -> Result<u64, LearnError> {
         let count = self.recall(teacher)?;
-        let (inputs, outputs) = (teacher.inputs().clone(), teacher.outputs().clone());
+        let inputs = teacher.inputs().clone();
+        let outputs = teacher.outputs().clone();
         teacher.record_with(move |word, answers| {
             let answers = answers.iter().map(|&answer| outputs.label(answer));
             let query: Query = inputs.spell(word).into_iter().zip(answers).collect();
@@ -84,9 +87,11 @@ impl Cache {
         let fault = |cause: String| Diagnostic::new(cause).in_file(self.path.display());
         let unavailable = |fault: Diagnostic| LearnError::Unavailable(fault.to_string());
         let failed = |error: io::Error| unavailable(fault(format!("cannot read it: {error}")));
-        let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
+        let mut reader = BufReader::new(&self.file);
+        let mut line = Vec::new();
         let whole = reader.rewind().and_then(|()| reader.skip_until(b'\n'));
-        let (mut whole, mut count) = (whole.map_err(failed)?, 0);
+        let mut whole = whole.map_err(failed)?;
+        let mut count = 0;
         while reader.read_until(b'\n', &mut line).map_err(failed)? > 0 && line.ends_with(b"\n") {
             recall_line(&line, teacher).map_err(|error| match error {
                 LearnError::Exhausted(_) => error,
@@ -142,7 +147,8 @@ fn check_header(line: &[u8], system: &str, inputs: &Alphabet) -> Result<(), Stri
 fn recall_line(line: &[u8], teacher: &mut Teacher) -> Result<(), LearnError> {
     let query: Query = serde_json::from_slice(line)
         .map_err(|_| LearnError::Unavailable("the query is damaged".to_owned()))?;
-    let (mut word, mut outputs) = (Vec::new(), Vec::new());
+    let mut word = Vec::new();
+    let mut outputs = Vec::new();
     for (input, output) in query {
         let unknown = || format!("the system has no input {}", quoted(&input));
         word.push(

@@ -22,7 +22,7 @@ pub(super) struct Checkpoint {
 pub(super) struct Checkpoints {
     slots: usize,
     saved: FxHashMap<Vec<Symbol>, Checkpoint>,
-    /// By the word's hash. A collision only saves a word early.
+    /// The walks of each word are counted by its hash. A collision only saves a word early.
     walks: FxHashMap<u64, u8>,
     clock: u64,
 }
@@ -49,7 +49,8 @@ impl Checkpoints {
         } else if self.walks.len() >= MAX_COUNTED {
             self.walks.clear();
         }
-        let (mut hasher, mut longest) = (FxHasher::default(), None);
+        let mut hasher = FxHasher::default();
+        let mut longest = None;
         for (length, input) in (1..).zip(word) {
             (length, input).hash(&mut hasher);
             let walks = self.walks.entry(hasher.finish()).or_default();

@@ -11,7 +11,7 @@ use crate::learning::{Output, Outputs, Sul};
 use crate::models::automata::{Alphabet, Symbol};
 use crate::models::formats::size_text;
 
-/// Of an instance's different outputs together.
+/// The most bytes that an instance's different outputs may have together.
 const MAX_OUTPUT_BYTES: usize = 64 * MEGABYTE;
 
 pub(super) struct Instance {
@@ -32,7 +32,8 @@ impl Instance {
         outputs: Outputs,
         meter: Meter,
     ) -> Self {
-        let (checkpoints, seen) = (Checkpoints::new(slots), HashMap::new());
+        let checkpoints = Checkpoints::new(slots);
+        let seen = HashMap::new();
         Self { connection, checkpoints, inputs, outputs, seen, seen_bytes: 0, meter }
     }
 
@@ -64,7 +65,8 @@ impl Sul for Instance {
     }
 
     fn replay(&mut self, word: &[Symbol], outputs: &mut Vec<Output>) -> Result<(), String> {
-        let (known, start) = (&word[..word.len().saturating_sub(1)], outputs.len());
+        let known = &word[..word.len().saturating_sub(1)];
+        let start = outputs.len();
         let worth_saving = self.checkpoints.note_walk(known);
         match self.checkpoints.nearest(known) {
             Some(checkpoint) => {

@@ -96,7 +96,8 @@ impl Program {
         let mut child = command.spawn()?;
         let mut input = child.stdin.take().expect("it is piped");
         let mut output = BufReader::new(child.stdout.take().expect("it is piped"));
-        let ((requests, inbox), (outbox, answers)) = (channel::<String>(), channel());
+        let (requests, inbox) = channel::<String>();
+        let (outbox, answers) = channel();
         std::thread::spawn(move || {
             for request in inbox {
                 let sent = input.write_all(request.as_bytes());

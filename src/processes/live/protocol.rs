@@ -49,7 +49,8 @@ impl Connection {
     }
 
     pub fn greet(&mut self) -> Result<Greeting, String> {
-        let (mut greeting, mut has_checkpoints) = (Greeting::default(), false);
+        let mut greeting = Greeting::default();
+        let mut has_checkpoints = false;
         let first = self.exchange(&format!("hello {VERSION}\n"))?;
         match split(&first) {
             ("system", name) if !name.is_empty() => name.clone_into(&mut greeting.name),

@@ -44,7 +44,8 @@ impl LiveSystem {
             Connection::open(endpoint, &options).map_err(|cause| refuse(index, cause))
         });
         let opened: Vec<_> = opened.collect::<Result<_, _>>()?;
-        let (mut first, mut connections) = (None, Vec::new());
+        let mut first = None;
+        let mut connections = Vec::new();
         for (index, mut connection) in opened.into_iter().enumerate() {
             let greeting = connection.greet();
             let greeting = greeting.map_err(|c| refuse(index, format!("`hello` failed: {c}")))?;
@@ -54,7 +55,8 @@ impl LiveSystem {
             }
             connections.push((connection, greeting.checkpoints * usize::from(options.checkpoints)));
         }
-        let (greeting, meter) = (first.unwrap_or_default(), Meter::default());
+        let greeting = first.unwrap_or_default();
+        let meter = Meter::default();
         Ok(Self { greeting, connections, cache: None, meter })
     }
 
@@ -64,7 +66,7 @@ impl LiveSystem {
         Ok(self)
     }
 
-    /// As its adapter gives it.
+    /// The system's name, as its adapter gives it.
     pub fn name(&self) -> &str {
         &self.greeting.name
     }
@@ -100,7 +102,7 @@ impl LiveSystem {
         self.meter.clone()
     }
 
-    /// For queries of the caller's own.
+    /// A teacher through which the caller can ask queries of its own.
     pub fn into_teacher(mut self, budget: &Budget) -> Result<Teacher<'_>, LearnError> {
         let mut teacher = Teacher::new(self.black_box(self.inputs().clone())?, budget);
         self.attach_cache(&mut teacher)?;
@@ -143,9 +145,11 @@ impl LiveSystem {
         if self.connections.is_empty() {
             return Err(LearnError::Unavailable("a live system serves one session".to_owned()));
         }
-        let (inputs, outputs) = (Arc::new(inputs), Outputs::default());
+        let inputs = Arc::new(inputs);
+        let outputs = Outputs::default();
         let instances = self.connections.drain(..).map(|(connection, slots)| {
-            let (inputs, outputs) = (inputs.clone(), outputs.clone());
+            let inputs = inputs.clone();
+            let outputs = outputs.clone();
             Box::new(Instance::new(connection, slots, inputs, outputs, self.meter.clone())) as _
         });
         Ok(BlackBox { instances: instances.collect(), inputs, outputs })

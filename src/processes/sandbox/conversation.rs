@@ -33,7 +33,8 @@ pub(super) struct Pipes {
 
 impl Pipes {
     pub fn open(helper: &Path, order: &Order, cancellation: &Cancellation) -> io::Result<Self> {
-        let ((far_input, input), (output, far_output)) = (io::pipe()?, io::pipe()?);
+        let (far_input, input) = io::pipe()?;
+        let (output, far_output) = io::pipe()?;
         fcntl(&input, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         Ok(Self {
             supervisor: Supervisor::start(helper, order, far_input.into(), far_output.into())?,

@@ -67,7 +67,8 @@ pub(super) struct Root {
 impl Root {
     pub fn new(confinement: Confinement) -> io::Result<Self> {
         let temporary = std::env::temp_dir().canonicalize()?;
-        let (folder, guest) = (Folder::new(&temporary, PREFIX)?, guest(confinement));
+        let folder = Folder::new(&temporary, PREFIX)?;
+        let guest = guest(confinement);
         set_access(folder.path(), if guest.is_some() { 0o710 } else { 0o700 }, None)?;
         #[cfg(unix)]
         std::os::unix::fs::chown(folder.path(), None, guest)?;

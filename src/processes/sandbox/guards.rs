@@ -19,7 +19,8 @@ use super::{Job, SYSTEM_FILES, syscalls};
 const NEWEST_RIGHTS: ABI = ABI::V5;
 
 pub(super) fn apply(job: &Job) -> Result<(), Box<dyn Error>> {
-    let (all, read) = (AccessFs::from_all(NEWEST_RIGHTS), AccessFs::from_read(NEWEST_RIGHTS));
+    let all = AccessFs::from_all(NEWEST_RIGHTS);
+    let read = AccessFs::from_read(NEWEST_RIGHTS);
     let special = AccessFs::MakeSym
         | AccessFs::MakeFifo
         | AccessFs::MakeSock

@@ -40,7 +40,7 @@ impl Job {
 #[non_exhaustive]
 pub enum Ending {
     Exited(i32),
-    /// With the signal's name.
+    /// The signal of this name ended it.
     Killed(String),
     Cancelled,
     OverCpuTime,
@@ -85,6 +85,6 @@ pub enum Interruption {
     Cancelled,
     /// The job has used up its wall time.
     Silence,
-    /// With the line's start.
+    /// A line was too long, and this is its start.
     LongLine(String),
 }

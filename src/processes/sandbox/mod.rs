@@ -152,7 +152,8 @@ impl Sandbox {
     pub fn run(&self, job: &Job, cancellation: &Cancellation) -> io::Result<Report> {
         #[cfg(unix)]
         {
-            let (order, null) = (self.order(job, false), std::process::Stdio::null);
+            let order = self.order(job, false);
+            let null = std::process::Stdio::null;
             supervisor::Supervisor::start(&self.helper, &order, null(), null())?
                 .report(|| cancellation.is_cancelled())
         }

@@ -153,7 +153,8 @@ fn supervise(order: &Order) -> io::Result<Report> {
     let log = Log { pipe: Some(pipe), end: VecDeque::new(), bytes: 0 };
     // A job that converses also waits for its caller, who alone can tell the two apart.
     let wall_time = if order.converses { Duration::MAX } else { order.job.wall_time() };
-    let (started, peak) = (Instant::now(), Usage::default());
+    let started = Instant::now();
+    let peak = Usage::default();
     let mut watch = Watch { job: &order.job, child, log, started, wall_time, peak, holdings };
     let ending = watch.until_end();
     watch.end_all_processes();
@@ -172,8 +173,9 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     fn until_end(&mut self) -> io::Result<Ending> {
-        let (caller, mut looked, mut pause) =
-            (io::stderr(), Instant::now(), Duration::from_micros(50));
+        let caller = io::stderr();
+        let mut looked = Instant::now();
+        let mut pause = Duration::from_micros(50);
         loop {
             if !self.log.read_within(MILLISECONDS_BETWEEN_LOOKS)? && self.log.pipe.is_none() {
                 // A program that has closed its output is most likely ending.

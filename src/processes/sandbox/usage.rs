@@ -33,7 +33,7 @@ impl Usage {
         Self { cpu_time: Duration::from_secs_f64(seconds), ..usage }
     }
 
-    /// Of the children that have been waited for. The memory is that of the largest.
+    /// The usage of the children that have been waited for. The memory is that of the largest.
     pub fn of_ended() -> nix::Result<Self> {
         let used = getrusage(UsageWho::RUSAGE_CHILDREN)?;
         let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };

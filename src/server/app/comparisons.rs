@@ -34,6 +34,12 @@ impl App {
             };
             self.read_all(experiment, add).await?;
         }
-        Ok(self.compute(move || (work(pool), turn).0).await??)
+        Ok(self
+            .compute(move || {
+                let result = work(pool);
+                drop(turn);
+                result
+            })
+            .await??)
     }
 }

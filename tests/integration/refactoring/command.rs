@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use minerbench::Budget;
-use minerbench::internals::refactoring::{EXAMPLES, Request, Source, check, to_alloy};
+use minerbench::internals::refactoring::{EXAMPLES, LatexFile, Request, check, to_alloy};
 use serde_json::{Value, json};
 
 use super::example;
@@ -153,17 +153,19 @@ fn alloy_gives_the_same_verdicts_on_the_examples() {
 mod corpus {
     use super::*;
 
-    fn source(name: &str) -> Source {
-        Source::new(
+    fn source(name: &str) -> LatexFile {
+        LatexFile::new(
             name,
             std::fs::read_to_string(crate::corpus::corpus(&format!("specs/z/{name}"))).unwrap(),
         )
     }
 
-    fn differing(before: &Source, after: String) -> Value {
-        let report =
-            check(&Request::new(before.clone(), Source::new("after", after)), &Budget::unlimited())
-                .unwrap();
+    fn differing(before: &LatexFile, after: String) -> Value {
+        let report = check(
+            &Request::new(before.clone(), LatexFile::new("after", after)),
+            &Budget::unlimited(),
+        )
+        .unwrap();
         json!([
             report.preserved,
             Vec::from_iter(
@@ -183,7 +185,7 @@ mod corpus {
             let mutant = book.text.replace("(n) = today?", r"(n) \neq today?");
             assert_eq!(differing(&book, book.text.clone()), json!([true, []]));
             assert_eq!(differing(&book, mutant.clone()), json!([false, operations]));
-            assert_alloy_agrees(&Request::new(book, Source::new("mutant", mutant)));
+            assert_alloy_agrees(&Request::new(book, LatexFile::new("mutant", mutant)));
         }
     }
 
@@ -199,7 +201,7 @@ mod corpus {
                 check(&Request::new(source(name), source(name)), &Budget::unlimited()).unwrap_err();
             assert!(error.line == Some(line) && error.message.contains(cause), "{error}");
         }
-        let club = Source::new(
+        let club = LatexFile::new(
             "club",
             source("clubstate.tex").text.replace("newMember \\", "newMember? \\"),
         );

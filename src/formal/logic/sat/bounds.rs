@@ -3,8 +3,8 @@
 /// What a name ranges over when no equation or finite set says.
 #[derive(Clone, Debug, Default)]
 pub struct Bounds {
-    /// Sorted.
+    /// The integers that are tried, in ascending order.
     pub integers: Vec<i64>,
-    /// Of a sequence.
+    /// The greatest length that is tried for a sequence.
     pub length: usize,
 }

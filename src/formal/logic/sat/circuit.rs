@@ -93,7 +93,7 @@ impl<'b> Circuit<'b> {
         }
     }
 
-    /// In the last solution.
+    /// Whether a literal is true in the last solution.
     pub fn is_true(&self, literal: Lit) -> bool {
         self.solver.value_lit(literal) == lbool::TRUE
     }

@@ -40,7 +40,8 @@ pub(super) struct Encoder<'b> {
 
 impl<'b> Encoder<'b> {
     pub fn new(bounds: &'b Bounds, budget: &'b Budget) -> Self {
-        let (circuit, values) = (Circuit::new(budget), BTreeMap::new());
+        let circuit = Circuit::new(budget);
+        let values = BTreeMap::new();
         Self {
             circuit,
             values,
@@ -55,7 +56,7 @@ impl<'b> Encoder<'b> {
         }
     }
 
-    /// In the last solution.
+    /// What a symbolic value comes to in the last solution.
     pub fn concrete(&self, value: &Symbolic) -> Option<Value> {
         let (Symbolic::Scalar(cases) | Symbolic::Set(cases)) = value;
         let mut holding = cases
@@ -135,10 +136,8 @@ impl<'b> Encoder<'b> {
     pub fn equal(&mut self, left: &Symbolic, right: &Symbolic) -> Lit {
         let mut parts = Vec::new();
         let (Symbolic::Set(ours), Symbolic::Set(theirs)) = (left, right) else {
-            let (
-                Symbolic::Scalar(ours) | Symbolic::Set(ours),
-                Symbolic::Scalar(theirs) | Symbolic::Set(theirs),
-            ) = (left, right);
+            let (Symbolic::Scalar(ours) | Symbolic::Set(ours)) = left;
+            let (Symbolic::Scalar(theirs) | Symbolic::Set(theirs)) = right;
             ours.iter().for_each(|(value, literal)| {
                 parts.push(self.circuit.all([*literal, self.literal_of(theirs, value)]))
             });
@@ -152,7 +151,7 @@ impl<'b> Encoder<'b> {
         self.circuit.all(parts)
     }
 
-    /// Also gives whether what `encode` evaluated is defined.
+    /// Runs `encode`, and also gives the literal that says that all it evaluated is defined.
     pub fn guarded<T>(&mut self, encode: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Lit)> {
         let outer = std::mem::take(&mut self.defined);
         let result = encode(self);

@@ -30,7 +30,7 @@ use encoder::{Encoder, Pending};
 use symbolic::Symbolic;
 
 pub struct Solution {
-    /// By slot, for the unknowns of the stages.
+    /// The value of each unknown of the stages.
     pub values: BTreeMap<Slot, Value>,
     /// A quantified name that has infinitely many values, on which this solution may depend.
     pub doubt: Option<Slot>,
@@ -46,7 +46,8 @@ pub fn satisfy(
     narrowed: &mut BTreeSet<Slot>,
     budget: &Budget,
 ) -> Result<Option<Solution>> {
-    let (mut encoder, mut leaves) = (Encoder::new(bounds, budget), Vec::new());
+    let mut encoder = Encoder::new(bounds, budget);
+    let mut leaves = Vec::new();
     encoder.choose_all(stages, encoder.circuit.yes, &mut leaves)?;
     narrowed.append(&mut encoder.narrowed);
     let slots = Vec::from_iter(stages.iter().flat_map(|stage| &stage.unknowns).map(|it| it.slot));
@@ -73,7 +74,7 @@ impl<'b> Encoder<'b> {
         Ok(())
     }
 
-    /// One that no doubt touches is preferred.
+    /// Finds a solution, and prefers one that no doubt touches.
     fn solution(&mut self, leaves: &[Leaf], slots: &[Slot]) -> Result<Option<Solution>> {
         self.circuit.require(&Vec::from_iter(leaves.iter().map(|(path, _)| *path)));
         match self.solution_assuming(&[], true, leaves, slots)? {

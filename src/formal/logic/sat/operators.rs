@@ -32,8 +32,9 @@ impl Encoder<'_> {
                 .holds(pred)
                 .and_then(|it| self.one_of([(Value::Bool(true), it), (Value::Bool(false), !it)])),
             Expr::If(choice) => {
-                let (condition, mut cases, mut is_set) =
-                    (self.holds(&choice.0)?, Vec::new(), false);
+                let condition = self.holds(&choice.0)?;
+                let mut cases = Vec::new();
+                let mut is_set = false;
                 for (way, taken) in choice.1.iter().zip([condition, !condition]) {
                     let (value, is_defined) = self.guarded(|it| it.value(way))?;
                     let (Symbolic::Scalar(own) | Symbolic::Set(own)) = &value;
@@ -93,7 +94,8 @@ impl Encoder<'_> {
                 .and_then(|pairs| self.projected(&pairs, operator == Unary::First))?;
             return self.one_of(parts.iter().cloned());
         }
-        let (mut members, yes) = (self.members(operand)?.to_vec(), self.circuit.yes);
+        let mut members = self.members(operand)?.to_vec();
+        let yes = self.circuit.yes;
         let set = match operator {
             Unary::Size => {
                 // Whether at least so many are members.
@@ -196,7 +198,8 @@ impl Encoder<'_> {
                 };
             }
             Apply => {
-                let (function, argument) = (self.space(left)?, self.scalar(right)?);
+                let function = self.space(left)?;
+                let argument = self.scalar(right)?;
                 let images = self.images(&function, &argument)?;
                 let [one, two] = self.circuit.one_and_two(images.iter().map(|it| it.1));
                 self.defined.extend([one, !two]);
@@ -223,8 +226,10 @@ impl Encoder<'_> {
                 self.members(left).and_then(|pairs| self.restricted(&pairs, right, operator))?
             }
             Override => {
-                let (older, newer) = (self.members(left)?, self.members(right)?);
-                let (replaced, mut pairs) = (self.projected(&newer, true)?, newer.to_vec());
+                let older = self.members(left)?;
+                let newer = self.members(right)?;
+                let replaced = self.projected(&newer, true)?;
+                let mut pairs = newer.to_vec();
                 for (pair, literal) in older.iter() {
                     pairs.push((
                         pair.clone(),
@@ -248,7 +253,8 @@ impl Encoder<'_> {
         to: &Expr,
         operator: Binary,
     ) -> Result<Vec<(Value, Lit)>> {
-        let (set, mut kept) = (self.space(to)?, Vec::new());
+        let set = self.space(to)?;
+        let mut kept = Vec::new();
         for (pair, literal) in pairs {
             let (first, second) = pair.parts()?;
             let is_in = self.has(
@@ -276,8 +282,8 @@ impl Encoder<'_> {
             && let Expr::Binary(Binary::Pair, parts) = &set.member
         {
             for (argument, is_asked) in arguments {
-                let (mut walk, argument) =
-                    (Walk::new(&set.search, Mode::List), self.constant(argument));
+                let mut walk = Walk::new(&set.search, Mode::List);
+                let argument = self.constant(argument);
                 walk.assign(self, &parts[0], &argument)?;
                 walk.begin(self, *is_asked, &mut |it, path| {
                     let ((from, to), is_defined) =
@@ -303,6 +309,7 @@ impl Encoder<'_> {
 }
 
 fn composed(first: &Value, second: &Value) -> Result<Option<Value>> {
-    let ((from, middle), (other, to)) = (first.parts()?, second.parts()?);
+    let (from, middle) = first.parts()?;
+    let (other, to) = second.parts()?;
     Ok((middle == other).then(|| Value::pair(from.clone(), to.clone())))
 }

@@ -41,7 +41,8 @@ impl<'b> Encoder<'b> {
 
     fn passes(&mut self, test: Test, [left, right]: &[Expr; 2]) -> Result<Lit> {
         if test == Test::Subset {
-            let (part, whole) = (self.members(left)?, self.space(right)?);
+            let part = self.members(left)?;
+            let whole = self.space(right)?;
             return self.contains_all(&whole, &part);
         }
         let left = self.value(left)?;
@@ -61,8 +62,9 @@ impl<'b> Encoder<'b> {
         right: &[(Value, Lit)],
         is_strict: bool,
     ) -> Result<Lit> {
-        let (mut above, mut rest, mut ways) =
-            (!self.circuit.yes, right.iter().rev().peekable(), Vec::new());
+        let mut above = !self.circuit.yes;
+        let mut rest = right.iter().rev().peekable();
+        let mut ways = Vec::new();
         self.circuit.spend(left.len() + right.len())?;
         for (value, literal) in left.iter().rev() {
             while let Some((_, other)) =

@@ -43,7 +43,7 @@ pub(super) fn subsets(members: &Values) -> Result<Values> {
 }
 
 impl Encoder<'_> {
-    /// Also gives whether it left out values, for an infinite or very long range.
+    /// Runs a step, and also gives whether it left out values of an infinite or very long range.
     pub(super) fn noting_narrowing<T>(
         &mut self,
         find: impl FnOnce(&mut Self) -> Result<T>,

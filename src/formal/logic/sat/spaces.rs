@@ -16,7 +16,7 @@ pub(super) enum Space<'a> {
     Relations(logic::Space, Box<[Space<'a>; 2]>),
     /// A union, intersection, difference or product.
     Combined(Binary, Box<[Space<'a>; 2]>),
-    /// One that cannot be listed.
+    /// A comprehension that cannot be listed.
     Described(&'a Comprehension),
 }
 
@@ -131,7 +131,8 @@ impl Encoder<'_> {
                 all.extend(high.as_ref().map(|high| self.at_most(own, high, false)).transpose()?);
             }
             Space::Over(Unary::Sequences, of) => {
-                let (places, items) = (self.projected(own, true)?, self.projected(own, false)?);
+                let places = self.projected(own, true)?;
+                let items = self.projected(own, false)?;
                 all.extend([self.contains_all(of, &items)?, self.is_function(own, true)?]);
                 for (place, literal) in places.iter().filter(|(place, _)| *place != Value::Int(1)) {
                     let before =
@@ -175,8 +176,8 @@ impl Encoder<'_> {
                 }
             }
             Space::Combined(operator, parts) => {
-                let (left, right) =
-                    (self.contains(&parts[0], value)?, self.contains(&parts[1], value)?);
+                let left = self.contains(&parts[0], value)?;
+                let right = self.contains(&parts[1], value)?;
                 all.push(match operator {
                     Binary::Union => self.circuit.any([left, right]),
                     _ => self
@@ -197,7 +198,7 @@ impl Encoder<'_> {
         Ok(self.circuit.all(all))
     }
 
-    /// Or whether its inverse is one.
+    /// Whether a relation is a function, or, unless `is_forwards`, whether its inverse is one.
     fn is_function(&mut self, pairs: &[(Value, Lit)], is_forwards: bool) -> Result<Lit> {
         let key = |(pair, literal): &(Value, Lit)| {
             pair.parts().map(|(a, b)| (if is_forwards { a } else { b }.clone(), *literal))

@@ -11,7 +11,7 @@ pub(super) const MAX_CASES: usize = 20_000;
 pub(super) const TOO_MANY: Fault =
     Fault::Beyond("an expression has too many possible values, as a set of large sets does");
 
-/// Sorted by value.
+/// Each possible value with the literal that says that it holds, sorted by value.
 pub(super) type Cases = Arc<[(Value, Lit)]>;
 
 #[derive(Clone, Debug)]

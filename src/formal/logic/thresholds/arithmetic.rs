@@ -60,7 +60,7 @@ fn solve(operator: Binary, is_left: bool, result: i64, other: i64) -> [Option<i6
 }
 
 impl Operation {
-    /// As in `n' = n + k`, whose result is in the class of an operand.
+    /// Whether the result is in the class of an operand, as in `n' = n + k`.
     fn is_update(&self) -> bool {
         self.operands.contains(&Operand::Varying(self.result))
     }

@@ -32,11 +32,11 @@ pub struct Thresholds {
     /// These are the stated sizes of sets and sequences that a scope would cut.
     pub sizes: BTreeSet<u64>,
     pub counted: Vec<Counted>,
-    /// Those that the size of a whole carrier set is compared with.
+    /// The numbers that the size of a whole carrier set is compared with.
     pub carrier_sizes: BTreeSet<u64>,
-    /// For each name, if it holds integers of which only some are tried.
+    /// The thresholds of each name that holds integers of which only some are tried.
     pub integers: BTreeMap<Slot, BTreeSet<i64>>,
-    /// The same, without those that arithmetic leads to.
+    /// The thresholds in `integers`, without those that arithmetic leads to.
     pub written_integers: BTreeMap<Slot, BTreeSet<i64>>,
     /// Integers that are needed all together, to fill a set.
     pub runs: Vec<RangeInclusive<i64>>,
@@ -121,7 +121,7 @@ impl Survey {
         Some(self.shapes.class(index))
     }
 
-    /// Those with a name that holds scoped elements, or what may be a sequence or a place in one.
+    /// The groups with a name that holds scoped elements, or what may be a sequence or a place in one.
     fn groups_that_a_scope_cuts(
         &mut self,
         positions: &BTreeSet<Node>,

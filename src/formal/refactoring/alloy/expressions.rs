@@ -75,7 +75,8 @@ impl Writer<'_> {
             }
             Expr::Truth(_) => return unsupported("truth values"),
             Expr::If(choice) => {
-                let (condition, mut ways) = (self.pred(&choice.0)?, Vec::new());
+                let condition = self.pred(&choice.0)?;
+                let mut ways = Vec::new();
                 for (way, unless) in
                     choice.1.iter().zip([format!("not {condition}"), condition.clone()])
                 {
@@ -93,7 +94,7 @@ impl Writer<'_> {
         self.counted(text)
     }
 
-    /// Also gives what must hold for it to be defined.
+    /// Writes something, and also gives what must hold for that to be defined.
     pub(super) fn guarded(
         &mut self,
         write: impl FnOnce(&mut Self) -> Result<String>,
@@ -106,7 +107,8 @@ impl Writer<'_> {
 
     fn comprehension(&mut self, set: &Comprehension) -> Result<String> {
         let mut others: Vec<Slot> = set.search.unknowns().iter().map(|it| it.slot).collect();
-        let (mut declarations, mut facts) = (Vec::new(), Vec::new());
+        let mut declarations = Vec::new();
+        let mut facts = Vec::new();
         for leaf in leaves(&set.member) {
             let signatures = self.signatures_of(&self.shape(leaf))?;
             if let (Expr::Name(slot), [_]) = (leaf, &signatures[..])
@@ -115,10 +117,8 @@ impl Writer<'_> {
                 declarations.push(self.declaration(others.remove(place))?);
                 continue;
             }
-            let (names, (text, defined)) = (
-                Vec::from_iter(signatures.iter().map(|_| self.fresh("y", false))),
-                self.guarded(|it| it.plain(leaf))?,
-            );
+            let names = Vec::from_iter(signatures.iter().map(|_| self.fresh("y", false)));
+            let (text, defined) = self.guarded(|it| it.plain(leaf))?;
             declarations.extend(
                 names
                     .iter()
@@ -137,7 +137,8 @@ impl Writer<'_> {
     }
 
     fn unary(&mut self, operator: Unary, operand: &Expr) -> Result<String> {
-        let (kind, text) = (self.shape(operand), self.plain(operand)?);
+        let kind = self.shape(operand);
+        let text = self.plain(operand)?;
         Ok(match operator {
             Unary::Size => format!("(#{text})"),
             Unary::Least | Unary::Greatest => {
@@ -165,7 +166,8 @@ impl Writer<'_> {
         kind: &Type,
     ) -> Result<String> {
         use Binary::*;
-        let ([from, to], unknown) = (sides(kind), Type::Unknown);
+        let [from, to] = sides(kind);
+        let unknown = Type::Unknown;
         let wanted = match operator {
             Union | Intersection | Difference | Override => [kind.clone(), kind.clone()],
             Product => [from.clone().set(), to.clone().set()],

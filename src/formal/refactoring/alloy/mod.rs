@@ -38,7 +38,7 @@ enum Named {
 struct Writer<'a> {
     world: &'a World,
     names: BTreeMap<Named, String>,
-    /// In the whole model, and in the paragraph that is being written.
+    /// The names that are taken in the whole model, and in the paragraph that is being written.
     taken: [BTreeSet<String>; 2],
     /// What must hold for the expressions since the last relation to be defined.
     defined: Vec<String>,
@@ -260,7 +260,8 @@ impl Writer<'_> {
 
     fn assertion(&mut self, Claim { given, then }: &Claim, pair: &Pair) -> Result<String> {
         self.begin_paragraph();
-        let (mut lines, mut premises) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut premises = Vec::new();
         for stage in given {
             let declarations = stage
                 .unknowns
@@ -287,7 +288,7 @@ impl Writer<'_> {
         ))
     }
 
-    /// With bits for the sum of two of the scope's integers, or their product.
+    /// Alloy's scope, with bits for the sum of two of our scope's integers, or their product.
     fn scope(&mut self, pair: &Pair) -> Result<String> {
         let given = Vec::from_iter(self.world.carriers.iter().filter(|it| it.is_given));
         let sizes = given.iter().map(|it| it.elements.len() as u64);

@@ -107,7 +107,8 @@ impl Writer<'_> {
                 format!("(some {value} and {value} in {})", self.expr(of, kind)?)
             }
             Expr::Unary(Unary::Sequences, of) => {
-                let (place, items) = (self.fresh("i", false), self.plain(of)?);
+                let place = self.fresh("i", false);
+                let items = self.plain(of)?;
                 let places = projected(value, &sides(kind), true)?;
                 format!(
                     "({value} in Int -> lone {items} and all {place}: {places} | {place} = 1 or ({place} > 1 and minus[{place}, 1] in {places}))"
@@ -118,10 +119,8 @@ impl Writer<'_> {
                     [["set", "some"], ["lone", "one"]][usize::from(is_single)]
                         [usize::from(is_whole)]
                 };
-                let (left, right) = (
-                    count(space.is_injective, space.is_surjective),
-                    count(space.is_functional, space.is_total),
-                );
+                let left = count(space.is_injective, space.is_surjective);
+                let right = count(space.is_functional, space.is_total);
                 format!(
                     "({value} in {} {left} -> {right} {})",
                     self.plain(&ends[0])?,
@@ -161,7 +160,9 @@ impl Writer<'_> {
             open.iter().find_map(|&slot| Some((slot, definitions(condition, slot, open)?)));
         let chosen = open.iter().min_by_key(|&&slot| is_set(slot)).map(|&slot| (slot, Vec::new()));
         let Some((slot, values)) = defined.or(chosen) else { return Ok(body.to_owned()) };
-        let (name, kind, is_set) = (self.slot(slot), self.shape(&Expr::Name(slot)), is_set(slot));
+        let name = self.slot(slot);
+        let kind = self.shape(&Expr::Name(slot));
+        let is_set = is_set(slot);
         let rest = self.exists(
             &Vec::from_iter(open.iter().copied().filter(|&it| it != slot)),
             condition,
@@ -198,9 +199,11 @@ impl Writer<'_> {
 
     /// Keeps the variables that no equation gives away from where Alloy's integers wrap around.
     pub(super) fn within_scope(&mut self, stage: &Stage, bounds: &Bounds) -> Result<Vec<String>> {
-        let (mut open, condition, mut premises) =
-            (Vec::from_iter(stage.unknowns.iter().map(|it| it.slot)), stage.pred(), Vec::new());
-        let (low, high) = (bounds.integers[0], bounds.integers[bounds.integers.len() - 1]);
+        let mut open = Vec::from_iter(stage.unknowns.iter().map(|it| it.slot));
+        let condition = stage.pred();
+        let mut premises = Vec::new();
+        let low = bounds.integers[0];
+        let high = bounds.integers[bounds.integers.len() - 1];
         while !open.is_empty() {
             let defined =
                 open.iter().position(|&slot| definitions(&condition, slot, &open).is_some());
@@ -211,7 +214,8 @@ impl Writer<'_> {
                         .position(|&slot| definitions(&condition, slot, &[slot]).is_none()))
                     .unwrap_or(0),
             );
-            let (name, kind) = (self.slot(slot), self.shape(&Expr::Name(slot)));
+            let name = self.slot(slot);
+            let kind = self.shape(&Expr::Name(slot));
             let columns = columns(&kind)?;
             premises.extend(matches!(kind, Type::Tuple(_)).then(|| format!("one {name}")));
             if defined.is_none() && columns.contains(&&Type::Int) {

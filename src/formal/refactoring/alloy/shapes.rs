@@ -32,7 +32,7 @@ pub(super) fn common(kinds: impl IntoIterator<Item = Type>) -> Type {
     kinds.into_iter().fold(Type::Unknown, |all, kind| all.joined(&kind).unwrap_or(all))
 }
 
-/// Of a value, or of a set's members.
+/// The columns of a value, or of a set's members.
 pub(super) fn columns(kind: &Type) -> Result<Vec<&Type>> {
     fn flat(kind: &Type) -> Result<Vec<&Type>> {
         match kind {
@@ -115,7 +115,8 @@ fn unary(operator: Unary, operand: Type) -> Type {
 
 fn binary(operator: Binary, [left, right]: [Type; 2]) -> Type {
     use Binary::*;
-    let ([from, image], [_, to]) = (sides(&left), sides(&right));
+    let [from, image] = sides(&left);
+    let [_, to] = sides(&right);
     match operator {
         Pair => pair(left, right),
         Interval => Type::Int.set(),

@@ -144,7 +144,8 @@ impl Maker {
     }
 
     fn number(&mut self, depth: usize) -> Formula {
-        let (below, literal) = (depth.saturating_sub(1), self.stream.below(4) as i64);
+        let below = depth.saturating_sub(1);
+        let literal = self.stream.below(4) as i64;
         match self.stream.below(if depth == 0 { 3 } else { 8 }) {
             0 if !self.is_state => formula("n'".into(), |p| Some(p.numbers[1])),
             0 | 1 => formula("n".into(), |p| Some(p.numbers[0])),
@@ -183,7 +184,8 @@ impl Maker {
                 })
             }
             _ => {
-                let (Formula(text, meaning), pick) = (self.inside(below), self.stream.below(3));
+                let Formula(text, meaning) = self.inside(below);
+                let pick = self.stream.below(3);
                 let holds = move |p: Point| {
                     meaning(p).map(|it| {
                         [it.count_ones() == p.size as u32, it != 0, it.count_ones() == 1][pick]
@@ -252,8 +254,8 @@ fn enumerated(
         ours.iter().all(|&a| theirs.iter().any(|&b| related(a, b)))
             && theirs.iter().all(|&b| ours.iter().any(|&a| related(a, b)))
     };
-    let ([ours, theirs], initial) =
-        (sides.map(|it| it.states(0, size)), sides.map(|it| it.states(1, size)));
+    let [ours, theirs] = sides.map(|it| it.states(0, size));
+    let initial = sides.map(|it| it.states(1, size));
     let pairs = Vec::from_iter(
         ours.iter()
             .flat_map(|&a| theirs.iter().map(move |&b| (a, b)))
@@ -296,10 +298,11 @@ fn verdicts_equal_those_of_enumeration() {
         let mut maker =
             Maker { stream: Seed::new(seed).stream(), is_inside: false, is_state: true };
         let anything = || formula("true".into(), |_| Some(1));
-        let (invariants, inits) =
-            ([anything(), maker.pred(1), maker.pred(1)], [maker.pred(1), maker.pred(1)]);
+        let invariants = [anything(), maker.pred(1), maker.pred(1)];
+        let inits = [maker.pred(1), maker.pred(1)];
         maker.is_state = false;
-        let (step, extra) = (maker.pred(2), maker.pred(2));
+        let step = maker.pred(2);
+        let extra = maker.pred(2);
         let other_steps = [
             step.clone(),
             test(r"A \land B", step.clone(), extra.clone(), |a, b| a & b == 1),
@@ -312,11 +315,11 @@ fn verdicts_equal_those_of_enumeration() {
             pick(&inits),
             pick(&other_steps),
         ]);
-        let ((text, related), size) =
-            (relations[seed as usize % 4], if seed % 100 < 2 { 3 } else { 2 });
+        let (text, related) = relations[seed as usize % 4];
+        let size = if seed % 100 < 2 { 3 } else { 2 };
         let mut request = request(&before.text(), &after.text());
         request.retrieve = (!text.is_empty()).then(|| {
-            Source::new("r.tex", document(&format!(r"R \defs [Before_0; After_1 | {text}]")))
+            LatexFile::new("r.tex", document(&format!(r"R \defs [Before_0; After_1 | {text}]")))
         });
         request.options.scope = Some(size as usize);
         let report = checked(&request);
@@ -345,7 +348,8 @@ fn quantified_sets_are_found_by_refinement_as_by_enumeration() {
     for seed in 0..150 {
         let mut maker =
             Maker { stream: Seed::new(seed).stream(), is_inside: false, is_state: false };
-        let (Formula(text, meaning), size) = (maker.pred(2), 2);
+        let Formula(text, meaning) = maker.pred(2);
+        let size = 2;
         let some_relation = |p: Point| {
             (0..32)
                 .filter(|it| it & 4 == 0)
@@ -358,11 +362,12 @@ fn quantified_sets_are_found_by_refinement_as_by_enumeration() {
             numbers: [(it >> 7) % 3, (it >> 7) / 3],
             relation: 0,
         });
-        let (is_always, machine) = (points.into_iter().all(some_relation), |step: &str| {
+        let is_always = points.into_iter().all(some_relation);
+        let machine = |step: &str| {
             format!(
                 "[T]\nS \\defs [s: \\power T; n: 0 \\upto 2]\nOp \\defs [\\Delta S; x?: T; t?: \\power T | {step}]"
             )
-        });
+        };
         let mut request =
             request(&machine("true"), &machine(&format!(r"\exists r?: T \rel T @ {text}")));
         request.options.scope = Some(size as usize);

@@ -15,7 +15,10 @@ fn document(lines: &str) -> String {
 }
 
 fn request(before: &str, after: &str) -> Request {
-    Request::new(Source::new("a.tex", document(before)), Source::new("b.tex", document(after)))
+    Request::new(
+        LatexFile::new("a.tex", document(before)),
+        LatexFile::new("b.tex", document(after)),
+    )
 }
 
 fn checked(request: &Request) -> Report {

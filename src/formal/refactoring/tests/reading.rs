@@ -149,7 +149,7 @@ fn a_formula_that_doubles_at_each_step_is_refused() {
 #[test]
 fn no_environment_is_passed_over_in_silence() {
     let with = |more: &str| {
-        let source = Source::new("a.tex", document(STATE) + more);
+        let source = LatexFile::new("a.tex", document(STATE) + more);
         validate(&Request::new(source.clone(), source))
     };
     assert!(with(r"\verb|see \begin{zed}| and \verb*+\begin{schema}+").is_ok());

@@ -76,7 +76,7 @@ fn text_that_is_not_read_leaves_the_verdict_open() {
     ] {
         let (preserved, unchecked) = with_text(text, text);
         assert!(preserved.is_none() && unchecked.contains(cause), "{text}: {unchecked}");
-        let source = Source::new("a.tex", document(DOOR) + text);
+        let source = LatexFile::new("a.tex", document(DOOR) + text);
         assert!(system(&source, &Options::default(), &Budget::unlimited()).is_err(), "{text}");
     }
     for harmless in [

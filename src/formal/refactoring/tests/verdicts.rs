@@ -22,7 +22,8 @@ fn each_example_is_preserved_and_its_twin_is_caught() {
     for (example, faulty) in
         EXAMPLES.iter().zip(["Lend", "Suggest", "Transfer", "Op2", "Enter", "Cancel"])
     {
-        let (right, wrong) = (checked(&example.right()), checked(&example.wrong()));
+        let right = checked(&example.right());
+        let wrong = checked(&example.wrong());
         let differing = Vec::from_iter(
             wrong
                 .verdicts()
@@ -154,7 +155,7 @@ fn an_unclear_state_must_be_named() {
 #[test]
 fn axioms_that_allow_other_values_differ() {
     let with = |axiom: &str| {
-        Source::new(
+        LatexFile::new(
             "c.tex",
             format!(
                 "\\begin{{axdef}} most: \\nat \\where {axiom} \\end{{axdef}}\n{}",
@@ -202,7 +203,7 @@ fn an_after_state_that_no_equation_gives_is_found() {
     ] {
         let mut request = request(before, &after);
         request.retrieve =
-            Some(Source::new("r.tex", document(r"R \defs [Before; After | n = \# s]")));
+            Some(LatexFile::new("r.tex", document(r"R \defs [Before; After | n = \# s]")));
         request.options.scope = Some(5);
         let report = checked(&request);
         assert_eq!((report.preserved, report.method), (Some(preserved), Method::Simulation));
@@ -224,7 +225,7 @@ fn a_finite_specification_unfolds_into_the_sequences_of_its_operations() {
     let stack = "[T]\nS \\defs [s: \\seq T | \\# s \\leq 2]\nInit \\defs [S' | s' = \\langle \\rangle]
         Push \\defs [\\Delta S; x?: T | s' = \\langle x? \\rangle \\cat s]\nPop \\defs [\\Delta S; x!: T | x! = head~s \\land s' = tail~s]";
     let unfolded = |text: &str| {
-        system(&Source::new("s.tex", document(text)), &Options::default(), &Budget::unlimited())
+        system(&LatexFile::new("s.tex", document(text)), &Options::default(), &Budget::unlimited())
     };
     let (automaton, _) = unfolded(stack).unwrap();
     assert_eq!((automaton.state_count(), automaton.transition_count()), (3, 4));
@@ -238,7 +239,7 @@ fn a_specification_unfolds_in_the_scope_that_it_states() {
         Long \defs [\Xi S; s?: \seq \{ 1 \} | \# s? > 4]
         Far \defs [\Xi S; x?: \num | x? \mod 1000 = 500]";
     let options = Options { scope: Some(5), ..Options::default() };
-    let found = system(&Source::new("s.tex", document(text)), &options, &Budget::unlimited());
+    let found = system(&LatexFile::new("s.tex", document(text)), &options, &Budget::unlimited());
     assert_eq!(found.unwrap().0.transition_count(), 2);
 }
 
@@ -270,7 +271,7 @@ fn a_retrieve_document_has_one_relation_and_no_axiom() {
         ("R \\defs [n, m: \\nat | n = m]\n 1 = 1", "an axiom belongs in"),
     ] {
         let mut request = request(COUNTER, "S \\defs [m: \\nat]\n Add \\defs \\Delta S");
-        request.retrieve = Some(Source::new("r.tex", document(retrieve)));
+        request.retrieve = Some(LatexFile::new("r.tex", document(retrieve)));
         let error = check(&request, &Budget::unlimited()).unwrap_err();
         assert!(error.message.contains(cause), "{error}");
     }

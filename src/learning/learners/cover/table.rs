@@ -44,7 +44,7 @@ pub struct CoverTable {
 type Classes = Vec<Vec<u32>>;
 
 impl CoverTable {
-    /// For a system that answers each input with whether the word so far is accepted.
+    /// A table for a system that answers each input with whether the word so far is accepted.
     pub fn of_automaton(width: usize, bound: usize, empty: Output) -> Self {
         Self { empty: Some(empty), ..Self::new(width, bound, vec![vec![Vec::new()]]) }
     }
@@ -65,7 +65,8 @@ impl CoverTable {
             successors: None,
             is_prefix: true,
         };
-        let (lists, machine) = (FxHashMap::default(), Machine::new(width, 1));
+        let lists = FxHashMap::default();
+        let machine = Machine::new(width, 1);
         Self { bound, empty: None, rows: vec![root], suffixes, lists, machine, states: vec![0] }
     }
 
@@ -183,7 +184,8 @@ impl CoverTable {
                 self.successors(row);
             }
         }
-        let (mut missing, mut bytes) = (Vec::new(), 0);
+        let mut missing = Vec::new();
+        let mut bytes = 0;
         for row in 0..self.rows.len() {
             let room = self.room(row);
             self.rows[row].cells.resize(room + 1, (0, 0));
@@ -209,7 +211,8 @@ impl CoverTable {
         }))?;
         for (&(row, length, _), end) in cells.iter().zip(ends) {
             self.rows[row].node = teacher.tree().upwards(end).nth(length).or(Some(Node::ROOT));
-            let (answer, fresh) = (self.answer(Some(end), teacher), self.lists.len() as u32 + 1);
+            let answer = self.answer(Some(end), teacher);
+            let fresh = self.lists.len() as u32 + 1;
             let (list, known) = &mut self.rows[row].cells[length];
             (*list, *known) = (*self.lists.entry((*list, answer)).or_insert(fresh), *known + 1);
         }
@@ -241,8 +244,8 @@ impl CoverTable {
         teacher: &mut Teacher,
     ) -> Result<Option<Vec<Symbol>>> {
         for (length, after) in classes.iter().enumerate() {
-            let (before, mut firsts) =
-                (&classes[(length + 1).min(classes.len() - 1)], FxHashMap::default());
+            let before = &classes[(length + 1).min(classes.len() - 1)];
+            let mut firsts = FxHashMap::default();
             teacher.budget().spend(prefixes.len() * self.machine.width())?;
             for &row in
                 prefixes.iter().take_while(|&&row| self.rows[row].word.len() + length < self.bound)

@@ -26,7 +26,7 @@ pub(super) struct Basis {
     pub nodes: Vec<Node>,
     /// Right for the transitions that have one candidate.
     pub machine: Machine,
-    /// By state, then input.
+    /// The frontier is ordered by state, and then by input.
     frontier: Vec<Frontier>,
     /// Transitions before this one have had a query.
     explored: usize,
@@ -81,8 +81,10 @@ impl Basis {
         tree: &Tree,
         budget: &Budget,
     ) -> Result<Option<State>, Exhausted> {
-        let ((state, input), count) = (self.transition(index), self.nodes.len());
-        let (frontier, mut steps) = (&mut self.frontier[index], 1);
+        let (state, input) = self.transition(index);
+        let count = self.nodes.len();
+        let frontier = &mut self.frontier[index];
+        let mut steps = 1;
         let Some(node) = tree.child(self.nodes[state], input).filter(|_| !frontier.is_state) else {
             return Ok(None);
         };
@@ -127,7 +129,8 @@ impl Basis {
     /// A reviewed transition's candidates. Each weighs more for every transition with the same
     /// output, and the same input or source, that leads to it. Loops count for its own source.
     pub fn suspects(&self, index: usize) -> Vec<Suspect> {
-        let ((source, input), count) = (self.transition(index), self.nodes.len());
+        let (source, input) = self.transition(index);
+        let count = self.nodes.len();
         let mut weights = vec![UNSEEN_WEIGHT / count as f32; count];
         let column = (0..count).map(|state| (state, input));
         for (state, other) in column.chain(self.machine.inputs().map(|other| (source, other))) {

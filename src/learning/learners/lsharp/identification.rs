@@ -11,7 +11,8 @@ const MAX_HAND_OVERS: usize = 100;
 
 /// Goes on until each transition has one candidate.
 pub(super) fn identify_all(basis: &mut Basis, teacher: &mut Teacher) -> Result {
-    let (budget, separation) = (teacher.budget(), Separation::default());
+    let budget = teacher.budget();
+    let separation = Separation::default();
     teacher.survey(&mut Identification { basis, budget, separation })?;
     Ok(teacher.hold(basis.bytes())?)
 }

@@ -116,7 +116,8 @@ impl Separation {
         depth: usize,
         tree: &Tree,
     ) -> Option<(f32, Symbol)> {
-        let (mut best, start) = (None, self.steps.len());
+        let mut best = None;
+        let start = self.steps.len();
         for Opening { steps, mut gain, hope: mut hope_left } in self.openings(group, tree) {
             if gain + hope_left <= floor || best.is_some() && self.work > EFFORT {
                 break;

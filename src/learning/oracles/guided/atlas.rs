@@ -29,10 +29,11 @@ impl<'h> Atlas<'h> {
     pub fn new(machine: &'h Machine, budget: &Budget) -> Result<Self, Exhausted> {
         let states = machine.state_count();
         budget.hold(8 * states * states)?;
-        let (mut successors, mut twins) = (Vec::new(), Vec::new());
+        let mut successors = Vec::new();
+        let mut twins = Vec::new();
         for state in 0..states {
-            let (steps, mut counts) =
-                (machine.inputs().map(|input| machine.step(state, input)), FxHashMap::default());
+            let steps = machine.inputs().map(|input| machine.step(state, input));
+            let mut counts = FxHashMap::default();
             steps.clone().for_each(|step| *counts.entry(step).or_default() += 1);
             twins.extend(steps.clone().map(|step| -> u32 { counts[&step] }));
             let mut targets: Vec<_> = steps.map(|(target, _)| target as u32).collect();
@@ -88,7 +89,8 @@ impl<'h> Atlas<'h> {
 
 impl Routes {
     fn new(start: State, successors: &[Vec<u32>], budget: &Budget) -> Result<Self, Exhausted> {
-        let (mut reachable, mut previous) = (vec![start as u32], vec![UNREACHED; successors.len()]);
+        let mut reachable = vec![start as u32];
+        let mut previous = vec![UNREACHED; successors.len()];
         previous[start] = start as u32;
         for next in 0.. {
             let Some(&state) = reachable.get(next) else { break };

@@ -36,7 +36,8 @@ struct Guided {
 
 impl Tester for Guided {
     fn test(&mut self, hypothesis: &Machine, teacher: &mut Teacher, seed: Seed) -> Result<Verdict> {
-        let (atlas, mut stream) = (Atlas::new(hypothesis, teacher.budget())?, seed.stream());
+        let atlas = Atlas::new(hypothesis, teacher.budget())?;
+        let mut stream = seed.stream();
         let tests =
             self.effort * FEWEST_TRANSITIONS.max(hypothesis.state_count() * hypothesis.width());
         self.sampling.run(tests, hypothesis, teacher, || moves::draw_test(&atlas, &mut stream))

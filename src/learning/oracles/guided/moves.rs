@@ -20,7 +20,7 @@ enum Move {
     PromisingInput,
     /// Part of the way to some state, since a handshake may work in other places too.
     Phrase,
-    /// To another state, where something that is remembered may show.
+    /// Goes to another state, where something that is remembered may show.
     Travel,
     Identify,
     /// A hidden state often mixes the answers of known ones.
@@ -86,10 +86,12 @@ impl Test<'_> {
     }
 
     fn open(&mut self) {
-        let (atlas, state) = (self.atlas, self.any_state());
+        let atlas = self.atlas;
+        let state = self.any_state();
         let access = &atlas.access[state];
         if !access.is_empty() && self.stream.chance(DETOURS) {
-            let (at, replaced) = (self.stream.below(access.len()), self.stream.below(2));
+            let at = self.stream.below(access.len());
+            let replaced = self.stream.below(2);
             self.add(&access[..at]);
             self.make(Move::AnyInput);
             return self.add(&access[at + replaced..]);
@@ -109,7 +111,8 @@ impl Test<'_> {
     }
 
     fn make(&mut self, chosen: Move) {
-        let (atlas, state) = (self.atlas, self.state);
+        let atlas = self.atlas;
+        let state = self.state;
         match chosen {
             Move::AnyInput => {
                 let input = self.any_input();

@@ -16,7 +16,7 @@ pub(super) const STEP: f64 = 3.0;
 
 const TABLE: usize = 1 << 14;
 
-/// The same on every machine, which the system's logarithm is not.
+/// This logarithm is the same on every machine, which the system's is not.
 #[inline]
 pub(super) fn log2(count: u32) -> f64 {
     static LOGS: LazyLock<Vec<f64>> =

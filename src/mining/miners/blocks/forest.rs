@@ -61,10 +61,13 @@ impl Forest {
                 bodies.len() - 1
             })
         };
-        let (mut roots, mut bytes, mut known) = (Vec::new(), 0, 0);
+        let mut roots = Vec::new();
+        let mut bytes = 0;
+        let mut known = 0;
         for trace in traces.positive.iter() {
             // All steps so far, and the places among them of the calls that are still open.
-            let (mut steps, mut open) = (Body::default(), Vec::<usize>::new());
+            let mut steps = Body::default();
+            let mut open = Vec::<usize>::new();
             for &symbol in trace {
                 let closes =
                     |&place: &usize| closers[symbol_of(steps.items[place]).index()] == Some(symbol);

@@ -86,7 +86,9 @@ impl<'a> Search<'a> {
                 .map(|&place| starts.partition_point(|&start| start <= place) - 1)
                 .or(for_empty)
         };
-        let (mut shapes, mut run_bits, mut weight) = (Vec::new(), 0.0, 0);
+        let mut shapes = Vec::new();
+        let mut run_bits = 0.0;
+        let mut weight = 0;
         for (index, &branch) in branches.iter().enumerate() {
             let own: Sample = sample
                 .iter()

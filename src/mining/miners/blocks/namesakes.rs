@@ -103,7 +103,8 @@ fn groups(mut groups: Vec<(Vec<usize>, Neighbours)>) -> Vec<(Vec<usize>, Neighbo
     loop {
         let loss = |(a, b): (usize, usize)| {
             let [a, b] = [a, b].map(|index| &groups[index].1);
-            let (apart, together) = ([a.bits(), b.bits()], a.joined(b).bits());
+            let apart = [a.bits(), b.bits()];
+            let together = a.joined(b).bits();
             let [n, m] = [a, b].map(|side| side.0[0].values().sum::<u32>());
             let most = times_log2(n + m) - times_log2(n) - times_log2(m);
             let lost = |side: usize| together[side] - apart[0][side] - apart[1][side];

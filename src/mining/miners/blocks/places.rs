@@ -53,7 +53,8 @@ impl Places {
         shape: ShapeId,
         budget: &Budget,
     ) -> Result<(Vec<usize>, Vec<usize>), Exhausted> {
-        let (mut first, mut last) = (Vec::new(), Vec::new());
+        let mut first = Vec::new();
+        let mut last = Vec::new();
         match &shapes[shape] {
             Shape::Item(item) => {
                 self.items.push(*item);
@@ -117,7 +118,8 @@ impl Places {
 
     fn likeliest(&self, items: &[Item], budget: &Budget) -> Result<Option<Vec<usize>>, Exhausted> {
         // A place, the bits of the best way to it, and the index of the entry before on that way.
-        let (mut reached, mut layer) = (vec![(0, 0.0, 0)], 0..1);
+        let mut reached = vec![(0, 0.0, 0)];
+        let mut layer = 0..1;
         for item in items.iter().map(Some).chain([None]) {
             for index in layer.clone() {
                 let (place, bits, _) = reached[index];

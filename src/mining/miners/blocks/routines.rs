@@ -36,7 +36,7 @@ struct Learner<'a> {
     search: Search<'a>,
     routines: Vec<Routine>,
     ranks: FxHashMap<Item, usize>,
-    /// By the rank of their item.
+    /// The sites that wait, by the rank of their item.
     waiting: BTreeMap<usize, Vec<Site>>,
 }
 
@@ -76,7 +76,8 @@ fn ranks(forest: &Forest) -> FxHashMap<Item, usize> {
     for (&item, &inner) in calls {
         callees.entry(item).or_default().extend(&forest.bodies[inner].items);
     }
-    let (mut ranks, mut open) = (FxHashMap::default(), Vec::new());
+    let mut ranks = FxHashMap::default();
+    let mut open = Vec::new();
     while let Some(first) = callees.pop_first() {
         open.push(first);
         while let Some((item, inner)) = open.last_mut() {
@@ -203,8 +204,8 @@ impl Writer<'_> {
     fn block(&mut self, shape: ShapeId, callees: &mut std::slice::Iter<Option<usize>>) -> BlockId {
         let block = match &self.learner.search.shapes[shape] {
             Shape::Item(item) => {
-                let ((open, close), callee) =
-                    (self.learner.forest.labels(*item), callees.next().copied().flatten());
+                let (open, close) = self.learner.forest.labels(*item);
+                let callee = callees.next().copied().flatten();
                 match callee.zip(close) {
                     Some((callee, close)) => Block::Call { open, body: self.bodies[callee], close },
                     None => Block::Event(open),

@@ -35,8 +35,8 @@ impl<'a> Sample<'a> {
     /// The items that every run starts with, and those that every run ends with, as far as each
     /// comes only there and so can be in no loop.
     pub fn fixed_ends(&self) -> (&'a [Item], &'a [Item]) {
-        let (first, shortest) =
-            (self[0].0, self.iter().map(|(items, _)| items.len()).min().unwrap_or(0));
+        let first = self[0].0;
+        let shortest = self.iter().map(|(items, _)| items.len()).min().unwrap_or(0);
         let is_fixed = |place: &dyn Fn(&[Item]) -> usize| {
             let item = first[place(first)];
             self.iter().all(|(items, _)| items[place(items)] == item)

@@ -131,7 +131,8 @@ impl<'a> Search<'a> {
     /// The shape that has just these runs, as the branches of one choice.
     fn listing(&mut self, sample: &Sample) -> Fit {
         let branches: Vec<_> = sample.iter().map(|(items, _)| self.shapes.literal(items)).collect();
-        let (mut run_bits, mut before) = (0.0, sample[0].1);
+        let mut run_bits = 0.0;
+        let mut before = sample[0].1;
         for &(_, weight) in &sample[1..] {
             run_bits += choice_bits(before, weight);
             before += weight;

@@ -109,7 +109,9 @@ impl Shapes {
     }
 
     pub fn alt(&mut self, parts: &[ShapeId]) -> ShapeId {
-        let (mut open, mut flat, mut is_optional) = (parts.to_vec(), Vec::new(), false);
+        let mut open = parts.to_vec();
+        let mut flat = Vec::new();
+        let mut is_optional = false;
         while let Some(part) = open.pop() {
             match &self[part] {
                 Shape::Alt(branches) => open.extend(branches),
@@ -137,7 +139,8 @@ impl Shapes {
 
     pub fn looped(&mut self, body: ShapeId) -> ShapeId {
         // What may be skipped or repeated directly inside a loop need not say so.
-        let (mut open, mut branches) = (vec![body], Vec::new());
+        let mut open = vec![body];
+        let mut branches = Vec::new();
         while let Some(part) = open.pop() {
             match &self[part] {
                 Shape::Opt(inner) | Shape::Loop(inner) => open.push(*inner),

@@ -24,8 +24,8 @@ pub(super) enum Split {
 impl Split {
     /// The cuts after all that the runs start with alike, and before all that they end with alike.
     pub fn common_ends(sample: &Sample) -> impl Iterator<Item = Self> {
-        let (first, shortest) =
-            (sample[0].0, sample.iter().map(|(items, _)| items.len()).min().unwrap_or(0));
+        let first = sample[0].0;
+        let shortest = sample.iter().map(|(items, _)| items.len()).min().unwrap_or(0);
         let start = (0..shortest)
             .take_while(|&at| sample.iter().all(|(items, _)| items[at] == first[at]))
             .count();
@@ -167,7 +167,8 @@ impl Proposer<'_> {
     /// For each item, those that can come after it, and those that can come before it.
     fn orders(&self, pivot: u32) -> [Vec<bool>; 2] {
         [true, false].map(|is_forward| {
-            let (mut reached, mut open) = (vec![false; self.width], vec![pivot]);
+            let mut reached = vec![false; self.width];
+            let mut open = vec![pivot];
             while let Some(item) = open.pop() {
                 for other in 1..self.width as u32 {
                     let follows = if is_forward {
@@ -231,12 +232,11 @@ impl Proposer<'_> {
             let [first, second] = &self.parts;
             let best_cut = |run: &[u32]| {
                 // The bits of the whole run, less a sum that no cut changes.
-                let (mut inner, mut best) = (0.0, (f64::INFINITY, 0));
+                let mut inner = 0.0;
+                let mut best = (f64::INFINITY, 0);
                 for cut in 0..=run.len() {
-                    let (last, next) = (
-                        if cut > 0 { run[cut - 1] } else { 0 },
-                        run.get(cut).copied().unwrap_or(0),
-                    );
+                    let last = if cut > 0 { run[cut - 1] } else { 0 };
+                    let next = run.get(cut).copied().unwrap_or(0);
                     inner -= second.step_bits(last, next);
                     let bits = inner + first.step_bits(last, 0) + second.step_bits(0, next);
                     best = if bits < best.0 { (bits, cut) } else { best };
@@ -244,10 +244,8 @@ impl Proposer<'_> {
                 }
                 best.1 as u32
             };
-            let (moved, count) = (
-                Split::List(self.runs.iter().map(|(run, _)| best_cut(run)).collect()),
-                self.found.len(),
-            );
+            let moved = Split::List(self.runs.iter().map(|(run, _)| best_cut(run)).collect());
+            let count = self.found.len();
             self.offer(moved);
             if self.found.len() == count {
                 return;
@@ -264,7 +262,8 @@ impl Proposer<'_> {
         self.choose(<[u32]>::is_empty);
         let mut groups: Vec<u32> = (0..self.width as u32).collect();
         for (from, to) in self.whole.steps().filter(|&(from, to)| from > 0 && to > 0) {
-            let (kept, gone) = (groups[from as usize], groups[to as usize]);
+            let kept = groups[from as usize];
+            let gone = groups[to as usize];
             if kept != gone {
                 groups.iter_mut().filter(|group| **group == gone).for_each(|group| *group = kept);
             }
@@ -301,7 +300,8 @@ impl Proposer<'_> {
 
     fn loops(&mut self) {
         let whole = self.whole;
-        let (starts, ends) = (|item| whole.has(0, item), |item| whole.has(item, 0));
+        let starts = |item| whole.has(0, item);
+        let ends = |item| whole.has(item, 0);
         self.repeat(|a, b| ends(a) && starts(b));
         self.repeat(|a, b| ends(a) && starts(b) && a != b);
         self.repeat(|a, _| ends(a));

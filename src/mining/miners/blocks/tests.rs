@@ -79,7 +79,8 @@ proptest! {
 
     #[test]
     fn it_accepts_traces_whose_calls_do_not_nest(words in vec(vec(proptest::sample::select(vec!["f>", "f<", "g>", "g<", "x"]), 0..14), 1..12)) {
-        let (traces, budget) = (TraceSet::from_labels(words.iter().map(|word| word.iter().copied())), Budget::unlimited());
+let traces = TraceSet::from_labels(words.iter().map(|word| word.iter().copied()));
+let budget = Budget::unlimited();
         let model = choose("blocks").unwrap().value.mine(&traces, Seed::new(1), &budget).unwrap();
         prop_assert_eq!(model.count_accepted(&traces.positive, &traces.alphabet, &budget), Ok(words.len()));
     }
@@ -88,7 +89,8 @@ proptest! {
 #[test]
 fn very_deep_calls_do_not_overflow_the_stack() {
     let trace = |depth| [vec!["f>"; depth], vec!["f<"; depth]].concat();
-    let (traces, budget) = (TraceSet::from_labels([trace(5000), trace(3)]), Budget::unlimited());
+    let traces = TraceSet::from_labels([trace(5000), trace(3)]);
+    let budget = Budget::unlimited();
     let model = choose("blocks").unwrap().value.mine(&traces, Seed::new(1), &budget).unwrap();
     assert_eq!(model.count_accepted(&traces.positive, &traces.alphabet, &budget), Ok(2));
 }

@@ -28,14 +28,16 @@ impl Guard {
     /// Generalises distinct calls of one name, which were seen `events` times in all. `None` if
     /// they have no arguments, or if the guard would allow more than `limit` labels.
     pub fn infer(calls: &[&Call], events: usize, most_in_set: usize, limit: usize) -> Option<Self> {
-        let (mut allowed, mut size) = (Vec::new(), 1usize);
+        let mut allowed = Vec::new();
+        let mut size = 1usize;
         for argument in 0..calls.first()?.arguments.len() {
             let mut values: Vec<_> = calls.iter().map(|call| call.arguments[argument]).collect();
             values.sort_unstable();
             values.dedup();
             // A few values that keep coming back are a set; otherwise they sample an interval.
             if values.len() > most_in_set || events < 2 * values.len() {
-                let (least, greatest) = (values[0], values[values.len() - 1]);
+                let least = values[0];
+                let greatest = values[values.len() - 1];
                 if greatest.abs_diff(least) >= (limit / size) as u64 {
                     return None;
                 }

@@ -138,8 +138,11 @@ impl GkTail {
             .collect();
         let named = translated(traces, &name_of);
         let mut windows = Windows::new(self.context.map_or(usize::MAX, |context| context + 1));
-        let (mut along, mut numbers) = (Vec::new(), FxHashMap::default());
-        let (mut pooled, mut pools, mut labels) = (Words::default(), Vec::<Pool>::new(), 0);
+        let mut along = Vec::new();
+        let mut numbers = FxHashMap::default();
+        let mut pooled = Words::default();
+        let mut pools = Vec::<Pool>::new();
+        let mut labels = 0;
         for (trace, names) in traces.iter().zip(named.iter()) {
             windows.along(names, &mut along, budget)?;
             let mut own = Vec::with_capacity(trace.len());

@@ -30,7 +30,7 @@ pub(super) struct Blue {
     /// Its parent's index among the red states.
     parent: StateId,
     turn: u32,
-    /// Of the branch from its parent.
+    /// The key of the branch from its parent.
     key: u32,
     node: StateId,
 }
@@ -71,12 +71,12 @@ impl<'a> Merger<'a> {
         merger
     }
 
-    /// In the order in which they became red.
+    /// The red states, in the order in which they became red.
     pub fn red(&self) -> &[StateId] {
         &self.red
     }
 
-    /// Those with shorter prefixes first.
+    /// The blue states, with those of shorter prefixes first.
     pub fn blue(&self) -> impl Iterator<Item = Blue> {
         self.blue.iter().copied()
     }

@@ -37,7 +37,7 @@ impl Tree {
         Self::build(traces, &traces.negative, reading, budget)
     }
 
-    /// For miners that ignore negative traces.
+    /// The tree of the positive traces alone, for miners that ignore negative ones.
     pub fn of_positive(traces: &TraceSet, budget: &Budget) -> Result<Self, MineError> {
         Self::build(traces, &Words::default(), Reading::Labels, budget)
     }
@@ -70,7 +70,8 @@ impl Tree {
             }
             budget.spend(group.len())?;
             budget.hold(tree.bytes() + other_bytes)?;
-            let (depth, waiting) = (node.depth as usize, open.len());
+            let depth = node.depth as usize;
+            let waiting = open.len();
             let key = |trace: &Numbered| trace.1.get(depth).map(|symbol| keys[symbol.index()]);
             group.sort_by_key(key);
             for run in group.chunk_by_mut(|a, b| key(a) == key(b)) {
@@ -115,8 +116,8 @@ impl Tree {
 
     /// Its states are ordered by the length of their prefix, and then alphabetically.
     pub fn into_nfa(self) -> Nfa {
-        let (mut queue, mut transitions) =
-            (vec![&self.nodes[0]], Vec::with_capacity(self.nodes.len()));
+        let mut queue = vec![&self.nodes[0]];
+        let mut transitions = Vec::with_capacity(self.nodes.len());
         for source in 0..self.nodes.len() {
             for branch in queue[source].branches.iter() {
                 transitions.push((StateId::new(source), branch.symbol, StateId::new(queue.len())));
@@ -136,7 +137,8 @@ impl Tree {
         keys: &[u32],
         positives: usize,
     ) -> Result<(), MineError> {
-        let (depth, (first, symbols)) = (node.depth as usize, run[0]);
+        let depth = node.depth as usize;
+        let (first, symbols) = run[0];
         let traces = run.partition_point(|&(number, _)| number < positives) as u32;
         let Some(&symbol) = symbols.get(depth) else {
             node.ends = Ends { accepted: traces, rejected: run.len() as u32 - traces };

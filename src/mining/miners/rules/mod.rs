@@ -51,7 +51,7 @@ impl Rules {
         Ok(rules)
     }
 
-    /// Also gives the number of traces that have each label.
+    /// Finds the rules, and also gives the number of traces that have each label.
     fn with_support(traces: &TraceSet, budget: &Budget) -> Result<(Self, Vec<usize>), Exhausted> {
         let labels = traces.alphabet.len();
         let width = labels.div_ceil(64).max(1);

@@ -133,36 +133,38 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(150))]
+            #![proptest_config(seeded(150))]
 
-        #[test]
-        fn it_accepts_its_input_and_breaks_no_rule(words in prop_oneof![bracketed_traces(), small_traces()], coarsen: bool) {
-            let (model, traces) = (mine(coarsen, &words), trace_set(&words));
-            prop_assert!(!breaks(&model, &all_rules(&words)));
-            let accepted = model.count_accepted(&traces.positive, &traces.alphabet, &Budget::unlimited());
-            prop_assert_eq!(accepted, Ok(words.len()));
-        }
+            #[test]
+            fn it_accepts_its_input_and_breaks_no_rule(words in prop_oneof![bracketed_traces(), small_traces()], coarsen: bool) {
+    let model = mine(coarsen, &words);
+    let traces = trace_set(&words);
+                prop_assert!(!breaks(&model, &all_rules(&words)));
+                let accepted = model.count_accepted(&traces.positive, &traces.alphabet, &Budget::unlimited());
+                prop_assert_eq!(accepted, Ok(words.len()));
+            }
 
-        #[test]
-        fn merging_any_two_states_of_one_label_would_break_a_rule(words in bracketed_traces()) {
-            let (model, rules) = (mine(true, &words), all_rules(&words));
-            let mut entries: Vec<_> = model.graph().transitions().map(|(_, symbol, target)| (symbol, target)).collect();
-            entries.sort_unstable();
-            entries.dedup();
-            for (index, &(symbol, state)) in entries.iter().enumerate() {
-                for &(_, other) in entries[..index].iter().filter(|entry| entry.0 == symbol) {
-                    let mut leaders: Vec<_> = model.graph().states().collect();
-                    leaders[state.index()] = other;
-                    prop_assert!(breaks(&quotient(&model, &leaders), &rules));
+            #[test]
+            fn merging_any_two_states_of_one_label_would_break_a_rule(words in bracketed_traces()) {
+    let model = mine(true, &words);
+    let rules = all_rules(&words);
+                let mut entries: Vec<_> = model.graph().transitions().map(|(_, symbol, target)| (symbol, target)).collect();
+                entries.sort_unstable();
+                entries.dedup();
+                for (index, &(symbol, state)) in entries.iter().enumerate() {
+                    for &(_, other) in entries[..index].iter().filter(|entry| entry.0 == symbol) {
+                        let mut leaders: Vec<_> = model.graph().states().collect();
+                        leaders[state.index()] = other;
+                        prop_assert!(breaks(&quotient(&model, &leaders), &rules));
+                    }
                 }
             }
-        }
 
-        #[test]
-        fn the_order_of_the_traces_does_not_matter(mut words in bracketed_traces()) {
-            let before = language(&mine(true, &words), 6);
-            words.reverse();
-            prop_assert_eq!(language(&mine(true, &words), 6), before);
+            #[test]
+            fn the_order_of_the_traces_does_not_matter(mut words in bracketed_traces()) {
+                let before = language(&mine(true, &words), 6);
+                words.reverse();
+                prop_assert_eq!(language(&mine(true, &words), 6), before);
+            }
         }
-    }
 }

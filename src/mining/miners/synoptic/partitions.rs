@@ -173,7 +173,8 @@ impl<'a> Partitions<'a> {
                 events.push(partition.event);
             }
         }
-        let (mut accepting, mut transitions) = (vec![false; events.len()], Vec::new());
+        let mut accepting = vec![false; events.len()];
+        let mut transitions = Vec::new();
         for (&source, partition) in states.iter().zip(&self.partitions) {
             for &next in &partition.successors {
                 match self.partitions[next].event {

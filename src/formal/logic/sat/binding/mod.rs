@@ -109,7 +109,7 @@ impl<'s> Walk<'s> {
         Expr::Name(self.search.unknowns[unknown].slot)
     }
 
-    /// One that has a hint that `helps` with the unknown in some case.
+    /// A fork of which some case has a hint that `helps` with the unknown.
     fn fork_for(&self, unknown: usize, helps: fn(&Hint) -> bool) -> Option<&'s Fork> {
         fn defines(fork: &Fork, unknown: usize, helps: fn(&Hint) -> bool) -> bool {
             fork.branches.iter().any(|it| {
@@ -171,7 +171,8 @@ impl<'s> Walk<'s> {
             return visit(encoder, path);
         };
         let turn = Vec::from_iter(open.into_iter().filter(|&it| rank(it) == least));
-        let (mut sources, mut fault) = (Vec::new(), INFINITE);
+        let mut sources = Vec::new();
+        let mut fault = INFINITE;
         for &unknown in &turn {
             match self.source(encoder, unknown) {
                 Err(cause @ Fault::Beyond(_)) => fault = cause,
@@ -224,8 +225,9 @@ impl<'s> Walk<'s> {
                 self.bind(encoder, &pattern, &value, path, visit)
             }
             Mode::Choose => {
-                let (mut is_open, mut values, mut cases) =
-                    (encoder.circuit.yes, Vec::from_iter(source.values), Vec::new());
+                let mut is_open = encoder.circuit.yes;
+                let mut values = Vec::from_iter(source.values);
+                let mut cases = Vec::new();
                 // Small numbers make the plainest examples.
                 values.sort_by_key(|value| value.int().map_or(0, i64::unsigned_abs));
                 for value in values {
@@ -233,7 +235,8 @@ impl<'s> Walk<'s> {
                     cases.push((value, encoder.circuit.all([is_open, !is_passed])));
                     is_open = encoder.circuit.all([is_open, is_passed]);
                 }
-                let (value, path) = (encoder.one_of(cases)?, encoder.circuit.all([path, !is_open]));
+                let value = encoder.one_of(cases)?;
+                let path = encoder.circuit.all([path, !is_open]);
                 self.bind(encoder, &pattern, &value, path, visit)
             }
             Mode::Exists(search) if source.is_inside && source.values.len() > FEW_MEMBERS => {

@@ -17,7 +17,8 @@ impl Walk<'_> {
         path: Lit,
     ) -> Result<()> {
         // The solver tries it true first, which needs no refinement.
-        let (has_witness, mut witnesses) = (!encoder.circuit.fresh(), Vec::new());
+        let has_witness = !encoder.circuit.fresh();
+        let mut witnesses = Vec::new();
         let values = search
             .slots
             .iter()
@@ -71,7 +72,8 @@ impl Encoder<'_> {
         let found = self.circuit.any(ways);
         let mut ways = vec![found];
         for (path, slot) in walk.narrowed {
-            let (doubt, guess) = (self.circuit.all([path, !found]), self.circuit.fresh());
+            let doubt = self.circuit.all([path, !found]);
+            let guess = self.circuit.fresh();
             self.doubts.push((doubt, slot));
             ways.push(self.circuit.all([doubt, guess]));
         }
@@ -85,7 +87,8 @@ impl Encoder<'_> {
             if self.circuit.is_true(pending.has_witness) || !self.circuit.is_true(pending.path) {
                 continue;
             }
-            let (mut second, mut leaves) = (Encoder::new(self.bounds, self.budget), Vec::new());
+            let mut second = Encoder::new(self.bounds, self.budget);
+            let mut leaves = Vec::new();
             let concrete = BTreeMap::from_iter(
                 pending
                     .values
@@ -98,7 +101,8 @@ impl Encoder<'_> {
                 is_known: pending.is_known.clone(),
                 ..Walk::new(&pending.search, Mode::Choose)
             };
-            let (yes, slot) = (second.circuit.yes, pending.search.unknowns[pending.unknown].slot);
+            let yes = second.circuit.yes;
+            let slot = pending.search.unknowns[pending.unknown].slot;
             walk.begin(&mut second, yes, &mut |it, path| {
                 leaves.push((path, it.values.clone()));
                 Ok(())
@@ -120,7 +124,8 @@ impl Encoder<'_> {
         for (index, witness) in &found {
             let Pending { has_witness, search, unknown, is_known, values, .. } =
                 &self.pending[*index];
-            let (has_witness, search) = (*has_witness, search.clone());
+            let has_witness = *has_witness;
+            let search = search.clone();
             let mut walk = Walk {
                 is_known: is_known.clone(),
                 ..Walk::new(&search, Mode::Exists(search.clone()))

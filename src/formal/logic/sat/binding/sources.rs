@@ -41,12 +41,11 @@ impl<'s> Walk<'s> {
         encoder: &mut Encoder,
         unknown: usize,
     ) -> Result<PossibleValues<'s>> {
-        let (longest, known) = (
-            if let Mode::Choose = self.mode { LONGEST_CHOSEN } else { MAX_CASES },
-            &self.search.unknowns[unknown],
-        );
-        let (mut sources, mut ends, mut fault) =
-            (Vec::<PossibleValues>::new(), [Vec::new(), Vec::new()], INFINITE);
+        let longest = if let Mode::Choose = self.mode { LONGEST_CHOSEN } else { MAX_CASES };
+        let known = &self.search.unknowns[unknown];
+        let mut sources = Vec::<PossibleValues>::new();
+        let mut ends = [Vec::new(), Vec::new()];
+        let mut fault = INFINITE;
         let mut sets = vec![(None, &known.domain)];
         for hint in self.hints(unknown).filter(|hint| self.knows(&hint.needs)) {
             match &hint.says {

@@ -15,7 +15,7 @@ pub(in crate::formal::logic::sat) enum Mode {
     List,
     /// Some solution, among the candidates.
     Expand,
-    /// The same, but sets are left to refinement.
+    /// Some solution is sought among the candidates, but sets are left to refinement.
     Exists(Arc<Search>),
 }
 
