@@ -75,7 +75,7 @@ pub mod internals {
         };
     }
 
-    open!(base: archive budget stats);
+    open!(base: archive budget parameters stats);
     open!(models: formats);
     open!(mining: miners programs scoring);
     open!(processes: external live sandbox);

@@ -12,3 +12,4 @@ pub mod parameters;
 pub mod random;
 pub mod spreadsheet;
 pub mod stats;
+pub mod wording;

@@ -51,12 +51,12 @@ pub(super) fn recheck_commands(
 /// They are spread evenly from each command's first kept trial to its last.
 fn trials_to_recheck(plan: &Plan, kept: u64) -> BTreeSet<u64> {
     let is_command_line = |&miner: &usize| {
-        External::find(plan.own_miners(), plan.miner_label(miner))
+        External::find(plan.own_miners(), plan.entrant_label(miner))
             .is_some_and(External::is_command_line)
     };
     let mut chosen = BTreeSet::new();
-    for miner in (0..plan.miner_count()).filter(is_command_line) {
-        let own = Vec::from_iter((0..kept).filter(|&it| plan.trial(it).setting.miner == miner));
+    for miner in (0..plan.entrants().len()).filter(is_command_line) {
+        let own = Vec::from_iter((0..kept).filter(|&it| plan.trial(it).setting.entrant == miner));
         let last = own.len().saturating_sub(1);
         let places = (0..TRIALS_RECHECKED).map(|step| step * last / (TRIALS_RECHECKED - 1));
         chosen.extend(places.filter_map(|place| own.get(place)));
@@ -75,7 +75,7 @@ fn recheck_trial(plan: &Plan, kept: &[Row]) -> Result<(), Diagnostic> {
          if you have changed it or what it imports, add --overwrite to start afresh; \
          if it only varies from run to run, as without a seed, add --resume to go on",
         plan.spec().role(),
-        quoted(plan.miner_label(plan.trial(trial).setting.miner)),
+        quoted(plan.entrant_label(plan.trial(trial).setting.entrant)),
         quoted(&old),
         quoted(&new),
     )))

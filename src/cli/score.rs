@@ -14,13 +14,11 @@ use crate::base::diagnostic::counted;
 use crate::base::parameters::descriptions;
 use crate::base::random::Seed;
 use crate::benchmark::report::figures::{interval, score};
-use crate::mining::scoring::{
-    Assessment, MAX_LENGTH_BOUND, MEASURES, Measure, assess, first_labels,
-};
+use crate::mining::scoring::{self, Assessment, MAX_LENGTH_BOUND, Measure, assess, first_labels};
 use crate::models::formats::{Applies, LabelMap, Reading};
 
 #[derive(Args)]
-#[command(after_help = catalogue_help("Measures", &descriptions(MEASURES)))]
+#[command(after_help = catalogue_help("Measures", &descriptions(scoring::measures())))]
 pub(super) struct Score {
     /// The automaton that is right
     #[arg(long, value_name = "FILE")]
@@ -131,7 +129,9 @@ fn unscored(reason: Exhausted) -> Stop {
 
 fn for_people(assessment: &Assessment) -> String {
     let Assessment { score: found, wrong_traces: wrong, .. } = assessment;
-    let mut lines = vec![
+    let mut lines =
+        Vec::from_iter(assessment.metrics.iter().map(|(name, it)| format!("{name}  {it}")));
+    lines.extend([
         format!("precision  {} {}", score(&found.precision), interval(&found.precision_interval)),
         format!("recall     {} {}", score(&found.recall), interval(&found.recall_interval)),
         format!("f1         {}", score(&found.f1)),
@@ -141,7 +141,7 @@ fn for_people(assessment: &Assessment) -> String {
             counted(assessment.transitions, "transition")
         ),
         assessment.method(),
-    ];
+    ]);
     let unshared = &assessment.unshared_labels;
     for (side, labels) in
         [("model", &unshared.only_in_model), ("reference", &unshared.only_in_reference)]

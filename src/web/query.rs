@@ -5,6 +5,7 @@ use utoipa::IntoParams;
 
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{Plan, Setting};
+use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::comparison::labels;
 use crate::benchmark::report::{Failures, View};
 
@@ -35,7 +36,7 @@ pub(super) struct ViewQuery {
 impl ViewQuery {
     pub fn view(self, plan: &Plan) -> Result<View, Diagnostic> {
         Ok(View {
-            strategy: index("strategy", self.strategy, plan.strategy_count())?,
+            strategy: index("strategy", self.strategy, plan.evidence().len())?,
             traces: index("traces", self.traces, plan.trace_counts().len())?,
             measure: index("measure", self.measure, plan.measures().len())?,
             class: index("class", self.class, plan.classes().len())?,
@@ -59,10 +60,9 @@ pub(super) struct NamedView {
 
 /// The names that each part of a view can have in a plan.
 fn names(plan: &Plan) -> [(&'static str, Vec<String>); 4] {
-    let traces = plan.trace_counts().iter().filter(|_| !plan.has_learners());
     [
-        ("strategy", labels(plan.strategies())),
-        ("traces", traces.map(u32::to_string).collect()),
+        ("strategy", labels(View::strategies(plan))),
+        ("traces", plan.trace_counts_of(None).iter().map(u32::to_string).collect()),
         ("measure", labels(plan.measures())),
         ("class", labels(plan.classes())),
     ]
@@ -87,9 +87,9 @@ impl NamedView {
         Ok(View { strategy, traces, measure, class })
     }
 
-    /// The query for `view`. Only learners' views have a class.
+    /// The query for `view`. It names a class only if charts show one at a time.
     pub fn query(plan: &Plan, view: View) -> String {
-        let class = if plan.has_learners() { view.class } else { usize::MAX };
+        let class = if Chart::classes(plan).is_empty() { usize::MAX } else { view.class };
         let chosen = names(plan).into_iter().zip([view.strategy, view.traces, view.measure, class]);
         let pairs =
             chosen.filter_map(|((field, known), place)| Some((field, known.get(place)?.clone())));
@@ -104,7 +104,7 @@ pub(super) fn view_query(View { strategy, traces, measure, class }: View) -> Str
 
 /// The query that chooses the trials of a setting.
 pub(super) fn cell_query(
-    Setting { class, strategy, traces, miner }: Setting,
+    Setting { class, evidence: strategy, traces, entrant: miner }: Setting,
     measure: usize,
 ) -> String {
     format!("miner={miner}&{}", view_query(View { strategy, traces, measure, class }))

@@ -34,8 +34,7 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
 
     home.write("server.zip", server.get(&format!("{experiment}/bundle.zip")).bytes);
     assert!(home.ok("replay server.zip").contains("the same numbers in the bundle's 84 rows"));
-    let refused = home.run("report out");
-    assert!(refused.status == 2 && refused.stderr.contains("is about learners"));
+    assert!(home.ok("report out").contains("has the lowest mean symbols"));
 
     let wrong = rows.iter().find(|row| row["correct"] == "false" && row["class"] == "code-lock");
     let trial = format!("{experiment}/trials/{}", wrong.unwrap()["trial"]);
@@ -53,8 +52,8 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
         .get(&format!("{experiment}/charts/costs?class=5"))
         .expect(422, "the experiment has no `5`; it has ");
     server.get(&format!("{experiment}/table?format=tex")).expect(200, "Until correct");
-    server.get("/compare?experiments=1").expect(422, "is about learners");
-    server.get("/advice?experiments=1").expect(422, "is about learners");
+    server.get("/compare?experiments=1").expect(200, "lowest mean symbols");
+    server.get("/advice?experiments=1").expect(200, "Which learner should");
     server.get("/experiments/1/trials?class=1&strategy=1").expect(200, "wrong");
     server.get("/experiments/new?from=1").expect(200, "Oracles");
     let challenge = r#"{"spec": {"classes": ["A"], "learners": ["kv"]}}"#;

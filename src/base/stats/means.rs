@@ -30,6 +30,16 @@ impl Interval {
         }
     }
 
+    /// Its two ends, as the columns of a table have them.
+    pub(crate) fn ends(interval: Option<Self>) -> [Option<f64>; 2] {
+        [interval.map(|interval| interval.low), interval.map(|interval| interval.high)]
+    }
+
+    /// From two columns, which are empty where there is no interval.
+    pub(crate) fn from_ends(low: Option<f64>, high: Option<f64>) -> Option<Self> {
+        Some(Self { low: low?, high: high? })
+    }
+
     /// The part of the interval that the measured quantity can reach.
     #[must_use]
     pub(crate) fn within(self, least: f64, most: f64) -> Self {

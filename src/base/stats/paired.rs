@@ -1,4 +1,4 @@
-//! Intervals for the means of paired columns of scores, which lie between 0 and 1.
+//! Intervals for the means of paired columns of scores.
 
 use super::{Bootstrap, Interval, Mean};
 
@@ -6,38 +6,51 @@ use super::{Bootstrap, Interval, Mean};
 const LEAST_FOR_BOOTSTRAP: usize = 10;
 
 #[derive(Clone, Debug)]
-pub enum PairedIntervals {
-    /// Student's t intervals of these columns.
-    Student(Vec<Vec<f64>>),
-    Bootstrap(Bootstrap),
+pub struct PairedIntervals {
+    columns: Vec<Vec<f64>>,
+    /// The least and the greatest value that a column can have.
+    range: [f64; 2],
+    /// Without it, the intervals are Student's.
+    bootstrap: Option<Bootstrap>,
 }
 
 impl PairedIntervals {
     /// `below` draws a number under its argument. It needs two blocks.
-    pub fn of(columns: &[Vec<f64>], below: impl FnMut(usize) -> usize) -> Option<Self> {
-        match columns.first()?.len() {
-            ..2 => None,
-            2..LEAST_FOR_BOOTSTRAP => Some(Self::Student(columns.to_vec())),
-            _ => Bootstrap::of(columns, below).map(Self::Bootstrap),
-        }
+    pub fn of(
+        columns: &[Vec<f64>],
+        range: [f64; 2],
+        below: impl FnMut(usize) -> usize,
+    ) -> Option<Self> {
+        let bootstrap = match columns.first()?.len() {
+            ..2 => return None,
+            2..LEAST_FOR_BOOTSTRAP => None,
+            _ => Some(Bootstrap::of(columns, below)?),
+        };
+        Some(Self { columns: columns.to_vec(), range, bootstrap })
     }
 
-    pub fn mean(&self, column: usize) -> Interval {
-        match self {
-            Self::Student(columns) => student(columns[column].iter().copied()).within(0.0, 1.0),
-            Self::Bootstrap(bootstrap) => bootstrap.mean(column),
-        }
+    fn finite(&self, column: usize) -> Option<&[f64]> {
+        let values = &self.columns[column];
+        values.iter().all(|value| value.is_finite()).then_some(values)
+    }
+
+    /// An infinite mean has none.
+    pub fn mean(&self, column: usize) -> Option<Interval> {
+        let values = self.finite(column)?;
+        Some(match &self.bootstrap {
+            None => student(values.iter().copied()).within(self.range[0], self.range[1]),
+            Some(bootstrap) => bootstrap.mean(column),
+        })
     }
 
     /// For the mean of the first column less that of the second.
-    pub fn difference(&self, first: usize, second: usize) -> Interval {
-        match self {
-            Self::Student(columns) => {
-                let differences = columns[first].iter().zip(&columns[second]).map(|(a, b)| a - b);
-                student(differences).within(-1.0, 1.0)
-            }
-            Self::Bootstrap(bootstrap) => bootstrap.difference(first, second),
-        }
+    pub fn difference(&self, first: usize, second: usize) -> Option<Interval> {
+        let differences = self.finite(first)?.iter().zip(self.finite(second)?).map(|(a, b)| a - b);
+        let widest = self.range[1] - self.range[0];
+        Some(match &self.bootstrap {
+            None => student(differences).within(-widest, widest),
+            Some(bootstrap) => bootstrap.difference(first, second),
+        })
     }
 }
 

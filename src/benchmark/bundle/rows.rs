@@ -1,13 +1,14 @@
 //! Reads `results.csv` back.
 
+use csv::StringRecord;
 use serde::Deserialize;
 
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::spreadsheet::as_text;
 use crate::base::stats::Interval;
-use crate::benchmark::experiment::{Failure, Learned, Outcome, Plan, Row, Versions};
+use crate::benchmark::experiment::{Failure, Learned, Outcome, Plan, Row, SYMBOLS, Versions};
 use crate::learning::Cost;
-use crate::mining::scoring::{LabelCounts, Score};
+use crate::mining::scoring::{LabelCounts, Metric, Scores};
 
 /// More than fit into a bundle that we packed. They are held in memory.
 const MAX_ROWS: usize = 3_000_000;
@@ -23,14 +24,7 @@ struct Record {
     measure: String,
     outcome: Outcome,
     detail: String,
-    precision: Option<f64>,
-    recall: Option<f64>,
-    f1: Option<f64>,
     exact: Option<bool>,
-    precision_low: Option<f64>,
-    precision_high: Option<f64>,
-    recall_low: Option<f64>,
-    recall_high: Option<f64>,
     states: Option<u64>,
     transitions: Option<u64>,
     reference_states: Option<u64>,
@@ -53,12 +47,15 @@ struct Record {
 
 pub(super) fn parse(plan: &Plan, versions: Versions, csv: &[u8]) -> Result<Vec<Row>, Diagnostic> {
     let mut rows: Vec<Row> = Vec::new();
-    for record in csv::Reader::from_reader(csv).deserialize::<Record>() {
-        let row =
-            record.map_err(|error| Diagnostic::new(error.to_string()))?.into_row(plan, versions);
+    let mut reader = csv::Reader::from_reader(csv);
+    let unreadable = |error: csv::Error| Diagnostic::new(error.to_string());
+    let header = reader.headers().map_err(unreadable)?.clone();
+    for cells in reader.into_records() {
+        let line = Line { header: &header, cells: cells.map_err(unreadable)? };
+        let row = line.record().map_err(unreadable)?.into_row(plan, versions, &line);
         let refuse =
             |cause: &str| Diagnostic::new(format!("row {}: {cause}", grouped(rows.len() + 1)));
-        let row = row.map_err(refuse)?;
+        let row = row.map_err(|cause| refuse(&cause))?;
         if rows.last().is_some_and(|last| (last.trial, last.measure) >= (row.trial, row.measure)) {
             return Err(refuse("it is repeated, or out of the order of trials"));
         }
@@ -76,8 +73,47 @@ pub fn leading_rows(
     versions: Versions,
     csv: impl std::io::Read,
 ) -> impl Iterator<Item = Row> {
-    let records = csv::Reader::from_reader(csv).into_deserialize::<Record>();
-    records.map_while(move |record| record.ok()?.into_row(plan, versions).ok())
+    let mut reader = csv::Reader::from_reader(csv);
+    let header = reader.headers().cloned().unwrap_or_default();
+    reader.into_records().map_while(move |cells| {
+        let line = Line { header: &header, cells: cells.ok()? };
+        line.record().ok()?.into_row(plan, versions, &line).ok()
+    })
+}
+
+/// One line of the file. Which metrics it has depends on the plan, so they are found by name.
+struct Line<'a> {
+    header: &'a StringRecord,
+    cells: StringRecord,
+}
+
+impl Line<'_> {
+    fn record(&self) -> Result<Record, csv::Error> {
+        self.cells.deserialize(Some(self.header))
+    }
+
+    /// Gives `None` if the cell is empty, or there is no such column.
+    fn number(&self, column: &str) -> Result<Option<f64>, String> {
+        let cell = self.header.iter().zip(&self.cells).find(|&(name, _)| name == column);
+        let text = cell.map(|(_, text)| text).filter(|text| !text.is_empty());
+        text.map(str::parse).transpose().map_err(|_| format!("`{column}` is no number"))
+    }
+
+    fn scores(&self, metrics: &[&'static Metric], exact: bool) -> Result<Scores, String> {
+        let mut scores = Scores { exact, ..Scores::NONE };
+        for &metric in metrics {
+            let Metric { name, range: [least, most], .. } = metric;
+            let value = self.number(name)?;
+            // Rounding may carry a score a little past its range.
+            if value.is_some_and(|value| !(*least..=most + 1e-6).contains(&value)) {
+                return Err(format!("`{name}` must be from {least} to {most}"));
+            }
+            let low = self.number(&format!("{name}_low"))?;
+            let high = self.number(&format!("{name}_high"))?;
+            scores = scores.with_estimate(metric, value, Interval::from_ends(low, high));
+        }
+        Ok(scores)
+    }
 }
 
 impl Record {
@@ -96,46 +132,35 @@ impl Record {
         })
     }
 
-    fn into_row(self, plan: &Plan, versions: Versions) -> Result<Row, &'static str> {
+    fn into_row(self, plan: &Plan, versions: Versions, line: &Line) -> Result<Row, String> {
         let trial = plan.trial(self.trial);
         let setting = trial.setting;
         let is_planned = self.trial < plan.trial_count()
             && self.class == as_text(&plan.classes()[setting.class].label)
             && self.program == trial.program
-            && self.strategy == plan.strategy_label(setting)
-            && self.traces == (!plan.has_learners()).then(|| plan.most_traces(setting))
-            && self.miner == plan.miner_label(setting.miner);
+            && self.strategy == plan.evidence_label(setting)
+            && self.traces == plan.traces_in(setting)
+            && self.miner == plan.entrant_label(setting.entrant);
         let measure = (0..plan.measures().len())
             .find(|&measure| is_planned && plan.measure_label(setting, measure) == self.measure)
             .ok_or("the spec has no such trial")?;
         if (self.generator_version, self.scorer_version) != (versions.generator, versions.scorer) {
-            return Err("its versions are not the bundle's");
-        }
-        // Rounding may carry a score a little past 1.
-        let is_score = |score: f64| (0.0..=1.000_001).contains(&score);
-        if ![self.precision, self.recall, self.f1].into_iter().flatten().all(is_score) {
-            return Err("a score must be from 0 to 1");
+            return Err("its versions are not the bundle's".to_owned());
         }
         if self.cpu_seconds.is_some_and(|seconds| !(0.0..1e9).contains(&seconds)) {
-            return Err("`cpu_seconds` is out of range");
+            return Err("`cpu_seconds` is out of range".to_owned());
         }
-        let learned = self.learned().filter(|_| plan.has_learners()).map(Box::new);
-        if plan.has_learners() && self.outcome == Outcome::Scored && learned.is_none() {
-            return Err(
-                "a scored trial of a learner needs `correct`, its costs and its `progress`",
-            );
+        let has_costs = plan.cost_metrics().contains(&&SYMBOLS);
+        let learned = self.learned().filter(|_| has_costs).map(Box::new);
+        if has_costs && self.outcome == Outcome::Scored && learned.is_none() {
+            let lack = "a scored trial of a learner needs `correct`, its costs and its `progress`";
+            return Err(lack.to_owned());
         }
-        let interval =
-            |low: Option<f64>, high: Option<f64>| Some(Interval { low: low?, high: high? });
         let result = match self.outcome {
-            Outcome::Scored => Ok(Score {
-                precision: self.precision,
-                recall: self.recall,
-                f1: self.f1,
-                exact: self.exact.ok_or("a scored trial needs `exact`")?,
-                precision_interval: interval(self.precision_low, self.precision_high),
-                recall_interval: interval(self.recall_low, self.recall_high),
-            }),
+            Outcome::Scored => {
+                let exact = self.exact.ok_or("a scored trial needs `exact`")?;
+                Ok(line.scores(plan.scores_in(setting.class, measure), exact)?)
+            }
             outcome => Err(Failure { outcome, detail: self.detail }),
         };
         Ok(Row {

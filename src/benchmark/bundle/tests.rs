@@ -32,12 +32,12 @@ fn any_changed_digit_or_missing_row_is_a_difference_but_time_is_not() {
     assert!(verdict(&file, &rows).same);
     let short = verdict(&file, &rows[1..]);
     assert_eq!((short.same, short.missing, short.differing), (false, 1, 0));
-    let score = rows[5].result.as_mut().unwrap();
-    score.recall = score.recall.map(f64::next_up);
+    let recall = &mut rows[5].result.as_mut().unwrap().figures[0];
+    recall.value = recall.value.next_up();
     let changed = verdict(&file, &rows);
     assert_eq!((changed.same, changed.differing), (false, 1));
     assert_eq!((changed.differences[0].trial, &*changed.differences[0].column), (2, "recall"));
-    rows[1].result.as_mut().unwrap().recall_interval = None;
+    rows[1].result.as_mut().unwrap().figures[0].interval = None;
     assert_eq!(verdict(&file, &rows).differences[0].column, "recall_interval");
 }
 
@@ -54,7 +54,7 @@ fn damage_is_refused_with_its_place() {
             "results.csv: row 9: the spec has no such",
         ),
         (INDEX_FILE, "\"scorer_version\": ", "\"scorer_version\": 9", "row 1: its versions"),
-        (RESULTS_FILE, "scored,", "scored,7", "row 1: a score must be from 0 to 1"),
+        (RESULTS_FILE, "scored,", "scored,7", "row 1: `precision` must be from 0 to 1"),
         (RESULTS_FILE, "sampled:samples=20", "length", "row 2: it is repeated"),
         (RESULTS_FILE, "outcome", "result", "missing field `outcome`"),
     ] {

@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 
 use super::Bundle;
 use crate::base::diagnostic::{counted, grouped};
-use crate::base::stats::Interval;
 use crate::benchmark::experiment::{Learned, Outcome, Row, Versions};
+use crate::mining::scoring::Metric;
 
 const DIFFERENCES_LISTED: usize = 20;
 
@@ -73,16 +73,18 @@ impl Replay {
             matches!(row.outcome(), Outcome::TimedOut | Outcome::OutOfMemory | Outcome::Unscored)
         };
         self.at_limits += u64::from(is_at_limit(old) || is_at_limit(new));
-        for (old, new) in scores(old).into_iter().zip(scores(new)).filter_map(|(a, b)| a.zip(b)) {
-            verdict.largest_difference = verdict.largest_difference.max((old - new).abs());
+        for metric in scores(old) {
+            if let (Some(old), Some(new)) = (old.value(metric), new.value(metric)) {
+                verdict.largest_difference = verdict.largest_difference.max((old - new).abs());
+            }
         }
         if verdict.differences.len() < DIFFERENCES_LISTED {
             let setting = plan.trial(new.trial).setting;
             verdict.differences.push(Difference {
                 trial: new.trial,
-                miner: plan.miner_label(setting.miner).to_owned(),
+                miner: plan.entrant_label(setting.entrant).to_owned(),
                 measure: plan.measure_label(setting, new.measure).to_owned(),
-                column: column.to_owned(),
+                column,
                 bundled,
                 replayed,
             });
@@ -141,33 +143,32 @@ impl Replay {
 }
 
 /// The first column in which two runs of a trial differ, time and memory aside, and its two values.
-pub fn first_difference(old: &Row, new: &Row) -> Option<(&'static str, String, String)> {
-    let mut columns = columns(old).into_iter().zip(columns(new));
+pub fn first_difference(old: &Row, new: &Row) -> Option<(String, String, String)> {
+    let metrics = Vec::from_iter(scores(old).chain(scores(new)));
+    let mut columns = columns(old, &metrics).into_iter().zip(columns(new, &metrics));
     let ((column, old), (_, new)) = columns.find(|(old, new)| old != new)?;
     Some((column, old, new))
 }
 
-fn scores(row: &Row) -> [Option<f64>; 3] {
-    row.result.as_ref().map_or([None; 3], |score| [score.precision, score.recall, score.f1])
+fn scores(row: &Row) -> impl Iterator<Item = &'static Metric> {
+    row.result.iter().flat_map(|scores| &scores.figures).map(|figure| figure.metric)
 }
 
 /// What must not differ between runs. A number is written with every digit that it has.
-fn columns(row: &Row) -> [(&'static str, String); 18] {
+fn columns(row: &Row, metrics: &[&Metric]) -> Vec<(String, String)> {
     fn text(value: Option<impl std::fmt::Debug>) -> String {
         value.map_or_else(|| "undefined".to_owned(), |value| format!("{value:?}"))
     }
-    let ends = |interval: Option<Interval>| interval.map(|it| [it.low, it.high]);
-    let [precision, recall, f1] = scores(row).map(text);
-    let score = row.result.as_ref().ok();
+    let scores = row.result.as_ref().ok();
     let run = row.learned.as_deref();
-    [
-        ("outcome", row.outcome().to_string()),
-        ("precision", precision),
-        ("recall", recall),
-        ("f1", f1),
-        ("exact", text(score.map(|score| score.exact))),
-        ("precision_interval", text(score.and_then(|score| ends(score.precision_interval)))),
-        ("recall_interval", text(score.and_then(|score| ends(score.recall_interval)))),
+    let mut columns = vec![("outcome".to_owned(), row.outcome().to_string())];
+    columns.extend(metrics.iter().map(|metric| (metric.name.to_owned(), text(row.value(metric)))));
+    for metric in metrics {
+        let ends = scores.and_then(|scores| scores.interval(metric)).map(|it| [it.low, it.high]);
+        columns.push((format!("{}_interval", metric.name), text(ends)));
+    }
+    let others = [
+        ("exact", text(scores.map(|scores| scores.exact))),
         ("states", text(row.states)),
         ("transitions", text(row.transitions)),
         ("reference_states", text(row.reference_states)),
@@ -179,5 +180,7 @@ fn columns(row: &Row) -> [(&'static str, String); 18] {
         ("testing_symbols", text(run.map(|run| run.testing.symbols))),
         ("symbols_until_correct", text(run.and_then(|run| run.symbols_until_correct))),
         ("progress", text(run.map(Learned::progress_text))),
-    ]
+    ];
+    columns.extend(others.map(|(name, value)| (name.to_owned(), value)));
+    columns
 }

@@ -10,7 +10,7 @@ use super::{Entrant, Grades};
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
-use crate::benchmark::experiment::{Limits, Plan, Source, Spec};
+use crate::benchmark::experiment::{self, EvidenceKind, Limits, Plan, Spec, Subject};
 use crate::mining::programs::FIRST_GENERATOR_VERSION;
 use crate::mining::scoring::Measure;
 use crate::models::automata::{Nfa, TraceSet};
@@ -51,11 +51,11 @@ impl ChallengeSpec {
 
     /// How many instances a plan of this spec makes, if a challenge can be made of it.
     pub fn instance_count(&self, plan: &Plan) -> Result<u64, Diagnostic> {
-        if plan.has_learners() {
+        if self.spec.has_learners() {
             let message = "a challenge hands out traces, so it is for miners only";
             return Err(Diagnostic::new(message).in_field("learners"));
         }
-        let count = plan.trial_count() / plan.miners().len() as u64;
+        let count = plan.trial_count() / plan.entrants().len() as u64;
         let (limits, most) = (plan.spec().limits, Limits::default());
         let (field, message) = if self.description.chars().count() > MAX_DESCRIPTION_LENGTH
             || self.description.contains('\0')
@@ -201,10 +201,10 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
     };
     let (mut instances, mut materials, mut bytes) = (Vec::new(), Vec::new(), 0);
     let (built_in, own): (Vec<_>, Vec<_>) =
-        (0..plan.miners().len()).partition(|&miner| plan.miner_info(miner).is_none());
+        (0..plan.entrants().len()).partition(|&miner| plan.miner_info(miner).is_none());
     let mut baselines = vec![Vec::new(); built_in.len()];
-    let (programs, miners) = (plan.spec().programs, plan.miners().len());
-    let per_class = plan.strategies().len() * plan.trace_counts().len();
+    let (programs, miners) = (plan.spec().programs, plan.entrants().len());
+    let per_class = plan.evidence().len() * plan.trace_counts().len();
     for (combination, setting) in
         (0..plan.setting_count()).step_by(miners).map(|number| plan.setting(number)).enumerate()
     {
@@ -212,12 +212,13 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
             // No program comes twice, or its traces under two strategies could be pooled.
             let index = (combination % per_class) as u32 * programs + program;
             let (strategy, asked) =
-                (&plan.strategies()[setting.strategy], plan.trace_counts()[setting.traces]);
+                (&plan.evidence()[setting.evidence], plan.trace_counts()[setting.traces]);
+            let EvidenceKind::Traces(sampling) = strategy.value else { continue };
             let system = plan
                 .system(setting.class, seed, index, &budget)
                 .map_err(|failure| too_much(failure.detail))?;
             let traces = system
-                .traces(strategy.value, asked as usize, &budget)
+                .traces(sampling, asked as usize, &budget)
                 .map_err(|error| too_much(error.to_string()))?;
             let instance = Instance {
                 name: format!("instance-{:01$}", instances.len() + 1, count.to_string().len()),
@@ -227,8 +228,11 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
                 max_length: system.max_length,
             };
             for (entries, &miner) in baselines.iter_mut().zip(&built_in) {
+                let experiment::Entrant::Miner(miner) = &plan.entrants()[miner].value else {
+                    continue;
+                };
                 entries.push(mined_entry(
-                    &*plan.miners()[miner].value,
+                    &**miner,
                     &limits.start(),
                     &instance,
                     &plan.measures()[0],
@@ -271,13 +275,13 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
         limits,
         instances,
     };
-    let named = built_in.iter().map(|&miner| &plan.miners()[miner]).zip(baselines);
+    let named = built_in.iter().map(|&miner| &plan.entrants()[miner]).zip(baselines);
     let baselines = named
         .map(|(miner, entries)| (miner.complete.clone(), Grades::new(&rules, entries, Vec::new())))
         .collect();
     let entrants = own
         .iter()
-        .map(|&miner| Entrant::new(&plan.miners()[miner], plan.miner_info(miner)))
+        .map(|&miner| Entrant::new(&plan.entrants()[miner], plan.miner_info(miner)))
         .collect();
     Ok(Frozen { rules, materials, baselines, entrants })
 }
@@ -285,7 +289,7 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
 /// The name of a user's automaton could give it away.
 fn class_name(plan: &Plan, class: usize, is_hidden: bool) -> String {
     match &plan.classes()[class] {
-        choice if is_hidden && matches!(choice.value, Source::Supplied(_)) => {
+        choice if is_hidden && matches!(choice.value, Subject::Supplied(_)) => {
             format!("system-{}", class + 1 - plan.spec().classes.len())
         }
         choice => choice.label.clone(),

@@ -14,9 +14,9 @@ use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::base::parameters::Choice;
 use crate::base::random::Seed;
 use crate::mining::scoring::{
-    Comparison, Language, Measure, SCORER_VERSION, UnsharedLabels, WrongTrace,
+    Bound, Language, Measure, Request, SCORER_VERSION, Truth, UnsharedLabels, WrongTrace, evaluate,
 };
-use crate::models::automata::{Nfa, TraceSet};
+use crate::models::automata::{Model, Nfa, TraceSet};
 use crate::models::formats::{self, Content, ReadOptions};
 
 const SECONDS_PER_MODEL: u64 = 20;
@@ -95,18 +95,19 @@ impl Entry {
     ) -> Self {
         let budget = Budget::new(Duration::from_secs(SECONDS_PER_MODEL), 1024 * MEGABYTE);
         let score = || -> Result<Self, Exhausted> {
-            let languages = [Language::new(reference, &budget)?, Language::new(model, &budget)?];
-            let comparison =
-                Comparison::new(&languages[0], &languages[1], instance.max_length, &budget)?;
+            let language = Language::new(reference, &budget)?;
+            let truth = Truth::Automaton(&language, Bound::Given(instance.max_length));
             let seed = Seed::new(0).named(&instance.name);
-            let score = comparison.score(measure.value, seed)?;
+            let request = Request { measures: &[measure.value], seed, wrong_traces: Some(1) };
+            let mut found = evaluate(truth, &Model::Automaton(model.clone()), request, &budget)?;
+            let score = found.by_measure.remove(0)?.usual();
             // The hints may run out of budget, and the score still stands.
-            let wrong = comparison.wrong_traces(1, seed).ok();
+            let wrong = found.explanation.and_then(Result::ok).map(|it| it.wrong_traces);
             let first = |traces: &[WrongTrace]| Some(traces.first()?.labels.clone());
             let unlike_traces =
                 UnsharedLabels::against_traces(&traces.positive, &traces.alphabet, model);
             Ok(Self {
-                label_notes: comparison.unshared_labels().warnings("the reference"),
+                label_notes: found.unshared_labels.unwrap_or_default().warnings("the reference"),
                 public_label_notes: unlike_traces.warnings("the file of traces"),
                 notes: fit_warning(traces, model, &budget).into_iter().flatten().collect(),
                 states: Some(model.state_count()),

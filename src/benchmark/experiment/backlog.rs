@@ -33,7 +33,7 @@ impl Backlog {
             reached = reached.max(range.end);
         }
         let trials_per_program =
-            plan.strategy_count() * plan.trace_counts().len() * plan.miner_count();
+            plan.evidence().len() * plan.trace_counts().len() * plan.entrants().len();
         Self { pending, chunk_size: 1, trials_per_program: trials_per_program as u64 }
     }
 

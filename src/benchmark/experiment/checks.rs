@@ -1,10 +1,10 @@
 //! Checks on the parts of a spec, which name the field at fault.
 
-use super::source::about_system;
+use super::subject::about_system;
 use super::sweep::sweep;
-use super::{Machines, SPEC_VERSION, Source, Spec, Supplied};
+use super::{Machines, SPEC_VERSION, Spec, Subject, Supplied};
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
-use crate::base::parameters::Choice;
+use crate::base::parameters::{Choice, Notation};
 use crate::mining::programs::Class;
 use crate::mining::scoring::MAX_LENGTH_BOUND;
 
@@ -117,14 +117,16 @@ pub(super) fn choose_swept<T>(
     })
 }
 
-fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Source>, Diagnostic> {
+fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Subject>, Diagnostic> {
     if spec.has_learners()
         && let Some(machines) = Machines::choose(text)?
     {
-        return Ok(machines.map(Source::Machines));
+        return Ok(machines.map(Subject::Machines));
     }
     let class = Class::choose(text).map_err(|mut error| {
-        if spec.has_learners() && error.message.starts_with("there is no class") {
+        // A name without settings can only be wrong by being unknown.
+        let is_bare_name = Notation::parse(text).is_ok_and(|it| it.settings.is_empty());
+        if spec.has_learners() && is_bare_name {
             let names: Vec<_> = Machines::descriptions().map(|kind| kind.name).collect();
             error.message += &format!("; learners also take {}", names.join(", "));
         } else if !spec.has_learners() && Machines::choose(text).is_ok_and(|it| it.is_some()) {
@@ -132,20 +134,20 @@ fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Source>, Diagnostic> {
         }
         error
     });
-    Ok(class?.map(Source::Class))
+    Ok(class?.map(Subject::Class))
 }
 
 /// A spec's classes, followed by its systems.
-pub(super) fn choose_sources(
+pub(super) fn choose_subjects(
     spec: &Spec,
     systems: Vec<Supplied>,
-) -> Result<Vec<Choice<Source>>, Diagnostic> {
-    let mut sources = Vec::new();
+) -> Result<Vec<Choice<Subject>>, Diagnostic> {
+    let mut subjects = Vec::new();
     if !spec.classes.is_empty() || systems.is_empty() {
-        sources = choose_all("classes", &spec.classes, 28, |text| choose_class(spec, text))?;
+        subjects = choose_all("classes", &spec.classes, 28, |text| choose_class(spec, text))?;
     }
-    for (index, class) in sources.iter().enumerate() {
-        check_new(&class.value, &sources[..index])
+    for (index, class) in subjects.iter().enumerate() {
+        check_new(&class.value, &subjects[..index])
             .map_err(|error| error.in_field(format!("classes[{index}]")))?;
     }
     for (index, (written, system)) in spec.systems.iter().zip(systems).enumerate() {
@@ -155,21 +157,21 @@ pub(super) fn choose_sources(
         }
         system.check_suits(spec).map_err(located)?;
         let mut label = system.info.name.clone();
-        while sources.iter().any(|earlier| earlier.label == label) {
+        while subjects.iter().any(|earlier| earlier.label == label) {
             label += &format!(" ({})", index + 1);
         }
-        let source = Source::Supplied(system.clone());
-        check_new(&source, &sources).map_err(located)?;
-        sources.push(Choice { label, complete: written.clone(), value: source });
+        let subject = Subject::Supplied(system.clone());
+        check_new(&subject, &subjects).map_err(located)?;
+        subjects.push(Choice { label, complete: written.clone(), value: subject });
     }
-    Ok(sources)
+    Ok(subjects)
 }
 
 /// A copy has the same trials, which tests of significance would take for new evidence.
-fn check_new(source: &Source, earlier: &[Choice<Source>]) -> Result<(), Diagnostic> {
-    let is_same = |other: &&Choice<Source>| match (source, &other.value) {
-        (Source::Class(ours), Source::Class(theirs)) => ours == theirs,
-        (Source::Supplied(ours), Source::Supplied(theirs)) => ours.info.hash == theirs.info.hash,
+fn check_new(subject: &Subject, earlier: &[Choice<Subject>]) -> Result<(), Diagnostic> {
+    let is_same = |other: &&Choice<Subject>| match (subject, &other.value) {
+        (Subject::Class(ours), Subject::Class(theirs)) => ours == theirs,
+        (Subject::Supplied(ours), Subject::Supplied(theirs)) => ours.info.hash == theirs.info.hash,
         _ => false,
     };
     earlier.iter().find(is_same).map_or(Ok(()), |twin| {

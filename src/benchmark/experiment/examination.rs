@@ -1,83 +1,100 @@
-//! A close look at one trial. Models are not stored: the seed gives them back.
+//! A close look at one trial, which is made again from its seed.
 
-use super::trial::{Stages, unscored};
-use super::{Failure, Outcome, Plan, Row, Trial};
+use super::instance::Instance;
+use super::row::unscored;
+use super::trial::Steps;
+use super::{Attempt, Evidence, Failure, Outcome, Plan, Row, Trial};
 use crate::base::budget::Cancellation;
 use crate::mining::programs::System;
-use crate::mining::scoring::{Comparison, Language, LengthScore, UnsharedLabels, WrongTraces};
-use crate::models::automata::{Nfa, TraceSet};
+use crate::mining::scoring::{Explanation, UnsharedLabels};
+use crate::models::automata::Model;
+use crate::models::equivalence::{self, Comparison, Options, compare};
 
-/// Someone is waiting for the answer, so no stage gets longer.
-pub(super) const SECONDS_PER_STAGE: f64 = 10.0;
+/// Someone is waiting for the answer, so no step gets longer.
+const SECONDS_PER_STEP: f64 = 10.0;
 const WRONG_TRACES: usize = 5;
 
 /// What went into a trial and what came out.
 #[derive(Debug)]
 pub struct Rebuilt {
-    /// `None` for a log.
+    /// A log or a machine has none.
     pub system: Option<System>,
-    pub traces: TraceSet,
-    pub model: Result<Nfa, Failure>,
-    /// The model as a program, if its miner makes one.
+    pub evidence: Evidence,
+    pub attempt: Result<Attempt, Failure>,
+    /// The model as a program, if its entrant makes one.
     pub pseudocode: Option<String>,
-    /// `None` without a model.
-    pub unshared_labels: Option<UnsharedLabels>,
+    pub examination: Result<Examination, Failure>,
 }
 
 /// Where a model is right and where it is wrong.
 #[derive(Debug)]
 pub struct Examination {
-    /// `None` if the model can only be estimated.
-    pub by_length: Option<Vec<LengthScore>>,
-    pub wrong_traces: WrongTraces,
+    /// A machine has none.
+    pub unshared_labels: Option<UnsharedLabels>,
+    /// A log or a machine has none.
+    pub explanation: Option<Explanation>,
+    /// How a wrong machine differs from the black box that was queried.
+    pub difference: Option<Comparison>,
 }
 
-/// Generates the program and traces of a row again, and mines them again unless that failed.
+/// Makes the instance and the evidence of a row again, and its model unless that failed.
 pub fn rebuild(plan: &Plan, row: &Row) -> Result<Rebuilt, Failure> {
-    let (trial, cancellation) = (plan.trial(row.trial), Cancellation::default());
-    let stages = Stages::new(plan, &cancellation).hurried(SECONDS_PER_STAGE);
-    let subject = stages.subject(trial)?;
-    let traces = stages.traces(&subject, trial)?;
-    let model = match &row.result {
+    let trial = plan.trial(row.trial);
+    let cancellation = Cancellation::default();
+    let steps = Steps::new(plan, &cancellation).with_time_limit(SECONDS_PER_STEP);
+    let instance = steps.instance(trial)?;
+    let evidence = steps.evidence(&instance, trial)?;
+    let attempt = match &row.result {
         Err(failure) if row.states.is_none() => Err(failure.clone()),
-        _ => stages
-            .mine(&traces, trial, &stages.miner_budget())
-            .and_then(|model| as_scored(model, row)),
+        _ => steps
+            .attempt(&evidence, trial, &steps.entrant_budget())
+            .and_then(|attempt| as_scored(plan, attempt, row)),
     };
-    let miner = &plan.miners()[trial.setting.miner].value;
+    let entrant = &plan.entrants()[trial.setting.entrant].value;
     let pseudocode =
-        model.as_ref().ok().and_then(|_| miner.pseudocode(&traces, &stages.miner_budget()).ok()?);
-    let unshared_labels = model.as_ref().ok().map(|model| subject.unshared_labels(model));
-    Ok(Rebuilt { model, pseudocode, unshared_labels, system: subject.system().cloned(), traces })
+        attempt.as_ref().ok().and_then(|_| entrant.pseudocode(&evidence, &steps.entrant_budget()));
+    let examination = match &attempt {
+        Ok(attempt) => examine(steps, trial, &instance, &evidence, &attempt.model),
+        Err(failure) => Err(failure.clone()),
+    };
+    Ok(Rebuilt { system: instance.system().cloned(), evidence, attempt, pseudocode, examination })
 }
 
-/// A miner that ignores its seed gives another model, which must not stand beside these scores.
-fn as_scored(model: Nfa, row: &Row) -> Result<Nfa, Failure> {
-    let size = [model.state_count(), model.transition_count()].map(|count| Some(count as u64));
-    (size == [row.states, row.transitions]).then_some(model).ok_or_else(|| Failure {
+/// An entrant that ignores its seed gives another model, which must not stand beside these scores.
+fn as_scored(plan: &Plan, attempt: Attempt, row: &Row) -> Result<Attempt, Failure> {
+    let Attempt { model, run } = &attempt;
+    let is_same = row.states == Some(model.state_count() as u64)
+        && row.transitions == Some(model.transition_count() as u64)
+        && row.learned.as_deref() == run.as_ref().map(|run| &run.learned);
+    is_same.then_some(attempt).ok_or_else(|| Failure {
         outcome: Outcome::InvalidOutput,
-        detail: "the miner gave another model this time; it should draw only from its seed"
-            .to_owned(),
+        detail: format!(
+            "the {} gave another model this time; it should draw only from its seed",
+            plan.vocabulary().entrant
+        ),
     })
 }
 
-/// Compares a rebuilt trial's model with its reference, if it has one.
-pub fn examine(
-    plan: &Plan,
+fn examine(
+    steps: Steps,
     trial: Trial,
-    rebuilt: &Rebuilt,
-) -> Result<Option<Examination>, Failure> {
-    let cancellation = Cancellation::default();
-    let stages = Stages::new(plan, &cancellation).hurried(SECONDS_PER_STAGE);
-    let (model, budget) = (rebuilt.model.as_ref().map_err(Failure::clone)?, stages.own_budget());
-    let examine = |system: &System| {
-        let reference = Language::new(&system.reference, &budget)?;
-        let model = Language::new(model, &budget)?;
-        let comparison = Comparison::new(&reference, &model, system.max_length, &budget)?;
-        Ok(Examination {
-            by_length: comparison.by_length()?,
-            wrong_traces: comparison.wrong_traces(WRONG_TRACES, stages.seed(trial, "score"))?,
-        })
-    };
-    rebuilt.system.as_ref().map(examine).transpose().map_err(unscored)
+    instance: &Instance,
+    evidence: &Evidence,
+    model: &Model,
+) -> Result<Examination, Failure> {
+    let evaluation = steps.evaluate(instance, model, trial, Some(WRONG_TRACES))?;
+    Ok(Examination {
+        unshared_labels: evaluation.unshared_labels,
+        explanation: evaluation.explanation.transpose().map_err(unscored)?,
+        difference: difference(steps, evidence, model),
+    })
+}
+
+fn difference(steps: Steps, evidence: &Evidence, model: &Model) -> Option<Comparison> {
+    let Model::Mealy(model) = model else { return None };
+    let system = evidence.black_box()?.to_mealy();
+    let options = Options { names: ["System", "Model"].map(String::from), ..Options::default() };
+    let machines = [&system, model].map(equivalence::Model::Mealy);
+    let comparison = compare(machines, &options, &steps.own_budget()).ok()?;
+    (!comparison.equivalent).then_some(comparison)
 }

@@ -3,61 +3,10 @@
 //! A spec may leave both out. A log is then mined whole, and each automaton gets a length bound
 //! that reaches all its transitions.
 
-use super::folds::Fold;
-use super::{Plan, Setting, Source, Spec, SystemInfo, Trial};
+use super::usual::{Usual, training_traces};
+use super::{EvidenceKind, Plan, Setting, Spec, Subject, Trial};
 use crate::base::diagnostic::counted;
 use crate::mining::scoring::USUAL_MAX_LENGTH;
-
-/// Drawn from a program or an automaton, unless a spec says otherwise.
-pub(super) const USUAL_TRACES: u32 = 100;
-
-/// Which of the usual numbers say the same as leaving their key out, for some systems.
-pub(super) struct Usual {
-    traces: bool,
-    max_length: bool,
-}
-
-impl Usual {
-    pub fn of<'a>(systems: impl Iterator<Item = &'a SystemInfo>) -> Self {
-        let mut usual = Self { traces: true, max_length: true };
-        for system in systems.filter(|system| !system.is_machine) {
-            match system.log_traces {
-                Some(_) => usual.traces = false,
-                None => usual.max_length &= system.reach.is_some_and(|it| it <= USUAL_MAX_LENGTH),
-            }
-        }
-        usual
-    }
-
-    /// Writes the numbers out where that changes nothing, so that a stored spec states them.
-    pub fn fill_in(&self, spec: &mut Spec) {
-        if self.traces {
-            spec.traces.get_or_insert_with(|| vec![USUAL_TRACES]);
-        }
-        if self.max_length {
-            spec.max_length.get_or_insert(USUAL_MAX_LENGTH as u32);
-        }
-    }
-
-    fn leave_out(&self, spec: &mut Spec) {
-        spec.traces.take_if(|counts| self.traces && *counts == [USUAL_TRACES]);
-        spec.max_length.take_if(|length| self.max_length && *length as usize == USUAL_MAX_LENGTH);
-    }
-}
-
-/// See [`Plan::trace_counts`].
-pub(super) fn trace_counts<'a>(spec: &Spec, sources: impl Iterator<Item = &'a Source>) -> Vec<u32> {
-    if let Some(counts) = &spec.traces {
-        return counts.clone();
-    }
-    let of_logs: Option<Vec<u32>> = sources.map(|source| training_traces(spec, source)).collect();
-    vec![of_logs.and_then(|counts| counts.into_iter().max()).unwrap_or(USUAL_TRACES)]
-}
-
-/// The most that a round on a log can mine. The first round holds out the fewest.
-fn training_traces(spec: &Spec, source: &Source) -> Option<u32> {
-    Some(Fold::new(source.log_traces()?, spec.folds, 0).remaining() as u32)
-}
 
 impl Plan {
     /// The spec as a start for another. Numbers that only repeat a default are left out, or they
@@ -73,19 +22,31 @@ impl Plan {
         self.spec().traces.is_none() && self.is_log(class)
     }
 
-    /// The most traces that a miner gets in a setting. Rows call this `traces`.
+    /// What rows give as `traces`. Evidence that is queried has none.
+    pub fn traces_in(&self, setting: Setting) -> Option<u32> {
+        match self.evidence()[setting.evidence].value {
+            EvidenceKind::Traces(_) => Some(self.most_traces(setting)),
+            EvidenceKind::Queries(_) => None,
+        }
+    }
+
+    /// The most traces that a miner gets in a setting.
     pub fn most_traces(&self, setting: Setting) -> u32 {
         let whole = training_traces(self.spec(), &self.classes()[setting.class].value);
         let whole = whole.filter(|_| self.mines_whole_log(setting.class));
         whole.unwrap_or(self.trace_counts()[setting.traces])
     }
 
-    /// As [`Plan::trace_counts`], but as the rows of `class` have them if one is given.
+    /// The numbers of traces that a user can choose from, as the rows of `class` have them if one
+    /// is given. Evidence that is queried has none.
     pub fn trace_counts_of(&self, class: Option<usize>) -> Vec<u32> {
-        match class.filter(|&class| self.mines_whole_log(class)) {
-            Some(class) => vec![self.most_traces(Setting { class, ..Setting::default() })],
-            None => self.trace_counts().to_vec(),
-        }
+        let of_log = class.filter(|&class| self.mines_whole_log(class));
+        let count = |traces: usize| {
+            let setting = Setting { class: of_log.unwrap_or(0), traces, ..Setting::default() };
+            let in_class = self.traces_in(setting)?;
+            Some(if of_log.is_some() { in_class } else { self.trace_counts()[traces] })
+        };
+        (0..self.trace_counts().len()).filter_map(count).collect()
     }
 
     /// How many traces a trial's miner gets. A log may have fewer than the spec asks for.
@@ -108,8 +69,8 @@ impl Plan {
     /// The longest trace that is drawn or scored in a class. A log or a machine has none.
     pub fn max_length(&self, class: usize) -> Option<usize> {
         match &self.classes()[class].value {
-            Source::Class(class) => Some(class.max_length()),
-            Source::Supplied(system) if self.has_language(class) => {
+            Subject::Class(class) => Some(class.max_length()),
+            Subject::Supplied(system) if self.has_language(class) => {
                 let by_default = system.info.reach.unwrap_or(0).max(USUAL_MAX_LENGTH);
                 Some(self.spec().max_length.map_or(by_default, |given| given as usize))
             }

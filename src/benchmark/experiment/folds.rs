@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
-use crate::mining::scoring::{Score, UnsharedLabels};
-use crate::models::automata::{Nfa, TraceSet, Words};
+use crate::mining::scoring::Truth;
+use crate::models::automata::{TraceSet, Words};
 
 /// Which part of a shuffled log a round holds out. Each run of `folds` rounds shares a shuffle,
 /// and holds out every trace once.
@@ -78,22 +77,8 @@ impl Split {
             )
     }
 
-    pub fn unshared_labels(&self, model: &Nfa) -> UnsharedLabels {
-        UnsharedLabels::against_traces(&self.held_out, &self.log.alphabet, model)
-    }
-
-    /// Recall is the share of held-out traces that the model accepts. Nothing says which traces
-    /// are wrong, so there is no precision.
-    pub fn score(&self, model: &Nfa, budget: &Budget) -> Result<Score, Exhausted> {
-        let accepted = model.count_accepted(&self.held_out, &self.log.alphabet, budget)?;
-        Ok(Score {
-            precision: None,
-            recall: Some(accepted as f64 / self.held_out.len() as f64),
-            f1: None,
-            exact: true,
-            precision_interval: None,
-            recall_interval: None,
-        })
+    pub fn truth(&self) -> Truth<'_> {
+        Truth::HeldOut(&self.held_out, &self.log.alphabet)
     }
 }
 

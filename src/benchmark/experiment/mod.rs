@@ -1,43 +1,68 @@
 //! Experiments: a [`Spec`] is checked into a [`Plan`], whose trials run in chunks and give [`Row`]s.
 //!
+//! Every trial goes the same way:
+//!
+//! ```text
+//! subject → instance → evidence → entrant → model → metrics → rows
+//! ```
+//!
+//! A [`Subject`] is what is to be modelled, and an instance is one program of it or one round on
+//! it. Its [`Evidence`] is traces, or a teacher with an oracle. An [`Entrant`] makes a model from
+//! that, and `evaluate` scores the model. `trial.rs` has these steps, and is the place to start.
+//!
 //! The form, the API and the command line all come through here, so they give the same numbers.
 
-mod active;
 mod backlog;
 mod checks;
+mod entrant;
+mod evidence;
 mod examination;
 mod examples;
 mod extent;
+mod families;
 mod folds;
 mod inputs;
+mod instance;
+mod learned;
+#[cfg(test)]
+mod learner_tests;
+mod lineup;
 mod machines;
+mod metrics;
 mod plan;
 mod row;
 mod runner;
-mod source;
 mod spec;
+mod subject;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod tryout;
+mod usual;
 mod versions;
 
-pub use active::{Learned, Machines, RANDOM_MACHINES, Rerun, rerun};
 pub use backlog::Backlog;
 pub(crate) use backlog::CHUNK_TIME;
 pub use checks::{check_name, check_scalars};
-pub use examination::{Examination, Rebuilt, examine, rebuild};
+pub use entrant::{Attempt, Entrant, LearnerRun, run_miner};
+pub use evidence::{Evidence, EvidenceKind, Vocabulary};
+pub use examination::{Examination, Rebuilt, rebuild};
 pub use examples::{EXAMPLES, Example};
+pub use families::{Machines, RANDOM_MACHINES};
 pub use inputs::PlanInputs;
+pub use learned::Learned;
 pub use machines::{ExampleMachine, MACHINES};
+pub use metrics::{
+    CORRECT, CPU_SECONDS, LEARNING_RESETS, LEARNING_SYMBOLS, OF_EVERY_TRIAL, REFERENCE_STATES,
+    ROUNDS, STATES, SYMBOLS, SYMBOLS_UNTIL_CORRECT, TESTING_RESETS, TESTING_SYMBOLS,
+};
 pub use plan::{Plan, Setting, Trial};
 pub use row::{Failure, Outcome, Row};
 #[cfg(test)]
 pub(crate) use runner::all_rows;
 pub use runner::{Progress, run, run_chunk, run_from};
-pub use source::{Source, Supplied, SystemInfo, content_hash};
 pub use spec::{Limits, MAX_SPEC_BYTES, SPEC_VERSION, Spec};
-pub use trial::run_miner;
+pub use subject::{Subject, Supplied, SystemInfo, content_hash};
 pub use tryout::{LearnerTryout, TRYOUT_LIMITS, Tried, Tryout, try_out};
 pub use versions::Versions;

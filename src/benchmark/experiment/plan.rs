@@ -1,23 +1,20 @@
 //! The one validator, and the numbering of trials.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::active::Lineup;
-use super::checks::{check_scalars, choose_all, choose_sources, choose_swept};
-use super::extent::{Usual, trace_counts};
+use super::checks::{check_scalars, choose_all, choose_subjects};
 use super::folds::Fold;
-use super::source::Material;
-use super::trial::no_input;
-use super::{Failure, Source, Spec, Supplied, SystemInfo};
+use super::lineup::Lineup;
+use super::row::no_input;
+use super::subject::Material;
+use super::usual::{Usual, trace_counts};
+use super::{Entrant, EvidenceKind, Failure, Spec, Subject, Supplied, SystemInfo, Vocabulary};
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::parameters::Choice;
 use crate::base::random::Seed;
-use crate::learning::{Algorithm, Oracle};
-use crate::mining::miners::Miner;
-use crate::mining::programs::{GenerateError, Program, Sampling, System};
+use crate::mining::programs::{GenerateError, Program, System};
 use crate::mining::scoring::Measure;
 use crate::processes::external::{External, MinerInfo};
 
@@ -29,10 +26,8 @@ const MAX_CELLS: usize = 20_000;
 #[derive(Clone, Debug)]
 pub struct Plan {
     spec: Spec,
-    classes: Vec<Choice<Source>>,
-    strategies: Vec<Choice<Sampling>>,
+    classes: Vec<Choice<Subject>>,
     trace_counts: Vec<u32>,
-    miners: Vec<Choice<Arc<dyn Miner>>>,
     lineup: Lineup,
     own_miners: Vec<External>,
     measures: Vec<Choice<Measure>>,
@@ -44,14 +39,13 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Setting {
     pub class: usize,
-    /// Or the oracle.
-    pub strategy: usize,
+    /// It indexes the strategies, or the oracles.
+    pub evidence: usize,
     pub traces: usize,
-    /// Or the learner.
-    pub miner: usize,
+    pub entrant: usize,
 }
 
-/// One run of one miner or learner.
+/// One entrant's attempt on one instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trial {
     /// The program's index in its class, or the round on a user's system, from 0.
@@ -81,20 +75,10 @@ impl Plan {
             return Err(Diagnostic::new("they have not been loaded").in_field("systems"));
         }
         Usual::of(systems.iter().map(|system| &system.info)).fill_in(&mut spec);
-        let classes = choose_sources(&spec, systems)?;
+        let classes = choose_subjects(&spec, systems)?;
         let mut plan = Self {
             trace_counts: trace_counts(&spec, classes.iter().map(|class| &class.value)),
             classes,
-            strategies: match spec.has_learners() {
-                true => Vec::new(),
-                false => choose_swept("strategies", &spec.strategies, 12, Sampling::choose)?,
-            },
-            miners: match spec.has_learners() {
-                true => Vec::new(),
-                false => choose_swept("miners", &spec.miners, 40, |text| {
-                    External::choose_among(&own_miners, text)
-                })?,
-            },
             lineup: Lineup::new(&spec, &own_miners)?,
             own_miners,
             measures: choose_all("measures", &spec.measures, 8, |text| Measure::choose(text))?,
@@ -102,10 +86,9 @@ impl Plan {
             spec,
         };
         for class in 0..plan.classes.len() {
-            let strategies = if plan.is_log(class) { 1 } else { plan.strategy_count() };
-            plan.first_settings.push(
-                plan.setting_count() + strategies * plan.trace_counts.len() * plan.miner_count(),
-            );
+            let kinds_of_evidence = if plan.is_log(class) { 1 } else { plan.evidence().len() };
+            let settings = kinds_of_evidence * plan.trace_counts.len() * plan.entrants().len();
+            plan.first_settings.push(plan.setting_count() + settings);
         }
         plan.check_size()?;
         Ok(plan)
@@ -116,7 +99,7 @@ impl Plan {
     pub fn probed(self) -> Result<Self, Diagnostic> {
         let budget = Budget::new(Duration::from_secs(3), 1024 * MEGABYTE);
         for (index, class) in self.classes.iter().enumerate() {
-            let Source::Class(class) = &class.value else { continue };
+            let Subject::Class(class) = &class.value else { continue };
             match System::generate(class, self.seed(), 0, &budget) {
                 Ok(_) => {}
                 // Slow is not impossible. The trials will tell.
@@ -161,38 +144,18 @@ impl Plan {
         fn complete<T>(choices: &[Choice<T>]) -> Vec<String> {
             choices.iter().map(|choice| choice.complete.clone()).collect()
         }
-        Spec {
+        let mut spec = Spec {
             classes: complete(&self.classes[..self.spec.classes.len()]),
-            strategies: match self.has_learners() {
-                true => self.spec.strategies.clone(),
-                false => complete(&self.strategies),
-            },
-            miners: complete(&self.miners),
-            learners: complete(self.learners()),
-            oracles: complete(self.oracles()),
             measures: complete(&self.measures),
             ..self.spec.clone()
-        }
+        };
+        self.lineup.complete(&mut spec);
+        spec
     }
 
     /// [`Plan::complete_spec`] as a file that `minerbench run` takes.
     pub fn to_toml(&self) -> String {
-        let text = toml::to_string_pretty(&self.complete_spec())
-            .expect("a checked spec has only values that TOML can hold");
-        // With learners, these have their defaults, which take a line each.
-        let is_idle = |line: &&str| {
-            let keys = ["strategies =", "traces =", "miners =", "folds ="];
-            self.has_learners() && keys.iter().any(|key| line.starts_with(key))
-        };
-        let left_out = [
-            (self.spec.traces.is_none(), "# Without `traces`, a log is mined whole.\n"),
-            (
-                self.spec.max_length.is_none(),
-                "# Without `max_length`, traces reach every transition of an automaton.\n",
-            ),
-        ];
-        let comments = left_out.into_iter().filter_map(|(holds, line)| holds.then_some(line));
-        comments.chain(text.split_inclusive('\n').filter(|line| !is_idle(line))).collect()
+        self.complete_spec().to_toml()
     }
 
     pub fn seed(&self) -> Seed {
@@ -200,12 +163,17 @@ impl Plan {
     }
 
     /// The spec's classes and then its systems. Results call each of them a class.
-    pub fn classes(&self) -> &[Choice<Source>] {
+    pub fn classes(&self) -> &[Choice<Subject>] {
         &self.classes
     }
 
-    pub fn strategies(&self) -> &[Choice<Sampling>] {
-        &self.strategies
+    /// The spec's strategies, or its oracles.
+    pub fn evidence(&self) -> &[Choice<EvidenceKind>] {
+        &self.lineup.evidence
+    }
+
+    pub fn vocabulary(&self) -> &'static Vocabulary {
+        self.evidence()[0].value.vocabulary()
     }
 
     /// What [`Setting::traces`] chooses from. A log that is mined whole has a number of its own,
@@ -214,36 +182,16 @@ impl Plan {
         &self.trace_counts
     }
 
-    pub fn miners(&self) -> &[Choice<Arc<dyn Miner>>] {
-        &self.miners
+    pub fn entrants(&self) -> &[Choice<Entrant>] {
+        &self.lineup.entrants
     }
 
-    /// If so, it has no miners and no strategies.
     pub fn has_learners(&self) -> bool {
         self.spec.has_learners()
     }
 
-    pub fn learners(&self) -> &[Choice<Arc<dyn Algorithm>>] {
-        &self.lineup.learners
-    }
-
-    pub fn oracles(&self) -> &[Choice<Oracle>] {
-        &self.lineup.oracles
-    }
-
-    /// Of miners or learners.
-    pub fn miner_count(&self) -> usize {
-        self.miners.len() + self.learners().len()
-    }
-
-    /// Of strategies or oracles.
-    pub fn strategy_count(&self) -> usize {
-        self.strategies.len() + self.oracles().len()
-    }
-
-    /// Of a miner or learner.
-    pub fn miner_label(&self, miner: usize) -> &str {
-        if self.has_learners() { &self.learners()[miner].label } else { &self.miners[miner].label }
+    pub fn entrant_label(&self, entrant: usize) -> &str {
+        &self.entrants()[entrant].label
     }
 
     /// The programs among its miners or learners.
@@ -253,7 +201,7 @@ impl Plan {
 
     /// `None` for a built-in miner.
     pub fn miner_info(&self, miner: usize) -> Option<&MinerInfo> {
-        External::find(&self.own_miners, self.miner_label(miner)).map(|own| &own.info)
+        External::find(&self.own_miners, self.entrant_label(miner)).map(|own| &own.info)
     }
 
     pub fn measures(&self) -> &[Choice<Measure>] {
@@ -263,7 +211,7 @@ impl Plan {
     /// The user's own systems, in the spec's order.
     pub fn systems(&self) -> impl Iterator<Item = &SystemInfo> {
         self.classes.iter().filter_map(|class| match &class.value {
-            Source::Supplied(supplied) => Some(&supplied.info),
+            Subject::Supplied(supplied) => Some(&supplied.info),
             _ => None,
         })
     }
@@ -288,13 +236,11 @@ impl Plan {
         !self.is_log(class) && !self.classes[class].value.is_machine()
     }
 
-    pub fn strategy_label(&self, setting: Setting) -> &str {
+    pub fn evidence_label(&self, setting: Setting) -> &str {
         if self.is_log(setting.class) {
             "cross-validation"
-        } else if self.has_learners() {
-            &self.oracles()[setting.strategy].label
         } else {
-            &self.strategies[setting.strategy].label
+            &self.evidence()[setting.evidence].label
         }
     }
 
@@ -310,8 +256,8 @@ impl Plan {
     pub fn labels(&self, setting: Setting, measure: usize) -> [&str; 4] {
         [
             &self.classes[setting.class].label,
-            self.strategy_label(setting),
-            self.miner_label(setting.miner),
+            self.evidence_label(setting),
+            self.entrant_label(setting.entrant),
             self.measure_label(setting, measure),
         ]
     }
@@ -338,19 +284,19 @@ impl Plan {
         index: u32,
         budget: &Budget,
     ) -> Result<System, Failure> {
-        let source = &self.classes[class].value;
-        match (source, self.max_length(class)) {
-            (Source::Class(class), _) => {
+        let subject = &self.classes[class].value;
+        match (subject, self.max_length(class)) {
+            (Subject::Class(class), _) => {
                 System::generate(class, seed, index, budget).map_err(no_input)
             }
             (
-                Source::Supplied(Supplied {
+                Subject::Supplied(Supplied {
                     material: Some(Material::Reference(dfa, written)),
                     ..
                 }),
                 Some(max_length),
             ) => {
-                let seed = source.seed(seed, index);
+                let seed = subject.seed(seed, index);
                 let program = written.as_ref().map(|it| Program::written(it, max_length, seed));
                 Ok(System { program, reference: dfa.clone(), max_length, seed })
             }
@@ -369,27 +315,28 @@ impl Plan {
     /// The setting with this number, which is below [`Plan::setting_count`].
     pub fn setting(&self, number: usize) -> Setting {
         let class = self.first_settings.partition_point(|&first| first <= number) - 1;
-        let (within, miners, counts) =
-            (number - self.first_settings[class], self.miner_count(), self.trace_counts.len());
+        let within = number - self.first_settings[class];
+        let entrants = self.entrants().len();
+        let counts = self.trace_counts.len();
         Setting {
             class,
-            strategy: within / miners / counts,
-            traces: within / miners % counts,
-            miner: within % miners,
+            evidence: within / entrants / counts,
+            traces: within / entrants % counts,
+            entrant: within % entrants,
         }
     }
 
     pub fn setting_number(&self, setting: Setting) -> usize {
-        let strategy = if self.is_log(setting.class) { 0 } else { setting.strategy };
+        let evidence = if self.is_log(setting.class) { 0 } else { setting.evidence };
         self.first_settings[setting.class]
-            + (strategy * self.trace_counts.len() + setting.traces) * self.miner_count()
-            + setting.miner
+            + (evidence * self.trace_counts.len() + setting.traces) * self.entrants().len()
+            + setting.entrant
     }
 
     /// The trial with this number. Stored results rely on the numbering.
     ///
     /// The program changes slowest, so an unfinished experiment has results in every cell. The
-    /// miner changes fastest, so neighbouring trials share their program and traces.
+    /// entrant changes fastest, so neighbouring trials share their program and evidence.
     pub fn trial(&self, number: u64) -> Trial {
         let settings = self.setting_count() as u64;
         Trial {
@@ -401,7 +348,7 @@ impl Plan {
 
 #[cfg(test)]
 impl Plan {
-    pub(super) fn replace_miner(&mut self, index: usize, miner: impl Miner + 'static) {
-        self.miners[index].value = Arc::new(miner);
+    pub(super) fn replace_entrant(&mut self, index: usize, entrant: Entrant) {
+        self.lineup.entrants[index].value = entrant;
     }
 }

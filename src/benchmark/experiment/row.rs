@@ -9,7 +9,7 @@ use super::Learned;
 use crate::base::budget::Exhausted;
 use crate::learning::LearnError;
 use crate::mining::miners::MineError;
-use crate::mining::scoring::{LabelCounts, Score};
+use crate::mining::scoring::{LabelCounts, Scores};
 
 /// How a trial ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -59,6 +59,21 @@ pub struct Failure {
     pub detail: String,
 }
 
+impl Failure {
+    /// The entrant passed one of its limits.
+    pub(super) fn at_limit(reason: Exhausted) -> Self {
+        MineError::Exhausted(reason).into()
+    }
+}
+
+pub(super) fn no_input(error: impl fmt::Display) -> Failure {
+    Failure { outcome: Outcome::NoInput, detail: format!("while generating: {error}") }
+}
+
+pub(super) fn unscored(reason: Exhausted) -> Failure {
+    Failure { outcome: Outcome::Unscored, detail: format!("while scoring: {reason}") }
+}
+
 impl From<MineError> for Failure {
     fn from(error: MineError) -> Self {
         let outcome = match &error {
@@ -90,24 +105,24 @@ pub struct Row {
     pub trial: u64,
     /// An index into the plan's measures.
     pub measure: usize,
-    pub result: Result<Score, Failure>,
-    /// Of the model as the miner returned it.
+    pub result: Result<Scores, Failure>,
+    /// The size of the model as the entrant gave it.
     pub states: Option<u64>,
     pub transitions: Option<u64>,
-    /// Of the reference's minimal DFA.
+    /// The size of the smallest automaton or machine that behaves like the reference.
     pub reference_states: Option<u64>,
-    /// Of the miner alone.
+    /// The entrant's own time, without generating or scoring.
     pub cpu_seconds: Option<f64>,
     /// The largest that a built-in miner's tables grew, or a program's resident memory.
     pub memory_bytes: Option<u64>,
-    /// Only a scored, mined model has these. For a log, the held-out traces stand in for the reference.
+    /// Only a scored model has these. For a log, the held-out traces stand in for the reference.
     pub unshared_labels: Option<LabelCounts>,
-    /// Of a learner that gave a model.
+    /// Only a learner that gave a model has this.
     pub learned: Option<Box<Learned>>,
 }
 
 impl Row {
-    /// Of a trial that left no figure at all.
+    /// The row of a trial that left no figure at all.
     pub fn failed(trial: u64, measure: usize, failure: Failure) -> Self {
         Self {
             trial,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use super::trial::Stages;
+use super::trial::Steps;
 use super::{Backlog, Plan, Row};
 use crate::base::budget::Cancellation;
 
@@ -25,25 +25,23 @@ pub struct Progress {
 
 /// `None` if the work was cancelled.
 pub fn run_chunk(plan: &Plan, chunk: Range<u64>, cancellation: &Cancellation) -> Option<Progress> {
-    let (stages, started) = (Stages::new(plan, cancellation), Instant::now());
-    let (mut subject, mut traces, mut target) = (None, None, None);
+    let steps = Steps::new(plan, cancellation);
+    let started = Instant::now();
+    // Neighbouring trials mostly share these.
+    let mut latest_instance = None;
+    let mut latest_evidence = None;
     let mut progress =
         Progress { trials: chunk.start..chunk.start, rows: Vec::new(), time: Duration::ZERO };
     while progress.trials.end < chunk.end && progress.time < PATIENCE {
         let trial = plan.trial(progress.trials.end);
         let program = (trial.program, trial.setting.class);
-        progress.rows.extend(if plan.has_learners() {
-            let target = cached(&mut target, program, || stages.target(trial));
-            stages.learned_rows(progress.trials.end, target)
-        } else {
-            let sample = (program, trial.setting.strategy, trial.setting.traces);
-            let subject = cached(&mut subject, program, || stages.subject(trial)).as_ref();
-            let input = subject.and_then(|subject| {
-                let traces = cached(&mut traces, sample, || stages.traces(subject, trial));
-                Ok((subject, traces.as_ref()?))
-            });
-            stages.rows(progress.trials.end, input)
+        let sample = (program, trial.setting.evidence, trial.setting.traces);
+        let instance = cached(&mut latest_instance, program, || steps.instance(trial));
+        let input = instance.as_ref().and_then(|instance| {
+            let evidence = cached(&mut latest_evidence, sample, || steps.evidence(instance, trial));
+            Ok((instance, evidence.as_ref()?))
         });
+        progress.rows.extend(steps.rows(progress.trials.end, input));
         progress.trials.end += 1;
         progress.time = started.elapsed();
         if cancellation.is_cancelled() {

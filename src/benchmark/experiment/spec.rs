@@ -15,6 +15,9 @@ pub const SPEC_VERSION: u32 = 1;
 /// The largest spec that is read.
 pub const MAX_SPEC_BYTES: usize = 64 * 1024;
 
+/// So many are drawn from a program or an automaton, unless a spec says otherwise.
+pub(super) const USUAL_TRACES: u32 = 100;
+
 /// An experiment. Each miner runs on each program, strategy and number of traces; or else each
 /// learner on each program and oracle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -113,6 +116,30 @@ impl Spec {
 
     pub(crate) fn entrants_mut(&mut self) -> &mut Vec<String> {
         if self.has_learners() { &mut self.learners } else { &mut self.miners }
+    }
+
+    pub(super) fn evidence_mut(&mut self) -> &mut Vec<String> {
+        if self.has_learners() { &mut self.oracles } else { &mut self.strategies }
+    }
+
+    /// As a file that `minerbench run` takes. It must have been checked.
+    pub(super) fn to_toml(&self) -> String {
+        let text = toml::to_string_pretty(self)
+            .expect("a checked spec has only values that TOML can hold");
+        // With learners, these have their defaults, which take a line each.
+        let is_idle = |line: &&str| {
+            let keys = ["strategies =", "traces =", "miners =", "folds ="];
+            self.has_learners() && keys.iter().any(|key| line.starts_with(key))
+        };
+        let left_out = [
+            (self.traces.is_none(), "# Without `traces`, a log is mined whole.\n"),
+            (
+                self.max_length.is_none(),
+                "# Without `max_length`, traces reach every transition of an automaton.\n",
+            ),
+        ];
+        let comments = left_out.into_iter().filter_map(|(holds, line)| holds.then_some(line));
+        comments.chain(text.split_inclusive('\n').filter(|line| !is_idle(line))).collect()
     }
 
     pub fn from_toml(text: &str) -> Result<Self, Diagnostic> {

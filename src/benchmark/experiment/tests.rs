@@ -40,7 +40,7 @@ fn a_trial_scores_the_same_in_any_experiment() {
         r#"{"classes": ["mine:like=G"], "programs": 6, "strategies": ["state-vector"], "traces": [20],
             "miners": ["ktail:k=2"], "measures": ["sampled:samples=20"]}"#,
     );
-    let setting = Setting { class: 1, strategy: 1, traces: 1, miner: 0 };
+    let setting = Setting { class: 1, evidence: 1, traces: 1, entrant: 0 };
     let shared = rows(&large, 1)
         .into_iter()
         .filter(|row| large.trial(row.trial).setting == setting && row.measure == 2);
@@ -61,13 +61,12 @@ fn the_complete_spec_reads_back_and_scores_the_same() {
 fn a_rebuilt_trial_is_the_one_that_was_scored() {
     let plan = plan(SPEC);
     for row in rows(&plan, 1).iter().filter(|row| row.measure == 0) {
-        let trial = plan.trial(row.trial);
         let rebuilt = rebuild(&plan, row).unwrap();
-        assert_eq!(row.states, Some(rebuilt.model.as_ref().unwrap().state_count() as u64));
-        let by_length = examine(&plan, trial, &rebuilt).unwrap().unwrap().by_length.unwrap();
+        assert_eq!(row.states, Some(rebuilt.attempt.unwrap().model.state_count() as u64));
+        let by_length = rebuilt.examination.unwrap().explanation.unwrap().by_length.unwrap();
         let recalls: Vec<f64> = by_length.iter().filter_map(|score| score.recall).collect();
         assert_eq!(
-            row.result.as_ref().unwrap().recall,
+            row.value(&crate::mining::scoring::RECALL),
             Some(recalls.iter().sum::<f64>() / recalls.len() as f64)
         );
     }
@@ -97,7 +96,7 @@ fn a_failing_miner_gives_rows_and_harms_no_other() {
         let mut plan = plan(
             "classes=['A']\nprograms=2\nminers=['ktail','pta']\nlimits={seconds=0.1,megabytes=1}",
         );
-        plan.replace_miner(0, miner);
+        plan.replace_entrant(0, Entrant::Miner(std::sync::Arc::new(miner)));
         let outcomes: Vec<_> = rows(&plan, 1).iter().map(Row::outcome).collect();
         assert_eq!(outcomes, [outcome, Outcome::Scored, outcome, Outcome::Scored]);
     }

@@ -1,217 +1,192 @@
-//! The stages of one trial: generate, draw traces, mine, score.
+//! The steps of one trial: make the instance and its evidence, let the entrant try, and score it.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use super::folds::Split;
-use super::source::Material;
-use super::{Failure, Limits, Outcome, Plan, Row, Source, Supplied, Trial};
-use crate::base::budget::{Budget, Cancellation, Exhausted};
+use super::instance::Instance;
+use super::row::{no_input, unscored};
+use super::{Attempt, Evidence, EvidenceKind, Failure, Limits, Plan, Row, Trial};
+use crate::base::budget::{Budget, Cancellation};
 use crate::base::random::Seed;
-use crate::mining::miners::{MineError, Miner};
-use crate::mining::programs::System;
-use crate::mining::scoring::{Comparison, LabelCounts, Language, Score, UnsharedLabels};
-use crate::models::automata::{Nfa, TraceSet};
+use crate::learning::{Oracle, Reference};
+use crate::mining::programs::Sampling;
+use crate::mining::scoring::{Evaluation, Request, evaluate};
+use crate::models::automata::{Model, TraceSet, as_machine};
 
-/// What a trial's traces come from, and its model is scored against.
-pub(super) enum Subject {
-    Known { system: System, language: Box<Language> },
-    Log(Split),
-}
-
-impl Subject {
-    pub fn system(&self) -> Option<&System> {
-        match self {
-            Self::Known { system, .. } => Some(system),
-            Self::Log(_) => None,
-        }
-    }
-
-    pub fn unshared_labels(&self, model: &Nfa) -> UnsharedLabels {
-        match self {
-            Self::Known { system, .. } => UnsharedLabels::between(&system.reference, model),
-            Self::Log(split) => split.unshared_labels(model),
-        }
-    }
-}
-
-/// How one model did.
-pub(super) struct Scores {
-    pub by_measure: Vec<Result<Score, Failure>>,
-    unshared_labels: LabelCounts,
-}
-
-/// Runs the stages of a plan's trials. After a cancellation their results mean nothing.
+/// Runs the steps of a plan's trials. After a cancellation their results mean nothing.
 #[derive(Clone, Copy)]
-pub(super) struct Stages<'a> {
-    pub plan: &'a Plan,
+pub(super) struct Steps<'a> {
+    plan: &'a Plan,
     cancellation: &'a Cancellation,
-    miner_limits: Limits,
+    entrant_limits: Limits,
     own_limits: Limits,
 }
 
-impl<'a> Stages<'a> {
+impl<'a> Steps<'a> {
     pub fn new(plan: &'a Plan, cancellation: &'a Cancellation) -> Self {
         let limits = plan.spec().limits;
-        Self { plan, cancellation, miner_limits: limits, own_limits: limits.for_own_work() }
+        Self { plan, cancellation, entrant_limits: limits, own_limits: limits.for_own_work() }
     }
 
-    /// Gives no stage more than this much time.
-    pub fn hurried(mut self, seconds: f64) -> Self {
-        self.miner_limits.seconds = self.miner_limits.seconds.min(seconds);
+    /// Gives no step more than this much time.
+    pub fn with_time_limit(mut self, seconds: f64) -> Self {
+        self.entrant_limits.seconds = self.entrant_limits.seconds.min(seconds);
         self.own_limits.seconds = seconds;
         self
     }
 
+    /// What generating or scoring may spend.
     pub fn own_budget(&self) -> Budget {
         self.own_limits.start().cancelled_by(self.cancellation)
     }
 
-    pub fn miner_budget(&self) -> Budget {
-        self.miner_limits.start().cancelled_by(self.cancellation)
+    pub fn entrant_budget(&self) -> Budget {
+        self.entrant_limits.start().cancelled_by(self.cancellation)
     }
 
-    pub fn subject(&self, trial: Trial) -> Result<Subject, Failure> {
-        let (source, seed) = (&self.plan.classes()[trial.setting.class].value, self.plan.seed());
-        if let Source::Supplied(Supplied { material: Some(Material::Log(log)), .. }) = source
-            && let Some(fold) = self.plan.fold(trial)
-        {
-            return Ok(Subject::Log(Split::new(
-                log.clone(),
-                &fold,
-                source.seed(seed, fold.shuffle),
-            )));
+    pub fn instance(&self, trial: Trial) -> Result<Instance, Failure> {
+        Instance::new(self.plan, trial, &self.own_budget())
+    }
+
+    pub fn evidence(&self, instance: &Instance, trial: Trial) -> Result<Evidence, Failure> {
+        match &self.plan.evidence()[trial.setting.evidence].value {
+            EvidenceKind::Traces(sampling) => {
+                self.traces(instance, *sampling, trial).map(Evidence::Traces)
+            }
+            EvidenceKind::Queries(oracle) => self.teacher(instance, oracle.clone()),
         }
-        let budget = self.own_budget();
-        let system = self.plan.system(trial.setting.class, seed, trial.program, &budget)?;
-        let language = Language::new(&system.reference, &budget).map_err(no_input)?;
-        Ok(Subject::Known { system, language: Box::new(language) })
     }
 
-    pub fn traces(&self, subject: &Subject, trial: Trial) -> Result<TraceSet, Failure> {
-        let (strategy, count) =
-            (self.plan.strategies()[trial.setting.strategy].value, self.plan.mined_traces(trial));
-        match subject {
-            Subject::Known { system, .. } => {
-                system.traces(strategy, count, &self.own_budget()).map_err(no_input)
+    fn traces(
+        &self,
+        instance: &Instance,
+        sampling: Sampling,
+        trial: Trial,
+    ) -> Result<TraceSet, Failure> {
+        let count = self.plan.mined_traces(trial);
+        match instance {
+            Instance::Automaton { system, .. } => {
+                system.traces(sampling, count, &self.own_budget()).map_err(no_input)
             }
             // There may be more negative traces than positive ones.
-            Subject::Log(split) if self.plan.mines_whole_log(trial.setting.class) => {
+            Instance::Log(split) if self.plan.mines_whole_log(trial.setting.class) => {
                 Ok(split.training(usize::MAX))
             }
-            Subject::Log(split) => Ok(split.training(count)),
+            Instance::Log(split) => Ok(split.training(count)),
+            Instance::Machine(_) => Err(no_input("a machine with outputs has no traces")),
         }
     }
 
-    pub fn mine(&self, traces: &TraceSet, trial: Trial, budget: &Budget) -> Result<Nfa, Failure> {
-        let miner = &self.plan.miners()[trial.setting.miner].value;
-        run_miner(&**miner, traces, self.seed(trial, "mine"), budget)
+    fn teacher(&self, instance: &Instance, oracle: Oracle) -> Result<Evidence, Failure> {
+        let black_box = match instance {
+            Instance::Automaton { system, .. } => {
+                let dfa = &system.reference;
+                Reference::check_size(dfa.state_count() + 1, dfa.alphabet().len() + 1)
+                    .map_err(no_input)?;
+                Reference::new(&as_machine(dfa)).map_err(no_input)?
+            }
+            Instance::Machine(machine) => machine.clone(),
+            Instance::Log(_) => return Err(no_input("a log cannot be queried")),
+        };
+        let smallest = black_box.machine().minimised(&self.own_budget()).map_err(no_input)?;
+        Ok(Evidence::Teacher { states: smallest.state_count(), black_box, oracle })
     }
 
-    /// Mines and scores, and gives a row for each measure.
-    pub fn rows(&self, number: u64, input: Result<(&Subject, &TraceSet), &Failure>) -> Vec<Row> {
+    pub fn attempt(
+        &self,
+        evidence: &Evidence,
+        trial: Trial,
+        budget: &Budget,
+    ) -> Result<Attempt, Failure> {
+        let entrant = &self.plan.entrants()[trial.setting.entrant].value;
+        entrant.attempt(evidence, self.seeds(trial).entrant, budget)
+    }
+
+    /// With a number of `wrong_traces`, it also explains the scores.
+    pub fn evaluate(
+        &self,
+        instance: &Instance,
+        model: &Model,
+        trial: Trial,
+        wrong_traces: Option<usize>,
+    ) -> Result<Evaluation, Failure> {
+        let measures = Vec::from_iter(self.plan.measures().iter().map(|measure| measure.value));
+        let request =
+            Request { measures: &measures, seed: self.seeds(trial).scoring, wrong_traces };
+        evaluate(instance.truth(), model, request, &self.own_budget()).map_err(unscored)
+    }
+
+    /// Lets the entrant try and scores its model. It gives a row for each measure that applies.
+    pub fn rows(&self, number: u64, input: Result<(&Instance, &Evidence), &Failure>) -> Vec<Row> {
         let trial = self.plan.trial(number);
-        let budget = self.miner_budget();
-        let model = input
-            .map_err(Failure::clone)
-            .and_then(|(subject, traces)| Ok((subject, self.mine(traces, trial, &budget)?)));
-        let cpu_seconds = input.is_ok().then(|| budget.cpu_time().as_secs_f64());
-        let scores = model
-            .as_ref()
-            .map_err(Failure::clone)
-            .and_then(|(subject, model)| self.scores(subject, model, trial));
-        let size =
-            |count: fn(&Nfa) -> usize| model.as_ref().ok().map(|(_, model)| count(model) as u64);
+        let measures = self.plan.measures_of(trial.setting.class);
+        let (instance, evidence) = match input {
+            Ok(input) => input,
+            Err(failure) => {
+                return measures.map(|at| Row::failed(number, at, failure.clone())).collect();
+            }
+        };
+        let budget = self.entrant_budget();
+        let attempt = self.attempt(evidence, trial, &budget);
+        let cpu_seconds = budget.cpu_time().as_secs_f64();
+        let evaluation = match &attempt {
+            Ok(attempt) => self.evaluate(instance, &attempt.model, trial, None),
+            Err(failure) => Err(failure.clone()),
+        };
+        let attempt = attempt.as_ref().ok();
+        let labels = evaluation.as_ref().ok().and_then(|it| it.unshared_labels.as_ref());
+        let run = attempt.and_then(|attempt| attempt.run.as_ref());
         let row = |measure: usize| Row {
             trial: number,
             measure,
-            result: scores
-                .as_ref()
-                .map_err(Failure::clone)
-                .and_then(|scores| scores.by_measure[measure].clone()),
-            states: size(Nfa::state_count),
-            transitions: size(Nfa::transition_count),
-            reference_states: input
-                .ok()
-                .and_then(|(subject, _)| Some(subject.system()?.reference.state_count() as u64)),
-            cpu_seconds,
-            memory_bytes: input.is_ok().then(|| budget.peak_memory() as u64),
-            unshared_labels: scores.as_ref().ok().map(|scores| scores.unshared_labels),
-            learned: None,
+            result: match &evaluation {
+                Ok(evaluation) => evaluation.by_measure[measure].clone().map_err(unscored),
+                Err(failure) => Err(failure.clone()),
+            },
+            states: attempt.map(|attempt| attempt.model.state_count() as u64),
+            transitions: attempt.map(|attempt| attempt.model.transition_count() as u64),
+            reference_states: reference_states(instance, evidence),
+            cpu_seconds: Some(cpu_seconds),
+            memory_bytes: Some(budget.peak_memory() as u64),
+            unshared_labels: labels.map(|labels| labels.counts()),
+            learned: run.map(|run| Box::new(run.learned.clone())),
         };
-        self.plan.measures_of(trial.setting.class).map(row).collect()
+        measures.map(row).collect()
     }
 
-    pub fn scores(&self, subject: &Subject, model: &Nfa, trial: Trial) -> Result<Scores, Failure> {
-        let budget = self.own_budget();
-        let (system, language) = match subject {
-            Subject::Known { system, language } => (system, language),
-            Subject::Log(split) => {
-                return Ok(Scores {
-                    by_measure: vec![split.score(model, &budget).map_err(unscored)],
-                    unshared_labels: split.unshared_labels(model).counts(),
-                });
-            }
-        };
-        let model = Language::new(model, &budget).map_err(unscored)?;
-        let comparison =
-            Comparison::new(language, &model, system.max_length, &budget).map_err(unscored)?;
-        let seed = self.seed(trial, "score");
-        let measures = self.plan.measures().iter();
-        Ok(Scores {
-            by_measure: measures
-                .map(|it| comparison.score(it.value, seed).map_err(unscored))
-                .collect(),
-            unshared_labels: comparison.unshared_labels().counts(),
-        })
-    }
-
-    /// It comes from what the trial is, not from its number, so a trial gives the same result
+    /// They come from what the trial is, not from its number, so a trial gives the same result
     /// in any experiment that has it.
-    pub fn seed(&self, trial: Trial, purpose: &str) -> Seed {
+    fn seeds(&self, trial: Trial) -> Seeds {
         let Trial { program, setting } = trial;
         let root = self.plan.classes()[setting.class].value.seed(self.plan.seed(), program);
-        if self.plan.has_learners() {
-            return root.named(purpose);
+        let evidence = &self.plan.evidence()[setting.evidence];
+        match evidence.value {
+            EvidenceKind::Traces(_) => {
+                let strategy =
+                    if self.plan.is_log(setting.class) { "" } else { &evidence.complete };
+                let traces = self.plan.most_traces(setting);
+                let miner = &self.plan.entrants()[setting.entrant].complete;
+                Seeds {
+                    entrant: root.named(&format!("mine {strategy} {traces} {miner}")),
+                    scoring: root.named(&format!("score {strategy} {traces} ")),
+                }
+            }
+            // Learners with the same hypothesis meet the same tests, so their differences are their own.
+            EvidenceKind::Queries(_) => {
+                Seeds { entrant: root.named("learn"), scoring: root.named("score") }
+            }
         }
-        let strategy = if self.plan.is_log(setting.class) {
-            ""
-        } else {
-            &self.plan.strategies()[setting.strategy].complete
-        };
-        let traces = self.plan.most_traces(setting);
-        // All miners are scored on the same random traces, so that their differences are their own.
-        let miner =
-            if purpose == "score" { "" } else { &self.plan.miners()[setting.miner].complete };
-        root.named(&format!("{purpose} {strategy} {traces} {miner}"))
     }
 }
 
-/// Whatever the miner does, this gives a model or a failure.
-pub fn run_miner(
-    miner: &dyn Miner,
-    traces: &TraceSet,
-    seed: Seed,
-    budget: &Budget,
-) -> Result<Nfa, Failure> {
-    catch_unwind(AssertUnwindSafe(|| miner.mine(traces, seed, budget)))
-        .unwrap_or_else(|panic| Err(MineError::Crashed(panic_message(&*panic))))
-        .and_then(|model| Ok(budget.check().map(|()| model)?))
-        .map_err(Failure::from)
+struct Seeds {
+    entrant: Seed,
+    /// All entrants are scored on the same random traces, so that their differences are their own.
+    scoring: Seed,
 }
 
-pub(super) fn no_input(error: impl std::fmt::Display) -> Failure {
-    Failure { outcome: Outcome::NoInput, detail: format!("while generating: {error}") }
-}
-
-pub(super) fn unscored(reason: Exhausted) -> Failure {
-    Failure { outcome: Outcome::Unscored, detail: format!("while scoring: {reason}") }
-}
-
-pub(super) fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let text = panic
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(panic.downcast_ref::<&str>().copied());
-    text.unwrap_or("no message").to_owned()
+/// The size that a right model has at the least. A log has none.
+fn reference_states(instance: &Instance, evidence: &Evidence) -> Option<u64> {
+    let states = match evidence {
+        Evidence::Traces(_) => instance.system()?.reference.state_count(),
+        Evidence::Teacher { states, .. } => *states,
+    };
+    Some(states as u64)
 }

@@ -1,6 +1,6 @@
 //! Running a user's miner or learner once, on a small instance, to see whether it works.
 
-use super::trial::{no_input, unscored};
+use super::row::{no_input, unscored};
 use super::{ExampleMachine, Failure, Limits};
 use crate::base::random::Seed;
 use crate::learning::{Reference, Report, Session, choose_oracle};

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Plan, Source};
+use super::{Plan, Subject};
 use crate::base::diagnostic::quoted;
 use crate::mining::programs::{FIRST_GENERATOR_VERSION, GENERATOR_VERSION};
 use crate::mining::scoring::SCORER_VERSION;
@@ -28,11 +28,11 @@ impl fmt::Display for Versions {
     }
 }
 
-/// The version in which the trials of a source last changed.
-fn generator_version(source: &Source) -> u32 {
-    match source {
-        Source::Class(class) => class.generator_version(),
-        Source::Machines(_) | Source::Supplied(_) => FIRST_GENERATOR_VERSION,
+/// The version in which the trials of a subject last changed.
+fn generator_version(subject: &Subject) -> u32 {
+    match subject {
+        Subject::Class(class) => class.generator_version(),
+        Subject::Machines(_) | Subject::Supplied(_) => FIRST_GENERATOR_VERSION,
     }
 }
 

@@ -61,14 +61,15 @@ impl Gallery {
         })?;
         let exhibit = |(class, (preset, description)): (usize, (&'static Preset, _))| {
             let (example, query) = example_of(preset)?;
-            let cell =
-                |miner| summary.cell(Setting { class, miner, ..Setting::default() }, 0).clone();
+            let cell = |miner| {
+                summary.cell(Setting { class, entrant: miner, ..Setting::default() }, 0).clone()
+            };
             Ok(Exhibit {
                 preset,
                 description,
                 example,
                 query,
-                cells: (0..plan.miner_count()).map(cell).collect(),
+                cells: (0..plan.entrants().len()).map(cell).collect(),
             })
         };
         let exhibits =

@@ -1,27 +1,13 @@
 //! What a table's scores rest on besides the miners: the length bounds, and labels that cannot match.
 
+use super::cell::LabelGaps;
 use super::{Summary, View};
 use crate::base::diagnostic::{counted, grouped};
-use crate::benchmark::experiment::{Plan, Row, Source};
+use crate::benchmark::experiment::{Plan, Subject};
 use crate::mining::scoring::USUAL_MAX_LENGTH;
 
 /// One sentence names at most this many systems or miners.
 const MOST_NAMED: usize = 10;
-
-/// The trials of a cell in which one side has labels that the other lacks.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LabelGaps {
-    pub only_in_reference: u64,
-    pub only_in_model: u64,
-}
-
-impl LabelGaps {
-    pub(super) fn add(&mut self, row: &Row) {
-        let Some(counts) = row.unshared_labels else { return };
-        self.only_in_reference += u64::from(counts.only_in_reference > 0);
-        self.only_in_model += u64::from(counts.only_in_model > 0);
-    }
-}
 
 /// Whole sentences for the caption of a view's scores. Often there are none.
 pub fn basis_notes(summary: &Summary, view: View) -> Vec<String> {
@@ -46,7 +32,7 @@ pub fn basis_notes(summary: &Summary, view: View) -> Vec<String> {
 /// Names the automata whose bound is not the usual one.
 fn bounds_note(plan: &Plan) -> Option<String> {
     let own = plan.classes().iter().enumerate();
-    let own = own.filter(|(_, class)| matches!(class.value, Source::Supplied(_)));
+    let own = own.filter(|(_, class)| matches!(class.value, Subject::Supplied(_)));
     let unusual = Vec::from_iter(own.filter_map(|(index, class)| {
         let bound = plan.max_length(index).filter(|&bound| bound != USUAL_MAX_LENGTH)?;
         Some(format!("{} for {}", grouped(bound), class.label))
@@ -68,7 +54,7 @@ fn gap_note(summary: &Summary, view: View, count: fn(LabelGaps) -> u64) -> Optio
     let plan = summary.plan();
     let mut total = 0;
     let mut miners = Vec::new();
-    for (miner, choice) in plan.miners().iter().enumerate() {
+    for (miner, choice) in plan.entrants().iter().enumerate() {
         let cells = (0..plan.classes().len())
             .map(|class| summary.cell(view.setting(class, miner), view.measure));
         let trials: u64 = cells.map(|cell| count(cell.label_gaps)).sum();
@@ -78,7 +64,7 @@ fn gap_note(summary: &Summary, view: View, count: fn(LabelGaps) -> u64) -> Optio
     let trials = counted(total, "trial");
     match miners.len() {
         0 => None,
-        all if all == plan.miners().len() => Some(trials),
+        all if all == plan.entrants().len() => Some(trials),
         _ => Some(format!("{trials} of {}", first(&miners))),
     }
 }

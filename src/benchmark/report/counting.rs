@@ -1,62 +1,13 @@
-//! How trials count in a mean, and what the things that are counted are called.
+//! What the things that are counted are called.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::base::diagnostic::{counted, grouped};
-use crate::benchmark::experiment::{Plan, Source};
-use crate::mining::scoring::{Measure, Score};
-
-/// How a failed trial counts.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Failures {
-    /// It scores 0, and a learner's wrong or failed run has an infinite cost
-    #[default]
-    Zero,
-    /// Its program is left out for every miner, and a learner's costs are those of its models
-    Omit,
-}
-
-impl fmt::Display for Failures {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// What a failed trial counts as: 0 in each score that the class and measure give.
-pub(super) fn worst_score(plan: &Plan, class: usize, measure: usize) -> Score {
-    let zero = Some(0.0);
-    if plan.is_log(class) {
-        Score { recall: zero, ..Score::UNDEFINED }
-    } else if !plan.has_language(class) {
-        Score::UNDEFINED
-    } else if plan.measures()[measure].value == Measure::Nesting {
-        Score { precision: zero, ..Score::UNDEFINED }
-    } else {
-        Score { precision: zero, recall: zero, f1: zero, ..Score::UNDEFINED }
-    }
-}
-
-/// Whether a score lacks its precision because the model has no trace. That counts as 0, or a
-/// miner could raise its mean by giving up.
-pub(super) fn is_of_empty_model(plan: &Plan, class: usize, measure: usize, score: &Score) -> bool {
-    if score.precision.is_some() || !plan.has_language(class) {
-        return false;
-    }
-    match plan.measures()[measure].value {
-        // Only a generated program is sure to have calls that can nest.
-        Measure::Nesting => Unit::of(plan, class) == Unit::Program,
-        // Specificity is undefined only where the reference has no near miss.
-        Measure::Bcr { .. } => false,
-        _ => score.recall == Some(0.0),
-    }
-}
+use crate::benchmark::experiment::{EvidenceKind, Plan};
 
 /// What one value in a mean or a test stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -79,11 +30,11 @@ pub enum Unit {
 impl Unit {
     /// What the repetitions of a class are.
     pub(crate) fn of(plan: &Plan, class: usize) -> Self {
-        match plan.classes()[class].value {
-            _ if plan.has_learners() => Self::Run,
-            _ if plan.is_log(class) => Self::Fold,
-            Source::Supplied(_) => Self::Round,
-            _ => Self::Program,
+        match plan.evidence()[0].value {
+            EvidenceKind::Queries(_) => Self::Run,
+            EvidenceKind::Traces(_) if plan.is_log(class) => Self::Fold,
+            EvidenceKind::Traces(_) if plan.classes()[class].value.is_generated() => Self::Program,
+            EvidenceKind::Traces(_) => Self::Round,
         }
     }
 

@@ -1,14 +1,18 @@
 //! What a table or chart of a summary rests on.
 
 use super::counting::{caveat, sample_size};
+use super::figures::worst;
 use super::{Cell, Summary, View};
 use crate::base::diagnostic::grouped;
+use crate::benchmark::experiment::STATES;
+use crate::mining::scoring::{Metric, PRECISION};
 
 /// The cells that one table or chart shows.
 pub(super) struct Extent<'a> {
     summary: &'a Summary,
     /// Each with its class.
     cells: Vec<(usize, &'a Cell)>,
+    scores: Vec<&'static Metric>,
 }
 
 impl<'a> Extent<'a> {
@@ -24,13 +28,14 @@ impl<'a> Extent<'a> {
         let plan = summary.plan();
         let shown = summary.cells().filter(|&(setting, measure, _)| {
             let has_strategy = has_all_strategies
-                || setting.strategy == view.strategy
+                || setting.evidence == view.strategy
                 || plan.is_log(setting.class);
             has_strategy
                 && setting.traces == view.traces
                 && measure == plan.measure_in(setting.class, view.measure)
         });
-        Self { summary, cells: shown.map(|(setting, _, cell)| (setting.class, cell)).collect() }
+        let cells = shown.map(|(setting, _, cell)| (setting.class, cell)).collect();
+        Self { summary, cells, scores: plan.scores_of(view.measure) }
     }
 
     /// Such as `29 programs a class`.
@@ -50,7 +55,7 @@ impl<'a> Extent<'a> {
         let partners = self.total(|cell| cell.scored + cell.zeroed - cell.counted);
         let sentences = [
             self.incompleteness(),
-            caveat("Counted as 0", zeroed, "failed trial", ""),
+            caveat(&counted_as(&self.scores), zeroed, "failed trial", ""),
             caveat("Left out", failed - zeroed, "failed trial", ""),
             caveat("Left out", partners, "trial", " beside one that failed or has not run"),
             caveat("Estimated", self.total(|cell| cell.estimated), "score", ""),
@@ -58,20 +63,35 @@ impl<'a> Extent<'a> {
         sentences.into_iter().flatten().collect()
     }
 
-    pub fn precision_caveat(&self) -> Option<String> {
-        let empty = self.total(|cell| cell.empty_models);
-        caveat("Precision counted as 0", empty, "model", " without a trace")
+    /// A sentence on each score that some models lack through a fault of their own.
+    pub fn forfeit_caveats(&self) -> Vec<String> {
+        let describe = |&metric: &&'static Metric| {
+            let how = format!("{} counted as {}", metric.heading(), worst(metric));
+            let why = if *metric == PRECISION { " without a trace" } else { " without a value" };
+            caveat(&how, self.total(|cell| cell.forfeited(metric)), "model", why)
+        };
+        self.scores.iter().filter_map(describe).collect()
     }
 
     /// As [`Extent::score_caveats`], for mean sizes.
     pub fn size_caveats(&self) -> Vec<String> {
-        let missing = self.total(|cell| cell.scored + cell.failed() - cell.states.count());
+        let missing = self.total(|cell| cell.scored + cell.failed() - cell.mean(&STATES).count());
         let sentences = [self.incompleteness(), caveat("Left out", missing, "failed trial", "")];
         sentences.into_iter().flatten().collect()
     }
 
     fn incompleteness(&self) -> Option<String> {
         incompleteness(self.summary).map(|it| format!("{it} Over {}.", self.sample_size()))
+    }
+}
+
+/// Such as `Counted as 0`, if a failure counts alike in all these metrics.
+pub(super) fn counted_as(metrics: &[&Metric]) -> String {
+    match metrics {
+        [first, others @ ..] if others.iter().all(|other| other.failure == first.failure) => {
+            format!("Counted as {}", worst(first))
+        }
+        _ => "Counted as the worst value".to_owned(),
     }
 }
 

@@ -1,8 +1,54 @@
 //! Single scores as people read them.
 
+use crate::base::diagnostic::grouped;
 use crate::base::stats::Interval;
+use crate::mining::scoring::{Metric, MetricUnit};
 
 pub const UNDEFINED: &str = "–";
+
+/// A value of any metric, or a mean of them. It may be infinite.
+pub fn of_metric(metric: &Metric, value: Option<f64>) -> String {
+    let Some(number) = value else { return UNDEFINED.to_owned() };
+    match metric.unit {
+        _ if number.is_infinite() => "∞".to_owned(),
+        MetricUnit::Score => score(&value),
+        MetricUnit::Share => percentage(&value),
+        MetricUnit::Cost => whole(number),
+        unit => format!("{number:.0$}", decimals(unit)),
+    }
+}
+
+/// As [`of_metric`], for a narrow column.
+pub fn short(metric: &Metric, value: f64) -> String {
+    match metric.unit {
+        MetricUnit::Score => short_score(value),
+        _ if value.is_infinite() => "∞".to_owned(),
+        unit => format!("{value:.0$}", decimals(unit).saturating_sub(1)),
+    }
+}
+
+/// How many decimals a mean in this unit is shown with.
+pub fn decimals(unit: MetricUnit) -> usize {
+    match unit {
+        MetricUnit::Cost => 0,
+        MetricUnit::Count => 1,
+        MetricUnit::Score | MetricUnit::Share | MetricUnit::Seconds | MetricUnit::Number => 3,
+    }
+}
+
+/// Rounded, with its thousands set apart. The end of an interval may be below 0.
+pub fn whole(value: f64) -> String {
+    let sign = if value.round() < 0.0 { "-" } else { "" };
+    format!("{sign}{}", grouped(value.abs().round() as u64))
+}
+
+/// What a failed trial counts as, such as `0` or `∞`.
+pub fn worst(metric: &Metric) -> String {
+    match metric.failure {
+        Some(value) if value.is_finite() => value.to_string(),
+        _ => "∞".to_owned(),
+    }
+}
 
 /// Three decimals. Only a true 0 or 1 shows as one, since a single wrong trace matters.
 pub fn score(value: &Option<f64>) -> String {

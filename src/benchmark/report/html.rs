@@ -3,9 +3,10 @@
 use askama::Template;
 
 use super::charts::Chart;
-use super::{Summary, Table, View, costs_table};
+use super::layout::heading;
+use super::{Summary, View, html_table};
 use crate::base::diagnostic::{counted, grouped};
-use crate::benchmark::experiment::{Plan, Setting, Versions};
+use crate::benchmark::experiment::{Plan, Versions};
 use crate::benchmark::report::charts::Size;
 
 #[derive(Template)]
@@ -24,27 +25,11 @@ struct Section {
     charts: Vec<String>,
 }
 
-/// The table of a view. `link` gives the address, if any, at which a setting's trials are listed.
-pub fn html_table(
-    summary: &Summary,
-    view: View,
-    link: impl Fn(Setting) -> Option<String>,
-) -> String {
-    match summary.plan().has_learners() {
-        true => costs_table(summary, view, link).to_string(),
-        false => Table::new(summary, view, link).to_string(),
-    }
-}
-
 /// Every table and chart of an experiment, with its spec.
 pub fn html_report(summary: &Summary, versions: Versions) -> String {
     let plan = summary.plan();
     let section = |view: View| Section {
-        heading: match plan.has_learners() {
-            true if plan.measures().len() == 1 => "Costs".to_owned(),
-            true => format!("Costs, with the {}", view.describe(plan)),
-            false => view.describe(plan),
-        },
+        heading: heading(plan, view),
         table: html_table(summary, view, |_| None),
         charts: (Chart::reported_with(plan, view).into_iter())
             .map(|(chart, view)| chart.svg(summary, view, Size::Screen))

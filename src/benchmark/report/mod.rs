@@ -1,6 +1,8 @@
 //! Results for people and for spreadsheets: summaries, comparisons, tables, charts and diagrams.
 
+pub mod aggregator;
 mod basis;
+mod cell;
 pub mod charts;
 pub mod comparison;
 mod counting;
@@ -11,9 +13,11 @@ mod extent;
 pub(crate) mod figures;
 mod grid;
 mod html;
+mod layout;
 mod learners;
 mod published;
 mod records;
+mod runs;
 mod scores;
 mod sequence;
 mod summary;
@@ -22,15 +26,18 @@ mod table;
 mod tests;
 mod view;
 
-pub use counting::{Failures, Unit};
+pub use aggregator::Failures;
+pub use cell::Cell;
+pub use counting::Unit;
 pub use diagram::{Diagram, Marks};
 pub use grid::{Grid, TableFormat};
-pub use html::{html_report, html_table};
-pub use learners::{RunRecord, Runs, RunsRecord, costs_table};
+pub use html::html_report;
+pub use layout::{Layout, html_table, scores_table};
+pub use learners::{RunRecord, RunsRecord};
 pub use published::Agreement;
 pub use records::{ResultRecord, SummaryRecord, results_csv, summary_csv};
-pub use scores::scores_table;
+pub use runs::Runs;
 pub use sequence::sequence_diagram;
-pub use summary::{Cell, Summary};
+pub use summary::Summary;
 pub use table::Table;
 pub use view::View;

@@ -2,9 +2,9 @@
 //! and Analysis of Reverse-Engineering techniques" (2013), to show beside our own results.
 
 use super::{Summary, View};
-use crate::benchmark::experiment::{Plan, Setting};
+use crate::benchmark::experiment::{EvidenceKind, Plan, STATES as MODEL_STATES, Setting};
 use crate::mining::programs::{PRESETS, Strategy};
-use crate::mining::scoring::Measure;
+use crate::mining::scoring::{Measure, Metric, PRECISION, RECALL};
 
 /// The columns below. Their rows are classes A to G.
 const K: [u32; 8] = [0, 1, 2, 3, 4, 5, 10, 1000];
@@ -46,17 +46,32 @@ pub(super) struct Published {
     pub states: f64,
 }
 
+impl Published {
+    /// As the paper prints it, if it has the metric.
+    pub fn text(&self, metric: &Metric) -> Option<String> {
+        let figures = [
+            (&RECALL, self.recall, 2),
+            (&PRECISION, self.precision, 2),
+            (&MODEL_STATES, self.states, 0),
+        ];
+        let (_, value, decimals) = figures.into_iter().find(|(known, ..)| *known == metric)?;
+        Some(format!("{value:.decimals$}"))
+    }
+}
+
 /// The paper's figures, if it ran this very setting.
 pub(super) fn published(plan: &Plan, setting: Setting, measure: usize) -> Option<Published> {
-    let is_like_the_paper = plan.strategies()[setting.strategy].value == Strategy::Uniform.into()
+    let evidence = &plan.evidence()[setting.evidence].value;
+    let is_like_the_paper = matches!(evidence, EvidenceKind::Traces(drawn) if *drawn == Strategy::Uniform.into())
         && plan.trace_counts()[setting.traces] == 100
         && matches!(plan.measures()[measure].value, Measure::Length | Measure::Sampled { .. });
     let class = PRESETS
         .iter()
         .position(|preset| preset.name == plan.classes()[setting.class].complete)
         .filter(|_| setting.class < plan.spec().classes.len())?;
-    let k =
-        K.iter().position(|k| plan.miners()[setting.miner].complete == format!("ktail:k={k}"))?;
+    let k = K
+        .iter()
+        .position(|k| plan.entrants()[setting.entrant].complete == format!("ktail:k={k}"))?;
     is_like_the_paper.then(|| Published {
         recall: f64::from(RECALL_PERCENT[class][k]) / 100.0,
         precision: f64::from(PRECISION_PERCENT[class][k]) / 100.0,
@@ -75,14 +90,14 @@ impl Agreement {
     pub fn of(summary: &Summary, view: View) -> Option<Self> {
         let differences: Vec<f64> = (summary.cells())
             .filter(|&(setting, measure, _)| {
-                measure == view.measure && setting == view.setting(setting.class, setting.miner)
+                measure == view.measure && setting == view.setting(setting.class, setting.entrant)
             })
             .filter_map(|(setting, measure, cell)| {
                 let paper = published(summary.plan(), setting, measure)?;
                 Some(
                     [
-                        cell.recall.value()? - paper.recall,
-                        cell.precision.value()? - paper.precision,
+                        cell.value(&RECALL)? - paper.recall,
+                        cell.value(&PRECISION)? - paper.precision,
                     ]
                     .map(f64::abs),
                 )

@@ -1,16 +1,21 @@
 //! Results and summaries as flat records, for CSV and JSON alike.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::learners::RUN_COLUMNS;
+use super::learners::{RUN_COLUMNS, RUNS_COLUMNS};
 use super::{Cell, RunRecord, RunsRecord, Summary};
 use crate::base::spreadsheet::as_text;
-use crate::base::stats::{Interval, Mean};
-use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, Versions};
+use crate::base::stats::Interval;
+use crate::benchmark::experiment::{
+    CPU_SECONDS, Outcome, Plan, REFERENCE_STATES, Row, STATES, SYMBOLS, Setting, Versions,
+};
+use crate::mining::scoring::{F1, Metric, PRECISION, RECALL, USUAL_METRICS};
 use crate::processes::sandbox::Confinement;
 
-/// Of `results.csv` and `summary.csv`.
+/// The version of `results.csv` and `summary.csv`.
 const FORMAT_VERSION: u32 = 1;
 
 /// One trial under one measure. An undefined value is null, or empty in CSV.
@@ -20,23 +25,23 @@ pub struct ResultRecord {
     pub class: String,
     /// The program's index in its class, from 0.
     pub program: u32,
-    /// Or the oracle.
+    /// The strategy that drew the traces, or the oracle that tested the learner.
     pub strategy: String,
     /// For a log that is mined whole, the most that any round has. Null for a learner.
     pub traces: Option<u32>,
-    /// Or the learner.
+    /// The miner, or the learner.
     pub miner: String,
     pub measure: String,
     pub outcome: Outcome,
     pub precision: Option<f64>,
     pub recall: Option<f64>,
     pub f1: Option<f64>,
-    /// Of the model as the miner returned it.
+    /// The size of the model as its entrant gave it.
     pub states: Option<u64>,
     pub transitions: Option<u64>,
-    /// Of the reference's minimal DFA.
+    /// The size of the reference's minimal DFA.
     pub reference_states: Option<u64>,
-    /// Of the miner alone.
+    /// The entrant's own time, without generating or scoring.
     pub cpu_seconds: Option<f64>,
     /// The largest that a built-in miner's tables grew, or a program's resident memory.
     pub memory_bytes: Option<u64>,
@@ -70,15 +75,45 @@ pub struct ResultRecord {
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<RunRecord>,
+    /// The further metrics that the measures give. In CSV they are the last columns.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub metrics: BTreeMap<String, MetricRecord>,
+}
+
+/// A value or a mean, with its 95% interval if it has one. An infinite mean is null.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct MetricRecord {
+    pub value: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+/// A record for each metric that has no columns of its own in every experiment.
+fn further_metrics(
+    plan: &Plan,
+    record: impl Fn(&Metric) -> (Option<f64>, [Option<f64>; 2]),
+) -> BTreeMap<String, MetricRecord> {
+    let given = plan.measures().iter().flat_map(|measure| measure.value.metrics());
+    let named = |metric: &&Metric| {
+        let (value, [low, high]) = record(metric);
+        (metric.name.to_owned(), MetricRecord { value, low, high })
+    };
+    given.filter(|metric| !USUAL_METRICS.contains(metric)).map(named).collect()
+}
+
+/// Whether its records have the columns of a learner's costs.
+fn has_costs(plan: &Plan) -> bool {
+    plan.cost_metrics().contains(&&SYMBOLS)
 }
 
 impl ResultRecord {
     pub fn new(plan: &Plan, versions: Versions, row: &Row) -> Self {
         let trial = plan.trial(row.trial);
-        let (score, own) = (row.result.as_ref().ok(), plan.miner_info(trial.setting.miner));
-        let [precision_low, precision_high] =
-            ends(score.and_then(|score| score.precision_interval));
-        let [recall_low, recall_high] = ends(score.and_then(|score| score.recall_interval));
+        let scores = row.result.as_ref().ok();
+        let own = plan.miner_info(trial.setting.entrant);
+        let ends = |metric: &Metric| Interval::ends(scores.and_then(|it| it.interval(metric)));
+        let [precision_low, precision_high] = ends(&PRECISION);
+        let [recall_low, recall_high] = ends(&RECALL);
         let (class, strategy, traces, miner, measure) = labels(plan, trial.setting, row.measure);
         Self {
             class,
@@ -88,15 +123,15 @@ impl ResultRecord {
             miner,
             measure,
             outcome: row.outcome(),
-            precision: score.and_then(|score| score.precision),
-            recall: score.and_then(|score| score.recall),
-            f1: score.and_then(|score| score.f1),
+            precision: row.value(&PRECISION),
+            recall: row.value(&RECALL),
+            f1: row.value(&F1),
             states: row.states,
             transitions: row.transitions,
             reference_states: row.reference_states,
             cpu_seconds: row.cpu_seconds,
             memory_bytes: row.memory_bytes,
-            exact: score.map(|score| score.exact),
+            exact: scores.map(|scores| scores.exact),
             precision_low,
             precision_high,
             recall_low,
@@ -114,7 +149,8 @@ impl ResultRecord {
             max_length: plan.max_length(trial.setting.class),
             labels_only_in_reference: row.unshared_labels.map(|counts| counts.only_in_reference),
             labels_only_in_model: row.unshared_labels.map(|counts| counts.only_in_model),
-            run: plan.has_learners().then(|| RunRecord::new(plan, row)),
+            run: has_costs(plan).then(|| RunRecord::new(plan, row)),
+            metrics: further_metrics(plan, |metric| (row.value(metric), ends(metric))),
         }
     }
 }
@@ -161,6 +197,9 @@ pub struct SummaryRecord {
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub runs: Option<RunsRecord>,
+    /// The further metrics that the measures give. In CSV they are the last columns.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub metrics: BTreeMap<String, MetricRecord>,
 }
 
 impl SummaryRecord {
@@ -171,16 +210,14 @@ impl SummaryRecord {
     }
 
     fn new(plan: &Plan, setting: Setting, measure: usize, cell: &Cell) -> Self {
-        let bounds = |mean: Mean, most: f64| {
-            ends(mean.interval().map(|interval| interval.within(0.0, most)))
-        };
-        let [precision_low, precision_high] = bounds(cell.precision, 1.0);
-        let [recall_low, recall_high] = bounds(cell.recall, 1.0);
-        let [f1_low, f1_high] = bounds(cell.f1, 1.0);
-        let [states_low, states_high] = bounds(cell.states, f64::MAX);
+        let [precision_low, precision_high] = cell.ends(&PRECISION);
+        let [recall_low, recall_high] = cell.ends(&RECALL);
+        let [f1_low, f1_high] = cell.ends(&F1);
+        let [states_low, states_high] = cell.ends(&STATES);
         let (class, strategy, traces, miner, measure) = labels(plan, setting, measure);
         Self {
-            runs: plan.has_learners().then(|| RunsRecord::new(&miner, &strategy, &cell.runs)),
+            runs: has_costs(plan).then(|| RunsRecord::new(&miner, &strategy, cell)),
+            metrics: further_metrics(plan, |metric| (cell.mean(metric).value(), cell.ends(metric))),
             class,
             strategy,
             traces,
@@ -190,20 +227,20 @@ impl SummaryRecord {
             failed: cell.failed(),
             undefined_precision: cell.undefined_precision,
             estimated: cell.estimated,
-            precision: cell.precision.value(),
+            precision: cell.value(&PRECISION),
             precision_low,
             precision_high,
-            recall: cell.recall.value(),
+            recall: cell.value(&RECALL),
             recall_low,
             recall_high,
-            f1: cell.f1.value(),
+            f1: cell.value(&F1),
             f1_low,
             f1_high,
-            states: cell.states.value(),
+            states: cell.value(&STATES),
             states_low,
             states_high,
-            reference_states: cell.reference_states.value(),
-            cpu_seconds: cell.cpu_seconds.value(),
+            reference_states: cell.value(&REFERENCE_STATES),
+            cpu_seconds: cell.value(&CPU_SECONDS),
             counted: cell.counted,
             with_labels_only_in_reference: cell.label_gaps.only_in_reference,
             with_labels_only_in_model: cell.label_gaps.only_in_model,
@@ -218,12 +255,7 @@ fn labels(
     measure: usize,
 ) -> (String, String, Option<u32>, String, String) {
     let [class, strategy, miner, measure] = plan.labels(setting, measure).map(String::from);
-    let traces = (!plan.has_learners()).then(|| plan.most_traces(setting));
-    (class, strategy, traces, miner, measure)
-}
-
-pub(super) fn ends(interval: Option<Interval>) -> [Option<f64>; 2] {
-    [interval.map(|interval| interval.low), interval.map(|interval| interval.high)]
+    (class, strategy, plan.traces_in(setting), miner, measure)
 }
 
 const RESULT_COLUMNS: &str = "class,program,strategy,traces,miner,measure,outcome,precision,recall,f1,\
@@ -232,38 +264,53 @@ const RESULT_COLUMNS: &str = "class,program,strategy,traces,miner,measure,outcom
     miner_version,confinement,limit_seconds,limit_megabytes,format_version,\
     max_length,labels_only_in_reference,labels_only_in_model";
 
+const SUMMARY_COLUMNS: &str = "class,strategy,traces,miner,measure,scored,failed,undefined_precision,\
+    estimated,precision,precision_low,precision_high,recall,recall_low,recall_high,f1,f1_low,f1_high,\
+    states,states_low,states_high,reference_states,cpu_seconds,counted,format_version,\
+    with_labels_only_in_reference,with_labels_only_in_model";
+
 /// A piece of `results.csv`. The first piece has the header, even if it has no rows.
 pub fn results_csv(plan: &Plan, versions: Versions, rows: &[Row], is_first: bool) -> Vec<u8> {
-    let more = if plan.has_learners() { RUN_COLUMNS } else { "" };
-    let header = if is_first { format!("{RESULT_COLUMNS}{more}\n") } else { String::new() };
-    let writer = csv::WriterBuilder::new().has_headers(false).from_writer(header.into());
+    let header = if is_first { header(plan, RESULT_COLUMNS, RUN_COLUMNS) } else { String::new() };
     let flat = |row| {
-        let record = ResultRecord::new(plan, versions, row);
-        (ResultRecord { class: as_text(&record.class), run: None, ..record }, record.run)
+        let mut record = ResultRecord::new(plan, versions, row);
+        record.class = as_text(&record.class);
+        let run = record.run.take();
+        let metrics = std::mem::take(&mut record.metrics);
+        (record, run, metrics)
     };
-    write_all(writer, rows.iter().map(flat))
+    write_all(header, rows.iter().map(flat))
 }
 
 /// The whole of `summary.csv`.
 pub fn summary_csv(summary: &Summary) -> Vec<u8> {
-    let records = SummaryRecord::all(summary).map(|record| {
-        (SummaryRecord { class: as_text(&record.class), runs: None, ..record }, record.runs)
-    });
-    write_all(csv::Writer::from_writer(Vec::new()), records)
+    let flat = |mut record: SummaryRecord| {
+        record.class = as_text(&record.class);
+        let runs = record.runs.take();
+        let metrics = std::mem::take(&mut record.metrics);
+        (record, runs, metrics)
+    };
+    let header = header(summary.plan(), SUMMARY_COLUMNS, RUNS_COLUMNS);
+    write_all(header, SummaryRecord::all(summary).map(flat))
+}
+
+fn header(plan: &Plan, always: &str, of_costs: &str) -> String {
+    let of_costs = if has_costs(plan) { of_costs } else { "" };
+    let further = further_metrics(plan, |_| (None, [None; 2])).into_keys();
+    let further = String::from_iter(further.map(|name| format!(",{name},{name}_low,{name}_high")));
+    format!("{always}{of_costs}{further}\n")
 }
 
 /// Only `class` is free text. The others start with a checked name or with words of ours.
-fn write_all(
-    mut writer: csv::Writer<Vec<u8>>,
-    records: impl Iterator<Item = (impl Serialize, Option<impl Serialize>)>,
+fn write_all<Always: Serialize, Costs: Serialize>(
+    header: String,
+    records: impl Iterator<Item = (Always, Option<Costs>, BTreeMap<String, MetricRecord>)>,
 ) -> Vec<u8> {
     const INFALLIBLE: &str = "flat records can be written to memory";
-    for (record, more) in records {
-        match more {
-            Some(more) => writer.serialize((record, more)),
-            None => writer.serialize(record),
-        }
-        .expect(INFALLIBLE);
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(header.into_bytes());
+    for (always, costs, metrics) in records {
+        let metrics = Vec::from_iter(metrics.into_values());
+        writer.serialize((always, costs.as_slice(), metrics)).expect(INFALLIBLE);
     }
     writer.into_inner().expect(INFALLIBLE)
 }

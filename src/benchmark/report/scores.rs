@@ -3,24 +3,32 @@
 use super::basis::basis_notes;
 use super::extent::Extent;
 use super::grid::Value;
-use super::{Grid, Summary, View, costs_table};
-use crate::base::stats::Mean;
+use super::{Grid, Summary, View};
+use crate::benchmark::experiment::STATES;
+use crate::mining::scoring::PRECISION;
 
-/// For learners, this is their table of costs.
-pub fn scores_table(summary: &Summary, view: View) -> Grid {
+pub(super) fn scores_by_class(summary: &Summary, view: View) -> Grid {
     let plan = summary.plan();
-    if plan.has_learners() {
-        return costs_table(summary, view, |_| None);
+    let metrics = plan.scores_of(view.measure);
+    let has_precision = metrics.contains(&&PRECISION);
+    let mut columns = vec!["Class".to_owned(), "Miner".to_owned()];
+    for metric in &metrics {
+        columns.extend([metric.heading(), format!("{} margin", metric.abbreviation)]);
     }
-    let figures = |mean: Mean| [Value::Score(mean.value()), Value::Number(mean.margin(), 3)];
+    columns.extend([STATES.heading(), "Scored".to_owned(), "Failed".to_owned()]);
+    columns.extend(has_precision.then(|| "No precision".to_owned()));
     let mut rows = Vec::new();
     for (class, source) in plan.classes().iter().enumerate() {
-        for (miner, choice) in plan.miners().iter().enumerate() {
+        for (miner, choice) in plan.entrants().iter().enumerate() {
             let cell = summary.cell(view.setting(class, miner), view.measure);
             let mut row = vec![Value::text(&source.label), Value::text(&choice.label)];
-            row.extend([cell.recall, cell.precision, cell.f1].into_iter().flat_map(figures));
-            row.push(Value::Number(cell.states.value(), 1));
-            row.extend([cell.scored, cell.failed(), cell.undefined_precision].map(Value::Count));
+            for metric in &metrics {
+                row.push(Value::of(metric, cell.value(metric)));
+                row.push(Value::of_difference(metric, cell.mean(metric).margin()));
+            }
+            row.push(Value::of(&STATES, cell.value(&STATES)));
+            row.extend([cell.scored, cell.failed()].map(Value::Count));
+            row.extend(has_precision.then_some(Value::Count(cell.undefined_precision)));
             rows.push(row);
         }
     }
@@ -30,7 +38,7 @@ pub fn scores_table(summary: &Summary, view: View) -> Grid {
         extent.sample_size(),
         view.describe(plan)
     );
-    let caveats = extent.score_caveats().into_iter().chain(extent.precision_caveat());
+    let caveats = extent.score_caveats().into_iter().chain(extent.forfeit_caveats());
     for caveat in caveats.chain(basis_notes(summary, view)) {
         notes += &format!(" {caveat}");
     }
@@ -38,8 +46,5 @@ pub fn scores_table(summary: &Summary, view: View) -> Grid {
         notes +=
             " A log is cross-validated, whatever the strategy and measure, and gives only recall.";
     }
-    let columns = "Class,Miner,Recall,R margin,Precision,P margin,F1,F1 margin,States,Scored,Failed,No precision";
-    Grid::new("Scores", notes, &columns.split(',').collect::<Vec<_>>(), rows)
-        .named_by_columns(2)
-        .of_plans([plan])
+    Grid::new("Scores", notes, &columns, rows).named_by_columns(2).of_plans([plan])
 }

@@ -5,15 +5,15 @@ use std::fmt;
 use askama::Template;
 
 use super::basis::basis_notes;
-use super::extent::Extent;
-use super::figures::{UNDEFINED, short_score};
+use super::extent::{Extent, counted_as};
+use super::figures::{UNDEFINED, decimals, short};
 use super::published::published;
 use super::{Agreement, Cell, Failures, Summary, View};
 use crate::base::diagnostic::{counted, grouped};
-use crate::base::stats::Mean;
-use crate::benchmark::experiment::{Setting, Trial};
+use crate::benchmark::experiment::{STATES, Setting, Trial};
+use crate::mining::scoring::{Better, F1, Metric};
 
-/// Recall, precision, F1 and size for one view. It displays as HTML.
+/// The scores and sizes of one view. It displays as HTML.
 #[derive(Debug, Template)]
 #[template(path = "report/table.html")]
 pub struct Table {
@@ -23,7 +23,9 @@ pub struct Table {
     /// In sentences.
     caveats: Vec<String>,
     /// What became of the trials that a group's caveat counts.
-    caveat_heading: &'static str,
+    caveat_heading: String,
+    /// Each class has a column for each. The last but one ranks, and the last is the size.
+    metrics: Vec<&'static Metric>,
     classes: Vec<String>,
     rows: Vec<MinerRow>,
     agreement: Option<Agreement>,
@@ -40,8 +42,8 @@ struct MinerRow {
 /// One miner on one class.
 #[derive(Debug)]
 struct Group {
-    figures: [Figure; 4],
-    published: Option<[String; 4]>,
+    figures: Vec<Figure>,
+    published: Option<Vec<String>>,
     /// Its trials that have no score of their own.
     caveat: Option<String>,
     link: Option<String>,
@@ -59,24 +61,17 @@ impl Table {
     /// `link` gives the address, if any, at which a setting's trials are listed.
     pub fn new(summary: &Summary, view: View, link: impl Fn(Setting) -> Option<String>) -> Self {
         let plan = summary.plan();
+        let scores = plan.scores_of(view.measure);
+        let metrics = [&scores[..], &[&STATES]].concat();
         let group = |setting: Setting| {
             let cell = summary.cell(setting, view.measure);
             Group {
-                figures: [
-                    score(cell.recall),
-                    score(cell.precision),
-                    score(cell.f1),
-                    size(cell.states),
-                ],
+                figures: metrics.iter().map(|metric| figure(cell, metric)).collect(),
                 published: published(plan, setting, view.measure).map(|paper| {
-                    [
-                        format!("{:.2}", paper.recall),
-                        format!("{:.2}", paper.precision),
-                        String::new(),
-                        rounded(paper.states),
-                    ]
+                    let show = |metric: &&Metric| paper.text(metric).unwrap_or_default();
+                    metrics.iter().map(show).collect()
                 }),
-                caveat: caveat(cell),
+                caveat: caveat(cell, &scores),
                 link: link(setting),
             }
         };
@@ -92,7 +87,7 @@ impl Table {
                 )
             })
             .collect();
-        let rows = plan.miners().iter().enumerate().map(|(miner, choice)| MinerRow {
+        let rows = plan.entrants().iter().enumerate().map(|(miner, choice)| MinerRow {
             miner: choice.label.clone(),
             groups: (0..plan.classes().len())
                 .map(|class| group(view.setting(class, miner)))
@@ -102,10 +97,10 @@ impl Table {
         Self {
             description: view.describe(plan),
             sample_size: extent.sample_size(),
-            caveats: (extent.score_caveats().into_iter()).chain(extent.precision_caveat()).chain(basis_notes(summary, view)).collect(),
+            caveats: (extent.score_caveats().into_iter()).chain(extent.forfeit_caveats()).chain(basis_notes(summary, view)).collect(),
             caveat_heading: match summary.failure_rule() {
-                Failures::Zero => "counted as 0",
-                Failures::Omit => "without a score",
+                Failures::Zero => counted_as(&scores).to_lowercase(),
+                Failures::Omit => "without a score".to_owned(),
             },
             classes: plan.classes().iter().map(|class| class.label.clone()).collect(),
             rows: rows.collect(),
@@ -120,21 +115,64 @@ impl Table {
                     false => "",
                 }
             )),
+            metrics,
         }
     }
 
-    /// Mean F1 alone, as plain text for a terminal.
+    /// Such as `Recall (R), precision (P), F1 and states (S)`.
+    fn key(&self) -> String {
+        let name = |(place, metric): (usize, &&Metric)| {
+            let title = if place == 0 { metric.heading() } else { metric.title.to_owned() };
+            match metric.abbreviation {
+                same if same.eq_ignore_ascii_case(metric.title) => title,
+                short => format!("{title} ({short})"),
+            }
+        };
+        let mut names = Vec::from_iter(self.metrics.iter().enumerate().map(name));
+        let last = names.pop().unwrap_or_default();
+        format!("{} and {last}", names.join(", "))
+    }
+
+    /// Sentences on how to read the scores.
+    fn guide(&self) -> String {
+        let mut sentences = Vec::new();
+        for metric in self.metrics.iter().filter(|metric| metric.ranks()) {
+            if **metric == F1 {
+                sentences.push("F1 is the mean of each program's F1.".to_owned());
+            }
+            if metric.better == Better::Lower {
+                sentences.push(format!("For {}, lower is better.", metric.title));
+            }
+        }
+        if self.metrics.iter().any(|metric| metric.range[1].is_finite()) {
+            sentences.push("Darker cells are worse scores.".to_owned());
+        }
+        sentences.join(" ")
+    }
+
+    /// The metric that ranks, alone, as plain text for a terminal.
     pub fn f1_text(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| {
+        let lead = self.metrics.len().saturating_sub(2);
+        fmt::from_fn(move |f| {
             let first = self.rows.iter().map(|row| row.miner.chars().count()).max().unwrap_or(0);
             let width = |class: &str| class.chars().count().max(5) + 2;
-            write!(f, "Mean F1 over {}: {}\n{:first$}", self.sample_size, self.description, "")?;
+            let title = self.metrics[lead].title;
+            write!(
+                f,
+                "Mean {title} over {}: {}\n{:first$}",
+                self.sample_size, self.description, ""
+            )?;
             self.classes.iter().try_for_each(|class| write!(f, "{class:>0$}", width(class)))?;
             for row in &self.rows {
                 write!(f, "\n{:first$}", row.miner)?;
                 for (group, class) in row.groups.iter().zip(&self.classes) {
                     let mark = if group.caveat.is_some() { "*" } else { "" };
-                    write!(f, "{:>1$}", format!("{mark}{}", group.figures[2].value), width(class))?;
+                    write!(
+                        f,
+                        "{:>1$}",
+                        format!("{mark}{}", group.figures[lead].value),
+                        width(class)
+                    )?;
                 }
             }
             if self.rows.iter().any(MinerRow::has_caveat) {
@@ -159,34 +197,26 @@ impl MinerRow {
     }
 }
 
-fn figure(mean: Mean, show: fn(f64) -> String, decimals: usize, shade: u8) -> Figure {
-    let margin = mean.margin().map(|margin| format!("±{margin:.decimals$}"));
+fn figure(cell: &Cell, metric: &Metric) -> Figure {
+    let value = cell.value(metric);
+    let decimals = decimals(metric.unit).saturating_sub(1);
+    let margin = cell.mean(metric).margin().map(|margin| format!("±{margin:.decimals$}"));
     Figure {
-        value: mean.value().map_or_else(|| UNDEFINED.to_owned(), show),
+        value: value.map_or_else(|| UNDEFINED.to_owned(), |value| short(metric, value)),
         margin: margin.unwrap_or_default(),
-        shade,
+        shade: value.and_then(|value| metric.quality(value)).map_or(0, shade),
     }
 }
 
-fn score(mean: Mean) -> Figure {
-    let shade = mean
-        .value()
-        .map_or(0, |value| [0.95, 0.8, 0.6, 0.4, 0.2].iter().filter(|&&step| value < step).count());
-    figure(mean, short_score, 2, shade as u8)
+fn shade(quality: f64) -> u8 {
+    [0.95, 0.8, 0.6, 0.4, 0.2].iter().filter(|&&step| quality < step).count() as u8
 }
 
-fn size(mean: Mean) -> Figure {
-    figure(mean, rounded, 0, 0)
-}
-
-fn rounded(states: f64) -> String {
-    format!("{states:.0}")
-}
-
-fn caveat(cell: &Cell) -> Option<String> {
+fn caveat(cell: &Cell, scores: &[&Metric]) -> Option<String> {
     let failures = cell.failures.iter().map(|(outcome, &count)| (count, outcome.in_words()));
+    let forfeits = scores.iter().map(|it| (cell.forfeited(it), format!("without {}", it.title)));
     let parts: Vec<String> = failures
-        .chain([(cell.empty_models, "without precision".to_owned())])
+        .chain(forfeits)
         .filter(|&(count, _)| count > 0)
         .map(|(count, what)| format!("{} {what}", grouped(count)))
         .collect();

@@ -6,6 +6,7 @@ use crate::benchmark::experiment::{
     Failure, Outcome, Plan, Row, Setting, Spec, Versions, all_rows,
 };
 use crate::benchmark::report::charts::Size;
+use crate::mining::scoring::{F1, RECALL, Scores};
 
 fn run(spec: &str) -> (Arc<Plan>, Vec<Row>) {
     let plan = Arc::new(Plan::new(Spec::parse(spec).unwrap()).unwrap());
@@ -30,9 +31,9 @@ fn a_cell_holds_the_mean_of_its_own_rows() {
         let own = rows
             .iter()
             .filter(|row| (plan.trial(row.trial).setting, row.measure) == (setting, measure));
-        let mean = own.map(|row| row.result.as_ref().unwrap().f1.unwrap()).sum::<f64>() / 5.0;
-        assert!((cell.f1.value().unwrap() - mean).abs() < 1e-12);
-        assert_eq!(cell.f1_histogram.iter().sum::<u64>(), 5);
+        let mean = own.map(|row| row.value(&F1).unwrap()).sum::<f64>() / 5.0;
+        assert!((cell.value(&F1).unwrap() - mean).abs() < 1e-12);
+        assert_eq!(cell.histogram(&F1).iter().sum::<u64>(), 5);
     }
 }
 
@@ -58,8 +59,8 @@ fn omitted_failures_take_their_programs_out_for_every_miner() {
     rows.iter().for_each(|row| summary.add(row));
     let counted: Vec<_> = SummaryRecord::all(&summary).map(|record| record.counted).collect();
     assert_eq!(counted, [2, 3, 2, 3]);
-    let f1 = |row: usize| rows[row].result.as_ref().unwrap().f1.unwrap();
-    let mean = summary.cell(Setting::default(), 0).f1.value().unwrap();
+    let f1 = |row: usize| rows[row].value(&F1).unwrap();
+    let mean = summary.cell(Setting::default(), 0).value(&F1).unwrap();
     assert!((mean - f64::midpoint(f1(0), f1(8))).abs() < 1e-12);
     assert!(scores_table(&summary, View::default()).notes.contains("Left out: 1 failed trial."));
 }
@@ -68,13 +69,7 @@ fn omitted_failures_take_their_programs_out_for_every_miner() {
 fn a_model_without_a_trace_has_precision_zero_and_a_failure_no_score_that_the_measure_lacks() {
     let (plan, mut rows) =
         run("classes=['A']\nprograms=2\nminers=['pta']\nmeasures=['length','nesting']");
-    let score = rows[0].result.as_mut().unwrap();
-    *score = crate::mining::scoring::Score {
-        precision: None,
-        recall: Some(0.0),
-        f1: Some(0.0),
-        ..*score
-    };
+    rows[0].result = Ok(Scores::NONE.with(&RECALL, 0.0).with(&F1, 0.0));
     time_out(&mut rows[1]);
     let summary = summarise(&plan, &rows);
     let means: Vec<_> = SummaryRecord::all(&summary).map(|it| (it.precision, it.f1)).collect();
@@ -106,7 +101,7 @@ fn in_print_a_chart_keeps_its_names_and_says_what_its_axes_really_are() {
     );
     for chart in Chart::OF_MINERS {
         let text = drawn_text(&chart.svg(&summarise(&plan, &rows), View::default(), Size::Column));
-        assert!(plan.miners().iter().all(|miner| text.contains(&miner.label)), "{text}");
+        assert!(plan.entrants().iter().all(|miner| text.contains(&miner.label)), "{text}");
         assert!(text.contains(&plan.classes()[0].label), "{text}");
         assert_eq!(text.contains("sensitivity"), chart != Chart::Size);
     }
@@ -136,7 +131,7 @@ fn a_failure_counts_as_zero_in_every_table_and_chart() {
     let record = SummaryRecord::all(&summary).next().unwrap();
     assert_eq!((record.scored, record.failed), (1, 1));
     assert_eq!([record.precision, record.recall, record.f1], [Some(0.5); 3]);
-    assert_eq!(summary.cell(Setting::default(), 0).f1_histogram[0], 1);
+    assert_eq!(summary.cell(Setting::default(), 0).histogram(&F1)[0], 1);
     let table = Table::new(&summary, View::default(), |_| None);
     assert!(
         table.to_string().contains("1 timed out") && table.f1_text().to_string().contains("*0.50")
@@ -159,6 +154,18 @@ fn the_header_of_results_csv_names_the_fields_of_a_record() {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.serialize(ResultRecord::new(&plan, Versions::OF_BUILD, &rows[0])).unwrap();
     assert_eq!(writer.into_inner().unwrap(), results_csv(&plan, Versions::OF_BUILD, &rows, true));
+}
+
+#[test]
+fn the_header_of_summary_csv_names_the_fields_of_a_record() {
+    let (plan, rows) =
+        run("classes=['code-lock']\nprograms=1\nlearners=['kv']\noracles=['perfect']");
+    let summary = summarise(&plan, &rows);
+    let mut record = SummaryRecord::all(&summary).next().unwrap();
+    let runs = record.runs.take().unwrap();
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.serialize((record, runs)).unwrap();
+    assert_eq!(writer.into_inner().unwrap(), summary_csv(&summary));
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The slice of an experiment that one table or chart shows.
 
 use crate::base::parameters::Choice;
-use crate::benchmark::experiment::{Plan, Setting};
+use crate::benchmark::experiment::{EvidenceKind, Plan, Setting};
 use crate::mining::scoring::Measure;
 
 /// A strategy, a number of traces and a measure, as indices into the spec's lists.
 /// That leaves classes and miners to compare.
 ///
-/// With learners, a table shows one measure and a chart one class.
+/// A table of costs lists every kind of evidence, and a chart of costs shows one class.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct View {
     pub strategy: usize,
@@ -19,7 +19,7 @@ pub struct View {
 impl View {
     /// Every view of a plan, with the strategy changing fastest.
     pub fn all(plan: &Plan) -> impl Iterator<Item = Self> {
-        let strategies = if plan.has_learners() { 1 } else { plan.strategies().len() };
+        let strategies = Self::strategies(plan).len().max(1);
         (0..plan.measures().len()).flat_map(move |measure| {
             (0..plan.trace_counts().len()).flat_map(move |traces| {
                 (0..strategies).map(move |strategy| Self { strategy, traces, measure, class: 0 })
@@ -27,24 +27,29 @@ impl View {
         })
     }
 
-    pub fn setting(self, class: usize, miner: usize) -> Setting {
-        Setting { class, strategy: self.strategy, traces: self.traces, miner }
+    /// The kinds of evidence that views choose from. A table that has room for costs lists them all.
+    pub fn strategies(plan: &Plan) -> &[Choice<EvidenceKind>] {
+        if plan.cost_metrics().is_empty() { plan.evidence() } else { &[] }
+    }
+
+    pub fn setting(self, class: usize, entrant: usize) -> Setting {
+        Setting { class, evidence: self.strategy, traces: self.traces, entrant }
     }
 
     /// Such as `100 traces, uniform strategy, length measure`.
     pub fn describe(self, plan: &Plan) -> String {
-        if plan.has_learners() {
-            return measure_text(&plan.measures()[self.measure]);
-        }
-        let (traces, strategy) = (self.traces_text(plan), &plan.strategies()[self.strategy].label);
-        format!("{traces}, {strategy} strategy, {}", measure_text(&plan.measures()[self.measure]))
+        let traces = plan.traces_in(self.setting(0, 0)).map(|_| self.traces_text(plan));
+        let evidence = &plan.evidence()[self.strategy].label;
+        let evidence = format!("{evidence} {}", plan.vocabulary().evidence);
+        let measure = measure_text(&plan.measures()[self.measure]);
+        Vec::from_iter(traces.into_iter().chain([evidence, measure])).join(", ")
     }
 
     /// What tells its files from those of the plan's other views.
     pub fn file_suffix(self, plan: &Plan, names_strategy: bool) -> String {
         let mut suffix = String::new();
-        if plan.strategies().len() > 1 && names_strategy {
-            suffix += &format!("_{}", plan.strategies()[self.strategy].complete);
+        if Self::strategies(plan).len() > 1 && names_strategy {
+            suffix += &format!("_{}", plan.evidence()[self.strategy].complete);
         }
         if plan.trace_counts().len() > 1 {
             suffix += &format!("_{}-traces", plan.trace_counts()[self.traces]);

@@ -1,17 +1,19 @@
 //! All that can be said of one model against one reference.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    Comparison, Language, LengthScore, MAX_LENGTH_BOUND, Measure, SCORER_VERSION, Score,
-    USUAL_MAX_LENGTH, UnsharedLabels, WrongTraces, reach,
+    Bound, Evaluation, Explanation, Figure, Language, LengthScore, MAX_LENGTH_BOUND, Measure,
+    Request, Score, Truth, USUAL_METRICS, UnsharedLabels, WrongTraces, evaluate, reach,
 };
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{counted, grouped, quoted};
 use crate::base::parameters::Choice;
 use crate::base::random::Seed;
-use crate::models::automata::{Nfa, TraceSet};
+use crate::models::automata::{Model, Nfa, TraceSet};
 
 const WRONG_TRACES: usize = 5;
 const REFERENCE: &str = "the reference";
@@ -23,10 +25,14 @@ pub struct Assessment {
     /// Precision, recall and F1.
     #[serde(flatten)]
     pub score: Score,
+    /// The measure's further metrics, by their names.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(value_type = Option<BTreeMap<String, f64>>)]
+    pub(crate) metrics: BTreeMap<&'static str, f64>,
     pub(crate) measure: String,
     /// The longest trace that counted.
     pub max_length: usize,
-    /// Of the model.
+    /// The size of the model.
     pub(crate) states: usize,
     pub(crate) transitions: usize,
     /// Null if only estimates were possible.
@@ -105,15 +111,19 @@ pub fn assess(
     if given_length > Some(MAX_LENGTH_BOUND) {
         return Err(Exhausted::Length(MAX_LENGTH_BOUND));
     }
-    let languages = [Language::new(reference, budget)?, Language::new(model, budget)?];
-    let comparison = Comparison::new(&languages[0], &languages[1], USUAL_MAX_LENGTH, budget)?;
-    let max_length = match given_length {
-        Some(given) => given,
-        None => default_length(reference, &comparison, measure.value)?,
-    };
-    let comparison = comparison.with_max_length(max_length);
-    let score = comparison.score(measure.value, seed)?;
-    let wrong_traces = comparison.wrong_traces(WRONG_TRACES, seed)?;
+    let bound = given_length.map_or_else(|| Bound::Fitted(reach(reference)), Bound::Given);
+    let language = Language::new(reference, budget)?;
+    let request = Request { measures: &[measure.value], seed, wrong_traces: Some(WRONG_TRACES) };
+    let Evaluation { mut by_measure, unshared_labels, explanation } = evaluate(
+        Truth::Automaton(&language, bound),
+        &Model::Automaton(model.clone()),
+        request,
+        budget,
+    )?;
+    let scores = by_measure.remove(0)?;
+    let score = scores.usual();
+    let Explanation { max_length, by_length, wrong_traces } =
+        explanation.expect("an automaton explains its scores when it is asked to")?;
     let mut warnings = Vec::new();
     if let (Some(theirs), Some(ours)) =
         (reference.alphabet().labels().next(), model.alphabet().labels().next())
@@ -122,7 +132,7 @@ pub fn assess(
         let (theirs, ours) = (quoted(theirs), quoted(ours));
         warnings.push(format!("the model shares no label with the reference: it has {ours}, and the reference has {theirs}"));
     }
-    let unshared_labels = comparison.unshared_labels();
+    let unshared_labels = unshared_labels.unwrap_or_default();
     warnings.extend(unshared_labels.warnings(REFERENCE));
     if measure.value.draws_traces() {
         warnings.extend(overlooked(&score, &wrong_traces, max_length));
@@ -142,35 +152,22 @@ pub fn assess(
             "the automata are too large to compare exactly, so the scores are estimates".to_owned(),
         );
     }
+    let is_further = |figure: &&Figure| !USUAL_METRICS.contains(&figure.metric);
+    let further = scores.figures.iter().filter(is_further);
     Ok(Assessment {
         score,
+        metrics: further.map(|figure| (figure.metric.name, figure.value)).collect(),
         measure: measure.complete.clone(),
         max_length,
         states: model.state_count(),
         transitions: model.transition_count(),
-        by_length: comparison.by_length()?,
+        by_length,
         wrong_traces,
         unshared_labels,
         warnings,
-        scorer_version: SCORER_VERSION,
+        scorer_version: measure.value.version(),
         is_bounded: measure.value.is_bounded(),
     })
-}
-
-fn default_length(
-    reference: &Nfa,
-    comparison: &Comparison,
-    measure: Measure,
-) -> Result<usize, Exhausted> {
-    let needed = comparison.needed_length()?.max(reach(reference));
-    if needed <= MAX_LENGTH_BOUND {
-        Ok(needed)
-    } else if measure.is_bounded() {
-        Err(Exhausted::Reach { needed, limit: MAX_LENGTH_BOUND })
-    } else {
-        // The bound then only limits the scores by length.
-        Ok(USUAL_MAX_LENGTH)
-    }
 }
 
 /// A warning for each figure that is perfect although the model is known to be wrong.

@@ -1,7 +1,7 @@
 //! The balanced classification rate, as in STAMINA.
 
-use super::drawing::Drawer;
-use super::{Language, Measure, Score};
+use super::drawing::{Drawer, Weighing};
+use super::{Language, Score};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
 use crate::base::stats::Interval;
@@ -16,7 +16,7 @@ pub(super) fn score(
     seed: Seed,
     budget: &Budget,
 ) -> Result<Score, Exhausted> {
-    let Some(drawer) = Drawer::new(reference, Measure::Length, max_length, budget)? else {
+    let Some(drawer) = Drawer::new(reference, Weighing::Length, max_length, budget)? else {
         return Ok(Score::exact(None, None));
     };
     let (reference, model) = (reference.nfa(), model.nfa());

@@ -10,6 +10,9 @@ use super::comparison::{MODEL, REFERENCE};
 use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::{Dfa, Graph, Nfa, Product, StateId, Symbol, minimise};
 
+/// The largest length bound that there may be, whether it is given or not.
+pub const MAX_LENGTH_BOUND: usize = 10_000;
+
 /// The bound of the CARE paper. A default bound is never lower.
 pub const USUAL_MAX_LENGTH: usize = 100;
 

@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::drawing::Drawer;
+use super::drawing::{Drawer, Weighing};
 use super::exact::{self, Split};
 use super::language::EXTRA_STATES;
 use super::{
-    Language, LengthScore, Measure, Score, UnsharedLabels, balanced, bound, entropy, nesting,
-    structure,
+    Language, LengthScore, Measure, Score, ScorerInput, Scores, UnsharedLabels, balanced, bound,
+    entropy, nesting, structure,
 };
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
@@ -88,6 +88,10 @@ impl<'a> Comparison<'a> {
         Ok(reaches.into_iter().fold(self.max_length, usize::max))
     }
 
+    pub(super) fn max_length(&self) -> usize {
+        self.max_length
+    }
+
     pub(super) fn with_max_length(self, max_length: usize) -> Self {
         Self { max_length, counts: OnceCell::new(), ..self }
     }
@@ -98,34 +102,42 @@ impl<'a> Comparison<'a> {
     }
 
     /// The seed matters only to estimates.
-    pub fn score(&self, measure: Measure, seed: Seed) -> Result<Score, Exhausted> {
-        let (product, dfas) = match (measure, &self.product) {
-            (Measure::Bcr { samples }, _) => {
-                return balanced::score(self.sides, samples, self.max_length, seed, self.budget);
+    pub fn score(&self, measure: Measure, seed: Seed) -> Result<Scores, Exhausted> {
+        let Self { sides, max_length, budget, .. } = *self;
+        let exact = || self.product.as_ref().ok_or(Exhausted::States(EXTRA_STATES));
+        let score = match measure {
+            Measure::Length => self.shares(Weighing::Length, seed),
+            Measure::Trace => self.shares(Weighing::Trace, seed),
+            Measure::Walk => self.shares(Weighing::Walk, seed),
+            Measure::Sampled { samples } => self.estimate(Weighing::Length, samples.max(1), seed),
+            Measure::Bcr { samples } => balanced::score(sides, samples, max_length, seed, budget),
+            Measure::Nesting => nesting::score(sides[MODEL], max_length, seed, budget),
+            Measure::Structure => structure::score(exact()?.1, budget),
+            Measure::Entropy => {
+                let (product, dfas) = exact()?;
+                entropy::score(product, *dfas, budget)
             }
-            (Measure::Nesting, _) => {
-                return nesting::score(self.sides[MODEL], self.max_length, seed, self.budget);
+            Measure::Scorer(scorer) => {
+                let [reference, model] = sides.map(Language::nfa);
+                return (scorer.score)(&ScorerInput { reference, model, max_length, seed, budget });
             }
-            (Measure::Structure | Measure::Entropy, None) => {
-                return Err(Exhausted::States(EXTRA_STATES));
-            }
-            (_, None) => return self.estimate(measure, seed),
-            (_, Some(exact)) => exact,
         };
-        let by_count = |share: fn(&[Split]) -> Option<f64>| {
-            let counts = self.counts(product)?;
-            Ok(Score::exact(share(&counts[MODEL]), share(&counts[REFERENCE])))
+        score.map(Scores::from)
+    }
+
+    /// The share of each side's traces that the other accepts. It is exact if that is affordable.
+    fn shares(&self, weighing: Weighing, seed: Seed) -> Result<Score, Exhausted> {
+        let Some((product, dfas)) = &self.product else {
+            return self.estimate(weighing, FALLBACK_DRAWS, seed);
         };
-        let walk =
-            |side| exact::share_by_walk(product, side, dfas[side], self.max_length, self.budget);
-        match measure {
-            Measure::Length => by_count(exact::share_by_length),
-            Measure::Trace => by_count(exact::share_by_trace),
-            Measure::Walk => Ok(Score::exact(walk(MODEL)?, walk(REFERENCE)?)),
-            Measure::Structure => structure::score(*dfas, self.budget),
-            Measure::Entropy => entropy::score(product, *dfas, self.budget),
-            _ => self.estimate(measure, seed),
-        }
+        let share = |side: usize| match weighing {
+            Weighing::Length => Ok(exact::share_by_length(&self.counts(product)?[side])),
+            Weighing::Trace => Ok(exact::share_by_trace(&self.counts(product)?[side])),
+            Weighing::Walk => {
+                exact::share_by_walk(product, side, dfas[side], self.max_length, self.budget)
+            }
+        };
+        Ok(Score::exact(share(MODEL)?, share(REFERENCE)?))
     }
 
     /// Scores for each length at which either side has a trace; `None` if they cannot be exact.
@@ -148,7 +160,7 @@ impl<'a> Comparison<'a> {
             Some((product, dfas)) => product.shortest_only_in(side, *dfas, count, self.budget),
             None => {
                 let mut found = Vec::new();
-                self.judge_draws(side, Measure::Length, FALLBACK_DRAWS, seed, |word| {
+                self.judge_draws(side, Weighing::Length, FALLBACK_DRAWS, seed, |word| {
                     found.push(self.sides[side].nfa().alphabet().spell(word));
                     found.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
                     found.dedup();
@@ -181,12 +193,8 @@ impl<'a> Comparison<'a> {
         Ok(self.counts.get_or_init(|| counts))
     }
 
-    fn estimate(&self, measure: Measure, seed: Seed) -> Result<Score, Exhausted> {
-        let draws = match measure {
-            Measure::Sampled { samples } => samples.max(1),
-            _ => FALLBACK_DRAWS,
-        };
-        let accepted = |side| self.judge_draws(side, measure, draws, seed, |_| {});
+    fn estimate(&self, weighing: Weighing, draws: usize, seed: Seed) -> Result<Score, Exhausted> {
+        let accepted = |side| self.judge_draws(side, weighing, draws, seed, |_| {});
         Ok(Score::estimated(accepted(MODEL)?, accepted(REFERENCE)?, draws))
     }
 
@@ -194,13 +202,13 @@ impl<'a> Comparison<'a> {
     fn judge_draws(
         &self,
         side: usize,
-        measure: Measure,
+        weighing: Weighing,
         draws: usize,
         seed: Seed,
         mut on_rejected: impl FnMut(&[Symbol]),
     ) -> Result<Option<usize>, Exhausted> {
         let (source, judge) = (self.sides[side], self.sides[1 - side].nfa());
-        let Some(drawer) = Drawer::new(source, measure, self.max_length, self.budget)? else {
+        let Some(drawer) = Drawer::new(source, weighing, self.max_length, self.budget)? else {
             return Ok(None);
         };
         let translation = source.nfa().alphabet().translation_to(judge.alphabet());

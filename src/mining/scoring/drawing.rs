@@ -1,12 +1,23 @@
 //! Random traces of a language, for estimates.
 
+use super::Language;
 use super::particles::ParticleSampler;
-use super::{Language, Measure};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Stream;
 use crate::models::automata::{Lengths, Nfa, StateId, Symbol, WordSampler, by_symbol};
 
-/// Draws traces as a measure weighs them.
+/// How likely each trace of a language is.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Weighing {
+    /// Each length counts equally, and so does each trace of a length.
+    Length,
+    /// Each trace counts equally.
+    Trace,
+    /// Traces count as a random walk finds them.
+    Walk,
+}
+
+/// Draws traces as they are weighed.
 pub(super) enum Drawer<'a> {
     Counted(WordSampler<'a>, Lengths),
     Particles(ParticleSampler<'a>, Lengths),
@@ -17,14 +28,15 @@ impl<'a> Drawer<'a> {
     /// `None` if the language has no trace within the bound.
     pub fn new(
         language: &'a Language,
-        measure: Measure,
+        weighing: Weighing,
         max_length: usize,
         budget: &Budget,
     ) -> Result<Option<Self>, Exhausted> {
         let nfa = language.nfa();
-        let lengths = match measure {
-            Measure::Trace => Lengths::ByCount,
-            Measure::Walk => {
+        let lengths = match weighing {
+            Weighing::Length => Lengths::Even,
+            Weighing::Trace => Lengths::ByCount,
+            Weighing::Walk => {
                 let distances = nfa.graph().distances_from(nfa.initial().iter().copied());
                 let in_reach = |state: StateId| {
                     distances[state.index()].is_some_and(|d| d as usize <= max_length)
@@ -34,7 +46,6 @@ impl<'a> Drawer<'a> {
                     .any(in_reach)
                     .then_some(Self::Walks(nfa, max_length)));
             }
-            _ => Lengths::Even,
         };
         match language.dfa().map(|dfa| WordSampler::new(dfa, max_length, budget)) {
             Some(Err(Exhausted::Memory)) | None => {

@@ -44,10 +44,6 @@ impl UnsharedLabels {
         }
     }
 
-    pub(crate) fn between(reference: &Nfa, model: &Nfa) -> Self {
-        Self::between_trimmed(&trim(reference), &trim(model))
-    }
-
     /// For automata that have no useless state.
     pub(super) fn between_trimmed(reference: &Nfa, model: &Nfa) -> Self {
         Self {

@@ -1,4 +1,7 @@
-//! Precision and recall of a model against a reference.
+//! Scores of a model against a reference.
+//!
+//! [`evaluate`] holds a model against a [`Truth`], and each measure gives it [`Scores`]: the values
+//! of some [`Metric`]s. Most measures give precision, recall and F1.
 //!
 //! Recall is the chance that a trace drawn from the reference is accepted by the model, and
 //! precision is the same with the two swapped. A [`Measure`] is the way of drawing. Up to a
@@ -7,30 +10,40 @@
 mod assessment;
 mod balanced;
 mod bound;
+mod catalogue;
 mod comparison;
 mod drawing;
 mod entropy;
+mod evaluation;
 mod exact;
 mod labels;
 mod language;
+#[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
 mod measure;
+#[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
+mod metric;
 mod nesting;
 mod particles;
 mod score;
+#[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
+mod scores;
 mod structure;
 #[cfg(test)]
 mod tests;
 
 pub use assessment::{Assessment, assess};
-pub use bound::{USUAL_MAX_LENGTH, reach};
+pub use bound::{MAX_LENGTH_BOUND, USUAL_MAX_LENGTH, reach};
+#[cfg(feature = "internals")]
+pub use catalogue::add_measure;
+pub use catalogue::measures;
 pub use comparison::{Comparison, WrongTrace, WrongTraces};
+pub use evaluation::{Bound, Evaluation, Explanation, Request, Truth, evaluate};
 pub use labels::{LabelCounts, UnsharedLabels, first_labels};
 pub use language::Language;
-pub use measure::{MEASURES, Measure};
+pub use measure::{Measure, Scorer, ScorerInput};
+pub use metric::{Better, F1, Metric, MetricUnit, PRECISION, RECALL, USUAL_METRICS};
 pub use score::{LengthScore, Score};
+pub use scores::{Figure, Scores};
 
 /// Changes whenever the same automata would get other scores.
 pub const SCORER_VERSION: u32 = 1;
-
-/// The largest length bound that there may be, whether it is given or not.
-pub const MAX_LENGTH_BOUND: usize = 10_000;

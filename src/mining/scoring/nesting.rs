@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::drawing::Drawer;
+use super::drawing::{Drawer, Weighing};
 use super::{Comparison, Language, Measure, Score};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
@@ -74,10 +74,11 @@ pub(super) fn score(
         model.dfa().map(|dfa| nested_part(dfa, &roles, max_length, budget)).transpose()?.flatten()
     {
         let score = Comparison::new(&Language::new(&nested, budget)?, model, max_length, budget)?
-            .score(Measure::Length, seed)?;
+            .score(Measure::Length, seed)?
+            .usual();
         return Ok(Score { recall: None, recall_interval: None, f1: None, ..score });
     }
-    let Some(drawer) = Drawer::new(model, Measure::Length, max_length, budget)? else {
+    let Some(drawer) = Drawer::new(model, Weighing::Length, max_length, budget)? else {
         return Ok(blank);
     };
     let (mut stream, mut word, mut nested) = (seed.named("nesting").stream(), Vec::new(), 0);

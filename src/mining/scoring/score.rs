@@ -25,16 +25,6 @@ pub struct Score {
 }
 
 impl Score {
-    /// Of a model that no measure applies to.
-    pub(crate) const UNDEFINED: Self = Self {
-        precision: None,
-        recall: None,
-        f1: None,
-        exact: true,
-        precision_interval: None,
-        recall_interval: None,
-    };
-
     pub(super) fn exact(precision: Option<f64>, recall: Option<f64>) -> Self {
         let f1 = match (precision, recall) {
             (Some(0.0), _) | (_, Some(0.0)) => Some(0.0),

@@ -27,7 +27,9 @@ fn compare<T>(
 }
 
 fn score(sides: [&Nfa; 2], measure: Measure, bound: usize, max_states: usize) -> Score {
-    compare(sides, bound, max_states, |comparison| comparison.score(measure, Seed::new(1)).unwrap())
+    compare(sides, bound, max_states, |comparison| {
+        comparison.score(measure, Seed::new(1)).unwrap().usual()
+    })
 }
 
 /// The chance of each word under a random walk, from the language alone: after a prefix, the
@@ -205,7 +207,7 @@ fn a_dfa_that_fits_in_memory_when_its_counts_do_not_is_still_estimated() {
     let comparison = Comparison::new(&language, &language, 20, &budget).unwrap();
     assert!(language.dfa().is_some());
     assert_eq!(
-        comparison.score(Measure::Sampled { samples: 20 }, Seed::new(1)).unwrap().f1,
+        comparison.score(Measure::Sampled { samples: 20 }, Seed::new(1)).unwrap().usual().f1,
         Some(1.0)
     );
 }

@@ -3,6 +3,7 @@
 //! Transitions are stored sparsely, since a program may have thousands of labels and use one or
 //! two in each state. Two automata are always matched by label, never by symbol number.
 
+mod acceptor;
 mod alphabet;
 mod canonical;
 mod count;
@@ -11,6 +12,7 @@ mod empty;
 mod graph;
 mod mealy;
 mod minimise;
+mod model;
 mod moore;
 mod near_miss;
 mod nfa;
@@ -22,6 +24,7 @@ mod traces;
 mod trim;
 mod weight;
 
+pub use acceptor::{as_automaton, as_machine};
 pub use alphabet::{Alphabet, Symbol};
 pub use canonical::canonical_text;
 pub use count::{SuffixCounts, spread};
@@ -31,6 +34,7 @@ pub(crate) use graph::by_symbol;
 pub use graph::{Edge, Graph, StateId, Transition};
 pub use mealy::{Mealy, MealyEdge, split_answer};
 pub use minimise::minimise;
+pub use model::Model;
 pub use moore::Moore;
 pub use near_miss::near_miss;
 pub use nfa::{Dfa, Nfa};

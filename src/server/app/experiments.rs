@@ -29,9 +29,10 @@ impl Checked {
     pub fn to_new(&self, owner: Option<i64>) -> NewExperiment<'_> {
         let Self { plan, contents, other_bytes } = self;
         let rows = plan.trial_count() * plan.measures().len() as u64;
-        let miners = plan.miner_count();
+        let miners = plan.entrants().len();
         let own = (0..miners).filter(|&miner| plan.miner_info(miner).is_some()).count();
-        let bytes = rows * if plan.has_learners() { BYTES_PER_RUN } else { BYTES_PER_ROW }
+        let bytes = rows
+            * if plan.cost_metrics().is_empty() { BYTES_PER_ROW } else { BYTES_PER_RUN }
             + rows / miners as u64 * own as u64 * BYTES_PER_LOG
             + other_bytes
             + contents.iter().map(|json| json.len() as u64).sum::<u64>();

@@ -6,7 +6,7 @@
 use super::{App, AppError, Challenge, Experiment, Item, Report, Result, Work};
 use crate::base::diagnostic::quoted;
 use crate::benchmark::challenge::EntryStatus;
-use crate::benchmark::experiment::{Plan, Row, Source, SystemInfo};
+use crate::benchmark::experiment::{Plan, Row, Subject, SystemInfo};
 use crate::server::store::Stored;
 
 const WITHHELD_DETAIL: &str = "the details are private, since an input is";
@@ -14,8 +14,8 @@ const WITHHELD_DETAIL: &str = "the details are private, since an input is";
 /// The user's system that a trial is about, unless it is about a generated one.
 fn system_of(plan: &Plan, trial: u64) -> Option<&SystemInfo> {
     match &plan.classes()[plan.trial(trial).setting.class].value {
-        Source::Supplied(supplied) => Some(&supplied.info),
-        Source::Class(_) | Source::Machines(_) => None,
+        Subject::Supplied(supplied) => Some(&supplied.info),
+        Subject::Class(_) | Subject::Machines(_) => None,
     }
 }
 
@@ -67,7 +67,7 @@ impl App {
         for row in &mut rows {
             let Err(failure) = &mut row.result else { continue };
             let system = system_of(&plan, row.trial).map(|system| &system.hash);
-            let miner = plan.miner_info(plan.trial(row.trial).setting.miner);
+            let miner = plan.miner_info(plan.trial(row.trial).setting.entrant);
             let mut inputs = system.into_iter().chain(miner.map(|miner| &miner.version.hash));
             if inputs.any(|hash| private_hashes.contains(&hash)) {
                 WITHHELD_DETAIL.clone_into(&mut failure.detail);

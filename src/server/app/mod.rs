@@ -50,7 +50,7 @@ pub use library::{Candidate, Imported, read_upload};
 pub use operation::Queue;
 pub use publishing::PrivateInput;
 pub use secrets::new_secret;
-pub use trials::{Detail, RunDetail, TrialDetail, Wanted};
+pub use trials::{TrialDetail, Wanted};
 
 use crate::processes::external::Host;
 use crate::server::jobs::Jobs;

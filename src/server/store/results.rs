@@ -8,11 +8,11 @@ use super::sql::{Place, Query, Record, Value, sql};
 use super::{Result, Store, from_json, now, to_json, variant};
 use crate::base::stats::Interval;
 use crate::benchmark::experiment::{Failure, Outcome, Plan, Row, Setting};
-use crate::mining::scoring::{LabelCounts, Score};
+use crate::mining::scoring::{Figure, LabelCounts, Score, Scores, USUAL_METRICS};
 
 /// Keeps a statement well under SQLite's limit on bound values.
 const ROWS_PER_INSERT: usize = 100;
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 24] = [
     "trial",
     "measure",
     "outcome",
@@ -34,6 +34,8 @@ const COLUMNS: [&str; 22] = [
     "labels_only_in_model",
     "learned",
     "correct",
+    "further_metrics",
+    "merit",
     "experiment_id",
 ];
 
@@ -41,7 +43,7 @@ const COLUMNS: [&str; 22] = [
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TrialOrder {
-    /// Failures, wrongly learned models, and then by rising F1.
+    /// Failures, wrongly learned models, and then from the worst score to the best.
     #[default]
     Worst,
     Program,
@@ -114,7 +116,8 @@ impl Store {
         let query = sql(
             "SELECT * FROM results WHERE experiment_id = $1 AND trial % $2 = $3 AND measure = $4
              ORDER BY CASE WHEN $5 THEN COALESCE(CAST(correct AS INTEGER), -1) END,
-                      CASE WHEN $5 THEN COALESCE(f1, -1) END, trial
+                      CASE WHEN $5 THEN COALESCE(merit, f1, results.precision, recall, -1e308) END,
+                      trial
              LIMIT $6 OFFSET $7",
         )
         .bind(id)
@@ -137,7 +140,10 @@ pub(super) async fn chunks_of(id: i64, place: Place<'_>) -> Result<Vec<Range<u64
 }
 
 fn values(id: i64, row: &Row) -> Result<[Value; COLUMNS.len()]> {
-    let (score, learned) = (row.result.as_ref().ok(), row.learned.as_ref());
+    let score = row.result.as_ref().ok().map(Scores::usual);
+    let figures = row.result.iter().flat_map(|scores| &scores.figures);
+    let further = Vec::from_iter(figures.filter(|it| !USUAL_METRICS.contains(&it.metric)));
+    let learned = row.learned.as_ref();
     let precision = score.and_then(|score| score.precision_interval);
     let recall = score.and_then(|score| score.recall_interval);
     Ok([
@@ -162,24 +168,33 @@ fn values(id: i64, row: &Row) -> Result<[Value; COLUMNS.len()]> {
         row.unshared_labels.map(|counts| counts.only_in_model).into(),
         learned.map(to_json).transpose()?.into(),
         learned.map(|learned| learned.correct).into(),
+        (!further.is_empty()).then(|| to_json(&further)).transpose()?.into(),
+        further.last().map(|figure| figure.metric.merit(figure.value)).into(),
         id.into(),
     ])
 }
 
+fn scores(row: &Record) -> Result<Scores> {
+    let mut scores = Scores::from(Score {
+        precision: row.get("precision")?,
+        recall: row.get("recall")?,
+        f1: row.get("f1")?,
+        exact: row.get("exact")?,
+        precision_interval: Interval::from_ends(
+            row.get("precision_low")?,
+            row.get("precision_high")?,
+        ),
+        recall_interval: Interval::from_ends(row.get("recall_low")?, row.get("recall_high")?),
+    });
+    if row.get::<Option<String>>("further_metrics")?.is_some() {
+        scores.figures.extend(from_json::<Vec<Figure>>(row, "further_metrics")?);
+    }
+    Ok(scores)
+}
+
 fn from_row(row: &Record) -> Result<Row> {
-    let interval = |low: &str, high: &str| -> Result<Option<Interval>> {
-        let ends = Option::zip(row.get(low)?, row.get(high)?);
-        Ok(ends.map(|(low, high)| Interval { low, high }))
-    };
     let result = match variant(row.get("outcome")?)? {
-        Outcome::Scored => Ok(Score {
-            precision: row.get("precision")?,
-            recall: row.get("recall")?,
-            f1: row.get("f1")?,
-            exact: row.get("exact")?,
-            precision_interval: interval("precision_low", "precision_high")?,
-            recall_interval: interval("recall_low", "recall_high")?,
-        }),
+        Outcome::Scored => Ok(scores(row)?),
         outcome => Err(Failure { outcome, detail: row.get("detail")? }),
     };
     Ok(Row {

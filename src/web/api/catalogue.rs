@@ -11,7 +11,7 @@ use crate::mining::miners::MINERS;
 use crate::mining::programs::{
     CLASS_PARAMETERS, PRESETS, Preset, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
 };
-use crate::mining::scoring::MEASURES;
+use crate::mining::scoring;
 use crate::processes::sandbox::Confinement;
 use crate::server::app::App;
 use crate::web::error::Result;
@@ -48,7 +48,7 @@ pub(super) async fn catalogue(app: App) -> Result<Json<Catalogue>> {
         strategies: descriptions(STRATEGIES),
         strategy_parameters: SAMPLING_PARAMETERS.to_vec(),
         miners: descriptions(MINERS),
-        measures: descriptions(MEASURES),
+        measures: descriptions(scoring::measures()),
         learners: descriptions(LEARNERS),
         oracles: descriptions(ORACLES),
         machines: Machines::descriptions().collect(),

@@ -6,13 +6,14 @@ use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::benchmark::experiment::{Rebuilt, Rerun};
+use crate::benchmark::experiment::{Evidence, Rebuilt};
 use crate::benchmark::report::{ResultRecord, charts};
 use crate::learning::Assurance;
 use crate::mining::programs::pseudocode;
-use crate::mining::scoring::{LengthScore, UnsharedLabels, WrongTraces};
+use crate::mining::scoring::{Explanation, LengthScore, UnsharedLabels, WrongTraces};
+use crate::models::automata::Model;
 use crate::models::formats::{self, Content, Target, dot, traces::lines};
-use crate::server::app::{App, AppError, Detail, RunDetail, Wanted};
+use crate::server::app::{App, AppError, TrialDetail, Wanted};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::ChartQuery;
@@ -24,7 +25,7 @@ pub(super) struct TrialBody {
     results: Vec<ResultRecord>,
     by_length: Option<Vec<LengthScore>>,
     wrong_traces: Option<WrongTraces>,
-    /// Null if there is no mined model. For a log, the held-out traces stand in for the reference.
+    /// Null if there is no model, or it is of a machine. For a log, the held-out traces stand in for the reference.
     unshared_labels: Option<UnsharedLabels>,
     /// Why `by_length` and `wrong_traces` are null, if they are.
     unavailable: Option<String>,
@@ -36,21 +37,11 @@ pub(super) struct TrialBody {
     counterexample: Option<Vec<String>>,
 }
 
-fn of_learner(detail: &RunDetail) -> TrialBody {
-    let record = |row| ResultRecord::new(&detail.plan, detail.experiment.versions, row);
-    let rerun = detail.rerun.as_ref();
-    TrialBody {
-        results: detail.rows.iter().map(record).collect(),
-        by_length: None,
-        wrong_traces: None,
-        unshared_labels: None,
-        unavailable: Some(rerun.err().map_or("they are for miners", String::as_str).to_owned()),
-        pseudocode: None,
-        assurance: rerun.ok().map(|rerun| rerun.assurance),
-        counterexample: rerun
-            .ok()
-            .and_then(|rerun| rerun.difference.as_ref()?.counterexample.clone()),
-    }
+/// The error says why there is none.
+fn explanation(detail: &TrialDetail) -> std::result::Result<&Explanation, &str> {
+    let is_log = detail.plan.is_log(detail.trial.setting.class);
+    let lack = if is_log { "a log has no reference" } else { "a machine has no traces" };
+    detail.examination()?.explanation.as_ref().ok_or(lack)
 }
 
 /// Get a trial's scores by length and its wrong traces
@@ -64,25 +55,21 @@ pub(super) async fn trial(
     app: App,
     Path((id, trial)): Path<(i64, u64)>,
 ) -> Result<Json<TrialBody>> {
-    let detail = match app.trial(id, trial, Wanted::Everything).await? {
-        Detail::Mined(detail) => detail,
-        Detail::Learned(detail) => return Ok(Json(of_learner(&detail))),
-    };
+    let detail = app.trial(id, trial, Wanted::Everything).await?;
     let record = |row| ResultRecord::new(&detail.plan, detail.experiment.versions, row);
-    let examination = detail
-        .examination
-        .as_ref()
-        .map_err(String::as_str)
-        .and_then(|found| found.as_ref().ok_or("a log has no reference"));
+    let rebuilt = detail.rebuilt.as_ref().ok();
+    let run = rebuilt.and_then(|rebuilt| rebuilt.attempt.as_ref().ok()?.run.as_ref());
+    let examination = detail.examination().ok();
+    let explanation = explanation(&detail);
     Ok(Json(TrialBody {
         results: detail.rows.iter().map(record).collect(),
-        by_length: examination.ok().and_then(|found| found.by_length.clone()),
-        wrong_traces: examination.ok().map(|found| found.wrong_traces.clone()),
-        unshared_labels: detail.rebuilt.as_ref().ok().and_then(|it| it.unshared_labels.clone()),
-        unavailable: examination.err().map(String::from),
-        pseudocode: detail.rebuilt.as_ref().ok().and_then(|rebuilt| rebuilt.pseudocode.clone()),
-        assurance: None,
-        counterexample: None,
+        by_length: explanation.ok().and_then(|found| found.by_length.clone()),
+        wrong_traces: explanation.ok().map(|found| found.wrong_traces.clone()),
+        unshared_labels: examination.and_then(|found| found.unshared_labels.clone()),
+        unavailable: explanation.err().map(String::from),
+        pseudocode: rebuilt.and_then(|rebuilt| rebuilt.pseudocode.clone()),
+        assurance: run.map(|run| run.assurance),
+        counterexample: examination.and_then(|it| it.difference.as_ref()?.counterexample.clone()),
     }))
 }
 
@@ -96,15 +83,9 @@ pub(super) async fn trial_chart(
     Path((id, trial)): Path<(i64, u64)>,
     Query(query): Query<ChartQuery>,
 ) -> Result<Response> {
-    let examination = match app.trial(id, trial, Wanted::Everything).await? {
-        Detail::Mined(detail) => detail.examination,
-        Detail::Learned(_) => Ok(None),
-    };
-    let scores = examination.and_then(|found| {
-        found
-            .and_then(|found| found.by_length)
-            .ok_or("its scores are not known by length".to_owned())
-    });
+    let detail = app.trial(id, trial, Wanted::Everything).await?;
+    let scores = explanation(&detail)
+        .and_then(|found| found.by_length.clone().ok_or("its scores are not known by length"));
     let scores =
         scores.map_err(|cause| AppError::Conflict(format!("the chart cannot be made: {cause}")))?;
     let name = format!("experiment-{id}-trial-{trial}-by-length");
@@ -132,27 +113,33 @@ fn written(content: &Content, target: Target) -> std::result::Result<String, Str
 }
 
 impl TrialFile {
-    fn of_miner(self, rebuilt: Rebuilt) -> std::result::Result<String, String> {
-        let system = rebuilt.system.as_ref().ok_or("a log has no reference or program");
+    fn text(self, rebuilt: Rebuilt) -> std::result::Result<String, String> {
+        let system = rebuilt.system.as_ref();
         let is_spaced = |label: &str| label.is_empty() || label.contains(char::is_whitespace);
-        Ok(match self {
-            Self::Program => pseudocode(system?.program.as_ref().ok_or(NO_PROGRAM)?),
-            Self::Traces if rebuilt.traces.alphabet.labels().any(is_spaced) => {
-                Err("its labels contain white space; take traces.json")?
+        match (self, rebuilt.evidence) {
+            (Self::Program, _) => {
+                Ok(pseudocode(system.and_then(|it| it.program.as_ref()).ok_or(NO_PROGRAM)?))
             }
-            Self::Traces => lines::write(&rebuilt.traces),
-            Self::TracesAsJson => written(&Content::Traces(rebuilt.traces), Target::Json)?,
-            Self::Reference => dot::write(&system?.reference),
-            Self::Model => dot::write(&rebuilt.model.map_err(|failure| failure.detail)?),
-        })
-    }
-
-    fn of_learner(self, rerun: Rerun) -> std::result::Result<String, String> {
-        match self {
-            Self::Program => Ok(pseudocode(rerun.program.as_ref().ok_or(NO_PROGRAM)?)),
-            Self::Traces | Self::TracesAsJson => Err("a learner is given no traces".to_owned()),
-            Self::Reference => written(&Content::Mealy(rerun.system), Target::Dot),
-            Self::Model => written(&Content::Mealy(rerun.model), Target::Dot),
+            (Self::Traces, Evidence::Traces(traces)) if traces.alphabet.labels().any(is_spaced) => {
+                Err("its labels contain white space; take traces.json".to_owned())
+            }
+            (Self::Traces, Evidence::Traces(traces)) => Ok(lines::write(&traces)),
+            (Self::TracesAsJson, Evidence::Traces(traces)) => {
+                written(&Content::Traces(traces), Target::Json)
+            }
+            (Self::Traces | Self::TracesAsJson, Evidence::Teacher { .. }) => {
+                Err("a learner is given no traces".to_owned())
+            }
+            (Self::Reference, Evidence::Traces(_)) => {
+                Ok(dot::write(&system.ok_or("a log has no reference or program")?.reference))
+            }
+            (Self::Reference, Evidence::Teacher { black_box, .. }) => {
+                written(&Content::Mealy(black_box.to_mealy()), Target::Dot)
+            }
+            (Self::Model, _) => match rebuilt.attempt.map_err(|failure| failure.detail)?.model {
+                Model::Automaton(nfa) => Ok(dot::write(&nfa)),
+                Model::Mealy(machine) => written(&Content::Mealy(machine), Target::Dot),
+            },
         }
     }
 }
@@ -168,10 +155,7 @@ pub(super) async fn trial_file(
 ) -> Result<Response> {
     let wanted = if matches!(file, TrialFile::Model) { Wanted::Everything } else { Wanted::Inputs };
     let detail = app.trial(id, trial, wanted).await?;
-    let write = move || match detail {
-        Detail::Mined(detail) => file.of_miner(detail.rebuilt?),
-        Detail::Learned(detail) => file.of_learner(detail.rerun?),
-    };
+    let write = move || file.text(detail.rebuilt?);
     let text = (app.compute(write).await?)
         .map_err(|cause| AppError::Conflict(format!("the file cannot be made: {cause}")))?;
     let name =

@@ -21,15 +21,20 @@ struct AdvicePage {
     compared: Compared,
     menus: Vec<Menu>,
     /// The most traces that were measured.
-    most: String,
+    most: Option<u32>,
+    /// It is `miner` or `learner`.
+    entrant: &'static str,
+    /// Whether the results are ranked by precision and recall, which a weight trades off.
+    takes_weight: bool,
     advice: Option<Advice>,
 }
 
 fn question(fields: &Fields) -> std::result::Result<Question, Diagnostic> {
     let has_budget = !fields.get("traces").trim().is_empty();
+    let has_weight = !fields.get("weight").trim().is_empty();
     Ok(Question {
         traces: has_budget.then(|| fields.number("traces", "a whole number")).transpose()?,
-        weight: Some(fields.number_or("weight", "a number from 0 to 1", 0.5)?),
+        weight: has_weight.then(|| fields.number("weight", "a number from 0 to 1")).transpose()?,
     })
 }
 
@@ -43,16 +48,23 @@ pub(super) async fn show(
     }
     let fields = Fields::parse(query.unwrap_or_default().as_bytes());
     let question = question(&fields);
+    let asked = compared.clone();
     let advise = move |pool: Pool, conditions: &Conditions| {
-        let most =
-            Advice::most_traces(&pool, conditions).map(|it| it.to_string()).unwrap_or_default();
-        let advice = question.and_then(|question| Advice::new(&pool, conditions, question));
-        Ok((Menu::of_conditions(&pool, conditions), most, advice))
+        let page = AdvicePage {
+            form: Form::default(),
+            compared: asked,
+            menus: Menu::of_conditions(&pool, conditions),
+            most: Advice::most_traces(&pool, conditions),
+            entrant: pool.plan().vocabulary().entrant,
+            takes_weight: Advice::takes_weight(&pool),
+            advice: None,
+        };
+        Ok((page, question.and_then(|question| Advice::new(&pool, conditions, question))))
     };
-    let (menus, most, advice) = compared.with_pool(&app, "", advise).await?;
+    let (page, advice) = compared.with_pool(&app, "", advise).await?;
     let (form, advice) = match advice {
         Ok(advice) => (Form::new(fields), Some(advice)),
         Err(error) => (Form::refused(fields, error.into())?, None),
     };
-    Ok(form.respond(|form| AdvicePage { form, compared, menus, most, advice }))
+    Ok(form.respond(|form| AdvicePage { form, advice, ..page }))
 }

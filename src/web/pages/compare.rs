@@ -7,7 +7,7 @@ use axum::response::Response;
 
 use super::form::Form;
 use super::menus::Menu;
-use crate::benchmark::report::comparison::{Comparison, Conditions, Metric, Sections, Selection};
+use crate::benchmark::report::comparison::{Comparison, Conditions, Sections, Selection};
 use crate::server::app::{App, Experiment};
 use crate::web::compared::Compared;
 use crate::web::error::Result;
@@ -41,15 +41,12 @@ impl Report {
         let pool = &comparison.pool;
         let counts = Vec::from_iter(comparison.trace_counts().iter().map(u32::to_string));
         let mut menus = Menu::of_conditions(pool, conditions);
-        menus.insert(
-            2,
-            Menu::new("traces", "Traces", &counts, Some(&comparison.traces().to_string())),
-        );
+        if let Some(traces) = comparison.traces() {
+            menus.insert(2, Menu::new("traces", "Traces", &counts, Some(&traces.to_string())));
+        }
         let scores = Menu {
-            options: Metric::ALL
-                .map(|metric| (metric.to_string(), metric.title().to_owned()))
-                .into(),
-            ..Menu::new("metric", "Score", &[], Some(&comparison.metric.to_string()))
+            options: pool.metrics().iter().map(|it| (it.name.to_owned(), it.heading())).collect(),
+            ..Menu::new("metric", "Metric", &[], Some(comparison.metric.name))
         };
         menus.insert(0, scores);
         menus.push(Menu::new("miner", "Head to head", pool.miners(), miner).or("the best"));
@@ -71,8 +68,7 @@ pub(super) async fn show(
     for &id in &compared.ids {
         experiments.push(app.experiment(id).await?);
     }
-    let mut newest = app.experiments(None, OFFERED).await?.items;
-    newest.retain(|other| !other.spec.has_learners());
+    let newest = app.experiments(None, OFFERED).await?.items;
     experiments.extend(newest.into_iter().filter(|other| !compared.ids.contains(&other.id)));
     let (mut form, mut report) = (Form::default(), None);
     if !compared.ids.is_empty() {

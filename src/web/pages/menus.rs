@@ -1,25 +1,26 @@
 //! The drop-down lists above a comparison and its advice.
 
+use crate::base::wording::capitalised;
 use crate::benchmark::report::Failures;
 use crate::benchmark::report::comparison::{Conditions, Pool, labels};
 
 pub(super) struct Menu {
     pub name: &'static str,
-    pub title: &'static str,
+    pub title: String,
     /// Each value with its text.
     pub options: Vec<(String, String)>,
     pub chosen: String,
 }
 
 impl Menu {
-    pub fn new(
-        name: &'static str,
-        title: &'static str,
-        labels: &[String],
-        chosen: Option<&str>,
-    ) -> Self {
+    pub fn new(name: &'static str, title: &str, labels: &[String], chosen: Option<&str>) -> Self {
         let options = labels.iter().map(|label| (label.clone(), label.clone())).collect();
-        Self { name, title, options, chosen: chosen.unwrap_or_default().to_owned() }
+        Self {
+            name,
+            title: title.to_owned(),
+            options,
+            chosen: chosen.unwrap_or_default().to_owned(),
+        }
     }
 
     /// With a first option that chooses nothing.
@@ -31,16 +32,27 @@ impl Menu {
     pub fn of_conditions(pool: &Pool, conditions: &Conditions) -> Vec<Self> {
         let Conditions { class, strategy, measure, failures } = conditions;
         let plan = pool.plan();
-        let classes = Self::new("class", "Class", &labels(plan.classes()), class.as_deref());
+        let words = plan.vocabulary();
+        let classes = Self::new(
+            "class",
+            &capitalised(words.subject),
+            &labels(plan.classes()),
+            class.as_deref(),
+        );
         let logs = plan.systems().filter(|info| info.log_traces.is_some()).count();
-        let options = [("zero", "count as 0"), ("omit", "leave their programs out")];
+        let options = [("zero", "count as the worst"), ("omit", "leave their programs out")];
         vec![
             match logs {
                 _ if plan.classes().len() <= logs.max(1) => classes,
                 0 => classes.or("all"),
                 _ => classes.or("all but logs"),
             },
-            Self::new("strategy", "Strategy", &labels(plan.strategies()), strategy.as_deref()),
+            Self::new(
+                "strategy",
+                &capitalised(words.evidence),
+                &labels(plan.evidence()),
+                strategy.as_deref(),
+            ),
             Self::new("measure", "Measure", pool.measures(), measure.as_deref()),
             Self {
                 options: options.map(|(value, text)| (value.to_owned(), text.to_owned())).into(),

@@ -27,7 +27,6 @@ mod quick;
 mod refactorings;
 mod replay;
 mod results;
-mod run;
 mod score_chart;
 mod spec_fields;
 mod spec_form;

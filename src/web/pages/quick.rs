@@ -17,7 +17,7 @@ use crate::base::parameters::{Description, descriptions};
 use crate::benchmark::report::charts;
 use crate::benchmark::report::charts::Size;
 use crate::mining::miners::MINERS;
-use crate::mining::scoring::MEASURES;
+use crate::mining::scoring;
 use crate::models::formats::{self, Content, ReadOptions, Target};
 use crate::server::app::App;
 use crate::web::body::download;
@@ -80,7 +80,7 @@ pub(super) async fn score(
     Query(query): Query<UploadQuery>,
     Query(focus): Query<Focus>,
 ) -> Result<Response> {
-    let measures = descriptions(MEASURES);
+    let measures = descriptions(scoring::measures());
     // A model that has just been mined waits for its reference.
     if let Some(upload) =
         staging.get(&app, &query.upload)?.filter(|it| it.fields.has(MINED, "true"))

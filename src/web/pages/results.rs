@@ -9,7 +9,7 @@ use super::wording;
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::charts::Size;
 use crate::benchmark::report::comparison::labels;
-use crate::benchmark::report::{Failures, Summary, View, html_table};
+use crate::benchmark::report::{Failures, Layout, Summary, View, html_table};
 use crate::server::app::{App, Experiment, Replaying, Status};
 use crate::web::error::Result;
 use crate::web::query::{FailuresQuery, NamedView, ViewQuery, cell_query, view_query};
@@ -47,10 +47,12 @@ fn page_query(view: View, failures: Failures) -> String {
 
 /// It is offered only where it would change a number.
 fn failures_switch(summary: &Summary, view: View) -> Option<Switch> {
-    let has_wrong_runs = summary.cells().any(|(.., cell)| cell.runs.correct < cell.runs.counted);
-    let (title, labels) = match summary.plan().has_learners() {
-        true => ("Wrong and failed runs", ["cost infinitely much", "count what models cost"]),
-        false => ("Failed trials", ["count as 0", "leave their programs out"]),
+    let has_wrong_runs = summary.cells().any(|(.., cell)| cell.runs.wrong() > 0);
+    let (title, labels) = match Layout::of(summary.plan()) {
+        Layout::Costs => {
+            ("Wrong and failed runs", ["cost infinitely much", "count what models cost"])
+        }
+        Layout::Scores => ("Failed trials", ["count as the worst", "leave their programs out"]),
     };
     let rules = [Failures::Zero, Failures::Omit];
     let option = |(label, rule): (&str, _)| (label.to_owned(), page_query(view, rule));
@@ -72,9 +74,9 @@ fn switches(summary: &Summary, view: View) -> Vec<Switch> {
             .collect(),
     };
     let traces = plan.trace_counts().iter().map(wording::grouped).collect();
-    let classes = if plan.has_learners() { labels(plan.classes()) } else { Vec::new() };
+    let classes = labels(Chart::classes(plan));
     let all = [
-        switch("Strategy", view.strategy, labels(plan.strategies()), |view, strategy| View {
+        switch("Strategy", view.strategy, labels(View::strategies(plan)), |view, strategy| View {
             strategy,
             ..view
         }),

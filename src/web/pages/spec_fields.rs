@@ -12,7 +12,7 @@ use crate::mining::miners::MINERS;
 use crate::mining::programs::{
     CLASS_PARAMETERS, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
 };
-use crate::mining::scoring::MEASURES;
+use crate::mining::scoring;
 use crate::processes::external::Setting;
 use crate::server::app::UploadedMiner;
 use crate::web::fields::{Fields, number};
@@ -118,7 +118,7 @@ pub(super) fn groups(
         ("classes", machines.chain(programs).chain([STAMINA]).collect()),
         means,
         entrants,
-        ("measures", descriptions(MEASURES)),
+        ("measures", descriptions(scoring::measures())),
     ]
     .map(|(field, kinds): (_, Vec<Description>)| Group {
         field,

@@ -3,22 +3,26 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::extract::{Path, Query};
-use axum::response::{IntoResponse, Response};
 
 use super::drawing::{Drawing, Focus, TraceStart, first_traces};
-use super::run::RunPage;
 use super::wording;
-use crate::benchmark::experiment::{Rebuilt, Row};
+use crate::benchmark::experiment::{Attempt, Examination, LearnerRun, Rebuilt, Row};
 use crate::benchmark::report::charts;
 use crate::benchmark::report::charts::Size;
+use crate::learning::Round;
 use crate::mining::programs::pseudocode;
-use crate::server::app::{App, Detail, TrialDetail, Wanted};
+use crate::mining::scoring::Metric;
+use crate::models::automata::Model;
+use crate::server::app::{App, TrialDetail, Wanted};
 use crate::web::error::Result;
 use crate::web::query::cell_query;
 
+/// The last round is shown too.
+const ROUNDS_SHOWN: usize = 200;
+
 #[derive(Template, WebTemplate)]
 #[template(path = "trial.html")]
-struct TrialPage {
+pub(super) struct TrialPage {
     detail: TrialDetail,
     drawings: Vec<Drawing>,
     by_length: Option<String>,
@@ -29,7 +33,7 @@ struct TrialPage {
 }
 
 impl TrialPage {
-    /// Sizes and time, which every measure's row has alike.
+    /// Costs, sizes and time, which every measure's row has alike.
     fn facts(&self) -> &Row {
         &self.detail.rows[0]
     }
@@ -38,7 +42,7 @@ impl TrialPage {
     fn label_warnings(&self) -> Vec<String> {
         let is_log = self.detail.plan.is_log(self.detail.trial.setting.class);
         let reference = if is_log { "the held-out part" } else { "the reference" };
-        if let Ok(Rebuilt { unshared_labels: Some(labels), .. }) = &self.detail.rebuilt {
+        if let Ok(Examination { unshared_labels: Some(labels), .. }) = self.detail.examination() {
             return labels.warnings(reference);
         }
         let Some(counts) = self.facts().unshared_labels else { return Vec::new() };
@@ -51,10 +55,45 @@ impl TrialPage {
         cell_query(self.detail.trial.setting, 0)
     }
 
-    /// Each miner, with its trial on the same traces.
+    /// Each entrant, with its trial on the same evidence.
     fn rivals(&self) -> impl Iterator<Item = (&str, u64)> {
-        let first = self.detail.number - self.detail.trial.setting.miner as u64;
-        self.detail.plan.miners().iter().map(|miner| miner.label.as_str()).zip(first..)
+        let first = self.detail.number - self.detail.trial.setting.entrant as u64;
+        self.detail.plan.entrants().iter().map(|miner| miner.label.as_str()).zip(first..)
+    }
+
+    /// The metrics that any of its measures gives.
+    fn metrics(&self) -> Vec<&'static Metric> {
+        let plan = &self.detail.plan;
+        let class = self.detail.trial.setting.class;
+        let is_given = |metric: &&'static Metric| {
+            plan.measures_of(class).any(|measure| plan.scores_in(class, measure).contains(metric))
+        };
+        plan.all_scores().into_iter().filter(is_given).collect()
+    }
+
+    /// Such as `100 traces, uniform`, or `Oracle perfect`.
+    fn evidence(&self) -> String {
+        let TrialDetail { plan, trial, .. } = &self.detail;
+        let label = plan.evidence_label(trial.setting);
+        match plan.traces_in(trial.setting) {
+            Some(_) => format!("{}, {label}", wording::counted(plan.mined_traces(*trial), "trace")),
+            None => format!("{} {label}", wording::capitalised(plan.vocabulary().evidence)),
+        }
+    }
+
+    fn run(&self) -> Option<&LearnerRun> {
+        self.detail.rebuilt.as_ref().ok()?.attempt.as_ref().ok()?.run.as_ref()
+    }
+
+    /// Each round of a learner, with its number and its counterexample.
+    fn rounds(&self) -> Vec<(usize, &Round, Option<Vec<String>>)> {
+        let black_box = self.detail.rebuilt.as_ref().ok().and_then(|it| it.evidence.black_box());
+        let Some((run, black_box)) = self.run().zip(black_box) else { return Vec::new() };
+        let system = black_box.to_mealy();
+        let numbered = (1..).zip(&run.rounds);
+        let shown = numbered.filter(|&(at, _)| at <= ROUNDS_SHOWN || at == run.rounds.len());
+        let spelled = |round: &Round| Some(system.inputs().spell(round.counterexample.as_ref()?));
+        shown.map(|(number, round)| (number, round, spelled(round))).collect()
     }
 }
 
@@ -62,31 +101,38 @@ pub(super) async fn show(
     app: App,
     Path((id, trial)): Path<(i64, u64)>,
     Query(focus): Query<Focus>,
-) -> Result<Response> {
+) -> Result<TrialPage> {
     let files = format!("/api/v1/experiments/{id}/trials/{trial}");
-    Ok(match app.trial(id, trial, Wanted::Everything).await? {
-        Detail::Mined(detail) => page(*detail, files, focus).into_response(),
-        Detail::Learned(detail) => RunPage::new(*detail, files, focus).into_response(),
+    let detail = app.trial(id, trial, Wanted::Everything).await?;
+    let rebuilt = detail.rebuilt.as_ref().ok();
+    let drawings = rebuilt.into_iter().flat_map(|rebuilt| drawings(rebuilt, focus));
+    let explanation = detail.examination().ok().and_then(|found| found.explanation.as_ref());
+    let by_length = explanation.and_then(|found| found.by_length.as_deref());
+    let program = rebuilt.and_then(|rebuilt| rebuilt.system.as_ref()?.program.as_ref());
+    let traces = rebuilt.and_then(|rebuilt| rebuilt.evidence.traces());
+    Ok(TrialPage {
+        drawings: drawings.map(|drawing| drawing.with_download(&files)).collect(),
+        by_length: by_length.map(|scores| charts::by_length(Size::Screen, scores)),
+        program: program.map(pseudocode),
+        traces: traces.map(first_traces).unwrap_or_default(),
+        files,
+        detail,
     })
 }
 
-fn page(detail: TrialDetail, files: String, focus: Focus) -> TrialPage {
-    let rebuilt = detail.rebuilt.as_ref().ok();
-    let system = rebuilt.and_then(|rebuilt| rebuilt.system.as_ref());
-    let model = rebuilt.and_then(|rebuilt| rebuilt.model.as_ref().ok());
-    let drawings = [
-        system.map(|system| Drawing::reference(&system.reference, focus)),
-        model.map(|model| Drawing::model("Mined model", model, focus)),
-    ];
-    let examination = detail.examination.as_ref().ok().and_then(Option::as_ref);
-    TrialPage {
-        drawings: drawings.into_iter().flatten().map(|it| it.with_download(&files)).collect(),
-        by_length: examination
-            .and_then(|found| found.by_length.as_deref())
-            .map(|scores| charts::by_length(Size::Screen, scores)),
-        program: system.and_then(|system| system.program.as_ref()).map(pseudocode),
-        traces: rebuilt.map(|rebuilt| first_traces(&rebuilt.traces)).unwrap_or_default(),
-        files,
-        detail,
-    }
+/// What the entrant was to model, and then its model.
+fn drawings(rebuilt: &Rebuilt, focus: Focus) -> Vec<Drawing> {
+    let reference = match rebuilt.evidence.black_box() {
+        Some(black_box) => {
+            Some(Drawing::reference(&black_box.to_mealy().to_nfa(), focus).of_machine("System"))
+        }
+        None => rebuilt.system.as_ref().map(|it| Drawing::reference(&it.reference, focus)),
+    };
+    let model = rebuilt.attempt.as_ref().ok().map(|Attempt { model, .. }| match model {
+        Model::Automaton(nfa) => Drawing::model("Mined model", nfa, focus),
+        Model::Mealy(machine) => {
+            Drawing::model("", &machine.to_nfa(), focus).of_machine("Learned model")
+        }
+    });
+    reference.into_iter().chain(model).collect()
 }

@@ -6,8 +6,11 @@ use axum::extract::{Path, Query};
 use serde::Deserialize;
 
 use super::wording;
-use crate::benchmark::experiment::{Plan, Row, Setting};
+use crate::benchmark::experiment::{
+    CORRECT, Failure, LEARNING_SYMBOLS, Plan, Row, SYMBOLS_UNTIL_CORRECT, Setting, TESTING_SYMBOLS,
+};
 use crate::benchmark::report::View;
+use crate::mining::scoring::Metric;
 use crate::server::app::{App, Experiment, TrialOrder};
 use crate::web::error::Result;
 use crate::web::query::{ViewQuery, cell_query, index, view_query};
@@ -36,26 +39,43 @@ pub(super) struct Trials {
 }
 
 impl Trials {
-    fn has_scores(&self) -> bool {
-        !self.plan.classes()[self.setting.class].value.is_machine()
+    /// The costs that the list has room for.
+    fn costs(&self) -> Vec<&'static Metric> {
+        let listed = [&CORRECT, &LEARNING_SYMBOLS, &TESTING_SYMBOLS, &SYMBOLS_UNTIL_CORRECT];
+        listed.into_iter().filter(|metric| self.plan.cost_metrics().contains(metric)).collect()
     }
 
-    fn headings(&self) -> Vec<&'static str> {
-        let mut headings = vec!["Trial"];
-        if self.plan.has_learners() {
-            headings.extend(["Model", "Learning symbols", "Testing symbols", "Until correct"]);
+    fn scores(&self) -> &'static [&'static Metric] {
+        self.plan.scores_in(self.setting.class, self.view.measure)
+    }
+
+    fn headings(&self) -> Vec<String> {
+        let costs = self.costs().into_iter().map(|metric| metric.abbreviation.to_owned());
+        let scores = self.scores().iter().map(|metric| metric.heading());
+        let sizes = ["Model states", "Reference states", "CPU time"].map(String::from);
+        ["Trial".to_owned()].into_iter().chain(costs).chain(scores).chain(sizes).collect()
+    }
+
+    fn description(&self) -> String {
+        if self.plan.is_log(self.setting.class) {
+            "Cross-validation, which gives recall and size but no precision".to_owned()
+        } else if self.scores().is_empty() {
+            let evidence = self.plan.evidence_label(self.setting);
+            format!("{evidence} {}", self.plan.vocabulary().evidence)
+        } else {
+            self.view.describe(&self.plan)
         }
-        if self.has_scores() {
-            headings.extend(["Recall", "Precision", "F1"]);
-        }
-        headings.extend(["Model states", "Reference states", "CPU time"]);
-        headings
     }
 
     fn address(&self, is_worst_first: &bool, page: u64) -> String {
         let order = if *is_worst_first { "worst" } else { "program" };
         format!("?{}&order={order}&page={page}", cell_query(self.setting, self.view.measure))
     }
+}
+
+/// A run whose model could not be scored still has its costs to show.
+fn failure_without_run(row: &Row) -> Option<&Failure> {
+    row.result.as_ref().err().filter(|_| row.learned.is_none())
 }
 
 pub(super) async fn list(
@@ -67,7 +87,7 @@ pub(super) async fn list(
     let experiment = app.experiment(id).await?;
     let plan = experiment.plan()?;
     let view = view.view(&plan)?;
-    let setting = view.setting(view.class, index("miner", query.miner, plan.miner_count())?);
+    let setting = view.setting(view.class, index("miner", query.miner, plan.entrants().len())?);
     let page = u64::from(query.page);
     let one_too_many = page * PER_PAGE..(page + 1) * PER_PAGE + 1;
     let mut rows = app

@@ -8,11 +8,13 @@ use serde_json::Value;
 use crate::base::budget::MEGABYTE;
 use crate::base::parameters::Choice;
 use crate::benchmark::challenge::{Figures, Standing};
-use crate::benchmark::experiment::{Plan, Source};
+use crate::benchmark::experiment::{Plan, Subject};
 
 pub(super) use crate::base::diagnostic::{counted, grouped};
+pub(super) use crate::base::wording::capitalised;
+use crate::benchmark::report::Unit;
 use crate::benchmark::report::figures::UNDEFINED;
-pub(super) use crate::benchmark::report::figures::{interval, score};
+pub(super) use crate::benchmark::report::figures::{interval, of_metric, score};
 
 pub(super) fn count(value: &Option<u64>) -> String {
     value.map_or_else(|| UNDEFINED.to_owned(), grouped)
@@ -36,9 +38,7 @@ pub(super) fn moment(time: &Timestamp) -> String {
 
 /// A message of ours as a sentence.
 pub(in crate::web) fn sentence(message: &str) -> String {
-    let mut characters = message.chars();
-    let first = characters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(characters).chain(['.']).collect()
+    format!("{}.", capitalised(message))
 }
 
 pub(super) fn megabytes(bytes: &u64) -> String {
@@ -46,18 +46,14 @@ pub(super) fn megabytes(bytes: &u64) -> String {
 }
 
 /// What one of an experiment's repetitions is called in a class.
-pub(super) fn round(plan: &Plan, class: &usize) -> &'static str {
-    match *class < plan.spec().classes.len() {
-        _ if plan.has_learners() => "run",
-        true => "program",
-        false => "round",
-    }
+pub(super) fn round(plan: &Plan, class: &usize) -> String {
+    Unit::of(plan, *class).to_string()
 }
 
 /// Such as `class G`, or a system's name.
 pub(super) fn class(plan: &Plan, class: &usize) -> String {
     let Choice { label, value, .. } = &plan.classes()[*class];
-    if matches!(value, Source::Class(_)) { format!("class {label}") } else { label.clone() }
+    if matches!(value, Subject::Class(_)) { format!("class {label}") } else { label.clone() }
 }
 
 /// The kind and size of a file from its inspection, such as `Automaton: 5 states, 10 transitions`.

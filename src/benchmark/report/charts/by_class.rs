@@ -7,20 +7,22 @@ use super::sheet::{Axis, Drawn, INK, Panel, Sheet, class_titles, miner_names};
 use super::{Caption, Size};
 use crate::base::diagnostic::grouped;
 use crate::base::stats::Mean;
-use crate::benchmark::report::{Cell, Summary, View};
+use crate::benchmark::experiment::{REFERENCE_STATES, STATES};
+use crate::benchmark::report::{Summary, View};
+use crate::mining::scoring::{F1, Metric};
 
 pub(super) fn f1(size: Size, summary: &Summary, view: View, caption: Caption) -> String {
     let notes = "Mean of each program's F1, with 95% intervals.";
     let sheet = sheet(summary, "F1", notes, caption, Axis::score("F1", 5));
     sheet.render(size, |class, panel| {
-        plot(summary, view, class, panel, |cell| cell.f1, |f1| f1.clamp(0.0, 1.0))
+        plot(summary, view, class, panel, &F1, |f1| f1.clamp(0.0, 1.0))
     })
 }
 
 pub(super) fn size(size: Size, summary: &Summary, view: View, caption: Caption) -> String {
     let largest = (summary.cells())
         .filter(|(setting, ..)| setting.traces == view.traces)
-        .flat_map(|(.., cell)| [cell.states.value(), cell.reference_states.value()])
+        .flat_map(|(.., cell)| [cell.value(&STATES), cell.value(&REFERENCE_STATES)])
         .flatten()
         .fold(10.0, f64::max);
     let decades = largest.log10().ceil();
@@ -36,9 +38,10 @@ pub(super) fn size(size: Size, summary: &Summary, view: View, caption: Caption) 
     let height = |states: f64| states.max(1.0).log10().min(decades);
     sheet(summary, "Model size", notes, caption, axis).render(size, |class, panel| {
         let of_class = summary.cells().filter(|(setting, ..)| setting.class == class);
-        let fullest = of_class.map(|(.., cell)| cell.reference_states).max_by_key(Mean::count);
+        let fullest =
+            of_class.map(|(.., cell)| cell.mean(&REFERENCE_STATES)).max_by_key(Mean::count);
         if let Some(states) = fullest.and_then(|mean| mean.value()) {
-            let ends = [0.5, summary.plan().strategies().len() as f64 + 0.5];
+            let ends = [0.5, summary.plan().evidence().len() as f64 + 0.5];
             panel.area.draw(&DashedPathElement::new(
                 ends.map(|x| panel.pixel(x, height(states))),
                 4,
@@ -46,15 +49,15 @@ pub(super) fn size(size: Size, summary: &Summary, view: View, caption: Caption) 
                 INK,
             ))?;
         }
-        plot(summary, view, class, panel, |cell| cell.states, height)
+        plot(summary, view, class, panel, &STATES, height)
     })
 }
 
 fn sheet(summary: &Summary, subject: &str, notes: &str, caption: Caption, y: Axis) -> Sheet {
     let plan = summary.plan();
-    let strategies = plan.strategies().len();
-    let numbered = (1..).zip(plan.strategies()).filter(|_| strategies > 1);
-    let points = strategies * plan.miners().len();
+    let strategies = plan.evidence().len();
+    let numbered = (1..).zip(plan.evidence()).filter(|_| strategies > 1);
+    let points = strategies * plan.entrants().len();
     Sheet {
         title: format!("{subject} by class{}", if strategies > 1 { " and strategy" } else { "" }),
         notes: format!("{notes} {}", caption.setting),
@@ -83,18 +86,19 @@ fn plot(
     view: View,
     class: usize,
     panel: &Panel,
-    pick: fn(&Cell) -> Mean,
+    metric: &Metric,
     height: impl Fn(f64) -> f64,
 ) -> Drawn {
-    let (miners, strategies) = (summary.plan().miners().len(), summary.plan().strategies().len());
+    let (miners, strategies) = (summary.plan().entrants().len(), summary.plan().evidence().len());
     // Miners stand side by side at each strategy, so that equal scores hide nothing.
     let spread = if strategies > 1 { 0.6 } else { 0.9 };
     for miner in 0..miners {
         let offset = spread * ((miner as f64 + 0.5) / miners as f64 - 0.5);
         let mut points = Vec::new();
         for strategy in 0..strategies {
-            let mean =
-                pick(summary.cell(View { strategy, ..view }.setting(class, miner), view.measure));
+            let mean = summary
+                .cell(View { strategy, ..view }.setting(class, miner), view.measure)
+                .mean(metric);
             let at = |value: f64| panel.pixel(strategy as f64 + 1.0 + offset, height(value));
             if let Some(interval) = mean.interval() {
                 Series(miner).whisker(panel.area, at(interval.low), at(interval.high))?;

@@ -9,12 +9,12 @@ use super::marks::{Pixel, Series};
 use super::sheet::{Axis, Drawn, INK, MUTED, Panel, Sheet, class_titles, draw_around, style};
 use super::text::{LINE_PITCH, wrapped};
 use crate::base::stats::{Interval, Mean};
-use crate::benchmark::experiment::Setting;
+use crate::benchmark::experiment::{LEARNING_SYMBOLS, SYMBOLS, SYMBOLS_UNTIL_CORRECT, Setting};
 use crate::benchmark::report::counting::caveat;
 use crate::benchmark::report::extent::incompleteness;
 use crate::benchmark::report::figures::percentage;
 use crate::benchmark::report::learners::repetitions;
-use crate::benchmark::report::{Failures, Runs, Summary};
+use crate::benchmark::report::{Cell, Failures, Runs, Summary};
 
 const FIGURES: [&str; 3] =
     ["Learning alone", "Until the first correct hypothesis", "Learning and all testing"];
@@ -23,16 +23,21 @@ const ROW_HEIGHT: i32 = 30;
 const NAME_ROOM_ABOVE: usize = 50;
 
 /// They have no value where the cost is infinite.
-fn figures(runs: &Runs) -> [Mean; 3] {
-    let learning = if runs.has_infinite_cost() { Mean::default() } else { runs.learning_symbols };
-    [learning, runs.cost_until_correct(), runs.total_cost()]
+fn figures(cell: &Cell) -> [Mean; 3] {
+    let learning =
+        if cell.is_infinite(&SYMBOLS) { Mean::default() } else { cell.mean(&LEARNING_SYMBOLS) };
+    [learning, cell.mean(&SYMBOLS_UNTIL_CORRECT), cell.mean(&SYMBOLS)]
 }
 
 /// The learner changes fastest.
-pub(super) fn runs_in(summary: &Summary, class: usize) -> impl Iterator<Item = (Setting, &Runs)> {
+fn cells_in(summary: &Summary, class: usize) -> impl Iterator<Item = (Setting, &Cell)> {
     (summary.cells())
         .filter(move |(setting, measure, _)| setting.class == class && *measure == 0)
-        .map(|(setting, _, cell)| (setting, &cell.runs))
+        .map(|(setting, _, cell)| (setting, cell))
+}
+
+pub(super) fn runs_in(summary: &Summary, class: usize) -> impl Iterator<Item = (Setting, &Runs)> {
+    cells_in(summary, class).map(|(setting, cell)| (setting, &cell.runs))
 }
 
 /// Such as `50 runs, each on another system`.
@@ -45,7 +50,7 @@ pub(super) fn sample_size(summary: &Summary, class: usize) -> String {
 pub(super) fn caveats(summary: &Summary, class: usize, worst: &str) -> Vec<String> {
     let sum =
         |count: fn(&Runs) -> u64| runs_in(summary, class).map(|(_, it)| count(it)).sum::<u64>();
-    let wrong = sum(|runs| runs.finished() - runs.correct);
+    let wrong = sum(Runs::wrong);
     let how_failures_count = match summary.failure_rule() {
         Failures::Zero => worst,
         Failures::Omit => "Left out",
@@ -60,16 +65,16 @@ pub(super) fn caveats(summary: &Summary, class: usize, worst: &str) -> Vec<Strin
 
 pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
     let plan = summary.plan();
-    let cells: Vec<_> = runs_in(summary, class).collect();
-    let means = || cells.iter().flat_map(|(_, runs)| figures(runs));
-    let spent = || cells.iter().filter_map(|(_, runs)| runs.spent_symbols.value());
+    let cells: Vec<_> = cells_in(summary, class).collect();
+    let means = || cells.iter().flat_map(|(_, cell)| figures(cell));
+    let spent = || cells.iter().filter_map(|(_, cell)| cell.runs.spent_symbols.value());
     let highest = |mean: Mean| mean.interval().map(|interval| interval.high).or(mean.value());
     let least = means().filter_map(|mean| mean.value()).chain(spent()).reduce(f64::min);
     let most = means().filter_map(highest).chain(spent()).reduce(f64::max);
-    let name = |(setting, runs): &(Setting, &Runs)| {
-        let learner = plan.miner_label(setting.miner);
-        let oracle = plan.strategy_label(*setting);
-        format!("{learner} with {oracle}: {} correct", percentage(&runs.share_correct()))
+    let name = |(setting, cell): &(Setting, &Cell)| {
+        let learner = plan.entrant_label(setting.entrant);
+        let oracle = plan.evidence_label(*setting);
+        format!("{learner} with {oracle}: {} correct", percentage(&cell.runs.share_correct()))
     };
     let names_above: Vec<Vec<String>> = match size {
         Size::Column => cells.iter().map(|cell| wrapped(&name(cell), NAME_ROOM_ABOVE)).collect(),
@@ -83,7 +88,7 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
         (height(row), if names_above.is_empty() { name(cell) } else { String::new() })
     };
     let mut caveats = caveats(summary, class, "Included");
-    if cells.iter().any(|(_, runs)| runs.has_infinite_cost()) {
+    if cells.iter().any(|(_, cell)| cell.is_infinite(&SYMBOLS)) {
         let key =
             "A wrong or failed run makes the cost infinite. An arrow starts at what was spent.";
         caveats.insert(0, key.to_owned());
@@ -111,18 +116,18 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
     };
     let x = |symbols: f64| symbols.max(1.0).log10().clamp(sheet.x.range.start, sheet.x.range.end);
     sheet.render(size, |_, panel| {
-        for (row, (_, runs)) in cells.iter().enumerate() {
+        for (row, (_, cell)) in cells.iter().enumerate() {
             if let Some(lines) = names_above.get(row) {
                 let (left, middle) = panel.pixel(sheet.x.range.start, height(row));
                 let place = (left + 4, middle - ROW_HEIGHT / 2 - name_height(lines) / 2 + 5);
                 draw_around(panel.area, lines, &style(&INK, HPos::Left), place)?;
             }
-            if runs.has_infinite_cost() {
-                let start = runs.spent_symbols.value().map_or(sheet.x.range.start, x);
+            if cell.is_infinite(&SYMBOLS) {
+                let start = cell.runs.spent_symbols.value().map_or(sheet.x.range.start, x);
                 let [from, to] = [start, sheet.x.range.end].map(|x| panel.pixel(x, height(row)));
                 arrow(panel, from, to)?;
             }
-            for (index, mean) in figures(runs).into_iter().enumerate() {
+            for (index, mean) in figures(cell).into_iter().enumerate() {
                 // A little apart, so that equal costs hide nothing.
                 let at = |symbols| {
                     panel.pixel(x(symbols), height(row) + 0.22 * share * (1.0 - index as f64))

@@ -5,15 +5,16 @@ use plotters::prelude::*;
 use super::marks::Series;
 use super::sheet::{Axis, Sheet, class_titles, miner_names};
 use super::{Caption, Size};
-use crate::benchmark::report::summary::BINS;
+use crate::benchmark::report::cell::BINS;
 use crate::benchmark::report::{Summary, View};
+use crate::mining::scoring::F1;
 
 /// The part of its row that a bar with every program in it takes.
 const FULL_BAR: f64 = 0.88;
 
 pub(super) fn draw(size: Size, summary: &Summary, view: View, caption: Caption) -> String {
     let plan = summary.plan();
-    let miners = plan.miners().len();
+    let miners = plan.entrants().len();
     let floor = |miner: usize| (miners - 1 - miner) as f64;
     let names = miner_names(plan).into_iter().enumerate();
     let sheet = Sheet {
@@ -46,9 +47,9 @@ pub(super) fn draw(size: Size, summary: &Summary, view: View, caption: Caption) 
                 colour.mix(0.35),
             ))?;
             for (bin, &count) in
-                cell.f1_histogram.iter().enumerate().filter(|&(_, &count)| count > 0)
+                cell.histogram(&F1).iter().enumerate().filter(|&(_, &count)| count > 0)
             {
-                let share = count as f64 / cell.f1.count() as f64;
+                let share = count as f64 / cell.mean(&F1).count() as f64;
                 let (left, bottom) = panel.pixel(bin as f64 / BINS as f64, floor);
                 let (right, top) =
                     panel.pixel((bin + 1) as f64 / BINS as f64, floor + FULL_BAR * share);

@@ -22,7 +22,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
     if rivals.is_empty() {
         return Err("two miners");
     }
-    let metric = comparison.metric.title();
+    let metric = comparison.metric.heading();
     let name = &names[champion];
     let unit = comparison.sample.unit;
     let sheet = Sheet {

@@ -15,7 +15,7 @@ const SHADES: [[f64; 3]; 3] = [[140.0, 62.0, 4.0], [240.0, 176.0, 84.0], [255.0,
 
 pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     let (pool, plan) = (&comparison.pool, comparison.pool.plan());
-    let (classes, strategies) = (plan.classes().len(), plan.strategies().len());
+    let (classes, strategies) = (plan.classes().len(), plan.evidence().len());
     // A log has the same trials under every strategy, and they must be counted once.
     let places: Vec<(usize, usize)> = (0..classes)
         .flat_map(|class| {
@@ -29,18 +29,18 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     let floor = |class: usize| (classes - 1 - class) as f64;
     let rows = plan.classes().iter().enumerate();
     let longest_name = pool.miners().iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    let numbered = (1..).zip(plan.strategies()).filter(|_| strategies > 1);
-    let only = match plan.strategies() {
+    let numbered = (1..).zip(plan.evidence()).filter(|_| strategies > 1);
+    let only = match plan.evidence() {
         [only] => format!("{} strategy, ", only.label),
         _ => String::new(),
     };
     let sheet = Sheet {
-        title: format!("{} by class and strategy, for each miner", comparison.metric.title()),
+        title: format!("{} by class and strategy, for each miner", comparison.metric.heading()),
         notes: format!(
-            "The {} over {}, {}, {only}{} measure. Darker is lower.",
+            "The {} over {}, {}{only}{} measure. Darker is lower.",
             comparison.quantity(),
             comparison.size_of_each(places.iter().map(|&(class, _)| class).zip(&samples)),
-            counted(comparison.traces(), "trace"),
+            comparison.traces().map(|count| counted(count, "trace") + ", ").unwrap_or_default(),
             pool.measure(),
         ),
         caveats: (Sample::caveats_on_each(&samples).into_iter())

@@ -59,7 +59,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
             ticks,
             has_grid: true,
         },
-        y: Axis::score(comparison.metric.title(), 5),
+        y: Axis::score(&comparison.metric.heading(), 5),
         panels: classes.iter().map(|&class| titles[class].clone()).collect(),
         max_columns: columns,
         panel_height: if columns == 1 { 400 } else { 280 },
@@ -77,7 +77,9 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
                 samples.iter().zip(&all_intervals).zip(&counts)
             {
                 let at = |value: f64| panel.pixel(x(count) + offset, value);
-                if let Some(interval) = intervals.as_ref().map(|intervals| intervals.mean(miner)) {
+                if let Some(interval) =
+                    intervals.as_ref().and_then(|intervals| intervals.mean(miner))
+                {
                     Series(miner).whisker(panel.area, at(interval.low), at(interval.high))?;
                 }
                 points.extend(sample.mean(miner).map(at));

@@ -31,8 +31,9 @@ pub use size::Size;
 
 use super::extent::Extent;
 use super::view::{measure_caveat, measure_text};
-use super::{Summary, View};
-use crate::benchmark::experiment::Plan;
+use super::{Layout, Summary, View};
+use crate::base::parameters::Choice;
+use crate::benchmark::experiment::{Plan, Subject};
 
 /// A chart of an experiment's summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -56,13 +57,18 @@ impl Chart {
 
     /// Those that a plan has.
     pub fn of(plan: &Plan) -> &'static [Self] {
-        if plan.has_learners() { &Self::OF_LEARNERS } else { &Self::OF_MINERS }
+        if Layout::of(plan) == Layout::Costs { &Self::OF_LEARNERS } else { &Self::OF_MINERS }
+    }
+
+    /// The classes that its charts are drawn for one at a time. Often each chart has them all.
+    pub fn classes(plan: &Plan) -> &[Choice<Subject>] {
+        if Layout::of(plan) == Layout::Costs { plan.classes() } else { &[] }
     }
 
     /// The charts that follow a view's table in a report, each with its own view. Those that
     /// compare strategies come with the first strategy, and those of learners with the last table.
     pub fn reported_with(plan: &Plan, view: View) -> Vec<(Self, View)> {
-        if plan.has_learners() {
+        if Layout::of(plan) == Layout::Costs {
             let classes =
                 if view.measure + 1 == plan.measures().len() { plan.classes().len() } else { 0 };
             let of_class =
@@ -84,7 +90,7 @@ impl Chart {
 
     /// The start of a file name that tells it from the same chart in the plan's other views.
     pub fn file_stem(self, plan: &Plan, view: View) -> String {
-        if plan.has_learners() {
+        if Layout::of(plan) == Layout::Costs {
             let name = plan.classes()[view.class].label.chars().take(40);
             let name: String =
                 name.map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
@@ -109,7 +115,7 @@ impl Chart {
     fn caption(self, summary: &Summary, view: View) -> Caption {
         let plan = summary.plan();
         let measure = &plan.measures()[view.measure];
-        let (extent, setting) = if self.compares_strategies() && plan.strategies().len() > 1 {
+        let (extent, setting) = if self.compares_strategies() && plan.evidence().len() > 1 {
             let setting = format!("{}, {}", view.traces_text(plan), measure_text(measure));
             (Extent::of_all_strategies(summary, view), setting)
         } else {
@@ -120,7 +126,8 @@ impl Chart {
             return Caption { setting, caveats: extent.size_caveats() };
         }
         let mut caveats = extent.score_caveats();
-        caveats.extend(extent.precision_caveat().filter(|_| self == Self::PrecisionRecall));
+        caveats
+            .extend(extent.forfeit_caveats().into_iter().filter(|_| self == Self::PrecisionRecall));
         caveats.extend(measure_caveat(measure));
         if (0..plan.classes().len()).any(|class| plan.is_log(class)) {
             caveats.push("A log gives no precision or F1, so its panel is empty.".to_owned());

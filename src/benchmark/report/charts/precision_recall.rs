@@ -4,6 +4,7 @@ use super::marks::Series;
 use super::sheet::{Axis, Sheet, class_titles, miner_names};
 use super::{Caption, Size};
 use crate::benchmark::report::{Summary, View};
+use crate::mining::scoring::{PRECISION, RECALL};
 
 pub(super) fn draw(size: Size, summary: &Summary, view: View, caption: Caption) -> String {
     let plan = summary.plan();
@@ -21,21 +22,25 @@ pub(super) fn draw(size: Size, summary: &Summary, view: View, caption: Caption) 
         has_captions: false,
     };
     sheet.render(size, |class, panel| {
-        for miner in 0..plan.miners().len() {
+        for miner in 0..plan.entrants().len() {
             let cell = summary.cell(view.setting(class, miner), view.measure);
-            let (Some(recall), Some(precision)) = (cell.recall.value(), cell.precision.value())
+            let (Some(recall), Some(precision)) =
+                (cell.mean(&RECALL).value(), cell.mean(&PRECISION).value())
             else {
                 continue;
             };
             let series = Series(miner);
-            if let Some(range) = cell.recall.interval().map(|interval| interval.within(0.0, 1.0)) {
+            if let Some(range) =
+                cell.mean(&RECALL).interval().map(|interval| interval.within(0.0, 1.0))
+            {
                 series.whisker(
                     panel.area,
                     panel.pixel(range.low, precision),
                     panel.pixel(range.high, precision),
                 )?;
             }
-            if let Some(range) = cell.precision.interval().map(|interval| interval.within(0.0, 1.0))
+            if let Some(range) =
+                cell.mean(&PRECISION).interval().map(|interval| interval.within(0.0, 1.0))
             {
                 series.whisker(
                     panel.area,

@@ -327,5 +327,5 @@ pub(super) fn class_titles(plan: &Plan) -> Vec<String> {
 }
 
 pub(super) fn miner_names(plan: &Plan) -> Vec<String> {
-    plan.miners().iter().map(|miner| miner.label.clone()).collect()
+    plan.entrants().iter().map(|miner| miner.label.clone()).collect()
 }

@@ -9,7 +9,7 @@ use super::sheet::{Axis, Sheet, class_titles};
 use crate::base::diagnostic::grouped;
 use crate::benchmark::report::Summary;
 use crate::benchmark::report::comparison::labels;
-use crate::benchmark::report::learners::Spread;
+use crate::benchmark::report::runs::Spread;
 
 /// Places along the axis at which the runs are looked at.
 const PLACES: u32 = 500;
@@ -22,7 +22,7 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
     let least = milestones().map(|it| it.symbols).min().unwrap_or(1);
     let most = kept().map(|run| run.total().symbols).max().unwrap_or(1);
     let states = milestones().map(|it| it.states).max().unwrap_or(1);
-    let learners = plan.learners().len();
+    let learners = plan.entrants().len();
     let columns = learners.min(if learners == 3 || learners > 4 { 3 } else { 2 });
     let sampled = cells.iter().find_map(|(_, runs)| runs.sampled());
     let sampled = sampled.map(|count| format!("Of the first {} runs.", grouped(count)));
@@ -44,17 +44,17 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
             20 / columns,
         ),
         y: Axis::of_counts("States of the hypothesis", states as f64),
-        panels: labels(plan.learners()),
+        panels: labels(plan.entrants()),
         max_columns: columns,
         panel_height: if columns == 1 { 400 } else { 260 },
-        series: labels(plan.oracles()),
+        series: labels(plan.evidence()),
         keys: Vec::new(),
         has_captions: false,
     };
     let (start, end) = (sheet.x.range.start, sheet.x.range.end);
     sheet.render(size, |learner, panel| {
         let mut lines = Vec::new();
-        for (setting, runs) in cells.iter().filter(|(setting, _)| setting.miner == learner) {
+        for (setting, runs) in cells.iter().filter(|(setting, _)| setting.entrant == learner) {
             let Some(total) = runs.symbols_at_end() else { continue };
             let last = runs.kept().map(|run| run.total().symbols).max().unwrap_or(1).max(1) as f64;
             let place = |step| start + (end - start) * f64::from(step) / f64::from(PLACES);
@@ -66,7 +66,7 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
             let path = |pick: fn(&Spread) -> f64| {
                 steps(spreads.iter().map(|(x, spread)| panel.pixel(*x, pick(spread))))
             };
-            let (series, mut band) = (Series(setting.strategy), path(|it| it.high));
+            let (series, mut band) = (Series(setting.evidence), path(|it| it.high));
             band.extend(path(|it| it.low).into_iter().rev());
             panel.area.draw(&Polygon::new(band, series.colour().mix(0.16).filled()))?;
             let stop = runs.states_within(total.median).map_or(0.0, |it| it.median);

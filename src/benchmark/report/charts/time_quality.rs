@@ -40,7 +40,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
             ticks,
             has_grid: true,
         },
-        y: Axis::score(comparison.metric.title(), 5),
+        y: Axis::score(&comparison.metric.heading(), 5),
         panels: vec![String::new()],
         max_columns: 1,
         panel_height: 440,

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::tables::ranking_rows;
-use super::{
-    Analysis, Conditions, MinerStanding, Pool, Sample, Scope, describe, lead, nothing_counts,
-};
+use super::wording::{describe, lead, nothing_counts};
+use super::{Analysis, Conditions, MinerStanding, Pool, Sample, Scope};
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::report::Grid;
-use crate::benchmark::report::figures::score;
+use crate::benchmark::report::figures::of_metric;
+use crate::mining::scoring::{Metric, USUAL_METRICS};
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
@@ -17,7 +17,7 @@ pub struct Question {
     /// How many traces you can give a miner; without it, the most that were measured
     #[arg(long, value_name = "N")]
     pub traces: Option<u32>,
-    /// The weight of precision against recall, from 0 (only recall) to 1; without it 0.5, which is F1
+    /// The weight of precision against recall, from 0 (only recall) to 1; without it 0.5, which is F1, or else the metric that the results are ranked by
     #[arg(long, allow_negative_numbers = true)]
     pub weight: Option<f64>,
 }
@@ -25,22 +25,29 @@ pub struct Question {
 #[derive(Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Advice {
-    /// The miner with the highest mean. Null if nothing within the budget was measured.
+    /// The miner with the best mean. Null if nothing within the budget was measured.
     pub best: Option<String>,
     /// Whether it is significantly better than every other miner.
     pub significant: bool,
     /// Those that it is not significantly better than.
     pub contenders: Vec<String>,
     /// The traces that were asked about.
-    pub budget: u32,
+    /// It is null for learners.
+    pub budget: Option<u32>,
     pub measured_at_budget: bool,
     /// The traces that the advice rests on: the most within the budget that were measured.
     pub traces: Option<u32>,
-    pub weight: f64,
+    /// The weight of precision. It is null if the advice rests on another metric.
+    pub weight: Option<f64>,
+    /// What the means are of, such as `f1` or `symbols`. With other weights it is `score`.
+    #[schema(value_type = String)]
+    pub metric: &'static Metric,
+    #[serde(skip)]
+    noun: &'static str,
     /// The advice in words.
     pub findings: Vec<String>,
     pub warnings: Vec<String>,
-    /// The highest mean first.
+    /// The best mean first.
     pub miners: Vec<MinerStanding>,
 }
 
@@ -51,35 +58,50 @@ impl Advice {
         pool.plan().trace_counts_of(class).into_iter().max()
     }
 
+    /// Whether results are ranked by precision and recall, which a weight trades off.
+    pub fn takes_weight(pool: &Pool) -> bool {
+        USUAL_METRICS.contains(&pool.metrics()[0])
+    }
+
     pub fn new(
         pool: &Pool,
         conditions: &Conditions,
         question: Question,
     ) -> Result<Self, Diagnostic> {
-        let weight = question.weight.unwrap_or(0.5);
-        if !(0.0..=1.0).contains(&weight) {
+        let mut scope = Scope::new(pool, conditions)?;
+        let weight = question.weight.or(Self::takes_weight(pool).then_some(0.5));
+        if let Some(weight) = weight {
+            if !(0.0..=1.0).contains(&weight) {
+                let message = format!("must be from 0 to 1, not {weight}");
+                return Err(Diagnostic::new(message).in_field("weight"));
+            }
+            scope = scope.weighted(weight);
+        }
+        let counts = pool.plan().trace_counts_of(scope.class);
+        let most = counts.iter().max().copied();
+        if most.is_none() && question.traces.is_some() {
             return Err(
-                Diagnostic::new(format!("must be from 0 to 1, not {weight}")).in_field("weight")
+                Diagnostic::new("these results were made without traces").in_field("traces")
             );
         }
-        let scope = Scope { weight, ..Scope::new(pool, conditions)? };
-        let counts = pool.plan().trace_counts_of(scope.class);
-        let budget = question.traces.or(Self::most_traces(pool, conditions)).unwrap_or(0);
-        let within =
-            (0..counts.len()).filter(|&at| counts[at] <= budget).max_by_key(|&at| counts[at]);
+        let budget = question.traces.or(most);
+        let affordable = (0..counts.len()).filter(|&at| Some(counts[at]) <= budget);
+        let within = affordable.max_by_key(|&at| counts[at]);
         let mut advice = Self {
             best: None,
             significant: false,
             contenders: Vec::new(),
             budget,
-            measured_at_budget: counts.contains(&budget),
+            measured_at_budget: budget.is_none_or(|budget| counts.contains(&budget)),
             traces: within.map(|at| counts[at]),
             weight,
+            metric: scope.metric,
+            noun: pool.plan().vocabulary().entrant,
             findings: Vec::new(),
             warnings: [pool.unfairness(), pool.repeats()].concat(),
             miners: Vec::new(),
         };
-        if !advice.measured_at_budget {
+        if let Some(budget) = budget.filter(|_| !advice.measured_at_budget) {
             let mut sorted = counts.clone();
             sorted.sort_unstable();
             let measured: Vec<_> = sorted.iter().map(grouped).collect();
@@ -96,7 +118,7 @@ impl Advice {
                 }
             ));
         }
-        if let Some(traces) = within {
+        if let Some(traces) = within.or(budget.is_none().then_some(0)) {
             advice.choose(pool, Scope { traces, ..scope });
         }
         Ok(advice)
@@ -107,18 +129,20 @@ impl Advice {
         let analysis = Analysis::new(pool, &sample, sample.intervals(pool).as_ref());
         self.warnings.splice(..0, Sample::caveats(std::iter::once(&sample)));
         let Some(best) = analysis.miners.first() else {
-            self.findings.push(nothing_counts(&sample));
+            self.findings.push(nothing_counts(pool, &sample));
             return self
                 .findings
                 .extend(sample.is_log().then(|| "Ask with a weight of 0.".to_owned()));
         };
         self.findings.push(format!(
-            "{} has the highest mean score, {}, on {}.",
+            "{} has the {} mean {}, {}, on {}.",
             best.miner,
-            score(&Some(best.mean)),
+            self.metric.best(),
+            if self.weight.is_some() { "score" } else { self.metric.title },
+            of_metric(self.metric, Some(best.mean)),
             describe(pool, scope, &sample)
         ));
-        self.findings.push(lead(&analysis, &sample));
+        self.findings.push(lead(pool, &analysis, &sample));
         self.best = Some(best.miner.clone());
         self.contenders = analysis.contenders().map(String::from).collect();
         self.significant = analysis.miners.len() > 1 && self.contenders.is_empty();
@@ -126,10 +150,12 @@ impl Advice {
     }
 
     pub fn table(&self) -> Grid {
-        let notes = format!(
-            "The score is the harmonic mean of precision and recall, with a weight of {} on precision.",
-            self.weight
-        );
-        ranking_rows(&self.miners, &notes)
+        let notes = match self.weight {
+            Some(weight) => format!(
+                "The score is the harmonic mean of precision and recall, with a weight of {weight} on precision."
+            ),
+            None => format!("The means are of {}.", self.metric.title),
+        };
+        ranking_rows(&self.miners, self.metric, self.noun, &notes)
     }
 }

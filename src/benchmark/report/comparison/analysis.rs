@@ -20,7 +20,7 @@ pub struct Analysis {
     /// What each of them stands for.
     pub unit: Unit,
     pub left_out: LeftOut,
-    /// The highest mean first. Empty if no program counts.
+    /// The best mean first. Empty if no program counts.
     pub miners: Vec<MinerStanding>,
     /// Null with fewer than three miners, or where there are no tests.
     pub friedman: Option<Friedman>,
@@ -36,14 +36,16 @@ pub struct MinerStanding {
     #[serde(skip)]
     pub(crate) index: usize,
     pub miner: String,
+    /// It is null if it is infinite.
+    #[schema(value_type = Option<f64>)]
     pub mean: f64,
     /// From the bootstrap, or Student's t for under ten values.
     pub interval: Option<Interval>,
     /// 1 is best.
     pub mean_rank: f64,
-    /// Trials.
+    /// How many of its trials failed.
     pub failed: u64,
-    /// Scored trials that count as 0, since they lack the score.
+    /// Scored trials that count as the worst value, since they lack the metric or are wrong.
     pub undefined: u64,
     /// The mean, failed trials included.
     pub cpu_seconds: Option<f64>,
@@ -58,12 +60,13 @@ pub struct Pair {
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
-    /// Of their means.
+    /// The first one's mean less the rival's. It is null if either is infinite.
+    #[schema(value_type = Option<f64>)]
     pub difference: f64,
     pub interval: Option<Interval>,
-    /// The rank-biserial correlation, from −1 to 1. Null where there are no tests.
+    /// The rank-biserial correlation, from −1 to 1, where 1 is always better. Null where there are no tests.
     pub effect: Option<f64>,
-    /// Of Wilcoxon's signed-rank test.
+    /// The p-value of Wilcoxon's signed-rank test.
     pub p: Option<f64>,
     /// With Holm's correction over all pairs.
     pub p_holm: Option<f64>,
@@ -81,27 +84,31 @@ impl Analysis {
                 index,
                 miner: pool.miners()[index].clone(),
                 mean: sample.mean(index)?,
-                interval: intervals.map(|intervals| intervals.mean(index)),
+                interval: intervals.and_then(|intervals| intervals.mean(index)),
                 mean_rank,
                 failed: tally.failed,
                 undefined: tally.undefined,
                 cpu_seconds: tally.cpu_seconds.value(),
             })
         };
+        let merits = sample.merits();
         let mut miners: Vec<_> =
-            mean_ranks(&sample.scores).into_iter().enumerate().filter_map(standing).collect();
-        miners.sort_by(|a, b| b.mean.total_cmp(&a.mean).then(a.mean_rank.total_cmp(&b.mean_rank)));
+            mean_ranks(&merits).into_iter().enumerate().filter_map(standing).collect();
+        let merit = |standing: &MinerStanding| sample.metric.merit(standing.mean);
+        miners.sort_by(|a, b| {
+            merit(b).total_cmp(&merit(a)).then(a.mean_rank.total_cmp(&b.mean_rank))
+        });
         let is_tested = !sample.is_log() && programs > 1 && miners.len() > 1;
         let mut pairs = Vec::new();
         for (place, first) in miners.iter().enumerate() {
-            let against = |second| Pair::new(sample, [first, second], intervals, is_tested);
+            let against = |second| Pair::new(&merits, [first, second], intervals, is_tested);
             pairs.extend(miners[place + 1..].iter().map(against));
         }
         let mut analysis = Self {
             programs,
             unit: sample.unit,
             left_out: sample.left_out,
-            friedman: is_tested.then(|| Friedman::of(&sample.scores)).flatten(),
+            friedman: is_tested.then(|| Friedman::of(&merits)).flatten(),
             critical_difference: is_tested.then(|| critical_difference(miners.len(), programs)),
             miners,
             pairs,
@@ -127,12 +134,12 @@ impl Analysis {
         }
     }
 
-    /// The pairs of the miner with the highest mean.
+    /// The pairs of the miner with the best mean.
     pub fn pairs_of_best(&self) -> &[Pair] {
         &self.pairs[..self.miners.len().saturating_sub(1)]
     }
 
-    /// The miners that the one with the highest mean is not significantly better than.
+    /// The miners that the one with the best mean is not significantly better than.
     pub fn contenders(&self) -> impl Iterator<Item = &str> {
         let open =
             self.pairs_of_best().iter().filter(|pair| pair.better.as_ref() != Some(&pair.miner));
@@ -142,13 +149,15 @@ impl Analysis {
 
 impl Pair {
     fn new(
-        sample: &Sample,
+        merits: &[Vec<f64>],
         [first, second]: [&MinerStanding; 2],
         intervals: Option<&PairedIntervals>,
         is_tested: bool,
     ) -> Self {
-        let scores = sample.scores[first.index].iter().zip(&sample.scores[second.index]);
-        let differences: Vec<f64> = scores.map(|(ours, theirs)| ours - theirs).collect();
+        // Two infinite values are a tie.
+        let lead = |(ours, theirs): (&f64, &f64)| if ours == theirs { 0.0 } else { ours - theirs };
+        let differences =
+            Vec::from_iter(merits[first.index].iter().zip(&merits[second.index]).map(lead));
         let wins = differences.iter().filter(|&&difference| difference > 0.0).count();
         let losses = differences.iter().filter(|&&difference| difference < 0.0).count();
         let test = is_tested.then(|| Wilcoxon::of(&differences));
@@ -159,7 +168,8 @@ impl Pair {
             ties: differences.len() - wins - losses,
             losses,
             difference: first.mean - second.mean,
-            interval: intervals.map(|intervals| intervals.difference(first.index, second.index)),
+            interval: intervals
+                .and_then(|intervals| intervals.difference(first.index, second.index)),
             effect: test.map(|test| test.effect),
             p: test.map(|test| test.p),
             p_holm: None,

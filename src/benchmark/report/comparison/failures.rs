@@ -14,7 +14,8 @@ pub struct FailedTrials {
     pub miner: String,
     pub class: String,
     pub strategy: String,
-    pub traces: u32,
+    /// It is null for a learner.
+    pub traces: Option<u32>,
     pub outcome: Outcome,
     /// How many.
     pub trials: u64,
@@ -38,10 +39,10 @@ impl FailedTrials {
             for (outcome, (program, trials)) in found {
                 let (first_trial, address) = pool.trial(setting, program);
                 all.push(Self {
-                    miner: pool.miners()[setting.miner].clone(),
+                    miner: pool.miners()[setting.entrant].clone(),
                     class: plan.classes()[setting.class].label.clone(),
-                    strategy: plan.strategy_label(setting).to_owned(),
-                    traces: plan.most_traces(setting),
+                    strategy: plan.evidence_label(setting).to_owned(),
+                    traces: plan.traces_in(setting),
                     outcome,
                     trials,
                     first_trial,

@@ -3,7 +3,7 @@
 use super::Origin;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
-use crate::benchmark::experiment::{Plan, Source};
+use crate::benchmark::experiment::{Plan, Subject};
 
 /// For each entry in the first experiment's lists, its place in another's.
 #[derive(Debug)]
@@ -56,7 +56,9 @@ impl Alignment {
         };
         let alignment = Self {
             classes: align("class or system", classes)?,
-            strategies: align("strategy", |plan| plan.strategies().iter().map(entry).collect())?,
+            strategies: align(first.plan.vocabulary().evidence, |plan| {
+                plan.evidence().iter().map(entry).collect()
+            })?,
             traces: align("number of traces", trace_counts)?,
         };
         let [ours, theirs] = plans.map(Plan::spec);
@@ -101,8 +103,8 @@ fn entry<T>(choice: &Choice<T>) -> Entry {
 
 /// A user's system is known by its content, wherever it is kept and whatever it is called.
 fn classes(plan: &Plan) -> Vec<Entry> {
-    let known = |choice: &Choice<Source>| match &choice.value {
-        Source::Supplied(supplied) => (supplied.info.hash.clone(), choice.label.clone()),
+    let known = |choice: &Choice<Subject>| match &choice.value {
+        Subject::Supplied(supplied) => (supplied.info.hash.clone(), choice.label.clone()),
         _ => entry(choice),
     };
     plan.classes().iter().map(known).collect()

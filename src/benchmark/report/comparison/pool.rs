@@ -4,7 +4,8 @@ use super::instances::Alignment;
 use super::selection::find;
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, Versions};
-use crate::benchmark::report::counting::is_of_empty_model;
+use crate::benchmark::report::aggregator::Reading;
+use crate::mining::scoring::Metric;
 
 pub const MAX_EXPERIMENTS: usize = 20;
 /// Every trial is held in memory.
@@ -24,20 +25,19 @@ pub struct Origin {
 }
 
 /// What a comparison needs of a row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Observation {
     pub outcome: Outcome,
-    pub precision: Option<f64>,
-    pub recall: Option<f64>,
-    pub f1: Option<f64>,
+    /// There is one for each of [`Pool::metrics`].
+    pub readings: Box<[Reading]>,
     pub cpu_seconds: Option<f64>,
     pub is_estimate: bool,
     /// Whether the model lacks labels that it was scored on.
     pub lacks_labels: bool,
     /// Whether the model has labels that the system lacks.
     pub has_foreign_labels: bool,
-    /// Whether it has no precision because the model has no trace.
-    pub is_of_empty_model: bool,
+    /// Whether it is a run that ended in a wrong model.
+    pub is_wrong: bool,
 }
 
 #[derive(Debug)]
@@ -61,16 +61,13 @@ pub struct Pool {
     /// For each miner, where the experiments have it, in their order.
     places: Vec<Vec<Place>>,
     measures: Vec<String>,
+    metrics: Vec<&'static Metric>,
 }
 
 impl Pool {
     /// Checks that the experiments fit together. It has no results until they are added.
     pub fn new(origins: Vec<Origin>, measure: Option<&str>) -> Result<Self, Diagnostic> {
         Self::check_count(origins.len())?;
-        if let Some(Origin { name, .. }) = origins.iter().find(|it| it.plan.has_learners()) {
-            let message = format!("{name} is about learners, which its own report compares");
-            return Err(Diagnostic::new(message).in_field("experiments"));
-        }
         check_limit(
             "trials",
             origins.iter().map(|origin| origin.plan.trial_count()).sum(),
@@ -94,6 +91,7 @@ impl Pool {
         }
         let measures: Vec<String> = common.iter().map(|(label, _)| label.clone()).collect();
         let chosen = &common[find("measure", measure, &measures)?.unwrap_or(0)].1;
+        let metrics = origins[0].plan.ranking_metrics(chosen[0]);
         let part = |((origin, alignment), &measure): ((Origin, Alignment), &usize)| Part {
             trials: vec![None; origin.plan.trial_count() as usize],
             origin,
@@ -101,7 +99,7 @@ impl Pool {
             measure,
         };
         let parts = origins.into_iter().zip(alignments).zip(chosen).map(part).collect();
-        let mut pool = Self { parts, miners: Vec::new(), places: Vec::new(), measures };
+        let mut pool = Self { parts, miners: Vec::new(), places: Vec::new(), measures, metrics };
         pool.gather_miners();
         check_limit("miners", pool.miners.len() as u64, MAX_MINERS as u64)?;
         Ok(pool)
@@ -117,7 +115,7 @@ impl Pool {
     fn gather_miners(&mut self) {
         let mut known = Vec::new();
         for (part, Part { origin, .. }) in self.parts.iter().enumerate() {
-            for (index, choice) in origin.plan.miners().iter().enumerate() {
+            for (index, choice) in origin.plan.entrants().iter().enumerate() {
                 match known.iter().position(|&(complete, _)| complete == &choice.complete) {
                     Some(miner) => self.places[miner].push((part, index)),
                     None => {
@@ -142,18 +140,15 @@ impl Pool {
         if let Some(slot) = trials.get_mut(row.trial as usize)
             && row.measure == plan.measure_in(class, *measure)
         {
-            let score = row.result.as_ref().ok();
+            let read = |metric: &&Metric| Reading::of(plan, row, metric);
             *slot = Some(Observation {
                 outcome: row.outcome(),
-                precision: score.and_then(|score| score.precision),
-                recall: score.and_then(|score| score.recall),
-                f1: score.and_then(|score| score.f1),
+                readings: self.metrics.iter().map(read).collect(),
                 cpu_seconds: row.cpu_seconds,
                 lacks_labels: row.unshared_labels.is_some_and(|it| it.only_in_reference > 0),
                 has_foreign_labels: row.unshared_labels.is_some_and(|it| it.only_in_model > 0),
-                is_estimate: score.is_some_and(|score| !score.exact),
-                is_of_empty_model: score
-                    .is_some_and(|score| is_of_empty_model(plan, class, row.measure, score)),
+                is_estimate: row.result.as_ref().is_ok_and(|scores| !scores.exact),
+                is_wrong: row.learned.as_ref().is_some_and(|run| !run.correct),
             });
         }
     }
@@ -169,6 +164,22 @@ impl Pool {
 
     pub fn miners(&self) -> &[String] {
         &self.miners
+    }
+
+    /// What its entrants can be ranked by. The first is the default.
+    pub fn metrics(&self) -> &[&'static Metric] {
+        &self.metrics
+    }
+
+    /// Whether trials of a class can have a metric.
+    pub(super) fn gives(&self, class: usize, metric: &Metric) -> bool {
+        self.plan().metrics_in(class, self.parts[0].measure).contains(&metric)
+    }
+
+    pub(super) fn reading(&self, seen: &Observation, metric: &Metric) -> Reading {
+        let place = self.metrics.iter().position(|known| *known == metric);
+        let lacking = Reading { has_failed: seen.outcome != Outcome::Scored, ..Reading::default() };
+        place.map_or(lacking, |place| seen.readings[place])
     }
 
     /// Those that every experiment has.
@@ -198,36 +209,37 @@ impl Pool {
 
     fn settings_of(&self, miner: usize) -> impl Iterator<Item = Setting> {
         let all = (0..self.plan().setting_count()).map(|number| self.plan().setting(number));
-        all.filter(|setting| setting.miner == 0).map(move |setting| Setting { miner, ..setting })
+        all.filter(|setting| setting.entrant == 0)
+            .map(move |setting| Setting { entrant: miner, ..setting })
     }
 
     fn locate(&self, (part, miner): Place, setting: Setting, program: u32) -> (&Part, u64) {
         let part = &self.parts[part];
         let own = Setting {
             class: part.alignment.classes[setting.class],
-            strategy: part.alignment.strategies[setting.strategy],
+            evidence: part.alignment.strategies[setting.evidence],
             traces: part.alignment.traces[setting.traces],
-            miner,
+            entrant: miner,
         };
         let plan = &part.origin.plan;
         (part, u64::from(program) * plan.setting_count() as u64 + plan.setting_number(own) as u64)
     }
 
-    fn at(&self, place: Place, setting: Setting, program: u32) -> Option<Observation> {
+    fn at(&self, place: Place, setting: Setting, program: u32) -> Option<&Observation> {
         let (part, number) = self.locate(place, setting, program);
-        part.trials[number as usize]
+        part.trials[number as usize].as_ref()
     }
 
     /// The first experiment that has run a trial. One that was cancelled may lack it.
     fn place_of(&self, setting: Setting, program: u32) -> Place {
-        let places = &self.places[setting.miner];
+        let places = &self.places[setting.entrant];
         let has_run = |place: &Place| self.at(*place, setting, program).is_some();
         places.iter().copied().find(has_run).unwrap_or(places[0])
     }
 
     /// `None` if no experiment has run the trial.
-    pub(crate) fn observation(&self, setting: Setting, program: u32) -> Option<Observation> {
-        self.places[setting.miner].iter().find_map(|&place| self.at(place, setting, program))
+    pub(crate) fn observation(&self, setting: Setting, program: u32) -> Option<&Observation> {
+        self.places[setting.entrant].iter().find_map(|&place| self.at(place, setting, program))
     }
 
     /// A trial's number in its own experiment, and the address of its page.
@@ -261,7 +273,7 @@ impl Pool {
     }
 
     fn repeat(&self, miner: usize, later: Place) -> String {
-        let result = |seen: Observation| (seen.outcome, seen.precision, seen.recall, seen.f1);
+        let result = |seen: &Observation| (seen.outcome, seen.readings.clone());
         let [mut added, mut shared, mut differing] = [0_u64; 3];
         for setting in self.settings_of(miner) {
             for program in 0..self.plan().spec().programs {

@@ -4,64 +4,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::pool::Observation;
-use super::selection::{find, labels};
-use super::{Conditions, Pool};
-use crate::base::diagnostic::Diagnostic;
+use super::{Pool, Scope};
 use crate::base::stats::{Mean, PairedIntervals};
-use crate::benchmark::experiment::{Outcome, Setting};
+use crate::benchmark::experiment::Outcome;
+use crate::benchmark::report::Unit;
+use crate::benchmark::report::aggregator::{Counted, Omission, averages_rounds, is_defined};
 use crate::benchmark::report::counting::caveat;
-use crate::benchmark::report::{Failures, Unit};
-
-/// Which trials are compared, and by what.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scope {
-    /// `None` for all but logs.
-    pub class: Option<usize>,
-    pub strategy: usize,
-    pub traces: usize,
-    /// Of precision, from 0 to 1.
-    pub weight: f64,
-    pub failures: Failures,
-}
-
-impl Scope {
-    /// For F1 at the first number of traces.
-    pub(super) fn new(pool: &Pool, conditions: &Conditions) -> Result<Self, Diagnostic> {
-        let plan = pool.plan();
-        let has_only_logs = (0..plan.classes().len()).all(|class| plan.is_log(class));
-        let class = find("class", conditions.class.as_deref(), &labels(plan.classes()))?;
-        let strategy =
-            find("strategy", conditions.strategy.as_deref(), &labels(plan.strategies()))?;
-        Ok(Self {
-            class: class.or((has_only_logs || plan.classes().len() == 1).then_some(0)),
-            strategy: strategy.unwrap_or(0),
-            traces: 0,
-            weight: 0.5,
-            failures: conditions.failures.unwrap_or_default(),
-        })
-    }
-
-    pub fn of_class(self, class: usize) -> Self {
-        Self { class: Some(class), ..self }
-    }
-
-    pub fn setting(self, class: usize, miner: usize) -> Setting {
-        Setting { class, strategy: self.strategy, traces: self.traces, miner }
-    }
-
-    /// The weighted harmonic mean of precision and recall.
-    fn value(self, seen: &Observation) -> Option<f64> {
-        match (self.weight, seen.precision, seen.recall) {
-            (0.5, ..) => seen.f1,
-            (1.0, precision, _) => precision,
-            (0.0, _, recall) => recall,
-            (_, Some(0.0), _) | (_, _, Some(0.0)) => Some(0.0),
-            (weight, precision, recall) => {
-                Some(1.0 / (weight / precision? + (1.0 - weight) / recall?))
-            }
-        }
-    }
-}
+use crate::benchmark::report::extent::counted_as;
+use crate::mining::scoring::Metric;
 
 /// Programs and rounds that count for no miner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
@@ -79,7 +29,7 @@ pub struct LeftOut {
 pub(crate) struct Tally {
     /// On any program, also one that is left out.
     pub failed: u64,
-    /// Scored trials that count as 0, since they lack the score.
+    /// Scored trials that count as the worst value, since they lack the metric or are wrong.
     pub undefined: u64,
     pub cpu_seconds: Mean,
 }
@@ -95,27 +45,38 @@ pub(crate) struct Block {
 }
 
 /// Every miner's trial on one program, or in one round on a system.
-struct Contest {
+struct Contest<'a> {
     program: u32,
-    trials: Vec<Observation>,
+    trials: Vec<(&'a Observation, Counted)>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Sample {
+    pub metric: &'static Metric,
     pub unit: Unit,
     pub blocks: Vec<Block>,
-    /// For each miner, on each of the blocks.
+    /// Each miner's value on each of the blocks. It may be infinite.
     pub scores: Vec<Vec<f64>>,
     pub tallies: Vec<Tally>,
     pub left_out: LeftOut,
-    /// Failed trials on the programs that count.
-    zeroed: u64,
-    /// Trials on the programs that count whose scores are estimates.
+    /// What the entrants are called.
+    noun: &'static str,
+    included: Included,
+}
+
+/// Trials on the programs that count, of which a reader must know.
+#[derive(Clone, Copy, Debug, Default)]
+struct Included {
+    failed: u64,
     estimated: u64,
-    /// Trials on the programs that count whose models lack labels of the system.
+    /// Their models lack labels of the system.
     lacking_labels: u64,
-    /// Trials on the programs that count whose models have labels that the system lacks.
+    /// Their models have labels that the system lacks.
     with_foreign_labels: u64,
+    /// They are runs that ended in a wrong model, and count with what was measured.
+    wrong: u64,
+    /// They are runs that ended in a wrong model, and count as the worst value.
+    wrong_and_forfeited: u64,
 }
 
 impl Sample {
@@ -124,75 +85,87 @@ impl Sample {
         let is_chosen =
             |&class: &usize| scope.class.map_or(!plan.is_log(class), |one| one == class);
         let classes: Vec<usize> = (0..plan.classes().len()).filter(is_chosen).collect();
-        let is_system = |class: usize| Unit::of(plan, class) == Unit::Round;
+        let is_averaged = |class: usize| classes.len() > 1 && averages_rounds(plan, class);
+        let has_systems = classes.iter().copied().any(is_averaged);
         let mut sample = Self {
-            unit: match classes[..] {
-                [only] => Unit::of(plan, only),
-                _ if classes.iter().copied().any(is_system) => Unit::Subject,
-                _ => Unit::Program,
-            },
+            metric: scope.metric,
+            unit: if has_systems { Unit::Subject } else { Unit::of(plan, classes[0]) },
+            blocks: Vec::new(),
             scores: vec![Vec::new(); pool.miners().len()],
             tallies: vec![Tally::default(); pool.miners().len()],
-            ..Self::default()
+            left_out: LeftOut::default(),
+            noun: plan.vocabulary().entrant,
+            included: Included::default(),
         };
-        for class in classes {
+        for &class in &classes {
             let contests = sample.contests_that_count(pool, scope, class);
-            // More rounds on one system are no new evidence about systems at large.
-            let is_averaged = sample.unit == Unit::Subject && is_system(class);
-            let per_block = if is_averaged { contests.len().max(1) } else { 1 };
+            let per_block = if is_averaged(class) { contests.len().max(1) } else { 1 };
             for block in contests.chunks(per_block) {
-                sample.add_block(class, block, scope);
+                sample.add_block(class, block);
             }
         }
         sample
     }
 
     /// It keeps an account of the others.
-    fn contests_that_count(&mut self, pool: &Pool, scope: Scope, class: usize) -> Vec<Contest> {
-        let plan = pool.plan();
+    fn contests_that_count<'a>(
+        &mut self,
+        pool: &'a Pool,
+        scope: Scope,
+        class: usize,
+    ) -> Vec<Contest<'a>> {
         let miners = pool.miners().len();
         let trials_on = |program| {
             (0..miners).map(move |miner| pool.observation(scope.setting(class, miner), program))
         };
-        let programs = 0..plan.spec().programs;
-        // Where a measure never gives the score, failures must not pass for scores of 0.
-        let is_given = has_score(programs.clone().flat_map(trials_on).flatten(), scope)
-            && (!plan.is_log(class) || scope.weight == 0.0);
+        let read = |seen: &Observation| scope.reading(pool, seen);
+        let programs = 0..pool.plan().spec().programs;
+        let is_given = scope.is_given_in(pool, class)
+            && is_defined(programs.clone().flat_map(trials_on).flatten().map(read));
         let mut contests = Vec::new();
         for program in programs {
             for (tally, seen) in self.tallies.iter_mut().zip(trials_on(program)) {
-                tally.failed += u64::from(seen.as_ref().is_some_and(has_failed));
+                tally.failed += u64::from(seen.is_some_and(has_failed));
             }
             let Some(trials) = trials_on(program).collect::<Option<Vec<_>>>() else {
                 self.left_out.unfinished += 1;
                 continue;
             };
-            if !is_given || !has_score(trials.iter().copied(), scope) {
+            if !is_given {
                 self.left_out.undefined += 1;
-            } else if scope.failures == Failures::Omit && trials.iter().any(has_failed) {
-                self.left_out.failed += 1;
-            } else {
-                contests.push(Contest { program, trials });
+                continue;
+            }
+            match scope.aggregator().contest(&Vec::from_iter(trials.iter().copied().map(read))) {
+                Ok(counts) => {
+                    contests.push(Contest {
+                        program,
+                        trials: trials.into_iter().zip(counts).collect(),
+                    });
+                }
+                Err(Omission::Undefined) => self.left_out.undefined += 1,
+                Err(Omission::Failed) => self.left_out.failed += 1,
             }
         }
         contests
     }
 
-    fn add_block(&mut self, class: usize, contests: &[Contest], scope: Scope) {
+    fn add_block(&mut self, class: usize, contests: &[Contest]) {
         self.blocks.push(Block { class, program: contests[0].program, rounds: contests.len() });
         let mut means = Vec::new();
         for (miner, tally) in self.tallies.iter_mut().enumerate() {
             let mut sum = 0.0;
             let mut cpu_seconds = Mean::default();
-            for seen in contests.iter().map(|contest| &contest.trials[miner]) {
-                let value = scope.value(seen);
-                sum += value.unwrap_or(0.0);
+            for (seen, counted) in contests.iter().map(|contest| contest.trials[miner]) {
+                let is_forfeited = matches!(counted, Counted::Forfeited(_));
+                sum += counted.value();
                 cpu_seconds.extend(seen.cpu_seconds);
-                self.zeroed += u64::from(has_failed(seen));
-                self.lacking_labels += u64::from(seen.lacks_labels);
-                self.with_foreign_labels += u64::from(seen.has_foreign_labels);
-                self.estimated += u64::from(seen.is_estimate);
-                tally.undefined += u64::from(value.is_none() && !has_failed(seen));
+                tally.undefined += u64::from(is_forfeited);
+                self.included.failed += u64::from(matches!(counted, Counted::Failed(_)));
+                self.included.estimated += u64::from(seen.is_estimate);
+                self.included.lacking_labels += u64::from(seen.lacks_labels);
+                self.included.with_foreign_labels += u64::from(seen.has_foreign_labels);
+                self.included.wrong += u64::from(seen.is_wrong && !is_forfeited);
+                self.included.wrong_and_forfeited += u64::from(seen.is_wrong && is_forfeited);
             }
             tally.cpu_seconds.extend(cpu_seconds.value());
             means.push(sum / contests.len() as f64);
@@ -200,6 +173,18 @@ impl Sample {
         for (all, mean) in self.scores.iter_mut().zip(with_ties(means)) {
             all.push(mean);
         }
+    }
+
+    /// The scores, turned so that higher is better.
+    pub fn merits(&self) -> Vec<Vec<f64>> {
+        let turned = |scores: &Vec<f64>| scores.iter().map(|&it| self.metric.merit(it)).collect();
+        self.scores.iter().map(turned).collect()
+    }
+
+    /// Whether its values are all rounds on one system.
+    pub fn is_of_one_system(&self, pool: &Pool) -> bool {
+        let is_round = |block: &Block| averages_rounds(pool.plan(), block.class);
+        self.unit != Unit::Subject && self.blocks.first().is_some_and(is_round)
     }
 
     /// Folds of a log share most of their traces, so they get no tests and no intervals.
@@ -219,7 +204,8 @@ impl Sample {
 
     pub fn intervals(&self, pool: &Pool) -> Option<PairedIntervals> {
         let mut stream = pool.plan().seed().named("bootstrap").stream();
-        (!self.is_log()).then(|| PairedIntervals::of(&self.scores, |bound| stream.below(bound)))?
+        let draw = |bound| stream.below(bound);
+        (!self.is_log()).then(|| PairedIntervals::of(&self.scores, self.metric.range, draw))?
     }
 
     /// Such as `500 programs`.
@@ -230,7 +216,7 @@ impl Sample {
     /// It is no caveat, since few samples of traces have every label.
     pub fn note_on_missing_labels(&self) -> Option<String> {
         let why = " without some label of the system, usually as no mined trace had it";
-        caveat("Included", self.lacking_labels, "model", why)
+        caveat("Included", self.included.lacking_labels, "model", why)
     }
 
     /// The caveats for a table or chart that shows each sample, and marks [`Sample::has_gaps`].
@@ -248,23 +234,44 @@ impl Sample {
 
     /// A sentence on each way in which trials of these samples have no score of their own.
     pub fn caveats<'a>(samples: impl Iterator<Item = &'a Self> + Clone) -> Vec<String> {
+        let Some(first) = samples.clone().next() else { return Vec::new() };
+        let as_worst = counted_as(&[first.metric]);
+        let entrant = first.noun;
         let total = |count: fn(&Self) -> u64| samples.clone().map(count).sum::<u64>();
         let failed = total(|sample| sample.tallies.iter().map(|tally| tally.failed).sum());
         let undefined = total(|sample| sample.tallies.iter().map(|tally| tally.undefined).sum());
-        let zeroed = total(|sample| sample.zeroed);
-        let has_programs_only = samples.clone().all(|sample| sample.unit == Unit::Program);
-        let noun = if has_programs_only { "program" } else { "round" };
-        let left_out = |count: fn(&Self) -> u64, why| caveat("Left out", total(count), noun, why);
+        let zeroed = total(|sample| sample.included.failed);
+        let wrong = total(|sample| sample.included.wrong_and_forfeited);
+        let is_alike = samples.clone().all(|sample| sample.unit == first.unit);
+        let noun = match first.unit {
+            Unit::Program if is_alike => "program",
+            Unit::Run => "run",
+            _ => "round",
+        };
+        let left_out =
+            |count: fn(&Self) -> u64, why: String| caveat("Left out", total(count), noun, &why);
         let unfinished = total(|sample| sample.left_out.unfinished);
-        let foreign = total(|sample| sample.with_foreign_labels);
+        let foreign = total(|sample| sample.included.with_foreign_labels);
         let sentences = [
-            caveat("Counted as 0", zeroed, "failed trial", ""),
+            caveat(&as_worst, zeroed, "failed trial", ""),
             caveat("Not counted", failed - zeroed, "failed trial", ""),
-            caveat("Counted as 0", undefined, "trial", " whose score is undefined"),
-            left_out(|sample| sample.left_out.failed, " on which a miner failed"),
-            left_out(|sample| sample.left_out.undefined, " on which no miner has this score"),
-            caveat("Incomplete", unfinished, noun, " left out until every miner has run"),
-            caveat("Estimated", total(|sample| sample.estimated), "score", ""),
+            caveat(&as_worst, undefined - wrong, "trial", " whose score is undefined"),
+            caveat(&as_worst, wrong, "run", " that ended in a wrong model"),
+            caveat(
+                "Included",
+                total(|it| it.included.wrong),
+                "run",
+                " that ended in a wrong model",
+            ),
+            left_out(|sample| sample.left_out.failed, format!(" on which a {entrant} failed")),
+            left_out(|it| it.left_out.undefined, format!(" on which no {entrant} has this score")),
+            caveat(
+                "Incomplete",
+                unfinished,
+                noun,
+                &format!(" left out until every {entrant} has run"),
+            ),
+            caveat("Estimated", total(|sample| sample.included.estimated), "score", ""),
             caveat("Labels differ", foreign, "model", " with labels that the system lacks"),
         ];
         sentences.into_iter().flatten().collect()
@@ -282,18 +289,11 @@ fn with_ties(mut scores: Vec<f64>) -> Vec<f64> {
     let mut order: Vec<_> = (0..scores.len()).collect();
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     for pair in order.windows(2) {
-        if scores[pair[1]] >= scores[pair[0]] * (1.0 - TOLERANCE) {
+        if scores[pair[1]] >= scores[pair[0]] - scores[pair[0]].abs() * TOLERANCE {
             scores[pair[1]] = scores[pair[0]];
         }
     }
     scores
-}
-
-/// False if some trials were scored, and the score applies to none of them.
-fn has_score(trials: impl Iterator<Item = Observation>, scope: Scope) -> bool {
-    let mut scored = trials.filter(|seen| seen.outcome == Outcome::Scored).peekable();
-    scored.peek().is_none()
-        || scored.any(|seen| seen.is_of_empty_model || scope.value(&seen).is_some())
 }
 
 #[cfg(test)]

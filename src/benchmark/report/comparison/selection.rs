@@ -1,49 +1,11 @@
 //! What a user chooses to compare. Entries are named as the spec wrote them.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
 use crate::benchmark::report::Failures;
-
-/// A score to compare by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Metric {
-    F1,
-    Precision,
-    Recall,
-}
-
-impl Metric {
-    pub const ALL: [Self; 3] = [Self::F1, Self::Precision, Self::Recall];
-
-    /// That of precision, in the harmonic mean of precision and recall.
-    pub(super) fn weight(self) -> f64 {
-        match self {
-            Self::F1 => 0.5,
-            Self::Precision => 1.0,
-            Self::Recall => 0.0,
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::F1 => "F1",
-            Self::Precision => "Precision",
-            Self::Recall => "Recall",
-        }
-    }
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 /// What comparisons and advice are both told.
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, clap::Args)]
@@ -52,13 +14,13 @@ pub struct Conditions {
     /// One class or system, by its name; without it, all but logs
     #[arg(long)]
     pub class: Option<String>,
-    /// A strategy as the spec wrote it; without it, the first
+    /// A strategy or oracle as the spec wrote it; without it, the first
     #[arg(long)]
     pub strategy: Option<String>,
     /// A measure as the spec wrote it; without it, the first
     #[arg(long)]
     pub measure: Option<String>,
-    /// How a failed trial counts; without it, as zero
+    /// How a failed trial counts; without it, as the worst value
     #[arg(long, value_enum)]
     #[param(inline)]
     pub failures: Option<Failures>,
@@ -71,11 +33,11 @@ pub struct Selection {
     /// One of the spec's numbers of traces; without it, the first
     #[arg(long, value_name = "N")]
     pub traces: Option<u32>,
-    /// The score to compare by; without it, the first of f1, precision and recall that is defined
-    #[arg(long, value_enum)]
-    #[param(inline)]
-    pub metric: Option<Metric>,
-    /// The miner that meets each other one head to head; without it, the best
+    /// The metric to compare by, such as f1, precision, recall or symbols; without it, the first
+    /// of the results' metrics that is defined
+    #[arg(long)]
+    pub metric: Option<String>,
+    /// The miner or learner that meets each other one head to head; without it, the best
     #[arg(long)]
     pub miner: Option<String>,
 }

@@ -5,10 +5,15 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::wording::describe_setting;
 use super::{Analysis, Comparison, FailedTrials, MinerStanding, Pair, Sample, labels};
-use crate::base::diagnostic::counted;
+use crate::base::stats::Interval;
+use crate::base::wording::capitalised;
+use crate::benchmark::experiment::Vocabulary;
+use crate::benchmark::report::figures::worst;
 use crate::benchmark::report::grid::Value;
 use crate::benchmark::report::{Failures, Grid};
+use crate::mining::scoring::Metric;
 
 /// It displays as its name in addresses and files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -33,7 +38,12 @@ impl ComparisonTable {
     pub fn grid(self, comparison: &Comparison) -> Grid {
         let grid = match self {
             Self::Failures => failures(comparison).named_by_columns(5),
-            Self::Ranking => ranking_rows(&comparison.analysis.miners, &comparison.notes()),
+            Self::Ranking => ranking_rows(
+                &comparison.analysis.miners,
+                comparison.metric,
+                comparison.pool.plan().vocabulary().entrant,
+                &comparison.notes(),
+            ),
             Self::Classes => classes(comparison),
             Self::Pairs => pairs(comparison).named_by_columns(2),
         };
@@ -41,13 +51,18 @@ impl ComparisonTable {
     }
 }
 
-pub(super) fn ranking_rows(miners: &[MinerStanding], notes: &str) -> Grid {
+pub(super) fn ranking_rows(
+    miners: &[MinerStanding],
+    metric: &Metric,
+    noun: &str,
+    notes: &str,
+) -> Grid {
     let row = |standing: &MinerStanding| {
         vec![
             Value::text(&standing.miner),
-            Value::Score(Some(standing.mean)),
-            Value::Score(standing.interval.map(|interval| interval.low)),
-            Value::Score(standing.interval.map(|interval| interval.high)),
+            Value::of(metric, Some(standing.mean)),
+            Value::of(metric, standing.interval.map(|interval| interval.low)),
+            Value::of(metric, standing.interval.map(|interval| interval.high)),
             Value::Number(Some(standing.mean_rank), 2),
             Value::Count(standing.failed),
             Value::Count(standing.undefined),
@@ -57,20 +72,19 @@ pub(super) fn ranking_rows(miners: &[MinerStanding], notes: &str) -> Grid {
     Grid::new(
         "Ranking",
         format!(
-            "{notes} Low and high bound the 95% interval of the mean. Rank 1 is best. The time of a miner that is a program includes its start."
+            "{notes} Low and high bound the 95% interval of the mean. Rank 1 is best. The time of a {noun} that is a program includes its start."
         ),
-        &["Miner", "Mean", "Low", "High", "Mean rank", "Failed", "Undefined", "CPU ms"],
+        &[&*capitalised(noun), "Mean", "Low", "High", "Mean rank", "Failed", "Undefined", "CPU ms"],
         miners.iter().map(row).collect(),
     )
 }
 
 fn pairs(comparison: &Comparison) -> Grid {
     let row = |pair: &Pair| {
-        let interval = [pair.interval.map(|i| i.low), pair.interval.map(|i| i.high)];
+        let differences = [Some(pair.difference)].into_iter().chain(Interval::ends(pair.interval));
         let mut row = vec![Value::text(&pair.miner), Value::text(&pair.rival)];
         row.extend([pair.wins, pair.ties, pair.losses].map(|count| Value::Count(count as u64)));
-        row.push(Value::Number(Some(pair.difference), 3));
-        row.extend(interval.map(|end| Value::Number(end, 3)));
+        row.extend(differences.map(|value| Value::of_difference(comparison.metric, value)));
         row.extend([Value::Number(pair.effect, 2), Value::P(pair.p), Value::P(pair.p_holm)]);
         row.push(Value::text(match &pair.better {
             Some(better) if *better == pair.miner => "better",
@@ -86,13 +100,16 @@ fn pairs(comparison: &Comparison) -> Grid {
         comparison.notes(),
         comparison.friedman_sentence().unwrap_or_default()
     );
-    let columns = "Miner,Rival,Wins,Ties,Losses,Difference,Low,High,Effect,p,Holm p,Significant";
+    let entrant = capitalised(comparison.pool.plan().vocabulary().entrant);
+    let columns =
+        format!("{entrant},Rival,Wins,Ties,Losses,Difference,Low,High,Effect,p,Holm p,Significant");
     let rows = comparison.analysis.pairs.iter().map(row).collect();
     Grid::new("Paired tests", notes, &columns.split(',').collect::<Vec<_>>(), rows)
 }
 
 fn classes(comparison: &Comparison) -> Grid {
     let pool = &comparison.pool;
+    let words = pool.plan().vocabulary();
     let samples: Vec<Sample> = (0..pool.plan().classes().len())
         .map(|class| Sample::new(pool, comparison.scope.of_class(class)))
         .collect();
@@ -104,7 +121,7 @@ fn classes(comparison: &Comparison) -> Grid {
         let leaders: Vec<&str> = best.chain(analysis.contenders()).collect();
         for (miner, row) in rows.iter_mut().enumerate() {
             row.push(Value::Marked {
-                score: sample.mean(miner),
+                value: Box::new(Value::of(sample.metric, sample.mean(miner))),
                 is_bold: is_tested && leaders.contains(&pool.miners()[miner].as_str()),
                 has_zeros: sample.has_gaps(miner),
             });
@@ -115,42 +132,47 @@ fn classes(comparison: &Comparison) -> Grid {
         row.push(Value::Count(samples.iter().map(|sample| sample.tallies[miner].failed).sum()));
     }
     let notes = format!(
-        "The {} over {}, {}, {} strategy, {}. Bold marks the best of a class, and those that \
+        "The {} over {}, {}. Bold marks the best of a {}, and those that \
          it is not significantly better than. {}",
         comparison.quantity(),
         comparison.size_of_each(samples.iter().enumerate()),
-        counted(comparison.traces(), "trace"),
-        comparison.strategy(),
-        pool.measure_text(),
+        describe_setting(pool, comparison.scope),
+        words.subject,
         [Sample::caveats_on_each(&samples), pool.unfairness()].concat().join(" ")
     );
-    let columns =
-        [vec!["Miner".to_owned()], labels(pool.plan().classes()), vec!["Failed".to_owned()]]
-            .concat();
-    let columns: Vec<&str> = columns.iter().map(String::as_str).collect();
-    Grid::new("Miners by class", notes, &columns, rows)
+    let columns = [
+        vec![capitalised(words.entrant)],
+        labels(pool.plan().classes()),
+        vec!["Failed".to_owned()],
+    ]
+    .concat();
+    Grid::new(&format!("{}s by {}", columns[0], words.subject), notes, &columns, rows)
 }
 
 fn failures(comparison: &Comparison) -> Grid {
     let row = |failed: &FailedTrials| {
         let mut row = [&failed.miner, &failed.class, &failed.strategy].map(Value::text).to_vec();
         row.extend([
-            Value::Count(failed.traces.into()),
+            failed.traces.map_or(Value::Number(None, 0), |count| Value::Count(count.into())),
             Value::text(failed.outcome.in_words()),
             Value::Count(failed.trials),
             Value::Trial(failed.first_trial, failed.address.clone()),
         ]);
         row
     };
+    let Vocabulary { entrant, evidence, subject, repetition } = comparison.pool.plan().vocabulary();
     let rule = match comparison.scope.failures {
-        _ if comparison.failures.is_empty() => "No trial failed.",
-        Failures::Zero => "A failed trial counts as a score of 0.",
-        Failures::Omit => "A program on which a miner failed is left out for every miner.",
+        _ if comparison.failures.is_empty() => "No trial failed.".to_owned(),
+        Failures::Zero => format!("A failed trial counts as {}.", worst(comparison.metric)),
+        Failures::Omit => {
+            format!("A {repetition} on which a {entrant} failed is left out for every {entrant}.")
+        }
     };
+    let columns = [*entrant, subject, evidence, "traces", "outcome", "trials", "first trial"];
     Grid::new(
         "Failed trials",
         format!("In every setting, under the {} measure. {rule}", comparison.pool.measure()),
-        &["Miner", "Class", "Strategy", "Traces", "Outcome", "Trials", "First trial"],
+        &columns.map(capitalised),
         comparison.failures.iter().map(row).collect(),
     )
 }

@@ -1,11 +1,13 @@
 use super::*;
 use crate::benchmark::experiment::{
-    Failure, Outcome, Plan, Row, Setting, Spec, Supplied, Trial, Versions,
+    Failure, Learned, Outcome, Plan, Row, Setting, Spec, Supplied, Trial, Versions,
 };
 use crate::benchmark::report::TableFormat;
 use crate::benchmark::report::charts::Size;
 use crate::benchmark::report::charts::{ChartFormat, ComparisonChart};
-use crate::mining::scoring::Score;
+use crate::benchmark::report::{Failures, Unit};
+use crate::learning::Cost;
+use crate::mining::scoring::{PRECISION, Score};
 
 /// A trial's precision and recall, or `None` if it fails.
 type Scores = Option<[Option<f64>; 2]>;
@@ -42,7 +44,7 @@ fn row(trial: u64, scores: Scores) -> Row {
     };
     let failure = Failure { outcome: Outcome::TimedOut, detail: String::new() };
     Row {
-        result: scores.map(score).ok_or(failure.clone()),
+        result: scores.map(score).map(Into::into).ok_or(failure.clone()),
         cpu_seconds: Some(0.01),
         ..Row::failed(trial, 0, failure)
     }
@@ -64,7 +66,7 @@ const TWO: &str = "classes=['A']\nprograms=20\nminers=['ktail','pta']";
 
 #[test]
 fn a_failure_counts_as_zero_or_takes_its_program_out_and_shows_either_way() {
-    let failing = |trial: Trial| match trial.setting.miner {
+    let failing = |trial: Trial| match trial.setting.entrant {
         0 if trial.program >= 10 => None,
         0 => even(1.0),
         _ => even(0.75),
@@ -90,7 +92,7 @@ fn a_failure_counts_as_zero_or_takes_its_program_out_and_shows_either_way() {
 
 #[test]
 fn an_undefined_score_is_zero_only_where_another_miner_has_one() {
-    let some = compare(pool(TWO, |trial| match (trial.program, trial.setting.miner) {
+    let some = compare(pool(TWO, |trial| match (trial.program, trial.setting.entrant) {
         (0, _) | (1, 0) => Some([None, None]),
         _ => even(1.0),
     }));
@@ -98,8 +100,8 @@ fn an_undefined_score_is_zero_only_where_another_miner_has_one() {
     assert_eq!(some.analysis.miners[1].mean, 18.0 / 19.0);
 
     let without_f1 = || pool(TWO, |trial| (trial.program > 0).then_some([Some(0.5), None]));
-    assert_eq!(compare(without_f1()).metric, Metric::Precision);
-    let selection = Selection { metric: Some(Metric::F1), ..Selection::default() };
+    assert_eq!(compare(without_f1()).metric, &PRECISION);
+    let selection = Selection { metric: Some("f1".to_owned()), ..Selection::default() };
     let none = Comparison::new(without_f1(), &Conditions::default(), &selection).unwrap();
     assert!(none.analysis.miners.is_empty() && none.findings()[0].contains("undefined"));
     assert!(none.warnings()[0].contains("Not counted: 2 failed trials"));
@@ -122,7 +124,7 @@ const NINE_SYSTEMS: &str = "systems=['a','b','c','d','e','f','g','h','i']
 
 /// Systems differ much, and the rounds on one system little.
 fn clustered(trial: Trial) -> Scores {
-    let Setting { class: system, miner, .. } = trial.setting;
+    let Setting { class: system, entrant: miner, .. } = trial.setting;
     let round = trial.program as usize;
     let of_system = (system * system * (miner + 2) + 5 * system + 7 * miner) % 23 * 16;
     let of_round = (round * (system + 3) + miner * round * round) % 7;
@@ -157,7 +159,7 @@ fn pooled_systems_are_tested_on_the_means_of_their_rounds() {
 #[test]
 fn a_system_weighs_as_one_program_and_alone_it_is_tested_on_its_rounds() {
     let spec = format!("{TWO}\nsystems=['a']");
-    let scores = |trial: Trial| match (trial.setting.class, trial.setting.miner) {
+    let scores = |trial: Trial| match (trial.setting.class, trial.setting.entrant) {
         (1, 0) if trial.program < 5 => None,
         (1, 0) => even(1.0),
         _ => even(0.5),
@@ -180,7 +182,7 @@ fn models_without_a_trace_have_precision_zero_although_no_miner_does_better() {
         0 => even(1.0),
         _ => Some([None, Some(0.0)]),
     };
-    let selection = Selection { metric: Some(Metric::Precision), ..Selection::default() };
+    let selection = Selection { metric: Some("precision".to_owned()), ..Selection::default() };
     let found = Comparison::new(pool(TWO, scores), &Conditions::default(), &selection).unwrap();
     assert_close(found.analysis.miners[0].mean, 0.05);
 }
@@ -249,7 +251,7 @@ fn labels_that_only_one_side_has_show_in_comparisons_and_advice() {
 #[test]
 fn five_wins_among_ties_are_not_significant_although_the_approximation_says_so() {
     for (wins, is_significant) in [(5, false), (6, true)] {
-        let loses = |trial: Trial| trial.setting.miner == 1 && trial.program < wins;
+        let loses = |trial: Trial| trial.setting.entrant == 1 && trial.program < wins;
         let found = compare(pool(TWO, |trial| even(if loses(trial) { 0.5 } else { 1.0 })));
         let pair = &found.analysis.pairs[0];
         assert!(pair.p_holm.unwrap() < 0.05);
@@ -259,7 +261,7 @@ fn five_wins_among_ties_are_not_significant_although_the_approximation_says_so()
 
 #[test]
 fn a_higher_mean_is_no_lead_if_ranks_favour_the_other() {
-    let found = compare(pool(TWO, |trial| match (trial.setting.miner, trial.program) {
+    let found = compare(pool(TWO, |trial| match (trial.setting.entrant, trial.program) {
         (0, _) => even(0.9),
         (_, 0) => even(0.0),
         _ => even(0.91),
@@ -291,7 +293,7 @@ fn experiments_that_are_not_on_the_same_instances_are_refused() {
 #[test]
 fn advice_follows_the_weight_and_never_passes_off_another_budget() {
     let pool = pool(&format!("{TWO}\ntraces=[100,10]"), |trial| {
-        match (trial.setting.miner, trial.setting.traces) {
+        match (trial.setting.entrant, trial.setting.traces) {
             (0, 0) => Some([Some(0.5), Some(1.0)]),
             (1, 0) => Some([Some(1.0), Some(0.5)]),
             (miner, _) => even(0.25 + miner as f64 / 4.0),
@@ -320,7 +322,7 @@ fn advice_follows_the_weight_and_never_passes_off_another_budget() {
 
 #[test]
 fn points_lead_to_the_trial_with_the_lower_score() {
-    let found = compare(pool(TWO, |trial| match (trial.setting.miner, trial.program) {
+    let found = compare(pool(TWO, |trial| match (trial.setting.entrant, trial.program) {
         (0, 3) => even(0.2),
         (0, _) => even(1.0),
         (_, 7) => None,
@@ -343,4 +345,47 @@ fn text_is_drawn_in_png_and_its_font_is_in_the_pdf() {
     assert_ne!(ChartFormat::Png.export(&svg("χ²")), ChartFormat::Png.export(&svg("")));
     let pdf = ChartFormat::Pdf.export(&svg("χ²")).unwrap();
     assert!(String::from_utf8_lossy(&pdf).contains("FontFile2"));
+}
+
+/// The first learner is cheaper, but wrong on the systems that `is_wrong` names.
+fn costs(classes: &str, failures: Failures, is_wrong: fn(u32) -> bool) -> Comparison {
+    let spec = format!("classes=[{classes}]\nprograms=12\nlearners=['kv','ttt']");
+    let mut pool = Pool::new(vec![origin(&spec)], None).unwrap();
+    for number in 0..pool.plan().trial_count() {
+        let Trial { program, setting } = pool.plan().trial(number);
+        let learned = Learned {
+            correct: setting.entrant == 1 || !is_wrong(program),
+            rounds: 1,
+            learning: Cost { resets: 1, symbols: (10 + u64::from(program)) << setting.entrant },
+            testing: Cost { resets: 0, symbols: 0 },
+            symbols_until_correct: None,
+            progress: Vec::new(),
+        };
+        pool.add(0, &Row { learned: Some(Box::new(learned)), ..row(number, Some([None; 2])) });
+    }
+    let conditions = Conditions { failures: Some(failures), ..Conditions::default() };
+    Comparison::new(pool, &conditions, &Selection::default()).unwrap()
+}
+
+#[test]
+fn the_cheaper_learner_leads_only_if_its_models_are_right() {
+    let right = costs("'random-mealy'", Failures::Zero, |_| false);
+    assert_eq!(right.findings()[0], "kv has the lowest mean symbols, 16.");
+    let pair = &right.analysis.pairs[0];
+    assert_eq!((pair.wins, pair.difference, pair.better.as_deref()), (12, -15.5, Some("kv")));
+
+    let wrong = costs("'random-mealy'", Failures::Zero, |system| system < 10);
+    let [best, other] = &wrong.analysis.miners[..] else { panic!("there are two learners") };
+    assert_eq!((&*best.miner, other.mean, other.interval), ("ttt", f64::INFINITY, None));
+    assert_eq!((wrong.analysis.pairs[0].wins, wrong.analysis.pairs[0].losses), (10, 2));
+    assert_eq!(wrong.warnings(), ["Counted as ∞: 10 runs that ended in a wrong model."]);
+
+    let omitted = costs("'random-mealy'", Failures::Omit, |system| system < 10);
+    assert_eq!(omitted.warnings(), ["Included: 10 runs that ended in a wrong model."]);
+}
+
+#[test]
+fn runs_on_one_machine_count_once_beside_other_systems() {
+    let found = costs("'code-lock','vending-machine'", Failures::Zero, |_| false);
+    assert_eq!((found.analysis.programs, found.analysis.unit), (2, Unit::Subject));
 }

@@ -12,6 +12,7 @@ use super::figures::{self, UNDEFINED};
 use crate::base::diagnostic::grouped;
 use crate::base::spreadsheet::as_text;
 use crate::benchmark::experiment::{Plan, content_hash};
+use crate::mining::scoring::{Metric, MetricUnit};
 
 /// It displays as the ending of a file's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -71,9 +72,9 @@ pub(super) enum Value {
     /// A trial's number, and its address if it has one.
     Trial(u64, Option<String>),
     Score(Option<f64>),
-    /// A score that may stand out, and may have trials in it that count as 0.
+    /// A mean that may stand out, and may have trials in it that count as the worst value.
     Marked {
-        score: Option<f64>,
+        value: Box<Self>,
         is_bold: bool,
         has_zeros: bool,
     },
@@ -85,6 +86,22 @@ pub(super) enum Value {
 impl Value {
     pub fn text(text: impl ToString) -> Self {
         Self::Text(text.to_string())
+    }
+
+    /// A mean of a metric, or the end of its interval. It may be infinite.
+    pub fn of(metric: &Metric, value: Option<f64>) -> Self {
+        match metric.unit {
+            _ if value.is_some_and(f64::is_infinite) => Self::Infinite,
+            MetricUnit::Score => Self::Score(value),
+            MetricUnit::Share => Self::Share(value),
+            MetricUnit::Cost => Self::Rounded(value),
+            unit => Self::Number(value, figures::decimals(unit)),
+        }
+    }
+
+    /// A margin, or a difference of two means. It is undefined unless it is finite.
+    pub fn of_difference(metric: &Metric, value: Option<f64>) -> Self {
+        Self::Number(value.filter(|value| value.is_finite()), figures::decimals(metric.unit))
     }
 
     fn is_text(&self) -> bool {
@@ -107,8 +124,8 @@ impl Value {
             Self::Text(text) | Self::Linked(text, _) => as_text(text),
             Self::Count(count) | Self::Trial(count, _) => count.to_string(),
             Self::Infinite => String::new(),
+            Self::Marked { value, .. } => value.in_full(),
             Self::Score(value)
-            | Self::Marked { score: value, .. }
             | Self::Number(value, _)
             | Self::Rounded(value)
             | Self::AtLeast(value)
@@ -122,14 +139,15 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self {
             Self::Text(text) | Self::Linked(text, _) => text.clone(),
-            Self::Rounded(Some(value)) => grouped(value.round() as u64),
+            Self::Rounded(Some(value)) => figures::whole(*value),
             Self::AtLeast(Some(value)) => format!("≥{}", grouped(value.round() as u64)),
             Self::Infinite => "∞".to_owned(),
             Self::Share(share) => figures::percentage(share),
             Self::Count(count) => grouped(count),
             Self::Trial(number, _) => number.to_string(),
-            Self::Marked { score, has_zeros: true, .. } => format!("*{}", figures::score(score)),
-            Self::Score(score) | Self::Marked { score, .. } => figures::score(score),
+            Self::Marked { value, has_zeros: true, .. } => format!("*{value}"),
+            Self::Marked { value, .. } => value.to_string(),
+            Self::Score(score) => figures::score(score),
             Self::Number(Some(value), decimals) => format!("{value:.decimals$}"),
             Self::P(Some(p)) => figures::p_value(*p),
             Self::Number(None, _) | Self::Rounded(None) | Self::AtLeast(None) | Self::P(None) => {
@@ -140,8 +158,13 @@ impl fmt::Display for Value {
 }
 
 impl Grid {
-    pub(super) fn new(title: &str, notes: String, columns: &[&str], rows: Vec<Vec<Value>>) -> Self {
-        let columns = columns.iter().map(|&column| column.to_owned()).collect();
+    pub(super) fn new(
+        title: &str,
+        notes: String,
+        columns: &[impl ToString],
+        rows: Vec<Vec<Value>>,
+    ) -> Self {
+        let columns = columns.iter().map(ToString::to_string).collect();
         Self {
             title: title.to_owned(),
             notes,

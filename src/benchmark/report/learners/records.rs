@@ -3,21 +3,28 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Runs;
-use crate::base::stats::{Interval, Mean};
-use crate::benchmark::experiment::{Plan, Row};
-use crate::benchmark::report::records::ends;
+use crate::base::stats::Interval;
+use crate::benchmark::experiment::{
+    LEARNING_RESETS, LEARNING_SYMBOLS, Plan, ROUNDS, Row, SYMBOLS, SYMBOLS_UNTIL_CORRECT,
+    TESTING_RESETS, TESTING_SYMBOLS,
+};
+use crate::benchmark::report::Cell;
 
 pub const RUN_COLUMNS: &str = ",learner,oracle,correct,rounds,learning_resets,learning_symbols,\
-    testing_resets,testing_symbols,symbols_until_correct,progress";
+    testing_resets,testing_symbols,symbols_until_correct,progress,symbols";
+
+pub const RUNS_COLUMNS: &str = ",learner,oracle,runs,correct,share_correct,share_correct_low,\
+    share_correct_high,rounds,learning_resets,learning_symbols,testing_resets,testing_symbols,\
+    symbols,symbols_low,symbols_high,symbols_until_correct,symbols_until_correct_low,\
+    symbols_until_correct_high";
 
 /// One run of a learner. If it gave no model, it has only `learner` and `oracle`.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct RunRecord {
-    /// As `miner`.
+    /// It is the same as `miner`.
     pub learner: String,
-    /// As `strategy`.
+    /// It is the same as `strategy`.
     pub oracle: String,
     /// Whether the model equals the system.
     pub correct: Option<bool>,
@@ -31,14 +38,16 @@ pub struct RunRecord {
     pub symbols_until_correct: Option<u64>,
     /// `symbols:states` for up to 100 hypotheses, with spaces between.
     pub progress: Option<String>,
+    /// What learning and testing spent together.
+    pub symbols: Option<u64>,
 }
 
 impl RunRecord {
     pub(crate) fn new(plan: &Plan, row: &Row) -> Self {
         let (setting, run) = (plan.trial(row.trial).setting, row.learned.as_deref());
         Self {
-            learner: plan.miner_label(setting.miner).to_owned(),
-            oracle: plan.strategy_label(setting).to_owned(),
+            learner: plan.entrant_label(setting.entrant).to_owned(),
+            oracle: plan.evidence_label(setting).to_owned(),
             correct: run.map(|run| run.correct),
             rounds: run.map(|run| run.rounds),
             learning_resets: run.map(|run| run.learning.resets),
@@ -47,6 +56,7 @@ impl RunRecord {
             testing_symbols: run.map(|run| run.testing.symbols),
             symbols_until_correct: run.and_then(|run| run.symbols_until_correct),
             progress: run.map(|run| run.progress_text()),
+            symbols: run.map(|run| run.total().symbols),
         }
     }
 }
@@ -80,12 +90,13 @@ pub struct RunsRecord {
 }
 
 impl RunsRecord {
-    pub(crate) fn new(learner: &str, oracle: &str, runs: &Runs) -> Self {
-        let bounds = |mean: Mean| ends(mean.interval().map(|it| it.within(0.0, f64::MAX)));
-        let [symbols_low, symbols_high] = bounds(runs.total_cost());
-        let [until_low, until_high] = bounds(runs.cost_until_correct());
+    pub(crate) fn new(learner: &str, oracle: &str, cell: &Cell) -> Self {
+        let runs = &cell.runs;
+        let [symbols_low, symbols_high] = cell.ends(&SYMBOLS);
+        let [until_low, until_high] = cell.ends(&SYMBOLS_UNTIL_CORRECT);
         let wilson = || Interval::wilson(runs.correct as usize, runs.counted as usize);
-        let [share_correct_low, share_correct_high] = ends((runs.counted > 0).then(wilson));
+        let [share_correct_low, share_correct_high] =
+            Interval::ends((runs.counted > 0).then(wilson));
         Self {
             learner: learner.to_owned(),
             oracle: oracle.to_owned(),
@@ -94,15 +105,15 @@ impl RunsRecord {
             share_correct: runs.share_correct(),
             share_correct_low,
             share_correct_high,
-            rounds: runs.rounds.value(),
-            learning_resets: runs.learning_resets.value(),
-            learning_symbols: runs.learning_symbols.value(),
-            testing_resets: runs.testing_resets.value(),
-            testing_symbols: runs.testing_symbols.value(),
-            symbols: runs.total_cost().value(),
+            rounds: cell.mean(&ROUNDS).value(),
+            learning_resets: cell.mean(&LEARNING_RESETS).value(),
+            learning_symbols: cell.mean(&LEARNING_SYMBOLS).value(),
+            testing_resets: cell.mean(&TESTING_RESETS).value(),
+            testing_symbols: cell.mean(&TESTING_SYMBOLS).value(),
+            symbols: cell.mean(&SYMBOLS).value(),
             symbols_low,
             symbols_high,
-            symbols_until_correct: runs.cost_until_correct().value(),
+            symbols_until_correct: cell.mean(&SYMBOLS_UNTIL_CORRECT).value(),
             symbols_until_correct_low: until_low,
             symbols_until_correct_high: until_high,
         }

@@ -1,30 +1,12 @@
 //! The table of costs, with a row for each class, oracle and learner.
 
 use crate::base::diagnostic::{counted, grouped};
-use crate::base::stats::Mean;
-use crate::benchmark::experiment::{Machines, Plan, Setting, Source};
+use crate::benchmark::experiment::{Plan, STATES, SYMBOLS, Setting};
 use crate::benchmark::report::extent::incompleteness;
 use crate::benchmark::report::grid::Value;
 use crate::benchmark::report::view::measure_text;
 use crate::benchmark::report::{Failures, Grid, Summary, View};
-
-const COLUMNS: [&str; 15] = [
-    "System",
-    "Oracle",
-    "Learner",
-    "Correct",
-    "All symbols",
-    "Margin",
-    "Until correct",
-    "Runs",
-    "Failed",
-    "States",
-    "Rounds",
-    "Learning resets",
-    "Learning symbols",
-    "Testing resets",
-    "Testing symbols",
-];
+use crate::mining::scoring::{Metric, MetricUnit};
 
 /// `link` gives the address, if any, at which a setting's runs are listed.
 pub fn costs_table(
@@ -33,33 +15,37 @@ pub fn costs_table(
     link: impl Fn(Setting) -> Option<String>,
 ) -> Grid {
     let plan = summary.plan();
-    let has_scores = (0..plan.classes().len()).any(|class| plan.has_language(class));
+    let (mut ranked, spent): (Vec<&Metric>, Vec<&Metric>) =
+        plan.cost_metrics().iter().partition(|metric| metric.ranks());
+    // A cost means nothing without the share of correct runs, so that stands first.
+    ranked[1..].reverse();
+    let scores = plan.scores_of(view.measure);
+    let mut columns = ["System", "Oracle", "Learner"].map(String::from).to_vec();
+    for &metric in &ranked {
+        columns.push(metric.abbreviation.to_owned());
+        columns.extend((*metric == SYMBOLS).then(|| "Margin".to_owned()));
+    }
+    columns.extend(["Runs", "Failed"].map(String::from));
+    let others = [&[&STATES], &spent[..], &scores].concat();
+    columns.extend(others.iter().map(|metric| metric.heading()));
     let row = |setting: Setting| {
         let cell = summary.cell(setting, view.measure);
-        let runs = &cell.runs;
-        let is_infinite = runs.has_infinite_cost();
-        let cost =
-            |mean: Mean| if is_infinite { Value::Infinite } else { Value::Rounded(mean.value()) };
-        let spent = if is_infinite { Value::AtLeast } else { Value::Rounded };
         let mut row = vec![
             Value::text(&plan.classes()[setting.class].label),
-            Value::text(plan.strategy_label(setting)),
-            Value::Linked(plan.miner_label(setting.miner).to_owned(), link(setting)),
-            Value::Share(runs.share_correct()),
-            cost(runs.total_cost()),
-            Value::Rounded(runs.total_cost().margin()),
-            cost(runs.cost_until_correct()),
-            Value::Count(runs.counted),
-            Value::Count(cell.failed()),
-            Value::Number(cell.states.value(), 1),
-            Value::Number(runs.rounds.value(), 1),
+            Value::text(plan.evidence_label(setting)),
+            Value::Linked(plan.entrant_label(setting.entrant).to_owned(), link(setting)),
         ];
-        let (learning, testing) = (runs.learning_symbols, runs.testing_symbols);
-        let costs = [runs.learning_resets, learning, runs.testing_resets, testing];
-        row.extend(costs.map(|mean| spent(mean.value())));
-        if has_scores {
-            row.extend([cell.recall, cell.precision, cell.f1].map(|it| Value::Score(it.value())));
+        for &metric in &ranked {
+            row.push(Value::of(metric, cell.value(metric)));
+            row.extend((*metric == SYMBOLS).then(|| Value::Rounded(cell.mean(metric).margin())));
         }
+        row.extend([cell.runs.counted, cell.failed()].map(Value::Count));
+        row.extend(others.iter().map(|metric| match cell.value(metric) {
+            value if metric.unit == MetricUnit::Cost && cell.is_infinite(&SYMBOLS) => {
+                Value::AtLeast(value)
+            }
+            value => Value::of(metric, value),
+        }));
         row
     };
     let rule = match summary.failure_rule() {
@@ -68,8 +54,8 @@ pub fn costs_table(
              four costs are then what the runs with a model had spent when they stopped."
         }
         Failures::Omit => {
-            "Failed runs are left out. A wrong run counts with what it spent, so compare costs only \
-             together with the share of correct runs."
+            "A run that failed is left out for every learner. A wrong run counts with what it spent, so \
+             compare costs only together with the share of correct runs."
         }
     };
     let mut notes = format!(
@@ -77,9 +63,7 @@ pub fn costs_table(
          margin is half of the 95% interval of all symbols. Until correct: the symbols spent up to \
          the first correct hypothesis."
     );
-    let mut columns = COLUMNS.to_vec();
-    if has_scores {
-        columns.extend(["Recall", "Precision", "F1"]);
+    if !scores.is_empty() {
         notes += &format!(" Scores are by the {}.", measure_text(&plan.measures()[view.measure]));
     }
     notes.extend(incompleteness(summary).map(|caveat| format!(" {caveat}")));
@@ -93,11 +77,11 @@ pub fn repetitions(plan: &Plan, class: usize, counts: &[u64]) -> String {
     let most = counts.iter().copied().max().unwrap_or(0);
     let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
     let runs = format!("{from}{}", counted(most, "run"));
-    match &plan.classes()[class].value {
-        _ if most <= 1 => runs,
-        Source::Class(_) | Source::Machines(Machines::Random(_)) => {
-            format!("{runs}, each on another system")
-        }
-        _ => format!("{runs}, each with another seed"),
+    if most <= 1 {
+        runs
+    } else if plan.classes()[class].value.is_generated() {
+        format!("{runs}, each on another system")
+    } else {
+        format!("{runs}, each with another seed")
     }
 }

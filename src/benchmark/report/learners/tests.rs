@@ -1,16 +1,17 @@
 use std::sync::Arc;
 
-use super::Spread;
 use crate::benchmark::experiment::{
-    Failure, Learned, Outcome, Plan, Row, Setting, Spec, Versions, all_rows,
+    Failure, Learned, Outcome, Plan, Row, SYMBOLS, SYMBOLS_UNTIL_CORRECT, Setting, Spec, Versions,
+    all_rows,
 };
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::charts::Size;
+use crate::benchmark::report::runs::Spread;
 use crate::benchmark::report::{
     Failures, Summary, SummaryRecord, TableFormat, View, results_csv, scores_table, summary_csv,
 };
 use crate::learning::Cost;
-use crate::mining::scoring::Score;
+use crate::mining::scoring::Scores;
 
 fn summary_of(spec: &str, rows: impl FnOnce(&Plan) -> Vec<Row>) -> (Summary, Vec<Row>) {
     let plan = Arc::new(Plan::new(Spec::parse(spec).unwrap()).unwrap());
@@ -23,7 +24,7 @@ fn summary_of(spec: &str, rows: impl FnOnce(&Plan) -> Vec<Row>) -> (Summary, Vec
 fn made_up(runs: &[Option<(bool, u64, &str)>], failures: Failures) -> Summary {
     let failure = || Failure { outcome: Outcome::TimedOut, detail: String::new() };
     let row = |(trial, run): (u64, &Option<(bool, u64, &str)>)| Row {
-        result: run.map(|_| Score::UNDEFINED).ok_or_else(failure),
+        result: run.map(|_| Scores::NONE).ok_or_else(failure),
         learned: run.map(|(correct, symbols, progress)| {
             Box::new(Learned {
                 correct,
@@ -77,10 +78,11 @@ fn a_chart_in_print_says_that_it_has_only_the_first_runs() {
 #[test]
 fn when_failures_are_omitted_wrong_runs_count_with_what_they_spent() {
     let summary = made_up(&[RIGHT, Some((true, 200, "10:1 90:4")), WRONG, None], Failures::Omit);
-    let runs = &summary.cell(Setting::default(), 0).runs;
-    assert_eq!((runs.share_correct(), runs.finished()), (Some(2.0 / 3.0), 3));
+    let cell = summary.cell(Setting::default(), 0);
+    let runs = &cell.runs;
+    assert_eq!((runs.share_correct(), runs.wrong()), (Some(2.0 / 3.0), 1));
     assert_eq!(
-        (runs.total_cost().value(), runs.cost_until_correct().value()),
+        (cell.value(&SYMBOLS), cell.value(&SYMBOLS_UNTIL_CORRECT)),
         (Some(400.0), Some(150.0))
     );
     let median = |symbols| runs.states_within(symbols).unwrap().median;
@@ -118,7 +120,7 @@ fn every_table_has_as_many_headings_as_cells() {
         |plan| all_rows(plan, 1),
     );
     let tables = [
-        (results_csv(summary.plan(), Versions::OF_BUILD, &rows, true), 12, "progress"),
+        (results_csv(summary.plan(), Versions::OF_BUILD, &rows, true), 12, "symbols"),
         (summary_csv(&summary), 6, "symbols_until_correct_high"),
         (scores_table(&summary, View::default()).export(TableFormat::Csv), 4, "F1"),
     ];

@@ -10,23 +10,26 @@ use crate::base::diagnostic::{Diagnostic, grouped, quoted};
 use crate::base::random::Seed;
 use crate::learning::Reference;
 use crate::mining::programs::Class;
-use crate::mining::scoring::{self, MAX_LENGTH_BOUND};
+use crate::mining::scoring::{self, MAX_LENGTH_BOUND, Measure, Metric, RECALL};
 use crate::models::automata::{Dfa, TraceSet, determinise, minimise};
 use crate::models::formats::{self, Content, ReadOptions};
 use crate::models::grammar::Written;
 
 const MAX_REFERENCE_STATES: usize = 1_000_000;
 
-/// A column of an experiment's table.
+/// Nothing in a log says which traces are wrong, so it gives no precision.
+static OF_A_LOG: [&Metric; 1] = [&RECALL];
+
+/// What is to be modelled. It is a column of an experiment's table, and results call it a class.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Source {
+pub enum Subject {
     Class(Class),
     Machines(Machines),
     Supplied(Supplied),
 }
 
-impl Source {
+impl Subject {
     /// The number of traces, if it is a log and so has no reference.
     pub fn log_traces(&self) -> Option<usize> {
         match self {
@@ -44,6 +47,26 @@ impl Source {
         }
     }
 
+    /// Whether each repetition is another system. If not, they are rounds on one system, which
+    /// are independent evidence about that system, but not about systems at large.
+    pub fn is_generated(&self) -> bool {
+        match self {
+            Self::Class(_) | Self::Machines(Machines::Random(_)) => true,
+            Self::Machines(Machines::Example(_)) | Self::Supplied(_) => false,
+        }
+    }
+
+    /// The metrics that a measure gives on it.
+    pub fn metrics(&self, measure: Measure) -> &'static [&'static Metric] {
+        if self.log_traces().is_some() {
+            &OF_A_LOG
+        } else if self.is_machine() {
+            &[]
+        } else {
+            measure.metrics()
+        }
+    }
+
     /// The root of all that is drawn at random for one program, or one round on a user's system.
     pub(super) fn seed(&self, seed: Seed, index: u32) -> Seed {
         match self {
@@ -58,7 +81,7 @@ impl Source {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SystemInfo {
     pub name: String,
-    /// Of its content, so that neither its name nor its place changes its traces.
+    /// It is of the content, so that neither its name nor its place changes its traces.
     pub hash: String,
     /// The number of positive traces, if it is a log.
     pub log_traces: Option<usize>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::models::automata::{Alphabet, Dfa, Mealy, MealyEdge, Nfa, StateId, Symbol};
+use super::{Alphabet, Dfa, Mealy, MealyEdge, Nfa, StateId, Symbol};
 
 const OK: &str = "ok";
 const REFUSED: &str = "refused";
@@ -12,7 +12,7 @@ const END: &str = "(end)";
 
 /// Answers `ok` for as long as its inputs start a trace, and from then on `refused`.
 /// Its last input is [`END`], which changes no state.
-pub(super) fn as_machine(dfa: &Dfa) -> Mealy {
+pub fn as_machine(dfa: &Dfa) -> Mealy {
     // The order in which a program names its labels would be a hint.
     let mut labels: Vec<&str> = dfa.alphabet().labels().collect();
     labels.sort_unstable();
@@ -38,7 +38,7 @@ pub(super) fn as_machine(dfa: &Dfa) -> Mealy {
 }
 
 /// Accepts the words that are answered `ok` throughout, and at their end.
-pub(super) fn as_automaton(machine: &Mealy) -> Nfa {
+pub fn as_automaton(machine: &Mealy) -> Nfa {
     let end = machine.inputs().len() - 1;
     let (mut accepting, mut transitions) = (vec![false; machine.state_count()], Vec::new());
     for (source, edge) in machine.transitions() {

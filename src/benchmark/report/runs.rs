@@ -4,34 +4,27 @@ use std::sync::Arc;
 
 use crate::base::stats::{Mean, quantiles};
 use crate::benchmark::experiment::{Learned, Plan, Row};
-use crate::benchmark::report::Failures;
 
 /// Whole runs are kept for their quantiles: so many of each cell, and so many in all.
 const MAX_KEPT: usize = 1000;
 const MAX_KEPT_IN_ALL: usize = 100_000;
 
-/// Means are over the runs that ended in a model, right or wrong.
+/// What the means of a cell's metrics do not say of its runs.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Runs {
     /// Failed runs count too, unless failures are omitted.
     pub counted: u64,
-    /// Runs that gave no model.
+    /// Runs that gave no model, whether or not they count.
     pub failed: u64,
+    /// Runs that count and ended in the right model.
     pub correct: u64,
-    pub rounds: Mean,
-    pub learning_resets: Mean,
-    pub learning_symbols: Mean,
-    pub testing_resets: Mean,
-    pub testing_symbols: Mean,
-    /// Learning and testing. A run that gave up early spent little, so see [`Runs::total_cost`].
+    /// The symbols for learning and testing of the runs that count and ended in a model, right or
+    /// wrong. A run that gave up early spent little, so this is no cost to compare by.
     pub spent_symbols: Mean,
-    /// Over the runs that had a correct hypothesis.
-    symbols_until_correct: Mean,
     /// A failed run is `None`.
     kept: Vec<Option<Arc<Learned>>>,
     room: usize,
-    failure_rule: Failures,
 }
 
 /// The median of some runs, between the bounds of the middle 95%.
@@ -43,53 +36,33 @@ pub(crate) struct Spread {
 }
 
 impl Runs {
-    pub(crate) fn new(plan: &Plan, failure_rule: Failures) -> Self {
+    pub(crate) fn new(plan: &Plan) -> Self {
         let cells = plan.setting_count() * plan.measures().len();
-        Self { room: (MAX_KEPT_IN_ALL / cells).min(MAX_KEPT), failure_rule, ..Self::default() }
+        Self { room: (MAX_KEPT_IN_ALL / cells).min(MAX_KEPT), ..Self::default() }
     }
 
-    pub(crate) fn add(&mut self, row: &Row) {
-        self.failed += u64::from(row.learned.is_none());
-        if row.learned.is_none() && self.failure_rule == Failures::Omit {
+    pub(crate) fn describe(&mut self, row: &Row) {
+        self.failed += u64::from(row.learned.is_none() && row.result.is_err());
+    }
+
+    /// A model that was not learned by queries has no run.
+    pub(crate) fn count(&mut self, row: &Row) {
+        if row.learned.is_none() && row.result.is_ok() {
             return;
         }
         self.counted += 1;
         if self.kept.len() < self.room {
             self.kept.push(row.learned.clone().map(Arc::from));
         }
-        let Some(run) = row.learned.as_deref() else { return };
-        self.correct += u64::from(run.correct);
-        for (mean, value) in [
-            (&mut self.rounds, Some(run.rounds)),
-            (&mut self.learning_resets, Some(run.learning.resets)),
-            (&mut self.learning_symbols, Some(run.learning.symbols)),
-            (&mut self.testing_resets, Some(run.testing.resets)),
-            (&mut self.testing_symbols, Some(run.testing.symbols)),
-            (&mut self.spent_symbols, Some(run.total().symbols)),
-            (&mut self.symbols_until_correct, run.symbols_until_correct),
-        ] {
-            value.into_iter().for_each(|value| mean.add(value as f64));
+        if let Some(run) = &row.learned {
+            self.correct += u64::from(run.correct);
+            self.spent_symbols.add(run.total().symbols as f64);
         }
     }
 
-    /// Whether a run counts that never reached the right model. Its cost is the worst: infinite.
-    pub fn has_infinite_cost(&self) -> bool {
-        self.failure_rule == Failures::Zero && self.correct < self.counted
-    }
-
-    /// The symbols for learning and testing. It has no value if the cost is infinite.
-    pub fn total_cost(&self) -> Mean {
-        if self.has_infinite_cost() { Mean::default() } else { self.spent_symbols }
-    }
-
-    /// As [`Runs::total_cost`], up to the first correct hypothesis.
-    pub fn cost_until_correct(&self) -> Mean {
-        if self.has_infinite_cost() { Mean::default() } else { self.symbols_until_correct }
-    }
-
-    /// Those that ended in a model.
-    pub fn finished(&self) -> u64 {
-        self.rounds.count()
+    /// Runs that count and ended in a wrong model.
+    pub fn wrong(&self) -> u64 {
+        self.spent_symbols.count() - self.correct
     }
 
     pub fn share_correct(&self) -> Option<f64> {

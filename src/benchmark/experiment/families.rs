@@ -1,10 +1,10 @@
 //! The classes that only learners have: random Mealy machines, and the bundled examples.
 
+use super::{ExampleMachine, MACHINES};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::{Choice, Description, Notation, Parameter};
 use crate::base::random::Seed;
-use crate::benchmark::experiment::{ExampleMachine, MACHINES};
 use crate::learning::random_machine;
 use crate::models::automata::Mealy;
 
@@ -30,9 +30,7 @@ impl Machines {
     }
 
     /// `None` if `text` names something else.
-    pub(in crate::benchmark::experiment) fn choose(
-        text: &str,
-    ) -> Result<Option<Choice<Self>>, Diagnostic> {
+    pub(super) fn choose(text: &str) -> Result<Option<Choice<Self>>, Diagnostic> {
         let notation = Notation::parse(text)?;
         let Some(kind) = Self::descriptions().find(|kind| kind.name == notation.name) else {
             return Ok(None);
@@ -47,7 +45,7 @@ impl Machines {
     }
 
     /// What seeds derive from.
-    pub(in crate::benchmark::experiment) fn identity(self) -> String {
+    pub(super) fn identity(self) -> String {
         match self {
             Self::Random([states, inputs, outputs]) => format!("mealy;{states};{inputs};{outputs}"),
             Self::Example(example) => format!("example;{}", example.name),

@@ -1,11 +1,11 @@
-use super::acceptor::{as_automaton, as_machine};
-use super::rerun;
+use super::rebuild;
 use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::benchmark::experiment::{Outcome, Plan, Row, Spec, Supplied, all_rows};
 use crate::learning::{Reference, Session, choose_learner, choose_oracle};
+use crate::mining::scoring::F1;
 use crate::models::automata::testing::nfa;
-use crate::models::automata::{determinise, minimise};
+use crate::models::automata::{as_automaton, as_machine, determinise, minimise};
 use crate::models::formats::{self, Content, Target};
 
 fn plan(text: &str) -> Plan {
@@ -50,7 +50,7 @@ fn a_row_has_the_costs_of_a_session_of_its_own() {
     let (run, report) = (row.learned.unwrap(), session.report());
     assert_eq!((run.correct, run.learning, run.testing.symbols), (true, report.learning, 0));
     assert_eq!(run.progress.last().unwrap().states, report.states as u64);
-    assert_eq!((row.states, row.result.unwrap().f1), (row.reference_states, None));
+    assert_eq!((row.states, row.result.unwrap().value(&F1)), (row.reference_states, None));
 }
 
 #[test]
@@ -62,14 +62,13 @@ fn a_program_that_is_learned_right_scores_one_and_a_wrong_model_does_not() {
     let rows = all_rows(&plan, 2);
     assert_eq!(rows.len(), 24);
     for row in &rows {
-        let (correct, f1) =
-            (row.learned.as_ref().unwrap().correct, row.result.as_ref().unwrap().f1);
-        assert!(correct || plan.trial(row.trial).setting.strategy == 1);
+        let (correct, f1) = (row.learned.as_ref().unwrap().correct, row.value(&F1));
+        assert!(correct || plan.trial(row.trial).setting.evidence == 1);
         assert!(!correct || f1 == Some(1.0));
-        let again = rerun(&plan, row).unwrap();
+        let again = rebuild(&plan, row).unwrap().examination.unwrap();
         assert_eq!(again.difference.is_some_and(|it| !it.equivalent), !correct);
     }
-    assert!(rows.iter().any(|row| row.result.as_ref().unwrap().f1 == Some(0.0)));
+    assert!(rows.iter().any(|row| row.value(&F1) == Some(0.0)));
 }
 
 #[test]
@@ -94,7 +93,7 @@ fn a_run_past_its_limit_is_a_result() {
     );
     let row = all_rows(&plan, 1).remove(0);
     assert_eq!((row.outcome(), row.reference_states), (Outcome::OutOfMemory, Some(300)));
-    assert!(row.learned.is_none() && rerun(&plan, &row).is_err());
+    assert!(row.learned.is_none() && rebuild(&plan, &row).unwrap().attempt.is_err());
 }
 
 #[test]

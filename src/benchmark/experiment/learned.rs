@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::learning::{Cost, Session};
 
-/// Of one run. A learner may find thousands of states one by one.
+/// One run keeps at most this many, since a learner may find thousands of states one by one.
 const MAX_MILESTONES: usize = 100;
 
 /// A run that ended in a model, right or wrong.

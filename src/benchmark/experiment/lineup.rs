@@ -1,0 +1,67 @@
+//! Reads what a spec compares, and on what evidence. From here on, miners and learners are alike.
+
+use super::checks::choose_swept;
+use super::spec::USUAL_TRACES;
+use super::{Entrant, EvidenceKind, Spec};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parameters::Choice;
+use crate::learning::{DEFAULT_ORACLE, choose_oracle};
+use crate::mining::programs::Sampling;
+use crate::processes::external::External;
+
+/// Neither list is empty.
+#[derive(Clone, Debug)]
+pub(super) struct Lineup {
+    pub evidence: Vec<Choice<EvidenceKind>>,
+    pub entrants: Vec<Choice<Entrant>>,
+}
+
+impl Lineup {
+    pub fn new(spec: &Spec, programs: &[External]) -> Result<Self, Diagnostic> {
+        if spec.has_learners() {
+            Self::of_learners(spec, programs)
+        } else {
+            Self::of_miners(spec, programs)
+        }
+    }
+
+    fn of_miners(spec: &Spec, programs: &[External]) -> Result<Self, Diagnostic> {
+        let strategy = |text: &str| Ok(Sampling::choose(text)?.map(EvidenceKind::Traces));
+        let miner = |text: &str| Ok(External::choose_among(programs, text)?.map(Entrant::Miner));
+        Ok(Self {
+            evidence: choose_swept("strategies", &spec.strategies, 12, strategy)?,
+            entrants: choose_swept("miners", &spec.miners, 40, miner)?,
+        })
+    }
+
+    fn of_learners(spec: &Spec, programs: &[External]) -> Result<Self, Diagnostic> {
+        let default = Spec::default();
+        for (field, is_set) in [
+            ("miners", !spec.miners.is_empty()),
+            ("strategies", spec.strategies != default.strategies),
+            ("traces", spec.traces.as_ref().is_some_and(|counts| *counts != [USUAL_TRACES])),
+            ("folds", spec.folds != default.folds),
+        ] {
+            if is_set {
+                let message = "an experiment with `learners` or `oracles` draws no traces; \
+                               leave this out, and give miners an experiment of their own";
+                return Err(Diagnostic::new(message).in_field(field));
+            }
+        }
+        let usual = [DEFAULT_ORACLE.to_owned()];
+        let oracles = if spec.oracles.is_empty() { &usual[..] } else { &spec.oracles };
+        let learner =
+            |text: &str| Ok(External::choose_learner_among(programs, text)?.map(Entrant::Learner));
+        let oracle = |text: &str| Ok(choose_oracle(text)?.map(EvidenceKind::Queries));
+        Ok(Self {
+            entrants: choose_swept("learners", &spec.learners, 12, learner)?,
+            evidence: choose_swept("oracles", oracles, 12, oracle)?,
+        })
+    }
+
+    /// Writes both lists into a spec, with every parameter spelled out.
+    pub fn complete(&self, spec: &mut Spec) {
+        *spec.evidence_mut() = self.evidence.iter().map(|it| it.complete.clone()).collect();
+        *spec.entrants_mut() = self.entrants.iter().map(|it| it.complete.clone()).collect();
+    }
+}

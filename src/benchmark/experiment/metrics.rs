@@ -1,0 +1,156 @@
+//! The metrics that a trial has besides its scores, and which metrics an experiment has.
+
+use super::{Entrant, Plan, Row};
+use crate::mining::scoring::{Better, Metric, MetricUnit};
+
+/// A metric that only describes trials.
+const fn described(name: &'static str, title: &'static str, unit: MetricUnit) -> Metric {
+    Metric {
+        name,
+        title,
+        abbreviation: title,
+        unit,
+        range: [0.0, f64::INFINITY],
+        better: Better::Lower,
+        failure: None,
+    }
+}
+
+/// What it costs to reach the right model, which a failed run never does.
+const fn cost(name: &'static str, title: &'static str) -> Metric {
+    Metric { failure: Some(f64::INFINITY), ..described(name, title, MetricUnit::Cost) }
+}
+
+pub static STATES: Metric =
+    Metric { abbreviation: "S", ..described("states", "states", MetricUnit::Count) };
+pub static REFERENCE_STATES: Metric =
+    described("reference_states", "reference states", MetricUnit::Count);
+pub static CPU_SECONDS: Metric = described("cpu_seconds", "CPU time", MetricUnit::Seconds);
+pub static CORRECT: Metric =
+    Metric { unit: MetricUnit::Share, ..Metric::score("correct", "correctness", "Correct") };
+pub static SYMBOLS: Metric = Metric { abbreviation: "All symbols", ..cost("symbols", "symbols") };
+pub static SYMBOLS_UNTIL_CORRECT: Metric = Metric {
+    abbreviation: "Until correct",
+    ..cost("symbols_until_correct", "symbols until correct")
+};
+pub static ROUNDS: Metric = described("rounds", "Rounds", MetricUnit::Count);
+pub static LEARNING_RESETS: Metric =
+    described("learning_resets", "Learning resets", MetricUnit::Cost);
+pub static LEARNING_SYMBOLS: Metric =
+    described("learning_symbols", "Learning symbols", MetricUnit::Cost);
+pub static TESTING_RESETS: Metric = described("testing_resets", "Testing resets", MetricUnit::Cost);
+pub static TESTING_SYMBOLS: Metric =
+    described("testing_symbols", "Testing symbols", MetricUnit::Cost);
+
+/// They describe a trial however it counts.
+pub static OF_EVERY_TRIAL: [&Metric; 3] = [&STATES, &REFERENCE_STATES, &CPU_SECONDS];
+
+/// Entrants are ranked by the last.
+static OF_A_LEARNER: [&Metric; 8] = [
+    &ROUNDS,
+    &LEARNING_RESETS,
+    &LEARNING_SYMBOLS,
+    &TESTING_RESETS,
+    &TESTING_SYMBOLS,
+    &CORRECT,
+    &SYMBOLS_UNTIL_CORRECT,
+    &SYMBOLS,
+];
+
+type Reader = fn(&Row) -> Option<f64>;
+
+/// Where a row has each metric that is no score.
+static READERS: [(&Metric, Reader); 11] = [
+    (&STATES, |row| Some(row.states? as f64)),
+    (&REFERENCE_STATES, |row| Some(row.reference_states? as f64)),
+    (&CPU_SECONDS, |row| row.cpu_seconds),
+    (&CORRECT, |row| Some(row.learned.as_ref()?.correct.into())),
+    (&SYMBOLS, |row| Some(row.learned.as_ref()?.total().symbols as f64)),
+    (&SYMBOLS_UNTIL_CORRECT, |row| Some(row.learned.as_ref()?.symbols_until_correct? as f64)),
+    (&ROUNDS, |row| Some(row.learned.as_ref()?.rounds as f64)),
+    (&LEARNING_RESETS, |row| Some(row.learned.as_ref()?.learning.resets as f64)),
+    (&LEARNING_SYMBOLS, |row| Some(row.learned.as_ref()?.learning.symbols as f64)),
+    (&TESTING_RESETS, |row| Some(row.learned.as_ref()?.testing.resets as f64)),
+    (&TESTING_SYMBOLS, |row| Some(row.learned.as_ref()?.testing.symbols as f64)),
+];
+
+impl Row {
+    /// Gives `None` if the trial ended without it, or it is undefined.
+    pub fn value(&self, metric: &Metric) -> Option<f64> {
+        match READERS.iter().find(|(known, _)| *known == metric) {
+            Some((_, read)) => read(self),
+            None => self.result.as_ref().ok()?.value(metric),
+        }
+    }
+}
+
+impl Entrant {
+    /// The metrics of how it came by its model.
+    pub fn cost_metrics(&self) -> &'static [&'static Metric] {
+        match self {
+            Self::Miner(_) => &[],
+            Self::Learner(_) => &OF_A_LEARNER,
+        }
+    }
+}
+
+impl Plan {
+    /// The metrics that a measure gives in one class.
+    pub fn scores_in(&self, class: usize, measure: usize) -> &'static [&'static Metric] {
+        self.classes()[class].value.metrics(self.measures()[measure].value)
+    }
+
+    /// The metrics that a measure gives in any class.
+    pub fn scores_of(&self, measure: usize) -> Vec<&'static Metric> {
+        // Logs come first, so that entrants are ranked by the measure's own metrics if there are any.
+        let mut classes = Vec::from_iter(0..self.classes().len());
+        classes.sort_by_key(|&class| !self.is_log(class));
+        distinct(classes.into_iter().flat_map(|class| self.scores_in(class, measure)).copied())
+    }
+
+    /// The metrics that any measure gives in any class.
+    pub fn all_scores(&self) -> Vec<&'static Metric> {
+        distinct((0..self.measures().len()).flat_map(|measure| self.scores_of(measure)))
+    }
+
+    /// The metrics of how its entrants came by their models.
+    pub fn cost_metrics(&self) -> &'static [&'static Metric] {
+        self.entrants()[0].value.cost_metrics()
+    }
+
+    /// Every metric that a row of a class and measure can have.
+    pub fn metrics_in(&self, class: usize, measure: usize) -> Vec<&'static Metric> {
+        [&OF_EVERY_TRIAL, self.scores_in(class, measure), self.cost_metrics()].concat()
+    }
+
+    /// What entrants can be ranked by under a measure. The first is the default.
+    pub fn ranking_metrics(&self, measure: usize) -> Vec<&'static Metric> {
+        let all = self.scores_of(measure).into_iter().chain(self.cost_metrics().iter().copied());
+        all.filter(|metric| metric.ranks()).rev().collect()
+    }
+
+    /// Whether an entrant that gave a model has lost a metric all the same: its model has no
+    /// trace, or it is wrong and the metric is what a right one costs.
+    pub fn is_forfeited(&self, row: &Row, metric: &Metric) -> bool {
+        if self.cost_metrics().contains(&metric) {
+            let is_wrong = row.learned.as_ref().is_some_and(|run| !run.correct);
+            return is_wrong && metric.unit == MetricUnit::Cost && metric.ranks();
+        }
+        let class = self.trial(row.trial).setting.class;
+        let Ok(scores) = &row.result else { return false };
+        let is_program = self.classes()[class].value.is_generated();
+        self.has_language(class)
+            && self.scores_in(class, row.measure).contains(&metric)
+            && self.measures()[row.measure].value.blames_model(metric, scores, is_program)
+    }
+}
+
+fn distinct(metrics: impl Iterator<Item = &'static Metric>) -> Vec<&'static Metric> {
+    let mut seen = Vec::new();
+    for metric in metrics {
+        if !seen.contains(&metric) {
+            seen.push(metric);
+        }
+    }
+    seen
+}

@@ -1,0 +1,160 @@
+//! The trials of one setting under one measure, gathered a row at a time.
+
+use std::collections::BTreeMap;
+
+use super::aggregator::{Aggregator, Counted, Failures, Reading};
+use super::runs::Runs;
+use crate::base::stats::{Interval, Mean};
+use crate::benchmark::experiment::{OF_EVERY_TRIAL, Outcome, Plan, Row};
+use crate::mining::scoring::{Metric, PRECISION};
+
+/// A histogram has so many bars.
+pub(super) const BINS: usize = 10;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Cell {
+    pub scored: u64,
+    pub failures: BTreeMap<Outcome, u64>,
+    /// The trials that are in the mean scores and costs.
+    pub counted: u64,
+    /// Failed trials that are in those means, with the worst value.
+    pub zeroed: u64,
+    /// Scored trials with no precision: of a log, or of a model with no trace within the bound.
+    pub undefined_precision: u64,
+    /// Scored trials whose scores are estimates.
+    pub estimated: u64,
+    pub label_gaps: LabelGaps,
+    pub runs: Runs,
+    tallies: Vec<Tally>,
+}
+
+/// The trials of a cell in which one side has labels that the other lacks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LabelGaps {
+    pub only_in_reference: u64,
+    pub only_in_model: u64,
+}
+
+/// The values of one metric.
+#[derive(Clone, Debug)]
+struct Tally {
+    metric: &'static Metric,
+    finite: Mean,
+    infinite: u64,
+    forfeited: u64,
+    /// It is empty unless the metric's range is finite.
+    histogram: Vec<u64>,
+}
+
+impl Tally {
+    fn add(&mut self, counted: Counted) {
+        self.forfeited += u64::from(matches!(counted, Counted::Forfeited(_)));
+        let value = counted.value();
+        if value.is_infinite() {
+            self.infinite += 1;
+            return;
+        }
+        self.finite.add(value);
+        let [least, most] = self.metric.range;
+        let bin = ((value - least) / (most - least) * BINS as f64) as usize;
+        if let Some(count) = self.histogram.get_mut(bin.min(BINS - 1)) {
+            *count += 1;
+        }
+    }
+}
+
+impl Cell {
+    pub(super) fn new(plan: &Plan, class: usize, measure: usize) -> Self {
+        // Folds share most of their traces, so an interval over them would be too narrow.
+        let blank = if plan.is_log(class) { Mean::of_dependent_values() } else { Mean::default() };
+        let tally = |metric: &'static Metric| {
+            let bins = if metric.range.iter().all(|end| end.is_finite()) { BINS } else { 0 };
+            Tally { metric, finite: blank, infinite: 0, forfeited: 0, histogram: vec![0; bins] }
+        };
+        Self {
+            scored: 0,
+            failures: BTreeMap::new(),
+            counted: 0,
+            zeroed: 0,
+            undefined_precision: 0,
+            estimated: 0,
+            label_gaps: LabelGaps::default(),
+            runs: Runs::new(plan),
+            tallies: plan.metrics_in(class, measure).into_iter().map(tally).collect(),
+        }
+    }
+
+    pub fn failed(&self) -> u64 {
+        self.failures.values().sum()
+    }
+
+    fn tally(&self, metric: &Metric) -> Option<&Tally> {
+        self.tallies.iter().find(|tally| tally.metric == metric)
+    }
+
+    /// The mean of each trial's value. It is empty if the cell lacks the metric, or it is infinite.
+    pub fn mean(&self, metric: &Metric) -> Mean {
+        let finite = self.tally(metric).filter(|tally| tally.infinite == 0);
+        finite.map(|tally| tally.finite).unwrap_or_default()
+    }
+
+    /// As [`Cell::mean`], as a number that may be infinite.
+    pub fn value(&self, metric: &Metric) -> Option<f64> {
+        if self.is_infinite(metric) { metric.failure } else { self.mean(metric).value() }
+    }
+
+    /// The ends of the mean's 95% interval, within the metric's range.
+    pub fn ends(&self, metric: &Metric) -> [Option<f64>; 2] {
+        Interval::ends(self.mean(metric).interval().map(|interval| metric.clamp(interval)))
+    }
+
+    pub fn is_infinite(&self, metric: &Metric) -> bool {
+        self.tally(metric).is_some_and(|tally| tally.infinite > 0)
+    }
+
+    /// Trials that gave a model, and are in the metric's mean with its worst value.
+    pub fn forfeited(&self, metric: &Metric) -> u64 {
+        self.tally(metric).map_or(0, |tally| tally.forfeited)
+    }
+
+    /// How many values lie in each tenth of the metric's range. It is empty unless that is finite.
+    pub fn histogram(&self, metric: &Metric) -> &[u64] {
+        self.tally(metric).map_or(&[], |tally| &tally.histogram)
+    }
+
+    /// Takes in what describes a row, whether or not it counts.
+    pub(super) fn describe(&mut self, row: &Row) {
+        match &row.result {
+            Ok(scores) => {
+                self.scored += 1;
+                self.estimated += u64::from(!scores.exact);
+                self.undefined_precision += u64::from(scores.value(&PRECISION).is_none());
+            }
+            Err(failure) => *self.failures.entry(failure.outcome).or_default() += 1,
+        }
+        if let Some(counts) = row.unshared_labels {
+            self.label_gaps.only_in_reference += u64::from(counts.only_in_reference > 0);
+            self.label_gaps.only_in_model += u64::from(counts.only_in_model > 0);
+        }
+        self.runs.describe(row);
+        for tally in self.tallies.iter_mut().filter(|it| OF_EVERY_TRIAL.contains(&it.metric)) {
+            if let Some(value) = row.value(tally.metric) {
+                tally.add(Counted::Measured(value));
+            }
+        }
+    }
+
+    /// Takes in the scores and costs of a row that counts.
+    pub(super) fn count(&mut self, plan: &Plan, row: &Row, failures: Failures) {
+        self.counted += 1;
+        self.zeroed += u64::from(row.result.is_err());
+        self.runs.count(row);
+        for tally in self.tallies.iter_mut().filter(|it| !OF_EVERY_TRIAL.contains(&it.metric)) {
+            let aggregator = Aggregator { metric: tally.metric, failures };
+            if let Some(counted) = aggregator.count(Reading::of(plan, row, tally.metric)) {
+                tally.add(counted);
+            }
+        }
+    }
+}

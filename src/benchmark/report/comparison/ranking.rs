@@ -1,0 +1,208 @@
+//! A pool's entrants, ranked and tested under one metric.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::selection::find;
+use super::wording::{describe, lead, nothing_counts};
+use super::{Analysis, Conditions, FailedTrials, Pool, Sample, Scope, Selection};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::benchmark::experiment::Plan;
+use crate::benchmark::report::Failures;
+use crate::benchmark::report::counting::sample_size;
+use crate::benchmark::report::figures::{of_metric, p_clause};
+use crate::mining::scoring::{Better, Metric};
+
+#[derive(Debug)]
+pub struct Comparison {
+    pub pool: Pool,
+    pub metric: &'static Metric,
+    pub analysis: Analysis,
+    /// In every class, strategy and number of traces.
+    pub failures: Vec<FailedTrials>,
+    pub(crate) scope: Scope,
+    pub(crate) sample: Sample,
+    /// The miner that meets each other one head to head.
+    pub(crate) champion: usize,
+}
+
+/// A comparison, as JSON.
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = Comparison)]
+pub struct ComparisonRecord {
+    /// Null for all but logs.
+    class: Option<String>,
+    strategy: String,
+    /// It is null for learners.
+    traces: Option<u32>,
+    measure: String,
+    /// Its name, such as `f1`.
+    metric: &'static str,
+    better: Better,
+    failures: Failures,
+    /// In words.
+    findings: Vec<String>,
+    warnings: Vec<String>,
+    #[serde(flatten)]
+    analysis: Analysis,
+    /// In every class, strategy and number of traces.
+    failed_trials: Vec<FailedTrials>,
+}
+
+impl Comparison {
+    pub fn new(
+        pool: Pool,
+        conditions: &Conditions,
+        selection: &Selection,
+    ) -> Result<Self, Diagnostic> {
+        let scope = Scope::new(&pool, conditions)?;
+        let traces = find_traces(pool.plan(), selection.traces)?;
+        let champion = find("miner", selection.miner.as_deref(), pool.miners())?;
+        let base = Scope { traces, ..scope };
+        let names = Vec::from_iter(pool.metrics().iter().map(|metric| metric.name.to_owned()));
+        let asked = find("metric", selection.metric.as_deref(), &names)?;
+        let is_defined = |&metric: &&'static Metric| {
+            !Sample::new(&pool, Scope { metric, ..base }).blocks.is_empty()
+        };
+        let metric = match asked {
+            Some(place) => pool.metrics()[place],
+            None => pool.metrics().iter().copied().find(is_defined).unwrap_or(base.metric),
+        };
+        let scope = Scope { metric, ..base };
+        let sample = Sample::new(&pool, scope);
+        let analysis = Analysis::new(&pool, &sample, sample.intervals(&pool).as_ref());
+        Ok(Self {
+            champion: champion.or(analysis.miners.first().map(|best| best.index)).unwrap_or(0),
+            failures: FailedTrials::all(&pool),
+            pool,
+            metric,
+            analysis,
+            scope,
+            sample,
+        })
+    }
+
+    pub fn record(&self) -> ComparisonRecord {
+        ComparisonRecord {
+            class: self.class().map(String::from),
+            strategy: self.strategy().to_owned(),
+            traces: self.traces(),
+            measure: self.pool.measure().to_owned(),
+            metric: self.metric.name,
+            better: self.metric.better,
+            failures: self.scope.failures,
+            findings: self.findings(),
+            warnings: self.warnings(),
+            analysis: self.analysis.clone(),
+            failed_trials: self.failures.clone(),
+        }
+    }
+
+    pub fn class(&self) -> Option<&str> {
+        self.scope.class.map(|class| self.pool.plan().classes()[class].label.as_str())
+    }
+
+    pub fn strategy(&self) -> &str {
+        &self.pool.plan().evidence()[self.scope.strategy].label
+    }
+
+    /// The numbers of traces that its class, or all classes, can be compared at.
+    pub fn trace_counts(&self) -> Vec<u32> {
+        self.pool.plan().trace_counts_of(self.scope.class)
+    }
+
+    pub fn traces(&self) -> Option<u32> {
+        self.trace_counts().get(self.scope.traces).copied()
+    }
+
+    /// Such as `mean F1`.
+    pub(crate) fn quantity(&self) -> String {
+        format!("mean {}", self.metric.title)
+    }
+
+    /// What was compared, as a sentence.
+    pub fn description(&self) -> String {
+        format!("{} on {}.", self.metric.heading(), describe(&self.pool, self.scope, &self.sample))
+    }
+
+    /// What a reader must know if a table or chart of the sample travels alone.
+    pub(crate) fn notes(&self) -> String {
+        let mut notes = [vec![self.description()], self.caveats()].concat();
+        notes.extend(self.sample.note_on_missing_labels());
+        notes.join(" ")
+    }
+
+    fn caveats(&self) -> Vec<String> {
+        [Sample::caveats(std::iter::once(&self.sample)), self.pool.unfairness()].concat()
+    }
+
+    /// What must stay with a chart of the sample, also in print.
+    pub(crate) fn chart_caveats(&self) -> Vec<String> {
+        self.caveats().into_iter().chain(self.pool.measure_caveat()).collect()
+    }
+
+    /// Such as `29 programs a class`, for samples of one class each.
+    pub(crate) fn size_of_each<'a>(
+        &self,
+        samples: impl Iterator<Item = (usize, &'a Sample)>,
+    ) -> String {
+        let counted = samples.filter(|(_, sample)| !sample.blocks.is_empty());
+        let counts = counted.map(|(class, sample)| (class, sample.blocks.len() as u64));
+        sample_size(self.pool.plan(), counts)
+    }
+
+    /// What is not in the numbers, or in them as 0.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.caveats();
+        let here: u64 = self.sample.tallies.iter().map(|tally| tally.failed).sum();
+        let elsewhere = self.failures.iter().map(|failed| failed.trials).sum::<u64>() - here;
+        if elsewhere > 0 {
+            let trials = counted(elsewhere, "trial");
+            warnings.push(format!(
+                "In other classes, strategies or numbers of traces, {trials} failed."
+            ));
+        }
+        warnings.extend(self.pool.repeats());
+        warnings
+    }
+
+    /// The result in a few sentences.
+    pub fn findings(&self) -> Vec<String> {
+        let Some(best) = self.analysis.miners.first() else {
+            return vec![nothing_counts(&self.pool, &self.sample)];
+        };
+        let mean = of_metric(self.metric, Some(best.mean));
+        let mut findings = vec![
+            format!("{} has the {} {}, {mean}.", best.miner, self.metric.best(), self.quantity()),
+            lead(&self.pool, &self.analysis, &self.sample),
+        ];
+        findings.extend(self.friedman_sentence());
+        findings
+    }
+
+    pub(crate) fn friedman_sentence(&self) -> Option<String> {
+        let test = self.analysis.friedman?;
+        Some(format!(
+            "Friedman's test finds {} difference among the {}s: χ²({}) = {:.1}, {}, Kendall's W = {:.2}.",
+            if self.analysis.may_differ() { "a" } else { "no" },
+            self.pool.plan().vocabulary().entrant,
+            self.analysis.miners.len() - 1,
+            test.statistic,
+            p_clause(test.p),
+            test.kendalls_w
+        ))
+    }
+}
+
+/// The index of a number of traces. A log that is mined whole has its own number for the only one.
+fn find_traces(plan: &Plan, asked: Option<u32>) -> Result<usize, Diagnostic> {
+    let is_of_whole_log = |class: usize| {
+        plan.mines_whole_log(class) && plan.trace_counts_of(Some(class)).first() == asked.as_ref()
+    };
+    if (0..plan.classes().len()).any(is_of_whole_log) {
+        return Ok(0);
+    }
+    let counts = Vec::from_iter(plan.trace_counts_of(None).iter().map(u32::to_string));
+    let asked = asked.map(|count| count.to_string());
+    Ok(find("traces", asked.as_deref(), &counts)?.unwrap_or(0))
+}

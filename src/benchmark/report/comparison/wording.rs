@@ -1,0 +1,102 @@
+//! The sentences that comparisons and advice share.
+
+use super::{Analysis, Block, LeftOut, Pair, Pool, Sample, Scope};
+use crate::base::diagnostic::counted;
+use crate::benchmark::experiment::Vocabulary;
+use crate::benchmark::report::Unit;
+use crate::benchmark::report::aggregator::averages_rounds;
+use crate::benchmark::report::counting::sample_size;
+
+/// Such as `100 programs of G, 100 traces, uniform strategy, length measure`.
+pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
+    let plan = pool.plan();
+    let size = sample.size();
+    let mut chosen = (0..plan.classes().len()).filter(|&class| !plan.is_log(class));
+    let only = scope.class.or_else(|| chosen.next().filter(|_| chosen.next().is_none()));
+    let classes = match only {
+        Some(class) => &plan.classes()[class].label,
+        None if plan.systems().any(|info| info.log_traces.is_some()) => "all classes but logs",
+        None => "all classes",
+    };
+    if sample.is_log() {
+        let traces = counted(plan.trace_counts_of(scope.class)[scope.traces], "trace");
+        return format!("{size} of the log {classes}, up to {traces}, cross-validated");
+    }
+    let subjects = match sample.unit {
+        Unit::Subject => format!("{size} ({})", kinds_of_subjects(pool, sample)),
+        Unit::Round | Unit::Run => format!("{size} on {classes}"),
+        _ => format!("{size} of {classes}"),
+    };
+    format!("{subjects}, {}", describe_setting(pool, scope))
+}
+
+/// Such as `100 traces, uniform strategy, length measure`, without the parts that do not apply.
+pub(super) fn describe_setting(pool: &Pool, scope: Scope) -> String {
+    let plan = pool.plan();
+    let traces = plan.trace_counts_of(scope.class).get(scope.traces).map(|it| counted(it, "trace"));
+    let evidence = &plan.evidence()[scope.strategy].label;
+    let evidence = format!("{evidence} {}", plan.vocabulary().evidence);
+    let measure = (!plan.cost_metrics().contains(&scope.metric)).then(|| pool.measure_text());
+    Vec::from_iter([traces, Some(evidence), measure].into_iter().flatten()).join(", ")
+}
+
+/// Such as `100 generated programs, and means over 30 rounds a system`.
+fn kinds_of_subjects(pool: &Pool, sample: &Sample) -> String {
+    let plan = pool.plan();
+    let (systems, programs): (Vec<&Block>, Vec<&Block>) =
+        sample.blocks.iter().partition(|block| averages_rounds(plan, block.class));
+    let rounds = sample_size(plan, systems.iter().map(|it| (it.class, it.rounds as u64)));
+    let generated = counted(programs.len(), "generated program");
+    match (programs.len(), systems.len()) {
+        (_, 0) => generated,
+        (0, _) => format!("means over {rounds}"),
+        _ => format!("{generated}, and means over {rounds}"),
+    }
+}
+
+pub(super) fn nothing_counts(pool: &Pool, sample: &Sample) -> String {
+    let Vocabulary { entrant, repetition, .. } = pool.plan().vocabulary();
+    let cause = match sample.left_out {
+        LeftOut { undefined: 1.., .. } if sample.is_log() => "a log gives only recall".to_owned(),
+        LeftOut { failed: 1.., .. } => format!("a {entrant} failed on each {repetition}"),
+        LeftOut { undefined: 1.., .. } => {
+            let others = pool.metrics().iter().filter(|&&metric| metric != sample.metric);
+            let others = Vec::from_iter(others.map(|metric| metric.name)).join(" or ");
+            let hint = if others.is_empty() { others } else { format!("; try {others} alone") };
+            format!("this measure leaves the score undefined{hint}")
+        }
+        _ => format!("no {repetition} has a result of every {entrant}"),
+    };
+    format!("Nothing can be compared, as {cause}.")
+}
+
+/// Whether the entrant with the best mean is significantly ahead, as a sentence.
+pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String {
+    let entrant = pool.plan().vocabulary().entrant;
+    let contenders: Vec<_> = analysis.contenders().collect();
+    let mut pairs = analysis.pairs_of_best().iter();
+    let upset = pairs.find(|pair| pair.better.as_ref() == Some(&pair.rival)).map(|pair| {
+        format!(
+            " By ranks, which discount a few large differences, {} is significantly better.",
+            pair.rival
+        )
+    });
+    match analysis.pairs.first() {
+        None => format!("No other {entrant} was measured."),
+        Some(_) if sample.is_log() => {
+            "Folds of a log are not independent, so its lead is not tested.".to_owned()
+        }
+        Some(Pair { p: None, .. }) => format!("One {} is too few to test its lead.", sample.unit),
+        Some(_) if contenders.is_empty() && sample.is_of_one_system(pool) => {
+            format!("On this system, its lead over every other {entrant} is significant.")
+        }
+        Some(_) if contenders.is_empty() => {
+            format!("Its lead over every other {entrant} is significant.")
+        }
+        Some(_) => format!(
+            "Its lead is not significant over {}.{}",
+            contenders.join(", "),
+            upset.unwrap_or_default()
+        ),
+    }
+}
