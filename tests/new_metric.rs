@@ -37,10 +37,12 @@ const KIND: Kind<Measure> = Kind {
     build: |_| Measure::Scorer(&SIZE),
 };
 
-const AS_PROGRAM: &str = "RUN_AS_MINERBENCH";
+/// Cargo sets it for a test. Whatever the test starts lacks it, as do the helpers that a server
+/// starts with an empty environment, so none of them runs the test again.
+const SET_BY_CARGO: &str = "CARGO_MANIFEST_DIR";
 
 fn main() -> ExitCode {
-    if std::env::var_os(AS_PROGRAM).is_some() {
+    if std::env::var_os(SET_BY_CARGO).is_none() {
         add_measure(KIND);
         return minerbench::main();
     }
@@ -61,7 +63,7 @@ fn spec() -> Value {
 
 fn minerbench(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env(AS_PROGRAM, "1").current_dir(folder).args(arguments.split(' '));
+    command.env_remove(SET_BY_CARGO).current_dir(folder).args(arguments.split(' '));
     command
 }
 
