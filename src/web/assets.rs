@@ -1,9 +1,10 @@
 //! The `static` folder, embedded so that the server runs anywhere and offline.
 
-use axum::extract::Path;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
+
+use super::extract::Path;
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]

@@ -1,11 +1,12 @@
 //! The part of a query that says which results are put together.
 
-use axum::extract::{FromRequestParts, Query};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use utoipa::IntoParams;
 
 use super::error::Problem;
+use super::extract::Query;
 use super::fields::{Fields, number};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::comparison::{Comparison, Conditions, Pool, Selection};

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::equivalence::{SOURCES, Source, is_on};
+use super::equivalence::{SOURCES, SideFields, is_on};
 use super::upload::Upload;
 use crate::base::budget::Cancellation;
 use crate::base::diagnostic::{Diagnostic, quoted};
@@ -86,7 +86,7 @@ async fn lease(app: &App, name: &str) -> Result<Lease, AppError> {
     }
 }
 
-async fn choose(app: &App, upload: &Upload, source: &Source) -> Result<Chosen, AppError> {
+async fn choose(app: &App, upload: &Upload, source: &SideFields) -> Result<Chosen, AppError> {
     let refuse = |message: String| AppError::from(Diagnostic::new(message).in_field(source.system));
     let in_field = |error| match error {
         AppError::NotFound(message) => refuse(message),
@@ -151,7 +151,7 @@ fn run(
 fn open(
     chosen: &Chosen,
     upload: &Upload,
-    source: &Source,
+    source: &SideFields,
     end: Instant,
     warnings: &mut Vec<String>,
 ) -> Result<(String, Subject), Diagnostic> {

@@ -8,15 +8,15 @@ use crate::models::formats::{Compared, LabelMap, Reading, compare_readings};
 use crate::server::app::{App, AppError};
 
 /// The fields of one of the two sides, here and in a crosscheck.
-pub(super) struct Source {
+pub(super) struct SideFields {
     pub file: &'static str,
     pub system: &'static str,
     pub prefix: &'static str,
 }
 
-pub(super) const SOURCES: [Source; 2] = [
-    Source { file: "a", system: "a_system", prefix: "a-" },
-    Source { file: "b", system: "b_system", prefix: "b-" },
+pub(super) const SOURCES: [SideFields; 2] = [
+    SideFields { file: "a", system: "a_system", prefix: "a-" },
+    SideFields { file: "b", system: "b_system", prefix: "b-" },
 ];
 pub(super) const PREFIXES: [&str; 2] = [SOURCES[0].prefix, SOURCES[1].prefix];
 
@@ -56,7 +56,7 @@ pub(super) fn is_on(upload: &Upload, field: &str) -> Result<bool, Diagnostic> {
     upload.fields.number_or(field, "`true` or `false`", false)
 }
 
-fn file(upload: &Upload, source: &Source) -> Result<Named, Diagnostic> {
+fn file(upload: &Upload, source: &SideFields) -> Result<Named, Diagnostic> {
     let [file] = upload.files(source.file) else {
         return Err(Diagnostic::new("choose one file, or a library item").in_field(source.file));
     };
@@ -68,7 +68,7 @@ pub(super) fn library_id(system: &str) -> Option<i64> {
 }
 
 /// The library item that stands in for a file, if one is named.
-async fn item(app: &App, upload: &Upload, source: &Source) -> Result<Option<Named>, AppError> {
+async fn item(app: &App, upload: &Upload, source: &SideFields) -> Result<Option<Named>, AppError> {
     let text = upload.fields.get(source.system).trim();
     if text.is_empty() {
         return Ok(None);

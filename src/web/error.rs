@@ -1,5 +1,7 @@
 //! One error type, shown as a page to people and as `application/problem+json` to programs.
 
+use std::fmt::Display;
+
 use askama::Template;
 use axum::body::{Body, to_bytes};
 use axum::extract::Request;
@@ -70,6 +72,12 @@ impl Problem {
         Self::new(StatusCode::NOT_FOUND, detail)
     }
 
+    /// For a mistake of the server's, whose cause goes only to the log.
+    pub fn fault(cause: impl Display) -> Self {
+        tracing::error!("a request failed: {cause}");
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, FAULT)
+    }
+
     /// For an error that axum or tower made, which has at most a line of plain text.
     fn from_plain(status: StatusCode, text: &str) -> Self {
         if let Some(cause) = text.strip_prefix("Invalid URL: ") {
@@ -129,10 +137,7 @@ impl From<AppError> for Problem {
                     ..Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
                 }
             }
-            AppError::Store(_) | AppError::Fault(_) | AppError::Internal(_) => {
-                tracing::error!("a request failed: {error}");
-                Self::new(StatusCode::INTERNAL_SERVER_ERROR, FAULT)
-            }
+            AppError::Store(_) | AppError::Fault(_) | AppError::Internal(_) => Self::fault(error),
         }
     }
 }

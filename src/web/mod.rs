@@ -1,4 +1,11 @@
-//! The HTTP server: pages for people and an API for programs.
+//! The HTTP server: pages for people and an API for programs, both thin adapters over `server::app`.
+//!
+//! A request passes the layers in [`router`], which find out who is asking and refuse foreign hosts
+//! and sites. Its handler, in `pages` or in `api`, reads the input and calls an [`App`] that acts for
+//! that user and decides what is allowed. A page then fills a template, and the API answers with JSON
+//! or a file. A handler fails with a `Problem`, which `error::present` shows as a page or as JSON.
+//! The other files here hold what pages and the API share. Start reading at [`router`], and then
+//! compare `api/library.rs` with `pages/library.rs`.
 
 mod api;
 mod assets;
@@ -9,6 +16,7 @@ mod crosscheck;
 mod equivalence;
 mod error;
 mod export;
+mod extract;
 mod fields;
 mod guard;
 mod identity;

@@ -41,6 +41,17 @@ fn a_post_from_another_site_is_refused_and_starts_nothing() {
 }
 
 #[test]
+fn an_address_that_cannot_be_parsed_is_refused_with_its_place() {
+    let server = Server::start();
+    server.get("/api/v1/library/seven").expect(404, "nothing is at this address: ");
+    server.get("/library/seven").expect(404, "seven");
+    let problem = server.get("/api/v1/library?limit=many").expect(422, "limit: ").json();
+    assert_eq!(problem["field"], "limit");
+    let repeated = server.get("/api/v1/library?limit=1&limit=2").expect(422, "limit").json();
+    assert!(repeated["field"].is_null(), "{repeated}");
+}
+
+#[test]
 fn an_oversized_body_is_refused_before_it_is_sent() {
     let server = Server::start();
     for path in ["/api/v1/experiments", "/experiments"] {

@@ -1,7 +1,6 @@
 //! Routes that pack an experiment, and run a packed one again.
 
 use axum::Json;
-use axum::extract::Path;
 use axum::http::HeaderMap;
 use axum::response::Response;
 use serde::Serialize;
@@ -13,6 +12,7 @@ use crate::benchmark::bundle::Verdict;
 use crate::server::app::{App, Replaying};
 use crate::web::body::download;
 use crate::web::error::Result;
+use crate::web::extract::Path;
 use crate::web::upload::{FILES, Upload};
 
 /// Download the spec, versions, inputs and results as a bundle

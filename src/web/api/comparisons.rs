@@ -1,7 +1,6 @@
 //! Routes that compare the miners of one or more experiments.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::HeaderMap;
 use axum::response::Response;
 
@@ -14,6 +13,7 @@ use crate::web::body::download;
 use crate::web::compared::{Compared, Experiments};
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};
+use crate::web::extract::{Path, Query};
 use crate::web::identity::own_address;
 
 /// Compare miners with paired tests

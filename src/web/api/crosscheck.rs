@@ -11,7 +11,7 @@ use crate::benchmark::report::equivalence::difference_dot;
 use crate::processes::crosscheck::Findings;
 use crate::server::app::App;
 use crate::web::crosscheck::{self, Outcome};
-use crate::web::equivalence::{SOURCES, Source};
+use crate::web::equivalence::{SOURCES, SideFields};
 use crate::web::error::Result;
 use crate::web::upload::Upload;
 
@@ -46,7 +46,7 @@ pub(super) struct CrosscheckSystems {
 )]
 pub(super) async fn crosscheck_systems(app: App, upload: Upload) -> Result<Json<CrosscheckReport>> {
     let upload = checked::<CrosscheckForm>(upload)?;
-    for Source { file, system, .. } in SOURCES {
+    for SideFields { file, system, .. } in SOURCES {
         if !upload.files(file).is_empty() && !upload.fields.get(system).is_empty() {
             let message = format!("give either this or `{file}`");
             return Err(Diagnostic::new(message).in_field(system).into());

@@ -9,7 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::equivalence::difference_dot;
 use crate::models::formats::Compared;
 use crate::server::app::App;
-use crate::web::equivalence::{self, SOURCES, Source};
+use crate::web::equivalence::{self, SOURCES, SideFields};
 use crate::web::error::Result;
 use crate::web::upload::Upload;
 
@@ -32,7 +32,7 @@ pub(super) struct EquivalenceBody {
 )]
 pub(super) async fn check_equivalence(app: App, upload: Upload) -> Result<Json<EquivalenceBody>> {
     let upload = checked::<EquivalenceForm>(upload)?;
-    for Source { file, system, .. } in SOURCES {
+    for SideFields { file, system, .. } in SOURCES {
         if !upload.files(file).is_empty() && !upload.fields.get(system).is_empty() {
             return Err(Diagnostic::new(format!("give either this or `{file}`"))
                 .in_field(system)

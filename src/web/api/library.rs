@@ -1,7 +1,6 @@
 //! Routes for the library of automata and traces.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Serialize;
@@ -14,6 +13,7 @@ use crate::models::formats::{Inspection, Target};
 use crate::server::app::{App, Imported, Item, Ownership, Page, Work, read_upload};
 use crate::web::body::download;
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 use crate::web::upload::{FILES, Upload};
 

@@ -1,7 +1,6 @@
 //! Routes for checking refactorings of Z specifications.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
@@ -16,6 +15,7 @@ use crate::formal::refactoring::{Options, Report};
 use crate::server::app::{App, Ownership, Page, Refactoring, Status, Work};
 use crate::web::body::download;
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 use crate::web::refactoring::request;
 use crate::web::upload::Upload;

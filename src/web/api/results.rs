@@ -1,7 +1,6 @@
 //! Routes that sum up an experiment's results, as far as it has got.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::response::Response;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -13,6 +12,7 @@ use crate::server::app::{App, AppError};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};
+use crate::web::extract::{Path, Query};
 use crate::web::query::{FailuresQuery, NamedView};
 
 #[derive(Serialize, ToSchema)]

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, Query};
 use axum::response::Response;
 use futures_util::stream::try_unfold;
 use serde::{Deserialize, Serialize};
@@ -16,6 +15,7 @@ use crate::benchmark::report::{ResultRecord, results_csv};
 use crate::server::app::{App, AppError, Experiment, Page};
 use crate::web::body::download;
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 
 pub(super) const CSV: &str = "text/csv; charset=utf-8";

@@ -1,7 +1,6 @@
 //! Routes for one trial.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -17,6 +16,7 @@ use crate::server::app::{App, AppError, TrialDetail, Wanted};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::ChartQuery;
+use crate::web::extract::{Path, Query};
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Trial)]

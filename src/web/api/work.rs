@@ -1,7 +1,6 @@
 //! Routes that every kind of work has.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
@@ -10,6 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::server::app::{App, Work};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{ConnectInfo, Path};
+use axum::extract::ConnectInfo;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Redirect, Response};
 
@@ -12,6 +12,7 @@ use super::form::Form;
 use super::wording;
 use crate::server::app::{App, Credential, CredentialKind, Submission, User};
 use crate::web::error::Result;
+use crate::web::extract::Path;
 use crate::web::fields::Fields;
 use crate::web::identity::session_cookie;
 

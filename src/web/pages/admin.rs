@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::Path;
 use axum::http::HeaderMap;
 use axum::response::{Redirect, Response};
 
@@ -10,6 +9,7 @@ use super::form::Form;
 use super::wording;
 use crate::server::app::{App, Credential, CredentialKind, Registration, User, Withdrawal};
 use crate::web::error::Result;
+use crate::web::extract::Path;
 use crate::web::fields::Fields;
 use crate::web::identity::own_address;
 

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
@@ -13,6 +12,7 @@ use crate::benchmark::challenge::{Entry, EntryStatus, Figures, Instance, Standin
 use crate::mining::miners::MINERS;
 use crate::server::app::{App, Challenge, Page, Report, Status, Submission, Work};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::fields::Fields;
 use crate::web::query::PageQuery;
 use crate::web::upload::{FILES, Upload};

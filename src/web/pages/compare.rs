@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::Query;
 use axum::response::Response;
 
 use super::form::Form;
@@ -11,6 +10,7 @@ use crate::benchmark::report::comparison::{Comparison, Conditions, Sections, Sel
 use crate::server::app::{App, Experiment};
 use crate::web::compared::Compared;
 use crate::web::error::Result;
+use crate::web::extract::Query;
 use crate::web::fields::Fields;
 
 const OFFERED: u32 = 50;

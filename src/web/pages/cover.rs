@@ -2,7 +2,7 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, RawQuery};
+use axum::extract::RawQuery;
 use axum::response::{Redirect, Response};
 
 use super::drawing::Drawing;
@@ -18,6 +18,7 @@ use crate::formal::cover::{Front, Suite, Summary};
 use crate::formal::eventb::Step;
 use crate::server::app::{App, CoverJob, Status, Work};
 use crate::web::error::{Problem, Result};
+use crate::web::extract::Path;
 use crate::web::fields::Fields;
 
 const TESTS_SHOWN: usize = 100;

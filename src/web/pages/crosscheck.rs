@@ -3,7 +3,6 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::Extension;
-use axum::extract::Query;
 use axum::response::Response;
 use serde::Deserialize;
 
@@ -21,6 +20,7 @@ use crate::server::app::{App, Item};
 use crate::web::crosscheck::{self, Outcome};
 use crate::web::equivalence::SOURCES;
 use crate::web::error::Result;
+use crate::web::extract::Query;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "crosscheck.html")]

@@ -3,7 +3,6 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::Extension;
-use axum::extract::Query;
 use axum::response::Response;
 use serde::Deserialize;
 
@@ -17,6 +16,7 @@ use crate::server::app::{App, Item};
 use crate::web::body::download;
 use crate::web::equivalence::{self, Outcome, SOURCES, library_id};
 use crate::web::error::Result;
+use crate::web::extract::Query;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "equivalence.html")]

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::Path;
 use axum::response::Redirect;
 
 use super::experiments::to_results;
@@ -12,6 +11,7 @@ use crate::benchmark::experiment::{EXAMPLES, Example, Plan};
 use crate::mining::programs::{PRESETS, Preset};
 use crate::server::app::{App, Experiment};
 use crate::web::error::{Problem, Result};
+use crate::web::extract::Path;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "home.html")]

@@ -3,7 +3,6 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::Extension;
-use axum::extract::Query;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use serde_json::Value;
@@ -16,6 +15,7 @@ use super::work::to_page;
 use crate::models::formats::{self, READ_OPTIONS, ReadOptions};
 use crate::server::app::{App, AppError, Candidate, Work, read_upload};
 use crate::web::error::{Problem, Result};
+use crate::web::extract::Query;
 use crate::web::fields::Fields;
 use crate::web::upload::{FILES, Upload};
 

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
 
 use super::drawing::{Focus, Glimpse};
 use super::wording;
@@ -11,6 +10,7 @@ use crate::models::formats::Reading;
 use crate::models::grammar::Written;
 use crate::server::app::{App, Item, Page};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 
 const PER_PAGE: u32 = 50;

@@ -2,13 +2,13 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::Path;
 use rust_embed::Embed;
 
 use super::markdown::to_html;
 use crate::base::diagnostic::quoted;
 use crate::mining::miners::MINERS;
 use crate::web::error::{Problem, Result};
+use crate::web::extract::Path;
 
 #[derive(Embed)]
 #[folder = "docs"]

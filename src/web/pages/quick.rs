@@ -3,7 +3,6 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::Extension;
-use axum::extract::Query;
 use axum::response::{Redirect, Response};
 use serde::Deserialize;
 
@@ -22,6 +21,7 @@ use crate::models::formats::{self, Content, ReadOptions, Target};
 use crate::server::app::App;
 use crate::web::body::download;
 use crate::web::error::Result;
+use crate::web::extract::Query;
 use crate::web::quick::{self, Mined, Scored};
 use crate::web::upload::{FILES, Upload};
 

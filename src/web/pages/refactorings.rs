@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
@@ -13,6 +12,7 @@ use crate::formal::refactoring::wording as words;
 use crate::formal::refactoring::{EXAMPLES, Options};
 use crate::server::app::{App, Page, Refactoring, Status, Work};
 use crate::web::error::{Problem, Result};
+use crate::web::extract::{Path, Query};
 use crate::web::fields::Fields;
 use crate::web::refactoring::{DOCUMENTS, fields, request, source};
 use crate::web::upload::Upload;

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Response};
 
 use super::wording;
@@ -12,6 +11,7 @@ use crate::benchmark::report::comparison::labels;
 use crate::benchmark::report::{Failures, Layout, Summary, View, html_table};
 use crate::server::app::{App, Experiment, Replaying, Status};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::{FailuresQuery, NamedView, ViewQuery, cell_query, view_query};
 
 #[derive(Template, WebTemplate)]

@@ -1,7 +1,6 @@
 //! The chart of the page that scores a model, as a download.
 
 use axum::Extension;
-use axum::extract::Query;
 use axum::response::Response;
 
 use super::staging::{Staging, UploadQuery};
@@ -10,6 +9,7 @@ use crate::benchmark::report::charts::by_length;
 use crate::server::app::App;
 use crate::web::error::{Problem, Result};
 use crate::web::export::ChartQuery;
+use crate::web::extract::Query;
 use crate::web::quick;
 
 pub(super) async fn download(

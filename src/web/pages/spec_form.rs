@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::Query;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
@@ -16,6 +15,7 @@ use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec};
 use crate::mining::programs::{CLASS_PARAMETERS, PRESETS};
 use crate::server::app::{App, AppError, Item, Work};
 use crate::web::error::Result;
+use crate::web::extract::Query;
 use crate::web::fields::Fields;
 
 pub(super) const ITEMS_OFFERED: u32 = 500;
@@ -124,7 +124,7 @@ async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
 
 /// What the form starts from.
 #[derive(Deserialize)]
-pub(super) struct Source {
+pub(super) struct StartingPoint {
     example: Option<String>,
     class: Option<String>,
     from: Option<i64>,
@@ -157,11 +157,14 @@ fn starter_of_learners() -> Spec {
     }
 }
 
-pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Result<Response> {
+pub(super) async fn new_experiment(
+    app: App,
+    Query(source): Query<StartingPoint>,
+) -> Result<Response> {
     let blank = starter(&Spec::default().name, Spec::default().programs);
     let mut lacking = Vec::new();
     let spec = match source {
-        Source { from: Some(id), .. } => {
+        StartingPoint { from: Some(id), .. } => {
             let experiment = app.experiment(id).await?;
             let mut systems = Vec::new();
             for (system, entry) in experiment.systems.iter().zip(&experiment.spec.systems) {
@@ -172,10 +175,10 @@ pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Re
             }
             Spec { systems, ..with_parameters(&experiment.plan()?) }
         }
-        Source { example: Some(slug), .. } => {
+        StartingPoint { example: Some(slug), .. } => {
             with_parameters(&Plan::new(home::example(&slug)?.spec()?)?)
         }
-        Source { item: Some(id), .. } => {
+        StartingPoint { item: Some(id), .. } => {
             let item = app.item(id).await?;
             let blank = if item.is_machine() { starter_of_learners() } else { blank };
             Spec {
@@ -185,7 +188,7 @@ pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Re
                 ..blank
             }
         }
-        Source { miner: Some(id), .. } => {
+        StartingPoint { miner: Some(id), .. } => {
             let version = app.miner(id).await?.version;
             let defaults = version
                 .manifest
@@ -208,8 +211,8 @@ pub(super) async fn new_experiment(app: App, Query(source): Query<Source>) -> Re
                 },
             }
         }
-        Source { class: Some(class), .. } => Spec { classes: vec![class], ..blank },
-        Source { learners: true, .. } => starter_of_learners(),
+        StartingPoint { class: Some(class), .. } => Spec { classes: vec![class], ..blank },
+        StartingPoint { learners: true, .. } => starter_of_learners(),
         _ => blank,
     };
     let fields = from_spec(&offered(&app, spec.has_learners()).await?, &spec);

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
 
 use super::drawing::{Drawing, Focus, TraceStart, first_traces};
 use super::wording;
@@ -15,6 +14,7 @@ use crate::mining::scoring::Metric;
 use crate::models::automata::Model;
 use crate::server::app::{App, TrialDetail, Wanted};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::cell_query;
 
 /// The last round is shown too.

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
 use serde::Deserialize;
 
 use super::wording;
@@ -13,6 +12,7 @@ use crate::benchmark::report::View;
 use crate::mining::scoring::Metric;
 use crate::server::app::{App, Experiment, TrialOrder};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::{ViewQuery, cell_query, index, view_query};
 
 const PER_PAGE: u64 = 50;

@@ -12,7 +12,7 @@ mod write;
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, RawQuery};
+use axum::extract::RawQuery;
 use axum::response::Response;
 
 pub(super) use gallery::{gallery, glossary};
@@ -27,6 +27,7 @@ use crate::benchmark::explorer::{
 use crate::mining::programs::{PRESETS, Preset};
 use crate::server::app::App;
 use crate::web::error::{Problem, Result};
+use crate::web::extract::Path;
 
 /// Each view with its path and its title.
 const TABS: [(View, &str, &str); 6] = [
