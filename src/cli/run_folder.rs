@@ -18,6 +18,9 @@ use crate::benchmark::report::View;
 use crate::benchmark::report::charts::Chart;
 use crate::models::formats::load;
 
+pub(super) const BUNDLE_FILE: &str = "bundle.zip";
+pub(super) const COMPARISON_FILE: &str = "comparison.html";
+
 pub(super) const SPEC_FILE: &str = "spec.toml";
 pub(super) const SUMMARY_FILE: &str = "summary.csv";
 pub(super) const REPORT_FILE: &str = "report.html";
@@ -174,9 +177,6 @@ fn warn_of_lookalikes(files: &OutFolder, plan: &Plan) {
         ));
     }
 }
-
-pub(super) const BUNDLE_FILE: &str = "bundle.zip";
-pub(super) const COMPARISON_FILE: &str = "comparison.html";
 
 /// A folder that `run` wrote stands for the bundle in it.
 pub(super) fn read_bundle(path: &Path) -> Result<Bundle, Diagnostic> {

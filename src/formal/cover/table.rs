@@ -7,6 +7,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::formal::eventb::Scope;
 use crate::models::automata::{Alphabet, Nfa, StateId, Symbol};
 
+pub(super) const MAX_BOUND: usize = 100;
+
 const FORMAT: &str = "minerbench-cover-table";
 
 /// Events are given by their place in `events`.
@@ -112,5 +114,3 @@ impl Table {
         )
     }
 }
-
-pub(super) const MAX_BOUND: usize = 100;

@@ -1,6 +1,8 @@
 //! Z as it is written. Expressions, predicates and schema expressions share one tree, since only
 //! the declarations of their names tell them apart.
 
+pub(super) const QUANTIFIERS: [&str; 3] = [r"\forall", r"\exists", r"\exists_1"];
+
 #[derive(Debug)]
 pub(super) struct Term {
     /// A byte offset in the document.
@@ -48,5 +50,3 @@ pub(super) enum Paragraph {
     /// The state, the initialisation and the operations.
     Machine(Vec<String>),
 }
-
-pub(super) const QUANTIFIERS: [&str; 3] = [r"\forall", r"\exists", r"\exists_1"];

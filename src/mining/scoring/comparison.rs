@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::drawing::{Drawer, Weighing};
 use super::exact::{self, Split};
-use super::language::EXTRA_STATES;
+use super::language::{EXTRA_STATES, MODEL, REFERENCE};
 use super::{
     Language, LengthScore, Measure, Score, ScorerInput, Scores, UnsharedLabels, balanced, bound,
     entropy, nesting, structure,
@@ -15,9 +15,6 @@ use super::{
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
 use crate::models::automata::{Dfa, Product, Symbol};
-
-pub(super) const REFERENCE: usize = 0;
-pub(super) const MODEL: usize = 1;
 
 /// Traces drawn from each side when an exact measure has to be estimated.
 const FALLBACK_DRAWS: usize = 1000;
@@ -111,7 +108,10 @@ impl<'a> Comparison<'a> {
             Measure::Walk => self.shares(Weighing::Walk, seed),
             Measure::Sampled { samples } => self.estimate(Weighing::Length, samples.max(1), seed),
             Measure::Bcr { samples } => balanced::score(sides, samples, max_length, seed, budget),
-            Measure::Nesting => nesting::score(sides[MODEL], max_length, seed, budget),
+            Measure::Nesting => nesting::score(sides[MODEL], max_length, seed, budget, |nested| {
+                let comparison = Comparison::new(nested, sides[MODEL], max_length, budget)?;
+                Ok(comparison.score(Measure::Length, seed)?.usual())
+            }),
             Measure::Structure => structure::score(exact()?.1, budget),
             Measure::Entropy => {
                 let (product, dfas) = exact()?;

@@ -3,6 +3,10 @@
 use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::{Dfa, Nfa, determinise, trim};
 
+/// The places of the two languages in a pair that is compared.
+pub(super) const REFERENCE: usize = 0;
+pub(super) const MODEL: usize = 1;
+
 /// States that a DFA or a product may have beyond the size of what it was made from.
 pub(super) const EXTRA_STATES: usize = 250_000;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::drawing::{Drawer, Weighing};
-use super::{Comparison, Language, Measure, Score};
+use super::{Language, Score};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
 use crate::models::automata::{Alphabet, Dfa, Nfa, StateId, Symbol};
@@ -59,12 +59,13 @@ fn step(stack: &mut Stack, role: Role) -> bool {
 }
 
 /// The share of the model's traces, drawn as for the `length` measure, in the place of precision.
-/// A model without calls has none.
+/// A model without calls has none. `score_against` gives the model's `length` score against a reference.
 pub(super) fn score(
     model: &Language,
     max_length: usize,
     seed: Seed,
     budget: &Budget,
+    score_against: impl FnOnce(&Language) -> Result<Score, Exhausted>,
 ) -> Result<Score, Exhausted> {
     let (roles, blank) = (roles(model.nfa().alphabet()), Score::exact(None, None));
     if roles.iter().all(|role| matches!(role, Role::Other)) {
@@ -73,9 +74,7 @@ pub(super) fn score(
     if let Some(nested) =
         model.dfa().map(|dfa| nested_part(dfa, &roles, max_length, budget)).transpose()?.flatten()
     {
-        let score = Comparison::new(&Language::new(&nested, budget)?, model, max_length, budget)?
-            .score(Measure::Length, seed)?
-            .usual();
+        let score = score_against(&Language::new(&nested, budget)?)?;
         return Ok(Score { recall: None, recall_interval: None, f1: None, ..score });
     }
     let Some(drawer) = Drawer::new(model, Weighing::Length, max_length, budget)? else {
@@ -136,13 +135,20 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::mining::scoring::{Comparison, Measure};
     use crate::models::automata::testing::{even_by_length, language, nfa, seeded};
 
     const LABELS: [&str; 6] = ["a>b.m(1)", "a<b.m", "b>b.n", "b<b.n", "a>a.m", "a<a.m"];
 
     fn share(model: &Nfa, max_length: usize) -> Score {
         let budget = Budget::unlimited();
-        score(&Language::new(model, &budget).unwrap(), max_length, Seed::new(1), &budget).unwrap()
+        let model = Language::new(model, &budget).unwrap();
+        let seed = Seed::new(1);
+        let score_against = |nested: &Language| {
+            let comparison = Comparison::new(nested, &model, max_length, &budget)?;
+            Ok(comparison.score(Measure::Length, seed)?.usual())
+        };
+        score(&model, max_length, seed, &budget, score_against).unwrap()
     }
 
     /// Takes out calls that return at once, if they are made by the object that is active there.

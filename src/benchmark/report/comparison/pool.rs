@@ -1,9 +1,10 @@
 //! The trials of one or more experiments on the same instances, under one measure.
 
 use super::instances::Alignment;
+use super::origin::Origin;
 use super::selection::find;
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
-use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, Versions};
+use crate::benchmark::experiment::{Outcome, Plan, Row, Setting};
 use crate::benchmark::report::aggregator::Reading;
 use crate::mining::scoring::Metric;
 
@@ -12,17 +13,6 @@ pub const MAX_EXPERIMENTS: usize = 20;
 const MAX_TRIALS: u64 = 1_000_000;
 /// Every pair is tested.
 const MAX_MINERS: usize = 100;
-
-/// An experiment in a comparison.
-#[derive(Debug)]
-pub struct Origin {
-    /// What messages call it, such as `experiment 3`.
-    pub name: String,
-    pub plan: Plan,
-    pub versions: Versions,
-    /// Of its page, if it has one.
-    pub address: Option<String>,
-}
 
 /// What a comparison needs of a row.
 #[derive(Clone, Debug)]

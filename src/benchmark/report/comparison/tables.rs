@@ -131,22 +131,25 @@ fn classes(comparison: &Comparison) -> Grid {
     for (miner, row) in rows.iter_mut().enumerate() {
         row.push(Value::Count(samples.iter().map(|sample| sample.tallies[miner].failed).sum()));
     }
-    let notes = format!(
-        "The {} over {}, {}. Bold marks the best of a {}, and those that \
+    let notes = |emphasis_marks: &str| {
+        format!(
+            "The {} over {}, {}. {emphasis_marks} the best of a {}, and those that \
          it is not significantly better than. {}",
-        comparison.quantity(),
-        comparison.size_of_each(samples.iter().enumerate()),
-        describe_setting(pool, comparison.scope),
-        words.subject,
-        [Sample::caveats_on_each(&samples), pool.unfairness()].concat().join(" ")
-    );
+            comparison.quantity(),
+            comparison.size_of_each(samples.iter().enumerate()),
+            describe_setting(pool, comparison.scope),
+            words.subject,
+            [Sample::caveats_on_each(&samples), pool.unfairness()].concat().join(" ")
+        )
+    };
     let columns = [
         vec![capitalised(words.entrant)],
         labels(pool.plan().classes()),
         vec!["Failed".to_owned()],
     ]
     .concat();
-    Grid::new(&format!("{}s by {}", columns[0], words.subject), notes, &columns, rows)
+    Grid::new(&format!("{}s by {}", columns[0], words.subject), notes("Bold marks"), &columns, rows)
+        .with_text_notes(notes("Brackets mark"))
 }
 
 fn failures(comparison: &Comparison) -> Grid {

@@ -1,44 +1,19 @@
 //! A plain table, as HTML, CSV, LaTeX or text.
 
+mod export;
 mod latex;
 
 use std::fmt;
 
 use askama::Template;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+
+pub use export::TableFormat;
 
 use super::figures::{self, UNDEFINED};
 use crate::base::diagnostic::grouped;
 use crate::base::spreadsheet::as_text;
 use crate::benchmark::experiment::{Plan, content_hash};
 use crate::mining::scoring::{Metric, MetricUnit};
-
-/// It displays as the ending of a file's name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum TableFormat {
-    #[default]
-    Csv,
-    Tex,
-}
-
-impl TableFormat {
-    pub const ALL: [Self; 2] = [Self::Csv, Self::Tex];
-
-    pub fn content_type(self) -> &'static str {
-        match self {
-            Self::Csv => "text/csv; charset=utf-8",
-            Self::Tex => "application/x-tex",
-        }
-    }
-}
-
-impl fmt::Display for TableFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 /// It displays as HTML. Its first columns name the rows.
 #[derive(Debug, Template)]
@@ -47,6 +22,8 @@ pub struct Grid {
     pub title: String,
     /// What a reader must know if the table travels alone.
     pub notes: String,
+    /// The notes for a terminal, if they differ.
+    text_notes: Option<String>,
     pub(super) columns: Vec<String>,
     pub(super) rows: Vec<Vec<Value>>,
     /// How many columns it takes to tell the rows apart.
@@ -168,11 +145,16 @@ impl Grid {
         Self {
             title: title.to_owned(),
             notes,
+            text_notes: None,
             columns,
             rows,
             naming_columns: 1,
             specs: String::new(),
         }
+    }
+
+    pub(super) fn with_text_notes(self, notes: String) -> Self {
+        Self { text_notes: Some(notes), ..self }
     }
 
     pub(super) fn named_by_columns(self, naming_columns: usize) -> Self {
@@ -196,29 +178,12 @@ impl Grid {
         self.rows.is_empty()
     }
 
-    pub fn export(&self, format: TableFormat) -> Vec<u8> {
-        match format {
-            TableFormat::Csv => self.csv(),
-            TableFormat::Tex => latex::write(self).into_bytes(),
-        }
-    }
-
     fn has_text_in(&self, column: usize) -> bool {
         self.rows.first().is_none_or(|row| row[column].is_text())
     }
 
     fn headings(&self) -> impl Iterator<Item = (&str, bool)> {
         self.columns.iter().enumerate().map(|(index, name)| (&**name, self.has_text_in(index)))
-    }
-
-    fn csv(&self) -> Vec<u8> {
-        const INFALLIBLE: &str = "rows of one length can be written to memory";
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(self.columns.iter().map(|name| as_text(name))).expect(INFALLIBLE);
-        for row in &self.rows {
-            writer.write_record(row.iter().map(Value::in_full)).expect(INFALLIBLE);
-        }
-        writer.into_inner().expect(INFALLIBLE)
     }
 
     /// For a terminal, with brackets for bold.
@@ -241,7 +206,7 @@ impl Grid {
             let cells: Vec<_> = line.iter().zip(&widths).enumerate().map(padded).collect();
             format!("{}\n", cells.join("  ").trim_end())
         };
-        let notes = self.notes.replace("Bold marks", "Brackets mark");
+        let notes = self.text_notes.as_ref().unwrap_or(&self.notes);
         format!("{}\n{}{notes}", self.title, lines.iter().map(joined).collect::<String>())
     }
 }
