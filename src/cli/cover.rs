@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::LimitFlags;
+use super::options::text_of;
 use super::out_folder::OutFolder;
 use super::output::{check_writable, print, print_json, protect_input, spinner, warn};
 use super::systems::write_system;
@@ -177,7 +178,5 @@ fn table_path(path: &Path) -> PathBuf {
 fn read_table(path: &Path) -> std::result::Result<Table, Diagnostic> {
     let path = table_path(path);
     let bytes = formats::load(&path, MAX_FILE_BYTES)?;
-    formats::decode(&bytes, &mut Vec::new())
-        .and_then(|text| Table::read(&text))
-        .map_err(|error| error.in_file(path.display()))
+    Table::read(&text_of(&path, &bytes)?).map_err(|error| error.in_file(path.display()))
 }

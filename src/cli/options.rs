@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::num::NonZero;
@@ -135,11 +136,19 @@ impl<R: Role> ReadFlags<R> {
     }
 }
 
+/// The text of a file that was loaded from `path`. An assumed encoding is printed as a warning.
+pub(super) fn text_of<'a>(path: &Path, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
+    let decoded = formats::decode(bytes).map_err(|error| error.in_file(path.display()))?;
+    Ok(decoded.reporting(|warning| warn(format_args!("{}: {warning}", path.display()))))
+}
+
 /// Reads the file of `--map`.
 pub(super) fn label_map(path: &Path, warnings: &mut Vec<String>) -> Result<LabelMap, Diagnostic> {
+    let in_file = |error: Diagnostic| error.in_file(path.display());
     let bytes = formats::load(path, MAX_FILE_BYTES)?;
-    let map = formats::decode(&bytes, warnings).and_then(|text| LabelMap::parse(&text));
-    map.map_err(|error| error.in_file(path.display()))
+    let decoded = formats::decode(&bytes).map_err(in_file)?;
+    let text = decoded.reporting(|warning| warnings.push(format!("{}: {warning}", path.display())));
+    LabelMap::parse(&text).map_err(in_file)
 }
 
 pub(super) fn propose_map(lines: &str) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::output::files_of_command;
+use super::output::warn;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Notation;
 use crate::processes::external::{External, Host, Package, Role, Runtime};
@@ -67,7 +68,8 @@ impl CommandFlags {
         let refuse = |cause: String| Diagnostic::new(cause).in_field("--command");
         let host = Host::local(own_program(), self.runtimes()).map_err(refuse)?;
         for text in &self.command {
-            let command = host.command_as(role, text).map_err(|error| refuse(error.to_string()))?;
+            let command =
+                host.command_as(role, text, warn).map_err(|error| refuse(error.to_string()))?;
             let name = command.info.written.clone();
             if names.contains(&name) {
                 return Err(refuse(format!("`{name}` is given twice")));

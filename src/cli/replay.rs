@@ -120,6 +120,7 @@ impl Replay {
             ))
             .into());
         }
+        package.warning.iter().for_each(warn);
         let policy = if self.unconfined { Policy::Trusted } else { Policy::Confined };
         // There is no data folder to keep from them, but other programs' temporary files are private.
         let host = Host::for_uploads(

@@ -25,7 +25,7 @@ use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::{
     Failures, Summary, Table, View, html_report, scores_table, summary_csv,
 };
-use crate::models::formats::{decode, load};
+use crate::models::formats::load;
 
 /// The terminal gets the first tables. The report has them all.
 const TABLES_PRINTED: usize = 8;
@@ -62,7 +62,7 @@ impl Run {
         let bytes = load(&self.spec, MAX_SPEC_BYTES)?;
         let in_spec = |error: Diagnostic| error.in_file(self.spec.display());
         let mut spec =
-            decode(&bytes, &mut Vec::new()).and_then(|text| Spec::parse(&text)).map_err(in_spec)?;
+            Spec::parse(&super::options::text_of(&self.spec, &bytes)?).map_err(in_spec)?;
         let own_miners = self.commands.resolve_as(spec.role(), spec.entrants_mut())?;
         let folder = self.spec.parent().unwrap_or(Path::new(""));
         let (plan, contents) = plan_with_files(spec, folder, own_miners).map_err(in_spec)?;

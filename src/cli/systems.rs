@@ -66,6 +66,7 @@ pub(super) fn json_at(path: &Path) -> Result<String, Diagnostic> {
 /// All feasible sequences of an Event-B machine, in the default scope.
 fn machine_json(path: &Path) -> Result<String, Diagnostic> {
     let ((project, machine), budget) = (Project::at(path, None)?, Limits::default().start());
+    project.assumptions().for_each(warn);
     let whole = Instance::new(&project, Some(&machine), &Scope::default(), &budget)
         .and_then(|it| whole_automaton(&it, &budget));
     let refuse = |cause: String| {
@@ -82,8 +83,10 @@ fn machine_json(path: &Path) -> Result<String, Diagnostic> {
 
 /// All sequences of a Z specification's operations, in the default scope.
 fn specification_json(path: &Path) -> Result<String, Diagnostic> {
+    let source = read_source(path)?;
+    source.warning.iter().for_each(warn);
     let (automaton, meaning) =
-        refactoring::system(&read_source(path)?, &Default::default(), &Limits::default().start())?;
+        refactoring::system(&source, &Default::default(), &Limits::default().start())?;
     warn(format_args!("{}: it stands for {meaning}", path.display()));
     formats::write(&Content::Fsa(automaton), Target::Json)
 }
@@ -117,9 +120,5 @@ fn files_at(path: &Path) -> std::io::Result<Vec<PathBuf>> {
 }
 
 pub(super) fn read_source(path: &Path) -> std::result::Result<LatexFile, Diagnostic> {
-    let (bytes, mut warnings) = (formats::load(path, MAX_FILE_BYTES)?, Vec::new());
-    let text =
-        formats::decode(&bytes, &mut warnings).map_err(|error| error.in_file(path.display()))?;
-    warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", path.display())));
-    Ok(LatexFile::new(path.display().to_string(), text))
+    LatexFile::read(path.display().to_string(), &formats::load(path, MAX_FILE_BYTES)?)
 }

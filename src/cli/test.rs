@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::LimitFlags;
+use super::options::text_of;
 use super::output::{print, print_json, spinner, warn};
 use super::subjects::{DEFAULT_SECONDS, LiveFlags};
 use super::{Result, Stop};
@@ -43,7 +44,7 @@ pub(super) struct Test {
 impl Test {
     pub fn execute(self) -> Result {
         let bytes = formats::load(&self.suite, MAX_FILE_BYTES)?;
-        let suite = formats::decode(&bytes, &mut Vec::new()).and_then(|text| Suite::read(&text));
+        let suite = Suite::read(&text_of(&self.suite, &bytes)?);
         let suite = suite.map_err(|error| error.in_file(self.suite.display()))?;
         let (budget, waiting) = (self.limits.limits()?.start(), spinner("Testing"));
         let mut warnings = Vec::new();
@@ -76,6 +77,8 @@ impl Test {
                 let found =
                     own().map_or_else(|| Project::at(&self.system, self.machine.as_deref()), Ok);
                 let (project, machine) = found.map_err(ModelError::from)?;
+                warnings.extend(project.assumptions());
+                warnings.iter().for_each(warn);
                 let failed = replay_on_machine(&suite, &project, Some(&machine), &budget)?;
                 (machine, failed)
             }

@@ -4,7 +4,6 @@ use super::fields::Fields;
 use super::upload::Upload;
 use crate::base::diagnostic::Diagnostic;
 use crate::formal::refactoring::{LatexFile, Options, Request};
-use crate::models::formats;
 
 pub(super) const DOCUMENTS: [&str; 3] = ["before", "after", "retrieve"];
 
@@ -15,9 +14,8 @@ pub(super) fn source(upload: &Upload, field: &str) -> Result<Option<LatexFile>, 
     match (upload.files(field), upload.fields.get(field)) {
         ([], text) => Ok((!text.trim().is_empty()).then(|| LatexFile::new(title, text))),
         ([file], _) => {
-            let text = formats::decode(&file.bytes, &mut Vec::new())
-                .map_err(|error| error.in_file(&file.path).in_field(field))?;
-            Ok(Some(LatexFile::new(&*file.path, text)))
+            let source = LatexFile::read(file.path.clone(), &file.bytes);
+            source.map(Some).map_err(|error| error.in_field(field))
         }
         _ => Err(Diagnostic::new("choose one file").in_field(field)),
     }

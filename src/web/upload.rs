@@ -9,6 +9,7 @@ use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 
+use super::api::Warnings;
 use super::body::Limited;
 use super::error::{Problem, Result};
 use super::fields::Fields;
@@ -27,6 +28,8 @@ pub(super) const FILES: &str = "files";
 #[derive(Clone, Debug, Default)]
 pub(super) struct Upload {
     pub fields: Fields,
+    /// The API adds these to its answer.
+    pub warnings: Warnings,
     files: BTreeMap<String, Arc<Vec<NamedFile>>>,
 }
 
@@ -38,6 +41,7 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
         let boundary = kind.and_then(|kind| multer::parse_boundary(kind).ok());
         let mut upload = Self {
             fields: Fields::parse(request.uri().query().unwrap_or_default().as_bytes()),
+            warnings: Warnings::of(request.extensions()),
             ..Self::default()
         };
         let Limited(body) = Limited::<MAX_UPLOAD_BYTES>::from_request(request, state).await?;
@@ -138,12 +142,13 @@ impl Upload {
     pub fn gather_text(&mut self, name: &str) -> std::result::Result<usize, Diagnostic> {
         let mut parts = self.fields.take(name);
         for file in self.files.remove(name).unwrap_or_default().iter() {
-            let text = match file.bytes.len() <= MAX_FIELD_BYTES {
-                true => formats::decode(&file.bytes, &mut Vec::new()),
+            let decoded = match file.bytes.len() <= MAX_FIELD_BYTES {
+                true => formats::decode(&file.bytes),
                 false => Err(Diagnostic::new("it is larger than 1 MB")),
             };
-            let text = text.map_err(|error| error.in_file(&file.path).in_field(name))?;
-            parts.push(text.replace("\r\n", "\n").trim_end_matches('\n').to_owned());
+            let decoded = decoded.map_err(|error| error.in_file(&file.path).in_field(name))?;
+            let text = decoded.reporting(|warning| self.warnings.add(format!("{name}: {warning}")));
+            parts.push(text.trim_end_matches('\n').to_owned());
         }
         self.fields.add(name, parts.join("\n"));
         Ok(parts.len())

@@ -28,8 +28,11 @@ const OPTIONS: &[(&str, &[(&str, &str)])] = &[(
 /// Files that hold neither a model nor traces.
 const NO_DATA: &[&str] = &[".args", "pautomac_solution.txt"];
 
-/// A format that we do not read. The error must say so.
-const REFUSED: &str = "mealy/automatalib/mealy.taf";
+/// Files that we do not read, each with what its error must say.
+const REFUSED: &[(&str, &str)] = &[
+    ("mealy/automatalib/mealy.taf", "TAF, which cannot be read"),
+    ("traces/dsm/ArrayList.txt", "it has a zero byte"),
+];
 
 /// Where our count differs from that of `FACTS.tsv`: file, column, our count, and why.
 const EXCEPTIONS: &[(&str, &str, &str, &str)] = &[
@@ -43,13 +46,10 @@ const EXCEPTIONS: &[(&str, &str, &str, &str)] = &[
     ("fsa/synoptic/revtr-10k.dot", "transitions", "37", NO_INITIAL_NODE),
     ("fsa/synoptic/verify-pin.dot", "states", "7", TERMINAL_NODE),
     ("fsa/synoptic/verify-pin.dot", "transitions", "10", TERMINAL_NODE),
-    ("traces/dsm/ArrayList.txt", "distinct_labels", "17", ZERO_BYTES),
-    ("traces/dsm/ArrayList.txt", "events", "27000", ZERO_BYTES),
 ];
 const NO_INITIAL_NODE: &str =
     "events are on nodes, so a start state is added with an edge to each of four boxes";
 const TERMINAL_NODE: &str = "TERMINAL is no state, and its three edges mark accepting states";
-const ZERO_BYTES: &str = "the file ends in 1,165 zero bytes, which the table counts as an event";
 
 fn files_under(folder: &str) -> Vec<String> {
     let list = |entry: std::io::Result<fs::DirEntry>| {
@@ -104,10 +104,11 @@ fn every_real_file_is_read_with_the_counts_that_other_tools_find() {
     let table: Vec<Record> = table.deserialize().map(Result::unwrap).collect();
     let (mut differences, mut checked) = (Vec::new(), 0);
     for file in ["mealy", "fsa", "traces"].into_iter().flat_map(files_under) {
-        if file == REFUSED {
-            assert!(read(&file, ("", "")).unwrap_err().contains("TAF, which cannot be read"));
+        if let Some((_, cause)) = REFUSED.iter().find(|(name, _)| *name == file) {
+            assert!(read(&file, ("", "")).unwrap_err().contains(cause));
+            continue;
         }
-        if file == REFUSED || NO_DATA.iter().any(|ending| file.ends_with(ending)) {
+        if NO_DATA.iter().any(|ending| file.ends_with(ending)) {
             continue;
         }
         let reading = read(&file, ("", "")).unwrap();
@@ -139,7 +140,8 @@ fn every_real_file_is_read_with_the_counts_that_other_tools_find() {
     assert_eq!(differences, expected);
     let is_ours =
         |row: &&Record| ["mealy/", "fsa/", "traces/"].iter().any(|f| row["file"].starts_with(f));
-    assert_eq!(checked, table.iter().filter(is_ours).count());
+    let is_read = |row: &&Record| REFUSED.iter().all(|(name, _)| *name != row["file"]);
+    assert_eq!(checked, table.iter().filter(is_ours).filter(is_read).count());
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl Index {
         struct Head {
             format_version: u32,
         }
-        let text = decode(bytes, &mut Vec::new())?;
+        let text = decode(bytes)?.certain()?;
         let Head { format_version: found } = json::parse(&text)?;
         if found != FORMAT_VERSION {
             let message =

@@ -27,7 +27,7 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn position(&self, component: &str, span: Option<Span>) -> Diagnostic {
-        let Some(ComponentFile { path, text }) = self.sources.get(component) else {
+        let Some(ComponentFile { path, text, .. }) = self.sources.get(component) else {
             return Diagnostic::default();
         };
         let position = Diagnostic::default().in_file(path);

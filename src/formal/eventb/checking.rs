@@ -65,6 +65,7 @@ pub(super) fn model(project: &Project, machine: usize, fixed: &[&str]) -> Result
         model
             .warnings
             .extend(result.diagnostics.iter().map(|it| format!("{}: {}", it.origin, it.message)));
+        model.warnings.extend(project.assumptions());
         Ok(Model { name: project.full_name(machine), digest: digest.finalize().into(), ..model })
     })?
 }

@@ -8,7 +8,7 @@ use super::source::{ComponentFile, MAX_BYTES, is_component, is_xml};
 use super::stack::with_deep_stack;
 use crate::base::archive::{NamedFile, unpack_all};
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
-use crate::models::formats::{decode, size_text};
+use crate::models::formats::size_text;
 
 const MAX_COMPONENTS: usize = 1000;
 
@@ -90,9 +90,7 @@ impl Project {
     }
 
     fn add(&mut self, file: &NamedFile) -> Result<(), Diagnostic> {
-        let text =
-            decode(&file.bytes, &mut Vec::new()).map_err(|error| error.in_file(&file.path))?;
-        let mut source = ComponentFile { path: file.path.clone(), text: text.into_owned() };
+        let mut source = ComponentFile::read(file)?;
         let components = source.components().or_else(|_| {
             source.label_actions();
             source.components()
@@ -107,9 +105,19 @@ impl Project {
         &self.faults
     }
 
-    /// The files that could be read, as UTF-8.
+    /// A warning for each file whose encoding was assumed.
+    pub fn assumptions(&self) -> impl Iterator<Item = String> {
+        self.sources.iter().filter_map(ComponentFile::warning)
+    }
+
+    /// The faults and the assumptions, as a user is told of them.
+    pub fn warnings(&self) -> Vec<String> {
+        self.faults().iter().map(ToString::to_string).chain(self.assumptions()).collect()
+    }
+
+    /// The files that could be read.
     pub fn files(&self) -> Vec<NamedFile> {
-        self.sources.iter().map(|it| NamedFile::new(&it.path, it.text.as_str())).collect()
+        self.sources.iter().map(ComponentFile::to_file).collect()
     }
 
     fn machine_parts(&self) -> impl Iterator<Item = usize> + Clone {
@@ -184,7 +192,8 @@ impl Project {
     fn fault_of(&self, name: &str) -> Option<Diagnostic> {
         let is_its = |fault: &&Diagnostic| {
             let path = fault.file.clone().unwrap_or_default();
-            !is_xml(&path) || ComponentFile { path, text: String::new() }.stem() == name
+            !is_xml(&path)
+                || ComponentFile { path, text: String::new(), assumption: None }.stem() == name
         };
         self.faults.iter().find(is_its).cloned()
     }

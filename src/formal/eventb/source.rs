@@ -15,6 +15,14 @@ const MAX_UNLABELLED: usize = 1000;
 pub(super) struct ComponentFile {
     pub path: String,
     pub text: String,
+    pub assumption: Option<Assumption>,
+}
+
+/// The encoding of a file had to be assumed.
+pub(super) struct Assumption {
+    pub warning: String,
+    /// The file as it came, which gives the same warning whenever it is read again.
+    pub bytes: Vec<u8>,
 }
 
 pub(super) fn is_xml(path: &str) -> bool {
@@ -32,10 +40,31 @@ pub fn is_component(file: &NamedFile) -> bool {
     is_xml(&file.path)
         || file.path.to_lowercase().ends_with(".eventb")
         || (file.bytes.len() <= MAX_BYTES
-            && decode(&file.bytes, &mut Vec::new()).is_ok_and(|it| starts_so(&it)))
+            && decode(&file.bytes).is_ok_and(|it| it.satisfies(starts_so)))
 }
 
 impl ComponentFile {
+    pub fn read(file: &NamedFile) -> Result<Self, Diagnostic> {
+        let mut assumption = None;
+        let decoded = decode(&file.bytes).map_err(|error| error.in_file(&file.path))?;
+        let text = decoded.reporting(|warning| {
+            let warning = format!("{}: {warning}", file.path);
+            assumption = Some(Assumption { warning, bytes: file.bytes.clone() });
+        });
+        Ok(Self { path: file.path.clone(), text: text.into_owned(), assumption })
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        self.assumption.as_ref().map(|assumption| assumption.warning.clone())
+    }
+
+    pub fn to_file(&self) -> NamedFile {
+        match &self.assumption {
+            Some(assumption) => NamedFile::new(&self.path, assumption.bytes.clone()),
+            None => NamedFile::new(&self.path, self.text.as_str()),
+        }
+    }
+
     /// Call it on a deep stack.
     pub fn components(&self) -> Result<Vec<Component>, Diagnostic> {
         let too_long = || {

@@ -148,7 +148,7 @@ impl Pair {
             is_scope_given: options.scope.is_some(),
             unchecked: Vec::new(),
             renames: options.renames.clone(),
-            warnings: selection.warnings,
+            warnings: [request.warnings(), selection.warnings].concat(),
         };
         for name in selection.compared {
             let comparison = match pair.absence(&name, options.operations.is_empty()) {

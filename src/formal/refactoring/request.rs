@@ -9,6 +9,7 @@ use super::Result;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formal::logic::{Bounds, parse_range};
 use crate::formal::zed::{self, World, undecorated};
+use crate::models::formats::decode;
 
 pub(super) const LEAST_DEFAULT_SCOPE: usize = 3;
 pub(super) const MAX_SCOPE: usize = 50;
@@ -27,11 +28,22 @@ pub struct LatexFile {
     /// What messages call it.
     pub name: String,
     pub text: String,
+    /// Says which encoding was assumed for its file, if one was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
 }
 
 impl LatexFile {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), warning: None }
+    }
+
+    /// The document in a file of this name.
+    pub fn read(name: String, bytes: &[u8]) -> std::result::Result<Self, Diagnostic> {
+        let mut warning = None;
+        let decoded = decode(bytes).map_err(|error| error.in_file(&name))?;
+        let text = decoded.reporting(|assumed| warning = Some(format!("{name}: {assumed}")));
+        Ok(Self { name, text: text.into_owned(), warning })
     }
 
     fn names(&self) -> Result<BTreeSet<String>> {
@@ -194,6 +206,12 @@ impl Options {
 }
 
 impl Request {
+    /// The warnings about how its documents' files were read.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let sources = [&self.before, &self.after].into_iter().chain(&self.retrieve);
+        sources.filter_map(|source| source.warning.clone()).collect()
+    }
+
     pub fn new(before: LatexFile, after: LatexFile) -> Self {
         Self { before, after, retrieve: None, options: Options::default() }
     }

@@ -60,7 +60,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
     let mut noted = Vec::new();
     let warnings = &mut noted;
     let bytes = gzip::unpack(bytes, options.max_bytes.unwrap_or(MAX_FILE_BYTES))?;
-    let text = &decode(&bytes, warnings)?;
+    let text = &decode(&bytes)?.reporting(|warning| warnings.push(warning));
     if text.trim().is_empty() {
         return Err(Diagnostic::new("the file is empty"));
     }

@@ -2,36 +2,85 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
-use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::budget::MEGABYTE;
+use crate::base::diagnostic::Diagnostic;
 
-/// The text of a file in UTF-8, UTF-16 or Windows-1252, with `\n` ending its lines.
-pub fn decode<'a>(bytes: &'a [u8], warnings: &mut Vec<String>) -> Result<Cow<'a, str>, Diagnostic> {
-    let mut text = match Encoding::for_bom(bytes).or_else(|| unmarked_utf16(bytes)) {
-        Some((encoding, mark)) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .ok_or_else(|| damaged(encoding, &bytes[mark..]))?,
-        None => unmarked(bytes, warnings)?,
+/// The detector is slow, so it sees only this much, from the first line that is not UTF-8.
+const SAMPLE_BYTES: usize = MEGABYTE;
+/// The detector takes its prior from a country's domain. Without a western one, a few accented
+/// labels in Windows-1252 are often taken for Baltic or Central European.
+const WESTERN_DOMAIN: &[u8] = b"fr";
+
+/// A file's text, which can be had only by saying what becomes of an assumed encoding.
+#[must_use]
+pub struct Decoded<'a> {
+    text: Cow<'a, str>,
+    assumed: Option<&'static Encoding>,
+}
+
+impl<'a> Decoded<'a> {
+    /// The text. If its encoding was assumed, `warn` is given a warning to show to the user.
+    pub fn reporting(self, warn: impl FnOnce(String)) -> Cow<'a, str> {
+        if let Some(encoding) = self.assumed {
+            warn(format!("the file is not UTF-8, so it was read as {}", encoding.name()));
+        }
+        self.text
+    }
+
+    /// The text, unless its encoding was assumed. This is for files that only minerbench writes.
+    pub fn certain(self) -> Result<Cow<'a, str>, Diagnostic> {
+        match self.assumed {
+            Some(_) => Err(Diagnostic::new("the file is not UTF-8; save it again as UTF-8")),
+            None => Ok(self.text),
+        }
+    }
+
+    /// Asks a question of the text, to find out what kind of file this is.
+    pub fn satisfies(&self, test: impl FnOnce(&str) -> bool) -> bool {
+        test(&self.text)
+    }
+}
+
+/// Decodes a file by its byte order mark, or as UTF-8, or else by a guess. Lines end in `\n`.
+pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Diagnostic> {
+    let assumed = match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
+        (None, Err(error)) => Some(guess(bytes, error.valid_up_to())),
+        _ => None,
     };
-    // A logger that is stopped while it writes leaves the rest of its block as zeros.
-    let padding = text.len() - text.trim_end_matches('\0').len();
-    if padding > 0 {
-        let zeros = counted(padding, "zero byte");
-        warnings.push(format!("ignored {zeros} at the end of the file, which may be cut short"));
-        text = text.trim_end_matches('\0').to_owned().into();
-    }
+    let (text, encoding, is_damaged) = assumed.unwrap_or(UTF_8).decode(bytes);
+    let text = with_plain_lines(text);
     if let Some(offset) = text.find('\0') {
-        return Err(
-            Diagnostic::new("this is not a text file: it has a zero byte").at_offset(&text, offset)
-        );
+        let message = "this is not a text file: it has a zero byte; remove those that pad it, \
+                       or save it as UTF-8 if it is UTF-16 with no byte order mark";
+        return Err(Diagnostic::new(message).at_offset(&text, offset));
     }
-    // DOS tools end a file with Ctrl-Z, and joining files leaves their marks in the middle.
-    if text.contains('\r') || text.contains('\u{feff}') || text.ends_with('\u{1a}') {
-        let text = text.trim_end_matches('\u{1a}').replace('\u{feff}', "");
-        return Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into());
+    if is_damaged {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let message =
+            format!("the file is {} except here; save it again as UTF-8", encoding.name());
+        return Err(Diagnostic::new(message).at_offset(&text, offset));
     }
-    Ok(text)
+    Ok(Decoded { text, assumed })
+}
+
+fn guess(bytes: &[u8], first_fault: usize) -> &'static Encoding {
+    let line_start = bytes[..first_fault].iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
+    let end = bytes.len().min(first_fault + SAMPLE_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[line_start..end], end == bytes.len());
+    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Deny)
+}
+
+/// DOS tools end a file with Ctrl-Z, and joining files leaves their marks in the middle.
+fn with_plain_lines(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !text.contains('\r') && !text.contains('\u{feff}') && !text.ends_with('\u{1a}') {
+        return text;
+    }
+    let text = text.trim_end_matches('\u{1a}').replace('\u{feff}', "");
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
 }
 
 /// The lines that are not blank, each with its number.
@@ -42,68 +91,4 @@ pub(super) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
 /// As [`numbered_lines`], for formats that have comments.
 pub(super) fn uncommented_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     numbered_lines(text).filter(|(_, line)| !line.starts_with('#') && !line.starts_with("//"))
-}
-
-/// Text that starts in ASCII has a zero in every other byte when it is UTF-16.
-fn unmarked_utf16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
-    match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=127, 0, 1..=127, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    }
-}
-
-fn unmarked<'a>(bytes: &'a [u8], warnings: &mut Vec<String>) -> Result<Cow<'a, str>, Diagnostic> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Ok(text.into());
-    }
-    // Windows-1252 seldom forms UTF-8 sequences by chance. Reading it so would garble good labels.
-    let is_partly_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
-    if is_partly_utf8 && !bytes.contains(&0) {
-        return Err(damaged(UTF_8, bytes));
-    }
-    warnings.push("the file is not UTF-8, so it was read as Windows-1252".to_owned());
-    Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0)
-}
-
-fn damaged(encoding: &'static Encoding, bytes: &[u8]) -> Diagnostic {
-    let text = encoding.decode_without_bom_handling(bytes).0;
-    let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-    let message = format!("the file is {} except here; save it again as UTF-8", encoding.name());
-    Diagnostic::new(message).at_offset(&text, offset)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_way_of_saving_gives_the_same_text() {
-        let text = "a café\nb\n";
-        let utf16 =
-            |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-        let files: [(Vec<u8>, usize); 6] = [
-            (format!("\u{feff}{text}").into(), 0),
-            ("a café\r\nb\r\u{1a}".into(), 0),
-            (utf16(&format!("\u{feff}{text}"), u16::to_le_bytes), 0),
-            (utf16(&format!("\u{feff}{text}"), u16::to_be_bytes), 0),
-            (utf16(text, u16::to_le_bytes), 0),
-            (b"a caf\xe9\nb\n".into(), 1),
-        ];
-        for (bytes, expected_warnings) in files {
-            let mut warnings = Vec::new();
-            assert_eq!(decode(&bytes, &mut warnings).unwrap(), text);
-            assert_eq!(warnings.len(), expected_warnings);
-        }
-    }
-
-    #[test]
-    fn binary_and_mixed_files_are_refused_with_the_place() {
-        let error = |bytes: &[u8]| decode(bytes, &mut Vec::new()).unwrap_err().to_string();
-        assert!(error(b"ab\ncd\0e").starts_with("line 2, column 3: this is not a text file"));
-        assert!(
-            error(b"caf\xc3\xa9\ncaf\xe9")
-                .starts_with("line 2, column 4: the file is UTF-8 except")
-        );
-    }
 }

@@ -16,8 +16,14 @@ const PACKAGE_ENDINGS: [&str; 3] = [".jar", ".java", ".zip"];
 
 impl Host {
     /// Reads `NAME=COMMAND`. Instead of a command there may be the path of anything that could be
-    /// uploaded. A command has this role, and a package that of its manifest.
-    pub fn command_as(&self, role: Role, text: &str) -> Result<External, Diagnostic> {
+    /// uploaded. A command has this role, and a package that of its manifest, about
+    /// which `warn` may be given a warning.
+    pub fn command_as(
+        &self,
+        role: Role,
+        text: &str,
+        warn: impl FnOnce(String),
+    ) -> Result<External, Diagnostic> {
         let (name, command) = text.split_once('=').ok_or_else(|| {
             Diagnostic::new("expected NAME=COMMAND, as in 'mine=python3 mine.py'")
         })?;
@@ -33,6 +39,9 @@ impl Host {
             || (path.is_file() && PACKAGE_ENDINGS.iter().any(|end| command.ends_with(end)))
         {
             let package = Package::at(path, name)?;
+            if let Some(warning) = &package.warning {
+                warn(format!("{command}: {warning}"));
+            }
             let miner = self.load(info(package.version.clone()), &package);
             return miner.obstacle().map_or(Ok(miner), |cause| Err(Diagnostic::new(cause)));
         }

@@ -82,14 +82,14 @@ impl Manifest {
         self.kind == Role::Learner
     }
 
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub(super) fn parse(bytes: &[u8], warn: impl FnOnce(String)) -> Result<Self, Diagnostic> {
         if bytes.len() > MAX_MANIFEST_BYTES {
             return Err(Diagnostic::new(format!(
                 "it is larger than {}",
                 formats::size_text(MAX_MANIFEST_BYTES)
             )));
         }
-        let text = formats::decode(bytes, &mut Vec::new())?;
+        let text = formats::decode(bytes)?.reporting(warn);
         let Heading { format_version } = formats::toml::parse(&text)?;
         if let Some(version) = format_version.filter(|&version| version != 1) {
             let cause = format!("this is version {version} of the format, and only 1 can be read");
@@ -262,7 +262,8 @@ mod tests {
                             fast = { default = false }\nway = { default = 'up', choices = ['up', 'down'] }";
 
     fn line(manifest: &str, text: &str) -> Result<String, String> {
-        let manifest = Manifest::parse(manifest.as_bytes()).map_err(|error| error.to_string())?;
+        let manifest = Manifest::parse(manifest.as_bytes(), |warning| panic!("{warning}"))
+            .map_err(|error| error.to_string())?;
         let arguments = manifest.arguments(&Notation::parse(text).unwrap())?;
         Ok(manifest.command_line(["T", "M", "7"], &arguments).join("|"))
     }

@@ -23,6 +23,8 @@ pub struct Package {
     /// Its manifest has `name`, `entry` and `runtime` filled in.
     pub version: Version,
     pub(super) files: BTreeMap<String, Vec<u8>>,
+    /// Says which encoding was assumed for its manifest, if one was.
+    pub warning: Option<String>,
 }
 
 impl Package {
@@ -87,7 +89,8 @@ impl Package {
     /// Reads a package from what [`Package::to_zip`] gave.
     pub fn from_zip(version: Version, zip: Vec<u8>) -> Result<Self, Diagnostic> {
         let files = archive::unpack_all(&[NamedFile::new("miner.zip", zip)])?;
-        Ok(Self { version, files: files.into_iter().map(|file| (file.path, file.bytes)).collect() })
+        let files = files.into_iter().map(|file| (file.path, file.bytes)).collect();
+        Ok(Self { version, files, warning: None })
     }
 
     pub fn to_zip(&self) -> io::Result<Vec<u8>> {
@@ -110,7 +113,9 @@ impl Package {
         {
             return Err(Diagnostic::new(format!("rename {} to {MANIFEST_FILE}", quoted(path))));
         }
-        let declared = files.get(MANIFEST_FILE).map(|bytes| Manifest::parse(bytes));
+        let mut warning = None;
+        let warn = |assumed| warning = Some(format!("{MANIFEST_FILE}: {assumed}"));
+        let declared = files.get(MANIFEST_FILE).map(|bytes| Manifest::parse(bytes, warn));
         let mut manifest =
             declared.transpose().map_err(|error| error.in_file(MANIFEST_FILE))?.unwrap_or_default();
         manifest.entry = entry(&manifest, &files).map_err(Diagnostic::new)?;
@@ -124,7 +129,7 @@ impl Package {
             })?;
         }
         let hash = hash(files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]));
-        Ok(Self { version: Version { hash, manifest }, files })
+        Ok(Self { version: Version { hash, manifest }, files, warning })
     }
 }
 

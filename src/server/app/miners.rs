@@ -61,7 +61,12 @@ impl App {
     }
 
     /// Adds a version. One that the actor has already becomes their newest again.
-    pub async fn upload_miner(&self, files: Vec<NamedFile>, name: &str) -> Result<UploadedMiner> {
+    pub async fn upload_miner(
+        &self,
+        files: Vec<NamedFile>,
+        name: &str,
+        warn: impl FnOnce(String),
+    ) -> Result<UploadedMiner> {
         let owner = self.paced_writer(&self.limits.new_work)?;
         self.require_confinement()?;
         let (host, name) = (self.host.clone(), name.to_owned());
@@ -70,9 +75,12 @@ impl App {
             host.runtime_of(&package.version)
                 .map_err(|cause| Diagnostic::new(cause).in_field("files"))?;
             let zip = package.to_zip().map_err(|error| AppError::Internal(error.to_string()))?;
-            Ok::<_, AppError>((package.version, zip))
+            Ok::<_, AppError>((package.version, zip, package.warning))
         };
-        let (version, zip) = self.compute(read).await??;
+        let (version, zip, warning) = self.compute(read).await??;
+        if let Some(warning) = warning {
+            warn(warning);
+        }
         let _room = self.reserve(ROW_BYTES + zip.len() as u64).await?;
         self.miner(self.store.add_miner(&version, &zip, owner).await?).await
     }
@@ -111,13 +119,19 @@ impl App {
     }
 
     /// Its manifest as it was typed or uploaded, if it was given one.
-    pub async fn manifest_text(&self, miner: &UploadedMiner) -> Result<Option<String>> {
+    pub async fn manifest_text(
+        &self,
+        miner: &UploadedMiner,
+        warn: impl FnOnce(String),
+    ) -> Result<Option<String>> {
         let zip = NamedFile::new("miner.zip", self.miner_zip(miner).await?);
-        let read = move || {
-            let manifest = unpack_all(&[zip])?.into_iter().find(|file| file.path == MANIFEST_FILE);
-            manifest.map(|file| decode(&file.bytes, &mut Vec::new()).map(String::from)).transpose()
+        let files = self.compute(move || unpack_all(&[zip])).await??;
+        let Some(file) = files.iter().find(|file| file.path == MANIFEST_FILE) else {
+            return Ok(None);
         };
-        Ok(self.compute(read).await??)
+        let text =
+            decode(&file.bytes)?.reporting(|warning| warn(format!("{MANIFEST_FILE}: {warning}")));
+        Ok(Some(text.into_owned()))
     }
 
     /// Runs a miner or learner on a small instance. `parameters` are as in `k=3,x=1`.

@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Warnings;
 use super::events::{ProgressEvent, Tally, follow};
 use super::experiments::{ExperimentBody, idempotency_key};
 use super::rows::{Filter, JSON_LINES, json_lines, streamed};
@@ -78,10 +79,11 @@ fn tally(Batch { experiments, submissions, .. }: &Batch) -> Tally {
 pub(super) async fn create_batch(
     app: App,
     headers: HeaderMap,
+    warnings: Warnings,
     Limited(body): Limited<MAX_UPLOAD_BYTES>,
 ) -> Result<Response> {
     let parse = move || {
-        let text = decode(&body, &mut Vec::new())?;
+        let text = decode(&body)?.reporting(|warning| warnings.add(warning));
         if json::comma_count(&text) >= MAX_VALUES {
             let message = format!("a batch has at most {} values; split it", grouped(MAX_VALUES));
             return Err(Diagnostic::new(message));

@@ -7,6 +7,7 @@ use axum::response::Response;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Warnings;
 use super::work;
 use super::work::created;
 use crate::benchmark::challenge::{ChallengeSpec, Rules};
@@ -45,9 +46,11 @@ impl From<Challenge> for ChallengeBody {
 )]
 pub(super) async fn create_challenge(
     app: App,
+    warnings: Warnings,
     Limited(body): Limited<MAX_SPEC_BYTES>,
 ) -> Result<Response> {
-    let challenge = app.create_challenge(json::parse(&decode(&body, &mut Vec::new())?)?).await?;
+    let text = decode(&body)?.reporting(|warning| warnings.add(warning));
+    let challenge = app.create_challenge(json::parse(&text)?).await?;
     Ok(created(Work::Challenges, challenge.id, ChallengeBody::from(challenge)))
 }
 

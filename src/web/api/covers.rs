@@ -76,7 +76,7 @@ pub(super) struct ProjectOutline {
 pub(super) async fn name_machines(app: App, upload: Upload) -> Result<Json<ProjectOutline>> {
     let upload = checked::<ProjectForm>(upload)?;
     let project = app.read_project(cover::files(&app, &upload).await?).await?;
-    let warnings = project.faults().iter().map(ToString::to_string).collect();
+    let warnings = project.warnings();
     Ok(Json(ProjectOutline { machines: app.compute(move || project.machines()).await?, warnings }))
 }
 

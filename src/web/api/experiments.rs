@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Warnings;
 use super::events::{ProgressEvent, Tally, follow};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{MAX_SPEC_BYTES, Spec};
@@ -94,9 +95,10 @@ pub(super) fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>> {
 pub(super) async fn create(
     app: App,
     headers: HeaderMap,
+    warnings: Warnings,
     Limited(body): Limited<MAX_SPEC_BYTES>,
 ) -> Result<Response> {
-    let text = decode(&body, &mut Vec::new())?;
+    let text = decode(&body)?.reporting(|warning| warnings.add(warning));
     let says_json = headers
         .get(CONTENT_TYPE)
         .is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));

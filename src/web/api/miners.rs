@@ -63,7 +63,9 @@ impl From<UploadedMiner> for MinerBody {
 )]
 pub(super) async fn upload_miner(app: App, upload: Upload) -> Result<Response> {
     let upload = checked::<MinerForm>(upload)?;
-    let miner = app.upload_miner(upload.miner_files(), upload.fields.get("name").trim()).await?;
+    let name = upload.fields.get("name").trim();
+    let warn = |warning| upload.warnings.add(warning);
+    let miner = app.upload_miner(upload.miner_files(), name, warn).await?;
     Ok(created(Work::Miners, miner.id, MinerBody::from(miner)))
 }
 

@@ -21,10 +21,11 @@ mod results;
 mod rows;
 mod submissions;
 mod trials;
+mod warnings;
 mod work;
 
 use axum::Router;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::Redirect;
 use axum::routing::get;
 use utoipa::OpenApi;
@@ -33,6 +34,8 @@ use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use utoipa_swagger_ui::SwaggerUi;
+
+pub(super) use warnings::Warnings;
 
 use super::error::{PROBLEM_JSON, Problem};
 use crate::benchmark::report::charts::{Chart, ComparisonChart};
@@ -136,6 +139,7 @@ pub(super) fn router() -> Router<App> {
     document.components.get_or_insert_default().add_security_scheme("token", token);
     // The crate's own start-up script cannot turn deep links off.
     router
+        .route_layer(from_fn(warnings::add_to_answer))
         .route_layer(from_fn_with_state(queries::Known::of(&document), queries::check))
         .route("/api/docs/index.css", get(Redirect::temporary("/static/api.css")))
         .route("/api/docs/swagger-initializer.js", get(Redirect::temporary("/static/api.js")))

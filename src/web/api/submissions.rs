@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
+use super::Warnings;
 use super::forms::{SubmissionForm, checked};
 use super::work;
 use super::work::created;
@@ -152,10 +153,12 @@ pub(super) struct NewEntrant {
 pub(super) async fn enter_miner(
     app: App,
     Path(id): Path<i64>,
+    warnings: Warnings,
     Limited(body): Limited<MAX_SPEC_BYTES>,
 ) -> Result<(StatusCode, Response)> {
     app.challenge(id).await?;
-    let new: NewEntrant = json::parse(&decode(&body, &mut Vec::new())?)?;
+    let text = decode(&body)?.reporting(|warning| warnings.add(warning));
+    let new: NewEntrant = json::parse(&text)?;
     let report = app.enter_miner(id, new.name.trim(), new.miner.trim(), new.publish).await?;
     Ok((
         StatusCode::ACCEPTED,

@@ -110,7 +110,7 @@ async fn show_form(app: &App, upload: &Upload, form: Form) -> Result<Response> {
     let read = async { app.read_project(files(app, upload).await?).await };
     match read.await {
         Ok(project) => {
-            let unread = project.faults().iter().map(ToString::to_string).collect();
+            let unread = project.warnings();
             let machines = app.compute(move || project.machines()).await?;
             Ok(form.respond(|form| CoverForm { form, machines, unread }))
         }

@@ -26,6 +26,7 @@ const PER_PAGE: u32 = 50;
 #[derive(Template, WebTemplate)]
 #[template(path = "miners.html")]
 struct List {
+    warnings: Vec<String>,
     form: Form,
     page: Page<UploadedMiner>,
     cursor: Option<u64>,
@@ -33,9 +34,21 @@ struct List {
     runtimes: Vec<String>,
 }
 
-async fn list_page(app: &App, cursor: Option<u64>, form: Form) -> Result<Response> {
+async fn list_page(
+    app: &App,
+    cursor: Option<u64>,
+    form: Form,
+    warnings: Vec<String>,
+) -> Result<Response> {
     let (page, runtimes) = (app.miners(cursor, PER_PAGE).await?, app.runtimes().await?);
-    Ok(form.respond(|form| List { form, page, cursor, confinement: app.confinement(), runtimes }))
+    Ok(form.respond(|form| List {
+        form,
+        page,
+        cursor,
+        confinement: app.confinement(),
+        runtimes,
+        warnings,
+    }))
 }
 
 /// The version that a new one starts from.
@@ -52,14 +65,16 @@ pub(super) async fn list(
     RawQuery(typed): RawQuery,
 ) -> Result<Response> {
     let mut fields = Fields::parse(typed.unwrap_or_default().as_bytes());
+    let mut warnings = Vec::new();
     if let Some(id) = earlier.from {
         let miner = app.miner(id).await?;
-        let manifest = app.manifest_text(&miner).await?.unwrap_or_default();
+        let manifest =
+            app.manifest_text(&miner, |warning| warnings.push(warning)).await?.unwrap_or_default();
         fields.add("name", &miner.version.manifest.name);
         fields.add("manifest", &manifest);
         fields.add("earlier_manifest", manifest);
     }
-    list_page(&app, query.cursor, Form::new(fields)).await
+    list_page(&app, query.cursor, Form::new(fields), warnings).await
 }
 
 /// The earlier version's manifest gives way to one among the new files, unless it was edited.
@@ -79,9 +94,23 @@ fn has_manifest(files: &[NamedFile]) -> bool {
 pub(super) async fn upload(app: App, upload: Upload) -> Result<Response> {
     let sent = upload.clone();
     let files = app.compute(move || files_to_upload(sent)).await?;
-    match app.upload_miner(files, upload.fields.get("name").trim()).await {
-        Ok(miner) => Ok(to_page(Work::Miners, miner.id).into_response()),
-        Err(error) => list_page(&app, None, Form::refused(upload.fields, error)?).await,
+    let mut warnings = Vec::new();
+    let name = upload.fields.get("name").trim();
+    let uploaded = app.upload_miner(files, name, |warning| warnings.push(warning)).await;
+    match uploaded {
+        Ok(miner) if warnings.is_empty() => Ok(to_page(Work::Miners, miner.id).into_response()),
+        // A redirect would lose the warnings. Sending the same files again changes nothing.
+        Ok(miner) => {
+            let versions = app.versions_of(&miner).await?;
+            Ok(Form::default().respond(|form| MinerPage {
+                form,
+                miner,
+                versions,
+                test: None,
+                warnings,
+            }))
+        }
+        Err(error) => list_page(&app, None, Form::refused(upload.fields, error)?, warnings).await,
     }
 }
 
@@ -92,6 +121,7 @@ struct MinerPage {
     miner: UploadedMiner,
     versions: Vec<UploadedMiner>,
     test: Option<Test>,
+    warnings: Vec<String>,
 }
 
 struct Test {
@@ -150,5 +180,5 @@ pub(super) async fn show(
         };
     }
     let versions = app.versions_of(&miner).await?;
-    Ok(form.respond(|form| MinerPage { form, miner, versions, test }))
+    Ok(form.respond(|form| MinerPage { form, miner, versions, test, warnings: Vec::new() }))
 }

@@ -1,6 +1,7 @@
 //! The habits of other tools' files, and the faults that other readers have had.
 
 mod commands;
+mod encodings;
 mod event_logs;
 mod limits;
 mod models;
