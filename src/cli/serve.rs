@@ -19,7 +19,7 @@ use crate::server::jobs::Executor;
 use crate::server::remote::{Broker, BrokerOptions, Dispatcher};
 use crate::web::{AllowedHosts, router};
 
-/// For requests to end, and then again for chunks to be stored.
+/// For requests to end, and then again for the steps of jobs to be stored.
 const STOPPING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Args)]
@@ -118,12 +118,11 @@ impl Serve {
         // Only a server that has the store to itself may empty the queue.
         let executor = async || {
             let in_flag = |error| Diagnostic::new(format!("{error}")).in_field("--nats");
-            Ok(match Broker::connect(&self.broker).await.map_err(in_flag)? {
-                Some(broker) => {
-                    Executor::Workers(Dispatcher::start(broker).await.map_err(in_flag)?)
-                }
-                None => Executor::Threads(self.threads.count()),
-            })
+            let workers = match Broker::connect(&self.broker).await.map_err(in_flag)? {
+                Some(broker) => Some(Dispatcher::start(broker).await.map_err(in_flag)?),
+                None => None,
+            };
+            Ok(Executor { threads: self.threads.count(), workers })
         };
         let app = App::open(
             &location,

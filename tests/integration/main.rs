@@ -34,6 +34,8 @@ mod outputs;
 mod pages;
 mod peers;
 mod privacy;
+#[cfg(unix)]
+mod queue;
 mod quick;
 mod refactoring;
 mod releases;

@@ -1,50 +1,19 @@
 //! Cancelling and clean restarts are neither results nor crashes.
 
-use std::fs::{Permissions, set_permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::json;
 
+use crate::support::gate::{Gate, start_slow_cover};
 use crate::support::services::{Nats, signal, worker};
-use crate::support::{FILE_PROTOCOL, Server, Workspace, eventually, records};
+use crate::support::{Server, eventually, records};
 
 const TRUSTED: [&str; 2] = ["--uploaded-miners", "trusted"];
+const ONE_THREAD: [&str; 4] = ["--threads", "1", TRUSTED[0], TRUSTED[1]];
+const TWO_THREADS: [&str; 4] = ["--threads", "2", TRUSTED[0], TRUSTED[1]];
 const ONE_TRIAL: &str = "classes = ['A']\nprograms = 1\nminers = ['held']\nlimits.seconds = 600";
-
-/// The miner `held`, which notes each of its starts, and then waits to be let through.
-struct Gate(Workspace);
-
-impl Gate {
-    fn on(server: &Server) -> Self {
-        let folder = Workspace::new();
-        folder.write("starts", "");
-        // A server that runs as root gives its miners to another user.
-        set_permissions(folder.path("starts"), Permissions::from_mode(0o666)).unwrap();
-        folder.write("model.dot", FILE_PROTOCOL);
-        let code = format!(
-            "import os, shutil, sys, time\nfolder = {:?}\n\
-             with open(folder + '/starts', 'a') as starts: print(os.getpid(), file=starts)\n\
-             while not os.path.exists(folder + '/open'): time.sleep(0.1)\n\
-             shutil.copy(folder + '/model.dot', sys.argv[2])",
-            folder.path("")
-        );
-        server.add_miner("held.py", code);
-        Self(folder)
-    }
-
-    /// Gives the process of that start, counted from 1.
-    fn wait_for_start(&self, number: usize) -> Pid {
-        let process = || self.0.read("starts").lines().nth(number - 1)?.parse().ok();
-        Pid::from_raw(eventually("the miner", process))
-    }
-
-    fn open(&self) {
-        self.0.write("open", "");
-    }
-}
 
 fn stop_and_restart(server: &mut Server) {
     signal(&server.process, Signal::SIGTERM);
@@ -70,15 +39,14 @@ fn challenge_of_one_instance(server: &Server) -> String {
 #[test]
 #[ignore = "needs python3"]
 fn a_submission_that_is_cancelled_in_its_last_instance_gets_no_score() {
-    let server = Server::start_with(&TRUSTED);
+    let server = Server::start_with(&ONE_THREAD);
     let gate = Gate::on(&server);
     let challenge = challenge_of_one_instance(&server);
     let (batch, submission) = enter(&server, &challenge, "held");
     gate.wait_for_start(1);
     server.post(&format!("{batch}/cancel"), "").expect(200, "cancelled");
-    // Entrants run one at a time, so the first has ended once a second has.
-    let (_, next) = enter(&server, &challenge, "ktail");
-    assert_eq!(server.ended(&next)["status"], "done");
+    let is_idle = || server.get("/api/v1/queue").json()["chunks_out"] == 0;
+    eventually("the end of its step", || is_idle().then_some(()));
     assert_eq!(server.get(&submission).json()["status"], "cancelled");
     assert!(!server.get(&format!("{challenge}/leaderboard")).text.contains("held"));
 }
@@ -87,7 +55,7 @@ fn a_submission_that_is_cancelled_in_its_last_instance_gets_no_score() {
 #[test]
 #[ignore = "needs python3"]
 fn a_miner_that_is_stopped_with_its_server_has_not_crashed() {
-    let mut server = Server::start_with(&TRUSTED);
+    let mut server = Server::start_with(&TWO_THREADS);
     let gate = Gate::on(&server);
     let experiment = server.submit(ONE_TRIAL);
     let (_, submission) = enter(&server, &challenge_of_one_instance(&server), "held");
@@ -123,7 +91,7 @@ fn stop_children_first(parent: &mut std::process::Child, miners: &[Pid], with_su
 #[cfg(target_os = "linux")]
 #[ignore = "needs python3"]
 fn a_stop_that_reaches_the_server_last_fails_no_trial_or_submission() {
-    let mut server = Server::start_with(&TRUSTED);
+    let mut server = Server::start_with(&TWO_THREADS);
     let gate = Gate::on(&server);
     let experiment = server.submit(ONE_TRIAL);
     let (_, submission) = enter(&server, &challenge_of_one_instance(&server), "held");
@@ -158,12 +126,7 @@ fn a_stop_that_reaches_a_worker_last_fails_no_trial() {
 #[test]
 fn only_crashes_of_the_server_count_against_a_cover() {
     let mut server = Server::start();
-    // Its invariant is evaluated on a billion triples, which outlasts the test.
-    let slow = "machine Slow variables n
-        invariants @slow n ∈ 0‥1 ∧ (∀a,b,c·a ∈ 1‥1000 ∧ b ∈ 1‥1000 ∧ c ∈ 1‥1000 ⇒ a + b + c > n)
-        events event INITIALISATION then @a n ≔ 0 end event flip then @a n ≔ 1 − n end end";
-    let reply = server.upload("/api/v1/covers", &[("files:slow.eventb", slow.as_bytes())]);
-    let cover = reply.expect(202, "").header("location").to_owned();
+    let cover = start_slow_cover(&server);
     let is_running = |state: &serde_json::Value| state["status"] == "running";
     for _ in 0..4 {
         server.wait_until(&cover, is_running);
@@ -172,9 +135,34 @@ fn only_crashes_of_the_server_count_against_a_cover() {
     server.wait_until(&cover, is_running);
     let ended = eventually("the limit on crashes", || {
         server.kill_and_restart();
+        let has_failed = || server.get(&cover).json()["status"] == "failed";
+        let has_begun = || server.get("/api/v1/queue").json()["chunks_out"] == 1;
+        eventually("the cover's turn", || (has_begun() || has_failed()).then_some(()));
         Some(server.get(&cover).json()).filter(|state| state["status"] == "failed")
     });
     assert_eq!(ended["error"], "the server crashed or was killed 3 times while it ran");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn three_crashes_without_progress_fail_an_experiment_and_an_entry() {
+    let mut server = Server::start_with(&TWO_THREADS);
+    let gate = Gate::on(&server);
+    let experiment = server.submit(ONE_TRIAL);
+    let (_, submission) = enter(&server, &challenge_of_one_instance(&server), "held");
+    gate.wait_for_start(2);
+    stop_and_restart(&mut server);
+    for starts in [4, 6, 8] {
+        gate.wait_for_start(starts);
+        server.kill_and_restart();
+    }
+    for job in [&experiment, &submission] {
+        let cause = server.ended(job)["error"].take();
+        assert_eq!(cause, "the server crashed or was killed 3 times while it ran");
+    }
+    gate.open();
+    server.post(&format!("{experiment}/retry"), "");
+    assert_eq!(records(&server.results(&experiment))[0]["outcome"], "scored");
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl Entry {
         }
     }
 
-    pub(super) fn failed(instance: &Instance, status: EntryStatus, cause: String) -> Self {
+    pub(crate) fn failed(instance: &Instance, status: EntryStatus, cause: String) -> Self {
         Self { notes: vec![cause], ..Self::blank(&instance.name, status) }
     }
 
@@ -178,7 +178,7 @@ impl Grades {
     }
 
     /// What would give hidden references away is dropped here, so it is never even stored.
-    pub(super) fn new(rules: &Rules, mut entries: Vec<Entry>, ignored_files: Vec<String>) -> Self {
+    pub(crate) fn new(rules: &Rules, mut entries: Vec<Entry>, ignored_files: Vec<String>) -> Self {
         let standing = Standing::new(rules, &entries);
         if rules.hidden {
             entries = entries.into_iter().map(Entry::without_secrets).collect();

@@ -12,5 +12,5 @@ mod upgrade;
 pub use definition::{ChallengeSpec, Frozen, Instance, Material, Rules, freeze};
 pub use grading::{Entry, EntryStatus, Grades, grade};
 pub use kit::kit;
-pub use running::{Entrant, run_on_all};
+pub use running::{Entrant, run_on_instance};
 pub use standing::{Figures, Standing};

@@ -1,12 +1,9 @@
 //! Entering a challenge with a miner that the server runs.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
-
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, EntryStatus, Grades, Instance, Material, Rules};
-use crate::base::budget::{Budget, Cancellation, Exhausted};
+use super::{Entry, EntryStatus, Instance, Material, Rules};
+use crate::base::budget::{Budget, Cancellation};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::Choice;
 use crate::base::random::Seed;
@@ -15,9 +12,6 @@ use crate::mining::miners::Miner;
 use crate::mining::scoring::Measure;
 use crate::models::automata::{Nfa, TraceSet};
 use crate::processes::external::MinerInfo;
-
-/// Entrants run one after another, so none may take for ever.
-const MAX_HOURS: u64 = 2;
 
 /// A miner that is entered in a challenge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,39 +45,17 @@ pub(super) fn mined_entry(
     }
 }
 
-/// Runs a miner on every instance, and counts them in `completed`.
-pub fn run_on_all(
+/// Runs a miner on one instance. If it is cancelled, the entry that it gives means nothing.
+pub fn run_on_instance(
     rules: &Rules,
-    materials: &[Material],
+    instance: &Instance,
+    material: &Material,
     miner: &dyn Miner,
     cancellation: &Cancellation,
-    completed: &AtomicU64,
-) -> Result<Grades, Diagnostic> {
-    let (measure, started, mut entries) =
-        (Measure::choose(&rules.measure)?, Instant::now(), Vec::new());
-    for (instance, material) in rules.instances.iter().zip(materials) {
-        entries.push(if started.elapsed() > Duration::from_hours(MAX_HOURS) {
-            Entry::failed(
-                instance,
-                EntryStatus::Failed,
-                format!("the earlier instances took all {MAX_HOURS} hours that a miner has"),
-            )
-        } else {
-            let (reference, traces) = (material.read_reference()?, material.read_traces()?);
-            mined_entry(
-                miner,
-                &rules.limits.start().cancelled_by(cancellation),
-                instance,
-                &measure,
-                &reference,
-                &traces,
-            )
-        });
-        // A miner that was cancelled has failed on this instance through no fault of its own.
-        if cancellation.is_cancelled() {
-            return Err(Diagnostic::new(Exhausted::Cancelled.to_string()));
-        }
-        completed.fetch_add(1, Ordering::Relaxed);
-    }
-    Ok(Grades::new(rules, entries, Vec::new()))
+) -> Result<Entry, Diagnostic> {
+    let measure = Measure::choose(&rules.measure)?;
+    let reference = material.read_reference()?;
+    let traces = material.read_traces()?;
+    let budget = rules.limits.start().cancelled_by(cancellation);
+    Ok(mined_entry(miner, &budget, instance, &measure, &reference, &traces))
 }

@@ -37,6 +37,11 @@ impl Backlog {
         Self { pending, chunk_size: 1, trials_per_program: trials_per_program as u64 }
     }
 
+    /// Units of other work than trials, numbered from 0. There is at least one.
+    pub fn of_units(count: u64) -> Self {
+        Self { pending: BTreeMap::from([(0, count)]), chunk_size: 1, trials_per_program: 1 }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pending.is_empty()
     }

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::{
     App, AppError, CoverJob, Experiment, Item, Refactoring, Result, Submission, UploadedMiner,
 };
-use crate::server::store::{Ownership, Stored, Work};
+use crate::server::store::{JobId, JobKind, Ownership, Stored, Work};
 
 /// A part of a list.
 #[derive(Debug, Serialize, ToSchema)]
@@ -72,28 +72,29 @@ impl App {
         Ok(self.to_change(work, id).await?.0)
     }
 
-    /// As [`App::changeable`], with whose it is.
-    pub(super) async fn to_change(&self, work: Work, id: i64) -> Result<(String, Ownership)> {
+    /// The name and ownership of a piece of work of any kind, if the actor may see it.
+    pub(super) async fn visible_work(&self, work: Work, id: i64) -> Result<(String, Ownership)> {
         fn parts(found: impl Stored) -> (String, Ownership) {
             (found.name().to_owned(), found.ownership().clone())
         }
-        self.writer()?;
-        let (name, ownership) = match work {
+        Ok(match work {
             Work::Experiments => parts(self.visible::<Experiment>(id).await?),
             Work::Library => parts(self.visible::<Item>(id).await?),
             Work::Miners => parts(self.visible::<UploadedMiner>(id).await?),
             Work::Covers => parts(self.visible::<CoverJob>(id).await?),
             Work::Refactorings => parts(self.visible::<Refactoring>(id).await?),
             Work::Challenges => parts(self.challenge(id).await?),
-            Work::Submissions => match self.submission(id).await? {
-                (Submission { is_baseline: true, .. }, _) => {
-                    return Err(AppError::Forbidden(
-                        "a baseline is part of its challenge".to_owned(),
-                    ));
-                }
-                (submission, _) => parts(submission),
-            },
-        };
+            Work::Submissions => parts(self.submission(id).await?.0),
+        })
+    }
+
+    /// As [`App::changeable`], with whose it is.
+    pub(super) async fn to_change(&self, work: Work, id: i64) -> Result<(String, Ownership)> {
+        self.writer()?;
+        let (name, ownership) = self.visible_work(work, id).await?;
+        if work == Work::Submissions && self.visible::<Submission>(id).await?.is_baseline {
+            return Err(AppError::Forbidden("a baseline is part of its challenge".to_owned()));
+        }
         let forbidden =
             || AppError::Forbidden(format!("only its owner can change this {}", work.noun()));
         self.actor.may_change(&ownership).then_some((name, ownership)).ok_or_else(forbidden)
@@ -103,10 +104,12 @@ impl App {
     pub async fn delete(&self, work: Work, id: i64) -> Result<()> {
         let (name, ownership) = self.to_change(work, id).await?;
         self.withdraw_unless_own(work, id, &name, &ownership).await?;
-        if work == Work::Experiments {
-            self.stop(id).await?;
+        if let Some(kind) = JobKind::of(work) {
+            self.stop(JobId::new(kind, id)).await?;
         }
         self.store.delete(work, id).await?;
+        // Jobs may have gone with it, as a challenge's submissions do.
+        self.jobs.wake();
         if work == Work::Miners {
             self.stop_lost_programs().await?;
         }

@@ -126,7 +126,6 @@ impl App {
             .await?;
         self.stop_lost_programs().await?;
         self.jobs.wake();
-        self.jobs.wake_entrants();
         Ok(id)
     }
 

@@ -93,7 +93,7 @@ impl App {
         let _room = self.reserve(bytes).await?;
         let id = self.store.add_challenge(&frozen, &languages, Origin::Owner(owner), bytes).await?;
         self.stop_lost_programs().await?;
-        self.jobs.wake_entrants();
+        self.jobs.wake();
         self.challenge(id).await
     }
 
@@ -195,7 +195,7 @@ impl App {
         let submission = self.store.add_submission(&entering.to_new(self.writer()?)).await?;
         drop(room);
         self.stop_lost_programs().await?;
-        self.jobs.wake_entrants();
+        self.jobs.wake();
         self.report(submission).await
     }
 

@@ -67,7 +67,7 @@ impl App {
         let room = self.reserve(new.project.len() as u64).await?;
         let id = self.store.add_cover(&new).await?;
         drop(room);
-        self.jobs.wake_covers();
+        self.jobs.wake();
         self.cover(id).await
     }
 

@@ -1,13 +1,13 @@
-//! Starting, listing and ending experiments.
+//! Starting, listing, ending and repeating experiments.
 
 use std::time::Duration;
 
 use super::programs::cannot_repeat;
-use super::{App, AppError, Experiment, Page, Result, Status};
+use super::{App, AppError, Experiment, JobKind, Page, Result, Work};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{Plan, PlanInputs, Spec, Supplied};
 use crate::processes::external::{External, MinerInfo};
-use crate::server::store::{NewExperiment, NewReplay};
+use crate::server::store::{JobId, NewExperiment, NewReplay};
 
 /// What a row of results counts as against a quota.
 const BYTES_PER_ROW: u64 = 100;
@@ -108,20 +108,15 @@ impl App {
     }
 
     pub fn time_left(&self, experiment: &Experiment) -> Option<Duration> {
-        self.jobs.time_left(experiment)
+        let job = JobId::new(JobKind::Experiments, experiment.id);
+        let trials_left = experiment.total - experiment.completed;
+        self.jobs.time_for(job, trials_left).filter(|_| experiment.status.is_active())
     }
 
-    /// Stops an experiment and keeps its results so far. One that has ended stays as it is.
+    /// As [`App::cancel_job`], and gives the experiment.
     pub async fn cancel(&self, id: i64) -> Result<Experiment> {
-        self.own_experiment(id).await?;
-        self.stop(id).await?;
+        self.cancel_job(Work::Experiments, id).await?;
         self.experiment(id).await
-    }
-
-    pub(super) async fn stop(&self, id: i64) -> Result<()> {
-        self.store.set_status(id, Status::Cancelled, None).await?;
-        self.jobs.stop(id);
-        Ok(())
     }
 
     /// An administrator may withdraw another's results, but not alter them.

@@ -21,6 +21,7 @@ mod opening;
 mod operation;
 mod programs;
 mod publishing;
+mod queue;
 mod rates;
 mod refactorings;
 mod references;
@@ -36,7 +37,8 @@ use tokio::sync::{Mutex, OnceCell, Semaphore};
 
 pub use crate::server::store::{
     Batch, BatchOutline, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item,
-    Ownership, Refactoring, Status, Submission, TrialOrder, UploadedMiner, User, Withdrawal, Work,
+    JobKind, Ownership, Refactoring, Status, Submission, TrialOrder, UploadedMiner, User,
+    Withdrawal, Work,
 };
 pub use access::Page;
 pub use actor::Actor;
@@ -47,8 +49,8 @@ pub use challenges::Report;
 pub use error::{AppError, Result};
 pub use lease::{Lease, NamedSystem};
 pub use library::{Candidate, Imported, read_upload};
-pub use operation::Queue;
 pub use publishing::PrivateInput;
+pub use queue::{JobState, Queue};
 pub use secrets::new_secret;
 pub use trials::{TrialDetail, Wanted};
 

@@ -1,64 +1,29 @@
-//! How busy a server is, and stopping it.
+//! A server's metrics, and stopping it.
 
 use std::time::Duration;
 
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
-use serde::Serialize;
-use utoipa::ToSchema;
 
-use super::{App, AppError, Result};
-use crate::server::jobs::Executor;
-use crate::server::remote::WorkerState;
-
-/// The work that remains, of all users together, and what runs it.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct Queue {
-    /// Queued or running.
-    pub experiments: usize,
-    /// Of those.
-    pub trials_left: u64,
-    /// Handed out, and not yet stored.
-    pub chunks_out: u32,
-    /// The most that may be.
-    pub window: usize,
-    /// Null if trials run in the server's own process.
-    pub broker_connected: Option<bool>,
-    pub workers: Vec<WorkerState>,
-}
+use super::{App, AppError, JobKind, Result};
+use crate::server::store::JobRow;
 
 impl App {
-    /// It names machines, so it is not for visitors.
-    pub async fn queue_state(&self) -> Result<Queue> {
-        self.writer()?;
-        self.whole_queue().await
-    }
-
-    async fn whole_queue(&self) -> Result<Queue> {
-        let (waiting, executor) = (self.store.waiting_experiments().await?, self.jobs.executor());
-        let dispatcher =
-            if let Executor::Workers(dispatcher) = executor { Some(dispatcher) } else { None };
-        Ok(Queue {
-            experiments: waiting.len(),
-            trials_left: waiting.iter().map(|it| it.total - it.completed).sum(),
-            chunks_out: self.jobs.chunks_out(),
-            window: executor.window(),
-            broker_connected: dispatcher.map(|it| it.is_connected()),
-            workers: dispatcher.map(|it| it.workers()).unwrap_or_default(),
-        })
-    }
-
     /// In Prometheus's text format. They are totals, and name nothing.
     pub async fn metrics(&self) -> Result<String> {
         // A scraper gives up long before the database's pool does.
-        let queue = tokio::time::timeout(Duration::from_secs(2), self.whole_queue()).await;
-        let (mut registry, queue) =
-            (Registry::with_prefix("minerbench"), queue.ok().and_then(Result::ok));
+        let answer = tokio::time::timeout(Duration::from_secs(2), self.store.unfinished_jobs());
+        let unfinished = answer.await.ok().and_then(|answer| answer.ok());
+        let mut registry = Registry::with_prefix("minerbench");
         self.jobs.counts().register(&mut registry);
         let mut gauges =
-            vec![("store_up", "Whether the database answers", i64::from(queue.is_some()))];
-        if let Some(queue) = queue {
+            vec![("store_up", "Whether the database answers", i64::from(unfinished.is_some()))];
+        if let Some(unfinished) = unfinished {
+            let help = "Jobs that are queued or running";
+            registry.register("jobs_waiting", help, count_by_kind(&unfinished));
+            let queue = self.queue_totals(&unfinished);
             let able = queue.workers.iter().filter(|worker| worker.trouble.is_none());
             gauges.extend([
                 (
@@ -70,9 +35,13 @@ impl App {
                 (
                     "chunks_out",
                     "Chunks that are handed out and not yet stored",
-                    queue.chunks_out.into(),
+                    queue.chunks_out as i64,
                 ),
-                ("window", "The most chunks that may be out", queue.window as i64),
+                (
+                    "window",
+                    "The chunks that may be out, beside one on the spare thread",
+                    queue.window as i64,
+                ),
                 ("workers", "Remote workers that can take work", able.count() as i64),
             ]);
             gauges.extend(
@@ -94,9 +63,18 @@ impl App {
         self.jobs.begin_stopping();
     }
 
-    /// Stores the chunks that end within `patience`. The others are run at the next start.
+    /// Stores the steps that end within `patience`. The others are run at the next start.
     pub async fn shut_down(&self, patience: Duration) {
         self.jobs.drain(patience).await;
         _ = tokio::time::timeout(Duration::from_secs(1), self.store.close()).await;
     }
+}
+
+fn count_by_kind(jobs: &[JobRow]) -> Family<[(&'static str, String); 1], Gauge> {
+    let counts = Family::<_, Gauge>::default();
+    for &kind in JobKind::ALL {
+        let count = jobs.iter().filter(|row| row.job.kind == kind).count();
+        counts.get_or_create(&[("kind", kind.to_string())]).set(count as i64);
+    }
+    counts
 }

@@ -5,10 +5,10 @@
 //! A program that came in a bundle runs for that replay's owner.
 
 use super::actor::scope_of;
-use super::{App, AppError, Challenge, Experiment, Result, Status, Submission};
+use super::{App, AppError, Challenge, Experiment, Result, Submission};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::processes::external::Version;
-use crate::server::store::{Scope, Store};
+use crate::server::store::{JobId, JobKind, Scope, Store};
 
 /// Why a program may not run. It does not say which, since private work is like none at all.
 fn lost(version: &Version) -> String {
@@ -69,15 +69,15 @@ async fn owner_of(store: &Store, submission: &Submission) -> Result<Option<i64>>
     Ok(challenge.and_then(|challenge| challenge.ownership.owner_id))
 }
 
-/// Ends the unfinished work whose owner may not run one of its programs any more. Gives the ids
-/// of the experiments among it.
-pub(super) async fn end_work_of_lost_programs(store: &Store) -> Result<Vec<i64>> {
+/// Ends the unfinished work whose owner may not run one of its programs any more. Gives those jobs.
+pub(super) async fn end_work_of_lost_programs(store: &Store) -> Result<Vec<JobId>> {
     let mut ended = Vec::new();
     for experiment in store.unfinished_experiments_with_programs().await? {
         let scope = scope_of_owner(store, experiment.ownership.owner_id).await?;
         if let Some(version) = first_lost(store, &experiment, scope).await? {
-            store.set_status(experiment.id, Status::Failed, Some(&lost(version))).await?;
-            ended.push(experiment.id);
+            let job = JobId::new(JobKind::Experiments, experiment.id);
+            store.fail_job(job, &lost(version)).await?;
+            ended.push(job);
         }
     }
     for submission in store.unfinished_submissions_with_programs().await? {
@@ -86,7 +86,9 @@ pub(super) async fn end_work_of_lost_programs(store: &Store) -> Result<Vec<i64>>
         };
         let scope = scope_of_owner(store, owner_of(store, &submission).await?).await?;
         if !is_offered(store, &own.version, scope).await? {
-            store.cancel_submission(submission.id, &lost(&own.version)).await?;
+            let job = JobId::new(JobKind::Submissions, submission.id);
+            store.cancel_job(job, Some(&lost(&own.version))).await?;
+            ended.push(job);
         }
     }
     Ok(ended)
@@ -129,8 +131,8 @@ impl App {
     /// Call it after a miner is taken away, and after work is queued: one may have been taken
     /// away while that was checked.
     pub(super) async fn stop_lost_programs(&self) -> Result<()> {
-        for id in end_work_of_lost_programs(&self.store).await? {
-            self.jobs.stop(id);
+        for job in end_work_of_lost_programs(&self.store).await? {
+            self.jobs.stop(job);
         }
         Ok(())
     }

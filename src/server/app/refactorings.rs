@@ -19,7 +19,7 @@ impl App {
             .add_refactoring(&String::from_iter(name.chars().take(150)), &request, owner)
             .await?;
         drop(room);
-        self.jobs.wake_refactorings();
+        self.jobs.wake();
         self.refactoring(id).await
     }
 

@@ -18,7 +18,7 @@ pub struct Counts {
 
 impl Counts {
     pub fn register(self, registry: &mut Registry) {
-        registry.register("chunks", "Chunks stored", self.chunks);
+        registry.register("chunks", "Steps of jobs stored", self.chunks);
         registry.register("trials", "Trials stored", self.trials);
         registry.register("failed_rows", "Rows stored that have no score", self.failed_rows);
         registry.register("running_seconds", "Time that stored chunks ran", self.running_seconds);

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use futures_util::StreamExt;
-use tokio::sync::Notify;
 
 use super::broker::{Broker, Topic};
 use super::ledger::Ledger;
@@ -29,8 +28,6 @@ const WAIT_FOR_AN_ABLE_WORKER: Duration = Duration::from_secs(60);
 pub struct Dispatcher {
     broker: Broker,
     ledger: Mutex<Ledger>,
-    /// Fires when the window may have grown.
-    grown: Notify,
 }
 
 /// Why a chunk has no rows.
@@ -49,7 +46,7 @@ impl Dispatcher {
             return Err("another server is using this queue; give each its own --queue".into());
         }
         broker.open_queue().await?.purge().await?;
-        let dispatcher = Arc::new(Self { broker, ledger: Mutex::default(), grown: Notify::new() });
+        let dispatcher = Arc::new(Self { broker, ledger: Mutex::default() });
         for topic in [Topic::Pulses, Topic::Files, Topic::Results] {
             let (mut requests, dispatcher) = (
                 dispatcher.broker.client.subscribe(dispatcher.broker.subject(topic)).await?,
@@ -77,13 +74,19 @@ impl Dispatcher {
         locked(&self.ledger)
     }
 
-    /// How many chunks may be out at once.
-    pub fn window(&self) -> usize {
-        (CHUNKS_PER_THREAD * self.ledger().roster.threads()).min(MAX_WINDOW)
+    /// The threads of the workers that can take work.
+    pub fn threads(&self) -> usize {
+        self.ledger().roster.threads()
     }
 
-    pub async fn window_grown(&self) {
-        self.grown.notified().await;
+    /// How many chunks may be out at once.
+    pub fn window(&self) -> usize {
+        (CHUNKS_PER_THREAD * self.threads()).min(MAX_WINDOW)
+    }
+
+    /// While it is asked for, each worker takes a task on its spare thread too.
+    pub fn ask_for_spare(&self, is_wanted: bool) {
+        self.ledger().wants_spare = is_wanted;
     }
 
     pub fn workers(&self) -> Vec<WorkerState> {
@@ -98,7 +101,6 @@ impl Dispatcher {
         match topic {
             Topic::Pulses => {
                 let echo = self.ledger().echo(decode(request)?);
-                self.grown.notify_one();
                 encode(&echo)
             }
             Topic::Files => {

@@ -14,6 +14,8 @@ use super::roster::{Roster, WorkerState};
 #[derive(Default)]
 pub(super) struct Ledger {
     pub roster: Roster,
+    /// What each [`Echo`] says.
+    pub wants_spare: bool,
     waiting: HashMap<Ticket, Waiting>,
 }
 
@@ -72,7 +74,7 @@ impl Ledger {
         }
         let granted = claim.filter(|claim| self.grant(claim, now)).map(|claim| claim.ticket);
         unwanted.retain(|ticket| !self.waiting.contains_key(ticket));
-        Echo { build: Build::CURRENT, unwanted, granted }
+        Echo { build: Build::CURRENT, unwanted, granted, wants_spare: self.wants_spare }
     }
 
     fn grant(&mut self, claim: &Claim, now: Instant) -> bool {

@@ -128,6 +128,9 @@ pub(super) struct Echo {
     pub unwanted: Vec<Ticket>,
     /// The pulse's claim, if the worker may run that task.
     pub granted: Option<Ticket>,
+    /// Whether slow tasks hold all threads, so that the worker should take one task more.
+    #[serde(default)]
+    pub wants_spare: bool,
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Result<Vec<u8>> {

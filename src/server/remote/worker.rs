@@ -9,7 +9,7 @@ use std::time::Duration;
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
+use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore, watch};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
@@ -34,6 +34,9 @@ pub struct Worker {
     identity: Pulse,
     /// Closed when the worker is stopping.
     threads: Arc<Semaphore>,
+    /// One more thread, which takes a task only while the server asks for that.
+    spare: Arc<Semaphore>,
+    is_spare_wanted: watch::Sender<bool>,
     /// The tasks that it has.
     held: Mutex<Vec<(Ticket, Arc<Cancellation>)>>,
     plans: Mutex<VecDeque<(FileName, Loaded)>>,
@@ -54,6 +57,8 @@ impl Worker {
             host: Arc::new(host),
             identity: Pulse::idle(id, name, count),
             threads: Arc::new(Semaphore::new(threads.get())),
+            spare: Arc::new(Semaphore::new(1)),
+            is_spare_wanted: watch::Sender::new(false),
             held: Mutex::default(),
             plans: Mutex::default(),
             trials: AtomicU64::new(0),
@@ -119,6 +124,7 @@ impl Worker {
         let Ok(answer) = self.broker.ask(Topic::Pulses, &pulse).await else { return Ok(None) };
         let echo: Echo = decode(&answer)?;
         check_build(echo.build)?;
+        self.is_spare_wanted.send_replace(echo.wants_spare);
         let held = locked(&self.held);
         let unwanted = held.iter().filter(|(ticket, _)| echo.unwanted.contains(ticket));
         unwanted.for_each(|(_, cancellation)| cancellation.cancel());
@@ -139,7 +145,7 @@ impl Worker {
     async fn take_tasks(self: &Arc<Self>) -> Result<()> {
         let mut consumer = None;
         loop {
-            let thread = self.threads.clone().acquire_owned().await?;
+            let thread = self.free_thread().await?;
             let message = match self.next_message(&mut consumer).await {
                 Ok(Some(message)) => message,
                 Ok(None) => continue,
@@ -158,6 +164,19 @@ impl Worker {
             let cancellation = Arc::new(Cancellation::default());
             locked(&self.held).push((task.ticket, cancellation.clone()));
             tokio::spawn(self.clone().carry_out(task, message, cancellation, thread));
+        }
+    }
+
+    async fn free_thread(&self) -> Result<OwnedSemaphorePermit> {
+        let spare = async {
+            let spare = self.spare.clone().acquire_owned().await;
+            _ = self.is_spare_wanted.subscribe().wait_for(|&is_wanted| is_wanted).await;
+            spare
+        };
+        tokio::select! {
+            biased;
+            thread = self.threads.clone().acquire_owned() => Ok(thread?),
+            thread = spare => Ok(thread?),
         }
     }
 

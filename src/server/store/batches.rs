@@ -3,12 +3,13 @@
 use jiff::Timestamp;
 
 use super::experiments::insert_experiment;
+use super::jobs::IS_UNFINISHED;
 use super::sql::{Record, sql};
 use super::submissions::insert_submission;
 use super::work::remove_unused_files;
 use super::{
-    Experiment, NewExperiment, NewSubmission, Ownership, Result, Scope, Store, Submission, Work,
-    now, time,
+    Experiment, JobKind, NewExperiment, NewSubmission, Ownership, Result, Scope, Store, Submission,
+    Work, now, time,
 };
 
 /// Its members are in the order of the request, without those that were deleted.
@@ -97,7 +98,7 @@ impl Store {
             "SELECT id, created_at, {} AS members, {} AS active FROM batches
              WHERE (? OR owner_id = ? OR (owner_id IS NULL AND ?)) AND id < ? ORDER BY id DESC LIMIT ?",
             count("TRUE"),
-            count("status IN ('queued', 'running')"),
+            count(IS_UNFINISHED),
         ));
         let query = query.bind(scope.everyone).bind(scope.user).bind(scope.ownerless);
         let outline = |row: &Record| {
@@ -113,16 +114,14 @@ impl Store {
 
     /// Members that have ended stay as they are.
     pub async fn cancel_batch(&self, id: i64) -> Result<()> {
-        let (mut transaction, active) =
-            (self.begin().await?, "batch_id = $1 AND status IN ('queued', 'running')");
-        let experiments = sql(format!(
-            "UPDATE experiments SET status = 'cancelled', finished_at = $2 WHERE {active}"
-        ));
-        experiments.bind(id).bind(now()).run(&mut transaction).await?;
-        let submissions = sql(format!(
-            "UPDATE submissions SET status = 'cancelled', package = NULL WHERE {active}"
-        ));
-        submissions.bind(id).run(&mut transaction).await?;
+        let mut transaction = self.begin().await?;
+        for kind in [JobKind::Experiments, JobKind::Submissions] {
+            let update = sql(format!(
+                "UPDATE {kind} SET status = 'cancelled'{} WHERE batch_id = ? AND {IS_UNFINISHED}",
+                kind.on_ending()
+            ));
+            update.bind(id).prepared(false).run(&mut transaction).await?;
+        }
         transaction.commit().await
     }
 

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::jobs::IS_UNFINISHED;
 use super::sql::{Record, sql};
 use super::work::accessors;
 use super::{
@@ -60,7 +61,8 @@ pub struct NewCover {
 impl Store {
     pub async fn add_cover(&self, new: &NewCover) -> Result<i64> {
         let (earlier, table) = new.earlier.as_ref().map(|(id, table)| (*id, table)).unzip();
-        let (table, mut transaction) = (to_json(&table)?, self.begin().await?);
+        let table = to_json(&table)?;
+        let mut transaction = self.begin().await?;
         let insert = sql(
             "INSERT INTO covers (name, request, machines, earlier_id, status, starts, summary, owner_id, is_public, bytes, created_at)
              VALUES (?, ?, ?, ?, 'queued', 0, 'null', ?, FALSE, ?, ?) RETURNING id",
@@ -98,12 +100,17 @@ impl Store {
             .await
     }
 
-    /// `result` is the whole result's JSON.
-    pub async fn finish_cover(&self, id: i64, summary: &Summary, result: String) -> Result<()> {
+    /// `result` is the whole result's JSON. A cover that has ended stays as it is.
+    pub async fn finish_cover(&self, id: i64, summary: &Summary, result: &str) -> Result<()> {
         let mut transaction = self.begin().await?;
-        let update =
-            sql("UPDATE covers SET status = 'done', summary = ?, bytes = bytes + ? WHERE id = ?");
-        update.bind(to_json(summary)?).bind(result.len()).bind(id).run(&mut transaction).await?;
+        let update = sql(format!(
+            "UPDATE covers SET status = 'done', summary = ?, bytes = bytes + ?
+             WHERE id = ? AND {IS_UNFINISHED}"
+        ));
+        let update = update.bind(to_json(summary)?).bind(result.len()).bind(id);
+        if update.run(&mut transaction).await? == 0 {
+            return Ok(());
+        }
         sql("UPDATE cover_contents SET result = ? WHERE cover_id = ?")
             .bind(result)
             .bind(id)

@@ -1,43 +1,16 @@
 //! Experiments and their progress.
 
-use std::fmt;
-
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::library::keep_content;
 use super::sql::{Record, Transaction, sql};
 use super::work::accessors;
 use super::{
-    NewReplay, Ownership, Result, Store, Stored, Work, from_json, now, time, to_json, unreadable,
-    variant,
+    NewReplay, Ownership, Result, Status, Store, Stored, Work, from_json, now, time, to_json,
+    unreadable, variant,
 };
 use crate::benchmark::experiment::{Plan, PlanInputs, Spec, Supplied, SystemInfo, Versions};
 use crate::processes::external::{External, MinerInfo};
-
-/// Where an experiment stands. It is `done` even if some of its trials failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Queued,
-    Running,
-    Done,
-    Failed,
-    Cancelled,
-}
-
-impl Status {
-    pub fn is_active(self) -> bool {
-        matches!(self, Self::Queued | Self::Running)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Experiment {
@@ -114,17 +87,6 @@ pub struct NewExperiment<'a> {
     pub replay: Option<&'a NewReplay>,
 }
 
-/// What the scheduler needs to know of an experiment that has work left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Waiting {
-    pub id: i64,
-    pub attempt: u32,
-    pub owner: Option<i64>,
-    /// Trials.
-    pub total: u64,
-    pub completed: u64,
-}
-
 const WITH_KEY: &str = "SELECT id FROM experiments WHERE idempotency_key = $1";
 
 impl Store {
@@ -152,30 +114,6 @@ impl Store {
         }
         let miners = self.packed(&experiment.miners).await?;
         Ok(PlanInputs { spec: experiment.spec.clone(), systems, miners })
-    }
-
-    /// Oldest first.
-    pub async fn waiting_experiments(&self) -> Result<Vec<Waiting>> {
-        let query = sql("SELECT id, attempt, owner_id, total, completed FROM experiments
-             WHERE status IN ('queued', 'running') ORDER BY id");
-        let waiting = |row: &Record| {
-            let (id, attempt, owner) = (row.get(0)?, row.count(1)?, row.get(2)?);
-            Ok(Waiting { id, attempt, owner, total: row.count(3)?, completed: row.count(4)? })
-        };
-        query.all(&self.readers).await?.iter().map(waiting).collect()
-    }
-
-    /// Changes the status of an experiment that has not ended. An ended one stays as it is.
-    pub async fn set_status(&self, id: i64, status: Status, error: Option<&str>) -> Result<()> {
-        sql("UPDATE experiments SET status = $2, error = $3, finished_at = $4
-             WHERE id = $1 AND status IN ('queued', 'running')")
-        .bind(id)
-        .bind(status.to_string())
-        .bind(error)
-        .bind((!status.is_active()).then(now))
-        .run(&self.writer)
-        .await?;
-        Ok(())
     }
 }
 

@@ -30,11 +30,4 @@ impl Store {
         let condition = "status IN ('queued', 'running') AND package IS NOT NULL";
         self.list(Work::Submissions.select().push(condition)).await
     }
-
-    /// One that has ended stays as it is.
-    pub async fn cancel_submission(&self, id: i64, cause: &str) -> Result<()> {
-        let update = sql("UPDATE submissions SET status = 'cancelled', package = NULL, error = $2
-             WHERE id = $1 AND status IN ('queued', 'running')");
-        update.bind(id).bind(cause).run(&self.writer).await.map(drop)
-    }
 }

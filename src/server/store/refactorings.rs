@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::jobs::IS_UNFINISHED;
 use super::sql::{Record, sql};
 use super::work::accessors;
 use super::{
@@ -55,7 +56,8 @@ impl Store {
         request: &Request,
         owner: Option<i64>,
     ) -> Result<i64> {
-        let (json, mut transaction) = (to_json(request)?, self.begin().await?);
+        let json = to_json(request)?;
+        let mut transaction = self.begin().await?;
         let insert = sql(
             "INSERT INTO refactorings (name, options, status, starts, report, owner_id, is_public, bytes, created_at)
              VALUES (?, ?, 'queued', 0, 'null', ?, FALSE, ?, ?) RETURNING id",
@@ -74,13 +76,13 @@ impl Store {
         query.optional(&self.readers).await?.map(|row| from_json(&row, "request")).transpose()
     }
 
+    /// A refactoring that has ended stays as it is.
     pub async fn finish_refactoring(&self, id: i64, report: &Report) -> Result<()> {
-        let (json, update) = (
-            to_json(report)?,
-            sql(
-                "UPDATE refactorings SET status = 'done', bytes = bytes + ?, report = ? WHERE id = ?",
-            ),
-        );
+        let json = to_json(report)?;
+        let update = sql(format!(
+            "UPDATE refactorings SET status = 'done', bytes = bytes + ?, report = ?
+             WHERE id = ? AND {IS_UNFINISHED}"
+        ));
         update.bind(json.len()).bind(json).bind(id).run(&self.writer).await.map(drop)
     }
 }

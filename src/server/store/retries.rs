@@ -14,7 +14,8 @@ impl Store {
         let mut transaction = self.begin().await?;
         let reopen =
             sql("UPDATE experiments SET status = 'queued', error = NULL, finished_at = NULL,
-                 completed = completed - failed, failed = 0, attempt = attempt + 1
+                 completed = completed - failed, failed = 0, attempt = attempt + 1,
+                 starts = 0, furthest = 0
              WHERE id = $1 AND status NOT IN ('queued', 'running') AND completed - failed < total");
         if reopen.bind(id).run(&mut transaction).await? == 0 {
             return Ok(false);

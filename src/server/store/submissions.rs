@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::jobs::IS_UNFINISHED;
 use super::sql::{Record, Transaction, sql};
 use super::work::REMOVE_UNUSED_PACKAGES;
 use super::work::accessors;
@@ -103,36 +104,17 @@ impl Store {
         self.list(query.bind(challenge)).await
     }
 
-    /// The oldest whose miner is still to be run.
-    pub async fn next_entrant(&self) -> Result<Option<Submission>> {
-        let query =
-            Work::Submissions.select().push("status IN ('queued', 'running') ORDER BY id LIMIT 1");
-        Ok(self.list(query).await?.pop())
+    /// Notes how many instances a miner has been run on.
+    pub async fn note_entrant_progress(&self, id: i64, completed: usize) -> Result<()> {
+        let update =
+            sql(format!("UPDATE submissions SET completed = ? WHERE id = ? AND {IS_UNFINISHED}"));
+        update.bind(completed).bind(id).run(&self.writer).await.map(drop)
     }
 
-    /// Whether the submission is still wanted.
-    pub async fn note_entrant_progress(&self, id: i64, completed: u64) -> Result<bool> {
-        let update = sql("UPDATE submissions SET status = 'running', completed = $2
-             WHERE id = $1 AND status IN ('queued', 'running')");
-        Ok(update.bind(id).bind(completed).run(&self.writer).await? > 0)
-    }
-
-    /// Stores a miner's grades, or why it has none. A submission that has ended stays as it is.
-    pub async fn finish_entrant(
-        &self,
-        id: i64,
-        outcome: &std::result::Result<Grades, String>,
-    ) -> Result<()> {
+    /// Stores a miner's grades. A submission that has ended stays as it is.
+    pub async fn finish_entrant(&self, id: i64, grades: &Grades) -> Result<()> {
         let mut transaction = self.begin().await?;
-        match outcome {
-            Ok(grades) => set_grades(&mut transaction, id, grades).await?,
-            Err(cause) => {
-                let fail =
-                    sql("UPDATE submissions SET status = 'failed', package = NULL, error = $2
-                     WHERE id = $1 AND status IN ('queued', 'running')");
-                fail.bind(id).bind(cause).run(&mut transaction).await?;
-            }
-        }
+        set_grades(&mut transaction, id, grades).await?;
         sql(REMOVE_UNUSED_PACKAGES).run(&mut transaction).await?;
         transaction.commit().await
     }

@@ -67,13 +67,35 @@ async fn a_chunk_that_fails_half_way_leaves_nothing() {
 async fn an_ended_experiment_takes_no_more_rows_and_keeps_its_status() {
     let (_folder, store, id, rows) = prepared().await;
     store.write_chunk(id, 0..1, &rows[..2]).await.unwrap();
-    store.set_status(id, Status::Cancelled, None).await.unwrap();
-    store.set_status(id, Status::Running, None).await.unwrap();
+    let job = JobId::new(JobKind::Experiments, id);
+    store.cancel_job(job, None).await.unwrap();
+    assert!(!store.begin_job(job).await.unwrap());
+    store.fail_job(job, "too late").await.unwrap();
+    assert_eq!(store.job(job).await.unwrap().unwrap().status, Status::Cancelled);
     store.write_chunk(id, 1..2, &rows[2..4]).await.unwrap();
     assert_eq!(store.rows(id, 0, 100).await.unwrap().len(), 2);
     store.delete(Work::Experiments, id).await.unwrap();
     store.write_chunk(id, 2..3, &rows[4..6]).await.unwrap();
     assert_eq!(store.rows(id, 0, 100).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn only_crashes_without_progress_count_against_a_job() {
+    let (_folder, store, id, rows) = prepared().await;
+    let job = JobId::new(JobKind::Experiments, id);
+    let crashes = async || store.unfinished_jobs().await.unwrap()[0].crashes;
+    store.begin_job(job).await.unwrap();
+    store.begin_job(job).await.unwrap();
+    assert_eq!(crashes().await, 2);
+    store.write_chunk(id, 0..1, &rows[..2]).await.unwrap();
+    assert_eq!(crashes().await, 0);
+    store.begin_job(job).await.unwrap();
+    store.begin_job(job).await.unwrap();
+    store.requeue_job(job).await.unwrap();
+    assert_eq!(crashes().await, 1);
+    store.fail_job(job, "it crashed").await.unwrap();
+    assert!(store.retry(id).await.unwrap());
+    assert_eq!(crashes().await, 0);
 }
 
 #[tokio::test]

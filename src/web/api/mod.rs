@@ -72,6 +72,7 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(batches::batch_events))
         .routes(routes!(batches::batch_results))
         .routes(routes!(operation::queue))
+        .routes(routes!(operation::cancel_job))
         .routes(routes!(rows::results))
         .routes(routes!(rows::results_as_csv))
         .routes(routes!(rows::results_as_lines))

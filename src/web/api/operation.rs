@@ -1,10 +1,11 @@
-//! Routes for those who look after a server.
+//! The queue, and routes for those who look after a server.
 
 use axum::Json;
+use axum::extract::Path;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 
-use crate::server::app::{App, Queue};
+use crate::server::app::{App, JobState, Queue, Work};
 use crate::web::error::Result;
 
 /// Check that the store is open
@@ -26,8 +27,19 @@ pub(super) async fn metrics(app: App) -> Result<impl IntoResponse> {
     ))
 }
 
-/// See how much work remains, and the workers that run it
+/// See the jobs that remain, and the workers that run them
 #[utoipa::path(get, path = "/queue", tag = "server", responses((status = 200, description = "The queue", body = Queue)))]
 pub(super) async fn queue(app: App) -> Result<Json<Queue>> {
     Ok(Json(app.queue_state().await?))
+}
+
+/// Cancel a submission, a cover or a refactoring
+///
+/// It stays, with the status `cancelled`. One that has ended stays as it is.
+#[utoipa::path(post, path = "/{work}/{id}/cancel", tag = "server", responses((status = 200, description = "The job", body = JobState)))]
+pub(super) async fn cancel_job(
+    app: App,
+    Path((work, id)): Path<(Work, i64)>,
+) -> Result<Json<JobState>> {
+    Ok(Json(app.cancel_job(work, id).await?))
 }

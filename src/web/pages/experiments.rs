@@ -36,10 +36,6 @@ pub(super) fn to_results(experiment: &Experiment) -> Redirect {
     to_page(Work::Experiments, experiment.id)
 }
 
-pub(super) async fn cancel(app: App, Path(id): Path<i64>) -> Result<Redirect> {
-    Ok(to_results(&app.cancel(id).await?))
-}
-
 pub(super) async fn retry(app: App, Path(id): Path<i64>) -> Result<Redirect> {
     Ok(to_results(&app.retry(id).await?))
 }

@@ -2,9 +2,11 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::extract::Path;
+use axum::response::Redirect;
 
 use super::wording;
-use crate::server::app::{App, Queue};
+use crate::server::app::{App, Queue, Work};
 use crate::web::error::Result;
 
 #[derive(Template, WebTemplate)]
@@ -15,4 +17,9 @@ pub(super) struct QueuePage {
 
 pub(super) async fn show(app: App) -> Result<QueuePage> {
     Ok(QueuePage { queue: app.queue_state().await? })
+}
+
+pub(super) async fn cancel(app: App, Path((work, id)): Path<(Work, i64)>) -> Result<Redirect> {
+    app.cancel_job(work, id).await?;
+    Ok(Redirect::to("/queue"))
 }

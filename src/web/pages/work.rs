@@ -1,4 +1,4 @@
-//! Publishing and deleting, which are the same for every kind of work.
+//! Publishing, cancelling and deleting, which are the same for every kind of work.
 
 use askama::Template;
 use askama_web::WebTemplate;
@@ -20,6 +20,11 @@ pub(super) struct ConfirmDelete {
 
 pub(super) fn to_page(work: Work, id: i64) -> Redirect {
     Redirect::to(&format!("/{work}/{id}"))
+}
+
+pub(super) async fn cancel(app: App, Path((work, id)): Path<(Work, i64)>) -> Result<Redirect> {
+    app.cancel_job(work, id).await?;
+    Ok(to_page(work, id))
 }
 
 pub(super) async fn confirm_delete(

@@ -146,16 +146,20 @@ fn a_withdrawn_miner_runs_for_no_one_until_that_is_lifted() {
 #[test]
 #[ignore = "needs Python"]
 fn unfinished_work_stops_for_those_who_lose_its_miner() {
-    let server = Server::start_with(&[FLAGS, &["--threads", "2"]].concat());
+    let server = Server::start_with(&[FLAGS, &["--threads", "4"]].concat());
     let witness = Witness::new();
     let owner = server.user("ada");
     let other = server.user("bob");
     let miner = format!("{}:wait=1", witness.upload(&owner));
     publish(&owner, "miners/1").expect(204, "");
+    let spec =
+        json!({"classes": ["A"], "programs": 1, "miners": ["pta"], "limits": {"seconds": 60}});
+    owner.post("/api/v1/challenges", &json!({"spec": spec}).to_string()).expect(201, "");
+    publish(&owner, "challenges/2").expect(204, "");
     let start = |client: &Client| {
         let spec = json!({"classes": ["A"], "programs": 1, "miners": [miner]});
         let entered =
-            client.post("/api/v1/challenges/1/runs", &json!({"miner": miner}).to_string());
+            client.post("/api/v1/challenges/2/runs", &json!({"miner": miner}).to_string());
         [client.submit(&spec.to_string()), entered.expect(202, "").header("location").to_owned()]
     };
     let errors = |client: &Client, work: &[String; 2]| {
@@ -164,8 +168,7 @@ fn unfinished_work_stops_for_those_who_lose_its_miner() {
     };
     let owners_work = start(&owner);
     let others_work = start(&other);
-    // Challenge entries run one at a time, so the second is still queued.
-    eventually("three starts", || (witness.starts() == 3).then_some(()));
+    eventually("four starts", || (witness.starts() == 4).then_some(()));
 
     owner.post("/api/v1/miners/1/unpublish", "").expect(204, "");
     assert_eq!(errors(&other, &others_work), [true; 2]);
@@ -173,11 +176,7 @@ fn unfinished_work_stops_for_those_who_lose_its_miner() {
     delete(&owner, "miners/1");
     assert_eq!(errors(&owner, &owners_work), [true; 2]);
 
-    // Both threads and the turn of entries are free again.
-    owner.results(&owner.submit("classes = ['A']\nprograms = 1\nminers = ['pta']"));
-    let spec = json!({"classes": ["A"], "programs": 1, "miners": ["pta"]});
-    owner.post("/api/v1/challenges", &json!({"spec": spec}).to_string()).expect(201, "");
-    let entered = owner.post("/api/v1/challenges/2/runs", r#"{"miner": "pta"}"#);
-    assert_eq!(owner.ended(entered.header("location"))["status"], "done");
-    assert_eq!(witness.starts(), 3);
+    let is_idle = || owner.get("/api/v1/queue").json()["chunks_out"] == 0;
+    eventually("free threads", || is_idle().then_some(()));
+    assert_eq!(witness.starts(), 4);
 }

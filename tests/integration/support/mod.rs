@@ -3,6 +3,8 @@
 mod browser;
 mod client;
 mod form;
+#[cfg(unix)]
+pub mod gate;
 mod inspection;
 pub mod mcrl2;
 mod server;
