@@ -1,7 +1,6 @@
 //! Routes for many experiments and submissions at once.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::header::LOCATION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -18,6 +17,7 @@ use crate::models::formats::{decode, json};
 use crate::server::app::{App, Batch, BatchSpec, Page, Status};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 use crate::web::upload::MAX_UPLOAD_BYTES;
 

@@ -1,7 +1,6 @@
 //! Routes for challenges.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use serde::Serialize;
@@ -16,6 +15,7 @@ use crate::models::formats::{decode, json};
 use crate::server::app::{App, Challenge, Ownership, Page, Work};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::identity::own_address;
 use crate::web::query::PageQuery;
 

@@ -1,7 +1,6 @@
 //! Routes for cover automata of Event-B machines, and their test suites.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
@@ -22,6 +21,7 @@ use crate::web::body::download;
 use crate::web::cover;
 use crate::web::error::{Problem, Result};
 use crate::web::export::ChartQuery;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 use crate::web::upload::Upload;
 

@@ -1,7 +1,6 @@
 //! Routes that start, show and end experiments.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::header::{CONTENT_TYPE, LOCATION};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -16,6 +15,7 @@ use crate::models::formats::decode;
 use crate::server::app::{App, Experiment, Ownership, Page, Status, Work};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 
 const MAX_KEY_LENGTH: usize = 255;

@@ -1,7 +1,6 @@
 //! Routes for uploaded miners.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
@@ -18,6 +17,7 @@ use crate::processes::external::{Manifest, Starter};
 use crate::server::app::{App, AppError, Ownership, Page, UploadedMiner, Work};
 use crate::web::body::download;
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 use crate::web::upload::Upload;
 

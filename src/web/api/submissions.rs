@@ -1,7 +1,6 @@
 //! Routes for entering challenges, and for their leaderboards.
 
 use axum::Json;
-use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
@@ -19,6 +18,7 @@ use crate::processes::sandbox::Confinement;
 use crate::server::app::{App, Ownership, Page, Report, Status, Submission, Work};
 use crate::web::body::Limited;
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 use crate::web::upload::{FILES, Upload};
 

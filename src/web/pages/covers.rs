@@ -3,7 +3,6 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::Extension;
-use axum::extract::Query;
 use axum::response::{IntoResponse, Response};
 
 use super::form::Form;
@@ -14,6 +13,7 @@ use crate::formal::eventb::MachineOutline;
 use crate::server::app::{App, CoverJob, Page, Work};
 use crate::web::cover::{files, start};
 use crate::web::error::Result;
+use crate::web::extract::Query;
 use crate::web::query::PageQuery;
 use crate::web::upload::Upload;
 

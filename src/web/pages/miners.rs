@@ -2,7 +2,7 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query, RawQuery};
+use axum::extract::RawQuery;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -17,6 +17,7 @@ use crate::processes::external::MANIFEST_FILE;
 use crate::processes::sandbox::Confinement;
 use crate::server::app::{App, Page, UploadedMiner, Work};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::fields::Fields;
 use crate::web::query::PageQuery;
 use crate::web::upload::{FILES, Upload};
