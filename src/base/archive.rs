@@ -117,16 +117,33 @@ impl Unpacked {
     }
 }
 
-/// A zip of the files.
-pub fn pack(files: impl IntoIterator<Item = NamedFile>) -> io::Result<Vec<u8>> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for file in files {
+/// Makes a zip one file at a time, so that they need not all be in memory.
+pub struct Packer(ZipWriter<Cursor<Vec<u8>>>);
+
+impl Default for Packer {
+    fn default() -> Self {
+        Self(ZipWriter::new(Cursor::new(Vec::new())))
+    }
+}
+
+impl Packer {
+    pub fn add(&mut self, file: NamedFile) -> io::Result<()> {
         // Packing a large table of results well would take as long as a thousand trials.
         let level = (file.bytes.len() > MEGABYTE).then_some(1);
-        writer.start_file(file.path, SimpleFileOptions::default().compression_level(level))?;
-        writer.write_all(&file.bytes)?;
+        self.0.start_file(file.path, SimpleFileOptions::default().compression_level(level))?;
+        self.0.write_all(&file.bytes)
     }
-    Ok(writer.finish()?.into_inner())
+
+    pub fn finish(self) -> io::Result<Vec<u8>> {
+        Ok(self.0.finish()?.into_inner())
+    }
+}
+
+/// A zip of the files.
+pub fn pack(files: impl IntoIterator<Item = NamedFile>) -> io::Result<Vec<u8>> {
+    let mut packer = Packer::default();
+    files.into_iter().try_for_each(|file| packer.add(file))?;
+    packer.finish()
 }
 
 #[cfg(test)]

@@ -27,8 +27,10 @@ mod result_files;
 mod results;
 mod run;
 mod run_folder;
+mod run_models;
 mod run_recheck;
 mod run_rows;
+mod run_uploads;
 mod score;
 mod serve;
 mod service;
@@ -36,6 +38,7 @@ mod stop;
 mod subjects;
 mod systems;
 mod test;
+mod traces;
 mod user;
 mod worker;
 
@@ -68,6 +71,8 @@ enum Command {
     Worker(worker::Worker),
     /// Run an experiment, and write its results, charts and report
     Run(run::Run),
+    /// Write an experiment's traces, to mine them with another tool
+    Traces(traces::Traces),
     /// Compare the miners of one or more experiments, with paired tests, tables and charts
     Report(report::Report),
     /// Name the best miner for a class, a budget of traces and a weight of precision
@@ -116,6 +121,7 @@ pub fn main() -> ExitCode {
         Command::Backup(command) => command.write(),
         Command::Restore(command) => command.restore(),
         Command::Run(command) => command.execute(),
+        Command::Traces(command) => command.execute(),
         Command::Report(command) => command.execute(),
         Command::Advise(command) => command.execute(),
         Command::Replay(command) => command.execute(),

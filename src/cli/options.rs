@@ -115,13 +115,17 @@ impl<R: Role> FromArgMatches for ReadFlags<R> {
 }
 
 impl<R: Role> ReadFlags<R> {
+    pub fn options(&self) -> Result<ReadOptions, Diagnostic> {
+        ReadOptions::from_fields(|name| self.values.get(name).map_or("", |value| value))
+    }
+
     /// Reads a file, prints its warnings, and narrows it to the expected kind of content.
     pub fn read<T>(
         &self,
         path: &Path,
         expect: fn(Reading) -> Result<Reading<T>, Diagnostic>,
     ) -> Result<Reading<T>, Diagnostic> {
-        let options = ReadOptions::from_fields(|name| self.values.get(name).map_or("", |v| v))?;
+        let options = self.options()?;
         let bytes = formats::load(path, MAX_FILE_BYTES)?;
         let as_flag = |text: &str| text.replace("option `", &format!("option `--{}", R::PREFIX));
         let reading = formats::read(&bytes, &options).and_then(expect).map_err(|mut error| {

@@ -40,10 +40,11 @@ pub(super) struct Replay {
 impl Replay {
     pub fn execute(self) -> Result {
         let bundle = read_bundle(&self.bundle)?;
-        let plan = Plan::with_inputs(
+        let plan = Plan::with_uploads(
             bundle.plan.spec().clone(),
             self.systems(&bundle)?,
             self.miners(&bundle)?,
+            bundle.uploads()?,
         )?;
         let (mut check, bar) = (Check::new(bundle), progress_bar(plan.trial_count(), "trials"));
         experiment::run(&plan, self.threads.count(), |rows| {

@@ -1,7 +1,7 @@
 //! `minerbench run`
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
@@ -15,9 +15,10 @@ use super::results::{ChartFlags, add_table};
 use super::run_folder::{
     BUNDLE_FILE, PARTIAL_FILE, REPORT_FILE, RunFolder, SPEC_FILE, SUMMARY_FILE, table_stem,
 };
+use super::run_models::ModelFolder;
 use super::run_recheck::recheck_commands;
 use super::run_rows::PartialResults;
-use super::systems::plan_with_files;
+use super::run_uploads::UploadFlags;
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::bundle::{Bundle, Inputs};
 use crate::benchmark::experiment::{self, MAX_SPEC_BYTES, Plan, Spec, Versions};
@@ -46,6 +47,9 @@ pub(super) struct Run {
     /// Go on with an interrupted run without checking that your commands still give its rows
     #[arg(long, conflicts_with = "overwrite")]
     resume: bool,
+    /// Also write each trial's model, to the folder trial-models and into the bundle
+    #[arg(long)]
+    models: bool,
     /// How a failed trial counts in the summary, the tables and the charts
     #[arg(long, value_enum, default_value_t)]
     failures: Failures,
@@ -55,6 +59,8 @@ pub(super) struct Run {
     threads: Threads,
     #[command(flatten)]
     commands: CommandFlags,
+    #[command(flatten)]
+    uploads: UploadFlags,
 }
 
 impl Run {
@@ -64,11 +70,12 @@ impl Run {
         let mut spec =
             Spec::parse(&super::options::text_of(&self.spec, &bytes)?).map_err(in_spec)?;
         let own_miners = self.commands.resolve_as(spec.role(), spec.entrants_mut())?;
-        let folder = self.spec.parent().unwrap_or(Path::new(""));
-        let (plan, contents) = plan_with_files(spec, folder, own_miners).map_err(in_spec)?;
+        let (plan, contents) = self.uploads.plan(spec, &self.spec, own_miners)?;
         let inputs = Inputs {
             systems: contents.into_iter().map(Some).collect(),
             miners: plan.own_miners().iter().map(|miner| self.commands.zip_of(miner)).collect(),
+            uploads: plan.uploads().iter().map(|upload| Some(upload.models.to_json())).collect(),
+            ..Inputs::default()
         };
         let plan = Arc::new(plan);
         let versions = plan.versions();
@@ -80,9 +87,14 @@ impl Run {
         if !self.resume {
             recheck_commands(&self.out, &plan, versions, kept.trials(), self.threads.count())?;
         }
-        let summary = self.run_trials(&plan, kept).map_err(with_way_on)?;
-        self.add_files(&mut folder.files, &summary, versions, inputs).map_err(with_way_on)?;
+        let models =
+            ModelFolder::open(&self.out, self.models, kept.trials()).map_err(with_way_on)?;
+        let summary = self.run_trials(&plan, kept, &models).map_err(with_way_on)?;
+        self.add_files(&mut folder.files, &summary, versions).map_err(with_way_on)?;
+        add_bundle(&mut folder.files, &plan, versions, inputs, &models).map_err(with_way_on)?;
+        models.remove_earlier().map_err(with_way_on)?;
         folder.finish(&plan).map_err(with_way_on)?;
+        models.finish()?;
         for view in View::all(&plan).take(TABLES_PRINTED) {
             let table = match plan.has_learners() {
                 true => scores_table(&summary, view).text(),
@@ -108,12 +120,18 @@ impl Run {
         // The spec that an earlier run wrote is replaced by itself.
         let spec = (written_spec != plan.to_toml().as_bytes()).then(|| self.spec.clone());
         let systems = plan.spec().systems.iter().map(PathBuf::from);
-        let mut inputs = systems.chain(spec).chain(self.commands.files());
+        let mut inputs =
+            systems.chain(spec).chain(self.commands.files()).chain(self.uploads.paths());
         Ok(inputs.try_for_each(|input| RunFolder::protect(&self.out, plan, &input))?)
     }
 
     /// Runs the trials that the folder lacks.
-    fn run_trials(&self, plan: &Plan, mut results: PartialResults) -> Fallible<Summary> {
+    fn run_trials(
+        &self,
+        plan: &Plan,
+        mut results: PartialResults,
+        models: &ModelFolder,
+    ) -> Fallible<Summary> {
         let done = results.trials();
         if done > 0 {
             note(format_args!(
@@ -125,8 +143,9 @@ impl Run {
         }
         let bar = progress_bar(plan.trial_count(), "trials").with_position(done);
         bar.reset_eta();
-        experiment::run_from(plan, done, self.threads.count(), |rows| {
-            results.append(&rows).map(|()| bar.set_position(results.trials()))
+        experiment::run_from(plan, done, models.keep, self.threads.count(), |progress| {
+            progress.models.iter().try_for_each(|model| models.add(model))?;
+            results.append(&progress.rows).map(|()| bar.set_position(results.trials()))
         })?;
         results.close()
     }
@@ -136,7 +155,6 @@ impl Run {
         folder: &mut OutFolder,
         summary: &Summary,
         versions: Versions,
-        inputs: Inputs,
     ) -> Fallible<()> {
         let plan = summary.plan();
         folder.add(SPEC_FILE, plan.to_toml())?;
@@ -151,7 +169,7 @@ impl Run {
                 self.charts.renew(folder, &stem, &svg)?;
             }
         }
-        add_bundle(folder, plan, versions, inputs)
+        Ok(())
     }
 }
 
@@ -160,7 +178,8 @@ fn add_bundle(
     folder: &mut OutFolder,
     plan: &Plan,
     versions: Versions,
-    inputs: Inputs,
+    mut inputs: Inputs,
+    models: &ModelFolder,
 ) -> Fallible<()> {
     let results = folder.path().join(PARTIAL_FILE);
     let size = fs::metadata(&results).map_or(0, |file| file.len());
@@ -168,6 +187,7 @@ fn add_bundle(
         warn(format_args!("there is no {BUNDLE_FILE}: {cause}"));
         return Ok(());
     }
+    inputs.models = models.for_bundle(inputs.room_beside(size))?;
     folder.add(BUNDLE_FILE, Bundle::pack(plan, versions, inputs, load(&results, size as usize)?)?)
 }
 

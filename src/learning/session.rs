@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::oracles::{Tester, Verdict};
@@ -19,7 +19,7 @@ use crate::models::automata::{Mealy, Symbol};
 const MAX_ROUNDS: usize = 100_000;
 
 /// One hypothesis, with all that had been spent when it was made.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
     pub states: usize,
     pub learning: Cost,

@@ -27,6 +27,7 @@ mod memory;
 #[cfg(target_os = "linux")]
 mod miners;
 mod miners_built_in;
+mod models;
 #[cfg(unix)]
 mod neighbours;
 mod operation;

@@ -80,7 +80,7 @@ fn filled(path: &str) -> Vec<String> {
         ("{chart}", &["f1"]),
         ("{comparison_chart}", &["heat-map"]),
         ("{table}", &["classes"]),
-        ("{file}", &["traces.txt", "traces.json", "reference.dot", "model.dot"]),
+        ("{file}", &["traces.txt", "traces.json", "reference.dot", "model.dot", "model.json"]),
         ("{format}", &["json"]),
         ("{starter}", &["python.zip"]),
         ("{miner}", &["blocks"]),

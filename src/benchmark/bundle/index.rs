@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Inputs;
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::experiment::{Plan, Spec, Supplied, SystemInfo, Versions, check_name};
+use crate::benchmark::experiment::{
+    Plan, Spec, Supplied, SystemInfo, Upload, UploadInfo, Versions, check_name,
+};
 use crate::models::formats::{decode, json};
 use crate::processes::external::{External, Manifest, MinerInfo, Setting};
 
@@ -20,6 +22,10 @@ pub(super) fn miner_file(index: usize) -> String {
     format!("miners/{}.zip", index + 1)
 }
 
+pub(super) fn upload_file(index: usize) -> String {
+    format!("uploads/{}.json", index + 1)
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Index {
     format_version: u32,
@@ -30,6 +36,8 @@ pub(super) struct Index {
     spec: Spec,
     systems: Vec<SystemInfo>,
     miners: Vec<MinerInfo>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    uploads: Vec<UploadInfo>,
     /// The inputs that are not in it, for people.
     #[serde(default)]
     withheld: Vec<String>,
@@ -44,6 +52,9 @@ impl Index {
         let mut withheld: Vec<String> = lacking.map(|(info, _)| info.name.clone()).collect();
         let lacking = miners.iter().zip(&inputs.miners).filter(|(_, zip)| zip.is_none());
         withheld.extend(lacking.map(|(info, _)| info.version.full_name()));
+        let uploads = Vec::from_iter(plan.uploads().iter().map(|upload| upload.info.clone()));
+        let lacking = uploads.iter().zip(&inputs.uploads).filter(|(_, json)| json.is_none());
+        withheld.extend(lacking.map(|(info, _)| info.full_name()));
         Self {
             format_version: FORMAT_VERSION,
             minerbench: env!("CARGO_PKG_VERSION").to_owned(),
@@ -56,6 +67,7 @@ impl Index {
             },
             systems,
             miners,
+            uploads,
             withheld,
         }
     }
@@ -100,6 +112,12 @@ impl Index {
             let is_named = is_name(written) && is_hash(&version.hash) && version.is_called(written);
             require(is_used && is_first && is_named, format!("miners[{at}]"))?;
         }
+        for (at, UploadInfo { name, hash, notes }) in self.uploads.iter().enumerate() {
+            let is_line = |note: &String| note.len() <= 10_000 && !note.contains(char::is_control);
+            let has_notes = notes.len() <= 10 && notes.iter().all(is_line);
+            let is_named = UploadInfo::check_name(name).is_ok() && is_hash(hash);
+            require(is_named && has_notes, format!("uploads[{at}]"))?;
+        }
         Ok(())
     }
 
@@ -110,7 +128,8 @@ impl Index {
     pub fn plan(&self) -> Result<Plan, Diagnostic> {
         let systems = self.systems.iter().cloned().map(Supplied::described).collect();
         let miners = self.miners.iter().cloned().map(External::described).collect();
-        Plan::with_inputs(self.spec.clone(), systems, miners)
+        let uploads = self.uploads.iter().cloned().map(Upload::described).collect();
+        Plan::with_uploads(self.spec.clone(), systems, miners, uploads)
     }
 }
 

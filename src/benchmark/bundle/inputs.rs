@@ -1,5 +1,6 @@
-//! The systems and programs that a bundle holds beside its spec.
+//! The systems, programs and models that a bundle holds beside its spec.
 
+use super::models::BundledModels;
 use crate::base::archive::MAX_UNPACKED_BYTES;
 use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::Diagnostic;
@@ -15,14 +16,26 @@ pub struct Inputs {
     pub systems: Vec<Option<String>>,
     /// The zip of each of the plan's own miners.
     pub miners: Vec<Option<Vec<u8>>>,
+    /// The JSON of each of the plan's uploads.
+    pub uploads: Vec<Option<String>>,
+    /// A replay needs none of them, so they get only the room that is left.
+    pub models: BundledModels,
 }
 
 impl Inputs {
+    fn bytes(&self) -> u64 {
+        let texts = self.systems.iter().chain(&self.uploads).flatten().map(String::len);
+        texts.chain(self.miners.iter().flatten().map(Vec::len)).sum::<usize>() as u64
+    }
+
+    /// The bytes that are left for models, with this many bytes of results.
+    pub fn room_beside(&self, results: u64) -> u64 {
+        (MAX_BYTES as u64).saturating_sub(results + self.bytes())
+    }
+
     /// Fails if they make too large a bundle with this many bytes of results.
     pub fn check_room(&self, results: u64) -> Result<(), Diagnostic> {
-        let sizes = self.systems.iter().flatten().map(String::len);
-        let inputs: usize = sizes.chain(self.miners.iter().flatten().map(Vec::len)).sum();
-        if results + inputs as u64 <= MAX_BYTES as u64 {
+        if results + self.bytes() <= MAX_BYTES as u64 {
             return Ok(());
         }
         Err(Diagnostic::new(format!(

@@ -1,9 +1,10 @@
-//! An experiment in one zip: its spec, versions, inputs and results.
+//! An experiment in one zip: its spec, versions, inputs, results and kept models.
 //!
 //! A bundle may come from anyone. Reading one checks it, and runs nothing.
 
 mod index;
 mod inputs;
+mod models;
 mod outline;
 mod rows;
 #[cfg(test)]
@@ -11,15 +12,18 @@ mod tests;
 mod verdict;
 
 pub use inputs::Inputs;
+pub use models::BundledModels;
 pub use outline::Outline;
 pub use rows::leading_rows;
 pub use verdict::{Difference, Replay, Verdict, first_difference};
 
+use std::collections::HashMap;
+
 use crate::base::archive::{self, NamedFile};
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::benchmark::experiment::{Plan, Row, Versions, content_hash};
+use crate::benchmark::experiment::{Plan, Row, Upload, Versions, content_hash};
 use crate::processes::external::Package;
-use index::{INDEX_FILE, Index, miner_file, system_file};
+use index::{INDEX_FILE, Index, miner_file, system_file, upload_file};
 
 const RESULTS_FILE: &str = "results.csv";
 
@@ -58,6 +62,9 @@ impl Bundle {
         files.extend(systems.filter_map(|(at, json)| Some(NamedFile::new(system_file(at), json?))));
         let miners = inputs.miners.into_iter().enumerate();
         files.extend(miners.filter_map(|(at, zip)| Some(NamedFile::new(miner_file(at), zip?))));
+        let uploads = inputs.uploads.into_iter().enumerate();
+        files.extend(uploads.filter_map(|(at, json)| Some(NamedFile::new(upload_file(at), json?))));
+        files.extend(inputs.models.into_files().map_err(|error| unwritable(error.to_string()))?);
         archive::pack(files).map_err(|error| unwritable(error.to_string()))
     }
 
@@ -69,14 +76,12 @@ impl Bundle {
             .map_err(|error| Diagnostic::new(error.to_string()).in_file(&file.path))
     }
 
-    fn from_files(mut files: Vec<NamedFile>) -> Result<Self, Diagnostic> {
+    fn from_files(files: Vec<NamedFile>) -> Result<Self, Diagnostic> {
         // Someone may have unpacked it, and zipped up the folder.
         let folder = files.iter().find_map(|file| file.path.strip_suffix(INDEX_FILE));
         let folder = folder.unwrap_or_default().to_owned();
-        let mut take = |path: &str| {
-            let place = files.iter().position(|file| file.path.strip_prefix(&folder) == Some(path));
-            place.map(|place| files.swap_remove(place).bytes)
-        };
+        let mut files: HashMap<_, _> = files.into_iter().map(|it| (it.path, it.bytes)).collect();
+        let mut take = |path: &str| files.remove(&format!("{folder}{path}"));
         let missing = |path: &str| Diagnostic::new(format!("it is no bundle, as it has no {path}"));
         let in_index = |error: Diagnostic| error.in_file(INDEX_FILE);
         let index = Index::parse(&take(INDEX_FILE).ok_or_else(|| missing(INDEX_FILE))?)
@@ -86,16 +91,36 @@ impl Bundle {
         let rows = rows::parse(&plan, index.versions(), &results)
             .map_err(|error| error.in_file(RESULTS_FILE))?;
         let mut inputs = Inputs::default();
-        for (at, info) in plan.systems().enumerate() {
+        let mut take_json = |path: String, name: &str, hash: &str| {
             let checked = |bytes| {
-                let json =
-                    String::from_utf8(bytes).ok().filter(|json| content_hash(json) == info.hash);
-                json.ok_or_else(|| altered(&info.name).in_file(system_file(at)))
+                let json = String::from_utf8(bytes).ok().filter(|json| content_hash(json) == hash);
+                json.ok_or_else(|| altered(name).in_file(&path))
             };
-            inputs.systems.push(take(&system_file(at)).map(checked).transpose()?);
+            take(&path).map(checked).transpose()
+        };
+        for (at, info) in plan.systems().enumerate() {
+            inputs.systems.push(take_json(system_file(at), &info.name, &info.hash)?);
         }
+        for (at, Upload { info, .. }) in plan.uploads().iter().enumerate() {
+            inputs.uploads.push(take_json(upload_file(at), &info.name, &info.hash)?);
+        }
+        inputs.models = BundledModels::read(&rows, &mut take)?;
         inputs.miners = (0..plan.own_miners().len()).map(|at| take(&miner_file(at))).collect();
         Ok(Self { plan, versions: index.versions(), packed_by: index.minerbench, inputs, rows })
+    }
+
+    /// The plan's uploads with their models. It fails if the bundle lacks one.
+    pub fn uploads(&self) -> Result<Vec<Upload>, Diagnostic> {
+        let mut uploads = Vec::new();
+        for (at, Upload { info, .. }) in self.plan.uploads().iter().enumerate() {
+            let json = self.inputs.uploads[at].as_ref().ok_or_else(|| {
+                let name = quoted(&info.name);
+                Diagnostic::new(format!("the bundle was packed without the models of {name}"))
+            })?;
+            let upload = Upload::load(info.clone(), json);
+            uploads.push(upload.map_err(|error| error.in_file(upload_file(at)))?);
+        }
+        Ok(uploads)
     }
 
     /// The files of one of the plan's own miners, if the bundle has them. How it runs is read from

@@ -50,10 +50,14 @@ impl Outline {
         let miners = both.map(|plan| {
             BTreeSet::from_iter(plan.own_miners().iter().map(|it| &it.info.version.hash))
         });
+        let uploads =
+            both.map(|plan| Vec::from_iter(plan.uploads().iter().map(|it| &it.info.hash)));
         if systems[0] != systems[1] {
             Some("another experiment, whose systems have other names or contents")
         } else if miners[0] != miners[1] {
             Some("another experiment, whose commands or their files differ")
+        } else if uploads[0] != uploads[1] {
+            Some("another experiment, whose uploaded models differ")
         } else if self.plan.complete_spec() != other.plan.complete_spec() {
             Some("another experiment, whose spec differs")
         } else if self.versions != other.versions {

@@ -3,19 +3,23 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::row::no_input;
-use super::{Evidence, Failure, Learned, Outcome};
+use super::{Evidence, Failure, Learned, ModelSet, Outcome};
 use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::learning::{Algorithm, Assurance, LearnError, Round, Session};
 use crate::mining::miners::Miner;
 use crate::models::automata::{Model, Nfa, TraceSet};
 
-/// One of the things that an experiment compares. It may be built in, or a user's program.
+/// One of the things that an experiment compares. A miner or learner may be a user's program.
 #[derive(Clone, Debug)]
 pub enum Entrant {
     Miner(Arc<dyn Miner>),
     Learner(Arc<dyn Algorithm>),
+    /// They were mined elsewhere, so their time and memory are not known.
+    Models(Arc<ModelSet>),
 }
 
 /// What an entrant made of its evidence.
@@ -24,10 +28,20 @@ pub struct Attempt {
     pub model: Model,
     /// Only a learner has one.
     pub run: Option<LearnerRun>,
+    /// The doubts about an uploaded model. They say nothing of the reference.
+    pub notes: Vec<String>,
+    /// The model as a program. It is made only for a model that is kept or shown.
+    pub pseudocode: Option<String>,
+}
+
+impl Attempt {
+    pub(super) fn of(model: Model) -> Self {
+        Self { model, run: None, notes: Vec::new(), pseudocode: None }
+    }
 }
 
 /// How a learner came by its model.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LearnerRun {
     /// This much is kept in the trial's rows.
     pub learned: Learned,
@@ -36,18 +50,20 @@ pub struct LearnerRun {
 }
 
 impl Entrant {
-    /// Whatever the entrant does, this gives a model or a failure.
+    /// Whatever the entrant does, this gives a model or a failure. `instance` is the position of
+    /// the evidence among all that was handed out.
     pub fn attempt(
         &self,
         evidence: &Evidence,
+        instance: usize,
         seed: Seed,
         budget: &Budget,
     ) -> Result<Attempt, Failure> {
         match (self, evidence) {
             (Self::Miner(miner), Evidence::Traces(traces)) => {
-                let model = Model::Automaton(run_miner(&**miner, traces, seed, budget)?);
-                Ok(Attempt { model, run: None })
+                Ok(Attempt::of(Model::Automaton(run_miner(&**miner, traces, seed, budget)?)))
             }
+            (Self::Models(set), Evidence::Traces(traces)) => set.attempt(instance, traces, budget),
             (Self::Learner(learner), Evidence::Teacher { black_box, oracle, .. }) => {
                 contained("learner", budget, || {
                     let session = Session::simulated(
@@ -60,7 +76,9 @@ impl Entrant {
                     Ok(learn(session)?)
                 })
             }
-            (Self::Miner(_), Evidence::Teacher { .. }) => Err(no_input("a miner needs traces")),
+            (Self::Miner(_) | Self::Models(_), Evidence::Teacher { .. }) => {
+                Err(no_input("a miner needs traces"))
+            }
             (Self::Learner(_), Evidence::Traces(_)) => Err(no_input("a learner needs a system")),
         }
     }
@@ -69,7 +87,15 @@ impl Entrant {
     pub(super) fn pseudocode(&self, evidence: &Evidence, budget: &Budget) -> Option<String> {
         match self {
             Self::Miner(miner) => miner.pseudocode(evidence.traces()?, budget).ok()?,
-            Self::Learner(_) => None,
+            Self::Learner(_) | Self::Models(_) => None,
+        }
+    }
+
+    /// Whether its work happens here, so that its time and memory can be measured.
+    pub(super) fn is_measured(&self) -> bool {
+        match self {
+            Self::Miner(_) | Self::Learner(_) => true,
+            Self::Models(_) => false,
         }
     }
 }
@@ -78,7 +104,7 @@ fn learn(mut session: Session) -> Result<Attempt, LearnError> {
     let assurance = session.learn()?;
     let run =
         LearnerRun { learned: Learned::of(&session), rounds: session.rounds().to_vec(), assurance };
-    Ok(Attempt { model: Model::Mealy(session.model()), run: Some(run) })
+    Ok(Attempt { run: Some(run), ..Attempt::of(Model::Mealy(session.model())) })
 }
 
 /// Whatever the miner does, this gives a model or a failure.

@@ -1,9 +1,9 @@
-//! A close look at one trial, which is made again from its seed.
+//! A close look at one trial, whose instance and evidence are made again from its seed.
 
 use super::instance::Instance;
 use super::row::unscored;
 use super::trial::Steps;
-use super::{Attempt, Evidence, Failure, Outcome, Plan, Row, Trial};
+use super::{Attempt, Evidence, Failure, KeptModel, Outcome, Plan, Row, Trial};
 use crate::base::budget::Cancellation;
 use crate::mining::programs::System;
 use crate::mining::scoring::{Explanation, UnsharedLabels};
@@ -21,8 +21,6 @@ pub struct Rebuilt {
     pub system: Option<System>,
     pub evidence: Evidence,
     pub attempt: Result<Attempt, Failure>,
-    /// The model as a program, if its entrant makes one.
-    pub pseudocode: Option<String>,
     pub examination: Result<Examination, Failure>,
 }
 
@@ -37,32 +35,68 @@ pub struct Examination {
     pub difference: Option<Comparison>,
 }
 
-/// Makes the instance and the evidence of a row again, and its model unless that failed.
-pub fn rebuild(plan: &Plan, row: &Row) -> Result<Rebuilt, Failure> {
+/// Where the model of a stored trial comes from.
+#[derive(Debug)]
+pub enum ModelSource {
+    Kept(Box<Attempt>),
+    /// Its entrant is built in and quick, so it runs again.
+    MadeAgain,
+    /// There is none to show, for this cause.
+    Lacking(String),
+}
+
+impl ModelSource {
+    /// It never chooses to run a user's program.
+    pub fn of(plan: &Plan, row: &Row, kept: Option<KeptModel>) -> Self {
+        if let (Err(failure), None) = (&row.result, row.states) {
+            return Self::Lacking(failure.detail.clone());
+        }
+        let cause = match kept.map(KeptModel::attempt) {
+            Some(Ok(attempt)) => return Self::Kept(Box::new(attempt)),
+            Some(Err(cause)) => cause,
+            None => "the model was not kept, since the trial is older than the keeping of models"
+                .to_owned(),
+        };
+        if !plan.is_built_in(plan.trial(row.trial).setting.entrant) {
+            Self::Lacking(format!(
+                "{cause}; only built-in {}s are run again",
+                plan.vocabulary().entrant
+            ))
+        } else if row.cpu_seconds.is_some_and(|seconds| seconds > SECONDS_PER_STEP) {
+            Self::Lacking(format!(
+                "{cause}; making it again would take over {SECONDS_PER_STEP} seconds"
+            ))
+        } else {
+            Self::MadeAgain
+        }
+    }
+}
+
+/// Makes the instance and the evidence of a row again, and looks into its model.
+pub fn rebuild(plan: &Plan, row: &Row, source: ModelSource) -> Result<Rebuilt, Failure> {
     let trial = plan.trial(row.trial);
     let cancellation = Cancellation::default();
     let steps = Steps::new(plan, &cancellation).with_time_limit(SECONDS_PER_STEP);
     let instance = steps.instance(trial)?;
     let evidence = steps.evidence(&instance, trial)?;
-    let attempt = match &row.result {
-        Err(failure) if row.states.is_none() => Err(failure.clone()),
-        _ => steps
+    let attempt = match source {
+        ModelSource::Kept(attempt) => Ok(*attempt),
+        ModelSource::MadeAgain => steps
             .attempt(&evidence, trial, &steps.entrant_budget())
-            .and_then(|attempt| as_scored(plan, attempt, row)),
+            .and_then(|attempt| as_scored(plan, attempt, row))
+            .map(|attempt| steps.with_pseudocode(attempt, &evidence, trial)),
+        ModelSource::Lacking(detail) => Err(Failure { outcome: Outcome::Missing, detail }),
     };
-    let entrant = &plan.entrants()[trial.setting.entrant].value;
-    let pseudocode =
-        attempt.as_ref().ok().and_then(|_| entrant.pseudocode(&evidence, &steps.entrant_budget()));
     let examination = match &attempt {
         Ok(attempt) => examine(steps, trial, &instance, &evidence, &attempt.model),
         Err(failure) => Err(failure.clone()),
     };
-    Ok(Rebuilt { system: instance.system().cloned(), evidence, attempt, pseudocode, examination })
+    Ok(Rebuilt { system: instance.system().cloned(), evidence, attempt, examination })
 }
 
 /// An entrant that ignores its seed gives another model, which must not stand beside these scores.
 fn as_scored(plan: &Plan, attempt: Attempt, row: &Row) -> Result<Attempt, Failure> {
-    let Attempt { model, run } = &attempt;
+    let Attempt { model, run, .. } = &attempt;
     let is_same = row.states == Some(model.state_count() as u64)
         && row.transitions == Some(model.transition_count() as u64)
         && row.learned.as_deref() == run.as_ref().map(|run| &run.learned);

@@ -1,6 +1,6 @@
 //! All that an experiment is run from, as a store keeps it and as it travels to a worker.
 
-use super::{Plan, Spec, Supplied};
+use super::{Plan, Spec, Supplied, Upload, UploadInfo};
 use crate::base::diagnostic::Diagnostic;
 use crate::processes::external::{Host, MinerInfo};
 
@@ -11,6 +11,8 @@ pub struct PlanInputs {
     pub systems: Vec<(String, String)>,
     /// Each uploaded miner, with its zip.
     pub miners: Vec<(MinerInfo, Vec<u8>)>,
+    /// Each set of uploaded models, with its JSON.
+    pub uploads: Vec<(UploadInfo, String)>,
 }
 
 impl PlanInputs {
@@ -19,6 +21,8 @@ impl PlanInputs {
         let systems =
             Supplied::all_from_json(self.systems.iter().map(|(name, json)| (name.as_str(), json)))?;
         let miners = self.miners.into_iter().map(|(info, zip)| host.load_zip(info, zip));
-        Plan::with_inputs(self.spec, systems, miners.collect::<Result<_, _>>()?)
+        let miners = miners.collect::<Result<_, _>>()?;
+        let uploads = self.uploads.into_iter().map(|(info, json)| Upload::load(info, &json));
+        Plan::with_uploads(self.spec, systems, miners, uploads.collect::<Result<_, _>>()?)
     }
 }

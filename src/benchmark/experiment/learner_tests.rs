@@ -1,4 +1,4 @@
-use super::rebuild;
+use super::{ModelSource, rebuild};
 use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::benchmark::experiment::{Outcome, Plan, Row, Spec, Supplied, all_rows};
@@ -65,7 +65,8 @@ fn a_program_that_is_learned_right_scores_one_and_a_wrong_model_does_not() {
         let (correct, f1) = (row.learned.as_ref().unwrap().correct, row.value(&F1));
         assert!(correct || plan.trial(row.trial).setting.evidence == 1);
         assert!(!correct || f1 == Some(1.0));
-        let again = rebuild(&plan, row).unwrap().examination.unwrap();
+        let again =
+            rebuild(&plan, row, ModelSource::of(&plan, row, None)).unwrap().examination.unwrap();
         assert_eq!(again.difference.is_some_and(|it| !it.equivalent), !correct);
     }
     assert!(rows.iter().any(|row| row.value(&F1) == Some(0.0)));
@@ -93,7 +94,8 @@ fn a_run_past_its_limit_is_a_result() {
     );
     let row = all_rows(&plan, 1).remove(0);
     assert_eq!((row.outcome(), row.reference_states), (Outcome::OutOfMemory, Some(300)));
-    assert!(row.learned.is_none() && rebuild(&plan, &row).unwrap().attempt.is_err());
+    assert!(row.learned.is_none());
+    assert!(rebuild(&plan, &row, ModelSource::of(&plan, &row, None)).unwrap().attempt.is_err());
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use super::checks::choose_swept;
 use super::spec::USUAL_TRACES;
-use super::{Entrant, EvidenceKind, Spec};
-use crate::base::diagnostic::Diagnostic;
+use super::{Entrant, EvidenceKind, Spec, Upload};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
 use crate::learning::{DEFAULT_ORACLE, choose_oracle};
 use crate::mining::programs::Sampling;
@@ -17,17 +17,25 @@ pub(super) struct Lineup {
 }
 
 impl Lineup {
-    pub fn new(spec: &Spec, programs: &[External]) -> Result<Self, Diagnostic> {
+    pub fn new(spec: &Spec, programs: &[External], uploads: &[Upload]) -> Result<Self, Diagnostic> {
+        check_uploads(spec, programs, uploads)?;
         if spec.has_learners() {
             Self::of_learners(spec, programs)
         } else {
-            Self::of_miners(spec, programs)
+            Self::of_miners(spec, programs, uploads)
         }
     }
 
-    fn of_miners(spec: &Spec, programs: &[External]) -> Result<Self, Diagnostic> {
+    fn of_miners(
+        spec: &Spec,
+        programs: &[External],
+        uploads: &[Upload],
+    ) -> Result<Self, Diagnostic> {
         let strategy = |text: &str| Ok(Sampling::choose(text)?.map(EvidenceKind::Traces));
-        let miner = |text: &str| Ok(External::choose_among(programs, text)?.map(Entrant::Miner));
+        let miner = |text: &str| match uploads.iter().find(|upload| upload.info.is_called(text)) {
+            Some(upload) => Ok(upload.choice(text)),
+            None => Ok(External::choose_among(programs, text)?.map(Entrant::Miner)),
+        };
         Ok(Self {
             evidence: choose_swept("strategies", &spec.strategies, 12, strategy)?,
             entrants: choose_swept("miners", &spec.miners, 40, miner)?,
@@ -64,4 +72,21 @@ impl Lineup {
         *spec.evidence_mut() = self.evidence.iter().map(|it| it.complete.clone()).collect();
         *spec.entrants_mut() = self.entrants.iter().map(|it| it.complete.clone()).collect();
     }
+}
+
+/// Each upload must be an entrant, and its name must mean nothing else.
+fn check_uploads(spec: &Spec, programs: &[External], uploads: &[Upload]) -> Result<(), Diagnostic> {
+    for (index, Upload { info, .. }) in uploads.iter().enumerate() {
+        let is_taken = uploads[..index].iter().any(|other| other.info.name == info.name)
+            || programs.iter().any(|program| program.info.version.manifest.name == info.name);
+        let fault = if is_taken {
+            "names two entrants"
+        } else if !spec.miners.iter().any(|miner| info.is_called(miner)) {
+            "has other models than any that the spec names"
+        } else {
+            continue;
+        };
+        return Err(Diagnostic::new(format!("{} {fault}", quoted(&info.name))).in_field("miners"));
+    }
+    Ok(())
 }

@@ -88,7 +88,7 @@ impl Entrant {
     /// The metrics of how it came by its model.
     pub fn cost_metrics(&self) -> &'static [&'static Metric] {
         match self {
-            Self::Miner(_) => &[],
+            Self::Miner(_) | Self::Models(_) => &[],
             Self::Learner(_) => &OF_A_LEARNER,
         }
     }

@@ -9,6 +9,8 @@
 //! A [`Subject`] is what is to be modelled, and an instance is one program of it or one round on
 //! it. Its [`Evidence`] is traces, or a teacher with an oracle. An [`Entrant`] makes a model from
 //! that, and `evaluate` scores the model. `trial.rs` has these steps, and is the place to start.
+//! An [`Upload`] is an entrant whose models were made elsewhere, from the traces in a [`Handout`].
+//! A model that cannot be made again quickly and surely comes back as a [`KeptModel`].
 //!
 //! The form, the API and the command line all come through here, so they give the same numbers.
 
@@ -21,14 +23,17 @@ mod examples;
 mod extent;
 mod families;
 mod folds;
+mod handout;
 mod inputs;
 mod instance;
+mod kept;
 mod learned;
 #[cfg(test)]
 mod learner_tests;
 mod lineup;
 mod machines;
 mod metrics;
+mod model_set;
 mod plan;
 mod row;
 mod runner;
@@ -39,6 +44,9 @@ mod sweep;
 mod tests;
 mod trial;
 mod tryout;
+mod upload;
+#[cfg(test)]
+mod upload_tests;
 mod usual;
 mod versions;
 
@@ -47,16 +55,19 @@ pub(crate) use backlog::CHUNK_TIME;
 pub use checks::{check_name, check_scalars};
 pub use entrant::{Attempt, Entrant, LearnerRun, run_miner};
 pub use evidence::{Evidence, EvidenceKind, Vocabulary};
-pub use examination::{Examination, Rebuilt, rebuild};
+pub use examination::{Examination, ModelSource, Rebuilt, rebuild};
 pub use examples::{EXAMPLES, Example};
 pub use families::{Machines, RANDOM_MACHINES};
+pub use handout::{Handout, unwritable};
 pub use inputs::PlanInputs;
+pub use kept::{Keep, KeptModel, MAX_KEPT_BYTES, ModelDetails, NotKept, model_json};
 pub use learned::Learned;
 pub use machines::{ExampleMachine, MACHINES};
 pub use metrics::{
     CORRECT, CPU_SECONDS, LEARNING_RESETS, LEARNING_SYMBOLS, OF_EVERY_TRIAL, REFERENCE_STATES,
     ROUNDS, STATES, SYMBOLS, SYMBOLS_UNTIL_CORRECT, TESTING_RESETS, TESTING_SYMBOLS,
 };
+pub use model_set::{ModelSet, UploadedModel};
 pub use plan::{Plan, Setting, Trial};
 pub use row::{Failure, Outcome, Row};
 #[cfg(test)]
@@ -65,4 +76,5 @@ pub use runner::{Progress, run, run_chunk, run_from};
 pub use spec::{Limits, MAX_SPEC_BYTES, SPEC_VERSION, Spec};
 pub use subject::{Subject, Supplied, SystemInfo, content_hash};
 pub use tryout::{LearnerTryout, TRYOUT_LIMITS, Tried, Tryout, try_out};
+pub use upload::{Upload, UploadInfo};
 pub use versions::Versions;

@@ -9,7 +9,9 @@ use super::lineup::Lineup;
 use super::row::no_input;
 use super::subject::Material;
 use super::usual::{Usual, trace_counts};
-use super::{Entrant, EvidenceKind, Failure, Spec, Subject, Supplied, SystemInfo, Vocabulary};
+use super::{
+    Entrant, EvidenceKind, Failure, Spec, Subject, Supplied, SystemInfo, Upload, Vocabulary,
+};
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::parameters::Choice;
@@ -30,6 +32,7 @@ pub struct Plan {
     trace_counts: Vec<u32>,
     lineup: Lineup,
     own_miners: Vec<External>,
+    uploads: Vec<Upload>,
     measures: Vec<Choice<Measure>>,
     /// The number of each class's first setting, and then the number of settings.
     first_settings: Vec<usize>,
@@ -66,9 +69,19 @@ impl Plan {
 
     /// As [`Plan::with_systems`], for a spec that names `own_miners` too.
     pub fn with_inputs(
+        spec: Spec,
+        systems: Vec<Supplied>,
+        own_miners: Vec<External>,
+    ) -> Result<Self, Diagnostic> {
+        Self::with_uploads(spec, systems, own_miners, Vec::new())
+    }
+
+    /// As [`Plan::with_inputs`], for a spec whose `miners` name `uploads` too.
+    pub fn with_uploads(
         mut spec: Spec,
         systems: Vec<Supplied>,
         own_miners: Vec<External>,
+        uploads: Vec<Upload>,
     ) -> Result<Self, Diagnostic> {
         check_scalars(&spec)?;
         if systems.len() != spec.systems.len() {
@@ -79,8 +92,9 @@ impl Plan {
         let mut plan = Self {
             trace_counts: trace_counts(&spec, classes.iter().map(|class| &class.value)),
             classes,
-            lineup: Lineup::new(&spec, &own_miners)?,
+            lineup: Lineup::new(&spec, &own_miners, &uploads)?,
             own_miners,
+            uploads,
             measures: choose_all("measures", &spec.measures, 8, |text| Measure::choose(text))?,
             first_settings: vec![0],
             spec,
@@ -199,7 +213,12 @@ impl Plan {
         &self.own_miners
     }
 
-    /// `None` for a built-in miner.
+    /// The sets of uploaded models among its miners.
+    pub fn uploads(&self) -> &[Upload] {
+        &self.uploads
+    }
+
+    /// `None` unless the entrant is a user's program.
     pub fn miner_info(&self, miner: usize) -> Option<&MinerInfo> {
         External::find(&self.own_miners, self.entrant_label(miner)).map(|own| &own.info)
     }
@@ -210,8 +229,13 @@ impl Plan {
 
     /// The user's own systems, in the spec's order.
     pub fn systems(&self) -> impl Iterator<Item = &SystemInfo> {
+        self.supplied().map(|supplied| &supplied.info)
+    }
+
+    /// As [`Plan::systems`], with their contents if those are loaded.
+    pub fn supplied(&self) -> impl Iterator<Item = &Supplied> {
         self.classes.iter().filter_map(|class| match &class.value {
-            Subject::Supplied(supplied) => Some(&supplied.info),
+            Subject::Supplied(supplied) => Some(supplied),
             _ => None,
         })
     }

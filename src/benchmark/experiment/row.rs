@@ -21,6 +21,8 @@ pub enum Outcome {
     OutOfMemory,
     Crashed,
     InvalidOutput,
+    /// An upload has no file for the instance.
+    Missing,
     /// The program or its traces could not be generated, or the miner could not be started.
     NoInput,
     /// The miner gave a model, but scoring it passed a limit.

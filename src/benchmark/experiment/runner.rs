@@ -7,11 +7,13 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use super::trial::Steps;
-use super::{Backlog, Plan, Row};
-use crate::base::budget::Cancellation;
+use super::{Backlog, Keep, KeptModel, Plan, Row};
+use crate::base::budget::{Cancellation, MEGABYTE};
 
 /// A chunk that turns out slow stops after the trial in which this much time has passed.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// A chunk also stops once its kept models take this much, since it is held and sent whole.
+const MODEL_BYTES_PER_CHUNK: usize = 4 * MEGABYTE;
 
 /// The outcome of running a chunk.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
@@ -20,19 +22,40 @@ pub struct Progress {
     pub trials: Range<u64>,
     /// Their rows, in order.
     pub rows: Vec<Row>,
+    /// The models that are to be stored with the rows, in order.
+    pub models: Vec<KeptModel>,
     pub time: Duration,
+}
+
+impl Progress {
+    /// No trial has been run yet, and this one is next.
+    pub fn before(trial: u64) -> Self {
+        Self { trials: trial..trial, rows: Vec::new(), models: Vec::new(), time: Duration::ZERO }
+    }
 }
 
 /// `None` if the work was cancelled.
 pub fn run_chunk(plan: &Plan, chunk: Range<u64>, cancellation: &Cancellation) -> Option<Progress> {
+    run_keeping(plan, chunk, Keep::Irreplaceable, cancellation)
+}
+
+fn run_keeping(
+    plan: &Plan,
+    chunk: Range<u64>,
+    keep: Keep,
+    cancellation: &Cancellation,
+) -> Option<Progress> {
     let steps = Steps::new(plan, cancellation);
     let started = Instant::now();
     // Neighbouring trials mostly share these.
     let mut latest_instance = None;
     let mut latest_evidence = None;
-    let mut progress =
-        Progress { trials: chunk.start..chunk.start, rows: Vec::new(), time: Duration::ZERO };
-    while progress.trials.end < chunk.end && progress.time < PATIENCE {
+    let mut progress = Progress::before(chunk.start);
+    let mut model_bytes = 0;
+    while progress.trials.end < chunk.end
+        && progress.time < PATIENCE
+        && model_bytes < MODEL_BYTES_PER_CHUNK
+    {
         let trial = plan.trial(progress.trials.end);
         let program = (trial.program, trial.setting.class);
         let sample = (program, trial.setting.evidence, trial.setting.traces);
@@ -41,7 +64,16 @@ pub fn run_chunk(plan: &Plan, chunk: Range<u64>, cancellation: &Cancellation) ->
             let evidence = cached(&mut latest_evidence, sample, || steps.evidence(instance, trial));
             Ok((instance, evidence.as_ref()?))
         });
-        progress.rows.extend(steps.rows(progress.trials.end, input));
+        let (rows, attempt) = steps.run(progress.trials.end, input);
+        if let (Some(attempt), Ok((_, evidence))) = (attempt, input)
+            && keep.takes(plan, &rows[0])
+        {
+            let attempt = steps.with_pseudocode(attempt, evidence, trial);
+            let kept = KeptModel::new(progress.trials.end, attempt);
+            model_bytes += kept.bytes();
+            progress.models.push(kept);
+        }
+        progress.rows.extend(rows);
         progress.trials.end += 1;
         progress.time = started.elapsed();
         if cancellation.is_cancelled() {
@@ -51,7 +83,11 @@ pub fn run_chunk(plan: &Plan, chunk: Range<u64>, cancellation: &Cancellation) ->
     Some(progress)
 }
 
-fn cached<K: PartialEq, V>(slot: &mut Option<(K, V)>, key: K, make: impl FnOnce() -> V) -> &V {
+pub(super) fn cached<K: PartialEq, V>(
+    slot: &mut Option<(K, V)>,
+    key: K,
+    make: impl FnOnce() -> V,
+) -> &V {
     slot.take_if(|(old, _)| *old != key);
     &slot.get_or_insert_with(|| (key, make())).1
 }
@@ -61,17 +97,18 @@ fn cached<K: PartialEq, V>(slot: &mut Option<(K, V)>, key: K, make: impl FnOnce(
 pub fn run<E>(
     plan: &Plan,
     threads: NonZero<usize>,
-    sink: impl FnMut(Vec<Row>) -> Result<(), E>,
+    mut sink: impl FnMut(Vec<Row>) -> Result<(), E>,
 ) -> Result<(), E> {
-    run_from(plan, 0, threads, sink)
+    run_from(plan, 0, Keep::Nothing, threads, |progress| sink(progress.rows))
 }
 
-/// As [`run`], without the trials before `first`.
+/// As [`run`], without the trials before `first`, and with the models that `keep` takes.
 pub fn run_from<E>(
     plan: &Plan,
     first: u64,
+    keep: Keep,
     threads: NonZero<usize>,
-    mut sink: impl FnMut(Vec<Row>) -> Result<(), E>,
+    mut sink: impl FnMut(Progress) -> Result<(), E>,
 ) -> Result<(), E> {
     let done = 0..first;
     let backlog = Mutex::new(Backlog::new(plan, vec![done]));
@@ -79,7 +116,7 @@ pub fn run_from<E>(
     let backlog = || backlog.lock().unwrap_or_else(PoisonError::into_inner);
     let run_next = &|| {
         let chunk = backlog().take()?;
-        let progress = run_chunk(plan, chunk.clone(), &cancellation)?;
+        let progress = run_keeping(plan, chunk.clone(), keep, &cancellation)?;
         backlog().settle(chunk, progress.trials.end, progress.time);
         Some(progress)
     };
@@ -96,7 +133,7 @@ pub fn run_from<E>(
             early.insert(progress.trials.start, progress);
             while let Some(progress) = early.remove(&due) {
                 due = progress.trials.end;
-                sink(progress.rows).inspect_err(|_| cancellation.cancel())?;
+                sink(progress).inspect_err(|_| cancellation.cancel())?;
             }
         }
         Ok(())

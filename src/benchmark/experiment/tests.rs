@@ -61,7 +61,7 @@ fn the_complete_spec_reads_back_and_scores_the_same() {
 fn a_rebuilt_trial_is_the_one_that_was_scored() {
     let plan = plan(SPEC);
     for row in rows(&plan, 1).iter().filter(|row| row.measure == 0) {
-        let rebuilt = rebuild(&plan, row).unwrap();
+        let rebuilt = rebuild(&plan, row, ModelSource::of(&plan, row, None)).unwrap();
         assert_eq!(row.states, Some(rebuilt.attempt.unwrap().model.state_count() as u64));
         let by_length = rebuilt.examination.unwrap().explanation.unwrap().by_length.unwrap();
         let recalls: Vec<f64> = by_length.iter().filter_map(|score| score.recall).collect();

@@ -2,7 +2,7 @@
 
 use super::instance::Instance;
 use super::row::{no_input, unscored};
-use super::{Attempt, Evidence, EvidenceKind, Failure, Limits, Plan, Row, Trial};
+use super::{Attempt, Entrant, Evidence, EvidenceKind, Failure, Limits, Plan, Row, Trial};
 use crate::base::budget::{Budget, Cancellation};
 use crate::base::random::Seed;
 use crate::learning::{Oracle, Reference};
@@ -25,9 +25,9 @@ impl<'a> Steps<'a> {
         Self { plan, cancellation, entrant_limits: limits, own_limits: limits.for_own_work() }
     }
 
-    /// Gives no step more than this much time.
+    /// Gives each step this much time, whatever the spec says.
     pub fn with_time_limit(mut self, seconds: f64) -> Self {
-        self.entrant_limits.seconds = self.entrant_limits.seconds.min(seconds);
+        self.entrant_limits.seconds = seconds;
         self.own_limits.seconds = seconds;
         self
     }
@@ -95,8 +95,17 @@ impl<'a> Steps<'a> {
         trial: Trial,
         budget: &Budget,
     ) -> Result<Attempt, Failure> {
-        let entrant = &self.plan.entrants()[trial.setting.entrant].value;
-        entrant.attempt(evidence, self.seeds(trial).entrant, budget)
+        let instance = self.plan.instance_of(trial);
+        self.entrant(trial).attempt(evidence, instance, self.seeds(trial).entrant, budget)
+    }
+
+    pub fn with_pseudocode(&self, attempt: Attempt, evidence: &Evidence, trial: Trial) -> Attempt {
+        let pseudocode = self.entrant(trial).pseudocode(evidence, &self.entrant_budget());
+        Attempt { pseudocode, ..attempt }
+    }
+
+    fn entrant(&self, trial: Trial) -> &Entrant {
+        &self.plan.entrants()[trial.setting.entrant].value
     }
 
     /// With a number of `wrong_traces`, it also explains the scores.
@@ -113,24 +122,31 @@ impl<'a> Steps<'a> {
         evaluate(instance.truth(), model, request, &self.own_budget()).map_err(unscored)
     }
 
-    /// Lets the entrant try and scores its model. It gives a row for each measure that applies.
-    pub fn rows(&self, number: u64, input: Result<(&Instance, &Evidence), &Failure>) -> Vec<Row> {
+    /// Lets the entrant try and scores its model. It gives a row for each measure that applies,
+    /// and the model if there is one.
+    pub fn run(
+        &self,
+        number: u64,
+        input: Result<(&Instance, &Evidence), &Failure>,
+    ) -> (Vec<Row>, Option<Attempt>) {
         let trial = self.plan.trial(number);
         let measures = self.plan.measures_of(trial.setting.class);
         let (instance, evidence) = match input {
             Ok(input) => input,
             Err(failure) => {
-                return measures.map(|at| Row::failed(number, at, failure.clone())).collect();
+                let rows = measures.map(|at| Row::failed(number, at, failure.clone()));
+                return (rows.collect(), None);
             }
         };
         let budget = self.entrant_budget();
-        let attempt = self.attempt(evidence, trial, &budget);
+        let result = self.attempt(evidence, trial, &budget);
         let cpu_seconds = budget.cpu_time().as_secs_f64();
-        let evaluation = match &attempt {
+        let is_measured = self.entrant(trial).is_measured();
+        let evaluation = match &result {
             Ok(attempt) => self.evaluate(instance, &attempt.model, trial, None),
             Err(failure) => Err(failure.clone()),
         };
-        let attempt = attempt.as_ref().ok();
+        let attempt = result.as_ref().ok();
         let labels = evaluation.as_ref().ok().and_then(|it| it.unshared_labels.as_ref());
         let run = attempt.and_then(|attempt| attempt.run.as_ref());
         let row = |measure: usize| Row {
@@ -143,12 +159,13 @@ impl<'a> Steps<'a> {
             states: attempt.map(|attempt| attempt.model.state_count() as u64),
             transitions: attempt.map(|attempt| attempt.model.transition_count() as u64),
             reference_states: reference_states(instance, evidence),
-            cpu_seconds: Some(cpu_seconds),
-            memory_bytes: Some(budget.peak_memory() as u64),
+            cpu_seconds: is_measured.then_some(cpu_seconds),
+            memory_bytes: is_measured.then_some(budget.peak_memory() as u64),
             unshared_labels: labels.map(|labels| labels.counts()),
             learned: run.map(|run| Box::new(run.learned.clone())),
         };
-        measures.map(row).collect()
+        let rows = measures.map(row).collect();
+        (rows, result.ok())
     }
 
     /// They come from what the trial is, not from its number, so a trial gives the same result

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::base::diagnostic::{counted, grouped};
@@ -11,7 +11,7 @@ use crate::base::diagnostic::{counted, grouped};
 const RISK: f64 = 0.05;
 
 /// Why a hypothesis was accepted, and so how far it can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Assurance {

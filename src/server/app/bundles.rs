@@ -1,13 +1,16 @@
 //! Packing an experiment into a bundle, and running a bundle again.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
 use super::access::not_found;
 use super::experiments::Checked;
 use super::programs::withdrawn;
 use super::{App, AppError, Experiment, Result, Work};
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::benchmark::bundle::{Bundle, Inputs, Replay, Verdict};
-use crate::benchmark::experiment::{Plan, Supplied, content_hash};
+use crate::benchmark::bundle::{Bundle, BundledModels, Inputs, Replay, Verdict};
+use crate::benchmark::experiment::{Plan, Row, Setting, Supplied, content_hash};
 use crate::benchmark::report::results_csv;
 use crate::processes::external::{External, MinerInfo, Version};
 use crate::server::store::NewReplay;
@@ -47,8 +50,18 @@ impl App {
                 None
             });
         }
+        // Models show the labels of their systems.
+        let shows_uploads = inputs.systems.iter().all(Option::is_some);
+        for upload in &experiment.uploads {
+            inputs.uploads.push(match shows_uploads {
+                true => Some(self.store.input(&upload.hash).await?),
+                false => None,
+            });
+        }
         let mut results = Vec::new();
-        let add = |rows: Vec<_>| {
+        let mut end = 0;
+        let add = |rows: Vec<Row>| {
+            end = rows.last().map_or(end, |row| row.trial + 1);
             results.extend(results_csv(&plan, versions, &rows, results.is_empty()));
             inputs
                 .check_room(results.len() as u64)
@@ -58,7 +71,44 @@ impl App {
         if results.is_empty() {
             return Err(AppError::Conflict("there are no results to bundle yet".to_owned()));
         }
-        Ok(self.compute(move || (Bundle::pack(&plan, versions, inputs, results), turn).0).await??)
+        let room = inputs.room_beside(results.len() as u64);
+        inputs.models = self.models_to_bundle(experiment, &plan, end, room).await?;
+        self.check_unchanged(experiment).await?;
+        let pack = move || {
+            let zip = Bundle::pack(&plan, versions, inputs, results);
+            drop(turn);
+            zip
+        };
+        Ok(self.compute(pack).await??)
+    }
+
+    /// The kept models of the trials before `end` that the actor may see, as far as they fit.
+    async fn models_to_bundle(
+        &self,
+        experiment: &Experiment,
+        plan: &Plan,
+        end: u64,
+        room: u64,
+    ) -> Result<BundledModels> {
+        let mut models = BundledModels::default();
+        let mut shown = HashMap::new();
+        let mut next = 0;
+        while next < end && !models.is_cut_short {
+            let some = self.store.kept_models(Work::Experiments, experiment.id, next).await?;
+            next = some.last().map_or(end, |model| model.trial + 1);
+            for model in some.into_iter().filter(|model| model.trial < end) {
+                let Setting { class, entrant, .. } = plan.trial(model.trial).setting;
+                if let Entry::Vacant(entry) = shown.entry((class, entrant)) {
+                    let of_system = self.privacy_of_trial(experiment, plan, model.trial).await?;
+                    let of_entrant = self.privacy_of_models(experiment, plan, entrant).await?;
+                    entry.insert(of_system.or(of_entrant).is_none());
+                }
+                if shown[&(class, entrant)] {
+                    models.add(model, room);
+                }
+            }
+        }
+        Ok(models)
     }
 
     /// An uploaded miner with these files that the actor may run, as it is stored.
@@ -93,11 +143,13 @@ impl App {
                 packages
                     .push(zipped.transpose().map_err(|error| Diagnostic::new(error.to_string()))?);
             }
-            Ok((bundle.plan, bundle.inputs.systems, packages, turn))
+            let uploads = bundle.uploads()?;
+            Ok((bundle.plan, bundle.inputs, uploads, packages, turn))
         };
-        let (outline, systems, packages, _turn) = self.compute(unpack).await?.map_err(in_bundle)?;
+        let (outline, inputs, uploads, packages, _turn) =
+            self.compute(unpack).await?.map_err(in_bundle)?;
         let mut contents = Vec::new();
-        for (info, json) in outline.systems().zip(systems) {
+        for (info, json) in outline.systems().zip(inputs.systems) {
             let json = match json {
                 None if self.store.shows_content(&info.hash, self.actor.scope()).await? => {
                     self.store.content(&info.hash).await?
@@ -139,8 +191,9 @@ impl App {
         let check = move || {
             let names = outline.systems().map(|info| info.name.as_str());
             let systems = Supplied::all_from_json(names.zip(&contents))?;
-            let plan = Plan::with_inputs(outline.spec().clone(), systems, miners)?;
-            Ok(Checked { plan, contents, other_bytes: bytes })
+            let plan = Plan::with_uploads(outline.spec().clone(), systems, miners, uploads)?;
+            contents.extend(inputs.uploads.into_iter().flatten());
+            Ok(Checked { plan, contents, other_bytes: bytes, made_for: None })
         };
         let checked = self.compute(check).await?.map_err(in_bundle)?;
         // Bundles with one spec may hold other numbers, and each needs its own verdict.

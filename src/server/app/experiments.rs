@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::programs::cannot_repeat;
 use super::{App, AppError, Experiment, JobKind, Page, Result, Work};
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::benchmark::experiment::{Plan, PlanInputs, Spec, Supplied};
+use crate::benchmark::experiment::{Plan, PlanInputs, Spec, Supplied, Upload};
 use crate::processes::external::{External, MinerInfo};
 use crate::server::store::{JobId, NewExperiment, NewReplay};
 
@@ -19,15 +19,17 @@ const BYTES_PER_LOG: u64 = 1000;
 /// An experiment that is ready to be queued.
 pub(super) struct Checked {
     pub plan: Plan,
-    /// The JSON of each of its systems.
+    /// The JSON of each of its systems, and then of each upload.
     pub contents: Vec<String>,
     /// What else it keeps, such as its miners' files.
     pub other_bytes: u64,
+    /// The experiment from whose traces its uploaded models were mined.
+    pub made_for: Option<i64>,
 }
 
 impl Checked {
     pub fn to_new(&self, owner: Option<i64>) -> NewExperiment<'_> {
-        let Self { plan, contents, other_bytes } = self;
+        let Self { plan, contents, other_bytes, made_for } = self;
         let rows = plan.trial_count() * plan.measures().len() as u64;
         let miners = plan.entrants().len();
         let own = (0..miners).filter(|&miner| plan.miner_info(miner).is_some()).count();
@@ -36,7 +38,15 @@ impl Checked {
             + rows / miners as u64 * own as u64 * BYTES_PER_LOG
             + other_bytes
             + contents.iter().map(|json| json.len() as u64).sum::<u64>();
-        NewExperiment { plan, contents, owner, bytes, idempotency_key: None, replay: None }
+        NewExperiment {
+            plan,
+            contents,
+            made_for: *made_for,
+            owner,
+            bytes,
+            idempotency_key: None,
+            replay: None,
+        }
     }
 }
 
@@ -149,15 +159,21 @@ impl App {
         self.experiment(id).await
     }
 
-    /// Queues a new experiment of the actor's own, with the same spec, systems and miners' versions.
-    pub async fn run_again(&self, id: i64, idempotency_key: Option<&str>) -> Result<Experiment> {
-        let owner = self.paced_writer(&self.limits.new_work)?;
+    /// An experiment that the actor may make another from.
+    pub(super) async fn experiment_to_copy(&self, id: i64) -> Result<Experiment> {
         let experiment = self.experiment(id).await?;
         // The copy could be published in its place.
         if experiment.ownership.withdrawn {
             let cause = format!("an administrator has withdrawn experiment {id}");
             return Err(AppError::Forbidden(cause));
         }
+        Ok(experiment)
+    }
+
+    /// Queues a new experiment of the actor's own, with the same spec, systems and miners' versions.
+    pub async fn run_again(&self, id: i64, idempotency_key: Option<&str>) -> Result<Experiment> {
+        let owner = self.paced_writer(&self.limits.new_work)?;
+        let experiment = self.experiment_to_copy(id).await?;
         for system in &experiment.systems {
             if !self.may_see_system(system, &experiment).await? {
                 let name = quoted(&system.name);
@@ -165,7 +181,8 @@ impl App {
                 return Err(AppError::Conflict(cause));
             }
         }
-        let PlanInputs { spec, systems, miners } = self.store.plan_inputs(&experiment).await?;
+        let PlanInputs { spec, systems, miners, uploads } =
+            self.store.plan_inputs(&experiment).await?;
         let (mut described, mut other_bytes) = (Vec::new(), 0);
         for (MinerInfo { written, version, .. }, zip) in miners {
             if !self.is_offered(&version).await? {
@@ -178,11 +195,14 @@ impl App {
         let check = move || {
             let loaded =
                 Supplied::all_from_json(systems.iter().map(|(name, json)| (&**name, json)))?;
-            let contents = systems.into_iter().map(|(_, json)| json).collect();
+            let sets = uploads.iter().map(|(info, _)| Upload::described(info.clone())).collect();
+            let mut contents = Vec::from_iter(systems.into_iter().map(|(_, json)| json));
+            contents.extend(uploads.into_iter().map(|(_, json)| json));
             Ok::<_, Diagnostic>(Checked {
-                plan: Plan::with_inputs(spec, loaded, described)?,
+                plan: Plan::with_uploads(spec, loaded, described, sets)?,
                 contents,
                 other_bytes,
+                made_for: experiment.made_for,
             })
         };
         let key = idempotency_key.map(|key| format!("{key}\nagain {id}"));

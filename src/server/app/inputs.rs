@@ -3,6 +3,7 @@
 //! Others see an input only once it is published itself. Until then they get the numbers, but
 //! nothing that is made from it: traces, models, wrong traces, or what a failing miner printed.
 
+use super::programs::lost;
 use super::{App, AppError, Challenge, Experiment, Item, Report, Result, Work};
 use crate::base::diagnostic::quoted;
 use crate::benchmark::challenge::EntryStatus;
@@ -40,6 +41,20 @@ impl App {
         let cause =
             format!("{} is private, and so are its traces and models", quoted(&system.name));
         Ok((!self.may_see_system(system, experiment).await?).then_some(cause))
+    }
+
+    /// Why the actor may not have an entrant's models, if that is so. Uploaded models are no input
+    /// but the experiment's results, so they are published with it.
+    pub(super) async fn privacy_of_models(
+        &self,
+        experiment: &Experiment,
+        plan: &Plan,
+        entrant: usize,
+    ) -> Result<Option<String>> {
+        let Some(program) = plan.miner_info(entrant) else { return Ok(None) };
+        let may_see =
+            self.actor.owns(&experiment.ownership) || self.is_offered(&program.version).await?;
+        Ok((!may_see).then(|| format!("{}, and so are its models", lost(&program.version))))
     }
 
     /// The words of a failure may quote the traces, or the miner's code. Every row that is read

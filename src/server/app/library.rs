@@ -199,7 +199,7 @@ impl App {
                 miners.described(),
             )?
             .probed()?;
-            Ok(Checked { plan, contents, other_bytes: miners.bytes })
+            Ok(Checked { plan, contents, other_bytes: miners.bytes, made_for: None })
         };
         self.compute(check).await?
     }

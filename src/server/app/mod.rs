@@ -30,6 +30,7 @@ mod secrets;
 mod summaries;
 mod systems;
 mod trials;
+mod uploads;
 
 use std::sync::Arc;
 

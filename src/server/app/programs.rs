@@ -11,7 +11,7 @@ use crate::processes::external::Version;
 use crate::server::store::{JobId, JobKind, Scope, Store};
 
 /// Why a program may not run. It does not say which, since private work is like none at all.
-fn lost(version: &Version) -> String {
+pub(super) fn lost(version: &Version) -> String {
     format!("{} is private, withdrawn or deleted", quoted(&version.full_name()))
 }
 
@@ -107,20 +107,6 @@ impl App {
         experiment: &Experiment,
     ) -> Result<bool> {
         is_available(&self.store, version, experiment, self.actor.scope()).await
-    }
-
-    /// Why one of an experiment's programs may not run for the actor, if it may not.
-    pub(super) async fn obstacle_to_running(
-        &self,
-        version: &Version,
-        experiment: &Experiment,
-    ) -> Result<Option<String>> {
-        if !self.is_available(version, experiment).await? {
-            return Ok(Some(lost(version)));
-        }
-        let name = quoted(&version.full_name());
-        Ok((!self.actor.may_write())
-            .then(|| format!("{name} is a user's program, which runs only for those who log in")))
     }
 
     pub(super) async fn require_programs_of(&self, experiment: &Experiment) -> Result<()> {

@@ -1,60 +1,75 @@
-//! One trial in detail.
+//! One trial in detail. Nothing here runs a user's program.
 
-use super::{App, AppError, Experiment, Result};
-use crate::base::diagnostic::Diagnostic;
+use super::{App, AppError, Result, Work};
 use crate::benchmark::experiment::{
-    Examination, Failure, Outcome, Plan, PlanInputs, Rebuilt, Row, Supplied, Trial, rebuild,
+    Attempt, Examination, ModelSource, Plan, Rebuilt, Row, Supplied, Trial, Versions, rebuild,
 };
-use crate::processes::external::{External, Host, MinerInfo};
 
-/// A trial's stored rows, with what can be made again from its seed, or else the reason why not.
+/// A trial's stored rows and model, with what can be made again from its seed.
 pub struct TrialDetail {
-    pub experiment: Experiment,
     pub plan: Plan,
+    pub versions: Versions,
     pub number: u64,
     pub trial: Trial,
     /// One for each measure.
     pub rows: Vec<Row>,
+    /// The error says why the trial was not made again.
     pub rebuilt: std::result::Result<Rebuilt, String>,
+    /// The kept model of a trial that was not made again.
+    kept: Option<Attempt>,
 }
 
 /// Which parts of a trial are asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
     Everything,
-    /// The system and the evidence, for which no uploaded program needs to run.
+    /// The system and the evidence, for which no entrant runs.
     Inputs,
+    /// If the model was kept, nothing is made again.
+    Model,
 }
 
 impl TrialDetail {
-    fn new(
-        experiment: Experiment,
-        plan: Plan,
-        rows: Vec<Row>,
-        rebuilt: std::result::Result<Rebuilt, String>,
-    ) -> Self {
+    /// Only the rows, for this cause.
+    pub(super) fn stored(plan: Plan, versions: Versions, rows: Vec<Row>, cause: String) -> Self {
         let number = rows[0].trial;
-        Self { trial: plan.trial(number), experiment, plan, number, rows, rebuilt }
+        let trial = plan.trial(number);
+        Self { plan, versions, number, trial, rows, rebuilt: Err(cause), kept: None }
     }
 
-    /// Makes the trial again. With an `obstacle`, its entrant's program is not in the plan.
-    fn remade(
-        experiment: Experiment,
+    /// The plan's systems must be loaded.
+    pub(super) fn new(
         plan: Plan,
+        versions: Versions,
         rows: Vec<Row>,
-        obstacle: Option<String>,
+        source: ModelSource,
+        wanted: Wanted,
     ) -> Self {
         let class = plan.trial(rows[0].trial).setting.class;
-        let mut rebuilt = match plan.why_outdated(class, experiment.versions) {
-            None => rebuild(&plan, &rows[0]).map_err(|failure| failure.detail),
-            Some(cause) => Err(cause),
+        let cause = match (&source, wanted) {
+            (ModelSource::Kept(_), Wanted::Model) => {
+                Some("only the model was asked for".to_owned())
+            }
+            (ModelSource::Lacking(cause), Wanted::Model) => Some(cause.clone()),
+            _ => plan.why_outdated(class, versions),
         };
-        if let (Ok(rebuilt), Some(detail)) = (&mut rebuilt, obstacle) {
-            let failure = Failure { outcome: Outcome::NoInput, detail };
-            rebuilt.attempt = Err(failure.clone());
-            rebuilt.examination = Err(failure);
+        let Some(cause) = cause else {
+            let rebuilt = rebuild(&plan, &rows[0], source).map_err(|failure| failure.detail);
+            return Self { rebuilt, ..Self::stored(plan, versions, rows, String::new()) };
+        };
+        let kept = match source {
+            ModelSource::Kept(attempt) => Some(*attempt),
+            ModelSource::MadeAgain | ModelSource::Lacking(_) => None,
+        };
+        Self { kept, ..Self::stored(plan, versions, rows, cause) }
+    }
+
+    /// The model that was scored. The error says why there is none.
+    pub fn attempt(&self) -> std::result::Result<&Attempt, &str> {
+        match &self.rebuilt {
+            Ok(rebuilt) => rebuilt.attempt.as_ref().map_err(|failure| failure.detail.as_str()),
+            Err(cause) => self.kept.as_ref().ok_or(cause),
         }
-        Self::new(experiment, plan, rows, rebuilt)
     }
 
     /// The error says why the model cannot be looked into.
@@ -64,20 +79,14 @@ impl TrialDetail {
     }
 }
 
-/// A plan in which no uploaded program can run but `program`.
-fn plan_with(
-    plan_inputs: PlanInputs,
-    program: Option<&MinerInfo>,
-    host: &Host,
-) -> std::result::Result<Plan, Diagnostic> {
-    let systems = plan_inputs.systems.iter().map(|(name, json)| (name.as_str(), json));
-    let systems = Supplied::all_from_json(systems)?;
-    let load = |(info, zip): (MinerInfo, _)| match program {
-        Some(wanted) if wanted.written == info.written => host.load_zip(info, zip),
-        _ => Ok(External::described(info)),
-    };
-    let miners = plan_inputs.miners.into_iter().map(load).collect::<std::result::Result<_, _>>()?;
-    Plan::with_inputs(plan_inputs.spec, systems, miners)
+/// Loads the systems of a stored plan, but not its programs, so that none of those can run.
+fn with_systems(outline: &Plan, systems: &[(String, String)]) -> Result<Plan> {
+    let systems = Supplied::all_from_json(systems.iter().map(|(name, json)| (name.as_str(), json)));
+    let plan = systems.and_then(|systems| {
+        let programs = outline.own_miners().to_vec();
+        Plan::with_uploads(outline.spec().clone(), systems, programs, outline.uploads().to_vec())
+    });
+    plan.map_err(|error| AppError::Internal(error.to_string()))
 }
 
 impl App {
@@ -92,21 +101,32 @@ impl App {
         }
         let rows = self.without_private_details(&experiment, rows).await?;
         let outline = experiment.plan()?;
+        let versions = experiment.versions;
         if let Some(cause) = self.privacy_of_trial(&experiment, &outline, number).await? {
-            return Ok(TrialDetail::new(experiment, outline, rows, Err(cause)));
+            return Ok(TrialDetail::stored(outline, versions, rows, cause));
         }
-        let own = outline.miner_info(outline.trial(number).setting.entrant).cloned();
-        let obstacle = match &own {
-            Some(own) => self.obstacle_to_running(&own.version, &experiment).await?,
-            None => None,
+        let entrant = outline.trial(number).setting.entrant;
+        let obstacle = match wanted {
+            Wanted::Inputs => Some("the model was not asked for".to_owned()),
+            Wanted::Everything | Wanted::Model => {
+                self.privacy_of_models(&experiment, &outline, entrant).await?
+            }
         };
-        let program = own.filter(|_| wanted == Wanted::Everything && obstacle.is_none());
-        let plan_inputs = self.store.plan_inputs(&experiment).await?;
-        let host = self.host.clone();
-        self.compute_mining(program.is_some(), move || {
-            let plan = plan_with(plan_inputs, program.as_ref(), &host)
-                .map_err(|error| AppError::Internal(error.to_string()))?;
-            Ok(TrialDetail::remade(experiment, plan, rows, obstacle))
+        let kept = match obstacle {
+            None => self.store.kept_model(Work::Experiments, id, number).await?,
+            Some(_) => None,
+        };
+        let systems = self.store.systems_of(&experiment).await?;
+        // A retry in between could pair these rows with another model.
+        self.check_unchanged(&experiment).await?;
+        self.compute(move || {
+            let source = match obstacle {
+                Some(cause) => ModelSource::Lacking(cause),
+                None => ModelSource::of(&outline, &rows[0], kept),
+            };
+            let needs_systems = wanted != Wanted::Model || matches!(source, ModelSource::MadeAgain);
+            let plan = if needs_systems { with_systems(&outline, &systems)? } else { outline };
+            Ok(TrialDetail::new(plan, versions, rows, source, wanted))
         })
         .await?
     }

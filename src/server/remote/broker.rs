@@ -58,6 +58,8 @@ fn queue_name(text: &str) -> std::result::Result<String, &'static str> {
 pub(super) enum Topic {
     Tasks,
     Results,
+    /// The pieces of a report that is too large for one message.
+    Pieces,
     Files,
     Pulses,
 }

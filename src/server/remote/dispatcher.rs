@@ -47,7 +47,7 @@ impl Dispatcher {
         }
         broker.open_queue().await?.purge().await?;
         let dispatcher = Arc::new(Self { broker, ledger: Mutex::default() });
-        for topic in [Topic::Pulses, Topic::Files, Topic::Results] {
+        for topic in [Topic::Pulses, Topic::Files, Topic::Results, Topic::Pieces] {
             let (mut requests, dispatcher) = (
                 dispatcher.broker.client.subscribe(dispatcher.broker.subject(topic)).await?,
                 dispatcher.clone(),
@@ -110,6 +110,11 @@ impl Dispatcher {
                 let rest = file.and_then(|file| file.get(offset..)).unwrap_or_default();
                 Ok(rest[..rest.len().min(self.broker.room())].to_vec())
             }
+            Topic::Pieces => {
+                let piece = decode(request)?;
+                self.ledger().add_piece(piece);
+                Ok(Vec::new())
+            }
             Topic::Results | Topic::Tasks => {
                 let Report { ticket, ending } = decode(request)?;
                 self.ledger().end(ticket, ending);
@@ -145,10 +150,11 @@ impl Dispatcher {
         chunk: Range<u64>,
         cancellation: &Cancellation,
     ) -> Option<Progress> {
-        let mut all = Progress { trials: chunk.clone(), rows: Vec::new(), time: Duration::ZERO };
+        let mut all = Progress { trials: chunk.clone(), ..Progress::before(chunk.start) };
         for trial in chunk {
             let one = Box::pin(self.run(plan, parcel, trial..trial + 1, cancellation)).await?;
             all.rows.extend(one.rows);
+            all.models.extend(one.models);
             all.time += one.time;
         }
         Some(all)
@@ -250,10 +256,15 @@ fn places(plan: &Plan, trials: Range<u64>) -> impl Iterator<Item = (u64, usize)>
     })
 }
 
-fn is_of(Progress { trials, rows, .. }: &Progress, plan: &Plan, chunk: &Range<u64>) -> bool {
+fn is_of(
+    Progress { trials, rows, models, .. }: &Progress,
+    plan: &Plan,
+    chunk: &Range<u64>,
+) -> bool {
     trials.start == chunk.start
         && (chunk.start + 1..=chunk.end).contains(&trials.end)
         && rows.iter().map(|row| (row.trial, row.measure)).eq(places(plan, trials.clone()))
+        && models.iter().all(|model| trials.contains(&model.trial))
 }
 
 fn given_up(plan: &Plan, chunk: Range<u64>, cause: &str) -> Progress {
@@ -263,5 +274,5 @@ fn given_up(plan: &Plan, chunk: Range<u64>, cause: &str) -> Progress {
     let rows = places(plan, chunk.clone())
         .map(|(trial, measure)| Row::failed(trial, measure, failure.clone()));
     // Counted as slow, so that the next chunks are small.
-    Progress { rows: rows.collect(), trials: chunk, time: CHECK_EVERY }
+    Progress { rows: rows.collect(), trials: chunk, models: Vec::new(), time: CHECK_EVERY }
 }

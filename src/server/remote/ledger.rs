@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 
 use super::Parcel;
 use super::claims::{Claim, Holders, MAX_DEATHS, Ruling};
-use super::messages::{Build, Echo, Ending, FileName, Pulse, Ticket};
+use super::messages::{Build, Echo, Ending, FileName, MAX_INFLATED_BYTES, Piece, Pulse, Ticket};
 use super::roster::{Roster, WorkerState};
 
 #[derive(Default)]
@@ -24,6 +24,8 @@ struct Waiting {
     parcel: Arc<Parcel>,
     holders: Holders,
     ending: oneshot::Sender<Ending>,
+    /// What each worker has sent so far of an ending that comes in pieces.
+    pieces: HashMap<u64, String>,
 }
 
 /// The tasks that a worker has, and was granted.
@@ -39,7 +41,10 @@ impl Ledger {
     /// Gives where the task's ending will arrive.
     pub fn open(&mut self, ticket: Ticket, parcel: Arc<Parcel>) -> oneshot::Receiver<Ending> {
         let (ending, receiver) = oneshot::channel();
-        self.waiting.insert(ticket, Waiting { parcel, holders: Holders::default(), ending });
+        self.waiting.insert(
+            ticket,
+            Waiting { parcel, holders: Holders::default(), ending, pieces: HashMap::new() },
+        );
         receiver
     }
 
@@ -59,6 +64,21 @@ impl Ledger {
     pub fn end(&mut self, ticket: Ticket, ending: Ending) {
         if let Some(task) = self.waiting.remove(&ticket) {
             _ = task.ending.send(ending);
+        }
+    }
+
+    /// The last piece ends its task. A piece that comes again changes nothing.
+    pub fn add_piece(&mut self, piece: Piece) {
+        let Some(task) = self.waiting.get_mut(&piece.ticket) else { return };
+        let json = task.pieces.entry(piece.worker).or_default();
+        if piece.offset == json.len() && json.len() < MAX_INFLATED_BYTES {
+            json.push_str(&piece.text);
+        }
+        if piece.is_last {
+            let ending = serde_json::from_str(json).unwrap_or_else(|error| {
+                Ending::GivenUp(format!("its results cannot be read: {error}"))
+            });
+            self.end(piece.ticket, ending);
         }
     }
 

@@ -10,10 +10,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Result;
+use super::broker::Topic;
 use crate::base::budget::MEGABYTE;
 use crate::benchmark::experiment::{Progress, Versions};
 
-const MAX_INFLATED_BYTES: usize = 64 * MEGABYTE;
+pub(super) const MAX_INFLATED_BYTES: usize = 64 * MEGABYTE;
 
 /// Names a task. It is random, so that no task of an earlier start of the server has the same.
 pub(super) type Ticket = u64;
@@ -29,7 +30,7 @@ pub(super) struct Build {
 
 impl Build {
     pub const CURRENT: Self = Self {
-        protocol: 2,
+        protocol: 3,
         release: [
             number(env!("CARGO_PKG_VERSION_MAJOR")),
             number(env!("CARGO_PKG_VERSION_MINOR")),
@@ -57,7 +58,7 @@ impl std::fmt::Display for Build {
 pub(super) struct Task {
     pub build: Build,
     pub ticket: Ticket,
-    /// The file that lists the experiment's plan_inputs.
+    /// The file that lists the experiment's inputs.
     pub parcel: FileName,
     pub chunk: Range<u64>,
 }
@@ -80,6 +81,17 @@ pub(super) struct FileRequest {
 pub(super) struct Report {
     pub ticket: Ticket,
     pub ending: Ending,
+}
+
+/// A stretch of the JSON of an [`Ending`] that is too large for one message, as with large models.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Piece {
+    pub ticket: Ticket,
+    /// Two workers may report on one task, each with other models.
+    pub worker: u64,
+    pub offset: usize,
+    pub text: String,
+    pub is_last: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -146,51 +158,25 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 impl Report {
-    /// Leaves out the last trials until it fits. The server hands those out again.
-    pub fn encode_within(mut self, room: usize) -> Result<Vec<u8>> {
-        loop {
-            let bytes = encode(&self)?;
-            let Ending::Ran(Progress { trials, rows, .. }) = &mut self.ending else {
-                return Ok(bytes);
-            };
-            if bytes.len() <= room {
-                return Ok(bytes);
-            }
-            trials.end = trials.start + (trials.end - trials.start) / 2;
-            rows.retain(|row| row.trial < trials.end);
-            if rows.is_empty() {
-                self.ending = Ending::GivenUp(
-                    "its results are larger than the broker's max_payload".to_owned(),
-                );
-            }
+    /// One message if it fits into `room` bytes, and else pieces that are to be sent in order.
+    pub fn into_messages(self, worker: u64, room: usize) -> Result<Vec<(Topic, Vec<u8>)>> {
+        let whole = encode(&self)?;
+        if whole.len() <= room {
+            return Ok(vec![(Topic::Results, whole)]);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-    use crate::benchmark::experiment::{Plan, Spec, all_rows};
-
-    #[test]
-    fn a_report_that_is_too_large_keeps_its_first_trials_exactly() {
-        let spec =
-            "classes=['G']\nprograms=16\nminers=['ktail']\nmeasures=['length','sampled:samples=9']";
-        let rows = all_rows(&Plan::new(Spec::parse(spec).unwrap()).unwrap(), 1);
-        let sent = |room| {
-            let ending =
-                Ending::Ran(Progress { trials: 0..16, rows: rows.clone(), time: Duration::ZERO });
-            decode::<Report>(&Report { ticket: 1, ending }.encode_within(room).unwrap())
-                .unwrap()
-                .ending
-        };
-        for (room, is_cut) in [(usize::MAX, false), (1000, true)] {
-            let Ending::Ran(progress) = sent(room) else { panic!("it fits in {room}") };
-            assert_eq!(progress.rows, rows[..2 * progress.trials.end as usize]);
-            assert_eq!(progress.trials.end < 16, is_cut);
+        let json = serde_json::to_string(&self.ending)?;
+        // Escaping may double the text, and the rest is for the piece's other fields.
+        let step = (room / 3).max(char::MAX.len_utf8());
+        let mut messages = Vec::new();
+        let mut offset = 0;
+        while offset < json.len() {
+            let end = json.floor_char_boundary(offset + step);
+            let text = json[offset..end].to_owned();
+            let piece =
+                Piece { ticket: self.ticket, worker, offset, text, is_last: end == json.len() };
+            messages.push((Topic::Pieces, encode(&piece)?));
+            offset = end;
         }
-        assert!(matches!(sent(10), Ending::GivenUp(_)));
+        Ok(messages)
     }
 }

@@ -1,4 +1,4 @@
-//! An experiment's plan_inputs, as files that a worker fetches by their hashes.
+//! An experiment's inputs, as files that a worker fetches by their hashes.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::broker::{Broker, Topic};
 use super::messages::{FileName, FileRequest, decode, encode};
 use super::{Result, locked};
-use crate::benchmark::experiment::{PlanInputs, Spec};
+use crate::benchmark::experiment::{PlanInputs, Spec, UploadInfo};
 use crate::processes::external::MinerInfo;
 
 #[derive(Serialize, Deserialize)]
@@ -18,6 +18,7 @@ struct Listing {
     spec: Spec,
     systems: Vec<(String, FileName)>,
     miners: Vec<(MinerInfo, FileName)>,
+    uploads: Vec<(UploadInfo, FileName)>,
 }
 
 pub struct Parcel {
@@ -29,7 +30,7 @@ pub struct Parcel {
 
 impl Parcel {
     /// It is heavy work.
-    pub fn pack(PlanInputs { spec, systems, miners }: PlanInputs) -> Result<Self> {
+    pub fn pack(PlanInputs { spec, systems, miners, uploads }: PlanInputs) -> Result<Self> {
         let mut files = HashMap::new();
         let mut add = |bytes: Vec<u8>| {
             let name = name_of(&bytes);
@@ -38,7 +39,8 @@ impl Parcel {
         };
         let systems = systems.into_iter().map(|(name, json)| (name, add(json.into()))).collect();
         let miners = miners.into_iter().map(|(info, zip)| (info, add(zip))).collect();
-        let listing = add(encode(&Listing { spec, systems, miners })?);
+        let uploads = uploads.into_iter().map(|(info, json)| (info, add(json.into()))).collect();
+        let listing = add(encode(&Listing { spec, systems, miners, uploads })?);
         Ok(Self { listing, files, stranded_since: Mutex::default() })
     }
 
@@ -53,13 +55,20 @@ impl Parcel {
 
     pub(super) async fn fetch(broker: &Broker, listing: &FileName) -> Result<PlanInputs> {
         let listing: Listing = decode(&fetch_file(broker, listing).await?)?;
-        let mut plan_inputs =
-            PlanInputs { spec: listing.spec, systems: Vec::new(), miners: Vec::new() };
+        let mut plan_inputs = PlanInputs {
+            spec: listing.spec,
+            systems: Vec::new(),
+            miners: Vec::new(),
+            uploads: Vec::new(),
+        };
         for (name, file) in listing.systems {
             plan_inputs.systems.push((name, String::from_utf8(fetch_file(broker, &file).await?)?));
         }
         for (info, file) in listing.miners {
             plan_inputs.miners.push((info, fetch_file(broker, &file).await?));
+        }
+        for (info, file) in listing.uploads {
+            plan_inputs.uploads.push((info, String::from_utf8(fetch_file(broker, &file).await?)?));
         }
         Ok(plan_inputs)
     }

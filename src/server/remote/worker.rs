@@ -221,16 +221,17 @@ impl Worker {
             }
             let ending = self.run(&task, &cancellation).await;
             drop(thread);
-            let Ok(report) =
-                Report { ticket: task.ticket, ending }.encode_within(self.broker.room())
-            else {
+            let report = Report { ticket: task.ticket, ending };
+            let Ok(messages) = report.into_messages(self.identity.id, self.broker.room()) else {
                 return;
             };
-            // The server says in its next echo if it has lost interest.
-            while self.broker.ask_with(Topic::Results, report.clone()).await.is_err()
-                && !cancellation.is_cancelled()
-            {
-                sleep(BEAT).await;
+            for (topic, bytes) in messages {
+                // The server says in its next echo if it has lost interest.
+                while self.broker.ask_with(topic, bytes.clone()).await.is_err()
+                    && !cancellation.is_cancelled()
+                {
+                    sleep(BEAT).await;
+                }
             }
             _ = message.ack().await;
         };

@@ -10,7 +10,7 @@ use super::sql::{Pool, Query, Record, Transaction, Value, sql};
 use super::{Location, Result, Store, StoreError};
 
 /// Each after those that it refers to, with how many of its rows are held in memory at once.
-pub(super) const TABLES: [(&str, usize); 24] = [
+pub(super) const TABLES: [(&str, usize); 27] = [
     ("settings", 500),
     ("users", 500),
     ("credentials", 500),
@@ -29,6 +29,9 @@ pub(super) const TABLES: [(&str, usize); 24] = [
     ("replays", 1),
     ("chunks", 500),
     ("results", 500),
+    ("models", 10),
+    ("models_of_experiments", 10),
+    ("models_of_submissions", 10),
     ("covers", 100),
     ("cover_contents", 1),
     ("refactorings", 100),

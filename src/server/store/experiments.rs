@@ -6,10 +6,12 @@ use super::library::keep_content;
 use super::sql::{Record, Transaction, sql};
 use super::work::accessors;
 use super::{
-    NewReplay, Ownership, Result, Status, Store, Stored, Work, from_json, now, time, to_json,
-    unreadable, variant,
+    NewReplay, Ownership, Result, Scope, Status, Store, Stored, Work, from_json, now, time,
+    to_json, unreadable, variant,
 };
-use crate::benchmark::experiment::{Plan, PlanInputs, Spec, Supplied, SystemInfo, Versions};
+use crate::benchmark::experiment::{
+    Plan, PlanInputs, Spec, Supplied, SystemInfo, Upload, UploadInfo, Versions,
+};
 use crate::processes::external::{External, MinerInfo};
 
 #[derive(Clone, Debug)]
@@ -19,6 +21,10 @@ pub struct Experiment {
     pub systems: Vec<SystemInfo>,
     /// The uploaded ones.
     pub miners: Vec<MinerInfo>,
+    /// The sets of uploaded models among its entrants.
+    pub uploads: Vec<UploadInfo>,
+    /// The experiment from whose traces those were mined.
+    pub made_for: Option<i64>,
     pub status: Status,
     /// Why the experiment as a whole failed.
     pub error: Option<String>,
@@ -44,6 +50,8 @@ impl Stored for Experiment {
             spec: from_json(row, "spec")?,
             systems: from_json(row, "systems")?,
             miners: from_json(row, "miners")?,
+            uploads: from_json(row, "uploads")?,
+            made_for: row.get("made_for")?,
             status: variant(row.get("status")?)?,
             error: row.get("error")?,
             total: row.count("total")?,
@@ -73,14 +81,16 @@ impl Experiment {
     pub fn plan(&self) -> Result<Plan> {
         let systems = self.systems.iter().cloned().map(Supplied::described).collect();
         let miners = self.miners.iter().cloned().map(External::described).collect();
-        Plan::with_inputs(self.spec.clone(), systems, miners).map_err(unreadable)
+        let uploads = self.uploads.iter().cloned().map(Upload::described).collect();
+        Plan::with_uploads(self.spec.clone(), systems, miners, uploads).map_err(unreadable)
     }
 }
 
 pub struct NewExperiment<'a> {
     pub plan: &'a Plan,
-    /// The JSON of each of the plan's systems.
+    /// The JSON of each of the plan's systems and uploads.
     pub contents: &'a [String],
+    pub made_for: Option<i64>,
     pub owner: Option<i64>,
     pub bytes: u64,
     pub idempotency_key: Option<&'a str>,
@@ -104,16 +114,36 @@ impl Store {
         transaction.commit().await.map(|()| id)
     }
 
-    /// All that it takes to run an experiment.
-    pub async fn plan_inputs(&self, experiment: &Experiment) -> Result<PlanInputs> {
+    /// The newest that `scope` may see, among those whose models were made for an experiment.
+    pub async fn uploads_for(&self, id: i64, scope: Scope, limit: u32) -> Result<Vec<Experiment>> {
+        let query =
+            Work::Experiments.visible(scope).push(" AND made_for = ? ORDER BY id DESC LIMIT ?");
+        self.list(query.bind(id).bind(limit)).await
+    }
+
+    /// The name and JSON of each of an experiment's systems.
+    pub async fn systems_of(&self, experiment: &Experiment) -> Result<Vec<(String, String)>> {
         let mut systems = Vec::new();
         for SystemInfo { name, hash, .. } in &experiment.systems {
-            let json =
-                self.content(hash).await?.ok_or_else(|| unreadable("a system is missing"))?;
-            systems.push((name.clone(), json));
+            systems.push((name.clone(), self.input(hash).await?));
         }
+        Ok(systems)
+    }
+
+    /// The JSON of a system or an upload that an experiment has.
+    pub async fn input(&self, hash: &str) -> Result<String> {
+        self.content(hash).await?.ok_or_else(|| unreadable("an input is missing"))
+    }
+
+    /// All that it takes to run an experiment.
+    pub async fn plan_inputs(&self, experiment: &Experiment) -> Result<PlanInputs> {
+        let systems = self.systems_of(experiment).await?;
         let miners = self.packed(&experiment.miners).await?;
-        Ok(PlanInputs { spec: experiment.spec.clone(), systems, miners })
+        let mut uploads = Vec::new();
+        for info in &experiment.uploads {
+            uploads.push((info.clone(), self.input(&info.hash).await?));
+        }
+        Ok(PlanInputs { spec: experiment.spec.clone(), systems, miners, uploads })
     }
 }
 
@@ -123,10 +153,12 @@ pub(super) async fn insert_experiment(
     batch: Option<i64>,
 ) -> Result<i64> {
     let miners: Vec<_> = new.plan.own_miners().iter().map(|miner| &miner.info).collect();
+    let uploads: Vec<_> = new.plan.uploads().iter().map(|upload| &upload.info).collect();
     let id =
         sql("INSERT INTO experiments (spec, systems, miners, status, total, generator_version,
-                      scorer_version, idempotency_key, owner_id, bytes, created_at, batch_id)
-                  VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
+                      scorer_version, idempotency_key, owner_id, bytes, created_at, batch_id,
+                      uploads, made_for)
+                  VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
         .bind(to_json(new.plan.spec())?)
         .bind(to_json(&new.plan.systems().collect::<Vec<_>>())?)
         .bind(to_json(&miners)?)
@@ -138,6 +170,8 @@ pub(super) async fn insert_experiment(
         .bind(new.bytes)
         .bind(now())
         .bind(batch)
+        .bind(to_json(&uploads)?)
+        .bind(new.made_for)
         .number(&mut *transaction)
         .await?;
     if let Some(replay) = new.replay {

@@ -11,6 +11,7 @@ mod languages;
 mod library;
 mod lock;
 mod miners;
+mod models;
 mod opening;
 mod programs;
 mod refactorings;

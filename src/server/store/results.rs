@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
+use super::models::keep_models;
 use super::sql::{Place, Query, Record, Value, sql};
-use super::{Result, Store, from_json, now, to_json, variant};
+use super::{Result, Store, Work, from_json, now, to_json, variant};
 use crate::base::stats::Interval;
-use crate::benchmark::experiment::{Failure, Outcome, Plan, Row, Setting};
+use crate::benchmark::experiment::{Failure, KeptModel, Outcome, Plan, Row, Setting};
 use crate::mining::scoring::{Figure, LabelCounts, Score, Scores, USUAL_METRICS};
 
 /// Keeps a statement well under SQLite's limit on bound values.
@@ -55,9 +56,15 @@ impl Store {
         chunks_of(id, (&self.readers).into()).await
     }
 
-    /// Stores the rows of some trials and counts them as progress, all or nothing. Trials that
-    /// are stored already stay as they are, and an experiment that has ended takes no more.
-    pub async fn write_chunk(&self, id: i64, trials: Range<u64>, rows: &[Row]) -> Result<()> {
+    /// Stores the rows and models of some trials and counts them as progress, all or nothing.
+    /// Trials that are stored already stay as they are, and an experiment that has ended takes no more.
+    pub async fn write_chunk(
+        &self,
+        id: i64,
+        trials: Range<u64>,
+        rows: &[Row],
+        models: &[KeptModel],
+    ) -> Result<()> {
         let mut transaction = self.begin().await?;
         let claim = sql("INSERT INTO chunks (experiment_id, first_trial, end_trial)
              SELECT id, $2, $3 FROM experiments WHERE id = $1 AND status IN ('queued', 'running')
@@ -78,6 +85,8 @@ impl Store {
             let insert = Query::insert("results", &COLUMNS, values.into_iter().flatten());
             insert.prepared(rows.len() == ROWS_PER_INSERT).run(&mut transaction).await?;
         }
+        let new_models = models.iter().filter(|model| known.binary_search(&model.trial).is_err());
+        keep_models(&mut transaction, Work::Experiments, id, &Vec::from_iter(new_models)).await?;
         let by_trial = new.chunk_by(|a, b| a.trial == b.trial);
         let failed =
             by_trial.clone().filter(|rows| rows.iter().any(|row| row.result.is_err())).count();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::models::forget_models;
 use super::results::chunks_of;
 use super::sql::{Query, Value, sql};
 use super::{Result, Store};
@@ -25,6 +26,7 @@ impl Store {
         let trials = sql(format!("{failed} ORDER BY trial")).bind(id).all(&mut transaction).await?;
         let trials: Vec<u64> = trials.iter().map(|row| row.count(0)).collect::<Result<_>>()?;
         let kept = without(chunks_of(id, (&mut transaction).into()).await?, &trials);
+        forget_models(&mut transaction, id, failed).await?;
         for statement in [
             &format!("DELETE FROM results WHERE experiment_id = $1 AND trial IN ({failed})"),
             "DELETE FROM chunks WHERE experiment_id = $1",

@@ -3,7 +3,7 @@
 use tempfile::TempDir;
 
 use super::*;
-use crate::benchmark::experiment::{Failure, Outcome, Plan, Row, Spec, all_rows};
+use crate::benchmark::experiment::{Failure, KeptModel, Outcome, Plan, Row, Spec, all_rows};
 
 pub(super) async fn empty() -> (TempDir, Location) {
     let folder = TempDir::new().unwrap();
@@ -32,6 +32,7 @@ async fn prepared() -> ((TempDir, Location), Store, i64, Vec<Row>) {
         .create_experiment(&NewExperiment {
             plan: &plan,
             contents: &[],
+            made_for: None,
             owner: None,
             bytes: 0,
             idempotency_key: None,
@@ -48,7 +49,10 @@ async fn chunks_may_overlap_and_come_twice_and_in_any_order() {
     rows[2].result =
         Err(Failure { outcome: Outcome::OutOfMemory, detail: "it's 'big'".to_owned() });
     for (first, end) in [(3, 4), (1, 2), (1, 2), (0, 2), (3, 4), (1, 4), (2, 3)] {
-        store.write_chunk(id, first as u64..end as u64, &rows[2 * first..2 * end]).await.unwrap();
+        store
+            .write_chunk(id, first as u64..end as u64, &rows[2 * first..2 * end], &[])
+            .await
+            .unwrap();
     }
     assert_eq!(store.rows(id, 0, 100).await.unwrap(), rows);
     let experiment = store.find::<Experiment>(id).await.unwrap().unwrap();
@@ -58,24 +62,24 @@ async fn chunks_may_overlap_and_come_twice_and_in_any_order() {
 #[tokio::test]
 async fn a_chunk_that_fails_half_way_leaves_nothing() {
     let (_folder, store, id, rows) = prepared().await;
-    assert!(store.write_chunk(id, 0..1, &[rows[0].clone(), rows[0].clone()]).await.is_err());
-    store.write_chunk(id, 1..2, &rows[2..4]).await.unwrap();
+    assert!(store.write_chunk(id, 0..1, &[rows[0].clone(), rows[0].clone()], &[]).await.is_err());
+    store.write_chunk(id, 1..2, &rows[2..4], &[]).await.unwrap();
     assert_eq!(store.stored_chunks(id).await.unwrap(), vec![1..2]);
 }
 
 #[tokio::test]
 async fn an_ended_experiment_takes_no_more_rows_and_keeps_its_status() {
     let (_folder, store, id, rows) = prepared().await;
-    store.write_chunk(id, 0..1, &rows[..2]).await.unwrap();
+    store.write_chunk(id, 0..1, &rows[..2], &[]).await.unwrap();
     let job = JobId::new(JobKind::Experiments, id);
     store.cancel_job(job, None).await.unwrap();
     assert!(!store.begin_job(job).await.unwrap());
     store.fail_job(job, "too late").await.unwrap();
     assert_eq!(store.job(job).await.unwrap().unwrap().status, Status::Cancelled);
-    store.write_chunk(id, 1..2, &rows[2..4]).await.unwrap();
+    store.write_chunk(id, 1..2, &rows[2..4], &[]).await.unwrap();
     assert_eq!(store.rows(id, 0, 100).await.unwrap().len(), 2);
     store.delete(Work::Experiments, id).await.unwrap();
-    store.write_chunk(id, 2..3, &rows[4..6]).await.unwrap();
+    store.write_chunk(id, 2..3, &rows[4..6], &[]).await.unwrap();
     assert_eq!(store.rows(id, 0, 100).await.unwrap(), []);
 }
 
@@ -87,7 +91,7 @@ async fn only_crashes_without_progress_count_against_a_job() {
     store.begin_job(job).await.unwrap();
     store.begin_job(job).await.unwrap();
     assert_eq!(crashes().await, 2);
-    store.write_chunk(id, 0..1, &rows[..2]).await.unwrap();
+    store.write_chunk(id, 0..1, &rows[..2], &[]).await.unwrap();
     assert_eq!(crashes().await, 0);
     store.begin_job(job).await.unwrap();
     store.begin_job(job).await.unwrap();
@@ -122,15 +126,42 @@ async fn a_retry_takes_back_exactly_the_failed_trials() {
     spoilt[3].result = Err(Failure { outcome: Outcome::Crashed, detail: "a zero: \0".to_owned() });
     for (first, end) in [(0, 3), (1, 2), (1, 4)] {
         assert!(!store.retry(id).await.unwrap());
-        store.write_chunk(id, first as u64..end as u64, &spoilt[2 * first..2 * end]).await.unwrap();
+        store
+            .write_chunk(id, first as u64..end as u64, &spoilt[2 * first..2 * end], &[])
+            .await
+            .unwrap();
     }
     assert!(store.retry(id).await.unwrap());
     assert_eq!(store.stored_chunks(id).await.unwrap(), [0..1, 2..3, 3..4]);
-    store.write_chunk(id, 1..2, &rows[2..4]).await.unwrap();
+    store.write_chunk(id, 1..2, &rows[2..4], &[]).await.unwrap();
     assert_eq!(store.rows(id, 0, 100).await.unwrap(), rows);
     let experiment = store.find::<Experiment>(id).await.unwrap().unwrap();
     assert_eq!((experiment.status, experiment.completed, experiment.failed), (Status::Done, 4, 0));
     assert!(!store.retry(id).await.unwrap());
+}
+
+#[tokio::test]
+async fn a_model_is_stored_once_and_goes_with_the_last_trial_that_has_it() {
+    let (_folder, store, id, mut rows) = prepared().await;
+    rows[3].result = Err(Failure { outcome: Outcome::Unscored, detail: String::new() });
+    let model = |trial, json: &str| KeptModel {
+        trial,
+        json: Ok(json.to_owned()),
+        details: Default::default(),
+    };
+    let models = [model(0, "same"), model(1, "other"), model(2, "same")];
+    store.write_chunk(id, 0..3, &rows[..6], &models).await.unwrap();
+    store.write_chunk(id, 2..4, &rows[4..], &[model(2, "late")]).await.unwrap();
+    let number = async |query| sql(query).number(&store.readers).await.unwrap();
+    assert_eq!(store.kept_models(Work::Experiments, id, 0).await.unwrap(), models);
+    assert_eq!(number("SELECT COUNT(*) FROM models").await, 2);
+
+    assert!(store.retry(id).await.unwrap());
+    assert_eq!(store.kept_model(Work::Experiments, id, 1).await.unwrap(), None);
+    assert_eq!(number("SELECT COUNT(*) FROM models").await, 1);
+    assert_eq!(number("SELECT model_bytes FROM experiments").await, 2 * models[0].bytes() as i64);
+    store.delete(Work::Experiments, id).await.unwrap();
+    assert_eq!(number("SELECT COUNT(*) FROM models").await, 0);
 }
 
 /// So a backup lacks nothing, and the two schemas stay alike.

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::sql::{Query, Record, Transaction, sql};
+use super::models::REMOVE_UNUSED_MODELS;
+use super::sql::{Place, Query, Record, Transaction, sql};
 use super::{Result, Store};
 
 pub(super) const REMOVE_UNUSED_PACKAGES: &str = "DELETE FROM packages WHERE hash NOT IN (
@@ -207,20 +208,24 @@ impl Store {
     }
 
     pub async fn bytes_used(&self, user: i64) -> Result<u64> {
-        let mut total = 0;
-        for work in Work::ALL {
-            let sum = format!(
-                "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM {work} WHERE owner_id = ?"
-            );
-            total += sql(sum).bind(user).number(&self.readers).await?.unsigned_abs();
-        }
-        Ok(total)
+        bytes_used(user, (&self.readers).into()).await
     }
+}
+
+/// All that counts against a user's quota.
+pub(super) async fn bytes_used(user: i64, place: Place<'_>) -> Result<u64> {
+    let sums = Work::ALL.map(|work| {
+        let bytes = if work.keeps_models() { "bytes + model_bytes" } else { "bytes" };
+        format!("(SELECT COALESCE(SUM({bytes}), 0) FROM {work} WHERE owner_id = $1)")
+    });
+    let query = sql(format!("SELECT CAST({} AS BIGINT)", sums.join(" + ")));
+    Ok(query.bind(user).number(place).await?.unsigned_abs())
 }
 
 pub(super) async fn remove_unused_files(transaction: &mut Transaction) -> Result<()> {
     let contents = "DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM library UNION SELECT hash FROM experiment_contents)";
     sql(contents).run(&mut *transaction).await?;
+    sql(REMOVE_UNUSED_MODELS).run(&mut *transaction).await?;
     sql(REMOVE_UNUSED_PACKAGES).run(transaction).await.map(drop)
 }
 

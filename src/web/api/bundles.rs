@@ -15,9 +15,9 @@ use crate::web::error::Result;
 use crate::web::extract::Path;
 use crate::web::upload::{FILES, Upload};
 
-/// Download the spec, versions, inputs and results as a bundle
+/// Download the spec, versions, inputs, results and kept models as a bundle
 ///
-/// A miner or system that you may not see is named in it, but left out.
+/// A miner or system that you may not see is named in it, but left out with its models.
 #[utoipa::path(
     get, path = "/experiments/{id}/bundle.zip", tag = "bundles",
     responses((status = 200, description = "The bundle", content_type = "application/zip")),

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::Warnings;
 use super::events::{ProgressEvent, Tally, follow};
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::experiment::{MAX_SPEC_BYTES, Spec};
+use crate::benchmark::experiment::{MAX_SPEC_BYTES, Spec, UploadInfo};
 use crate::models::formats::decode;
 use crate::server::app::{App, Experiment, Ownership, Page, Status, Work};
 use crate::web::body::{Limited, download};
@@ -45,6 +45,10 @@ pub(super) struct ExperimentBody {
     generator_version: u32,
     scorer_version: u32,
     spec: Spec,
+    /// The sets of uploaded models among its miners, with notes on their files.
+    uploads: Vec<UploadInfo>,
+    /// The experiment from whose traces those were mined.
+    made_for: Option<i64>,
 }
 
 impl ExperimentBody {
@@ -64,6 +68,8 @@ impl ExperimentBody {
             generator_version: experiment.versions.generator,
             scorer_version: experiment.versions.scorer,
             spec: experiment.spec,
+            uploads: experiment.uploads,
+            made_for: experiment.made_for,
         }
     }
 }

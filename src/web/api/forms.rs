@@ -170,6 +170,14 @@ form_schema!(
     [""]
 );
 form_schema!(
+    ModelsForm,
+    [
+        (FILES, Shape::Files, "Models named after their instances, or zips of them"),
+        ("name", Shape::RequiredText, "What tables and charts call them"),
+    ],
+    [""]
+);
+form_schema!(
     SubmissionForm,
     [
         (FILES, Shape::Files, "Models named after their instances, or zips of them"),

@@ -21,6 +21,7 @@ mod results;
 mod rows;
 mod submissions;
 mod trials;
+mod uploads;
 mod warnings;
 mod work;
 
@@ -89,6 +90,8 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(bundles::bundle))
         .routes(routes!(bundles::start_replay))
         .routes(routes!(bundles::replay))
+        .routes(routes!(uploads::experiment_traces))
+        .routes(routes!(uploads::upload_models, uploads::list_uploads))
         .routes(routes!(trials::trial))
         .routes(routes!(trials::trial_chart))
         .routes(routes!(trials::trial_file))

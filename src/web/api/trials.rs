@@ -5,12 +5,12 @@ use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::benchmark::experiment::{Evidence, Rebuilt};
+use crate::benchmark::experiment::{Evidence, model_json};
 use crate::benchmark::report::{ResultRecord, charts};
 use crate::learning::Assurance;
 use crate::mining::programs::pseudocode;
 use crate::mining::scoring::{Explanation, LengthScore, UnsharedLabels, WrongTraces};
-use crate::models::automata::Model;
+use crate::models::automata::{Model, TraceSet};
 use crate::models::formats::{self, Content, Target, dot, traces::lines};
 use crate::server::app::{App, AppError, TrialDetail, Wanted};
 use crate::web::body::download;
@@ -31,6 +31,8 @@ pub(super) struct TrialBody {
     unavailable: Option<String>,
     /// The model as a program, if its miner makes one.
     pseudocode: Option<String>,
+    /// The doubts about an uploaded model.
+    notes: Vec<String>,
     /// Why a learner's model was accepted.
     assurance: Option<Assurance>,
     /// A shortest word that a learner's model answers wrongly.
@@ -56,9 +58,9 @@ pub(super) async fn trial(
     Path((id, trial)): Path<(i64, u64)>,
 ) -> Result<Json<TrialBody>> {
     let detail = app.trial(id, trial, Wanted::Everything).await?;
-    let record = |row| ResultRecord::new(&detail.plan, detail.experiment.versions, row);
-    let rebuilt = detail.rebuilt.as_ref().ok();
-    let run = rebuilt.and_then(|rebuilt| rebuilt.attempt.as_ref().ok()?.run.as_ref());
+    let record = |row| ResultRecord::new(&detail.plan, detail.versions, row);
+    let attempt = detail.attempt().ok();
+    let run = attempt.and_then(|attempt| attempt.run.as_ref());
     let examination = detail.examination().ok();
     let explanation = explanation(&detail);
     Ok(Json(TrialBody {
@@ -67,7 +69,8 @@ pub(super) async fn trial(
         wrong_traces: explanation.ok().map(|found| found.wrong_traces.clone()),
         unshared_labels: examination.and_then(|found| found.unshared_labels.clone()),
         unavailable: explanation.err().map(String::from),
-        pseudocode: rebuilt.and_then(|rebuilt| rebuilt.pseudocode.clone()),
+        pseudocode: attempt.and_then(|attempt| attempt.pseudocode.clone()),
+        notes: attempt.map(|attempt| attempt.notes.clone()).unwrap_or_default(),
         assurance: run.map(|run| run.assurance),
         counterexample: examination.and_then(|it| it.difference.as_ref()?.counterexample.clone()),
     }))
@@ -104,6 +107,8 @@ pub(super) enum TrialFile {
     Reference,
     #[serde(rename = "model.dot")]
     Model,
+    #[serde(rename = "model.json")]
+    ModelAsJson,
 }
 
 const NO_PROGRAM: &str = "this system has no program";
@@ -112,39 +117,61 @@ fn written(content: &Content, target: Target) -> std::result::Result<String, Str
     formats::write(content, target).map_err(|error| error.to_string())
 }
 
+fn traces_of(evidence: Evidence) -> std::result::Result<TraceSet, &'static str> {
+    match evidence {
+        Evidence::Traces(traces) => Ok(traces),
+        Evidence::Teacher { .. } => Err("a learner is given no traces"),
+    }
+}
+
 impl TrialFile {
-    fn text(self, rebuilt: Rebuilt) -> std::result::Result<String, String> {
-        let system = rebuilt.system.as_ref();
-        let is_spaced = |label: &str| label.is_empty() || label.contains(char::is_whitespace);
-        match (self, rebuilt.evidence) {
-            (Self::Program, _) => {
-                Ok(pseudocode(system.and_then(|it| it.program.as_ref()).ok_or(NO_PROGRAM)?))
+    fn needs(self) -> Wanted {
+        match self {
+            Self::Program | Self::Traces | Self::TracesAsJson | Self::Reference => Wanted::Inputs,
+            Self::Model | Self::ModelAsJson => Wanted::Model,
+        }
+    }
+
+    fn text(self, detail: TrialDetail) -> std::result::Result<String, String> {
+        match self {
+            Self::Program => {
+                let program = detail.rebuilt?.system.and_then(|system| system.program);
+                Ok(pseudocode(&program.ok_or(NO_PROGRAM)?))
             }
-            (Self::Traces, Evidence::Traces(traces)) if traces.alphabet.labels().any(is_spaced) => {
-                Err("its labels contain white space; take traces.json".to_owned())
+            Self::Traces => {
+                let traces = traces_of(detail.rebuilt?.evidence)?;
+                let is_spaced =
+                    |label: &str| label.is_empty() || label.contains(char::is_whitespace);
+                if traces.alphabet.labels().any(is_spaced) {
+                    return Err("its labels contain white space; take traces.json".to_owned());
+                }
+                Ok(lines::write(&traces))
             }
-            (Self::Traces, Evidence::Traces(traces)) => Ok(lines::write(&traces)),
-            (Self::TracesAsJson, Evidence::Traces(traces)) => {
-                written(&Content::Traces(traces), Target::Json)
+            Self::TracesAsJson => {
+                written(&Content::Traces(traces_of(detail.rebuilt?.evidence)?), Target::Json)
             }
-            (Self::Traces | Self::TracesAsJson, Evidence::Teacher { .. }) => {
-                Err("a learner is given no traces".to_owned())
+            Self::Reference => {
+                let rebuilt = detail.rebuilt?;
+                match (rebuilt.evidence.black_box(), rebuilt.system) {
+                    (Some(black_box), _) => {
+                        written(&Content::Mealy(black_box.to_mealy()), Target::Dot)
+                    }
+                    (None, Some(system)) => Ok(dot::write(&system.reference)),
+                    (None, None) => Err("a log has no reference or program".to_owned()),
+                }
             }
-            (Self::Reference, Evidence::Traces(_)) => {
-                Ok(dot::write(&system.ok_or("a log has no reference or program")?.reference))
-            }
-            (Self::Reference, Evidence::Teacher { black_box, .. }) => {
-                written(&Content::Mealy(black_box.to_mealy()), Target::Dot)
-            }
-            (Self::Model, _) => match rebuilt.attempt.map_err(|failure| failure.detail)?.model {
-                Model::Automaton(nfa) => Ok(dot::write(&nfa)),
-                Model::Mealy(machine) => written(&Content::Mealy(machine), Target::Dot),
+            Self::Model => match &detail.attempt()?.model {
+                Model::Automaton(nfa) => Ok(dot::write(nfa)),
+                Model::Mealy(machine) => written(&Content::Mealy(machine.clone()), Target::Dot),
             },
+            Self::ModelAsJson => Ok(model_json(detail.attempt()?.model.clone())),
         }
     }
 }
 
-/// Download a trial's program, traces, reference or mined model
+/// Download a trial's program, traces, reference or model
+///
+/// The model is the one that was scored. No request for a trial runs a user's program.
 #[utoipa::path(
     get, path = "/experiments/{id}/trials/{trial}/{file}", tag = "trials",
     responses((status = 200, description = "The file", body = String, content_type = "text/plain")),
@@ -153,9 +180,8 @@ pub(super) async fn trial_file(
     app: App,
     Path((id, trial, file)): Path<(i64, u64, TrialFile)>,
 ) -> Result<Response> {
-    let wanted = if matches!(file, TrialFile::Model) { Wanted::Everything } else { Wanted::Inputs };
-    let detail = app.trial(id, trial, wanted).await?;
-    let write = move || file.text(detail.rebuilt?);
+    let detail = app.trial(id, trial, file.needs()).await?;
+    let write = move || file.text(detail);
     let text = (app.compute(write).await?)
         .map_err(|cause| AppError::Conflict(format!("the file cannot be made: {cause}")))?;
     let name =

@@ -33,6 +33,7 @@ mod spec_form;
 mod staging;
 mod trial;
 mod trials;
+mod uploads;
 pub(super) mod wording;
 mod work;
 
@@ -55,6 +56,7 @@ pub(super) fn router() -> Router<App> {
         .route("/experiments/{id}/run-again", post(experiments::run_again))
         .route("/experiments/{id}/trials", get(trials::list))
         .route("/experiments/{id}/trials/{trial}", get(trial::show))
+        .route("/experiments/{id}/uploads", get(uploads::show).post(uploads::upload))
         .route("/explore", get(explore::gallery))
         .route("/explore/glossary", get(explore::glossary))
         .route("/explore/lessons/{lesson}", get(explore::lesson))

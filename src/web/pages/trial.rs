@@ -5,7 +5,7 @@ use askama_web::WebTemplate;
 
 use super::drawing::{Drawing, Focus, TraceStart, first_traces};
 use super::wording;
-use crate::benchmark::experiment::{Attempt, Examination, LearnerRun, Rebuilt, Row};
+use crate::benchmark::experiment::{Attempt, Entrant, Examination, LearnerRun, Row};
 use crate::benchmark::report::charts;
 use crate::benchmark::report::charts::Size;
 use crate::learning::Round;
@@ -24,15 +24,46 @@ const ROUNDS_SHOWN: usize = 200;
 #[template(path = "trial.html")]
 pub(super) struct TrialPage {
     detail: TrialDetail,
+    place: Place,
     drawings: Vec<Drawing>,
     by_length: Option<String>,
     program: Option<String>,
     traces: Vec<TraceStart>,
-    /// Where its downloads are.
-    files: String,
+}
+
+/// Where a trial stands on the site.
+pub(super) struct Place {
+    /// The name of what it belongs to.
+    pub title: String,
+    /// The text and address of each link that leads to it.
+    pub trail: Vec<(String, String)>,
+    /// The address of the folder that has its downloads.
+    pub files: String,
 }
 
 impl TrialPage {
+    pub fn new(detail: TrialDetail, place: Place, focus: Focus) -> Self {
+        let rebuilt = detail.rebuilt.as_ref().ok();
+        let drawings = drawings(&detail, focus).into_iter();
+        let explanation = detail.examination().ok().and_then(|found| found.explanation.as_ref());
+        let by_length = explanation.and_then(|found| found.by_length.as_deref());
+        let program = rebuilt.and_then(|rebuilt| rebuilt.system.as_ref()?.program.as_ref());
+        let traces = rebuilt.and_then(|rebuilt| rebuilt.evidence.traces());
+        Self {
+            drawings: drawings.map(|drawing| drawing.with_download(&place.files)).collect(),
+            by_length: by_length.map(|scores| charts::by_length(Size::Screen, scores)),
+            program: program.map(pseudocode),
+            traces: traces.map(first_traces).unwrap_or_default(),
+            place,
+            detail,
+        }
+    }
+
+    fn is_uploaded(&self) -> bool {
+        let entrant = &self.detail.plan.entrants()[self.detail.trial.setting.entrant];
+        matches!(entrant.value, Entrant::Models(_))
+    }
+
     /// Costs, sizes and time, which every measure's row has alike.
     fn facts(&self) -> &Row {
         &self.detail.rows[0]
@@ -49,10 +80,6 @@ impl TrialPage {
         let sides = [(counts.only_in_model, "the model"), (counts.only_in_reference, reference)];
         let sides = sides.into_iter().filter(|&(count, _)| count > 0);
         sides.map(|(count, owner)| format!("only {owner} has {count} of the labels")).collect()
-    }
-
-    fn list_query(&self) -> String {
-        cell_query(self.detail.trial.setting, 0)
     }
 
     /// Each entrant, with its trial on the same evidence.
@@ -82,7 +109,7 @@ impl TrialPage {
     }
 
     fn run(&self) -> Option<&LearnerRun> {
-        self.detail.rebuilt.as_ref().ok()?.attempt.as_ref().ok()?.run.as_ref()
+        self.detail.attempt().ok()?.run.as_ref()
     }
 
     /// Each round of a learner, with its number and its counterexample.
@@ -102,33 +129,30 @@ pub(super) async fn show(
     Path((id, trial)): Path<(i64, u64)>,
     Query(focus): Query<Focus>,
 ) -> Result<TrialPage> {
-    let files = format!("/api/v1/experiments/{id}/trials/{trial}");
+    let name = app.experiment(id).await?.spec.name;
     let detail = app.trial(id, trial, Wanted::Everything).await?;
-    let rebuilt = detail.rebuilt.as_ref().ok();
-    let drawings = rebuilt.into_iter().flat_map(|rebuilt| drawings(rebuilt, focus));
-    let explanation = detail.examination().ok().and_then(|found| found.explanation.as_ref());
-    let by_length = explanation.and_then(|found| found.by_length.as_deref());
-    let program = rebuilt.and_then(|rebuilt| rebuilt.system.as_ref()?.program.as_ref());
-    let traces = rebuilt.and_then(|rebuilt| rebuilt.evidence.traces());
-    Ok(TrialPage {
-        drawings: drawings.map(|drawing| drawing.with_download(&files)).collect(),
-        by_length: by_length.map(|scores| charts::by_length(Size::Screen, scores)),
-        program: program.map(pseudocode),
-        traces: traces.map(first_traces).unwrap_or_default(),
-        files,
-        detail,
-    })
+    let setting = detail.trial.setting;
+    let place = Place {
+        trail: vec![
+            (name.clone(), format!("/experiments/{id}?class={}", setting.class)),
+            ("Trials".to_owned(), format!("/experiments/{id}/trials?{}", cell_query(setting, 0))),
+        ],
+        title: name,
+        files: format!("/api/v1/experiments/{id}/trials/{trial}"),
+    };
+    Ok(TrialPage::new(detail, place, focus))
 }
 
 /// What the entrant was to model, and then its model.
-fn drawings(rebuilt: &Rebuilt, focus: Focus) -> Vec<Drawing> {
-    let reference = match rebuilt.evidence.black_box() {
-        Some(black_box) => {
-            Some(Drawing::reference(&black_box.to_mealy().to_nfa(), focus).of_machine("System"))
-        }
-        None => rebuilt.system.as_ref().map(|it| Drawing::reference(&it.reference, focus)),
-    };
-    let model = rebuilt.attempt.as_ref().ok().map(|Attempt { model, .. }| match model {
+fn drawings(detail: &TrialDetail, focus: Focus) -> Vec<Drawing> {
+    let reference =
+        detail.rebuilt.as_ref().ok().and_then(|rebuilt| match rebuilt.evidence.black_box() {
+            Some(black_box) => {
+                Some(Drawing::reference(&black_box.to_mealy().to_nfa(), focus).of_machine("System"))
+            }
+            None => rebuilt.system.as_ref().map(|it| Drawing::reference(&it.reference, focus)),
+        });
+    let model = detail.attempt().ok().map(|Attempt { model, .. }| match model {
         Model::Automaton(nfa) => Drawing::model("Mined model", nfa, focus),
         Model::Mealy(machine) => {
             Drawing::model("", &machine.to_nfa(), focus).of_machine("Learned model")

@@ -73,8 +73,7 @@ fn a_trials_page_shows_no_model_but_the_one_that_was_scored() {
     let code = "import random, sys\nn = random.SystemRandom().randrange(1, 10**5)\n\
                 open(sys.argv[2], 'w').write('digraph { __start0 -> 0; ' + ' '.join(map(str, range(n))) + ' }')";
     server.add_miner("fickle.py", code);
-    assert_eq!(rows_of(&server, json!({"miners": ["fickle"]}))[0]["outcome"], "scored");
-    // One time in 100,000 it has the same size again.
-    let tries = [(); 2].map(|()| server.get("/api/v1/experiments/1/trials/0/model.dot").text);
-    assert!(tries.iter().any(|text| text.contains("another model this time")));
+    let rows = rows_of(&server, json!({"miners": ["fickle"]}));
+    let model = server.get("/api/v1/experiments/1/trials/0/model.json").json();
+    assert_eq!(model["states"].as_array().unwrap().len().to_string(), rows[0]["states"]);
 }

@@ -29,10 +29,14 @@ fn prepared() -> Workspace {
 
 /// A run into `out` that has stored some trials, and is held up in a later one.
 fn held_up(shell: &Workspace) -> Process {
+    held_up_with(shell, &[])
+}
+
+fn held_up_with(shell: &Workspace, flags: &[&str]) -> Process {
     shell.write("calls", "");
     shell.write("hold", "");
     _ = fs::remove_file(shell.path("held"));
-    let process = Process(shell.command().args(command("out")).spawn().unwrap());
+    let process = Process(shell.command().args(command("out")).args(flags).spawn().unwrap());
     let has_rows = || shell.read("out/results.csv.partial").lines().count() > 1;
     eventually("the miner", || (shell.path("held").exists() && has_rows()).then_some(()));
     process
@@ -69,6 +73,17 @@ fn an_interrupted_run_goes_on_and_gives_the_rows_of_an_unbroken_one() {
         assert_eq!(names(&shell, "out"), names(&shell, "unbroken"));
     }
     shell.ok("report out");
+}
+
+#[test]
+fn an_interrupted_run_goes_on_with_its_models_even_without_the_flag() {
+    let shell = prepared();
+    drop(held_up_with(&shell, &["--models"]));
+    shell.write("out/trial-models.partial/trial-11.details.json", "of a trial that has no row");
+    rows_after(&shell, "out");
+    assert_eq!(fs::read_dir(shell.path("out/trial-models")).unwrap().count(), TRIALS);
+    assert!(!shell.path("out/trial-models.partial").exists());
+    shell.ok("compare model.dot out/trial-models/trial-0.json");
 }
 
 #[test]

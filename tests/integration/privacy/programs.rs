@@ -56,7 +56,7 @@ fn replay(client: &Client, bundle: &[u8]) -> Reply {
 
 fn assert_never_repeated(client: &Client, experiment: u32, keeps_files: bool) {
     let cause = "is private, withdrawn or deleted";
-    visit_trial(client, experiment).expect(409, cause);
+    visit_trial(client, experiment).expect(200, "digraph");
     let address = format!("/api/v1/experiments/{experiment}");
     for action in ["retry", "run-again"] {
         client.post(&format!("{address}/{action}"), "").expect(409, cause);
@@ -68,7 +68,7 @@ fn assert_never_repeated(client: &Client, experiment: u32, keeps_files: bool) {
 
 #[test]
 #[ignore = "needs Python"]
-fn no_visitor_starts_a_program_and_no_user_a_private_one() {
+fn no_page_starts_a_program_and_its_models_are_as_private_as_it_is() {
     let server = Server::start_with(FLAGS);
     let witness = Witness::new();
     let owner = server.user("ada");
@@ -78,12 +78,17 @@ fn no_visitor_starts_a_program_and_no_user_a_private_one() {
     publish(&owner, "experiments/1").expect(204, "");
     visit_trial(&other, 1).expect(409, "is private");
     visit_trial(&server, 1).expect(409, "is private");
+    let has_model = |client: &Client| {
+        let files = client.get("/api/v1/experiments/1/bundle.zip").unzipped();
+        files.iter().any(|file| file.path.starts_with("models/"))
+    };
+    assert!(has_model(&owner) && !has_model(&other));
     publish(&owner, "miners/1").expect(204, "");
-    visit_trial(&server, 1).expect(409, "runs only for those who log in");
-    other.get("/api/v1/experiments/1/trials/0/traces.txt").expect(200, "");
+    for client in [&owner, &other, &server] {
+        visit_trial(client, 1).expect(200, "digraph");
+        assert!(has_model(client));
+    }
     assert_eq!(witness.starts(), 2);
-    other.get("/api/v1/experiments/1/trials/0/model.dot").expect(200, "digraph");
-    assert_eq!(witness.starts(), 3);
 }
 
 #[test]
@@ -105,7 +110,7 @@ fn a_deleted_miner_runs_by_no_route_until_it_is_uploaded_again() {
     assert_eq!(witness.starts(), 4);
 
     witness.upload(&server);
-    server.get("/api/v1/experiments/1/trials/0/model.dot").expect(200, "digraph");
+    server.post("/api/v1/experiments/1/run-again", "").expect(202, "");
 }
 
 #[test]
@@ -139,8 +144,10 @@ fn a_withdrawn_miner_runs_for_no_one_until_that_is_lifted() {
     assert_eq!(witness.starts(), 4);
 
     administrator.post("/admin/withdrawals/1/lift", "").expect(303, "");
-    visit_trial(&owner, 1).expect(200, "digraph");
-    visit_trial(&other, 2).expect(200, "digraph");
+    owner.results(owner.post("/api/v1/experiments/1/run-again", "").header("location"));
+    other.post("/api/v1/experiments/2/retry", "");
+    other.results("/api/v1/experiments/2");
+    assert_eq!(witness.starts(), 7);
 }
 
 #[test]

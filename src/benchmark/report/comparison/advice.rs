@@ -98,7 +98,7 @@ impl Advice {
             metric: scope.metric,
             noun: pool.plan().vocabulary().entrant,
             findings: Vec::new(),
-            warnings: [pool.unfairness(), pool.repeats()].concat(),
+            warnings: [pool.unfairness(), pool.warnings()].concat(),
             miners: Vec::new(),
         };
         if let Some(budget) = budget.filter(|_| !advice.measured_at_budget) {

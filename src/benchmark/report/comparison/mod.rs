@@ -25,6 +25,7 @@ pub use analysis::{Analysis, MinerStanding, Pair};
 pub use failures::FailedTrials;
 pub use html::Sections;
 pub use origin::Origin;
+pub use pool::MAX_EXPERIMENTS;
 pub use pool::Pool;
 pub use ranking::{Comparison, ComparisonRecord};
 pub use sample::LeftOut;

@@ -4,7 +4,7 @@ use super::instances::Alignment;
 use super::origin::Origin;
 use super::selection::find;
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
-use crate::benchmark::experiment::{Outcome, Plan, Row, Setting};
+use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo};
 use crate::benchmark::report::aggregator::Reading;
 use crate::mining::scoring::Metric;
 
@@ -238,8 +238,8 @@ impl Pool {
         (number, part.origin.address.as_ref().map(|address| format!("{address}/trials/{number}")))
     }
 
-    /// A sentence on each experiment that ran under other limits than the first, and one if the
-    /// results are of an earlier generator or scorer.
+    /// A sentence on each experiment that ran under other limits than the first, one on each
+    /// upload, and one if the results are of an earlier generator or scorer.
     pub fn unfairness(&self) -> Vec<String> {
         let first = &self.parts[0].origin;
         let is_unfair = |other: &&Origin| other.plan.spec().limits != first.plan.spec().limits;
@@ -250,12 +250,18 @@ impl Pool {
             )
         };
         let outdated = first.plan.outdated_note(first.versions);
-        self.origins().filter(is_unfair).map(describe).chain(outdated).collect()
+        let uploads = self.uploads().map(UploadInfo::caveat);
+        self.origins().filter(is_unfair).map(describe).chain(uploads).chain(outdated).collect()
     }
 
-    /// A warning for each time that a later experiment has a miner again.
-    pub fn repeats(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
+    fn uploads(&self) -> impl Iterator<Item = &UploadInfo> {
+        self.origins().flat_map(|origin| origin.plan.uploads()).map(|upload| &upload.info)
+    }
+
+    /// The doubts about uploaded files, and a warning for each time that a later experiment has a
+    /// miner again.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::from_iter(self.uploads().flat_map(UploadInfo::sentences));
         for (miner, places) in self.places.iter().enumerate() {
             warnings.extend(places[1..].iter().map(|&place| self.repeat(miner, place)));
         }

@@ -162,7 +162,7 @@ impl Comparison {
                 "In other classes, strategies or numbers of traces, {trials} failed."
             ));
         }
-        warnings.extend(self.pool.repeats());
+        warnings.extend(self.pool.warnings());
         warnings
     }
 

@@ -55,8 +55,8 @@ impl Job for RunExperiment {
     }
 
     async fn store(&self, progress: &Progress, context: &Context) -> store::Result<()> {
-        let Progress { trials, rows, .. } = progress;
-        context.store.write_chunk(self.id, trials.clone(), rows).await?;
+        let Progress { trials, rows, models, .. } = progress;
+        context.store.write_chunk(self.id, trials.clone(), rows, models).await?;
         context.counts.trials.inc_by(trials.end - trials.start);
         context.counts.failed_rows.inc_by(failed_rows(progress));
         Ok(())
