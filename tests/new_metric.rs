@@ -90,6 +90,8 @@ fn it_reaches_the_files_of_a_run(folder: &Path) -> Vec<f64> {
         assert!((means[0] - mean_of_tree).abs() < 1e-9 && means[0] > 1.0 && means[1] == 0.0);
     }
     assert!(read("report.html").contains("For surplus, lower is better."));
+    assert!(read("f1.svg").contains("Surplus (lower is better)"));
+    assert!(!folder.join("out/precision-recall.svg").exists());
     assert!(output_of(folder, "replay out").contains("the same numbers"));
     results
 }
@@ -101,6 +103,9 @@ fn it_is_tested_with_lower_as_better(folder: &Path) {
     let pair = &report["pairs"][0];
     assert_eq!([&pair["miner"], &pair["better"]], ["ktail:k=0", "ktail:k=0"]);
     assert!(pair["losses"] == 0 && pair["difference"].as_f64().unwrap() < 0.0, "{pair}");
+    output_of(folder, "report out --out compared");
+    let duel = std::fs::read_to_string(folder.join("compared/head-to-head.svg")).unwrap();
+    assert!(duel.contains("below the diagonal") && duel.contains("tied, 0 lost"), "{duel}");
     assert!(output_of(folder, "advise out").contains("ktail:k=0 has the lowest mean surplus"));
 }
 

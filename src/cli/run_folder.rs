@@ -162,8 +162,7 @@ impl Found {
 /// Files that look like results, but that no known run wrote, may be the user's own.
 fn warn_of_lookalikes(files: &OutFolder, plan: &Plan) {
     let written = files_of(plan);
-    let charts = Chart::OF_MINERS.iter().chain(&Chart::OF_LEARNERS);
-    let starts = Vec::from_iter(charts.map(|chart| format!("{}_", chart.slug())));
+    let starts = Chart::ALL.map(|chart| format!("{}_", chart.slug()));
     let is_lookalike = |name: &String| {
         let is_of_a_view = starts.iter().any(|start| name.starts_with(start));
         name == COMPARISON_FILE || (is_of_a_view && !written.contains(name))

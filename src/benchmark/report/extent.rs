@@ -38,6 +38,12 @@ impl<'a> Extent<'a> {
         Self { summary, cells, scores: plan.scores_of(view.measure) }
     }
 
+    /// The part that a chart of some classes and metrics shows.
+    pub fn narrowed(mut self, classes: &[usize], scores: &[&'static Metric]) -> Self {
+        self.cells.retain(|(class, _)| classes.contains(class));
+        Self { scores: scores.to_vec(), ..self }
+    }
+
     /// Such as `29 programs a class`.
     pub fn sample_size(&self) -> String {
         let counts = self.cells.iter().map(|&(class, cell)| (class, cell.counted));

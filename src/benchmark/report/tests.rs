@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::charts::Chart;
 use super::*;
 use crate::benchmark::experiment::{
-    Failure, Outcome, Plan, Row, Setting, Spec, Versions, all_rows,
+    Failure, Outcome, Plan, Row, Setting, Spec, Supplied, Versions, all_rows,
 };
 use crate::benchmark::report::charts::Size;
 use crate::mining::scoring::{F1, RECALL, Scores};
@@ -86,7 +86,8 @@ fn captions_of_an_unfinished_experiment_give_the_programs_that_ran() {
     let mut captions =
         vec![table.to_string(), table.f1_text().to_string(), scores_table(&summary, view).notes];
     for size in [Size::Screen, Size::Column] {
-        captions.extend(Chart::OF_MINERS.map(|chart| chart.svg(&summary, view, size)));
+        let charts = Chart::of(summary.plan(), view).into_iter();
+        captions.extend(charts.map(|chart| chart.svg(&summary, view, size)));
     }
     for caption in captions {
         assert!(caption.contains("3 to 4 programs a class") && !caption.contains("5,000"));
@@ -99,12 +100,47 @@ fn in_print_a_chart_keeps_its_names_and_says_what_its_axes_really_are() {
         "classes=['A:max_depth=2,max_children=3,methods=4,objects=4','A']\nprograms=1\ntraces=[2]
         miners=['ktail-merge:k=2|3,included=1,ending=1,repeat=1']\nmeasures=['bcr:samples=5']",
     );
-    for chart in Chart::OF_MINERS {
+    for chart in Chart::of(&plan, View::default()) {
         let text = drawn_text(&chart.svg(&summarise(&plan, &rows), View::default(), Size::Column));
         assert!(plan.entrants().iter().all(|miner| text.contains(&miner.label)), "{text}");
         assert!(text.contains(&plan.classes()[0].label), "{text}");
         assert_eq!(text.contains("sensitivity"), chart != Chart::Size);
     }
+}
+
+#[test]
+fn charts_draw_the_metric_that_ranks_and_are_offered_only_with_their_metrics() {
+    let (plan, mut rows) =
+        run("classes=['A']\nprograms=2\nminers=['pta']\nmeasures=['length','nesting']");
+    rows[1].result = Ok(Scores::NONE);
+    let nesting = View { measure: 1, ..View::default() };
+    assert_eq!(Chart::of(&plan, View::default()), Chart::ALL[..4]);
+    assert_eq!(Chart::of(&plan, nesting), [Chart::F1, Chart::Distribution, Chart::Size]);
+    assert_eq!(Chart::F1.file_stem(&plan, nesting), "f1_nesting");
+    for (chart, title) in
+        [(Chart::F1, "Precision by class"), (Chart::Distribution, "Distribution of precision")]
+    {
+        let text = drawn_text(&chart.svg(&summarise(&plan, &rows), nesting, Size::Screen));
+        assert!(text.contains(title) && text.contains("Precision counted as 0: 1 model"), "{text}");
+    }
+}
+
+#[test]
+fn a_log_is_drawn_by_its_recall_and_never_as_an_empty_panel() {
+    let texts = |spec: &str| {
+        let info = serde_json::json!({"name": "calls", "hash": "calls", "log_traces": 40});
+        let log = Supplied::described(serde_json::from_value(info).unwrap());
+        let spec = Spec::parse(&format!("systems=['calls']\nminers=['pta']\n{spec}")).unwrap();
+        let summary = Summary::new(Arc::new(Plan::with_systems(spec, vec![log]).unwrap()));
+        let draw = |chart: Chart| drawn_text(&chart.svg(&summary, View::default(), Size::Screen));
+        Vec::from_iter(Chart::of(summary.plan(), View::default()).into_iter().map(draw))
+    };
+    let alone = texts("");
+    assert_eq!(alone.len(), 3);
+    assert!(alone[0].starts_with("Recall by class") && alone[0].contains("cross-validated"));
+    let beside_a_class = texts("classes=['A']");
+    assert!(beside_a_class[0].contains("Left out, for lack of F1: calls."));
+    assert!(beside_a_class.iter().all(|text| text.matches("calls").count() == 1));
 }
 
 #[test]
@@ -174,7 +210,7 @@ fn charts_are_well_formed_and_stay_on_the_sheet_with_any_amount_of_data() {
         "classes=['A','G']\nprograms=2\nstrategies=['uniform','biased']\nminers=['ktail:k=0','pta']",
     );
     for known in [0, 3, rows.len()] {
-        for chart in Chart::OF_MINERS {
+        for chart in Chart::of(&plan, View::default()) {
             let svg = chart.svg(&summarise(&plan, &rows[..known]), View::default(), Size::Screen);
             let document = roxmltree::Document::parse(&svg).unwrap();
             let height: f64 = document.root_element().attribute("height").unwrap().parse().unwrap();

@@ -74,7 +74,7 @@ pub(super) async fn chart(
 ) -> Result<Response> {
     let gathered = app.summary(&app.experiment(id).await?, failures).await?;
     let view = query.view(gathered.plan())?;
-    let charts = Chart::of(gathered.plan());
+    let charts = Chart::of(gathered.plan(), view);
     if !charts.contains(&chart) {
         let names: Vec<_> = charts.iter().map(|chart| chart.slug().to_string()).collect();
         let (chart, names) = (chart.slug(), names.join(", "));

@@ -132,12 +132,12 @@ async fn results(
                 cell_query(setting, view.measure)
             ))
         };
-        let charts = Chart::of(summary.plan()).iter();
+        let charts = Chart::of(summary.plan(), view).into_iter();
         Results {
             switches: switches(&summary, view),
             named: format!("{}&failures={failures}", NamedView::query(summary.plan(), view)),
             table: html_table(&summary, view, link),
-            charts: charts.map(|&chart| (chart, chart.svg(&summary, view, Size::Screen))).collect(),
+            charts: charts.map(|chart| (chart, chart.svg(&summary, view, Size::Screen))).collect(),
             experiment,
             replaying,
             time_left,

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Size, critical_difference, head_to_head, heat_map, learning_curves, time_quality};
+use super::size::Size;
+use super::{critical_difference, head_to_head, heat_map, learning_curves, time_quality};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::comparison::Comparison;
 
@@ -39,7 +40,9 @@ impl ComparisonChart {
     /// An error says what the results lack for this chart.
     pub fn svg(self, comparison: &Comparison, size: Size) -> Result<String, Diagnostic> {
         let drawn = match self {
-            _ if comparison.analysis.programs == 0 => Err("a program with scores"),
+            _ if comparison.analysis.programs == 0 => {
+                Err(format!("a {} with scores", comparison.pool.plan().vocabulary().repetition))
+            }
             Self::CriticalDifference => critical_difference::draw(size, comparison),
             Self::HeatMap => Ok(heat_map::draw(size, comparison)),
             Self::LearningCurves => learning_curves::draw(size, comparison),

@@ -1,14 +1,22 @@
 //! What each learner and oracle spent on one class, beside how often they were right.
 
+use std::ops::Range;
+
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::Size;
-use super::marks::{Pixel, Series};
-use super::sheet::{Axis, Drawn, INK, MUTED, Panel, Sheet, class_titles, draw_around, style};
+use super::axis::Axis;
+use super::canvas::{Drawn, INK, MUTED, Pixel, draw_around, style};
+use super::caption::class_title;
+use super::estimate::Estimate;
+use super::marks::Series;
+use super::panel::Panel;
+use super::panels::Panels;
+use super::sheet::Sheet;
+use super::size::Size;
 use super::text::{LINE_PITCH, wrapped};
-use crate::base::stats::{Interval, Mean};
+use crate::base::stats::Mean;
 use crate::benchmark::experiment::{LEARNING_SYMBOLS, SYMBOLS, SYMBOLS_UNTIL_CORRECT, Setting};
 use crate::benchmark::report::counting::caveat;
 use crate::benchmark::report::extent::incompleteness;
@@ -66,11 +74,11 @@ pub(super) fn caveats(summary: &Summary, class: usize, worst: &str) -> Vec<Strin
 pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
     let plan = summary.plan();
     let cells: Vec<_> = cells_in(summary, class).collect();
-    let means = || cells.iter().flat_map(|(_, cell)| figures(cell));
-    let spent = || cells.iter().filter_map(|(_, cell)| cell.runs.spent_symbols.value());
-    let highest = |mean: Mean| mean.interval().map(|interval| interval.high).or(mean.value());
-    let least = means().filter_map(|mean| mean.value()).chain(spent()).reduce(f64::min);
-    let most = means().filter_map(highest).chain(spent()).reduce(f64::max);
+    let means = cells.iter().flat_map(|(_, cell)| figures(cell)).filter_map(Estimate::of_mean);
+    let spent = cells.iter().filter_map(|(_, cell)| cell.runs.spent_symbols.value());
+    let x =
+        Axis::logarithmic("Input symbols", SYMBOLS.unit, means.chain(spent.map(Estimate::exact)));
+    let Range { start, end } = x.range;
     let name = |(setting, cell): &(Setting, &Cell)| {
         let learner = plan.entrant_label(setting.entrant);
         let oracle = plan.evidence_label(*setting);
@@ -93,53 +101,33 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
             "A wrong or failed run makes the cost infinite. An arrow starts at what was spent.";
         caveats.insert(0, key.to_owned());
     }
+    let y = Axis::of_categories("", cells.iter().enumerate().map(tick).collect()).with_grid();
     let sheet = Sheet {
-        title: format!("Costs: {}", class_titles(plan)[class]),
+        title: format!("Costs: {}", class_title(plan, class)),
         notes: format!("Means with 95% intervals. {}.", sample_size(summary, class)),
         caveats,
-        x: Axis::of_symbols(
-            "Input symbols (logarithmic)",
-            least.unwrap_or(1.0),
-            most.unwrap_or(1.0),
-            13,
-        ),
-        y: Axis {
-            has_grid: true,
-            ..Axis::of_categories("", cells.iter().enumerate().map(tick).collect())
-        },
-        panels: vec![String::new()],
-        max_columns: 1,
-        panel_height: row_height * cells.len() as i32,
-        series: FIGURES.map(String::from).into(),
+        panels: Panels::single(x, y, row_height * cells.len() as i32),
+        series: Series::named(FIGURES),
         keys: Vec::new(),
-        has_captions: false,
     };
-    let x = |symbols: f64| symbols.max(1.0).log10().clamp(sheet.x.range.start, sheet.x.range.end);
     sheet.render(size, |_, panel| {
         for (row, (_, cell)) in cells.iter().enumerate() {
             if let Some(lines) = names_above.get(row) {
-                let (left, middle) = panel.pixel(sheet.x.range.start, height(row));
+                let (left, middle) = panel.pixel((start, height(row)));
                 let place = (left + 4, middle - ROW_HEIGHT / 2 - name_height(lines) / 2 + 5);
                 draw_around(panel.area, lines, &style(&INK, HPos::Left), place)?;
             }
             if cell.is_infinite(&SYMBOLS) {
-                let start = cell.runs.spent_symbols.value().map_or(sheet.x.range.start, x);
-                let [from, to] = [start, sheet.x.range.end].map(|x| panel.pixel(x, height(row)));
+                let spent = cell.runs.spent_symbols.value().unwrap_or(start);
+                let [from, to] = [spent, end].map(|x| panel.pixel((x, height(row))));
                 arrow(panel, from, to)?;
             }
             for (index, mean) in figures(cell).into_iter().enumerate() {
-                // A little apart, so that equal costs hide nothing.
-                let at = |symbols| {
-                    panel.pixel(x(symbols), height(row) + 0.22 * share * (1.0 - index as f64))
-                };
-                if let Some(Interval { low, high }) = mean.interval() {
-                    // An interval that goes on beyond the axis has no tick there.
-                    let is_cut = low < 1.0 || low.log10() < sheet.x.range.start;
-                    let from = if is_cut { mean.value().unwrap_or(high) } else { low };
-                    Series(index).line(panel.area, vec![at(low), at(from)])?;
-                    Series(index).whisker(panel.area, at(from), at(high))?;
-                }
-                mean.value().map_or(Ok(()), |value| Series(index).marker(panel.area, at(value)))?;
+                let Some(estimate) = Estimate::of_mean(mean) else { continue };
+                // They stand a little apart, so that equal costs hide nothing.
+                let y = height(row) + 0.22 * share * (1.0 - index as f64);
+                panel.level_interval(Series(index), estimate, y)?;
+                panel.marker(Series(index), (estimate.value, y))?;
             }
         }
         Ok(())

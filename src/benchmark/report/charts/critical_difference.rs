@@ -1,11 +1,15 @@
-//! Demšar's diagram: miners on an axis of mean ranks, with bars over those that do not differ.
+//! Demšar's diagram: entrants on an axis of mean ranks, with bars over those that do not differ.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::Size;
+use super::axis::Axis;
+use super::canvas::{Drawn, INK, draw_around, style};
 use super::marks::Series;
-use super::sheet::{Axis, Drawn, INK, Panel, Sheet, draw_around, style};
+use super::panel::Panel;
+use super::panels::Panels;
+use super::sheet::Sheet;
+use super::size::Size;
 use super::text::{LINE_PITCH, widest, wrapped};
 use crate::benchmark::report::comparison::{Comparison, MinerStanding};
 
@@ -14,17 +18,19 @@ const AXIS: i32 = 50;
 const BAR_PITCH: i32 = 9;
 const NAME_GAP: i32 = 8;
 
-pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'static str> {
+pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String> {
     let analysis = &comparison.analysis;
+    let entrant = comparison.pool.plan().vocabulary().entrant;
     let difference = (analysis.critical_difference)
-        .ok_or("two miners on two subjects; folds of a log get no tests")?;
+        .ok_or_else(|| format!("two {entrant}s on two subjects; folds of a log get no tests"))?;
     let mut miners: Vec<&MinerStanding> = analysis.miners.iter().collect();
     miners.sort_by(|a, b| a.mean_rank.total_cmp(&b.mean_rank));
     let ranks: Vec<f64> = miners.iter().map(|miner| miner.mean_rank).collect();
     let bars = groups(&ranks, if analysis.may_differ() { difference } else { f64::INFINITY });
     let names_top = AXIS + 28 + bars.len() as i32 * BAR_PITCH;
     // In a column, names on both sides would leave no room for the axis.
-    let (count, is_one_sided) = (miners.len(), size == Size::Column);
+    let is_one_sided = size == Size::Column;
+    let count = miners.len();
     let on_left = if is_one_sided { count } else { count.div_ceil(2) };
     let room_for_name = match size {
         Size::Screen => 44,
@@ -38,27 +44,24 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
     let most_lines = names.iter().map(Vec::len).max().unwrap_or(1) as i32;
     let name_pitch = most_lines * LINE_PITCH + NAME_GAP;
     let overhang = (most_lines - 1) * LINE_PITCH / 2;
+    let height = names_top + (on_left as i32 - 1) * name_pitch + overhang;
     let sheet = Sheet {
         title: "Critical difference".to_owned(),
         notes: format!(
-            "Mean ranks; 1 is best. A bar joins miners that Nemenyi's test does not tell apart at 0.05. {} {}",
+            "Mean ranks; 1 is best. A bar joins {entrant}s that Nemenyi's test does not tell apart at 0.05. {} {}",
             comparison.friedman_sentence().unwrap_or_default(),
             comparison.description()
         ),
         caveats: comparison.chart_caveats(),
-        x: Axis::hidden(),
-        y: Axis::hidden(),
-        panels: vec![String::new()],
-        max_columns: 1,
-        panel_height: names_top + (on_left as i32 - 1) * name_pitch + overhang,
+        panels: Panels::single(Axis::hidden(), Axis::hidden(), height),
         series: Vec::new(),
         keys: Vec::new(),
-        has_captions: false,
     };
     let room = names.iter().map(|lines| widest(lines)).max().unwrap_or(0) + 30;
     Ok(sheet.render(size, |_, panel| {
-        let ((left, top), (right, _)) = (panel.pixel(0.0, 1.0), panel.pixel(1.0, 1.0));
-        let (left, right) = (left + room, right - if is_one_sided { 10 } else { room });
+        let [(left, top), (right, _)] = panel.corners();
+        let left = left + room;
+        let right = right - if is_one_sided { 10 } else { room };
         let x =
             |rank: f64| left + ((rank - 1.0) / (count - 1) as f64 * f64::from(right - left)) as i32;
         draw_axis(panel, top, count, difference, x)?;
@@ -67,8 +70,10 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'stat
                 true => (place, left - 14, -6, HPos::Right),
                 false => (count - 1 - place, right + 14, 6, HPos::Left),
             };
-            let (x, y) = (x(miner.mean_rank), top + names_top + row as i32 * name_pitch);
-            Series(miner.index).line(panel.area, vec![(x, top + AXIS), (x, y), (end, y)])?;
+            let x = x(miner.mean_rank);
+            let y = top + names_top + row as i32 * name_pitch;
+            let leader = [(x, top + AXIS), (x, y), (end, y)];
+            panel.area.draw(&PathElement::new(leader, Series(miner.index).thin()))?;
             Series(miner.index).marker(panel.area, (x, top + AXIS))?;
             draw_around(panel.area, &names[place], &style(&INK, side), (end + gap, y))?;
         }
@@ -88,7 +93,9 @@ fn draw_axis(
     difference: f64,
     x: impl Fn(f64) -> i32,
 ) -> Drawn {
-    let (area, y, last) = (panel.area, top + AXIS, count as f64);
+    let area = panel.area;
+    let y = top + AXIS;
+    let last = count as f64;
     let is_narrow = x(last) - x(1.0) < 300;
     area.draw(&PathElement::new([(x(1.0), y), (x(last), y)], INK))?;
     for rank in (1..=count).step_by(count.div_ceil(if is_narrow { 6 } else { 20 })) {
@@ -98,7 +105,8 @@ fn draw_axis(
     }
     let mut text = format!("Critical difference: {difference:.2}");
     if 1.0 + difference <= last {
-        let (from, to) = (x(1.0), x(1.0 + difference));
+        let from = x(1.0);
+        let to = x(1.0 + difference);
         let y = top + 6;
         let ruler = [(from, y - 4), (from, y + 4), (from, y), (to, y), (to, y - 4), (to, y + 4)];
         area.draw(&PathElement::new(ruler, INK))?;

@@ -1,69 +1,91 @@
-//! One miner against each other one, with a point for each subject.
+//! One entrant against each other one, with a point for each subject.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use plotters::element::DashedPathElement;
 use plotters::style::text_anchor::HPos;
 
-use super::Size;
-use super::sheet::{Axis, INK, MUTED, Panel, Sheet, style};
+use super::axis::Axis;
+use super::canvas::{INK, MUTED, style};
+use super::estimate::Estimate;
+use super::panel::Panel;
+use super::panels::Panels;
+use super::sheet::Sheet;
+use super::size::Size;
 use crate::base::diagnostic::grouped;
 use crate::benchmark::experiment::Outcome;
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::comparison::{Block, Comparison};
+use crate::benchmark::report::figures::of_metric;
+use crate::mining::scoring::Better;
 
 /// Programs in one square of this many pixels share a point, which bounds the size of the file.
 const MERGED_WITHIN: i32 = 4;
 
-pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, &'static str> {
-    let (names, champion) = (comparison.pool.miners(), comparison.champion);
+pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String> {
+    let Comparison { pool, metric, sample, champion, .. } = comparison;
+    let names = pool.miners();
+    let entrant = pool.plan().vocabulary().entrant;
     let ranked = comparison.analysis.miners.iter().map(|standing| standing.index);
-    let rivals: Vec<usize> = ranked.filter(|&miner| miner != champion).collect();
+    let rivals: Vec<usize> = ranked.filter(|&miner| miner != *champion).collect();
     if rivals.is_empty() {
-        return Err("two miners");
+        return Err(format!("two {entrant}s"));
     }
-    let metric = comparison.metric.heading();
-    let name = &names[champion];
-    let unit = comparison.sample.unit;
+    let name = &names[*champion];
+    let unit = sample.unit;
+    let side = match metric.better {
+        Better::Higher => "above",
+        Better::Lower => "below",
+    };
+    // Both axes span every value, so that equal ones lie on the diagonal.
+    let axis = |whose: &str| {
+        let values = sample.scores.iter().flatten().copied().map(Estimate::exact);
+        Axis::of_metric_titled(&format!("{} of {whose}", metric.heading()), metric, values)
+    };
+    let columns = rivals.len().div_ceil(rivals.len().div_ceil(4));
     let sheet = Sheet {
         title: format!("{name} head to head"),
         notes: format!(
-            "It wins on {unit}s above the diagonal. A larger point stands for more {unit}s, and a ring for a failed trial. {}",
+            "It wins on {unit}s {side} the diagonal. A larger point stands for more {unit}s, and a ring for a failed trial. {}",
             comparison.description()
         ),
         caveats: comparison.chart_caveats(),
-        x: Axis::score(&format!("{metric} of the miner in the heading"), 5),
-        y: Axis::score(&format!("{metric} of {name}"), 5),
-        panels: rivals.iter().map(|&rival| names[rival].clone()).collect(),
-        max_columns: 4,
-        panel_height: [440, 440, 320, 235][(rivals.len().div_ceil(rivals.len().div_ceil(4))) - 1],
+        panels: Panels {
+            x: axis(&format!("the {entrant} in the heading")),
+            y: axis(name),
+            headings: rivals.iter().map(|&rival| names[rival].clone()).collect(),
+            max_columns: 4,
+            height: [440, 440, 320, 235][columns - 1],
+            has_captions: true,
+        },
         series: Vec::new(),
         keys: Vec::new(),
-        has_captions: true,
     };
+    let Range { start, end } = sheet.panels.x.range;
     Ok(sheet.render(size, |place, panel| {
-        let diagonal = [0.0, 1.0].map(|score| panel.pixel(score, score));
-        panel.area.draw(&DashedPathElement::new(diagonal, 4, 4, MUTED))?;
+        panel.dashed_line(vec![(start, start), (end, end)], MUTED)?;
         let [wins, ties, losses] = scatter(comparison, rivals[place], panel).map(grouped);
-        let (x, y) = panel.pixel(0.5, -0.04);
+        let [(left, _), (right, bottom)] = panel.corners();
         let record = format!("{wins} won, {ties} tied, {losses} lost");
-        panel.area.draw_text(&record, &style(&INK, HPos::Center), (x, y + 31))
+        panel.area.draw_text(&record, &style(&INK, HPos::Center), ((left + right) / 2, bottom + 33))
     }))
 }
 
 /// Draws the points, and gives the wins, ties and losses.
-fn scatter(comparison: &Comparison, rival: usize, panel: &Panel) -> [usize; 3] {
-    let Comparison { pool, sample, scope, champion, .. } = comparison;
+fn scatter(comparison: &Comparison, rival: usize, panel: &mut Panel) -> [usize; 3] {
+    let Comparison { pool, metric, sample, scope, champion, .. } = comparison;
     let scores = |block: usize| (sample.scores[*champion][block], sample.scores[rival][block]);
-    let (mut points, mut record) = (BTreeMap::new(), [0; 3]);
+    let mut points = BTreeMap::new();
+    let mut record = [0; 3];
     for (block, &Block { class, program, rounds }) in sample.blocks.iter().enumerate() {
         let (ours, theirs) = scores(block);
-        let result = usize::from(ours <= theirs) + usize::from(ours < theirs);
+        let [our_merit, their_merit] = [ours, theirs].map(|value| metric.merit(value));
+        let result = usize::from(our_merit <= their_merit) + usize::from(our_merit < their_merit);
         let failed = [*champion, rival].into_iter().find(|&miner| {
             let seen = pool.observation(scope.setting(class, miner), program);
             rounds == 1 && seen.is_some_and(|seen| seen.outcome != Outcome::Scored)
         });
-        let (x, y) = panel.pixel(theirs, ours);
+        let (x, y) = panel.pixel((theirs, ours));
         let square = (x / MERGED_WITHIN, y / MERGED_WITHIN);
         points.entry((failed, result, square)).or_insert((block, 0_u32)).1 += 1;
         record[result] += 1;
@@ -74,7 +96,8 @@ fn scatter(comparison: &Comparison, rival: usize, panel: &Panel) -> [usize; 3] {
     for ((failed, result, _), (block, count)) in points {
         let (ours, theirs) = scores(block);
         let Block { class, program, rounds } = sample.blocks[block];
-        let miner = failed.unwrap_or(if ours > theirs { rival } else { *champion });
+        let is_won = metric.merit(ours) > metric.merit(theirs);
+        let miner = failed.unwrap_or(if is_won { rival } else { *champion });
         let (trial, address) = pool.trial(scope.setting(class, miner), program);
         let more =
             if count > 1 { format!("; {} more nearby", grouped(count - 1)) } else { String::new() };
@@ -83,8 +106,10 @@ fn scatter(comparison: &Comparison, rival: usize, panel: &Panel) -> [usize; 3] {
             _ => format!("mean of {}", Unit::Round.counted(rounds)),
         };
         let hint = format!(
-            "{}, {which}: {ours:.3} against {theirs:.3}; trial {trial} of {}{more}",
+            "{}, {which}: {} against {}; trial {trial} of {}{more}",
             pool.plan().classes()[class].label,
+            of_metric(metric, Some(ours)),
+            of_metric(metric, Some(theirs)),
             pool.miners()[miner]
         );
         let colour = ["#0072B2", "#586270", "#D55E00"][result];
@@ -92,8 +117,8 @@ fn scatter(comparison: &Comparison, rival: usize, panel: &Panel) -> [usize; 3] {
             Some(_) => format!(r#"fill-opacity="0" stroke="{colour}" stroke-width="1.5""#),
             None => format!(r#"fill="{colour}" fill-opacity="0.55""#),
         };
-        let ((x, y), radius) =
-            (panel.pixel(theirs, ours), (3.0 + 0.8 * f64::from(count).ln()).min(8.0));
+        let (x, y) = panel.pixel((theirs, ours));
+        let radius = (3.0 + 0.8 * f64::from(count).ln()).min(8.0);
         panel.add_linked(
             &format!(r#"<circle cx="{x}" cy="{y}" r="{radius:.1}" {paint}/>"#),
             &hint,

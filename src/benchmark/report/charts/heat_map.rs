@@ -1,21 +1,34 @@
-//! Each miner's means, with classes down and strategies across.
+//! Each entrant's means, with classes down and kinds of evidence across.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::Size;
-use super::sheet::{Axis, INK, Sheet, style};
+use super::axis::{Axis, finite_span, is_logarithmic};
+use super::canvas::{INK, style};
+use super::caption::{evidence_axis, evidence_keys};
+use super::panels::Panels;
+use super::sheet::Sheet;
+use super::size::Size;
+use super::text::{abridged, duration, widest};
 use crate::base::diagnostic::counted;
+use crate::benchmark::experiment::Vocabulary;
 use crate::benchmark::report::comparison::{Comparison, Sample, Scope};
-use crate::benchmark::report::figures::{UNDEFINED, short_score};
+use crate::benchmark::report::figures::{of_metric, short_score};
+use crate::mining::scoring::{Better, Metric, MetricUnit};
 
 const ROW_HEIGHT: i32 = 24;
-/// At scores of 0, 0.5 and 1. As in the table of scores, a poor one stands out. It reads in grey too.
+/// From the worst to the best. As in the table of scores, a poor one stands out. It reads in grey too.
 const SHADES: [[f64; 3]; 3] = [[140.0, 62.0, 4.0], [240.0, 176.0, 84.0], [255.0, 249.0, 232.0]];
+/// It is darker than the shade of any finite mean.
+const INFINITE: RGBColor = RGBColor(58, 24, 0);
+const UNDEFINED: RGBColor = RGBColor(240, 240, 240);
 
 pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
-    let (pool, plan) = (&comparison.pool, comparison.pool.plan());
-    let (classes, strategies) = (plan.classes().len(), plan.evidence().len());
+    let Comparison { pool, metric, .. } = comparison;
+    let plan = pool.plan();
+    let Vocabulary { entrant, evidence, subject, .. } = plan.vocabulary();
+    let classes = plan.classes().len();
+    let strategies = plan.evidence().len();
     // A log has the same trials under every strategy, and they must be counted once.
     let places: Vec<(usize, usize)> = (0..classes)
         .flat_map(|class| {
@@ -26,57 +39,51 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
         Sample::new(pool, Scope { strategy, ..comparison.scope.of_class(class) })
     };
     let samples: Vec<Sample> = places.iter().map(sample).collect();
+    let means_of = |miner| samples.iter().filter_map(move |sample| sample.mean(miner));
+    let means = Vec::from_iter((0..pool.miners().len()).flat_map(means_of));
+    let shading = Shading::new(metric, &means);
     let floor = |class: usize| (classes - 1 - class) as f64;
     let rows = plan.classes().iter().enumerate();
+    let rows = rows.map(|(class, choice)| (floor(class) + 0.5, choice.label.clone()));
     let longest_name = pool.miners().iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    let numbered = (1..).zip(plan.evidence()).filter(|_| strategies > 1);
-    let only = match plan.evidence() {
-        [only] => format!("{} strategy, ", only.label),
-        _ => String::new(),
-    };
+    let figures = Vec::from_iter(means.iter().map(|&mean| figure(metric, Some(mean))));
+    let cell_width = widest(&figures).max(28) as usize + 16;
+    let sample_size = comparison.size_of_each(places.iter().map(|&(class, _)| class).zip(&samples));
     let sheet = Sheet {
-        title: format!("{} by class and strategy, for each miner", comparison.metric.heading()),
+        title: format!("{} by {subject} and {evidence}, for each {entrant}", metric.heading()),
         notes: format!(
-            "The {} over {}, {}{only}{} measure. Darker is lower.",
+            "The {} over {}. {}",
             comparison.quantity(),
-            comparison.size_of_each(places.iter().map(|&(class, _)| class).zip(&samples)),
-            comparison.traces().map(|count| counted(count, "trace") + ", ").unwrap_or_default(),
-            pool.measure(),
+            [vec![sample_size], setting(comparison)].concat().join(", "),
+            shading.key(),
         ),
         caveats: (Sample::caveats_on_each(&samples).into_iter())
             .chain(pool.unfairness())
             .chain(pool.measure_caveat())
             .collect(),
-        x: Axis::of_categories(
-            if strategies > 1 { "Strategy" } else { "" },
-            (1..=strategies)
-                .map(|at| {
-                    (at as f64 - 0.5, if strategies > 1 { at.to_string() } else { String::new() })
-                })
-                .collect(),
-        ),
-        y: Axis::of_categories(
-            "",
-            rows.map(|(class, choice)| (floor(class) + 0.5, choice.label.clone())).collect(),
-        ),
-        panels: pool.miners().to_vec(),
-        max_columns: (900 / (strategies * 44 + 26).max(longest_name.min(34) * 8)).clamp(1, 6),
-        panel_height: classes as i32 * ROW_HEIGHT,
+        panels: Panels {
+            x: evidence_axis(plan),
+            y: Axis::of_categories("", rows.collect()),
+            headings: pool.miners().to_vec(),
+            max_columns: (900 / (strategies * cell_width + 26).max(longest_name.min(34) * 8))
+                .clamp(1, 6),
+            height: classes as i32 * ROW_HEIGHT,
+            has_captions: false,
+        },
         series: Vec::new(),
-        keys: numbered.map(|(at, choice)| format!("{at} = {}", choice.label)).collect(),
-        has_captions: false,
+        keys: evidence_keys(plan),
     };
     sheet.render(size, |miner, panel| {
         for (&(class, strategy), sample) in places.iter().zip(&samples) {
             let end = if sample.is_log() { strategies } else { strategy + 1 };
-            let (left, top) = panel.pixel(strategy as f64, floor(class) + 1.0);
-            let (right, bottom) = panel.pixel(end as f64, floor(class));
+            let (left, top) = panel.pixel((strategy as f64, floor(class) + 1.0));
+            let (right, bottom) = panel.pixel((end as f64, floor(class)));
             let mean = sample.mean(miner);
-            let fill = mean.map_or(RGBColor(240, 240, 240), shade).filled();
-            panel.area.draw(&Rectangle::new([(left + 1, top + 1), (right, bottom)], fill))?;
-            let star = if sample.has_gaps(miner) { "*" } else { "" };
-            let text = mean.map_or(UNDEFINED.to_owned(), short_score) + star;
-            let ink = if mean.is_some_and(|mean| mean < 0.2) { WHITE } else { INK };
+            let (fill, ink) = shading.colours(mean);
+            panel
+                .area
+                .draw(&Rectangle::new([(left + 1, top + 1), (right, bottom)], fill.filled()))?;
+            let text = figure(metric, mean) + if sample.has_gaps(miner) { "*" } else { "" };
             let centre = ((left + right) / 2, (top + bottom) / 2);
             panel.area.draw_text(&text, &style(&ink, HPos::Center), centre)?;
         }
@@ -84,10 +91,74 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     })
 }
 
-fn shade(score: f64) -> RGBColor {
-    let half = usize::from(score > 0.5);
-    let (from, to, along) = (SHADES[half], SHADES[half + 1], 2.0 * score - half as f64);
-    let [red, green, blue] =
-        [0, 1, 2].map(|part| (from[part] + (to[part] - from[part]) * along) as u8);
-    RGBColor(red, green, blue)
+/// The parts of the setting that all cells share.
+fn setting(comparison: &Comparison) -> Vec<String> {
+    let plan = comparison.pool.plan();
+    let traces = comparison.traces().map(|count| counted(count, "trace"));
+    let evidence = (plan.evidence().len() == 1)
+        .then(|| format!("{} {}", comparison.strategy(), plan.vocabulary().evidence));
+    let measure = (!plan.cost_metrics().contains(&comparison.metric))
+        .then(|| format!("{} measure", comparison.pool.measure()));
+    [traces, evidence, measure].into_iter().flatten().collect()
+}
+
+/// A mean that is narrow enough for a cell.
+fn figure(metric: &Metric, mean: Option<f64>) -> String {
+    match (metric.unit, mean.filter(|mean| mean.is_finite())) {
+        (MetricUnit::Score, Some(mean)) => short_score(mean),
+        (MetricUnit::Cost, Some(mean)) => abridged(mean),
+        (MetricUnit::Seconds, Some(mean)) => duration(mean),
+        _ => of_metric(metric, mean),
+    }
+}
+
+/// Shades span the metric's range. If that has no end, they span the finite means.
+pub(super) struct Shading<'a> {
+    metric: &'a Metric,
+    fitted: Option<[f64; 2]>,
+}
+
+impl<'a> Shading<'a> {
+    pub fn new(metric: &'a Metric, means: &[f64]) -> Self {
+        let is_bounded = metric.range.iter().all(|end| end.is_finite());
+        Self { metric, fitted: finite_span(means.iter().copied()).filter(|_| !is_bounded) }
+    }
+
+    /// From 0 for the worst to 1 for the best.
+    pub fn quality(&self, mean: f64) -> f64 {
+        let Some(span) = self.fitted else { return self.metric.quality(mean).unwrap_or(0.0) };
+        let merit = |value: f64| {
+            let scaled =
+                if is_logarithmic(self.metric.unit) { value.max(1e-6).ln() } else { value };
+            self.metric.merit(scaled)
+        };
+        let [first, last] = span.map(merit);
+        if first == last { 1.0 } else { (merit(mean) - first.min(last)) / (last - first).abs() }
+    }
+
+    /// The colours of a cell and of its text.
+    fn colours(&self, mean: Option<f64>) -> (RGBColor, RGBColor) {
+        let quality = match mean {
+            None => return (UNDEFINED, INK),
+            Some(mean) if mean.is_infinite() => return (INFINITE, WHITE),
+            Some(mean) => self.quality(mean),
+        };
+        let half = usize::from(quality > 0.5);
+        let along = 2.0 * quality - half as f64;
+        let [from, to] = [SHADES[half], SHADES[half + 1]];
+        let [red, green, blue] =
+            [0, 1, 2].map(|part| (from[part] + (to[part] - from[part]) * along) as u8);
+        (RGBColor(red, green, blue), if quality < 0.2 { WHITE } else { INK })
+    }
+
+    fn key(&self) -> String {
+        let darker = match self.metric.better {
+            Better::Higher => "Darker is lower",
+            Better::Lower => "Darker is higher, and so worse",
+        };
+        match self.fitted.map(|span| span.map(|end| figure(self.metric, Some(end)))) {
+            Some([least, most]) => format!("{darker}. The shades span {least} to {most}."),
+            None => format!("{darker}."),
+        }
+    }
 }

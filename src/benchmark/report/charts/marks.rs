@@ -1,8 +1,8 @@
-//! Colours, markers and whiskers.
+//! The colours and markers that tell series apart.
 
 use plotters::prelude::*;
 
-use super::sheet::{Area, Drawn};
+use super::canvas::{Area, Drawn, Pixel};
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart, without its pale yellow;
 /// then four more, with which they must go by shape.
@@ -25,18 +25,21 @@ const COLOURS: [RGBColor; 12] = [
 const SHAPES: [&[Pixel]; 5] = [
     &[],
     &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
-    &[(0, -5), (5, 4), (-5, 4)],
+    &[(0, -6), (6, 4), (-6, 4)],
     &[(0, -5), (5, 0), (0, 5), (-5, 0)],
-    &[(-5, -4), (5, -4), (0, 5)],
+    &[(-6, -4), (6, -4), (0, 6)],
 ];
-
-pub(super) type Pixel = (i32, i32);
 
 /// The look of one series. It differs from the others in shape too, so it survives grey print.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Series(pub usize);
 
 impl Series {
+    /// Gives each name the series of its place.
+    pub fn named(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<(Self, String)> {
+        (0..).map(Self).zip(names.into_iter().map(Into::into)).collect()
+    }
+
     pub fn colour(self) -> RGBColor {
         COLOURS[self.0 % COLOURS.len()]
     }
@@ -52,23 +55,8 @@ impl Series {
         }
     }
 
-    pub fn line(self, area: &Area, points: Vec<Pixel>) -> Drawn {
-        area.draw(&PathElement::new(points, self.colour().mix(0.7).stroke_width(1)))
-    }
-
-    /// A line with a marker at each point.
-    pub fn curve(self, area: &Area, points: Vec<Pixel>) -> Drawn {
-        self.line(area, points.clone())?;
-        points.into_iter().try_for_each(|point| self.marker(area, point))
-    }
-
-    /// An upright or level interval, with a tick at each end.
-    pub fn whisker(self, area: &Area, from: Pixel, to: Pixel) -> Drawn {
-        if from == to {
-            return Ok(());
-        }
-        let (dx, dy) = if from.0 == to.0 { (3, 0) } else { (0, 3) };
-        let tick = |(x, y): Pixel| [(x, y), (x - dx, y - dy), (x + dx, y + dy), (x, y)];
-        area.draw(&PathElement::new([tick(from), tick(to)].concat(), self.colour().stroke_width(1)))
+    /// The style of a line that joins its markers.
+    pub fn thin(self) -> ShapeStyle {
+        self.colour().mix(0.7).stroke_width(1)
     }
 }

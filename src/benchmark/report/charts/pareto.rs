@@ -2,10 +2,14 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::Size;
-use super::sheet::{Axis, INK, Sheet, style};
+use super::axis::Axis;
+use super::canvas::{INK, style};
+use super::panels::Panels;
+use super::sheet::Sheet;
+use super::size::Size;
 use crate::base::diagnostic::{counted, grouped};
 use crate::formal::cover::{Front, Point, Summary};
+use crate::mining::scoring::MetricUnit;
 
 /// `address` gives the link of a suite's point, from its name.
 pub fn pareto(
@@ -24,18 +28,18 @@ pub fn pareto(
             counted(summary.bound, "event")
         ),
         caveats: Vec::new(),
-        x: around("Tests", points().map(|point| point.tests)),
-        y: around("Events in all tests", points().map(|point| point.total_length)),
-        panels: vec![String::new()],
-        max_columns: 1,
-        panel_height: 240,
+        panels: Panels::single(
+            around("Tests", points().map(|point| point.tests)),
+            around("Events in all tests", points().map(|point| point.total_length)),
+            240,
+        ),
         series: Vec::new(),
         keys: Vec::new(),
-        has_captions: false,
     };
     sheet.render(size, |_, panel| {
-        let mark = |point: &Point, paint: &str| {
-            let (x, y) = panel.pixel(point.tests as f64, point.total_length as f64);
+        let area = panel.area;
+        let mut mark = |point: &Point, paint: &str| {
+            let (x, y) = panel.pixel((point.tests as f64, point.total_length as f64));
             let hint = format!("{}: {}", point.name, crate::formal::cover::wording::costs(point));
             panel.add_linked(
                 &format!(r#"<circle cx="{x}" cy="{y}" {paint}/>"#),
@@ -47,24 +51,13 @@ pub fn pareto(
         mark(&front.greedy, r##"r="10" fill-opacity="0" stroke="#D55E00" stroke-width="2""##);
         front.optimised.iter().try_for_each(|point| {
             let beside = mark(point, r##"r="6" fill="#0072B2""##);
-            panel.area.draw_text(&point.longest.to_string(), &style(&INK, HPos::Left), beside)
+            area.draw_text(&point.longest.to_string(), &style(&INK, HPos::Left), beside)
         })
     })
 }
 
-/// Whole ticks from just below the counts to just above. From 0, near ones would be one dot.
-fn around(title: &str, counts: impl Iterator<Item = usize> + Clone) -> Axis {
-    let (least, most) =
-        (counts.clone().min().unwrap_or(0).saturating_sub(1), counts.max().unwrap_or(0) + 1);
-    let mut steps = (0..9).flat_map(|power| [1, 2, 5].map(|step| step * 10_usize.pow(power)));
-    let step = steps.find(|step| most - least <= 6 * step).unwrap_or(most);
-    let (first, last) = (least / step * step, most.div_ceil(step) * step);
-    let (ticks, room) = ((first..=last).step_by(step), 0.04 * (last - first) as f64);
-    let ticks = ticks.map(|tick| (tick as f64, grouped(tick))).collect();
-    Axis {
-        title: title.to_owned(),
-        range: first as f64 - room..last as f64 + room,
-        ticks,
-        has_grid: true,
-    }
+/// An axis from just below the counts to just above. From 0, near ones would be one dot.
+fn around(title: &str, counts: impl Iterator<Item = usize>) -> Axis {
+    let neighbours = counts.flat_map(|count| [count.saturating_sub(1), count + 1]);
+    Axis::linear(title, MetricUnit::Count, neighbours.map(|count| count as f64))
 }

@@ -13,6 +13,26 @@ pub(super) fn widest(lines: &[String]) -> i32 {
     lines.iter().map(|line| text_width(line)).max().unwrap_or(0)
 }
 
+/// A number to three digits, such as `20k` or `1.25M`.
+pub(super) fn abridged(number: f64) -> String {
+    let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (digits, unit) = in_unit(number, &units, (1.0, ""));
+    format!("{digits}{unit}")
+}
+
+/// A time to three digits, such as `20 ms`.
+pub(super) fn duration(seconds: f64) -> String {
+    let (digits, unit) = in_unit(seconds, &[(1.0, "s"), (1e-3, "ms")], (1e-6, "µs"));
+    format!("{digits} {unit}")
+}
+
+fn in_unit<'a>(number: f64, units: &[(f64, &'a str)], least: (f64, &'a str)) -> (f64, &'a str) {
+    let reaches = |&(size, _): &(f64, &str)| number / size >= 0.9995;
+    let (size, unit) = units.iter().copied().find(reaches).unwrap_or(least);
+    let digits = format!("{:.2e}", number / size);
+    (digits.parse().expect("a formatted number can be read"), unit)
+}
+
 /// A name in lines of up to `room` characters.
 pub(super) fn wrapped(name: &str, room: usize) -> Vec<String> {
     packed(words(name, room), room)

@@ -385,6 +385,45 @@ fn the_cheaper_learner_leads_only_if_its_models_are_right() {
 }
 
 #[test]
+fn charts_of_costs_take_lower_as_better_and_show_infinity() {
+    let found = costs("'random-mealy'", Failures::Zero, |system| system < 10);
+    let svg = |chart: ComparisonChart| chart.svg(&found, Size::Screen).unwrap();
+    let duel = svg(ComparisonChart::HeadToHead);
+    for part in ["10 won, 0 tied, 2 lost", "below the diagonal", ": 20 against ∞; trial 0 of kv"]
+    {
+        assert!(duel.contains(part), "{part}: {duel}");
+    }
+    assert!(svg(ComparisonChart::HeatMap).contains("Symbols by system and oracle"));
+    let all_wrong = costs("'random-mealy'", Failures::Zero, |_| true);
+    for chart in
+        ComparisonChart::ALL.into_iter().filter(|&it| it != ComparisonChart::LearningCurves)
+    {
+        for found in [&found, &all_wrong] {
+            let svg = chart.svg(found, Size::Screen).unwrap();
+            assert!(["NaN", "inf", "miner", "strategy"].iter().all(|word| !svg.contains(word)));
+            let has_infinity = svg.lines().any(|line| line.trim_end_matches('*') == "∞");
+            assert_eq!(has_infinity, chart != ComparisonChart::CriticalDifference, "{chart}");
+        }
+    }
+}
+
+#[test]
+fn the_time_chart_leaves_out_an_entrant_without_a_time_and_says_so() {
+    let with_times = |timed: u64| {
+        let mut pool = Pool::new(vec![origin(TWO)], None).unwrap();
+        for trial in 0..40 {
+            let cpu_seconds = (trial % 2 < timed).then_some(0.01);
+            pool.add(0, &Row { cpu_seconds, ..row(trial, even(0.5)) });
+        }
+        ComparisonChart::TimeQuality.svg(&compare(pool), Size::Column)
+    };
+    let svg = with_times(1).unwrap();
+    assert!(svg.contains("Left out, as no CPU time is known: pta."));
+    assert_eq!(svg.matches("pta").count(), 1);
+    assert!(with_times(0).unwrap_err().to_string().contains("needs a miner with a CPU time"));
+}
+
+#[test]
 fn runs_on_one_machine_count_once_beside_other_systems() {
     let found = costs("'code-lock','vending-machine'", Failures::Zero, |_| false);
     assert_eq!((found.analysis.programs, found.analysis.unit), (2, Unit::Subject));

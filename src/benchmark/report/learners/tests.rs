@@ -91,7 +91,7 @@ fn when_failures_are_omitted_wrong_runs_count_with_what_they_spent() {
     let Spread { low, high, .. } = runs.states_within(60.0).unwrap();
     assert!((low - 1.05).abs() < 1e-9 && (high - 3.9).abs() < 1e-9);
     assert!(scores_table(&summary, View::default()).text().contains("66.6%"));
-    for chart in Chart::OF_LEARNERS {
+    for chart in Chart::of(summary.plan(), View::default()) {
         let svg = chart.svg(&summary, View::default(), Size::Screen);
         assert!(svg.contains("1 run that ended in a wrong model") && svg.contains("1 failed run"));
     }
@@ -105,7 +105,7 @@ fn charts_are_drawn_of_no_runs_and_of_runs_that_cost_nothing() {
         made_up(&[None], Failures::Zero),
         made_up(&[Some((true, 0, "0:1"))], Failures::Zero),
     ] {
-        for chart in Chart::OF_LEARNERS {
+        for chart in Chart::of(summary.plan(), View::default()) {
             let svg = chart.svg(&summary, View::default(), Size::Screen);
             assert!(roxmltree::Document::parse(&svg).is_ok() && !svg.contains("NaN"));
         }

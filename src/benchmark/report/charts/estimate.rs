@@ -1,0 +1,32 @@
+//! A value as a chart shows it.
+
+use crate::base::stats::{Interval, Mean};
+use crate::benchmark::report::Cell;
+use crate::mining::scoring::Metric;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Estimate {
+    /// It may be infinite, and then has no interval.
+    pub value: f64,
+    pub interval: Option<Interval>,
+}
+
+impl Estimate {
+    pub fn exact(value: f64) -> Self {
+        Self { value, interval: None }
+    }
+
+    pub fn of_mean(mean: Mean) -> Option<Self> {
+        Some(Self { value: mean.value()?, interval: mean.interval() })
+    }
+
+    pub fn of_cell(cell: &Cell, metric: &Metric) -> Option<Self> {
+        let interval = cell.mean(metric).interval().map(|interval| metric.clamp(interval));
+        Some(Self { value: cell.value(metric)?, interval })
+    }
+
+    /// The ends of its interval. Without one, both are its value.
+    pub fn ends(self) -> [f64; 2] {
+        self.interval.map_or([self.value; 2], |interval| [interval.low, interval.high])
+    }
+}
