@@ -3,6 +3,7 @@
 mod inputs;
 mod programs;
 mod references;
+mod uploads;
 mod withdrawals;
 
 use crate::support::{Client, FILE_PROTOCOL, Reply, Server};

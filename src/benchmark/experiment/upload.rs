@@ -56,14 +56,14 @@ impl UploadInfo {
 
     /// The name stands in a spec's `miners`, where a colon or an `@` means something else.
     pub fn check_name(name: &str) -> Result<(), Diagnostic> {
-        let is_fit = |c: char| c.is_alphanumeric() || " -_.+()".contains(c);
+        let is_fit = |c: char| c.is_alphanumeric() || " -_.,+=()".contains(c);
         let is_sound = name.starts_with(char::is_alphanumeric)
             && !name.ends_with(' ')
             && name.chars().all(is_fit)
             && name.chars().count() <= MAX_NAME_LENGTH;
         let message = format!(
             "must start with a letter or digit, and have up to {MAX_NAME_LENGTH} letters, digits, \
-             spaces or `-_.+()`"
+             spaces or `-_.,+=()`"
         );
         is_sound.then_some(()).ok_or_else(|| Diagnostic::new(message).in_field("name"))
     }

@@ -43,7 +43,12 @@ fn uploaded(plan: &Plan, files: &[NamedFile]) -> Plan {
 #[test]
 fn a_miners_models_score_the_same_when_uploaded_and_have_no_time() {
     let original = plan(&format!("{SPEC}\nmeasures = ['length', 'sampled:samples=20']"));
-    let again = uploaded(&original, &files_of(&original));
+    // DOT may number the labels differently, and `sampled` then draws other traces.
+    let as_json = |(number, kept): (usize, KeptModel)| {
+        NamedFile::new(format!("instance-{number}.json"), kept.json.unwrap())
+    };
+    let of_first = run_all(&original, Keep::All).models.into_iter().step_by(2);
+    let again = uploaded(&original, &Vec::from_iter((1..).zip(of_first).map(as_json)));
     assert_eq!(again.uploads()[0].info.notes, [""; 0]);
     let Progress { rows, models, .. } = run_all(&again, Keep::Irreplaceable);
     let mined = all_rows(&original, 1).into_iter().filter(|row| row.trial % 2 == 0);

@@ -4,6 +4,7 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::{IntoResponse, Response};
 
+use super::uploads::Uploads;
 use super::wording;
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::charts::Size;
@@ -19,6 +20,7 @@ use crate::web::query::{FailuresQuery, NamedView, ViewQuery, cell_query, view_qu
 pub(super) struct Results {
     experiment: Experiment,
     replaying: Replaying,
+    uploads: Uploads,
     time_left: Option<String>,
     summary: Summary,
     query: String,
@@ -123,6 +125,7 @@ async fn results(
     let view = query.view(summary.plan())?;
     let time_left = app.time_left(&experiment).map(wording::duration);
     let replaying = app.replaying(&experiment).await?;
+    let uploads = Uploads::of(app, &experiment).await?;
     let page = move || {
         let query = page_query(view, failures);
         let link = |setting| {
@@ -140,6 +143,7 @@ async fn results(
             charts: charts.map(|chart| (chart, chart.svg(&summary, view, Size::Screen))).collect(),
             experiment,
             replaying,
+            uploads,
             time_left,
             summary,
             query,

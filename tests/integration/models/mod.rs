@@ -2,6 +2,7 @@
 
 mod kept;
 mod shell;
+mod uploads;
 
 use crate::support::{Client, Reply, zip};
 
