@@ -51,6 +51,7 @@ fn main() -> ExitCode {
     it_is_tested_with_lower_as_better(folder.path());
     let server = Server::start(folder.path());
     it_is_stored_by_a_server(&server, &results);
+    it_orders_a_leaderboard(&server);
     println!("a new metric reaches every output ... ok");
     ExitCode::SUCCESS
 }
@@ -119,6 +120,34 @@ fn it_is_stored_by_a_server(server: &Server, expected: &[f64]) {
         assert!(server.get(page).contains("Surplus"), "{page}");
     }
     assert!(server.get("/compare?experiments=1").contains("lowest mean surplus"));
+}
+
+/// The tree is the earlier baseline, and the submission without models the earliest of its kind, so
+/// an order by age would be another.
+fn it_orders_a_leaderboard(server: &Server) {
+    let challenge = server.post("/api/v1/challenges", &json!({"spec": spec(), "hidden": false}));
+    let id = &challenge["id"];
+    let small = "digraph { __start0 -> a; a [shape=doublecircle] }";
+    let submission = |name: &str, count: usize| {
+        let models = (1..=count).map(|at| (format!("instance-{at:02}.dot"), json!(small)));
+        json!({"challenge": id, "name": name, "models": serde_json::Map::from_iter(models)})
+    };
+    let submissions = [submission("lacking", 11), submission("whole", 12)];
+    server.post("/api/v1/batches", &json!({"submissions": submissions}));
+    let board = server.json(&format!("/api/v1/challenges/{id}/leaderboard"))["items"].take();
+    let lines = board.as_array().unwrap();
+    let names = Vec::from_iter(lines.iter().map(|line| line["name"].as_str().unwrap()));
+    assert!(
+        names[0].starts_with("ktail:k=0") && names[1..] == ["whole", "pta", "lacking"],
+        "{names:?}"
+    );
+    let mean = |place: usize| &lines[place]["overall"]["metrics"][0]["mean"];
+    assert!(*mean(0) == 0.0 && mean(2).as_f64() > Some(1.0) && mean(3).is_null(), "{board}");
+    assert!(lines[0]["overall"]["f1"].is_null());
+    let page = server.get(&format!("/challenges/{id}"));
+    assert!(page.contains("The lowest mean surplus leads") && page.contains("<strong>∞</strong>"));
+    assert!(server.get(&format!("/submissions/{}", lines[2]["id"])).contains("Mean surplus"));
+    assert!(server.get(&format!("/compare?challenge={id}")).contains("lowest mean surplus"));
 }
 
 struct Server {

@@ -186,12 +186,15 @@ pub struct Description {
     pub summary: &'static str,
     #[schema(value_type = Vec<Parameter>)]
     pub parameters: &'static [Parameter],
+    /// It rises whenever the same input would give another result.
+    #[serde(skip)]
+    pub version: u32,
 }
 
 impl Description {
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
         let parameters = &[];
-        Self { name, summary, parameters }
+        Self { name, summary, parameters, version: 1 }
     }
 
     #[must_use]
@@ -258,6 +261,7 @@ mod tests {
         description: Description {
             name: "m",
             summary: "",
+            version: 1,
             parameters: &[
                 Parameter::whole("k", [0, 2, 9], ""),
                 Parameter::probability("x", 0.5, ""),

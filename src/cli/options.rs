@@ -167,7 +167,7 @@ pub(super) fn propose_map(lines: &str) {
 /// A catalogue as a section of a command's help.
 pub(super) fn catalogue_help(title: &str, descriptions: &[Description]) -> String {
     let mut help = format!("{title}:");
-    for Description { name, summary, parameters } in descriptions {
+    for Description { name, summary, parameters, .. } in descriptions {
         help += &format!("\n  {name:14} {summary}{}", parameter_help(parameters));
     }
     help

@@ -25,7 +25,7 @@ pub(super) struct Results {
 
 impl Results {
     pub fn pool(&self) -> Result<Pool, Diagnostic> {
-        Pool::check_count(self.paths.len())?;
+        Pool::check_count("experiments", self.paths.len())?;
         let (mut origins, mut results) = (Vec::new(), Vec::new());
         for path in &self.paths {
             let Bundle { plan, versions, rows, .. } = read_bundle(path)?;

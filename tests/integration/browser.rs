@@ -148,6 +148,13 @@ fn a_user_registers_enters_a_challenge_and_is_on_the_leaderboard() {
     browser.wait_for_text("#leaderboard tbody", "Last four labels");
     assert_eq!(browser.evaluate("document.querySelectorAll('#leaderboard tbody tr').length"), 6);
     browser.inspect("challenge");
+    browser.click("#compare button");
+    browser.wait_for_text("#chart-critical-difference", "Last four labels");
+    browser.wait_for_text("#chart-critical-difference", "ktail:k=3");
+    browser.inspect("challenge-comparison");
+    browser.open(&format!("{}/submissions/6/trials/0", server.url));
+    browser.wait_for("[data-side=model] svg .node");
+    browser.inspect("submission-trial");
     server.get("/challenges/1").expect(200, "by ada");
 
     browser.click("a[href='/account']");

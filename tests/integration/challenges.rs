@@ -1,7 +1,33 @@
+mod comparing;
+mod hiding;
+
 use minerbench::internals::archive::{NamedFile, pack};
 use serde_json::{Value, json};
 
-use crate::support::{FILE_PROTOCOL, Reply, Server};
+use crate::support::{Client, FILE_PROTOCOL, Reply, Server, zip};
+
+/// It accepts a part of what [`FILE_PROTOCOL`] does.
+const NO_WRITING: &str = "digraph { __start0 -> shut; shut [shape=doublecircle]
+    shut -> busy [label=open]; busy -> busy [label=read]; busy -> shut [label=close] }";
+
+/// Makes challenge 2: ten rounds on [`FILE_PROTOCOL`] under each of two strategies. Its baseline is
+/// submission 6.
+pub fn on_files(owner: &Client, hidden: bool) {
+    owner.add_item("files.dot", FILE_PROTOCOL);
+    let spec = json!({"systems": ["library:1"], "programs": 10, "traces": [3], "max_length": 12,
+                      "strategies": ["uniform", "unbiased"], "miners": ["pta"]});
+    let body = json!({"spec": spec, "hidden": hidden});
+    owner.post("/api/v1/challenges", &body.to_string()).expect(201, "");
+}
+
+/// Submits to challenge 2 the models for the positions 0 to 19, and gives the submission's id.
+pub fn submit<'a>(client: &Client, name: &str, model: impl Fn(usize) -> Option<&'a str>) -> u64 {
+    let paths = Vec::from_iter((1..=20).map(|number| format!("instance-{number:02}.dot")));
+    let files = paths.iter().enumerate().filter_map(|(at, path)| Some((&**path, model(at)?)));
+    let parts = [("name", name.as_bytes()), ("files:a.zip", &zip(&Vec::from_iter(files)))];
+    let reply = client.upload("/api/v1/challenges/2/submissions", &parts);
+    reply.expect(201, "").json()["id"].as_u64().unwrap()
+}
 
 #[test]
 fn the_standard_challenge_has_baselines_and_its_references_score_one() {
@@ -30,6 +56,12 @@ fn the_standard_challenge_has_baselines_and_its_references_score_one() {
     let lines = board["items"].as_array().unwrap();
     assert!(lines.is_sorted_by_key(|line| -line["overall"]["f1"].as_f64().unwrap()));
     assert_eq!(lines.iter().filter(|line| line["baseline"] == true).count(), 5);
+    // Scores carry from one install to the next, so these are release 0.1's to the last digit.
+    let overall = server.get("/api/v1/submissions/2").json()["overall"].take();
+    assert_eq!(
+        ["f1", "f1_low", "precision", "recall"].map(|figure| overall[figure].to_string()),
+        ["0.7005835093721142", "0.6461447683844603", "0.7267761853210069", "0.8950829879803627"]
+    );
     for line in lines {
         assert!(line["overall"]["f1_low"].as_f64() < line["overall"]["f1_high"].as_f64());
         let groups = ["by_class", "by_strategy"].map(|by| line[by].as_array().unwrap().len());

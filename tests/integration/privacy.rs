@@ -3,6 +3,7 @@
 mod inputs;
 mod programs;
 mod references;
+mod submissions;
 mod uploads;
 mod withdrawals;
 

@@ -1,5 +1,7 @@
 //! What a release stored opens whole. `tests/fixtures` has a folder for each release.
 
+mod postgres;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
@@ -10,7 +12,9 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
-use crate::support::{Client, FILE_PROTOCOL, PASSWORD, Server, Workspace, records};
+use crate::support::{
+    Client, FILE_PROTOCOL, PASSWORD, Server, Workspace, edit_sqlite, new_database, records,
+};
 
 /// Trusted, so that a miner can be uploaded where there is no confinement. None is run.
 const FLAGS: &[&str] = &["--accounts", "--uploaded-miners", "trusted"];
@@ -149,16 +153,74 @@ fn assert_kept(old: &Value, new: &Value, place: &str) {
     }
 }
 
+fn unpack_database(folder: &Path, file: &Path) {
+    let mut packed = GzDecoder::new(fs::File::open(folder.join("database.sqlite.gz")).unwrap());
+    std::io::copy(&mut packed, &mut fs::File::create(file).unwrap()).unwrap();
+}
+
+/// Starts a stopped server on the data of `database.sqlite`: as its own, or restored as a backup.
+fn start_with_data(server: &mut Server, is_restored: bool) {
+    let shell = &mut server.workspace;
+    let file = shell.path("database.sqlite");
+    shell.database = shell.database.as_deref().map(new_database);
+    if shell.path("minerbench-data").exists() {
+        fs::remove_dir_all(shell.path("minerbench-data")).unwrap();
+    }
+    if is_restored {
+        shell.ok("restore database.sqlite");
+    } else if let Some(url) = &shell.database {
+        postgres::copy_unmigrated(&file, url);
+    } else {
+        fs::create_dir(shell.path("minerbench-data")).unwrap();
+        fs::copy(file, shell.path("minerbench-data/minerbench.sqlite")).unwrap();
+    }
+    server.restart();
+}
+
+fn researcher(server: &Server) -> Client {
+    server.with_session(&server.post("/login", &format!("name=researcher&password={PASSWORD}")))
+}
+
+#[test]
+fn entries_of_the_first_release_keep_their_places_and_are_compared_unless_hidden() {
+    for hidden in [false, true] {
+        let mut server = Server::start_with(FLAGS);
+        server.kill();
+        let file = server.workspace.path("database.sqlite");
+        unpack_database(
+            Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1")),
+            &file,
+        );
+        if hidden {
+            let hide = r#"UPDATE challenges SET rules = REPLACE(rules, '"hidden":false', '"hidden":true')"#;
+            edit_sqlite(&file, hide);
+        }
+        start_with_data(&mut server, false);
+        let owner = researcher(&server);
+        let board = owner.get("/api/v1/challenges/1/leaderboard").json()["items"].take();
+        assert_eq!(board.as_array().unwrap().len(), 5);
+        assert_eq!(board[0]["overall"]["metrics"][0]["mean"], board[0]["overall"]["f1"]);
+        let compared = owner.get("/api/v1/comparison?submissions=1,2,3,4,5");
+        if hidden {
+            compared.expect(422, "release 0.1 kept no scores of single instances");
+            owner.get("/submissions/2").expect(200, "release 0.1 kept no scores");
+        } else {
+            let best = compared.expect(200, "").json()["miners"][0].take();
+            let means = [&best["mean"], &board[0]["overall"]["f1"]].map(|it| it.as_f64().unwrap());
+            assert!(best["miner"] == board[0]["name"] && (means[0] - means[1]).abs() < 1e-12);
+        }
+        owner.get("/submissions/7/trials/0").expect(200, "not kept");
+    }
+}
+
 fn check(folder: &Path) {
-    let mut server = Server::start_on(None, FLAGS);
+    let mut server = Server::start_with(FLAGS);
     server.kill();
     let shell = &server.workspace;
     for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), shell.path("").join(file.file_name())).unwrap();
     }
-    let mut packed = GzDecoder::new(fs::File::open(shell.path("database.sqlite.gz")).unwrap());
-    std::io::copy(&mut packed, &mut fs::File::create(shell.path("database.sqlite")).unwrap())
-        .unwrap();
+    unpack_database(folder, &shell.path("database.sqlite"));
     shell.ok("replay bundle.zip");
     shell.ok("cover m.eventb --machine M0 --from . --bound 4");
     shell.ok("test tests.json m.eventb");
@@ -166,29 +228,15 @@ fn check(folder: &Path) {
     // A system's seeds come from the hash of this text.
     shell.ok("convert model.json --to json --out again.json");
     assert_eq!(shell.read("again.json"), shell.read("model.json"));
-    // As a data folder, and then as a backup.
     for is_restored in [false, true] {
-        let shell = &server.workspace;
-        fs::remove_dir_all(shell.path("minerbench-data")).unwrap();
-        if is_restored {
-            shell.ok("restore database.sqlite");
-        } else {
-            fs::create_dir(shell.path("minerbench-data")).unwrap();
-            fs::copy(
-                shell.path("database.sqlite"),
-                shell.path("minerbench-data/minerbench.sqlite"),
-            )
-            .unwrap();
-        }
-        server.restart();
+        start_with_data(&mut server, is_restored);
         check_server(&server);
         server.kill();
     }
 }
 
 fn check_server(server: &Server) {
-    let owner = server
-        .with_session(&server.post("/login", &format!("name=researcher&password={PASSWORD}")));
+    let owner = researcher(server);
     let answers: BTreeMap<String, Value> =
         serde_json::from_str(&server.workspace.read("answers.json")).unwrap();
     assert!(answers.len() >= 20);

@@ -2,25 +2,22 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::running::mined_entry;
-use super::{Entrant, Grades};
+use super::grading::MAX_SECONDS;
+use super::{EnteredMiner, Grader, Grades, Instance, Material, Rules};
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
-use crate::benchmark::experiment::{self, EvidenceKind, Limits, Plan, Spec, Subject};
-use crate::mining::programs::FIRST_GENERATOR_VERSION;
+use crate::benchmark::experiment::{EvidenceKind, Limits, Plan, Spec, Subject};
 use crate::mining::scoring::Measure;
-use crate::models::automata::{Nfa, TraceSet};
-use crate::models::formats::{self, Content, ReadOptions, Target};
+use crate::models::automata::Nfa;
+use crate::models::formats::{self, Content, Target};
 
 const MAX_INSTANCES: u64 = 2000;
 const MAX_DESCRIPTION_LENGTH: usize = 2000;
 const MAX_BYTES: usize = 128 * MEGABYTE;
-/// For making a challenge, and for scoring one submission. Someone is waiting for both.
-pub(super) const MAX_SECONDS: u64 = 120;
 
 /// What a challenge is made from.
 #[derive(Clone, Debug, PartialEq, Deserialize, ToSchema)]
@@ -67,7 +64,11 @@ impl ChallengeSpec {
         } else if plan.measures().len() > 1 {
             ("measures", "a leaderboard ranks by one measure; choose just one".to_owned())
         } else if plan.measures()[0].value == Measure::Nesting {
-            ("measures", "a leaderboard ranks by F1, and `nesting` has none".to_owned())
+            (
+                "measures",
+                "`nesting` does not hold a model against its reference, so it cannot rank"
+                    .to_owned(),
+            )
         } else if (0..plan.classes().len()).any(|class| plan.is_log(class)) {
             ("systems", "a log has no reference to score against; use automata".to_owned())
         } else if limits.seconds > most.seconds || limits.megabytes > most.megabytes {
@@ -94,98 +95,24 @@ impl ChallengeSpec {
     }
 }
 
-/// One set of traces to mine.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Instance {
-    /// Names its traces, and the model that is submitted for it.
-    pub name: String,
-    pub class: String,
-    pub strategy: String,
-    pub traces: u32,
-    /// The longest trace that counts in its score.
-    pub max_length: usize,
-}
-
-/// All that may be told about a challenge.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Rules {
-    pub name: String,
-    pub description: String,
-    /// Whether the references are kept from everyone.
-    pub hidden: bool,
-    /// Null if the references are hidden.
-    pub seed: Option<u64>,
-    /// A seed gives the same instances again only under this version of the generator.
-    #[serde(default = "first_generator_version")]
-    pub generator_version: u32,
-    pub measure: String,
-    /// Whether several instances have one reference, so that entrants can pool their traces.
-    pub shares_references: bool,
-    /// The classes that are one system with several instances.
-    #[serde(default)]
-    pub repeated_systems: Vec<String>,
-    /// What a miner may use for an instance, when the server runs it.
-    pub limits: Limits,
-    pub instances: Vec<Instance>,
-}
-
-fn first_generator_version() -> u32 {
-    FIRST_GENERATOR_VERSION
-}
-
-impl Rules {
-    /// About the most that a miner's results take to store, with a log for each instance.
-    pub fn bytes_of_a_report(&self) -> u64 {
-        1500 * self.instances.len() as u64
-    }
-}
-
-/// An instance's traces and reference, each in our own JSON. They are stored, not regenerated,
-/// so a challenge outlives changes to the generator, and a secret seed need not be kept.
-#[derive(Clone, Debug)]
-pub struct Material {
-    pub traces: String,
-    pub reference: String,
-}
-
-impl Material {
-    pub(super) fn read_traces(&self) -> Result<TraceSet, Diagnostic> {
-        Ok(formats::read(self.traces.as_bytes(), &ReadOptions::default())?.into_traces()?.content)
-    }
-
-    pub(super) fn read_reference(&self) -> Result<Nfa, Diagnostic> {
-        Ok(formats::read(self.reference.as_bytes(), &ReadOptions::default())?.into_fsa()?.content)
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.traces.len() + self.reference.len()
-    }
-}
-
 /// A new challenge.
 #[derive(Debug)]
 pub struct Frozen {
     pub rules: Rules,
     /// One for each instance.
     pub materials: Vec<Material>,
-    /// Each built-in miner's name and results.
-    pub baselines: Vec<(String, Grades)>,
-    /// The baselines that are programs. They may be slow, so they are run later.
-    pub entrants: Vec<Entrant>,
+    /// Those that are programs may be slow, so they have no grades and are run later.
+    pub baselines: Vec<(EnteredMiner, Option<Grades>)>,
 }
 
 impl Frozen {
     /// About what it takes to store.
     pub fn bytes(&self) -> u64 {
-        let baselines = self.baselines.iter().map(|(_, grades)| grades.bytes());
-        let later = self.entrants.len() as u64 * self.rules.bytes_of_a_report();
-        later
-            + self
-                .materials
-                .iter()
-                .map(|material| material.bytes() as u64)
-                .chain(baselines)
-                .sum::<u64>()
+        let report = |grades: &Option<Grades>| {
+            grades.as_ref().map_or(self.rules.bytes_of_a_report(), Grades::bytes)
+        };
+        let reports = self.baselines.iter().map(|(_, grades)| report(grades));
+        self.materials.iter().map(|material| material.bytes() as u64).chain(reports).sum()
     }
 }
 
@@ -200,9 +127,6 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
         Diagnostic::new(format!("the instances cannot be made: {cause}")).in_field("programs")
     };
     let (mut instances, mut materials, mut bytes) = (Vec::new(), Vec::new(), 0);
-    let (built_in, own): (Vec<_>, Vec<_>) =
-        (0..plan.entrants().len()).partition(|&miner| plan.miner_info(miner).is_none());
-    let mut baselines = vec![Vec::new(); built_in.len()];
     let (programs, miners) = (plan.spec().programs, plan.entrants().len());
     let per_class = plan.evidence().len() * plan.trace_counts().len();
     for (combination, setting) in
@@ -227,26 +151,10 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
                 traces: asked,
                 max_length: system.max_length,
             };
-            for (entries, &miner) in baselines.iter_mut().zip(&built_in) {
-                let experiment::Entrant::Miner(miner) = &plan.entrants()[miner].value else {
-                    continue;
-                };
-                entries.push(mined_entry(
-                    &**miner,
-                    &limits.start(),
-                    &instance,
-                    &plan.measures()[0],
-                    &system.reference,
-                    &traces,
-                ));
-                budget.check().map_err(|reason| too_much(reason.to_string()))?;
-            }
+            let reference = Content::Fsa(Nfa::clone(&system.reference));
             let material = Material {
-                traces: formats::write(&Content::Traces(traces), Target::Json)?,
-                reference: formats::write(
-                    &Content::Fsa(Nfa::clone(&system.reference)),
-                    Target::Json,
-                )?,
+                traces: formats::write(&Content::Traces(traces), Target::Json)?.into(),
+                reference: Some(formats::write(&reference, Target::Json)?.into()),
             };
             bytes += material.bytes();
             if bytes > MAX_BYTES {
@@ -275,15 +183,22 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
         limits,
         instances,
     };
-    let named = built_in.iter().map(|&miner| &plan.entrants()[miner]).zip(baselines);
-    let baselines = named
-        .map(|(miner, entries)| (miner.complete.clone(), Grades::new(&rules, entries, Vec::new())))
-        .collect();
-    let entrants = own
-        .iter()
-        .map(|&miner| Entrant::new(&plan.entrants()[miner], plan.miner_info(miner)))
-        .collect();
-    Ok(Frozen { rules, materials, baselines, entrants })
+    let mut baselines = Vec::new();
+    for (index, miner) in plan.entrants().iter().enumerate() {
+        let program = plan.miner_info(index);
+        let mut grades = None;
+        if program.is_none() {
+            let grader = Grader::new(&rules, &materials, miner.clone(), Vec::new())?;
+            let instances = grader.grade_all(&budget).ok_or_else(|| {
+                too_much(format!("with their baselines, they take over {MAX_SECONDS} CPU seconds"))
+            })?;
+            grades = Some(Grades { instances, ignored_files: Vec::new() });
+        }
+        baselines.push((EnteredMiner::new(miner, program), grades));
+    }
+    // Those with grades come first, and so lead among equals.
+    baselines.sort_by_key(|(_, grades)| grades.is_none());
+    Ok(Frozen { rules, materials, baselines })
 }
 
 /// The name of a user's automaton could give it away.

@@ -1,16 +1,27 @@
-//! Challenges: a frozen set of instances, whose traces anyone mines with a tool of their own.
+//! Challenges: experiments with frozen evidence, to which entrants are added over time.
+//!
+//! [`freeze`] draws the instances once. Each submission is then the one entrant of a plan on them,
+//! which [`Rules::plan`] makes. A [`Grader`] runs its trials and reports on each, and a
+//! [`Standing`] has its means. Submissions are compared as experiments are, in a pool of their plans.
 
 mod definition;
+mod entrant;
+mod entry;
 mod grading;
 mod kit;
-mod running;
+mod planning;
+mod rules;
 mod standing;
 #[cfg(test)]
 mod tests;
 mod upgrade;
 
-pub use definition::{ChallengeSpec, Frozen, Instance, Material, Rules, freeze};
-pub use grading::{Entry, EntryStatus, Grades, grade};
+pub use super::experiment::Material;
+pub use definition::{ChallengeSpec, Frozen, freeze};
+pub use entrant::EnteredMiner;
+pub use entry::{Entry, EntryStatus};
+pub use grading::{Graded, Grader, Grades, grade};
 pub use kit::kit;
-pub use running::{Entrant, run_on_instance};
-pub use standing::{Figures, Standing};
+pub use planning::SMALLEST_HIDDEN_GROUP;
+pub use rules::{Instance, Rules};
+pub use standing::{Figures, MetricMean, Standing};

@@ -1,29 +1,61 @@
 //! A submission's line on the leaderboard.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Entry, EntryStatus, Instance, Rules};
-use crate::base::stats::Mean;
+use super::{EntryStatus, Graded, Rules, SMALLEST_HIDDEN_GROUP};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::stats::Interval;
+use crate::benchmark::report::aggregator::coarsened;
+use crate::benchmark::report::comparison::{Origin, Part, Pool};
+use crate::mining::scoring::{F1, Metric, PRECISION, RECALL};
 
-/// With hidden references, a smaller class or strategy gets no figures of its own.
-const SMALLEST_HIDDEN_GROUP: usize = 5;
+/// The mean of one metric.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct MetricMean {
+    /// Its name, such as `f1`.
+    #[schema(value_type = String)]
+    pub metric: &'static Metric,
+    /// It is null if it is infinite.
+    pub mean: Option<f64>,
+    /// The 95% interval, which needs two independent values. With hidden references, only the
+    /// metric that ranks has one.
+    pub interval: Option<Interval>,
+}
 
-/// Means over some instances. What is missing or undefined counts as 0, so leaving out the hard
-/// instances gains nothing. Where classes are pooled, a repeated system counts once, with its mean.
+impl MetricMean {
+    /// Only a failure can make a mean infinite.
+    pub fn value(&self) -> f64 {
+        self.mean.or(self.metric.failure).unwrap_or(f64::NAN)
+    }
+}
+
+/// Means over some instances. What is missing or undefined counts as the metric's worst value, so
+/// leaving out the hard instances gains nothing. Where classes are pooled, a repeated system counts
+/// once, with its mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Figures {
     /// A class, a strategy, or `all`.
     pub group: String,
-    /// The mean of each instance's F1.
-    pub f1: f64,
-    /// The 95% interval, which needs two independent values.
+    /// The mean of each instance's F1. It and the next four repeat `metrics`, and are null if the
+    /// measure lacks them.
+    pub f1: Option<f64>,
     pub f1_low: Option<f64>,
     pub f1_high: Option<f64>,
-    pub precision: f64,
-    pub recall: f64,
+    pub precision: Option<f64>,
+    pub recall: Option<f64>,
+    /// The measure's metrics. The leaderboard ranks by the first.
+    #[serde(default)]
+    pub metrics: Vec<MetricMean>,
+}
+
+impl Figures {
+    pub(super) fn new(group: &str, metrics: Vec<MetricMean>) -> Self {
+        let of = |metric: &Metric| metrics.iter().find(|it| it.metric == metric);
+        let [f1_low, f1_high] = Interval::ends(of(&F1).and_then(|it| it.interval));
+        let [f1, precision, recall] = [&F1, &PRECISION, &RECALL].map(|metric| of(metric)?.mean);
+        Self { group: group.to_owned(), f1, f1_low, f1_high, precision, recall, metrics }
+    }
 }
 
 /// A submission's means, and how many instances ended in each way.
@@ -41,80 +73,55 @@ pub struct Standing {
     pub estimated: usize,
 }
 
-/// F1, precision and recall.
-type Scores = [f64; 3];
-
-/// Some instances, each with its scores.
-pub(super) type Group<'a> = Vec<(&'a Instance, Scores)>;
-
 impl Standing {
-    pub(super) fn new(rules: &Rules, entries: &[Entry]) -> Self {
-        let scores = |it: &Entry| [it.f1, it.precision, it.recall].map(|it| it.unwrap_or(0.0));
-        let all: Group = rules.instances.iter().zip(entries.iter().map(scores)).collect();
-        let count = |status| entries.iter().filter(|entry| entry.status == status).count();
-        Self {
-            overall: Figures::new(rules, "all", &all),
-            by_class: figures_by(rules, &all, |instance| &instance.class),
-            by_strategy: figures_by(rules, &all, |instance| &instance.strategy),
+    /// `instances` are all those of the challenge.
+    pub fn new(rules: &Rules, instances: &[Graded]) -> Result<Self, Diagnostic> {
+        // Means of single instances are exact. What may be told of them is decided below.
+        let plan = Rules { hidden: false, ..rules.clone() }.plan_of_results("", 0)?;
+        let origin = Origin { name: String::new(), versions: plan.versions(), plan, address: None };
+        let mut pool = Pool::new(vec![origin], None)?;
+        instances.iter().for_each(|instance| pool.add(0, &instance.row));
+        let breakdown = |labels: Vec<&String>, part: fn(usize) -> Part| {
+            let is_told = !rules.hidden || instances.len() / labels.len() >= SMALLEST_HIDDEN_GROUP;
+            let told = labels.into_iter().enumerate().filter(|_| is_told);
+            told.map(|(at, label)| figures(rules, &pool, label, part(at))).collect::<Result<_, _>>()
+        };
+        let classes = pool.plan().classes().iter().map(|class| &class.label).collect();
+        let strategies = pool.plan().evidence().iter().map(|strategy| &strategy.label).collect();
+        let count = |status| instances.iter().filter(|it| it.entry.status == status).count();
+        let scores = instances.iter().filter_map(|instance| instance.row.result.as_ref().ok());
+        Ok(Self {
+            overall: figures(rules, &pool, "all", Part::All)?,
+            by_class: breakdown(classes, Part::Class)?,
+            by_strategy: breakdown(strategies, Part::Strategy)?,
             scored: count(EntryStatus::Scored),
             missing: count(EntryStatus::Missing),
             unreadable: count(EntryStatus::Unreadable),
             failed: count(EntryStatus::Failed),
             unscored: count(EntryStatus::Unscored),
-            estimated: entries.iter().filter(|entry| entry.exact == Some(false)).count(),
-        }
+            estimated: scores.filter(|scores| !scores.exact).count(),
+        })
+    }
+
+    /// What the leaderboard is ordered by. It is finite, and higher is better.
+    pub fn merit(&self) -> f64 {
+        let ranking = self.overall.metrics.first();
+        ranking.map_or(f64::MIN, |it| it.metric.merit(it.value()).max(f64::MIN))
     }
 }
 
-/// In the order in which the names first come.
-fn figures_by(rules: &Rules, all: &Group, name_of: fn(&Instance) -> &str) -> Vec<Figures> {
-    let mut groups: Vec<(&str, Group)> = Vec::new();
-    for &(instance, scores) in all {
-        match groups.iter_mut().find(|(name, _)| *name == name_of(instance)) {
-            Some((_, group)) => group.push((instance, scores)),
-            None => groups.push((name_of(instance), vec![(instance, scores)])),
-        }
+fn figures(rules: &Rules, pool: &Pool, name: &str, part: Part) -> Result<Figures, Diagnostic> {
+    let shown = |value: f64| if rules.hidden { coarsened(value) } else { value };
+    let mut metrics = Vec::new();
+    for &metric in pool.metrics() {
+        let (mean, interval) = pool.mean(metric, part)?;
+        // An interval tells the spread of single scores, so hidden references get only one.
+        let interval = interval.filter(|_| !rules.hidden || metrics.is_empty());
+        metrics.push(MetricMean {
+            metric,
+            mean: mean.is_finite().then(|| shown(mean)),
+            interval: interval.map(|it| Interval { low: shown(it.low), high: shown(it.high) }),
+        });
     }
-    groups.retain(|(_, group)| !rules.hidden || group.len() >= SMALLEST_HIDDEN_GROUP);
-    groups.iter().map(|(name, group)| Figures::new(rules, name, group)).collect()
-}
-
-fn means(all: &[Scores]) -> [Mean; 3] {
-    [0, 1, 2].map(|score| all.iter().map(|scores| scores[score]).collect())
-}
-
-/// Instances of one system are independent evidence about it, but not about systems at large.
-fn independent_scores(rules: &Rules, group: &Group) -> Vec<Scores> {
-    let pools_classes = group.iter().any(|(instance, _)| instance.class != group[0].0.class);
-    let mut independent = Vec::new();
-    let mut of_systems: BTreeMap<&str, Vec<Scores>> = BTreeMap::new();
-    for &(instance, scores) in group {
-        if pools_classes && rules.repeated_systems.contains(&instance.class) {
-            of_systems.entry(&instance.class).or_default().push(scores);
-        } else {
-            independent.push(scores);
-        }
-    }
-    let averaged = |rounds: &Vec<Scores>| means(rounds).map(|mean| mean.value().unwrap_or(0.0));
-    independent.extend(of_systems.values().map(averaged));
-    independent
-}
-
-impl Figures {
-    pub(super) fn new(rules: &Rules, name: &str, group: &Group) -> Self {
-        // Sixteen digits of an exact score could carry many answers about a hidden reference at once.
-        let shown =
-            |value: f64| if rules.hidden { (value * 1000.0).round() / 1000.0 } else { value };
-        let value = |mean: Mean| shown(mean.value().unwrap_or(0.0));
-        let [f1, precision, recall] = means(&independent_scores(rules, group));
-        let interval = f1.interval().map(|interval| interval.within(0.0, 1.0));
-        Self {
-            group: name.to_owned(),
-            f1: value(f1),
-            f1_low: interval.map(|interval| shown(interval.low)),
-            f1_high: interval.map(|interval| shown(interval.high)),
-            precision: value(precision),
-            recall: value(recall),
-        }
-    }
+    Ok(Figures::new(name, metrics))
 }

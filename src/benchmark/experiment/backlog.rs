@@ -22,24 +22,31 @@ pub struct Backlog {
 
 impl Backlog {
     /// All of a plan's trials but those that are `done`.
-    pub fn new(plan: &Plan, mut done: Vec<Range<u64>>) -> Self {
-        done.push(plan.trial_count()..u64::MAX);
+    pub fn new(plan: &Plan, done: Vec<Range<u64>>) -> Self {
+        let trials_per_program =
+            plan.evidence().len() * plan.trace_counts().len() * plan.entrants().len();
+        let trials = Self::of_units_but(plan.trial_count(), done);
+        Self { trials_per_program: trials_per_program as u64, ..trials }
+    }
+
+    /// Units of other work than trials, numbered from 0. There is at least one.
+    pub fn of_units(count: u64) -> Self {
+        Self::of_units_but(count, Vec::new())
+    }
+
+    /// As [`Backlog::of_units`], without those that are `done`.
+    pub fn of_units_but(count: u64, mut done: Vec<Range<u64>>) -> Self {
+        done.push(count..u64::MAX);
         done.sort_unstable_by_key(|range| range.start);
-        let (mut pending, mut reached) = (BTreeMap::new(), 0);
+        let mut pending = BTreeMap::new();
+        let mut reached = 0;
         for range in done {
             if reached < range.start {
                 pending.insert(reached, range.start);
             }
             reached = reached.max(range.end);
         }
-        let trials_per_program =
-            plan.evidence().len() * plan.trace_counts().len() * plan.entrants().len();
-        Self { pending, chunk_size: 1, trials_per_program: trials_per_program as u64 }
-    }
-
-    /// Units of other work than trials, numbered from 0. There is at least one.
-    pub fn of_units(count: u64) -> Self {
-        Self { pending: BTreeMap::from([(0, count)]), chunk_size: 1, trials_per_program: 1 }
+        Self { pending, chunk_size: 1, trials_per_program: 1 }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -108,7 +108,7 @@ fn learn(mut session: Session) -> Result<Attempt, LearnError> {
 }
 
 /// Whatever the miner does, this gives a model or a failure.
-pub fn run_miner(
+fn run_miner(
     miner: &dyn Miner,
     traces: &TraceSet,
     seed: Seed,

@@ -98,7 +98,7 @@ pub fn rebuild(plan: &Plan, row: &Row, source: ModelSource) -> Result<Rebuilt, F
 fn as_scored(plan: &Plan, attempt: Attempt, row: &Row) -> Result<Attempt, Failure> {
     let Attempt { model, run, .. } = &attempt;
     let is_same = row.states == Some(model.state_count() as u64)
-        && row.transitions == Some(model.transition_count() as u64)
+        && row.transitions.is_none_or(|count| count == model.transition_count() as u64)
         && row.learned.as_deref() == run.as_ref().map(|run| &run.learned);
     is_same.then_some(attempt).ok_or_else(|| Failure {
         outcome: Outcome::InvalidOutput,

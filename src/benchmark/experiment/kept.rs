@@ -40,7 +40,7 @@ impl Keep {
 
 impl Plan {
     /// Only such an entrant is sure to give the same model again, and safe to run for a page.
-    pub(super) fn is_built_in(&self, entrant: usize) -> bool {
+    pub fn is_built_in(&self, entrant: usize) -> bool {
         match self.entrants()[entrant].value {
             Entrant::Miner(_) | Entrant::Learner(_) => self.miner_info(entrant).is_none(),
             Entrant::Models(_) => false,

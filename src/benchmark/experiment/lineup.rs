@@ -6,7 +6,7 @@ use super::{Entrant, EvidenceKind, Spec, Upload};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
 use crate::learning::{DEFAULT_ORACLE, choose_oracle};
-use crate::mining::programs::Sampling;
+use crate::mining::programs::{Sampling, Strategy};
 use crate::processes::external::External;
 
 /// Neither list is empty.
@@ -24,6 +24,16 @@ impl Lineup {
         } else {
             Self::of_miners(spec, programs, uploads)
         }
+    }
+
+    /// One entrant on frozen traces. Nothing is drawn, so its strategies are only names.
+    pub fn of_frozen(spec: &Spec, entrant: Choice<Entrant>) -> Self {
+        let strategy = |name: &String| Choice {
+            label: name.clone(),
+            complete: name.clone(),
+            value: EvidenceKind::Traces(Strategy::Uniform.into()),
+        };
+        Self { evidence: spec.strategies.iter().map(strategy).collect(), entrants: vec![entrant] }
     }
 
     fn of_miners(

@@ -138,6 +138,10 @@ impl Plan {
         }
         let class = self.trial(row.trial).setting.class;
         let Ok(scores) = &row.result else { return false };
+        // Entrants join a challenge over time, and the means of all must be over the same instances.
+        if self.is_frozen() {
+            return scores.value(metric).is_none();
+        }
         let is_program = self.classes()[class].value.is_generated();
         self.has_language(class)
             && self.scores_in(class, row.measure).contains(&metric)

@@ -10,7 +10,8 @@ use super::row::no_input;
 use super::subject::Material;
 use super::usual::{Usual, trace_counts};
 use super::{
-    Entrant, EvidenceKind, Failure, Spec, Subject, Supplied, SystemInfo, Upload, Vocabulary,
+    Entrant, EvidenceKind, Failure, FrozenClass, FrozenInstance, Spec, Subject, Supplied,
+    SystemInfo, Upload, Vocabulary,
 };
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, grouped};
@@ -89,10 +90,33 @@ impl Plan {
         }
         Usual::of(systems.iter().map(|system| &system.info)).fill_in(&mut spec);
         let classes = choose_subjects(&spec, systems)?;
+        let lineup = Lineup::new(&spec, &own_miners, &uploads)?;
+        Self::of_parts(spec, classes, lineup, own_miners, uploads)
+    }
+
+    /// One entrant on frozen instances. `spec` names their strategies, and `programs` has the
+    /// entrant if it is one.
+    pub fn of_frozen(
+        spec: Spec,
+        classes: Vec<Choice<Subject>>,
+        entrant: Choice<Entrant>,
+        programs: Vec<External>,
+    ) -> Result<Self, Diagnostic> {
+        let lineup = Lineup::of_frozen(&spec, entrant);
+        Self::of_parts(spec, classes, lineup, programs, Vec::new())
+    }
+
+    fn of_parts(
+        spec: Spec,
+        classes: Vec<Choice<Subject>>,
+        lineup: Lineup,
+        own_miners: Vec<External>,
+        uploads: Vec<Upload>,
+    ) -> Result<Self, Diagnostic> {
         let mut plan = Self {
             trace_counts: trace_counts(&spec, classes.iter().map(|class| &class.value)),
             classes,
-            lineup: Lineup::new(&spec, &own_miners, &uploads)?,
+            lineup,
             own_miners,
             uploads,
             measures: choose_all("measures", &spec.measures, 8, |text| Measure::choose(text))?,
@@ -326,6 +350,29 @@ impl Plan {
             }
             _ => Err(no_input("there is no reference")),
         }
+    }
+
+    fn frozen_class(&self, class: usize) -> Option<&FrozenClass> {
+        let Subject::Frozen(frozen) = &self.classes()[class].value else { return None };
+        Some(frozen)
+    }
+
+    /// Whether its instances are frozen. Each strategy and number of traces then has its own.
+    pub fn is_frozen(&self) -> bool {
+        self.frozen_class(0).is_some()
+    }
+
+    /// If its references are hidden, a comparison knows only the means of so many neighbouring
+    /// instances at a time.
+    pub fn hidden_group(&self) -> Option<usize> {
+        self.frozen_class(0)?.hidden_group
+    }
+
+    pub fn frozen_instance(&self, trial: Trial) -> Option<&FrozenInstance> {
+        let Trial { program, setting } = trial;
+        let cell = setting.evidence * self.trace_counts().len() + setting.traces;
+        let place = cell * self.spec().programs as usize + program as usize;
+        self.frozen_class(setting.class)?.instances.get(place)
     }
 
     pub fn setting_count(&self) -> usize {

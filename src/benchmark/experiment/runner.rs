@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use super::trial::Steps;
+use super::trial::{Finished, Steps};
 use super::{Backlog, Keep, KeptModel, Plan, Row};
 use crate::base::budget::{Cancellation, MEGABYTE};
 
@@ -64,7 +64,7 @@ fn run_keeping(
             let evidence = cached(&mut latest_evidence, sample, || steps.evidence(instance, trial));
             Ok((instance, evidence.as_ref()?))
         });
-        let (rows, attempt) = steps.run(progress.trials.end, input);
+        let Finished { rows, attempt, .. } = steps.run(progress.trials.end, input, None);
         if let (Some(attempt), Ok((_, evidence))) = (attempt, input)
             && keep.takes(plan, &rows[0])
         {

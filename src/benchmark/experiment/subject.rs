@@ -1,11 +1,12 @@
-//! What a trial is about: a class of programs or machines, or a user's own model or log.
+//! What a trial is about: a class of programs or machines, a user's own model or log, or the
+//! frozen instances of a challenge.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Limits, Machines, Spec};
+use super::{FrozenClass, Limits, Machines, Spec};
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
 use crate::base::random::Seed;
 use crate::learning::Reference;
@@ -15,7 +16,7 @@ use crate::models::automata::{Dfa, TraceSet, determinise, minimise};
 use crate::models::formats::{self, Content, ReadOptions};
 use crate::models::grammar::Written;
 
-const MAX_REFERENCE_STATES: usize = 1_000_000;
+pub(super) const MAX_REFERENCE_STATES: usize = 1_000_000;
 
 /// Nothing in a log says which traces are wrong, so it gives no precision.
 static OF_A_LOG: [&Metric; 1] = [&RECALL];
@@ -27,6 +28,7 @@ pub enum Subject {
     Class(Class),
     Machines(Machines),
     Supplied(Supplied),
+    Frozen(FrozenClass),
 }
 
 impl Subject {
@@ -41,7 +43,7 @@ impl Subject {
     /// Whether it has outputs instead of traces, so that only learners can use it.
     pub fn is_machine(&self) -> bool {
         match self {
-            Self::Class(_) => false,
+            Self::Class(_) | Self::Frozen(_) => false,
             Self::Machines(_) => true,
             Self::Supplied(supplied) => supplied.info.is_machine,
         }
@@ -53,6 +55,7 @@ impl Subject {
         match self {
             Self::Class(_) | Self::Machines(Machines::Random(_)) => true,
             Self::Machines(Machines::Example(_)) | Self::Supplied(_) => false,
+            Self::Frozen(class) => !class.is_one_system,
         }
     }
 
@@ -73,6 +76,8 @@ impl Subject {
             Self::Class(class) => class.program_seed(seed, index),
             Self::Machines(machines) => seed.named(&machines.identity()).numbered(index.into()),
             Self::Supplied(supplied) => seed.named(&supplied.info.hash).numbered(index.into()),
+            // Nothing of it is drawn, and each of its instances has seeds of its own.
+            Self::Frozen(_) => seed,
         }
     }
 }

@@ -32,6 +32,12 @@ impl<'a> Steps<'a> {
         self
     }
 
+    /// Gives generating and scoring this much time each. The entrant keeps its limits.
+    pub fn with_own_time_limit(mut self, seconds: f64) -> Self {
+        self.own_limits.seconds = seconds;
+        self
+    }
+
     /// What generating or scoring may spend.
     pub fn own_budget(&self) -> Budget {
         self.own_limits.start().cancelled_by(self.cancellation)
@@ -46,6 +52,9 @@ impl<'a> Steps<'a> {
     }
 
     pub fn evidence(&self, instance: &Instance, trial: Trial) -> Result<Evidence, Failure> {
+        if let Some(frozen) = self.plan.frozen_instance(trial) {
+            return frozen.traces().map(Evidence::Traces);
+        }
         match &self.plan.evidence()[trial.setting.evidence].value {
             EvidenceKind::Traces(sampling) => {
                 self.traces(instance, *sampling, trial).map(Evidence::Traces)
@@ -71,6 +80,7 @@ impl<'a> Steps<'a> {
             }
             Instance::Log(split) => Ok(split.training(count)),
             Instance::Machine(_) => Err(no_input("a machine with outputs has no traces")),
+            Instance::Withheld => Err(no_input("there is no reference")),
         }
     }
 
@@ -84,6 +94,7 @@ impl<'a> Steps<'a> {
             }
             Instance::Machine(machine) => machine.clone(),
             Instance::Log(_) => return Err(no_input("a log cannot be queried")),
+            Instance::Withheld => return Err(no_input("there is no reference")),
         };
         let smallest = black_box.machine().minimised(&self.own_budget()).map_err(no_input)?;
         Ok(Evidence::Teacher { states: smallest.state_count(), black_box, oracle })
@@ -122,20 +133,20 @@ impl<'a> Steps<'a> {
         evaluate(instance.truth(), model, request, &self.own_budget()).map_err(unscored)
     }
 
-    /// Lets the entrant try and scores its model. It gives a row for each measure that applies,
-    /// and the model if there is one.
+    /// Lets the entrant try and scores its model. For `wrong_traces`, see [`Steps::evaluate`].
     pub fn run(
         &self,
         number: u64,
         input: Result<(&Instance, &Evidence), &Failure>,
-    ) -> (Vec<Row>, Option<Attempt>) {
+        wrong_traces: Option<usize>,
+    ) -> Finished {
         let trial = self.plan.trial(number);
         let measures = self.plan.measures_of(trial.setting.class);
         let (instance, evidence) = match input {
             Ok(input) => input,
             Err(failure) => {
                 let rows = measures.map(|at| Row::failed(number, at, failure.clone()));
-                return (rows.collect(), None);
+                return Finished { rows: rows.collect(), attempt: None, evaluation: None };
             }
         };
         let budget = self.entrant_budget();
@@ -143,7 +154,7 @@ impl<'a> Steps<'a> {
         let cpu_seconds = budget.cpu_time().as_secs_f64();
         let is_measured = self.entrant(trial).is_measured();
         let evaluation = match &result {
-            Ok(attempt) => self.evaluate(instance, &attempt.model, trial, None),
+            Ok(attempt) => self.evaluate(instance, &attempt.model, trial, wrong_traces),
             Err(failure) => Err(failure.clone()),
         };
         let attempt = result.as_ref().ok();
@@ -165,12 +176,15 @@ impl<'a> Steps<'a> {
             learned: run.map(|run| Box::new(run.learned.clone())),
         };
         let rows = measures.map(row).collect();
-        (rows, result.ok())
+        Finished { rows, attempt: result.ok(), evaluation: evaluation.ok() }
     }
 
     /// They come from what the trial is, not from its number, so a trial gives the same result
     /// in any experiment that has it.
     fn seeds(&self, trial: Trial) -> Seeds {
+        if let Some(frozen) = self.plan.frozen_instance(trial) {
+            return Seeds { entrant: frozen.entrant_seed(), scoring: frozen.scoring_seed() };
+        }
         let Trial { program, setting } = trial;
         let root = self.plan.classes()[setting.class].value.seed(self.plan.seed(), program);
         let evidence = &self.plan.evidence()[setting.evidence];
@@ -191,6 +205,14 @@ impl<'a> Steps<'a> {
             }
         }
     }
+}
+
+/// What came of a trial.
+pub(super) struct Finished {
+    /// There is one for each measure that applies.
+    pub rows: Vec<Row>,
+    pub attempt: Option<Attempt>,
+    pub evaluation: Option<Evaluation>,
 }
 
 struct Seeds {

@@ -32,7 +32,7 @@ impl fmt::Display for Versions {
 fn generator_version(subject: &Subject) -> u32 {
     match subject {
         Subject::Class(class) => class.generator_version(),
-        Subject::Machines(_) | Subject::Supplied(_) => FIRST_GENERATOR_VERSION,
+        Subject::Machines(_) | Subject::Supplied(_) | Subject::Frozen(_) => FIRST_GENERATOR_VERSION,
     }
 }
 

@@ -126,6 +126,12 @@ pub fn is_defined(readings: impl Iterator<Item = Reading>) -> bool {
     scored.peek().is_none() || scored.any(|reading| reading.shows_metric())
 }
 
+/// A figure about hidden references, to three decimals. Sixteen digits of an exact score could
+/// carry many answers about a reference at once.
+pub fn coarsened(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
 /// Whether the rounds of a class are averaged into one value when it is pooled with other classes.
 /// More rounds on one system are no new evidence about systems at large.
 pub fn averages_rounds(plan: &Plan, class: usize) -> bool {

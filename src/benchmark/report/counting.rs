@@ -25,6 +25,8 @@ pub enum Unit {
     Run,
     /// A generated program, or a user's system with its rounds averaged.
     Subject,
+    /// A fixed group of a challenge's instances, whose references are hidden.
+    Group,
 }
 
 impl Unit {
@@ -32,6 +34,7 @@ impl Unit {
     pub(crate) fn of(plan: &Plan, class: usize) -> Self {
         match plan.evidence()[0].value {
             EvidenceKind::Queries(_) => Self::Run,
+            EvidenceKind::Traces(_) if plan.hidden_group().is_some() => Self::Group,
             EvidenceKind::Traces(_) if plan.is_log(class) => Self::Fold,
             EvidenceKind::Traces(_) if plan.classes()[class].value.is_generated() => Self::Program,
             EvidenceKind::Traces(_) => Self::Round,
@@ -65,7 +68,7 @@ pub(crate) fn sample_size(plan: &Plan, counts: impl Iterator<Item = (usize, u64)
     let describe = |(unit, (least, most)): (Unit, (u64, u64))| {
         let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
         let owner = match unit {
-            Unit::Program => "class",
+            Unit::Program | Unit::Group => "class",
             Unit::Fold => "log",
             Unit::Round | Unit::Run | Unit::Subject => "system",
         };

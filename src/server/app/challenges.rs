@@ -1,18 +1,18 @@
-//! Making challenges, entering them, and their leaderboards.
+//! Making challenges, entering them, and the reports on submissions.
 
 use super::access::not_found;
 use super::references::language_of;
 use super::secrets::random_bytes;
-use super::{App, Challenge, Page, Result, Submission, Work};
+use super::{App, Challenge, Page, Result, Status, Submission, Work};
 use crate::base::archive::{NamedFile, unpack_all};
 use crate::base::random::Seed;
 use crate::benchmark::challenge::{
-    ChallengeSpec, Entrant, Entry, Frozen, Grades, Rules, freeze, grade, kit,
+    ChallengeSpec, EnteredMiner, Entry, Frozen, Grades, Rules, freeze, grade, kit,
 };
 use crate::benchmark::experiment::check_name;
 use crate::models::formats::ReadOptions;
 use crate::processes::external::External;
-use crate::server::store::{NewSubmission, Origin, Submitted};
+use crate::server::store::{NewSubmission, Origin};
 
 /// A submission with its report on each instance and file.
 pub struct Report {
@@ -27,29 +27,28 @@ pub(super) struct Entering {
     pub challenge: i64,
     name: String,
     published: bool,
-    content: Entered,
-}
-
-enum Entered {
-    Grades(Box<Grades>),
-    Miner(Box<(Entrant, Rules)>),
+    rules: Rules,
+    /// It has either a miner that is to be run, or the grades of uploaded models.
+    miner: Option<EnteredMiner>,
+    grades: Option<Grades>,
 }
 
 impl Entering {
     pub fn bytes(&self) -> u64 {
-        match &self.content {
-            Entered::Grades(grades) => grades.bytes(),
-            Entered::Miner(miner) => miner.1.bytes_of_a_report(),
-        }
+        self.grades.as_ref().map_or(self.rules.bytes_of_a_report(), Grades::bytes)
     }
 
     pub fn to_new(&self, owner: Option<i64>) -> NewSubmission<'_> {
-        let content = match &self.content {
-            Entered::Grades(grades) => Submitted::Grades(grades),
-            Entered::Miner(miner) => Submitted::Miner(&miner.0, &miner.1),
-        };
-        let Self { challenge, ref name, published, .. } = *self;
-        NewSubmission { challenge, name, content, is_baseline: false, owner, published }
+        NewSubmission {
+            challenge: self.challenge,
+            rules: &self.rules,
+            name: &self.name,
+            miner: self.miner.as_ref(),
+            grades: self.grades.as_ref(),
+            is_baseline: false,
+            owner,
+            published: self.published,
+        }
     }
 }
 
@@ -116,7 +115,7 @@ impl App {
         Ok(self.compute(move || kit(&rules, &materials, &address)).await??)
     }
 
-    /// Scores models against a challenge, and keeps the scores.
+    /// Scores models against a challenge, and keeps them with their scores.
     pub async fn enter(
         &self,
         id: i64,
@@ -159,15 +158,12 @@ impl App {
     ) -> Result<Entering> {
         let rules = self.challenge(id).await?.rules;
         let materials = self.store.materials(id).await?;
-        let grades = self
-            .compute(move || grade(&rules, &materials, &unpack_all(&files)?, &options))
-            .await??;
-        Ok(Entering {
-            challenge: id,
-            name: name.to_owned(),
-            published,
-            content: Entered::Grades(Box::new(grades)),
+        let name = name.to_owned();
+        self.compute(move || {
+            let grades = Some(grade(&rules, &materials, &unpack_all(&files)?, &options)?);
+            Ok(Entering { challenge: id, name, published, rules, miner: None, grades })
         })
+        .await?
     }
 
     pub(super) async fn entrant(
@@ -184,8 +180,8 @@ impl App {
             .map_err(|error| error.in_field("miner"))?;
         let name = if name.is_empty() { miner } else { name };
         check_name(name)?;
-        let content = Entered::Miner(Box::new((Entrant::new(&choice, named.infos.first()), rules)));
-        Ok(Entering { challenge: id, name: name.to_owned(), published, content })
+        let miner = Some(EnteredMiner::new(&choice, named.infos.first()));
+        Ok(Entering { challenge: id, name: name.to_owned(), published, rules, miner, grades: None })
     }
 
     async fn add_entry(&self, entering: Entering) -> Result<Report> {
@@ -199,30 +195,13 @@ impl App {
         self.report(submission).await
     }
 
-    /// The miners that are waiting, running or have failed, of those that the actor may see.
-    pub async fn unscored_submissions(&self, challenge: &Challenge) -> Result<Vec<Submission>> {
-        Ok(self.store.unscored_submissions(challenge.id, self.actor.scope()).await?)
-    }
-
-    /// The published submissions and the actor's own, best first. The cursor is a count of places.
-    pub async fn leaderboard(
-        &self,
-        challenge: &Challenge,
-        cursor: u64,
-        limit: u32,
-    ) -> Result<Page<Submission>> {
-        let found =
-            self.store.leaderboard(challenge.id, self.actor.scope(), cursor, limit + 1).await?;
-        Ok(Page::cut(found, limit, |_| cursor + u64::from(limit)))
-    }
-
     /// The user's newest submissions, also those to challenges that are no longer published.
     pub async fn own_submissions(&self, limit: u32) -> Result<Vec<Submission>> {
         Ok(self.store.owned(self.user()?.id, limit).await?)
     }
 
     /// Others see a submission only while they see its challenge. Its owner always does.
-    pub(super) async fn submission(&self, id: i64) -> Result<(Submission, Challenge)> {
+    pub async fn submission(&self, id: i64) -> Result<(Submission, Challenge)> {
         self.offer_standard_challenge().await?;
         let submission: Submission = self.visible(id).await?;
         let scope = self.actor.scope();
@@ -236,7 +215,12 @@ impl App {
 
     pub async fn report(&self, id: i64) -> Result<Report> {
         let (submission, challenge) = self.submission(id).await?;
-        let (entries, ignored_files) = self.store.submission_report(id).await?;
+        let mut entries = Vec::new();
+        if submission.status == Status::Done {
+            let instances = self.store.graded_instances(id, &challenge.rules).await?;
+            entries.extend(instances.into_iter().map(|instance| instance.entry));
+        }
+        let ignored_files = self.store.ignored_files(id).await?;
         self.without_private_parts(Report { submission, challenge, entries, ignored_files }).await
     }
 }

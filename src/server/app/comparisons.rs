@@ -13,7 +13,7 @@ impl App {
         site: &str,
         work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
     ) -> Result<T> {
-        Pool::check_count(ids.len())?;
+        Pool::check_count("experiments", ids.len())?;
         let (mut experiments, mut origins) = (Vec::new(), Vec::new());
         for &id in ids {
             let experiment = self.experiment(id).await?;
@@ -34,12 +34,21 @@ impl App {
             };
             self.read_all(experiment, add).await?;
         }
-        Ok(self
-            .compute(move || {
-                let result = work(pool);
-                drop(turn);
-                result
-            })
-            .await??)
+        self.work_on(pool, turn, work).await
+    }
+
+    /// The turn at gathering results ends with the work, which frees them.
+    pub(super) async fn work_on<T: Send + 'static>(
+        &self,
+        pool: Pool,
+        turn: impl Send + 'static,
+        work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
+    ) -> Result<T> {
+        let finish = move || {
+            let result = work(pool);
+            drop(turn);
+            result
+        };
+        Ok(self.compute(finish).await??)
     }
 }

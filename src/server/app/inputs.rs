@@ -16,7 +16,7 @@ const WITHHELD_DETAIL: &str = "the details are private, since an input is";
 fn system_of(plan: &Plan, trial: u64) -> Option<&SystemInfo> {
     match &plan.classes()[plan.trial(trial).setting.class].value {
         Subject::Supplied(supplied) => Some(&supplied.info),
-        Subject::Class(_) | Subject::Machines(_) => None,
+        Subject::Class(_) | Subject::Machines(_) | Subject::Frozen(_) => None,
     }
 }
 

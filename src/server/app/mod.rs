@@ -12,6 +12,7 @@ mod covers;
 mod error;
 mod experiments;
 mod inputs;
+mod leaderboards;
 mod lease;
 mod library;
 mod limits;
@@ -27,6 +28,7 @@ mod refactorings;
 mod references;
 mod results;
 mod secrets;
+mod submitted_trials;
 mod summaries;
 mod systems;
 mod trials;
@@ -37,7 +39,7 @@ use std::sync::Arc;
 use tokio::sync::{Mutex, OnceCell, Semaphore};
 
 pub use crate::server::store::{
-    Batch, BatchOutline, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item,
+    Batch, BatchOutline, Board, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item,
     JobKind, Ownership, Refactoring, Status, Submission, TrialOrder, UploadedMiner, User,
     Withdrawal, Work,
 };

@@ -20,6 +20,8 @@ pub enum InputKey {
     Miner(i64),
     /// The project of a cover, or the documents of a refactoring.
     Sources,
+    /// Those of a submission.
+    Models,
 }
 
 impl fmt::Display for InputKey {
@@ -28,6 +30,7 @@ impl fmt::Display for InputKey {
             Self::Item(id) => write!(f, "library:{id}"),
             Self::Miner(id) => write!(f, "miner:{id}"),
             Self::Sources => f.write_str("sources"),
+            Self::Models => f.write_str("models"),
         }
     }
 }
@@ -37,7 +40,7 @@ impl InputKey {
         match self {
             Self::Item(id) => Some((Work::Library, id)),
             Self::Miner(id) => Some((Work::Miners, id)),
-            Self::Sources => None,
+            Self::Sources | Self::Models => None,
         }
     }
 }
@@ -93,7 +96,12 @@ impl App {
                 let is_published = self.store.has_published_sources(work, id).await?;
                 inputs.push(Input { key: InputKey::Sources, name: name.to_owned(), is_published });
             }
-            Work::Challenges | Work::Library | Work::Miners | Work::Submissions => {}
+            Work::Submissions => {
+                let is_published = self.store.has_published_sources(work, id).await?;
+                let name = "Its models".to_owned();
+                inputs.push(Input { key: InputKey::Models, name, is_published });
+            }
+            Work::Challenges | Work::Library | Work::Miners => {}
         }
         Ok(inputs)
     }
@@ -111,7 +119,7 @@ impl App {
     pub async fn publish(&self, work: Work, id: i64, with: &[&str]) -> Result<()> {
         self.owned_name(work, id).await?;
         let keys = self.named_inputs(work, id, with).await?;
-        let has_sources = keys.contains(&InputKey::Sources);
+        let has_sources = keys.iter().any(|key| key.as_work().is_none());
         let mut pieces = vec![(work, id)];
         pieces.extend(keys.iter().filter_map(|key| key.as_work()));
         for &(_, id) in pieces.iter().filter(|(work, _)| *work == Work::Library) {

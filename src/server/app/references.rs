@@ -62,7 +62,8 @@ pub(super) async fn learn_languages_of_challenges(store: &Store) -> Result<()> {
         let mut classes = HashSet::new();
         for (position, instance) in challenge.rules.instances.iter().enumerate() {
             if classes.insert(&instance.class) {
-                let json = store.reference(challenge.id, position).await?;
+                let reference = store.material(challenge.id, position).await?.reference;
+                let json = reference.unwrap_or_default().to_string();
                 languages.extend(language_if_supplied(store, instance, json).await?);
             }
         }

@@ -10,7 +10,7 @@ use super::sql::{Pool, Query, Record, Transaction, Value, sql};
 use super::{Location, Result, Store, StoreError};
 
 /// Each after those that it refers to, with how many of its rows are held in memory at once.
-pub(super) const TABLES: [(&str, usize); 27] = [
+pub(super) const TABLES: [(&str, usize); 28] = [
     ("settings", 500),
     ("users", 500),
     ("credentials", 500),
@@ -23,6 +23,7 @@ pub(super) const TABLES: [(&str, usize); 27] = [
     ("instances", 10),
     ("submissions", 100),
     ("submission_reports", 10),
+    ("submission_instances", 500),
     ("experiments", 100),
     ("experiment_contents", 500),
     ("experiment_packages", 500),

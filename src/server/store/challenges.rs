@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::languages::{UNKNOWN_LANGUAGE, insert_languages};
 use super::sql::{Record, sql};
-use super::submissions::{NewSubmission, Submitted, insert_submission};
+use super::submissions::{NewSubmission, insert_submission};
 use super::work::accessors;
 use super::{Ownership, Result, Store, Stored, Work, from_json, now, time, to_json, unreadable};
 use crate::benchmark::challenge::{Frozen, Material, Rules};
@@ -71,22 +71,18 @@ impl Store {
             insert
                 .bind(id)
                 .bind(position)
-                .bind(&material.traces)
-                .bind(&material.reference)
+                .bind(&*material.traces)
+                .bind(material.reference.as_deref())
                 .run(&mut transaction)
                 .await?;
         }
-        let graded =
-            frozen.baselines.iter().map(|(name, grades)| (name, Submitted::Grades(grades)));
-        let queued = frozen
-            .entrants
-            .iter()
-            .map(|entrant| (&entrant.miner, Submitted::Miner(entrant, &frozen.rules)));
-        for (name, content) in graded.chain(queued).collect::<Vec<_>>() {
+        for (miner, grades) in &frozen.baselines {
             let baseline = NewSubmission {
                 challenge: id,
-                name,
-                content,
+                rules: &frozen.rules,
+                name: &miner.miner,
+                miner: Some(miner),
+                grades: grades.as_ref(),
                 is_baseline: true,
                 owner: None,
                 published: true,
@@ -103,12 +99,10 @@ impl Store {
         Ok(id)
     }
 
-    /// The JSON of one instance's reference.
-    pub async fn reference(&self, challenge: i64, position: usize) -> Result<String> {
-        let query =
-            sql("SELECT reference FROM instances WHERE challenge_id = $1 AND position = $2");
-        let found = query.bind(challenge).bind(position).value(&self.readers).await?;
-        found.ok_or_else(|| unreadable("an instance is missing"))
+    pub async fn material(&self, challenge: i64, position: usize) -> Result<Material> {
+        let query = sql("SELECT * FROM instances WHERE challenge_id = $1 AND position = $2");
+        let found = query.bind(challenge).bind(position).optional(&self.readers).await?;
+        material(&found.ok_or_else(|| unreadable("an instance is missing"))?)
     }
 
     /// In the order of the challenge's instances.
@@ -116,13 +110,16 @@ impl Store {
         let query = sql(
             "SELECT traces, reference FROM instances WHERE challenge_id = $1 ORDER BY position",
         );
-        let rows = query.bind(challenge).all(&self.readers).await?;
-        rows.iter()
-            .map(|row| Ok(Material { traces: row.get(0)?, reference: row.get(1)? }))
-            .collect()
+        query.bind(challenge).all(&self.readers).await?.iter().map(material).collect()
     }
 
     pub async fn challenges_of_unknown_languages(&self) -> Result<Vec<Challenge>> {
         self.holders(UNKNOWN_LANGUAGE).await
     }
+}
+
+fn material(row: &Record) -> Result<Material> {
+    let traces: String = row.get("traces")?;
+    let reference: String = row.get("reference")?;
+    Ok(Material { traces: traces.into(), reference: Some(reference.into()) })
 }

@@ -93,9 +93,7 @@ impl JobKind {
                 attempt: "attempt",
             },
             Self::Submissions => Columns {
-                owner: "CASE WHEN is_baseline
-                        THEN (SELECT owner_id FROM challenges WHERE challenges.id = challenge_id)
-                        ELSE owner_id END",
+                owner: Work::Submissions.payer(),
                 total: "(SELECT COUNT(*) FROM instances
                          WHERE instances.challenge_id = submissions.challenge_id)",
                 completed: "completed",

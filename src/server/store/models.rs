@@ -113,8 +113,9 @@ struct Room {
 impl Room {
     async fn of(transaction: &mut Transaction, work: Work, id: i64) -> Result<Self> {
         let query = sql(format!(
-            "SELECT model_bytes, owner_id, quota_megabytes
-             FROM {work} LEFT JOIN users ON users.id = owner_id WHERE {work}.id = $1"
+            "SELECT model_bytes, users.id AS owner_id, quota_megabytes
+             FROM {work} LEFT JOIN users ON users.id = {} WHERE {work}.id = $1",
+            work.payer()
         ));
         let row = query.bind(id).optional(&mut *transaction).await?;
         let row = row.ok_or(sqlx::Error::RowNotFound)?;

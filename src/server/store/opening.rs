@@ -96,7 +96,7 @@ impl Store {
             }
         };
         Schema::Current.apply_to(&store.writer).await?;
-        store.average_stored_rounds().await?;
+        store.upgrade_standings().await?;
         Ok(Self { _lock: Some(Arc::new(lock)), ..store })
     }
 

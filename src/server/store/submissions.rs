@@ -1,15 +1,15 @@
-//! Submissions to challenges. Their models are not kept.
+//! Submissions to challenges, and the lists that they stand in.
 
 use jiff::Timestamp;
 
-use super::jobs::IS_UNFINISHED;
-use super::sql::{Record, Transaction, sql};
-use super::work::REMOVE_UNUSED_PACKAGES;
+use super::grades::add_instances;
+use super::sql::{Query, Record, Transaction, sql};
 use super::work::accessors;
 use super::{
-    Ownership, Result, Scope, Status, Store, Stored, Work, from_json, now, time, to_json, variant,
+    Ownership, Result, Scope, Status, Store, Stored, Work, from_json, now, time, to_json,
+    unreadable, variant,
 };
-use crate::benchmark::challenge::{Entrant, Entry, Grades, Rules, Standing};
+use crate::benchmark::challenge::{EnteredMiner, Grades, Rules, Standing};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -19,14 +19,17 @@ pub struct Submission {
     /// Whether it was made with the challenge.
     pub is_baseline: bool,
     /// The miner that the server runs for it, if its models were not uploaded.
-    pub entrant: Option<Entrant>,
+    pub entrant: Option<EnteredMiner>,
     pub status: Status,
     /// Instances.
     pub completed: u64,
     pub error: Option<String>,
     /// It means nothing unless the status is done.
     pub standing: Standing,
+    /// The version of the challenge's measure that scores it.
     pub scorer_version: u32,
+    /// Whether the score of each instance is kept.
+    pub is_comparable: bool,
     pub ownership: Ownership,
     pub created_at: Timestamp,
 }
@@ -46,6 +49,7 @@ impl Stored for Submission {
             error: row.get("error")?,
             standing: from_json(row, "standing")?,
             scorer_version: row.count("scorer_version")?,
+            is_comparable: row.get("is_comparable")?,
             ownership: Ownership::from_row(row)?,
             created_at: time(row.get("created_at")?)?,
         })
@@ -54,20 +58,55 @@ impl Stored for Submission {
     accessors!(name);
 }
 
-#[derive(Clone, Copy)]
-pub enum Submitted<'a> {
-    Grades(&'a Grades),
-    /// One that is still to be run.
-    Miner(&'a Entrant, &'a Rules),
-}
-
 pub struct NewSubmission<'a> {
     pub challenge: i64,
+    pub rules: &'a Rules,
     pub name: &'a str,
-    pub content: Submitted<'a>,
+    /// Uploaded models have none.
+    pub miner: Option<&'a EnteredMiner>,
+    /// Without them, its miner is queued.
+    pub grades: Option<&'a Grades>,
     pub is_baseline: bool,
     pub owner: Option<i64>,
     pub published: bool,
+}
+
+/// One of the lists of a challenge's submissions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Board {
+    /// Those with current scores, best first. Among equals the earlier leads.
+    Ranked,
+    /// Those without scores, and then those of another version of the measure.
+    Unranked,
+    /// Of the ranked ones that can be compared, the scope's own, newest first.
+    Own,
+    /// Of those too, the best that are no baselines.
+    Leaders,
+    /// Of those too, the baselines.
+    Baselines,
+}
+
+impl Board {
+    fn of(self, query: Query, scope: Scope, scorer_version: u32) -> Query {
+        const IS_RANKED: &str = "(status = 'done' AND scorer_version = ?)";
+        const BEST_FIRST: &str = "ORDER BY merit DESC, id";
+        let rest = match self {
+            Self::Ranked => format!("{IS_RANKED} {BEST_FIRST}"),
+            Self::Unranked => format!("NOT {IS_RANKED} ORDER BY status = 'done', id"),
+            Self::Own => format!(
+                "{IS_RANKED} AND is_comparable AND NOT is_baseline AND {} ORDER BY id DESC",
+                Scope::OWNS
+            ),
+            Self::Leaders => {
+                format!("{IS_RANKED} AND is_comparable AND NOT is_baseline {BEST_FIRST}")
+            }
+            Self::Baselines => {
+                format!("{IS_RANKED} AND is_comparable AND is_baseline {BEST_FIRST}")
+            }
+        };
+        let query = query.push(" AND ").push(&rest).bind(scorer_version);
+        if self == Self::Own { scope.bound_to(query) } else { query }
+    }
 }
 
 impl Store {
@@ -78,114 +117,65 @@ impl Store {
         Ok(id)
     }
 
-    /// Those that `scope` may see, best first. Among equals the earlier leads.
-    pub async fn leaderboard(
+    /// A part of one list, as `scope` may see it.
+    pub async fn board(
         &self,
         challenge: i64,
+        rules: &Rules,
+        board: Board,
         scope: Scope,
         skip: u64,
         limit: u32,
     ) -> Result<Vec<Submission>> {
-        let query = Work::Submissions.visible(scope).push(
-            " AND status = 'done' AND challenge_id = ? ORDER BY f1 DESC, id LIMIT ? OFFSET ?",
-        );
-        self.list(query.bind(challenge).bind(limit).bind(skip)).await
+        let version = rules.scorer_version().map_err(unreadable)?;
+        let all = Work::Submissions.visible(scope).push(" AND challenge_id = ?").bind(challenge);
+        let query = board.of(all, scope, version).push(" LIMIT ? OFFSET ?");
+        self.list(query.bind(limit).bind(skip)).await
     }
 
-    /// Those that `scope` may see and that have no scores, oldest first.
-    pub async fn unscored_submissions(
-        &self,
-        challenge: i64,
-        scope: Scope,
-    ) -> Result<Vec<Submission>> {
-        let query = Work::Submissions
-            .visible(scope)
-            .push(" AND status <> 'done' AND challenge_id = ? ORDER BY id LIMIT 100");
-        self.list(query.bind(challenge)).await
+    /// Notes what a miner is run and scored with, before its first instance is stored.
+    pub async fn set_versions(&self, id: i64, miner: &EnteredMiner, scorer: u32) -> Result<()> {
+        let update = sql("UPDATE submissions SET entrant = $2, scorer_version = $3 WHERE id = $1");
+        update.bind(id).bind(to_json(miner)?).bind(scorer).run(&self.writer).await.map(drop)
     }
 
-    /// Notes how many instances a miner has been run on.
-    pub async fn note_entrant_progress(&self, id: i64, completed: usize) -> Result<()> {
-        let update =
-            sql(format!("UPDATE submissions SET completed = ? WHERE id = ? AND {IS_UNFINISHED}"));
-        update.bind(completed).bind(id).run(&self.writer).await.map(drop)
-    }
-
-    /// Stores a miner's grades. A submission that has ended stays as it is.
-    pub async fn finish_entrant(&self, id: i64, grades: &Grades) -> Result<()> {
-        let mut transaction = self.begin().await?;
-        set_grades(&mut transaction, id, grades).await?;
-        sql(REMOVE_UNUSED_PACKAGES).run(&mut transaction).await?;
-        transaction.commit().await
-    }
-
-    /// A submission's entries and ignored files.
-    pub async fn submission_report(&self, id: i64) -> Result<(Vec<Entry>, Vec<String>)> {
-        let query = sql("SELECT * FROM submission_reports WHERE submission_id = $1").bind(id);
-        let Some(row) = query.optional(&self.readers).await? else {
-            return Ok(Default::default());
-        };
-        Ok((from_json(&row, "entries")?, from_json(&row, "ignored_files")?))
+    /// The paths of its files that are no instance's model.
+    pub async fn ignored_files(&self, id: i64) -> Result<Vec<String>> {
+        let query = sql("SELECT ignored_files FROM submission_reports WHERE submission_id = $1");
+        let row = query.bind(id).optional(&self.readers).await?;
+        row.map_or(Ok(Vec::new()), |row| from_json(&row, "ignored_files"))
     }
 }
 
 pub(super) async fn insert_submission(
-    connection: &mut Transaction,
+    transaction: &mut Transaction,
     new: &NewSubmission<'_>,
     batch: Option<i64>,
 ) -> Result<i64> {
-    let (entrant, bytes) = match new.content {
-        Submitted::Grades(_) => (None, 0),
-        Submitted::Miner(entrant, rules) => (Some(entrant), rules.bytes_of_a_report()),
-    };
     let id = sql(
-        "INSERT INTO submissions (challenge_id, name, is_baseline, f1, standing, scorer_version, status,
+        "INSERT INTO submissions (challenge_id, name, is_baseline, merit, standing, scorer_version, status,
                                   entrant, package, owner_id, is_public, bytes, created_at, batch_id)
-         VALUES ($1, $2, $3, 0, $4, 0, 'queued', $5, $6, $7, $8, $9, $10, $11) RETURNING id",
+         VALUES ($1, $2, $3, 0, $4, $5, 'queued', $6, $7, $8, $9, $10, $11, $12) RETURNING id",
     )
     .bind(new.challenge)
     .bind(new.name)
     .bind(new.is_baseline)
     .bind(to_json(&Standing::default())?)
-    .bind(to_json(&entrant)?)
-    .bind(entrant.and_then(|entrant| entrant.own.as_ref()).map(|own| &own.version.hash))
+    .bind(new.rules.scorer_version().map_err(unreadable)?)
+    .bind(to_json(&new.miner)?)
+    .bind(new.miner.and_then(|miner| miner.own.as_ref()).map(|own| &own.version.hash))
     .bind(new.owner)
     .bind(new.published)
-    .bind(bytes)
+    .bind(new.grades.map_or(new.rules.bytes_of_a_report(), Grades::bytes))
     .bind(now())
     .bind(batch)
-    .number(&mut *connection)
+    .number(&mut *transaction)
     .await?;
-    if let Submitted::Grades(grades) = new.content {
-        set_grades(connection, id, grades).await?;
+    if let Some(grades) = new.grades {
+        let report =
+            sql("INSERT INTO submission_reports (submission_id, ignored_files) VALUES ($1, $2)");
+        report.bind(id).bind(to_json(&grades.ignored_files)?).run(&mut *transaction).await?;
+        add_instances(transaction, id, new.rules, &grades.instances).await?;
     }
     Ok(id)
-}
-
-/// Does nothing if the submission is gone, or has been cancelled or has otherwise ended.
-async fn set_grades(connection: &mut Transaction, id: i64, grades: &Grades) -> Result<()> {
-    let changed =
-        sql("UPDATE submissions SET status = 'done', package = NULL, f1 = $2, standing = $3,
-                              scorer_version = $4, bytes = $5, completed = $6
-         WHERE id = $1 AND status IN ('queued', 'running')")
-        .bind(id)
-        .bind(grades.standing.overall.f1)
-        .bind(to_json(&grades.standing)?)
-        .bind(grades.scorer_version)
-        .bind(grades.bytes())
-        .bind(grades.entries.len())
-        .run(&mut *connection)
-        .await?;
-    if changed == 0 {
-        return Ok(());
-    }
-    let report = sql("INSERT INTO submission_reports (submission_id, entries, ignored_files)
-         SELECT id, $2, $3 FROM submissions WHERE id = $1");
-    report
-        .bind(id)
-        .bind(to_json(&grades.entries)?)
-        .bind(to_json(&grades.ignored_files)?)
-        .run(connection)
-        .await?;
-    Ok(())
 }

@@ -51,7 +51,17 @@ impl Work {
 
     /// Whether it keeps the files that it was made from, which are published apart from it.
     fn has_sources(self) -> bool {
-        matches!(self, Self::Covers | Self::Refactorings)
+        matches!(self, Self::Covers | Self::Refactorings | Self::Submissions)
+    }
+
+    /// The user whose quota and threads it takes, in SQL. A baseline takes those of its challenge's owner.
+    pub(super) fn payer(self) -> &'static str {
+        if self != Self::Submissions {
+            return "owner_id";
+        }
+        "CASE WHEN is_baseline
+         THEN (SELECT owner_id FROM challenges WHERE challenges.id = challenge_id)
+         ELSE owner_id END"
     }
 
     /// Its rows with their owners' names, ready for a condition.
@@ -65,9 +75,7 @@ impl Work {
 
     /// Its rows that are published, or that [`Scope::owns`].
     pub(super) fn visible(self, scope: Scope) -> Query {
-        let query =
-            self.select().push("(is_public OR ? OR owner_id = ? OR (owner_id IS NULL AND ?))");
-        query.bind(scope.everyone).bind(scope.user).bind(scope.ownerless)
+        scope.bound_to(self.select().push(&format!("(is_public OR {})", Scope::OWNS)))
     }
 }
 
@@ -109,6 +117,13 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// [`Scope::owns`] as a condition, whose values [`Scope::bound_to`] gives.
+    pub(super) const OWNS: &str = "(? OR owner_id = ? OR (owner_id IS NULL AND ?))";
+
+    pub(super) fn bound_to(self, query: Query) -> Query {
+        query.bind(self.everyone).bind(self.user).bind(self.ownerless)
+    }
+
     pub fn owns(self, ownership: &Ownership) -> bool {
         self.everyone || ownership.owner_id.map_or(self.ownerless, |owner| self.user == Some(owner))
     }
@@ -163,7 +178,8 @@ impl Store {
         self.list(query.bind(user).bind(limit)).await
     }
 
-    /// Publishes all or none. `with_sources` adds a cover's project or a refactoring's documents.
+    /// Publishes all or none. `with_sources` adds a cover's project, a refactoring's documents or
+    /// a submission's models.
     pub async fn publish(&self, pieces: &[(Work, i64)], with_sources: bool) -> Result<()> {
         let mut transaction = self.begin().await?;
         for &(work, id) in pieces {
@@ -181,7 +197,7 @@ impl Store {
         update.bind(id).run(&self.writer).await.map(drop)
     }
 
-    /// The work must be a cover or a refactoring.
+    /// The work must be a cover, a refactoring or a submission.
     pub async fn has_published_sources(&self, work: Work, id: i64) -> Result<bool> {
         let query = sql(format!("SELECT 1 FROM {work} WHERE id = ? AND is_source_public"));
         Ok(query.bind(id).optional(&self.readers).await?.is_some())
@@ -218,7 +234,10 @@ pub(super) async fn bytes_used(user: i64, place: Place<'_>) -> Result<u64> {
         let bytes = if work.keeps_models() { "bytes + model_bytes" } else { "bytes" };
         format!("(SELECT COALESCE(SUM({bytes}), 0) FROM {work} WHERE owner_id = $1)")
     });
-    let query = sql(format!("SELECT CAST({} AS BIGINT)", sums.join(" + ")));
+    // The rest of a baseline is in its challenge's `bytes`.
+    let of_baselines = "(SELECT COALESCE(SUM(model_bytes), 0) FROM submissions WHERE is_baseline
+                         AND challenge_id IN (SELECT id FROM challenges WHERE owner_id = $1))";
+    let query = sql(format!("SELECT CAST({} + {of_baselines} AS BIGINT)", sums.join(" + ")));
     Ok(query.bind(user).number(place).await?.unsigned_abs())
 }
 

@@ -1,4 +1,4 @@
-//! Routes that compare the miners of one or more experiments.
+//! Routes that compare the miners of experiments, or the submissions to a challenge.
 
 use axum::Json;
 use axum::http::HeaderMap;
@@ -10,7 +10,7 @@ use crate::benchmark::report::comparison::{
 };
 use crate::server::app::App;
 use crate::web::body::download;
-use crate::web::compared::{Compared, Experiments};
+use crate::web::compared::{Chosen, Compared};
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};
 use crate::web::extract::{Path, Query};
@@ -18,9 +18,9 @@ use crate::web::identity::own_address;
 
 /// Compare miners with paired tests
 ///
-/// The experiments must be on the same instances. A failed trial counts as 0, unless `failures` says otherwise.
+/// The experiments must be on the same instances, and the submissions to one challenge. A failed trial counts as 0, unless `failures` says otherwise.
 #[utoipa::path(
-    get, path = "/comparison", tag = "comparisons", params(Experiments, Conditions, Selection),
+    get, path = "/comparison", tag = "comparisons", params(Chosen, Conditions, Selection),
     responses((status = 200, description = "The comparison", body = ComparisonRecord)),
 )]
 pub(super) async fn comparison(
@@ -36,7 +36,7 @@ pub(super) async fn comparison(
 /// Download a chart of a comparison
 #[utoipa::path(
     get, path = "/comparison/charts/{comparison_chart}", tag = "comparisons",
-    params(("comparison_chart" = ComparisonChart, Path), Experiments, Conditions, Selection, ChartQuery),
+    params(("comparison_chart" = ComparisonChart, Path), Chosen, Conditions, Selection, ChartQuery),
     responses((status = 200, description = "The chart", content((String = "image/svg+xml"), ("application/pdf"), ("image/png")))),
 )]
 pub(super) async fn comparison_chart(
@@ -56,7 +56,7 @@ pub(super) async fn comparison_chart(
 /// Download a table of a comparison
 #[utoipa::path(
     get, path = "/comparison/tables/{table}", tag = "comparisons",
-    params(("table" = ComparisonTable, Path), Experiments, Conditions, Selection, TableQuery),
+    params(("table" = ComparisonTable, Path), Chosen, Conditions, Selection, TableQuery),
     responses((status = 200, description = "The table", content((String = "text/csv"), (String = "application/x-tex")))),
 )]
 pub(super) async fn comparison_table(
@@ -72,7 +72,7 @@ pub(super) async fn comparison_table(
 
 /// Download a comparison as one page
 #[utoipa::path(
-    get, path = "/comparison/report.html", tag = "comparisons", params(Experiments, Conditions, Selection),
+    get, path = "/comparison/report.html", tag = "comparisons", params(Chosen, Conditions, Selection),
     responses((status = 200, description = "The report", body = String, content_type = "text/html")),
 )]
 pub(super) async fn comparison_report(
@@ -88,7 +88,7 @@ pub(super) async fn comparison_report(
 
 /// Name the best miner for a class, a budget of traces and a weight of precision
 #[utoipa::path(
-    get, path = "/advice", tag = "comparisons", params(Experiments, Conditions, Question),
+    get, path = "/advice", tag = "comparisons", params(Chosen, Conditions, Question),
     responses((status = 200, description = "The advice", body = Advice)),
 )]
 pub(super) async fn advice(

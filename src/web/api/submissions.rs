@@ -15,7 +15,7 @@ use crate::benchmark::challenge::{Entry, Standing};
 use crate::benchmark::experiment::MAX_SPEC_BYTES;
 use crate::models::formats::{decode, json};
 use crate::processes::sandbox::Confinement;
-use crate::server::app::{App, Ownership, Page, Report, Status, Submission, Work};
+use crate::server::app::{App, Board, Ownership, Page, Report, Status, Submission, Work};
 use crate::web::body::Limited;
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
@@ -32,6 +32,8 @@ pub(super) struct SubmissionBody {
     baseline: bool,
     /// With its version and parameters, if the server runs it.
     miner: Option<String>,
+    /// The version of a built-in miner.
+    miner_version: Option<u32>,
     confinement: Option<Confinement>,
     status: Status,
     /// Instances.
@@ -44,6 +46,7 @@ pub(super) struct SubmissionBody {
     standing: Option<Standing>,
     #[serde(flatten)]
     ownership: Ownership,
+    /// The version of the challenge's measure that scored it.
     scorer_version: Option<u32>,
     #[schema(format = DateTime)]
     created_at: String,
@@ -79,6 +82,7 @@ impl From<Submission> for SubmissionBody {
             confinement: entrant
                 .as_ref()
                 .and_then(|entrant| Some(entrant.own.as_ref()?.confinement)),
+            miner_version: entrant.as_ref().and_then(|entrant| entrant.version),
             miner: entrant.map(|entrant| entrant.miner),
             status: submission.status,
             completed: submission.completed,
@@ -100,11 +104,21 @@ pub(super) struct ReportBody {
     entries: Vec<Entry>,
     /// Files that are no instance's model.
     ignored_files: Vec<String>,
+    /// Why its scores have no place on the leaderboard, if that is so.
+    outdated: Option<String>,
+    /// Why it cannot be put to paired tests, if it cannot.
+    not_comparable: Option<String>,
+    /// The number of each instance's trial, in the order of `entries`.
+    trials: Vec<u64>,
 }
 
 impl From<Report> for ReportBody {
     fn from(report: Report) -> Self {
+        let rules = &report.challenge.rules;
         Self {
+            outdated: report.submission.why_outdated(rules),
+            not_comparable: report.submission.why_not_comparable(rules),
+            trials: rules.trial_numbers(),
             submission: report.submission.into(),
             entries: report.entries,
             ignored_files: report.ignored_files,
@@ -114,7 +128,8 @@ impl From<Report> for ReportBody {
 
 /// Submit models to a challenge
 ///
-/// A missing or unreadable model scores 0. The models themselves are not kept.
+/// A missing or unreadable model counts as the worst value. The models are kept, and stay private
+/// unless you publish the submission `with=models`.
 #[utoipa::path(
     post, path = "/challenges/{id}/submissions", tag = "challenges",
     request_body(content = SubmissionForm, content_type = "multipart/form-data"),
@@ -176,9 +191,32 @@ pub(super) async fn leaderboard(
     Path(id): Path<i64>,
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Page<SubmissionBody>>> {
-    let page = app
-        .leaderboard(&app.challenge(id).await?, query.cursor.unwrap_or(0), query.limit()?)
-        .await?;
+    list(&app, id, Board::Ranked, &query).await
+}
+
+/// List the submissions that have no place on the leaderboard
+///
+/// They have no scores, or those of another version of the measure.
+#[utoipa::path(
+    get, path = "/challenges/{id}/unranked", tag = "challenges", params(PageQuery),
+    responses((status = 200, description = "A page of submissions", body = Page<SubmissionBody>)),
+)]
+pub(super) async fn unranked(
+    app: App,
+    Path(id): Path<i64>,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Page<SubmissionBody>>> {
+    list(&app, id, Board::Unranked, &query).await
+}
+
+async fn list(
+    app: &App,
+    id: i64,
+    board: Board,
+    query: &PageQuery,
+) -> Result<Json<Page<SubmissionBody>>> {
+    let challenge = app.challenge(id).await?;
+    let page = app.board(&challenge, board, query.cursor.unwrap_or(0), query.limit()?).await?;
     Ok(Json(page.map(SubmissionBody::from)))
 }
 

@@ -57,13 +57,30 @@ pub(super) async fn trial(
     app: App,
     Path((id, trial)): Path<(i64, u64)>,
 ) -> Result<Json<TrialBody>> {
-    let detail = app.trial(id, trial, Wanted::Everything).await?;
+    Ok(body(app.trial(id, trial, Wanted::Everything).await?))
+}
+
+/// Get one instance of a submission
+///
+/// `trial` is its number in the report's `trials`. With hidden references it has no scores.
+#[utoipa::path(
+    get, path = "/submissions/{id}/trials/{trial}", tag = "challenges",
+    responses((status = 200, description = "The trial", body = TrialBody)),
+)]
+pub(super) async fn submitted_trial(
+    app: App,
+    Path((id, trial)): Path<(i64, u64)>,
+) -> Result<Json<TrialBody>> {
+    Ok(body(app.submitted_trial(id, trial, Wanted::Everything).await?))
+}
+
+fn body(detail: TrialDetail) -> Json<TrialBody> {
     let record = |row| ResultRecord::new(&detail.plan, detail.versions, row);
     let attempt = detail.attempt().ok();
     let run = attempt.and_then(|attempt| attempt.run.as_ref());
     let examination = detail.examination().ok();
     let explanation = explanation(&detail);
-    Ok(Json(TrialBody {
+    Json(TrialBody {
         results: detail.rows.iter().map(record).collect(),
         by_length: explanation.ok().and_then(|found| found.by_length.clone()),
         wrong_traces: explanation.ok().map(|found| found.wrong_traces.clone()),
@@ -73,7 +90,7 @@ pub(super) async fn trial(
         notes: attempt.map(|attempt| attempt.notes.clone()).unwrap_or_default(),
         assurance: run.map(|run| run.assurance),
         counterexample: examination.and_then(|it| it.difference.as_ref()?.counterexample.clone()),
-    }))
+    })
 }
 
 /// Download the chart of a trial's scores by length
@@ -87,11 +104,35 @@ pub(super) async fn trial_chart(
     Query(query): Query<ChartQuery>,
 ) -> Result<Response> {
     let detail = app.trial(id, trial, Wanted::Everything).await?;
-    let scores = explanation(&detail)
+    chart(&app, &detail, &format!("experiment-{id}"), query).await
+}
+
+/// Download the chart of a submitted model's scores by length
+#[utoipa::path(
+    get, path = "/submissions/{id}/trials/{trial}/chart", tag = "challenges", params(ChartQuery),
+    responses((status = 200, description = "The chart", content((String = "image/svg+xml"), ("application/pdf"), ("image/png")))),
+)]
+pub(super) async fn submitted_trial_chart(
+    app: App,
+    Path((id, trial)): Path<(i64, u64)>,
+    Query(query): Query<ChartQuery>,
+) -> Result<Response> {
+    let detail = app.submitted_trial(id, trial, Wanted::Everything).await?;
+    chart(&app, &detail, &format!("submission-{id}"), query).await
+}
+
+/// The file's name starts with `owner`.
+async fn chart(
+    app: &App,
+    detail: &TrialDetail,
+    owner: &str,
+    query: ChartQuery,
+) -> Result<Response> {
+    let scores = explanation(detail)
         .and_then(|found| found.by_length.clone().ok_or("its scores are not known by length"));
     let scores =
         scores.map_err(|cause| AppError::Conflict(format!("the chart cannot be made: {cause}")))?;
-    let name = format!("experiment-{id}-trial-{trial}-by-length");
+    let name = format!("{owner}-trial-{}-by-length", detail.number);
     Ok(app.compute(move || query.download(name, &charts::by_length(query.size, &scores))).await??)
 }
 
@@ -157,6 +198,9 @@ impl TrialFile {
                         written(&Content::Mealy(black_box.to_mealy()), Target::Dot)
                     }
                     (None, Some(system)) => Ok(dot::write(&system.reference)),
+                    (None, None) if detail.plan.is_frozen() => {
+                        Err(rebuilt.examination.err().map(|it| it.detail).unwrap_or_default())
+                    }
                     (None, None) => Err("a log has no reference or program".to_owned()),
                 }
             }
@@ -181,10 +225,33 @@ pub(super) async fn trial_file(
     Path((id, trial, file)): Path<(i64, u64, TrialFile)>,
 ) -> Result<Response> {
     let detail = app.trial(id, trial, file.needs()).await?;
+    send_file(&app, detail, &format!("experiment-{id}"), file).await
+}
+
+/// Download an instance's traces or reference, or the model that was submitted for it
+#[utoipa::path(
+    get, path = "/submissions/{id}/trials/{trial}/{file}", tag = "challenges",
+    responses((status = 200, description = "The file", body = String, content_type = "text/plain")),
+)]
+pub(super) async fn submitted_trial_file(
+    app: App,
+    Path((id, trial, file)): Path<(i64, u64, TrialFile)>,
+) -> Result<Response> {
+    let detail = app.submitted_trial(id, trial, file.needs()).await?;
+    send_file(&app, detail, &format!("submission-{id}"), file).await
+}
+
+/// The file's name starts with `owner`.
+async fn send_file(
+    app: &App,
+    detail: TrialDetail,
+    owner: &str,
+    file: TrialFile,
+) -> Result<Response> {
+    let trial = detail.number;
     let write = move || file.text(detail);
     let text = (app.compute(write).await?)
         .map_err(|cause| AppError::Conflict(format!("the file cannot be made: {cause}")))?;
-    let name =
-        format!("experiment-{id}-trial-{trial}-{}", std::fmt::from_fn(|f| file.serialize(f)));
+    let name = format!("{owner}-trial-{trial}-{}", std::fmt::from_fn(|f| file.serialize(f)));
     Ok(download(&name, "text/plain; charset=utf-8", text))
 }

@@ -14,8 +14,8 @@ use crate::web::extract::{Path, Query};
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Inputs {
-    /// The inputs to publish too, with commas between them: `library:7`, `miner:3`, or `sources`
-    /// for a cover's project or a refactoring's documents.
+    /// The inputs to publish too, with commas between them: `library:7`, `miner:3`, `sources`
+    /// for a cover's project or a refactoring's documents, or `models` for those of a submission.
     with: Option<String>,
 }
 

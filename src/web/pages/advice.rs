@@ -43,7 +43,7 @@ pub(super) async fn show(
     compared: Compared,
     RawQuery(query): RawQuery,
 ) -> Result<Response> {
-    if compared.ids.is_empty() {
+    if compared.chosen.is_empty() {
         return Ok(Redirect::to("/compare").into_response());
     }
     let fields = Fields::parse(query.unwrap_or_default().as_bytes());

@@ -8,9 +8,11 @@ use serde::Deserialize;
 use super::form::Form;
 use super::wording;
 use super::work::to_page;
-use crate::benchmark::challenge::{Entry, EntryStatus, Figures, Instance, Standing};
+use crate::benchmark::challenge::{Entry, EntryStatus, Figures, Instance, MetricMean, Standing};
+use crate::benchmark::report::comparison::MAX_EXPERIMENTS;
 use crate::mining::miners::MINERS;
-use crate::server::app::{App, Challenge, Page, Report, Status, Submission, Work};
+use crate::mining::scoring::Metric;
+use crate::server::app::{App, Board, Challenge, Page, Report, Status, Submission, Work};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
 use crate::web::fields::Fields;
@@ -43,7 +45,11 @@ struct ChallengePage {
     challenge: Challenge,
     shows_references: bool,
     board: Page<Submission>,
-    unscored: Vec<Submission>,
+    unranked: Vec<Submission>,
+    /// It ranks by the first.
+    metrics: Vec<&'static Metric>,
+    /// The submissions that are ticked for a comparison.
+    usual: Vec<i64>,
     /// What can be entered with `miner`.
     miners: Vec<String>,
     query: BoardQuery,
@@ -55,19 +61,33 @@ impl ChallengePage {
         if self.query.by_strategy { &standing.by_strategy } else { &standing.by_class }
     }
 
+    /// Where the interval and the mean lie in their metric's range, from 0 to 1, if that is finite.
+    fn marks(mean: &MetricMean) -> Option<(f64, f64, f64)> {
+        let interval = mean.interval?;
+        let at = |value| mean.metric.quality(value);
+        Some((at(interval.low)?, at(mean.value())?, at(interval.high)?))
+    }
+
+    /// The usual submissions that this page of the leaderboard has no box for.
+    fn usual_elsewhere(&self) -> Vec<i64> {
+        let is_shown = |id: &i64| self.board.items.iter().any(|shown| shown.id == *id);
+        self.usual.iter().copied().filter(|id| !is_shown(id)).collect()
+    }
+
     /// Equal scores share a place.
     fn place(&self, submission: &Submission) -> usize {
-        let is_ahead =
-            |other: &&Submission| other.standing.overall.f1 > submission.standing.overall.f1;
+        let is_ahead = |other: &&Submission| other.standing.merit() > submission.standing.merit();
         self.query.cursor as usize + 1 + self.board.items.iter().filter(is_ahead).count()
     }
 }
 
 async fn page(app: &App, id: i64, query: BoardQuery, form: Form) -> Result<Response> {
     let challenge = app.challenge(id).await?;
-    let board = app.leaderboard(&challenge, query.cursor.into(), PER_PAGE).await?;
-    let (unscored, uploaded) =
-        (app.unscored_submissions(&challenge).await?, app.miners(None, PER_PAGE).await?.items);
+    let board = app.board(&challenge, Board::Ranked, query.cursor.into(), PER_PAGE).await?;
+    let unranked = app.board(&challenge, Board::Unranked, 0, 2 * PER_PAGE).await?.items;
+    let usual = app.usually_compared(&challenge).await?;
+    let metrics = challenge.rules.metrics()?;
+    let uploaded = app.miners(None, PER_PAGE).await?.items;
     let built_in = MINERS.iter().map(|kind| kind.description.name.to_owned());
     let uploaded = uploaded.iter().filter(|miner| !miner.version.manifest.is_learner());
     let miners = uploaded.map(|miner| miner.version.full_name()).chain(built_in).collect();
@@ -76,7 +96,9 @@ async fn page(app: &App, id: i64, query: BoardQuery, form: Form) -> Result<Respo
         challenge,
         shows_references,
         board,
-        unscored,
+        unranked,
+        metrics,
+        usual,
         miners,
         query,
         form,
@@ -118,24 +140,44 @@ pub(super) async fn enter_miner(app: App, Path(id): Path<i64>, fields: Fields) -
 #[template(path = "submission.html")]
 pub(super) struct SubmissionPage {
     report: Report,
+    /// The leaderboard ranks by the first.
+    metrics: Vec<&'static Metric>,
+    /// What it is compared with unless others are chosen. It is among them.
+    compared: String,
 }
 
 impl SubmissionPage {
     /// Broken files first, then those with notes, then missing ones, then the rest from the worst up.
-    fn entries(&self) -> Vec<(&Instance, &Entry)> {
+    /// Each has the number of its trial.
+    fn entries(&self) -> Vec<(&Instance, &Entry, u64)> {
         let urgency = |entry: &Entry| match entry.status {
-            EntryStatus::Unreadable | EntryStatus::Failed | EntryStatus::Unscored => -3.0,
-            EntryStatus::Scored if !entry.notes.is_empty() => -2.0,
-            EntryStatus::Missing => -1.0,
-            EntryStatus::Scored => entry.f1.unwrap_or(0.0),
+            EntryStatus::Unreadable | EntryStatus::Failed | EntryStatus::Unscored => 0,
+            EntryStatus::Scored if !entry.notes.is_empty() => 1,
+            EntryStatus::Missing => 2,
+            EntryStatus::Scored => 3,
         };
-        let mut entries: Vec<_> =
-            self.report.challenge.rules.instances.iter().zip(&self.report.entries).collect();
-        entries.sort_by(|a, b| urgency(a.1).total_cmp(&urgency(b.1)));
+        let ranking = self.metrics[0];
+        let merit = |entry: &Entry| entry.value(ranking).map_or(f64::MIN, |it| ranking.merit(it));
+        let rules = &self.report.challenge.rules;
+        let all = rules.instances.iter().zip(&self.report.entries).zip(rules.trial_numbers());
+        let mut entries = Vec::from_iter(all.map(|((instance, entry), at)| (instance, entry, at)));
+        entries.sort_by(|(_, a, _), (_, b, _)| {
+            urgency(a).cmp(&urgency(b)).then(merit(a).total_cmp(&merit(b)))
+        });
         entries
     }
 }
 
 pub(super) async fn submission(app: App, Path(id): Path<i64>) -> Result<SubmissionPage> {
-    Ok(SubmissionPage { report: app.report(id).await? })
+    let report = app.report(id).await?;
+    let mut compared = app.usually_compared(&report.challenge).await?;
+    if !compared.contains(&id) {
+        compared.insert(0, id);
+        compared.truncate(MAX_EXPERIMENTS);
+    }
+    Ok(SubmissionPage {
+        metrics: report.challenge.rules.metrics()?,
+        compared: Vec::from_iter(compared.iter().map(i64::to_string)).join(","),
+        report,
+    })
 }

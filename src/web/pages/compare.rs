@@ -7,8 +7,8 @@ use axum::response::Response;
 use super::form::Form;
 use super::menus::Menu;
 use crate::benchmark::report::comparison::{Comparison, Conditions, Sections, Selection};
-use crate::server::app::{App, Experiment};
-use crate::web::compared::Compared;
+use crate::server::app::{App, Challenge, Experiment, Submission};
+use crate::web::compared::{Chosen, Compared};
 use crate::web::error::Result;
 use crate::web::extract::Query;
 use crate::web::fields::Fields;
@@ -22,6 +22,8 @@ struct ComparePage {
     compared: Compared,
     /// The chosen ones first.
     experiments: Vec<Experiment>,
+    /// They take the place of experiments.
+    entered: Option<(Challenge, Vec<Submission>)>,
     report: Option<Report>,
 }
 
@@ -34,26 +36,30 @@ struct Report {
 impl Report {
     fn new(
         comparison: &Comparison,
-        list: &str,
+        chosen: &Chosen,
         conditions: &Conditions,
         miner: Option<&str>,
     ) -> Self {
         let pool = &comparison.pool;
         let counts = Vec::from_iter(comparison.trace_counts().iter().map(u32::to_string));
         let mut menus = Menu::of_conditions(pool, conditions);
-        if let Some(traces) = comparison.traces() {
-            menus.insert(2, Menu::new("traces", "Traces", &counts, Some(&traces.to_string())));
+        if !counts.is_empty() {
+            let traces = comparison.traces().map(|count| count.to_string());
+            let menu = Menu::new("traces", "Traces", &counts, traces.as_deref());
+            menus.insert(2, menu.or_all_of(pool));
         }
         let scores = Menu {
             options: pool.metrics().iter().map(|it| (it.name.to_owned(), it.heading())).collect(),
             ..Menu::new("metric", "Metric", &[], Some(comparison.metric.name))
         };
         menus.insert(0, scores);
-        menus.push(Menu::new("miner", "Head to head", pool.miners(), miner).or("the best"));
-        let chosen = menus.iter().filter(|menu| !menu.chosen.is_empty());
+        if pool.plan().hidden_group().is_none() {
+            menus.push(Menu::new("miner", "Head to head", pool.miners(), miner).or("the best"));
+        }
+        let settled = menus.iter().filter(|menu| !menu.chosen.is_empty());
         let query = form_urlencoded::Serializer::new(String::new())
-            .append_pair("experiments", list)
-            .extend_pairs(chosen.map(|menu| (menu.name, &menu.chosen)))
+            .extend_pairs(chosen.parameters())
+            .extend_pairs(settled.map(|menu| (menu.name, &menu.chosen)))
             .finish();
         Self { sections: comparison.sections(Some(query.clone())), menus, query }
     }
@@ -61,25 +67,34 @@ impl Report {
 
 pub(super) async fn show(
     app: App,
-    compared: Compared,
+    mut compared: Compared,
     Query(selection): Query<Selection>,
 ) -> Result<Response> {
     let mut experiments = Vec::new();
-    for &id in &compared.ids {
-        experiments.push(app.experiment(id).await?);
+    let mut entered = None;
+    let chosen = &mut compared.chosen;
+    if chosen.is_of_challenge() {
+        let found = app.chosen_submissions(chosen.challenge, &chosen.submissions).await?;
+        // The page's downloads must be of these, also after others have taken the lead.
+        chosen.submissions = found.1.iter().map(|submission| submission.id).collect();
+        entered = Some(found);
+    } else {
+        for &id in &chosen.experiments {
+            experiments.push(app.experiment(id).await?);
+        }
+        let newest = app.experiments(None, OFFERED).await?.items;
+        experiments.extend(newest.into_iter().filter(|it| !chosen.experiments.contains(&it.id)));
     }
-    let newest = app.experiments(None, OFFERED).await?.items;
-    experiments.extend(newest.into_iter().filter(|other| !compared.ids.contains(&other.id)));
     let (mut form, mut report) = (Form::default(), None);
-    if !compared.ids.is_empty() {
+    if !compared.chosen.is_empty() {
         let (asked, miner) = (compared.clone(), selection.miner.clone());
         let write = move |comparison| {
-            Ok(Report::new(&comparison, &asked.list(), &asked.conditions, miner.as_deref()))
+            Ok(Report::new(&comparison, &asked.chosen, &asked.conditions, miner.as_deref()))
         };
         match compared.compare(&app, "", selection, write).await {
             Ok(written) => report = Some(written),
             Err(error) => form = Form::refused(Fields::default(), error)?,
         }
     }
-    Ok(form.respond(|form| ComparePage { form, compared, experiments, report }))
+    Ok(form.respond(|form| ComparePage { form, compared, experiments, entered, report }))
 }

@@ -29,6 +29,11 @@ impl Menu {
         self
     }
 
+    /// A challenge can be compared over all of several options at once.
+    pub fn or_all_of(self, pool: &Pool) -> Self {
+        if pool.plan().is_frozen() && self.options.len() > 1 { self.or("all") } else { self }
+    }
+
     pub fn of_conditions(pool: &Pool, conditions: &Conditions) -> Vec<Self> {
         let Conditions { class, strategy, measure, failures } = conditions;
         let plan = pool.plan();
@@ -41,6 +46,7 @@ impl Menu {
         );
         let logs = plan.systems().filter(|info| info.log_traces.is_some()).count();
         let options = [("zero", "count as the worst"), ("omit", "leave their programs out")];
+        let offered = if plan.hidden_group().is_some() { &options[..1] } else { &options };
         vec![
             match logs {
                 _ if plan.classes().len() <= logs.max(1) => classes,
@@ -52,10 +58,11 @@ impl Menu {
                 &capitalised(words.evidence),
                 &labels(plan.evidence()),
                 strategy.as_deref(),
-            ),
+            )
+            .or_all_of(pool),
             Self::new("measure", "Measure", pool.measures(), measure.as_deref()),
             Self {
-                options: options.map(|(value, text)| (value.to_owned(), text.to_owned())).into(),
+                options: offered.iter().map(|&(value, text)| (value.into(), text.into())).collect(),
                 ..Self::new(
                     "failures",
                     "Failed trials",

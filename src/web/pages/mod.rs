@@ -94,6 +94,7 @@ pub(super) fn router() -> Router<App> {
         .route("/challenges/{id}", get(challenges::show).post(challenges::enter))
         .route("/challenges/{id}/runs", post(challenges::enter_miner))
         .route("/submissions/{id}", get(challenges::submission))
+        .route("/submissions/{id}/trials/{trial}", get(trial::of_submission))
         .route("/{work}/{id}/cancel", post(work::cancel))
         .route("/{work}/{id}/delete", get(work::confirm_delete).post(work::delete))
         .route("/{work}/{id}/publish", get(work::confirm_publish).post(work::publish))

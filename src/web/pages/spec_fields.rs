@@ -44,7 +44,7 @@ pub(super) struct Input {
 }
 
 impl From<Description> for Offer {
-    fn from(Description { name, summary, parameters }: Description) -> Self {
+    fn from(Description { name, summary, parameters, .. }: Description) -> Self {
         let input = |p: &Parameter| Input {
             name: p.name.to_owned(),
             help: p.help.to_owned(),

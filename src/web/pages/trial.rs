@@ -59,6 +59,15 @@ impl TrialPage {
         }
     }
 
+    /// Such as `program 3`, or the name that a challenge has for it.
+    fn instance(&self) -> String {
+        let TrialDetail { plan, trial, .. } = &self.detail;
+        match plan.frozen_instance(*trial) {
+            Some(frozen) => frozen.name.clone(),
+            None => format!("{} {}", wording::round(plan, &trial.setting.class), trial.program),
+        }
+    }
+
     fn is_uploaded(&self) -> bool {
         let entrant = &self.detail.plan.entrants()[self.detail.trial.setting.entrant];
         matches!(entrant.value, Entrant::Models(_))
@@ -139,6 +148,24 @@ pub(super) async fn show(
         ],
         title: name,
         files: format!("/api/v1/experiments/{id}/trials/{trial}"),
+    };
+    Ok(TrialPage::new(detail, place, focus))
+}
+
+pub(super) async fn of_submission(
+    app: App,
+    Path((id, trial)): Path<(i64, u64)>,
+    Query(focus): Query<Focus>,
+) -> Result<TrialPage> {
+    let detail = app.submitted_trial(id, trial, Wanted::Everything).await?;
+    let (submission, challenge) = app.submission(id).await?;
+    let place = Place {
+        trail: vec![
+            (challenge.rules.name, format!("/challenges/{}", challenge.id)),
+            (submission.name.clone(), format!("/submissions/{id}")),
+        ],
+        title: submission.name,
+        files: format!("/api/v1/submissions/{id}/trials/{trial}"),
     };
     Ok(TrialPage::new(detail, place, focus))
 }

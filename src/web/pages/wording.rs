@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use crate::base::budget::MEGABYTE;
 use crate::base::parameters::Choice;
-use crate::benchmark::challenge::{Figures, Standing};
+use crate::benchmark::challenge::{MetricMean, Standing};
 use crate::benchmark::experiment::{Plan, Subject};
 
 pub(super) use crate::base::diagnostic::{counted, grouped};
 pub(super) use crate::base::wording::capitalised;
 use crate::benchmark::report::Unit;
-use crate::benchmark::report::figures::UNDEFINED;
-pub(super) use crate::benchmark::report::figures::{interval, of_metric, score};
+use crate::benchmark::report::figures::{UNDEFINED, decimals, short};
+pub(super) use crate::benchmark::report::figures::{interval, of_metric, score, worst};
 
 pub(super) fn count(value: &Option<u64>) -> String {
     value.map_or_else(|| UNDEFINED.to_owned(), grouped)
@@ -85,12 +85,21 @@ pub(super) fn warnings(inspection: &Value) -> Vec<&str> {
     inspection["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
 }
 
-/// A mean F1's interval, such as `0.612 to 0.704`.
-pub(super) fn f1_range(figures: &Figures) -> String {
-    figures
-        .f1_low
-        .zip(figures.f1_high)
-        .map_or_else(|| UNDEFINED.to_owned(), |(low, high)| format!("{low:.3} to {high:.3}"))
+/// A mean on a leaderboard, which may be infinite.
+pub(super) fn mean(mean: &MetricMean) -> String {
+    of_metric(mean.metric, Some(mean.value()))
+}
+
+/// As [`mean`], for a narrow column.
+pub(super) fn short_mean(mean: &MetricMean) -> String {
+    short(mean.metric, mean.value())
+}
+
+/// A mean's interval, such as `0.612 to 0.704`.
+pub(super) fn range(mean: &MetricMean) -> String {
+    let Some(interval) = mean.interval else { return UNDEFINED.to_owned() };
+    let decimals = decimals(mean.metric.unit);
+    format!("{:.decimals$} to {:.decimals$}", interval.low, interval.high)
 }
 
 /// What a submission lacks, such as `3 missing, 1 unreadable`.

@@ -79,7 +79,9 @@ fn what_a_miner_prints_shows_only_if_it_and_its_traces_are_published() {
     publish(&owner, "challenges/2").expect(204, "");
 
     let for_owner = in_experiment(&owner);
-    assert!(for_owner.len() >= 6 && in_reports(&owner) == [2, 2], "{for_owner:?}");
+    assert!(for_owner.len() >= 6, "{for_owner:?}");
+    // The report and the trial, as pages and in the API, and the refusals of the model and its chart.
+    assert_eq!(in_reports(&owner), [7, 7]);
     assert!(in_experiment(&server).is_empty() && in_reports(&server) == [0, 0]);
     server.get("/api/v1/experiments/1/results.csv").expect(200, "the details are private");
 
@@ -88,7 +90,7 @@ fn what_a_miner_prints_shows_only_if_it_and_its_traces_are_published() {
     owner.post("/api/v1/library/1/unpublish", "").expect(204, "");
     owner.post("/api/v1/experiments/1/publish?with=miner:1", "").expect(204, "");
     assert!(!tells_secret(&server.get("/api/v1/experiments/1/results.csv")));
-    assert_eq!(in_reports(&server), [2, 2]);
+    assert_eq!(in_reports(&server), [4, 4]);
     publish(&owner, "library/1").expect(204, "");
     assert!(tells_secret(&server.get("/api/v1/experiments/1/results.csv")));
 }
@@ -124,7 +126,8 @@ fn an_open_challenge_gives_others_a_reference_only_once_its_item_is_published() 
     assert_eq!(form.values("with"), NOTHING);
     form.set("with", "library:1").send().expect(303, "");
     assert!(has_references(&server, 2));
-    assert_eq!(telling(&other, &["submissions"], &id).len(), 2);
+    // The report and the trial, as pages and in the API, and the reference's file.
+    assert_eq!(telling(&other, &["submissions"], &id).len(), 5);
 }
 
 #[test]

@@ -1,24 +1,11 @@
 //! Results of an earlier `stamina` generator are never taken for this one's.
 
 use minerbench::internals::archive::{NamedFile, pack};
-use sqlx::{Connection, SqliteConnection};
 
-use crate::support::{Server, records};
+use crate::support::{Server, edit_database, records};
 
 const MIXED: &str = "classes=['A','stamina:states=5']\nprograms=2\nminers=['pta','ktail:k=1']";
 const OUTDATED: &str = "version 1 of the generator made the results on";
-
-/// Changes the database of a server that is stopped meanwhile.
-fn edit_database(server: &mut Server, statement: &'static str) {
-    server.kill();
-    let file = server.workspace.path("minerbench-data/minerbench.sqlite");
-    tokio::runtime::Runtime::new().unwrap().block_on(async {
-        let mut database = SqliteConnection::connect(file.to_str().unwrap()).await.unwrap();
-        sqlx::query(statement).execute(&mut database).await.unwrap();
-        database.close().await.unwrap();
-    });
-    server.restart();
-}
 
 #[test]
 fn only_a_plan_with_random_automata_has_the_second_generator() {

@@ -23,7 +23,7 @@ use tempfile::TempDir;
 
 pub use browser::Browser;
 pub use client::{Client, Reply, zip};
-pub use server::{PASSWORD, Server, new_database, psql};
+pub use server::{PASSWORD, Server, edit_database, edit_sqlite, new_database, psql};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_minerbench");
 

@@ -1,6 +1,9 @@
 use std::io::{BufRead, BufReader};
 use std::ops::Deref;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
+
+use sqlx::{Connection, SqliteConnection};
 
 use super::{Client, Workspace};
 
@@ -71,6 +74,26 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Changes the database of a server that is stopped meanwhile.
+pub fn edit_database(server: &mut Server, statements: &'static str) {
+    server.kill();
+    match &server.workspace.database {
+        Some(url) => drop(psql(url, statements)),
+        None => {
+            edit_sqlite(&server.workspace.path("minerbench-data/minerbench.sqlite"), statements)
+        }
+    }
+    server.restart();
+}
+
+pub fn edit_sqlite(file: &Path, statements: &'static str) {
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let mut database = SqliteConnection::connect(file.to_str().unwrap()).await.unwrap();
+        sqlx::raw_sql(statements).execute(&mut database).await.unwrap();
+        database.close().await.unwrap();
+    });
 }
 
 /// Gives its URL.

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::size::Size;
 use super::{critical_difference, head_to_head, heat_map, learning_curves, time_quality};
 use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::experiment::Plan;
 use crate::benchmark::report::comparison::Comparison;
 
 /// It displays as its name in addresses and files.
@@ -37,8 +38,23 @@ impl ComparisonChart {
         Self::TimeQuality,
     ];
 
+    fn would_tell_too_much(self, plan: &Plan) -> bool {
+        let Some(group) = plan.hidden_group() else { return false };
+        match self {
+            Self::CriticalDifference | Self::TimeQuality => false,
+            Self::HeatMap | Self::LearningCurves => group > plan.spec().programs as usize,
+            Self::HeadToHead => true,
+        }
+    }
+
     /// An error says what the results lack for this chart.
     pub fn svg(self, comparison: &Comparison, size: Size) -> Result<String, Diagnostic> {
+        if self.would_tell_too_much(comparison.pool.plan()) {
+            let cause = format!(
+                "the references are hidden, and `{self}` would show too few instances apart"
+            );
+            return Err(Diagnostic::new(cause).in_field("chart"));
+        }
         let drawn = match self {
             _ if comparison.analysis.programs == 0 => {
                 Err(format!("a {} with scores", comparison.pool.plan().vocabulary().repetition))

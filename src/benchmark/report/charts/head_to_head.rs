@@ -73,16 +73,16 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
 
 /// Draws the points, and gives the wins, ties and losses.
 fn scatter(comparison: &Comparison, rival: usize, panel: &mut Panel) -> [usize; 3] {
-    let Comparison { pool, metric, sample, scope, champion, .. } = comparison;
+    let Comparison { pool, metric, sample, champion, .. } = comparison;
     let scores = |block: usize| (sample.scores[*champion][block], sample.scores[rival][block]);
     let mut points = BTreeMap::new();
     let mut record = [0; 3];
-    for (block, &Block { class, program, rounds }) in sample.blocks.iter().enumerate() {
+    for (block, place @ &Block { program, rounds, .. }) in sample.blocks.iter().enumerate() {
         let (ours, theirs) = scores(block);
         let [our_merit, their_merit] = [ours, theirs].map(|value| metric.merit(value));
         let result = usize::from(our_merit <= their_merit) + usize::from(our_merit < their_merit);
         let failed = [*champion, rival].into_iter().find(|&miner| {
-            let seen = pool.observation(scope.setting(class, miner), program);
+            let seen = pool.observation(place.setting(miner), program);
             rounds == 1 && seen.is_some_and(|seen| seen.outcome != Outcome::Scored)
         });
         let (x, y) = panel.pixel((theirs, ours));
@@ -95,10 +95,10 @@ fn scatter(comparison: &Comparison, rival: usize, panel: &mut Panel) -> [usize; 
     points.sort_by_key(|&(_, (_, count))| std::cmp::Reverse(count));
     for ((failed, result, _), (block, count)) in points {
         let (ours, theirs) = scores(block);
-        let Block { class, program, rounds } = sample.blocks[block];
+        let place @ Block { class, program, rounds, .. } = sample.blocks[block];
         let is_won = metric.merit(ours) > metric.merit(theirs);
         let miner = failed.unwrap_or(if is_won { rival } else { *champion });
-        let (trial, address) = pool.trial(scope.setting(class, miner), program);
+        let (trial, address) = pool.trial(place.setting(miner), program);
         let more =
             if count > 1 { format!("; {} more nearby", grouped(count - 1)) } else { String::new() };
         let which = match rounds {

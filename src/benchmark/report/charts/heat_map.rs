@@ -36,7 +36,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
         })
         .collect();
     let sample = |&(class, strategy): &(usize, usize)| {
-        Sample::new(pool, Scope { strategy, ..comparison.scope.of_class(class) })
+        Sample::new(pool, Scope { strategy: Some(strategy), ..comparison.scope.of_class(class) })
     };
     let samples: Vec<Sample> = places.iter().map(sample).collect();
     let means_of = |miner| samples.iter().filter_map(move |sample| sample.mean(miner));

@@ -24,7 +24,9 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
         .map_or_else(|| (0..plan.classes().len()).collect(), |class| vec![class]);
     let samples_of = |&class: &usize| {
         let scope = comparison.scope.of_class(class);
-        counts.iter().map(move |&(_, traces)| Sample::new(pool, Scope { traces, ..scope }))
+        counts
+            .iter()
+            .map(move |&(_, traces)| Sample::new(pool, Scope { traces: Some(traces), ..scope }))
     };
     let samples: Vec<Sample> = classes.iter().flat_map(samples_of).collect();
     // A class that lacks the metric gets no panel. The caveats count what it left out.

@@ -119,7 +119,9 @@ impl Advice {
             ));
         }
         if let Some(traces) = within.or(budget.is_none().then_some(0)) {
-            advice.choose(pool, Scope { traces, ..scope });
+            let scope = Scope { traces: Some(traces), ..scope };
+            scope.require_discreet(pool.plan())?;
+            advice.choose(pool, scope);
         }
         Ok(advice)
     }

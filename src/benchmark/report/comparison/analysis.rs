@@ -114,7 +114,20 @@ impl Analysis {
             pairs,
         };
         analysis.judge_pairs();
+        analysis.round_as(sample);
         analysis
+    }
+
+    fn round_as(&mut self, sample: &Sample) {
+        let shown =
+            |Interval { low, high }| Interval { low: sample.shown(low), high: sample.shown(high) };
+        for standing in &mut self.miners {
+            standing.interval = standing.interval.map(shown);
+        }
+        for pair in &mut self.pairs {
+            pair.difference = sample.shown(pair.difference);
+            pair.interval = pair.interval.map(shown);
+        }
     }
 
     /// Whether Friedman's test, if there is one, lets pairs be told apart.

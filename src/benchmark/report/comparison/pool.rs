@@ -57,7 +57,7 @@ pub struct Pool {
 impl Pool {
     /// Checks that the experiments fit together. It has no results until they are added.
     pub fn new(origins: Vec<Origin>, measure: Option<&str>) -> Result<Self, Diagnostic> {
-        Self::check_count(origins.len())?;
+        Self::check_count("experiments", origins.len())?;
         check_limit(
             "trials",
             origins.iter().map(|origin| origin.plan.trial_count()).sum(),
@@ -95,11 +95,13 @@ impl Pool {
         Ok(pool)
     }
 
-    pub fn check_count(experiments: usize) -> Result<(), Diagnostic> {
-        if experiments == 0 {
-            return Err(Diagnostic::new("choose at least one").in_field("experiments"));
+    /// `kind` is what the plans are of, and the field that lists them.
+    pub fn check_count(kind: &str, count: usize) -> Result<(), Diagnostic> {
+        if count == 0 {
+            return Err(Diagnostic::new("choose at least one").in_field(kind));
         }
-        check_limit("experiments", experiments as u64, MAX_EXPERIMENTS as u64)
+        check_limit(kind, count as u64, MAX_EXPERIMENTS as u64)
+            .map_err(|error| error.in_field(kind))
     }
 
     fn gather_miners(&mut self) {

@@ -32,8 +32,9 @@ pub struct Comparison {
 pub struct ComparisonRecord {
     /// Null for all but logs.
     class: Option<String>,
-    strategy: String,
-    /// It is null for learners.
+    /// It is null for all those of a challenge.
+    strategy: Option<String>,
+    /// It is null for learners, and for all those of a challenge.
     traces: Option<u32>,
     measure: String,
     /// Its name, such as `f1`.
@@ -58,7 +59,8 @@ impl Comparison {
         let scope = Scope::new(&pool, conditions)?;
         let traces = find_traces(pool.plan(), selection.traces)?;
         let champion = find("miner", selection.miner.as_deref(), pool.miners())?;
-        let base = Scope { traces, ..scope };
+        let base = Scope { traces: traces.or(scope.traces), ..scope };
+        base.require_discreet(pool.plan())?;
         let names = Vec::from_iter(pool.metrics().iter().map(|metric| metric.name.to_owned()));
         let asked = find("metric", selection.metric.as_deref(), &names)?;
         let is_defined = |&metric: &&'static Metric| {
@@ -85,7 +87,7 @@ impl Comparison {
     pub fn record(&self) -> ComparisonRecord {
         ComparisonRecord {
             class: self.class().map(String::from),
-            strategy: self.strategy().to_owned(),
+            strategy: self.scope.strategy.map(|_| self.strategy().to_owned()),
             traces: self.traces(),
             measure: self.pool.measure().to_owned(),
             metric: self.metric.name,
@@ -102,8 +104,9 @@ impl Comparison {
         self.scope.class.map(|class| self.pool.plan().classes()[class].label.as_str())
     }
 
+    /// The word before `strategy` in a sentence.
     pub fn strategy(&self) -> &str {
-        &self.pool.plan().evidence()[self.scope.strategy].label
+        self.scope.strategy_label(self.pool.plan())
     }
 
     /// The numbers of traces that its class, or all classes, can be compared at.
@@ -112,7 +115,7 @@ impl Comparison {
     }
 
     pub fn traces(&self) -> Option<u32> {
-        self.trace_counts().get(self.scope.traces).copied()
+        self.trace_counts().get(self.scope.traces?).copied()
     }
 
     /// Such as `mean F1`.
@@ -195,14 +198,14 @@ impl Comparison {
 }
 
 /// The index of a number of traces. A log that is mined whole has its own number for the only one.
-fn find_traces(plan: &Plan, asked: Option<u32>) -> Result<usize, Diagnostic> {
+fn find_traces(plan: &Plan, asked: Option<u32>) -> Result<Option<usize>, Diagnostic> {
     let is_of_whole_log = |class: usize| {
         plan.mines_whole_log(class) && plan.trace_counts_of(Some(class)).first() == asked.as_ref()
     };
     if (0..plan.classes().len()).any(is_of_whole_log) {
-        return Ok(0);
+        return Ok(Some(0));
     }
     let counts = Vec::from_iter(plan.trace_counts_of(None).iter().map(u32::to_string));
     let asked = asked.map(|count| count.to_string());
-    Ok(find("traces", asked.as_deref(), &counts)?.unwrap_or(0))
+    find("traces", asked.as_deref(), &counts)
 }

@@ -1,4 +1,7 @@
 //! Every miner's score on the same independent subjects, and an account of what has no score.
+//!
+//! If the references are hidden, a sample holds only the rounded means of fixed groups of
+//! instances. No test, table or chart that is made from it can tell more than those.
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -6,9 +9,11 @@ use utoipa::ToSchema;
 use super::pool::Observation;
 use super::{Pool, Scope};
 use crate::base::stats::{Mean, PairedIntervals};
-use crate::benchmark::experiment::Outcome;
+use crate::benchmark::experiment::{Outcome, Setting};
 use crate::benchmark::report::Unit;
-use crate::benchmark::report::aggregator::{Counted, Omission, averages_rounds, is_defined};
+use crate::benchmark::report::aggregator::{
+    Counted, Omission, averages_rounds, coarsened, is_defined,
+};
 use crate::benchmark::report::counting::caveat;
 use crate::benchmark::report::extent::counted_as;
 use crate::mining::scoring::Metric;
@@ -42,10 +47,19 @@ pub(crate) struct Block {
     pub program: u32,
     /// How many rounds are averaged.
     pub rounds: usize,
+    /// The first entrant's setting in that program or round.
+    setting: Setting,
+}
+
+impl Block {
+    pub fn setting(&self, entrant: usize) -> Setting {
+        Setting { entrant, ..self.setting }
+    }
 }
 
 /// Every miner's trial on one program, or in one round on a system.
 struct Contest<'a> {
+    setting: Setting,
     program: u32,
     trials: Vec<(&'a Observation, Counted)>,
 }
@@ -62,6 +76,8 @@ pub(crate) struct Sample {
     /// What the entrants are called.
     noun: &'static str,
     included: Included,
+    /// See [`Plan::hidden_group`](crate::benchmark::experiment::Plan::hidden_group).
+    hidden_group: Option<usize>,
 }
 
 /// Trials on the programs that count, of which a reader must know.
@@ -96,12 +112,18 @@ impl Sample {
             left_out: LeftOut::default(),
             noun: plan.vocabulary().entrant,
             included: Included::default(),
+            hidden_group: plan.hidden_group(),
         };
+        let group = sample.hidden_group.unwrap_or(1);
         for &class in &classes {
             let contests = sample.contests_that_count(pool, scope, class);
-            let per_block = if is_averaged(class) { contests.len().max(1) } else { 1 };
+            // A part of a group would show, by its difference from the whole, a smaller one.
+            if contests.is_empty() || !contests.len().is_multiple_of(group) {
+                continue;
+            }
+            let per_block = if is_averaged(class) { contests.len() } else { group };
             for block in contests.chunks(per_block) {
-                sample.add_block(class, block);
+                sample.add_block(block);
             }
         }
         sample
@@ -115,19 +137,22 @@ impl Sample {
         class: usize,
     ) -> Vec<Contest<'a>> {
         let miners = pool.miners().len();
-        let trials_on = |program| {
-            (0..miners).map(move |miner| pool.observation(scope.setting(class, miner), program))
+        let trials_on = |(setting, program): (Setting, u32)| {
+            (0..miners)
+                .map(move |entrant| pool.observation(Setting { entrant, ..setting }, program))
         };
         let read = |seen: &Observation| scope.reading(pool, seen);
         let programs = 0..pool.plan().spec().programs;
+        let instances = (scope.settings(pool.plan(), class).into_iter())
+            .flat_map(|setting| programs.clone().map(move |program| (setting, program)));
         let is_given = scope.is_given_in(pool, class)
-            && is_defined(programs.clone().flat_map(trials_on).flatten().map(read));
+            && is_defined(instances.clone().flat_map(trials_on).flatten().map(read));
         let mut contests = Vec::new();
-        for program in programs {
-            for (tally, seen) in self.tallies.iter_mut().zip(trials_on(program)) {
+        for instance @ (setting, program) in instances {
+            for (tally, seen) in self.tallies.iter_mut().zip(trials_on(instance)) {
                 tally.failed += u64::from(seen.is_some_and(has_failed));
             }
-            let Some(trials) = trials_on(program).collect::<Option<Vec<_>>>() else {
+            let Some(trials) = trials_on(instance).collect::<Option<Vec<_>>>() else {
                 self.left_out.unfinished += 1;
                 continue;
             };
@@ -138,6 +163,7 @@ impl Sample {
             match scope.aggregator().contest(&Vec::from_iter(trials.iter().copied().map(read))) {
                 Ok(counts) => {
                     contests.push(Contest {
+                        setting,
                         program,
                         trials: trials.into_iter().zip(counts).collect(),
                     });
@@ -149,8 +175,9 @@ impl Sample {
         contests
     }
 
-    fn add_block(&mut self, class: usize, contests: &[Contest]) {
-        self.blocks.push(Block { class, program: contests[0].program, rounds: contests.len() });
+    fn add_block(&mut self, contests: &[Contest]) {
+        let Contest { setting, program, .. } = contests[0];
+        self.blocks.push(Block { class: setting.class, program, rounds: contests.len(), setting });
         let mut means = Vec::new();
         for (miner, tally) in self.tallies.iter_mut().enumerate() {
             let mut sum = 0.0;
@@ -159,8 +186,12 @@ impl Sample {
                 let is_forfeited = matches!(counted, Counted::Forfeited(_));
                 sum += counted.value();
                 cpu_seconds.extend(seen.cpu_seconds);
-                tally.undefined += u64::from(is_forfeited);
                 self.included.failed += u64::from(matches!(counted, Counted::Failed(_)));
+                // The counts below depend on the reference of a single instance.
+                if self.hidden_group.is_some() {
+                    continue;
+                }
+                tally.undefined += u64::from(is_forfeited);
                 self.included.estimated += u64::from(seen.is_estimate);
                 self.included.lacking_labels += u64::from(seen.lacks_labels);
                 self.included.with_foreign_labels += u64::from(seen.has_foreign_labels);
@@ -170,9 +201,15 @@ impl Sample {
             tally.cpu_seconds.extend(cpu_seconds.value());
             means.push(sum / contests.len() as f64);
         }
+        let means = means.into_iter().map(|mean| self.shown(mean)).collect();
         for (all, mean) in self.scores.iter_mut().zip(with_ties(means)) {
             all.push(mean);
         }
+    }
+
+    /// A mean, a difference or the end of an interval, as exactly as it may be told.
+    pub fn shown(&self, value: f64) -> f64 {
+        if self.hidden_group.is_some() { coarsened(value) } else { value }
     }
 
     /// The scores, turned so that higher is better.
@@ -194,7 +231,7 @@ impl Sample {
 
     pub fn mean(&self, miner: usize) -> Option<f64> {
         let scores = &self.scores[miner];
-        (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
+        (!scores.is_empty()).then(|| self.shown(scores.iter().sum::<f64>() / scores.len() as f64))
     }
 
     /// Whether some of a miner's trials failed or lack the score.
@@ -252,7 +289,14 @@ impl Sample {
             |count: fn(&Self) -> u64, why: String| caveat("Left out", total(count), noun, &why);
         let unfinished = total(|sample| sample.left_out.unfinished);
         let foreign = total(|sample| sample.included.with_foreign_labels);
+        let hiding = first.hidden_group.map(|group| {
+            format!(
+                "The references are hidden, so all rests on the means of fixed groups of {group} \
+                 instances, to three decimals. Undefined and estimated scores are not counted apart."
+            )
+        });
         let sentences = [
+            hiding,
             caveat(&as_worst, zeroed, "failed trial", ""),
             caveat("Not counted", failed - zeroed, "failed trial", ""),
             caveat(&as_worst, undefined - wrong, "trial", " whose score is undefined"),

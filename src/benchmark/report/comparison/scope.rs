@@ -4,7 +4,7 @@ use super::pool::Observation;
 use super::selection::{find, labels};
 use super::{Conditions, Pool};
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::experiment::Setting;
+use crate::benchmark::experiment::{Plan, Setting};
 use crate::benchmark::report::aggregator::{Aggregator, Failures, Reading};
 use crate::mining::scoring::{F1, Metric, PRECISION, RECALL};
 
@@ -15,8 +15,10 @@ static WEIGHTED: Metric = Metric::score("score", "score", "Score");
 pub(crate) struct Scope {
     /// `None` for all but logs.
     pub class: Option<usize>,
-    pub strategy: usize,
-    pub traces: usize,
+    /// `None` for all. Only frozen instances allow that, as no two of them share a program.
+    pub strategy: Option<usize>,
+    /// `None` for all, likewise.
+    pub traces: Option<usize>,
     pub metric: &'static Metric,
     /// The weight of precision against recall, if the metric is made of those.
     pub weight: Option<f64>,
@@ -24,16 +26,18 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// For the pool's first metric, at the first number of traces.
+    /// For the pool's first metric. What the conditions leave open is the first strategy and number
+    /// of traces of an experiment, or all those of a challenge.
     pub(super) fn new(pool: &Pool, conditions: &Conditions) -> Result<Self, Diagnostic> {
         let plan = pool.plan();
         let has_only_logs = (0..plan.classes().len()).all(|class| plan.is_log(class));
         let class = find("class", conditions.class.as_deref(), &labels(plan.classes()))?;
         let strategy = find("strategy", conditions.strategy.as_deref(), &labels(plan.evidence()))?;
+        let first_of = |choices: usize| (choices == 1 || !plan.is_frozen()).then_some(0);
         Ok(Self {
             class: class.or((has_only_logs || plan.classes().len() == 1).then_some(0)),
-            strategy: strategy.unwrap_or(0),
-            traces: 0,
+            strategy: strategy.or(first_of(plan.evidence().len())),
+            traces: first_of(plan.trace_counts().len()),
             metric: pool.metrics()[0],
             weight: None,
             failures: conditions.failures.unwrap_or_default(),
@@ -54,8 +58,37 @@ impl Scope {
         Self { class: Some(class), ..self }
     }
 
-    pub fn setting(self, class: usize, entrant: usize) -> Setting {
-        Setting { class, evidence: self.strategy, traces: self.traces, entrant }
+    pub(super) fn strategy_label(self, plan: &Plan) -> &str {
+        self.strategy.map_or("every", |strategy| &plan.evidence()[strategy].label)
+    }
+
+    /// Its settings in one class, for the first entrant.
+    pub(super) fn settings(self, plan: &Plan, class: usize) -> Vec<Setting> {
+        let chosen = |one: Option<usize>, all: usize| one.map_or(0..all, |one| one..one + 1);
+        let of_strategy = |evidence: usize| {
+            let counts = chosen(self.traces, plan.trace_counts().len());
+            counts.map(move |traces| Setting { class, evidence, traces, entrant: 0 })
+        };
+        chosen(self.strategy, plan.evidence().len()).flat_map(of_strategy).collect()
+    }
+
+    /// Fails if its figures could tell the score of a single instance whose reference is hidden.
+    pub(super) fn require_discreet(self, plan: &Plan) -> Result<(), Diagnostic> {
+        let Some(group) = plan.hidden_group() else { return Ok(()) };
+        let instances = self.settings(plan, 0).len() * plan.spec().programs as usize;
+        let (field, cause) = if self.failures == Failures::Omit {
+            ("failures", "no instance can be left out")
+        } else if self.weight.is_some() {
+            // Each weight would give one more equation in the same few scores.
+            ("weight", "the weight must be 0, 0.5 or 1")
+        } else if !instances.is_multiple_of(group) {
+            let is_strategy = self.strategy.is_some() && plan.evidence().len() > 1;
+            let field = if is_strategy { "strategy" } else { "traces" };
+            (field, "a class with so few programs is only compared as a whole")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::new(format!("the references are hidden, so {cause}")).in_field(field))
     }
 
     pub(super) fn aggregator(self) -> Aggregator {

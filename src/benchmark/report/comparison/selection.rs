@@ -1,6 +1,7 @@
 //! What a user chooses to compare. Entries are named as the spec wrote them.
 
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use utoipa::IntoParams;
 
 use crate::base::diagnostic::{Diagnostic, quoted};
@@ -14,7 +15,7 @@ pub struct Conditions {
     /// One class or system, by its name; without it, all but logs
     #[arg(long)]
     pub class: Option<String>,
-    /// A strategy or oracle as the spec wrote it; without it, the first
+    /// A strategy or oracle as the spec wrote it; without it, the first, or all of a challenge
     #[arg(long)]
     pub strategy: Option<String>,
     /// A measure as the spec wrote it; without it, the first
@@ -30,8 +31,9 @@ pub struct Conditions {
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
 pub struct Selection {
-    /// One of the spec's numbers of traces; without it, the first
+    /// One of the spec's numbers of traces; without it, the first, or all of a challenge
     #[arg(long, value_name = "N")]
+    #[serde(default, deserialize_with = "number_or_empty")]
     pub traces: Option<u32>,
     /// The metric to compare by, such as f1, precision, recall or symbols; without it, the first
     /// of the results' metrics that is defined
@@ -40,6 +42,12 @@ pub struct Selection {
     /// The miner or learner that meets each other one head to head; without it, the best
     #[arg(long)]
     pub miner: Option<String>,
+}
+
+/// A form sends an empty value for none.
+fn number_or_empty<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    (!text.is_empty()).then(|| text.parse().map_err(D::Error::custom)).transpose()
 }
 
 pub(crate) fn labels<T>(choices: &[Choice<T>]) -> Vec<String> {

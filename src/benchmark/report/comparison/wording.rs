@@ -19,7 +19,7 @@ pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
         None => "all classes",
     };
     if sample.is_log() {
-        let traces = counted(plan.trace_counts_of(scope.class)[scope.traces], "trace");
+        let traces = counted(plan.trace_counts_of(scope.class)[scope.traces.unwrap_or(0)], "trace");
         return format!("{size} of the log {classes}, up to {traces}, cross-validated");
     }
     let subjects = match sample.unit {
@@ -33,9 +33,11 @@ pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
 /// Such as `100 traces, uniform strategy, length measure`, without the parts that do not apply.
 pub(super) fn describe_setting(pool: &Pool, scope: Scope) -> String {
     let plan = pool.plan();
-    let traces = plan.trace_counts_of(scope.class).get(scope.traces).map(|it| counted(it, "trace"));
-    let evidence = &plan.evidence()[scope.strategy].label;
-    let evidence = format!("{evidence} {}", plan.vocabulary().evidence);
+    let traces = match scope.traces {
+        Some(at) => plan.trace_counts_of(scope.class).get(at).map(|it| counted(it, "trace")),
+        None => Some("every number of traces".to_owned()),
+    };
+    let evidence = format!("{} {}", scope.strategy_label(plan), plan.vocabulary().evidence);
     let measure = (!plan.cost_metrics().contains(&scope.metric)).then(|| pool.measure_text());
     Vec::from_iter([traces, Some(evidence), measure].into_iter().flatten()).join(", ")
 }
@@ -45,6 +47,10 @@ fn kinds_of_subjects(pool: &Pool, sample: &Sample) -> String {
     let plan = pool.plan();
     let (systems, programs): (Vec<&Block>, Vec<&Block>) =
         sample.blocks.iter().partition(|block| averages_rounds(plan, block.class));
+    if plan.hidden_group().is_some() {
+        let groups = Unit::Group.counted(programs.len());
+        return format!("means of {groups} and of {}", counted(systems.len(), "system"));
+    }
     let rounds = sample_size(plan, systems.iter().map(|it| (it.class, it.rounds as u64)));
     let generated = counted(programs.len(), "generated program");
     match (programs.len(), systems.len()) {

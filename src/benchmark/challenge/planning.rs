@@ -1,0 +1,118 @@
+//! A challenge as a plan, whose subjects are its frozen instances.
+
+use std::sync::Arc;
+
+use super::{Instance, Material, Rules};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parameters::Choice;
+use crate::benchmark::experiment::{
+    Entrant, FrozenClass, FrozenInstance, ModelSet, Plan, Spec, Subject,
+};
+use crate::mining::scoring::{Measure, Metric};
+use crate::processes::external::External;
+
+/// With hidden references, fewer instances than this get no figures of their own.
+pub const SMALLEST_HIDDEN_GROUP: usize = 5;
+
+impl Rules {
+    /// The plan of one entrant, which `programs` has if it is one. It can run the instances for
+    /// whose positions `material` gives one.
+    pub fn plan(
+        &self,
+        entrant: Choice<Entrant>,
+        programs: Vec<External>,
+        material: impl Fn(usize) -> Option<Material>,
+    ) -> Result<Plan, Diagnostic> {
+        let mut frozen = self.instances.iter().enumerate().map(|(position, it)| FrozenInstance {
+            name: it.name.clone(),
+            max_length: it.max_length,
+            material: material(position),
+        });
+        let hidden_group = self.hidden_group();
+        let class = |instances: &[Instance]| {
+            let name = &instances[0].class;
+            let class = FrozenClass {
+                instances: frozen.by_ref().take(instances.len()).collect(),
+                is_one_system: self.repeated_systems.contains(name),
+                hidden_group,
+            };
+            Choice { label: name.clone(), complete: name.clone(), value: Subject::Frozen(class) }
+        };
+        let classes = self.classes().map(class).collect();
+        let spec = Spec {
+            name: self.name.clone(),
+            programs: self.programs() as u32,
+            strategies: self.distinct(|instance| instance.strategy.clone()),
+            traces: Some(self.distinct(|instance| instance.traces)),
+            measures: vec![self.measure.clone()],
+            limits: self.limits,
+            ..Spec::default()
+        };
+        Plan::of_frozen(spec, classes, entrant, programs)
+    }
+
+    /// The plan of a submission's stored results, which runs nothing. Where two submissions have
+    /// one name, a comparison tells them apart by `id`.
+    pub fn plan_of_results(&self, name: &str, id: i64) -> Result<Plan, Diagnostic> {
+        let value = Entrant::Models(Arc::new(ModelSet::default()));
+        let entrant = Choice { label: name.to_owned(), complete: format!("{name} #{id}"), value };
+        self.plan(entrant, Vec::new(), |_| None)
+    }
+
+    /// The number of each instance's trial in a plan.
+    pub fn trial_numbers(&self) -> Vec<u64> {
+        let programs = self.programs();
+        let settings = self.instances.len() / programs;
+        let number = |position| (position % programs * settings + position / programs) as u64;
+        (0..self.instances.len()).map(number).collect()
+    }
+
+    /// The version that this build has of its measure. Only scores of that version are ranked.
+    pub fn scorer_version(&self) -> Result<u32, Diagnostic> {
+        Ok(Measure::choose(&self.measure)?.value.version())
+    }
+
+    /// What its leaderboard shows. It ranks by the first, which is the last of its measure.
+    pub fn metrics(&self) -> Result<Vec<&'static Metric>, Diagnostic> {
+        Ok(self.plan_of_results("", 0)?.ranking_metrics(0))
+    }
+
+    /// Whether its references are hidden, and its classes too small to tell anything about.
+    pub fn is_too_small_to_compare(&self) -> bool {
+        self.hidden_group().is_some_and(|group| group > self.class_size())
+    }
+
+    /// Groups are of one size, so that the mean of their means is the leaderboard's. No group
+    /// lies partly in a class or strategy that has a figure, or a difference would show that part.
+    fn hidden_group(&self) -> Option<usize> {
+        let programs = self.programs();
+        let divisor = (SMALLEST_HIDDEN_GROUP..=programs).find(|&it| programs.is_multiple_of(it));
+        self.hidden.then(|| divisor.unwrap_or(self.class_size().max(SMALLEST_HIDDEN_GROUP)))
+    }
+
+    pub(super) fn classes(&self) -> impl Iterator<Item = &[Instance]> {
+        self.instances.chunk_by(|a, b| a.class == b.class)
+    }
+
+    fn class_size(&self) -> usize {
+        self.classes().next().map_or(0, <[_]>::len)
+    }
+
+    /// How many instances share a class, a strategy and a number of traces.
+    fn programs(&self) -> usize {
+        let is_alike = |a: &Instance, b: &Instance| {
+            a.class == b.class && a.strategy == b.strategy && a.traces == b.traces
+        };
+        self.instances.chunk_by(is_alike).next().map_or(1, <[_]>::len)
+    }
+
+    fn distinct<T: PartialEq>(&self, part: impl Fn(&Instance) -> T) -> Vec<T> {
+        let mut found = Vec::new();
+        for value in self.instances.iter().map(part) {
+            if !found.contains(&value) {
+                found.push(value);
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,38 @@
+//! One entrant's means, as a leaderboard gives them.
+
+use super::{Conditions, Pool, Sample, Scope};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::stats::{Interval, Mean};
+use crate::mining::scoring::Metric;
+
+/// Some of a challenge's instances.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    All,
+    Class(usize),
+    Strategy(usize),
+}
+
+impl Pool {
+    /// The mean of its first entrant, which may be infinite, with Student's interval. Unlike a
+    /// bootstrap, that interval needs no seed, so it is the same on every server.
+    pub fn mean(
+        &self,
+        metric: &'static Metric,
+        part: Part,
+    ) -> Result<(f64, Option<Interval>), Diagnostic> {
+        let all = Scope { metric, ..Scope::new(self, &Conditions::default())? };
+        let scope = match part {
+            Part::All => all,
+            Part::Class(class) => all.of_class(class),
+            Part::Strategy(strategy) => Scope { strategy: Some(strategy), ..all },
+        };
+        let values = Sample::new(self, scope).scores.swap_remove(0);
+        if let Some(&infinite) = values.iter().find(|value| value.is_infinite()) {
+            return Ok((infinite, None));
+        }
+        let mean = Mean::from_iter(values);
+        let value = mean.value().ok_or_else(|| Diagnostic::new("no instance has a result"))?;
+        Ok((value, mean.interval().map(|interval| metric.clamp(interval))))
+    }
+}
