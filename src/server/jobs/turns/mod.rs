@@ -8,9 +8,9 @@
 //! **The spare thread.** Levels help only when a step ends, and a step cannot be paused: a miner may
 //! sleep for as long as its limit allows. So there is one thread more, for a job that has none
 //! while every running step has lasted longer than that job's *patience*. If the step on the spare
-//! thread turns out slow too, it is cancelled for the next such job, and is run again later on a
-//! regular thread. So no number of slow jobs keeps a new one from starting, and a job that is alone
-//! uses exactly the regular threads.
+//! thread turns out slow too, it is cancelled for the next such job. It runs again on a regular
+//! thread, or on the spare one when no other job needs that. So no number of slow jobs keeps a new
+//! one from starting, and a job that is alone uses exactly the regular threads.
 
 #[cfg(test)]
 mod tests;
@@ -100,9 +100,8 @@ impl<J> Member<J> {
     /// steps are equally slow just wait for each other.
     fn patience(&self) -> Duration {
         match self.last_step {
-            LastStep::None => SLOW,
+            LastStep::None | LastStep::LostTheSpare => SLOW,
             LastStep::Took(time) => SLOW.max(2 * time),
-            LastStep::LostTheSpare => Duration::MAX,
         }
     }
 
@@ -140,7 +139,7 @@ impl<J: Clone> Turns<J> {
         let level_of = |member: &Member<J>| self.level(member, now);
         let lowest_waiting = self.members.iter().filter(|it| it.wants_thread()).map(level_of).min();
         let level = lowest_waiting.or_else(|| self.members.iter().map(level_of).max());
-        // Or an owner's stream of new jobs, each level with the lowest, would starve the others.
+        // Without a handicap, one owner's stream of new jobs would starve the other owners.
         let handicap = CHUNK_TIME * self.jobs_of(row.owner);
         self.last_number += 1;
         self.members.push(Member {
@@ -266,21 +265,25 @@ impl<J: Clone> Turns<J> {
     }
 
     /// The job that the spare thread is due to. Owners with fewer steps out come first, and then
-    /// the smallest of the jobs that have had no step.
+    /// the smallest of the jobs that have had no step. Jobs that have lost it come last, the
+    /// smallest first, and take it from nobody.
     fn most_held_up(&self, room: Room, now: Instant) -> Option<usize> {
         let shortest_step = now - self.steps.last()?.started;
+        let is_spare_taken = self.surplus(room).next().is_some();
         let is_held_up = |member: &Member<J>| {
             let is_its_own = |step: &&StepOut| step.member == member.number;
             let waiting = self.steps_at_the_broker(room).filter(is_its_own).count();
             let has_thread = self.steps_of(member.number).count() > waiting;
             let needs_thread = member.wants_thread() || waiting > 0;
-            needs_thread && !has_thread && member.patience() <= shortest_step
+            let must_wait = member.last_step == LastStep::LostTheSpare && is_spare_taken;
+            needs_thread && !has_thread && !must_wait && member.patience() <= shortest_step
         };
         self.first_by(is_held_up, |member| {
             let steps = self.steps.iter().filter(|step| step.owner == member.row.owner).count();
-            let is_new = member.last_step == LastStep::None;
-            let size_if_new = if is_new { member.row.total } else { u64::MAX };
-            (steps, size_if_new, member.level)
+            let has_lost_it = member.last_step == LastStep::LostTheSpare;
+            let has_progress = matches!(member.last_step, LastStep::Took(_));
+            let size = if has_progress { u64::MAX } else { member.row.total };
+            (has_lost_it, steps, size, member.level)
         })
     }
 

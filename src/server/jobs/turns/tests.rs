@@ -134,6 +134,22 @@ fn a_job_with_slowish_steps_goes_on_beside_a_sleeping_one() {
 }
 
 #[test]
+fn a_job_that_has_lost_the_spare_thread_gets_it_back_once_it_is_free() {
+    for sleepers in [1, 3] {
+        let mut machine = Machine::new(1);
+        for _ in 0..sleepers {
+            machine.submit(1, 100, ASLEEP);
+        }
+        machine.run_for(10);
+        let slowish = machine.submit(1, 1, Duration::from_secs(3));
+        machine.run_for(1);
+        let quick = machine.submit(1, 1, QUICK);
+        machine.run_for(8);
+        assert_eq!([slowish, quick].map(|job| machine.units_done(job)), [1, 1], "{sleepers}");
+    }
+}
+
+#[test]
 fn equally_slow_jobs_run_each_unit_once_and_settle_on_the_regular_threads() {
     let mut machine = Machine::new(1);
     let jobs = [1, 1, 2, 3].map(|owner| machine.submit(owner, 20, Duration::from_secs(10)));
