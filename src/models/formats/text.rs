@@ -18,14 +18,19 @@ const WESTERN_DOMAIN: &[u8] = b"fr";
 #[must_use]
 pub struct Decoded<'a> {
     text: Cow<'a, str>,
-    assumed: Option<&'static Encoding>,
+    /// The guess, and the first line that is not UTF-8.
+    assumed: Option<(&'static Encoding, usize)>,
 }
 
 impl<'a> Decoded<'a> {
     /// The text. If its encoding was assumed, `warn` is given a warning to show to the user.
     pub fn reporting(self, warn: impl FnOnce(String)) -> Cow<'a, str> {
-        if let Some(encoding) = self.assumed {
-            warn(format!("the file is not UTF-8, so it was read as {}", encoding.name()));
+        if let Some((encoding, line)) = self.assumed {
+            let name = encoding.name();
+            warn(format!(
+                "the file is not UTF-8, so it was read as {name}; \
+                 if it was meant to be UTF-8, mend line {line}"
+            ));
         }
         self.text
     }
@@ -47,10 +52,13 @@ impl<'a> Decoded<'a> {
 /// Decodes a file by its byte order mark, or as UTF-8, or else by a guess. Lines end in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Diagnostic> {
     let assumed = match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
-        (None, Err(error)) => Some(guess(bytes, error.valid_up_to())),
+        (None, Err(error)) => {
+            let line_ends = bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n');
+            Some((guess(bytes, error.valid_up_to()), line_ends.count() + 1))
+        }
         _ => None,
     };
-    let (text, encoding, is_damaged) = assumed.unwrap_or(UTF_8).decode(bytes);
+    let (text, encoding, is_damaged) = assumed.map_or(UTF_8, |(guessed, _)| guessed).decode(bytes);
     let text = with_plain_lines(text);
     if let Some(offset) = text.find('\0') {
         let message = "this is not a text file: it has a zero byte; remove those that pad it, \

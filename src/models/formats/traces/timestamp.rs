@@ -79,11 +79,13 @@ const WEEKDAYS: &[&str] = &["%A", "%a"];
 /// The first that fits is taken, so none comes after one that fits its start.
 const CLOCKS: &[&str] = &[
     "%I:%M:%S%.f %p",
+    "%I:%M:%S,%f %p",
     "%I:%M %p",
     "%H:%M:%S,%f",
     "%H:%M:%S%.f",
     "%H:%M",
     "%I.%M.%S%.f %p",
+    "%I.%M.%S,%f %p",
     "%I.%M %p",
     "%H.%M.%S,%f",
     "%H.%M.%S%.f",
@@ -278,8 +280,8 @@ impl TimeOfDay {
         // After a colon, loggers count milliseconds and may not pad them: `:99` is before `:119`.
         if let Some(digits) = rest.strip_prefix(':') {
             rest = digits.trim_start_matches(|next: char| next.is_ascii_digit());
-            let count: i128 = digits[..digits.len() - rest.len()].parse().ok()?;
-            nanoseconds += (count < SECOND).then_some(count)?;
+            let digits = &digits[..digits.len() - rest.len()];
+            nanoseconds += number(&format!("0.{digits:0>3}")).filter(|_| !digits.is_empty())?;
         }
         let after_utc = ["UTC", "GMT", "Z"].iter().find_map(|name| rest.trim().strip_prefix(name));
         let rest = after_utc.unwrap_or(rest);
@@ -291,8 +293,8 @@ impl TimeOfDay {
                 Zone::Known
             }
             _ if after_utc.is_some() => Zone::Known,
-            // This is no zone, but perhaps `PM` after an hour that cannot have it.
-            (None, Some(name)) if name.len() < 3 || name.contains('.') => return None,
+            // Another word may say that it is afternoon, as `PM` does after an hour that cannot have it.
+            (None, Some(name)) if !is_zone_name(name) => return None,
             (None, Some(name)) => Zone::Named(name.into()),
             (None, None) => Zone::Unstated,
         };
@@ -305,7 +307,12 @@ impl TimeOfDay {
     }
 }
 
-/// With a decimal point or comma. A float would lose the last digits of a nanosecond count.
+/// Whether it is shaped like `CET`, `CEST` or `EUROPE/PARIS`.
+fn is_zone_name(name: &str) -> bool {
+    name.contains('/') || ((3..=5).contains(&name.len()) && name.ends_with('T'))
+}
+
+/// It may have a decimal point or comma. A float would lose the last digits of a nanosecond count.
 fn number(text: &str) -> Option<i128> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
     let is_plain = fraction.bytes().all(|byte| byte.is_ascii_digit());
