@@ -80,24 +80,13 @@ impl Problem {
 
     /// For an error that axum or tower made, which has at most a line of plain text.
     fn from_plain(status: StatusCode, text: &str) -> Self {
-        if let Some(cause) = text.strip_prefix("Invalid URL: ") {
-            return Self::not_found(format!("nothing is at this address: {cause}"));
-        }
-        let in_query = text.strip_prefix("Failed to deserialize query string: ");
         let detail = match status {
             StatusCode::NOT_FOUND => "nothing is at this address",
             StatusCode::METHOD_NOT_ALLOWED => "this address does not take that method",
             _ if status.is_server_error() => FAULT,
-            _ => in_query.unwrap_or(text),
+            _ => text,
         };
-        // A value that cannot be parsed is answered like one that is out of range.
-        let status = if in_query.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { status };
-        Self {
-            field: in_query
-                .and_then(|cause| cause.split_once(": "))
-                .map(|(field, _)| field.to_owned()),
-            ..Self::new(status, detail)
-        }
+        Self::new(status, detail)
     }
 }
 

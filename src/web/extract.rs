@@ -1,5 +1,7 @@
 //! The parts of an address, as axum reads them, but refused with a [`Problem`].
 
+#![expect(clippy::disallowed_types, reason = "this file wraps them")]
+
 use std::error::Error;
 
 use axum::extract::FromRequestParts;

@@ -3,8 +3,8 @@
 use super::subject::about_system;
 use super::sweep::sweep;
 use super::{Machines, SPEC_VERSION, Spec, Subject, Supplied};
-use crate::base::diagnostic::{Diagnostic, grouped, quoted};
-use crate::base::parameters::{Choice, Notation};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, grouped, quoted};
+use crate::base::parameters::Choice;
 use crate::mining::programs::Class;
 use crate::mining::scoring::MAX_LENGTH_BOUND;
 
@@ -124,9 +124,7 @@ fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Subject>, Diagnostic> 
         return Ok(machines.map(Subject::Machines));
     }
     let class = Class::choose(text).map_err(|mut error| {
-        // A name without settings can only be wrong by being unknown.
-        let is_bare_name = Notation::parse(text).is_ok_and(|it| it.settings.is_empty());
-        if spec.has_learners() && is_bare_name {
+        if spec.has_learners() && matches!(error.kind, DiagnosticKind::UnknownName(_)) {
             let names: Vec<_> = Machines::descriptions().map(|kind| kind.name).collect();
             error.message += &format!("; learners also take {}", names.join(", "));
         } else if !spec.has_learners() && Machines::choose(text).is_ok_and(|it| it.is_some()) {

@@ -1,12 +1,12 @@
 //! The queue, and routes for those who look after a server.
 
 use axum::Json;
-use axum::extract::Path;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 
 use crate::server::app::{App, JobState, Queue, Work};
 use crate::web::error::Result;
+use crate::web::extract::Path;
 
 /// Check that the store is open
 #[utoipa::path(get, path = "/healthz", tag = "server", responses((status = 200, description = "It is", body = String)))]

@@ -2,13 +2,13 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::{Path, Query};
 use axum::response::Redirect;
 
 use super::wording;
 use super::work::to_page;
 use crate::server::app::{App, Experiment, Work};
 use crate::web::error::Result;
+use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
 
 const PER_PAGE: u32 = 25;

@@ -2,12 +2,12 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::Path;
 use axum::response::Redirect;
 
 use super::wording;
 use crate::server::app::{App, Queue, Work};
 use crate::web::error::Result;
+use crate::web::extract::Path;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "queue.html")]

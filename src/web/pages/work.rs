@@ -2,12 +2,12 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
-use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
 use crate::server::app::{App, PrivateInput, Work};
 use crate::web::error::Result;
+use crate::web::extract::Path;
 use crate::web::fields::Fields;
 
 #[derive(Template, WebTemplate)]
