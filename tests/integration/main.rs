@@ -9,6 +9,7 @@ mod benchmarks;
 mod browser;
 mod bundles;
 mod challenges;
+mod circles;
 mod cli;
 mod comparing;
 mod corpus;
