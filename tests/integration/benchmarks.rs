@@ -34,7 +34,7 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
 
     home.write("server.zip", server.get(&format!("{experiment}/bundle.zip")).bytes);
     assert!(home.ok("replay server.zip").contains("the same numbers in the bundle's 84 rows"));
-    assert!(home.ok("report out").contains("has the lowest mean symbols"));
+    assert!(home.ok("report out").contains("lowest mean symbols"));
 
     let wrong = rows.iter().find(|row| row["correct"] == "false" && row["class"] == "code-lock");
     let trial = format!("{experiment}/trials/{}", wrong.unwrap()["trial"]);
@@ -87,4 +87,17 @@ fn learners_are_benchmarked_from_the_form_down_to_one_run() {
     browser.wait_for("[data-side=model] svg");
     browser.inspect("learners-run");
     assert_eq!(browser.console_errors(), Vec::<String>::new());
+}
+
+#[test]
+fn repeated_runs_are_not_tested_and_no_learner_is_advised_if_all_go_wrong() {
+    let home = Workspace::new();
+    let spec = "classes=['vending-machine','code-lock']\nprograms=7\nlearners=['lstar','ttt']
+        oracles=['perfect','random-walk:tests=1']";
+    home.write("spec.toml", spec);
+    home.ok("run spec.toml --out out");
+    let repeated = home.ok("report out --class vending-machine");
+    assert!(repeated.contains("there is nothing to test") && repeated.contains("not tested"));
+    let advice = home.run("advise out --class code-lock --strategy random-walk:tests=1");
+    assert!(advice.status == 3 && advice.stdout.contains("No learner is best"));
 }

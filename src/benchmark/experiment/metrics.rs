@@ -45,7 +45,7 @@ pub static TESTING_SYMBOLS: Metric =
 /// They describe a trial however it counts.
 pub static OF_EVERY_TRIAL: [&Metric; 3] = [&STATES, &REFERENCE_STATES, &CPU_SECONDS];
 
-/// Entrants are ranked by the last.
+/// They are in the order of a measure's metrics, so learners are ranked by `SYMBOLS` by default.
 static OF_A_LEARNER: [&Metric; 8] = [
     &ROUNDS,
     &LEARNING_RESETS,

@@ -104,7 +104,9 @@ impl Aggregator {
     pub fn contest(self, rivals: &[Reading]) -> Result<Vec<Counted>, Omission> {
         let worst = self.metric.failure.filter(|_| is_defined(rivals.iter().copied()));
         let worst = worst.ok_or(Omission::Undefined)?;
-        if self.failures.leaves_out(rivals.iter().map(|rival| rival.has_failed)) {
+        // A wrong run that never had the right model has no cost to count either.
+        let is_lost = |&rival: &Reading| rival.is_forfeited && self.count(rival).is_none();
+        if self.failures.leaves_out(rivals.iter().map(|it| it.has_failed || is_lost(it))) {
             return Err(Omission::Failed);
         }
         let count = |&rival: &Reading| self.count(rival).unwrap_or(Counted::Forfeited(worst));

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::tables::ranking_rows;
-use super::wording::{describe, lead, nothing_counts};
+use super::wording::{describe, lead, nothing_counts, objection};
 use super::{Analysis, Conditions, MinerStanding, Pool, Sample, Scope};
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::report::Grid;
 use crate::benchmark::report::figures::of_metric;
-use crate::mining::scoring::{Metric, USUAL_METRICS};
+use crate::mining::scoring::{F1, Metric, RECALL};
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
@@ -25,7 +25,7 @@ pub struct Question {
 #[derive(Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Advice {
-    /// The miner with the best mean. Null if nothing within the budget was measured.
+    /// The miner with the best mean. Null if nothing within the budget was measured, or none can be advised.
     pub best: Option<String>,
     /// Whether it is significantly better than every other miner.
     pub significant: bool,
@@ -60,7 +60,7 @@ impl Advice {
 
     /// Whether results are ranked by precision and recall, which a weight trades off.
     pub fn takes_weight(pool: &Pool) -> bool {
-        USUAL_METRICS.contains(&pool.metrics()[0])
+        [&F1, &RECALL].contains(&pool.metrics()[0])
     }
 
     pub fn new(
@@ -136,6 +136,9 @@ impl Advice {
                 .findings
                 .extend(sample.is_log().then(|| "Ask with a weight of 0.".to_owned()));
         };
+        if let Some(objection) = objection(pool, &analysis, &sample) {
+            return self.findings.push(objection);
+        }
         self.findings.push(format!(
             "{} has the {} mean {}, {}, on {}.",
             best.miner,

@@ -98,7 +98,7 @@ impl Analysis {
         miners.sort_by(|a, b| {
             merit(b).total_cmp(&merit(a)).then(a.mean_rank.total_cmp(&b.mean_rank))
         });
-        let is_tested = !sample.is_log() && programs > 1 && miners.len() > 1;
+        let is_tested = sample.is_independent() && programs > 1 && miners.len() > 1;
         let mut pairs = Vec::new();
         for (place, first) in miners.iter().enumerate() {
             let against = |second| Pair::new(&merits, [first, second], intervals, is_tested);

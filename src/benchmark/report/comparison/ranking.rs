@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::selection::find;
-use super::wording::{describe, lead, nothing_counts};
+use super::wording::{describe, lead, nothing_counts, objection};
 use super::{Analysis, Conditions, FailedTrials, Pool, Sample, Scope, Selection};
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::benchmark::experiment::Plan;
@@ -174,6 +174,9 @@ impl Comparison {
         let Some(best) = self.analysis.miners.first() else {
             return vec![nothing_counts(&self.pool, &self.sample)];
         };
+        if let Some(objection) = objection(&self.pool, &self.analysis, &self.sample) {
+            return vec![objection];
+        }
         let mean = of_metric(self.metric, Some(best.mean));
         let mut findings = vec![
             format!("{} has the {} {}, {mean}.", best.miner, self.metric.best(), self.quantity()),

@@ -36,6 +36,8 @@ pub(crate) struct Tally {
     pub failed: u64,
     /// Scored trials that count as the worst value, since they lack the metric or are wrong.
     pub undefined: u64,
+    /// Runs that ended in a wrong model, and count with what was measured.
+    pub wrong: u64,
     pub cpu_seconds: Mean,
 }
 
@@ -76,6 +78,7 @@ pub(crate) struct Sample {
     /// What the entrants are called.
     noun: &'static str,
     included: Included,
+    is_runs_on_one_system: bool,
     /// See [`Plan::hidden_group`](crate::benchmark::experiment::Plan::hidden_group).
     hidden_group: Option<usize>,
 }
@@ -89,8 +92,6 @@ struct Included {
     lacking_labels: u64,
     /// Their models have labels that the system lacks.
     with_foreign_labels: u64,
-    /// They are runs that ended in a wrong model, and count with what was measured.
-    wrong: u64,
     /// They are runs that ended in a wrong model, and count as the worst value.
     wrong_and_forfeited: u64,
 }
@@ -112,6 +113,9 @@ impl Sample {
             left_out: LeftOut::default(),
             noun: plan.vocabulary().entrant,
             included: Included::default(),
+            is_runs_on_one_system: classes.len() == 1
+                && Unit::of(plan, classes[0]) == Unit::Run
+                && averages_rounds(plan, classes[0]),
             hidden_group: plan.hidden_group(),
         };
         let group = sample.hidden_group.unwrap_or(1);
@@ -129,7 +133,7 @@ impl Sample {
         sample
     }
 
-    /// It keeps an account of the others.
+    /// Gives the instances of a class that count, and records in `left_out` why the rest do not.
     fn contests_that_count<'a>(
         &mut self,
         pool: &'a Pool,
@@ -195,7 +199,7 @@ impl Sample {
                 self.included.estimated += u64::from(seen.is_estimate);
                 self.included.lacking_labels += u64::from(seen.lacks_labels);
                 self.included.with_foreign_labels += u64::from(seen.has_foreign_labels);
-                self.included.wrong += u64::from(seen.is_wrong && !is_forfeited);
+                tally.wrong += u64::from(seen.is_wrong && !is_forfeited);
                 self.included.wrong_and_forfeited += u64::from(seen.is_wrong && is_forfeited);
             }
             tally.cpu_seconds.extend(cpu_seconds.value());
@@ -229,6 +233,18 @@ impl Sample {
         self.unit == Unit::Fold
     }
 
+    /// Whether its runs only repeat one measurement, as they do on one system when nothing is
+    /// drawn at random. A test would then show no more than how many runs there were.
+    pub fn is_repetition(&self) -> bool {
+        let is_constant = |scores: &Vec<f64>| scores.iter().all(|score| *score == scores[0]);
+        self.is_runs_on_one_system && self.blocks.len() > 1 && self.scores.iter().all(is_constant)
+    }
+
+    /// Whether its values are independent, as tests and intervals need them to be.
+    pub fn is_independent(&self) -> bool {
+        !self.is_log() && !self.is_repetition()
+    }
+
     pub fn mean(&self, miner: usize) -> Option<f64> {
         let scores = &self.scores[miner];
         (!scores.is_empty()).then(|| self.shown(scores.iter().sum::<f64>() / scores.len() as f64))
@@ -242,7 +258,7 @@ impl Sample {
     pub fn intervals(&self, pool: &Pool) -> Option<PairedIntervals> {
         let mut stream = pool.plan().seed().named("bootstrap").stream();
         let draw = |bound| stream.below(bound);
-        (!self.is_log()).then(|| PairedIntervals::of(&self.scores, self.metric.range, draw))?
+        self.is_independent().then(|| PairedIntervals::of(&self.scores, self.metric.range, draw))?
     }
 
     /// Such as `500 programs`.
@@ -303,7 +319,7 @@ impl Sample {
             caveat(&as_worst, wrong, "run", " that ended in a wrong model"),
             caveat(
                 "Included",
-                total(|it| it.included.wrong),
+                total(|it| it.tallies.iter().map(|tally| tally.wrong).sum()),
                 "run",
                 " that ended in a wrong model",
             ),

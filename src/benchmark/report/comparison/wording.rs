@@ -2,10 +2,11 @@
 
 use super::{Analysis, Block, LeftOut, Pair, Pool, Sample, Scope};
 use crate::base::diagnostic::counted;
-use crate::benchmark::experiment::Vocabulary;
+use crate::benchmark::experiment::{CORRECT, Vocabulary};
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::averages_rounds;
 use crate::benchmark::report::counting::sample_size;
+use crate::mining::scoring::MetricUnit;
 
 /// Such as `100 programs of G, 100 traces, uniform strategy, length measure`.
 pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
@@ -76,6 +77,27 @@ pub(super) fn nothing_counts(pool: &Pool, sample: &Sample) -> String {
     format!("Nothing can be compared, as {cause}.")
 }
 
+/// Why the entrant with the best mean must not be called the best, as a sentence.
+pub(super) fn objection(pool: &Pool, analysis: &Analysis, sample: &Sample) -> Option<String> {
+    let best = analysis.miners.first()?;
+    let entrant = pool.plan().vocabulary().entrant;
+    let wrong = sample.tallies[best.index].wrong;
+    let hint = if pool.metrics().contains(&&CORRECT) { " Compare by `correct` first." } else { "" };
+    if best.mean.is_infinite() {
+        Some(format!(
+            "No {entrant} is best: each has a wrong or failed trial, and so an infinite mean.{hint}"
+        ))
+    } else if wrong > 0 && sample.metric.unit == MetricUnit::Cost {
+        Some(format!(
+            "No {entrant} is best: {} spent the least, but gave a wrong model in {}.{hint}",
+            best.miner,
+            counted(wrong, "run")
+        ))
+    } else {
+        None
+    }
+}
+
 /// Whether the entrant with the best mean is significantly ahead, as a sentence.
 pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String {
     let entrant = pool.plan().vocabulary().entrant;
@@ -91,6 +113,9 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
         None => format!("No other {entrant} was measured."),
         Some(_) if sample.is_log() => {
             "Folds of a log are not independent, so its lead is not tested.".to_owned()
+        }
+        Some(_) if sample.is_repetition() => {
+            "Every run on this system gave the same values, so there is nothing to test.".to_owned()
         }
         Some(Pair { p: None, .. }) => format!("One {} is too few to test its lead.", sample.unit),
         Some(_) if contenders.is_empty() && sample.is_of_one_system(pool) => {
