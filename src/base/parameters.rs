@@ -197,6 +197,12 @@ impl Description {
         Self { name, summary, parameters, version: 1 }
     }
 
+    /// Results of other versions are never taken for this one's.
+    #[must_use]
+    pub const fn in_version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
     #[must_use]
     pub const fn with(self, parameters: &'static [Parameter]) -> Self {
         Self { parameters, ..self }

@@ -53,7 +53,7 @@ impl Replay {
             Ok::<_, Diagnostic>(())
         })?;
         drop(bar);
-        let verdict = check.finish(plan.versions());
+        let verdict = check.finish();
         if self.json {
             print_json(&verdict)?;
         } else {

@@ -28,13 +28,8 @@ impl Results {
         Pool::check_count("experiments", self.paths.len())?;
         let (mut origins, mut results) = (Vec::new(), Vec::new());
         for path in &self.paths {
-            let Bundle { plan, versions, rows, .. } = read_bundle(path)?;
-            origins.push(Origin {
-                name: path.display().to_string(),
-                plan,
-                versions,
-                address: None,
-            });
+            let Bundle { plan, rows, .. } = read_bundle(path)?;
+            origins.push(Origin { name: path.display().to_string(), plan, address: None });
             results.push(rows);
         }
         let pooled = Pool::new(origins, self.conditions.measure.as_deref());

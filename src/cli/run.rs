@@ -21,10 +21,10 @@ use super::run_rows::PartialResults;
 use super::run_uploads::UploadFlags;
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::bundle::{Bundle, Inputs};
-use crate::benchmark::experiment::{self, MAX_SPEC_BYTES, Plan, Spec, Versions};
+use crate::benchmark::experiment::{self, MAX_SPEC_BYTES, Plan, Spec};
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::{
-    Failures, Summary, Table, View, html_report, scores_table, summary_csv,
+    Failures, Summary, View, html_report, scores_table, summary_csv, terminal_table,
 };
 use crate::models::formats::load;
 
@@ -78,29 +78,24 @@ impl Run {
             ..Inputs::default()
         };
         let plan = Arc::new(plan);
-        let versions = plan.versions();
         self.protect_inputs(&plan, &bytes)?;
-        let mut folder = RunFolder::claim(&self.out, &plan, versions, self.overwrite)?;
+        let mut folder = RunFolder::claim(&self.out, &plan, self.overwrite)?;
         let summary = Summary::with_failures(plan.clone(), self.failures);
-        let kept = PartialResults::open(&self.out.join(PARTIAL_FILE), summary, versions)
-            .map_err(with_way_on)?;
+        let kept =
+            PartialResults::open(&self.out.join(PARTIAL_FILE), summary).map_err(with_way_on)?;
         if !self.resume {
-            recheck_commands(&self.out, &plan, versions, kept.trials(), self.threads.count())?;
+            recheck_commands(&self.out, &plan, kept.trials(), self.threads.count())?;
         }
         let models =
             ModelFolder::open(&self.out, self.models, kept.trials()).map_err(with_way_on)?;
         let summary = self.run_trials(&plan, kept, &models).map_err(with_way_on)?;
-        self.add_files(&mut folder.files, &summary, versions).map_err(with_way_on)?;
-        add_bundle(&mut folder.files, &plan, versions, inputs, &models).map_err(with_way_on)?;
+        self.add_files(&mut folder.files, &summary).map_err(with_way_on)?;
+        add_bundle(&mut folder.files, &plan, inputs, &models).map_err(with_way_on)?;
         models.remove_earlier().map_err(with_way_on)?;
         folder.finish(&plan).map_err(with_way_on)?;
         models.finish()?;
         for view in View::all(&plan).take(TABLES_PRINTED) {
-            let table = match plan.has_learners() {
-                true => scores_table(&summary, view).text(),
-                false => Table::new(&summary, view, |_| None).f1_text().to_string(),
-            };
-            print(format_args!("{table}\n"))?;
+            print(format_args!("{}\n", terminal_table(&summary, view)))?;
         }
         for (outcome, count) in summary.failures() {
             warn(format_args!(
@@ -150,16 +145,11 @@ impl Run {
         results.close()
     }
 
-    fn add_files(
-        &self,
-        folder: &mut OutFolder,
-        summary: &Summary,
-        versions: Versions,
-    ) -> Fallible<()> {
+    fn add_files(&self, folder: &mut OutFolder, summary: &Summary) -> Fallible<()> {
         let plan = summary.plan();
         folder.add(SPEC_FILE, plan.to_toml())?;
         folder.add(SUMMARY_FILE, summary_csv(summary))?;
-        folder.add(REPORT_FILE, html_report(summary, versions))?;
+        folder.add(REPORT_FILE, html_report(summary))?;
         for view in View::all(plan) {
             add_table(folder, &table_stem(plan, view), &scores_table(summary, view))?;
             for (chart, view) in Chart::reported_with(plan, view) {
@@ -177,7 +167,6 @@ impl Run {
 fn add_bundle(
     folder: &mut OutFolder,
     plan: &Plan,
-    versions: Versions,
     mut inputs: Inputs,
     models: &ModelFolder,
 ) -> Fallible<()> {
@@ -188,7 +177,7 @@ fn add_bundle(
         return Ok(());
     }
     inputs.models = models.for_bundle(inputs.room_beside(size))?;
-    folder.add(BUNDLE_FILE, Bundle::pack(plan, versions, inputs, load(&results, size as usize)?)?)
+    folder.add(BUNDLE_FILE, Bundle::pack(plan, inputs, load(&results, size as usize)?)?)
 }
 
 fn with_way_on(mut error: Diagnostic) -> Diagnostic {

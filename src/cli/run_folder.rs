@@ -13,7 +13,7 @@ use super::result_files::{chart_files, table_files};
 use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::bundle::{Bundle, Outline};
-use crate::benchmark::experiment::{Plan, Spec, Versions};
+use crate::benchmark::experiment::{Plan, Spec};
 use crate::benchmark::report::View;
 use crate::benchmark::report::charts::Chart;
 use crate::models::formats::load;
@@ -60,13 +60,8 @@ pub(super) struct RunFolder {
 impl RunFolder {
     /// Locks the folder for this experiment. Afterwards, any rows in [`PARTIAL_FILE`] are its own,
     /// and with `overwrite` there are none.
-    pub fn claim(
-        path: &Path,
-        plan: &Plan,
-        versions: Versions,
-        overwrite: bool,
-    ) -> Result<Self, Diagnostic> {
-        let wanted = &Outline::new(plan, versions)?;
+    pub fn claim(path: &Path, plan: &Plan, overwrite: bool) -> Result<Self, Diagnostic> {
+        let wanted = &Outline::new(plan)?;
         let files = OutFolder::open(path)?;
         let found = Found::in_folder(&files);
         let goes_on = !overwrite

@@ -12,7 +12,7 @@ use super::run_folder::PARTIAL_FILE;
 use crate::base::budget::Cancellation;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{first_difference, leading_rows};
-use crate::benchmark::experiment::{Plan, Row, Versions, run_chunk};
+use crate::benchmark::experiment::{Plan, Row, run_chunk};
 use crate::processes::external::External;
 
 /// For each setting of a command's parameters.
@@ -22,7 +22,6 @@ const TRIALS_RECHECKED: usize = 5;
 pub(super) fn recheck_commands(
     folder: &Path,
     plan: &Plan,
-    versions: Versions,
     kept: u64,
     threads: NonZero<usize>,
 ) -> Result<(), Diagnostic> {
@@ -31,7 +30,7 @@ pub(super) fn recheck_commands(
         return Ok(());
     }
     let path = folder.join(PARTIAL_FILE);
-    let rows = leading_rows(plan, versions, File::open(&path).map_err(cannot_write(&path))?);
+    let rows = leading_rows(plan, File::open(&path).map_err(cannot_write(&path))?);
     let rows = Vec::from_iter(rows.filter(|row| trials.contains(&row.trial)));
     let by_trial = Vec::from_iter(rows.chunk_by(|a, b| a.trial == b.trial));
     let bar = progress_bar(by_trial.len() as u64, "trials checked");

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::output::cannot_write;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::bundle::leading_rows;
-use crate::benchmark::experiment::{Outcome, Plan, Row, Versions};
+use crate::benchmark::experiment::{Outcome, Plan, Row};
 use crate::benchmark::report::{Summary, results_csv};
 
 /// A written row survives a kill at once. To survive a power cut it must also be synced.
@@ -22,24 +22,22 @@ const MAX_DOUBTED_TRIALS: usize = 100;
 pub(super) struct PartialResults {
     path: PathBuf,
     file: File,
-    versions: Versions,
     summary: Summary,
     synced: Instant,
 }
 
 impl PartialResults {
     /// Keeps the trials that the file has whole, and cuts off the rest. `summary` is empty.
-    pub fn open(path: &Path, summary: Summary, versions: Versions) -> Result<Self, Diagnostic> {
+    pub fn open(path: &Path, summary: Summary) -> Result<Self, Diagnostic> {
         let file = File::options().append(true).open(path).map_err(cannot_write(path))?;
         let plan = summary.plan().clone();
-        let mut results =
-            Self { path: path.to_owned(), file, versions, summary, synced: Instant::now() };
+        let mut results = Self { path: path.to_owned(), file, summary, synced: Instant::now() };
         results.recall(&plan).map_err(cannot_write(path))?;
         Ok(results)
     }
 
     fn recall(&mut self, plan: &Plan) -> io::Result<()> {
-        let mut rows = leading_rows(plan, self.versions, File::open(&self.path)?);
+        let mut rows = leading_rows(plan, File::open(&self.path)?);
         let mut stored = BufReader::new(File::open(&self.path)?);
         let mut kept_bytes = 0;
         let mut doubted = VecDeque::new();
@@ -48,7 +46,7 @@ impl PartialResults {
             let places = Vec::from_iter(plan.measures_of(setting.class).map(|it| (trial, it)));
             let of_trial = Vec::from_iter(rows.by_ref().take(places.len()));
             // A row that was cut short may still parse, so it must also have all of its bytes.
-            let text = results_csv(plan, self.versions, &of_trial, trial == 0);
+            let text = results_csv(plan, &of_trial, trial == 0);
             let is_whole = of_trial.iter().map(|row| (row.trial, row.measure)).eq(places)
                 && comes_next(&mut stored, &text)?;
             if !is_whole {
@@ -75,7 +73,7 @@ impl PartialResults {
     }
 
     pub fn append(&mut self, rows: &[Row]) -> Result<(), Diagnostic> {
-        let text = results_csv(self.summary.plan(), self.versions, rows, self.trials() == 0);
+        let text = results_csv(self.summary.plan(), rows, self.trials() == 0);
         self.file.write_all(&text).map_err(cannot_write(&self.path))?;
         rows.iter().for_each(|row| self.summary.add(row));
         if self.synced.elapsed() >= SYNC_EVERY {
@@ -114,9 +112,7 @@ mod tests {
     fn recalled(plan: &Arc<Plan>, text: &[u8]) -> (u64, Vec<u8>) {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        let results =
-            PartialResults::open(file.path(), Summary::new(plan.clone()), Versions::OF_BUILD)
-                .unwrap();
+        let results = PartialResults::open(file.path(), Summary::new(plan.clone())).unwrap();
         (results.trials(), std::fs::read(&file).unwrap())
     }
 
@@ -135,10 +131,10 @@ mod tests {
             let plan = Arc::new(Plan::new(spec).unwrap());
             let mut rows = all_rows(&plan, 1);
             rows.iter_mut().filter(|row| row.trial == 1).for_each(crash);
-            let text = results_csv(&plan, Versions::OF_BUILD, &rows, true);
+            let text = results_csv(&plan, &rows, true);
             let ends = [1, 2, 3].map(|trials| {
                 let first = &rows[..rows.partition_point(|row| row.trial < trials)];
-                results_csv(&plan, Versions::OF_BUILD, first, true).len()
+                results_csv(&plan, first, true).len()
             });
             for cut in 0..=text.len() {
                 let whole = ends.partition_point(|&end| end <= cut);
@@ -162,7 +158,7 @@ mod tests {
         let mut rows = all_rows(&Plan::new(spec("pta")).unwrap(), 1);
         let plan = Plan::with_inputs(spec("mine"), Vec::new(), vec![miner]).unwrap();
         [0, 2, 3].into_iter().for_each(|trial| crash(&mut rows[trial]));
-        let text = results_csv(&plan, Versions::OF_BUILD, &rows, true);
+        let text = results_csv(&plan, &rows, true);
         assert_eq!(recalled(&Arc::new(plan), &text).0, 2);
     }
 }

@@ -30,8 +30,11 @@ pub(super) fn upload_file(index: usize) -> String {
 pub(super) struct Index {
     format_version: u32,
     pub minerbench: String,
+    /// These two are the latest among `versions`, for readers that know no more.
     generator_version: u32,
     scorer_version: u32,
+    #[serde(default)]
+    versions: Versions,
     /// As it was written, since results name things that way.
     spec: Spec,
     systems: Vec<SystemInfo>,
@@ -44,7 +47,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn new(plan: &Plan, versions: Versions, inputs: &Inputs) -> Self {
+    pub fn new(plan: &Plan, inputs: &Inputs) -> Self {
         let systems: Vec<SystemInfo> = plan.systems().cloned().collect();
         let miners: Vec<MinerInfo> =
             plan.own_miners().iter().map(|miner| outline(&miner.info)).collect();
@@ -55,11 +58,13 @@ impl Index {
         let uploads = Vec::from_iter(plan.uploads().iter().map(|upload| upload.info.clone()));
         let lacking = uploads.iter().zip(&inputs.uploads).filter(|(_, json)| json.is_none());
         withheld.extend(lacking.map(|(info, _)| info.full_name()));
+        let [generator_version, scorer_version] = plan.versions().latest();
         Self {
             format_version: FORMAT_VERSION,
             minerbench: env!("CARGO_PKG_VERSION").to_owned(),
-            generator_version: versions.generator,
-            scorer_version: versions.scorer,
+            generator_version,
+            scorer_version,
+            versions: plan.versions().clone(),
             // Paths and library numbers mean nothing elsewhere.
             spec: Spec {
                 systems: (0..systems.len()).map(system_file).collect(),
@@ -121,15 +126,12 @@ impl Index {
         Ok(())
     }
 
-    pub fn versions(&self) -> Versions {
-        Versions { generator: self.generator_version, scorer: self.scorer_version }
-    }
-
     pub fn plan(&self) -> Result<Plan, Diagnostic> {
         let systems = self.systems.iter().cloned().map(Supplied::described).collect();
         let miners = self.miners.iter().cloned().map(External::described).collect();
         let uploads = self.uploads.iter().cloned().map(Upload::described).collect();
-        Plan::with_uploads(self.spec.clone(), systems, miners, uploads)
+        let plan = Plan::with_uploads(self.spec.clone(), systems, miners, uploads)?;
+        Ok(plan.with_versions(&self.versions))
     }
 }
 

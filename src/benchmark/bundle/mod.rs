@@ -1,4 +1,4 @@
-//! An experiment in one zip: its spec, versions, inputs, results and kept models.
+//! An experiment in one zip: its spec, inputs, results and kept models.
 //!
 //! A bundle may come from anyone. Reading one checks it, and runs nothing.
 
@@ -21,7 +21,7 @@ use std::collections::HashMap;
 
 use crate::base::archive::{self, NamedFile};
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::benchmark::experiment::{Plan, Row, Upload, Versions, content_hash};
+use crate::benchmark::experiment::{Plan, Row, Upload, content_hash};
 use crate::processes::external::Package;
 use index::{INDEX_FILE, Index, miner_file, system_file, upload_file};
 
@@ -31,7 +31,6 @@ const RESULTS_FILE: &str = "results.csv";
 pub struct Bundle {
     /// Enough to report on it, but not to run it.
     pub plan: Plan,
-    pub versions: Versions,
     /// The version of minerbench that packed it.
     pub packed_by: String,
     pub inputs: Inputs,
@@ -41,14 +40,9 @@ pub struct Bundle {
 
 impl Bundle {
     /// `results` is the whole of `results.csv`.
-    pub fn pack(
-        plan: &Plan,
-        versions: Versions,
-        inputs: Inputs,
-        results: Vec<u8>,
-    ) -> Result<Vec<u8>, Diagnostic> {
+    pub fn pack(plan: &Plan, inputs: Inputs, results: Vec<u8>) -> Result<Vec<u8>, Diagnostic> {
         inputs.check_room(results.len() as u64)?;
-        let index = Index::new(plan, versions, &inputs);
+        let index = Index::new(plan, &inputs);
         let unwritable =
             |cause: String| Diagnostic::new(format!("the bundle cannot be packed: {cause}"));
         let json =
@@ -88,8 +82,7 @@ impl Bundle {
             .map_err(in_index)?;
         let plan = index.plan().map_err(in_index)?;
         let results = take(RESULTS_FILE).ok_or_else(|| missing(RESULTS_FILE))?;
-        let rows = rows::parse(&plan, index.versions(), &results)
-            .map_err(|error| error.in_file(RESULTS_FILE))?;
+        let rows = rows::parse(&plan, &results).map_err(|error| error.in_file(RESULTS_FILE))?;
         let mut inputs = Inputs::default();
         let mut take_json = |path: String, name: &str, hash: &str| {
             let checked = |bytes| {
@@ -106,7 +99,7 @@ impl Bundle {
         }
         inputs.models = BundledModels::read(&rows, &mut take)?;
         inputs.miners = (0..plan.own_miners().len()).map(|at| take(&miner_file(at))).collect();
-        Ok(Self { plan, versions: index.versions(), packed_by: index.minerbench, inputs, rows })
+        Ok(Self { plan, packed_by: index.minerbench, inputs, rows })
     }
 
     /// The plan's uploads with their models. It fails if the bundle lacks one.

@@ -5,27 +5,26 @@ use std::collections::BTreeSet;
 use super::index::Index;
 use super::{Bundle, Inputs};
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::experiment::{Plan, Versions};
+use crate::benchmark::experiment::Plan;
 
 /// An experiment without its inputs and results: its spec, its versions and the hashes of its inputs.
 #[derive(Debug)]
 pub struct Outline {
     /// Enough to report on it, but not to run it.
     pub plan: Plan,
-    versions: Versions,
     /// The version of minerbench that runs or ran it.
     release: String,
 }
 
 impl From<Bundle> for Outline {
     fn from(bundle: Bundle) -> Self {
-        Self { plan: bundle.plan, versions: bundle.versions, release: bundle.packed_by }
+        Self { plan: bundle.plan, release: bundle.packed_by }
     }
 }
 
 impl Outline {
-    pub fn new(plan: &Plan, versions: Versions) -> Result<Self, Diagnostic> {
-        Self::from_index(Index::new(plan, versions, &Inputs::default()))
+    pub fn new(plan: &Plan) -> Result<Self, Diagnostic> {
+        Self::from_index(Index::new(plan, &Inputs::default()))
     }
 
     pub fn parse(json: &[u8]) -> Result<Self, Diagnostic> {
@@ -33,11 +32,11 @@ impl Outline {
     }
 
     fn from_index(index: Index) -> Result<Self, Diagnostic> {
-        Ok(Self { plan: index.plan()?, versions: index.versions(), release: index.minerbench })
+        Ok(Self { plan: index.plan()?, release: index.minerbench })
     }
 
     pub fn to_json(&self) -> Result<Vec<u8>, Diagnostic> {
-        let index = Index::new(&self.plan, self.versions, &Inputs::default());
+        let index = Index::new(&self.plan, &Inputs::default());
         serde_json::to_vec_pretty(&index).map_err(|error| Diagnostic::new(error.to_string()))
     }
 
@@ -60,8 +59,8 @@ impl Outline {
             Some("another experiment, whose uploaded models differ")
         } else if self.plan.complete_spec() != other.plan.complete_spec() {
             Some("another experiment, whose spec differs")
-        } else if self.versions != other.versions {
-            Some("another experiment, made by another version of the generator or scorer")
+        } else if self.plan.versions() != other.plan.versions() {
+            Some("another experiment, made by another version of a generator, miner or measure")
         } else {
             None
         }

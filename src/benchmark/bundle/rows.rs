@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::spreadsheet::as_text;
 use crate::base::stats::Interval;
-use crate::benchmark::experiment::{Failure, Learned, Outcome, Plan, Row, SYMBOLS, Versions};
+use crate::benchmark::experiment::{Failure, Learned, Outcome, Plan, Row, SYMBOLS};
 use crate::learning::Cost;
 use crate::mining::scoring::{LabelCounts, Metric, Scores};
 
@@ -45,14 +45,14 @@ struct Record {
     progress: Option<String>,
 }
 
-pub(super) fn parse(plan: &Plan, versions: Versions, csv: &[u8]) -> Result<Vec<Row>, Diagnostic> {
+pub(super) fn parse(plan: &Plan, csv: &[u8]) -> Result<Vec<Row>, Diagnostic> {
     let mut rows: Vec<Row> = Vec::new();
     let mut reader = csv::Reader::from_reader(csv);
     let unreadable = |error: csv::Error| Diagnostic::new(error.to_string());
     let header = reader.headers().map_err(unreadable)?.clone();
     for cells in reader.into_records() {
         let line = Line { header: &header, cells: cells.map_err(unreadable)? };
-        let row = line.record().map_err(unreadable)?.into_row(plan, versions, &line);
+        let row = line.record().map_err(unreadable)?.into_row(plan, &line);
         let refuse =
             |cause: &str| Diagnostic::new(format!("row {}: {cause}", grouped(rows.len() + 1)));
         let row = row.map_err(|cause| refuse(&cause))?;
@@ -68,16 +68,12 @@ pub(super) fn parse(plan: &Plan, versions: Versions, csv: &[u8]) -> Result<Vec<R
 }
 
 /// The rows up to the first that cannot be read, one at a time.
-pub fn leading_rows(
-    plan: &Plan,
-    versions: Versions,
-    csv: impl std::io::Read,
-) -> impl Iterator<Item = Row> {
+pub fn leading_rows(plan: &Plan, csv: impl std::io::Read) -> impl Iterator<Item = Row> {
     let mut reader = csv::Reader::from_reader(csv);
     let header = reader.headers().cloned().unwrap_or_default();
     reader.into_records().map_while(move |cells| {
         let line = Line { header: &header, cells: cells.ok()? };
-        line.record().ok()?.into_row(plan, versions, &line).ok()
+        line.record().ok()?.into_row(plan, &line).ok()
     })
 }
 
@@ -132,7 +128,7 @@ impl Record {
         })
     }
 
-    fn into_row(self, plan: &Plan, versions: Versions, line: &Line) -> Result<Row, String> {
+    fn into_row(self, plan: &Plan, line: &Line) -> Result<Row, String> {
         let trial = plan.trial(self.trial);
         let setting = trial.setting;
         let is_planned = self.trial < plan.trial_count()
@@ -144,7 +140,8 @@ impl Record {
         let measure = (0..plan.measures().len())
             .find(|&measure| is_planned && plan.measure_label(setting, measure) == self.measure)
             .ok_or("the spec has no such trial")?;
-        if (self.generator_version, self.scorer_version) != (versions.generator, versions.scorer) {
+        let versions = (plan.generator_version(setting.class), plan.scorer_version(measure));
+        if (self.generator_version, self.scorer_version) != versions {
             return Err("its versions are not the bundle's".to_owned());
         }
         if self.cpu_seconds.is_some_and(|seconds| !(0.0..1e9).contains(&seconds)) {

@@ -8,15 +8,15 @@ fn packed() -> (Vec<Row>, NamedFile) {
     let mut rows = all_rows(&plan, 1);
     rows[2].result =
         Err(Failure { outcome: Outcome::TimedOut, detail: "slow,\n\"very\"".to_owned() });
-    let csv = results_csv(&plan, Versions::OF_BUILD, &rows, true);
-    let zip = Bundle::pack(&plan, Versions::OF_BUILD, Inputs::default(), csv).unwrap();
+    let csv = results_csv(&plan, &rows, true);
+    let zip = Bundle::pack(&plan, Inputs::default(), csv).unwrap();
     (rows, NamedFile::new("b.zip", zip))
 }
 
 fn verdict(file: &NamedFile, rows: &[Row]) -> Verdict {
     let mut replay = Replay::new(Bundle::read(file).unwrap());
     rows.iter().for_each(|row| replay.add(row));
-    replay.finish(Versions::OF_BUILD)
+    replay.finish()
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn damage_is_refused_with_its_place() {
             "\"programs\": 2",
             "results.csv: row 9: the spec has no such",
         ),
-        (INDEX_FILE, "\"scorer_version\": ", "\"scorer_version\": 9", "row 1: its versions"),
+        (INDEX_FILE, "\"measure length\": ", "\"measure length\": 9", "row 1: its versions"),
         (RESULTS_FILE, "scored,", "scored,7", "row 1: `precision` must be from 0 to 1"),
         (RESULTS_FILE, "sampled:samples=20", "length", "row 2: it is repeated"),
         (RESULTS_FILE, "outcome", "result", "missing field `outcome`"),

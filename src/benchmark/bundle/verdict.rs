@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::Bundle;
 use crate::base::diagnostic::{counted, grouped};
-use crate::benchmark::experiment::{Learned, Outcome, Row, Versions};
+use crate::benchmark::experiment::{Learned, Outcome, Row};
 use crate::mining::scoring::Metric;
 
 const DIFFERENCES_LISTED: usize = 20;
@@ -91,11 +91,10 @@ impl Replay {
         }
     }
 
-    /// `versions` are those that made the new rows.
-    pub fn finish(self, versions: Versions) -> Verdict {
+    pub fn finish(self) -> Verdict {
         let Verdict { rows, differing, missing, largest_difference, .. } = self.verdict;
-        let (same, all, old) =
-            (differing + missing == 0, counted(rows, "row"), self.bundle.versions);
+        let same = differing + missing == 0;
+        let all = counted(rows, "row");
         let findings = [
             (same, format!("The replay gave the same numbers in the bundle's {all}.")),
             (
@@ -124,20 +123,13 @@ impl Replay {
                     counted(self.unchecked, "row")
                 ),
             ),
-            (
-                old != versions,
-                format!(
-                    "The bundle is from minerbench {}, with generator version {} and scorer version {}; the replay had {} and {}.",
-                    self.bundle.packed_by,
-                    old.generator,
-                    old.scorer,
-                    versions.generator,
-                    versions.scorer
-                ),
-            ),
         ];
         let findings = findings.into_iter().filter_map(|(holds, text)| holds.then_some(text));
-        let findings = findings.chain(self.bundle.plan.outdated_note(old)).collect();
+        let release = &self.bundle.packed_by;
+        let outdated = self.bundle.plan.why_outdated();
+        let outdated =
+            outdated.map(|cause| format!("The bundle is from minerbench {release}: {cause}."));
+        let findings = findings.chain(outdated).collect();
         Verdict { same, findings, ..self.verdict }
     }
 }

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::benchmark::experiment::Limits;
-use crate::mining::programs::FIRST_GENERATOR_VERSION;
 
 /// One set of traces to mine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -42,7 +41,7 @@ pub struct Rules {
 }
 
 fn first_generator_version() -> u32 {
-    FIRST_GENERATOR_VERSION
+    1
 }
 
 impl Rules {

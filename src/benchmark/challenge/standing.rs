@@ -78,7 +78,7 @@ impl Standing {
     pub fn new(rules: &Rules, instances: &[Graded]) -> Result<Self, Diagnostic> {
         // Means of single instances are exact. What may be told of them is decided below.
         let plan = Rules { hidden: false, ..rules.clone() }.plan_of_results("", 0)?;
-        let origin = Origin { name: String::new(), versions: plan.versions(), plan, address: None };
+        let origin = Origin { name: String::new(), plan, address: None };
         let mut pool = Pool::new(vec![origin], None)?;
         instances.iter().for_each(|instance| pool.add(0, &instance.row));
         let breakdown = |labels: Vec<&String>, part: fn(usize) -> Part| {

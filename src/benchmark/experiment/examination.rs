@@ -57,7 +57,10 @@ impl ModelSource {
             None => "the model was not kept, since the trial is older than the keeping of models"
                 .to_owned(),
         };
-        if !plan.is_built_in(plan.trial(row.trial).setting.entrant) {
+        let entrant = plan.trial(row.trial).setting.entrant;
+        if let Some(cause) = plan.why_entrant_is_outdated(entrant) {
+            Self::Lacking(cause)
+        } else if !plan.is_built_in(entrant) {
             Self::Lacking(format!(
                 "{cause}; only built-in {}s are run again",
                 plan.vocabulary().entrant

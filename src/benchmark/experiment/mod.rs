@@ -37,6 +37,7 @@ mod machines;
 mod metrics;
 mod model_set;
 mod plan;
+mod provenance;
 mod row;
 mod runner;
 mod spec;

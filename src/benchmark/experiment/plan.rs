@@ -11,7 +11,7 @@ use super::subject::Material;
 use super::usual::{Usual, trace_counts};
 use super::{
     Entrant, EvidenceKind, Failure, FrozenClass, FrozenInstance, Spec, Subject, Supplied,
-    SystemInfo, Upload, Vocabulary,
+    SystemInfo, Upload, Versions, Vocabulary,
 };
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, grouped};
@@ -37,6 +37,7 @@ pub struct Plan {
     measures: Vec<Choice<Measure>>,
     /// The number of each class's first setting, and then the number of settings.
     first_settings: Vec<usize>,
+    versions: Versions,
 }
 
 /// All that the trials of one table cell share, as indices into the spec's lists.
@@ -121,6 +122,7 @@ impl Plan {
             uploads,
             measures: choose_all("measures", &spec.measures, 8, |text| Measure::choose(text))?,
             first_settings: vec![0],
+            versions: Versions::default(),
             spec,
         };
         for class in 0..plan.classes.len() {
@@ -129,7 +131,20 @@ impl Plan {
             plan.first_settings.push(plan.setting_count() + settings);
         }
         plan.check_size()?;
+        plan.versions = plan.current_versions();
         Ok(plan)
+    }
+
+    /// The plan of stored results, which other versions than this build's may have made.
+    #[must_use]
+    pub fn with_versions(mut self, stored: &Versions) -> Self {
+        self.versions = self.stored_versions(stored);
+        self
+    }
+
+    /// The versions of the algorithms that make, or made, its results.
+    pub fn versions(&self) -> &Versions {
+        &self.versions
     }
 
     /// Tries to draw a program from each class. That can take a moment, but spares the user an
@@ -222,10 +237,6 @@ impl Plan {
 
     pub fn entrants(&self) -> &[Choice<Entrant>] {
         &self.lineup.entrants
-    }
-
-    pub fn has_learners(&self) -> bool {
-        self.spec.has_learners()
     }
 
     pub fn entrant_label(&self, entrant: usize) -> &str {

@@ -6,14 +6,13 @@ use super::charts::Chart;
 use super::layout::heading;
 use super::{Summary, View, html_table};
 use crate::base::diagnostic::{counted, grouped};
-use crate::benchmark::experiment::{Plan, Versions};
+use crate::benchmark::experiment::Plan;
 use crate::benchmark::report::charts::Size;
 
 #[derive(Template)]
 #[template(path = "report/standalone.html")]
 struct Standalone<'a> {
     plan: &'a Plan,
-    versions: Versions,
     trials: String,
     failures: Vec<String>,
     sections: Vec<Section>,
@@ -26,7 +25,7 @@ struct Section {
 }
 
 /// Every table and chart of an experiment, with its spec.
-pub fn html_report(summary: &Summary, versions: Versions) -> String {
+pub fn html_report(summary: &Summary) -> String {
     let plan = summary.plan();
     let section = |view: View| Section {
         heading: heading(plan, view),
@@ -38,7 +37,6 @@ pub fn html_report(summary: &Summary, versions: Versions) -> String {
     let failures = summary.failures().into_iter();
     let page = Standalone {
         plan,
-        versions,
         trials: match plan.trial_count() {
             total if total == summary.trials() => counted(total, "trial"),
             total => {

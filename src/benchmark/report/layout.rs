@@ -48,6 +48,14 @@ pub fn html_table(
     }
 }
 
+/// As much of a view's table as a terminal has room for.
+pub fn terminal_table(summary: &Summary, view: View) -> String {
+    match Layout::of(summary.plan()) {
+        Layout::Scores => Table::new(summary, view, |_| None).lead_text().to_string(),
+        Layout::Costs => scores_table(summary, view).text(),
+    }
+}
+
 /// What stands above a view's table in a report.
 pub(super) fn heading(plan: &Plan, view: View) -> String {
     match (Layout::of(plan), plan.measures()) {

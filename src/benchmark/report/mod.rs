@@ -32,7 +32,7 @@ pub use counting::Unit;
 pub use diagram::{Diagram, Marks};
 pub use grid::{Grid, TableFormat};
 pub use html::html_report;
-pub use layout::{Layout, html_table, scores_table};
+pub use layout::{Layout, html_table, scores_table, terminal_table};
 pub use learners::{RunRecord, RunsRecord};
 pub use published::Agreement;
 pub use records::{ResultRecord, SummaryRecord, results_csv, summary_csv};

@@ -10,7 +10,7 @@ use super::{Cell, RunRecord, RunsRecord, Summary};
 use crate::base::spreadsheet::as_text;
 use crate::base::stats::Interval;
 use crate::benchmark::experiment::{
-    CPU_SECONDS, Outcome, Plan, REFERENCE_STATES, Row, STATES, SYMBOLS, Setting, Versions,
+    CPU_SECONDS, Outcome, Plan, REFERENCE_STATES, Row, STATES, SYMBOLS, Setting,
 };
 use crate::mining::scoring::{F1, Metric, PRECISION, RECALL, USUAL_METRICS};
 use crate::processes::sandbox::Confinement;
@@ -57,7 +57,9 @@ pub struct ResultRecord {
     pub detail: Option<String>,
     /// The trial's number in its experiment.
     pub trial: u64,
+    /// The version of the class's generator.
     pub generator_version: u32,
+    /// The version of the measure.
     pub scorer_version: u32,
     /// Such as `mine@3f2a9c01b7de`; null for a built-in miner.
     pub miner_version: Option<String>,
@@ -72,6 +74,10 @@ pub struct ResultRecord {
     pub labels_only_in_reference: Option<u64>,
     /// How many labels of a mined model the reference or the log lacks.
     pub labels_only_in_model: Option<u64>,
+    /// The version of a built-in miner or learner. Other entrants have none.
+    pub entrant_version: Option<u32>,
+    /// The version of the strategy or oracle.
+    pub evidence_version: u32,
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<RunRecord>,
@@ -107,7 +113,7 @@ fn has_costs(plan: &Plan) -> bool {
 }
 
 impl ResultRecord {
-    pub fn new(plan: &Plan, versions: Versions, row: &Row) -> Self {
+    pub fn new(plan: &Plan, row: &Row) -> Self {
         let trial = plan.trial(row.trial);
         let scores = row.result.as_ref().ok();
         let own = plan.miner_info(trial.setting.entrant);
@@ -139,8 +145,8 @@ impl ResultRecord {
             mined_traces: traces.map(|_| plan.mined_traces(trial)),
             detail: row.result.as_ref().err().map(|failure| failure.detail.clone()),
             trial: row.trial,
-            generator_version: versions.generator,
-            scorer_version: versions.scorer,
+            generator_version: plan.generator_version(trial.setting.class),
+            scorer_version: plan.scorer_version(row.measure),
             miner_version: own.map(|own| own.version.full_name()),
             confinement: own.map(|own| own.confinement),
             limit_seconds: plan.spec().limits.seconds,
@@ -149,6 +155,8 @@ impl ResultRecord {
             max_length: plan.max_length(trial.setting.class),
             labels_only_in_reference: row.unshared_labels.map(|counts| counts.only_in_reference),
             labels_only_in_model: row.unshared_labels.map(|counts| counts.only_in_model),
+            entrant_version: plan.entrant_version(trial.setting.entrant),
+            evidence_version: plan.evidence_version(trial.setting),
             run: has_costs(plan).then(|| RunRecord::new(plan, row)),
             metrics: further_metrics(plan, |metric| (row.value(metric), ends(metric))),
         }
@@ -262,7 +270,7 @@ const RESULT_COLUMNS: &str = "class,program,strategy,traces,miner,measure,outcom
     states,transitions,reference_states,cpu_seconds,memory_bytes,exact,precision_low,precision_high,\
     recall_low,recall_high,mined_traces,detail,trial,generator_version,scorer_version,\
     miner_version,confinement,limit_seconds,limit_megabytes,format_version,\
-    max_length,labels_only_in_reference,labels_only_in_model";
+    max_length,labels_only_in_reference,labels_only_in_model,entrant_version,evidence_version";
 
 const SUMMARY_COLUMNS: &str = "class,strategy,traces,miner,measure,scored,failed,undefined_precision,\
     estimated,precision,precision_low,precision_high,recall,recall_low,recall_high,f1,f1_low,f1_high,\
@@ -270,10 +278,10 @@ const SUMMARY_COLUMNS: &str = "class,strategy,traces,miner,measure,scored,failed
     with_labels_only_in_reference,with_labels_only_in_model";
 
 /// A piece of `results.csv`. The first piece has the header, even if it has no rows.
-pub fn results_csv(plan: &Plan, versions: Versions, rows: &[Row], is_first: bool) -> Vec<u8> {
+pub fn results_csv(plan: &Plan, rows: &[Row], is_first: bool) -> Vec<u8> {
     let header = if is_first { header(plan, RESULT_COLUMNS, RUN_COLUMNS) } else { String::new() };
     let flat = |row| {
-        let mut record = ResultRecord::new(plan, versions, row);
+        let mut record = ResultRecord::new(plan, row);
         record.class = as_text(&record.class);
         let run = record.run.take();
         let metrics = std::mem::take(&mut record.metrics);

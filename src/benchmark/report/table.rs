@@ -151,7 +151,7 @@ impl Table {
     }
 
     /// The metric that ranks, alone, as plain text for a terminal.
-    pub fn f1_text(&self) -> impl fmt::Display {
+    pub fn lead_text(&self) -> impl fmt::Display {
         let lead = self.metrics.len().saturating_sub(2);
         fmt::from_fn(move |f| {
             let first = self.rows.iter().map(|row| row.miner.chars().count()).max().unwrap_or(0);

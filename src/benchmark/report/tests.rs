@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::charts::Chart;
 use super::*;
 use crate::benchmark::experiment::{
-    Failure, Outcome, Plan, Row, Setting, Spec, Supplied, Versions, all_rows,
+    Failure, Outcome, Plan, Row, Setting, Spec, Supplied, all_rows,
 };
 use crate::benchmark::report::charts::Size;
 use crate::mining::scoring::{F1, RECALL, Scores};
@@ -84,7 +84,7 @@ fn captions_of_an_unfinished_experiment_give_the_programs_that_ran() {
     let view = View::default();
     let table = Table::new(&summary, view, |_| None);
     let mut captions =
-        vec![table.to_string(), table.f1_text().to_string(), scores_table(&summary, view).notes];
+        vec![table.to_string(), table.lead_text().to_string(), scores_table(&summary, view).notes];
     for size in [Size::Screen, Size::Column] {
         let charts = Chart::of(summary.plan(), view).into_iter();
         captions.extend(charts.map(|chart| chart.svg(&summary, view, size)));
@@ -170,7 +170,8 @@ fn a_failure_counts_as_zero_in_every_table_and_chart() {
     assert_eq!(summary.cell(Setting::default(), 0).histogram(&F1)[0], 1);
     let table = Table::new(&summary, View::default(), |_| None);
     assert!(
-        table.to_string().contains("1 timed out") && table.f1_text().to_string().contains("*0.50")
+        table.to_string().contains("1 timed out")
+            && table.lead_text().to_string().contains("*0.50")
     );
     for chart in [Chart::F1, Chart::PrecisionRecall, Chart::Distribution] {
         for size in [Size::Screen, Size::Page, Size::Column] {
@@ -179,8 +180,7 @@ fn a_failure_counts_as_zero_in_every_table_and_chart() {
             assert_eq!(svg.contains("a class"), size == Size::Screen);
         }
     }
-    let csv =
-        String::from_utf8(results_csv(&plan, Versions::OF_BUILD, &rows[1..2], false)).unwrap();
+    let csv = String::from_utf8(results_csv(&plan, &rows[1..2], false)).unwrap();
     assert!(csv.starts_with("A,1,uniform,100,pta,length,timed_out,,,,"), "{csv}");
 }
 
@@ -188,8 +188,8 @@ fn a_failure_counts_as_zero_in_every_table_and_chart() {
 fn the_header_of_results_csv_names_the_fields_of_a_record() {
     let (plan, rows) = run("classes=['A']\nprograms=1\nminers=['pta']");
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.serialize(ResultRecord::new(&plan, Versions::OF_BUILD, &rows[0])).unwrap();
-    assert_eq!(writer.into_inner().unwrap(), results_csv(&plan, Versions::OF_BUILD, &rows, true));
+    writer.serialize(ResultRecord::new(&plan, &rows[0])).unwrap();
+    assert_eq!(writer.into_inner().unwrap(), results_csv(&plan, &rows, true));
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn charts_are_well_formed_and_stay_on_the_sheet_with_any_amount_of_data() {
 fn the_report_keeps_a_name_as_text() {
     let (plan, rows) =
         run("name='<script>alert(1)</script>'\nclasses=['A']\nprograms=1\nminers=['pta']");
-    let html = html_report(&summarise(&plan, &rows), Versions::OF_BUILD);
+    let html = html_report(&summarise(&plan, &rows));
     assert!(!html.contains("<script") && html.contains("alert(1)"));
 }
 

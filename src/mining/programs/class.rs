@@ -5,8 +5,11 @@ use utoipa::ToSchema;
 
 use super::STAMINA;
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
-use crate::base::parameters::{Arguments, Choice, Notation, Parameter};
+use crate::base::parameters::{Arguments, Choice, Description, Notation, Parameter};
 use crate::base::random::Seed;
+
+/// The generator of every class but `stamina`.
+pub const PROGRAMS: Description = Description::new("programs", "Block-structured programs");
 
 /// The number of kinds of block. Their probabilities lead [`CLASS_PARAMETERS`].
 pub(super) const KINDS: usize = 6;
@@ -168,9 +171,9 @@ impl Class {
         })
     }
 
-    /// The generator's version in which its systems last changed.
-    pub(crate) fn generator_version(&self) -> u32 {
-        self.random_automata.map_or(super::FIRST_GENERATOR_VERSION, |_| super::stamina::VERSION)
+    /// What makes its programs, with the version of that.
+    pub(crate) fn generator(&self) -> Description {
+        self.random_automata.map_or(PROGRAMS, |_| STAMINA)
     }
 
     /// The longest trace that is drawn or scored.

@@ -19,7 +19,7 @@ mod tests;
 mod variation_tests;
 mod walk;
 
-pub use class::{CLASS_PARAMETERS, Class, PRESETS, Preset};
+pub use class::{CLASS_PARAMETERS, Class, PRESETS, PROGRAMS, Preset};
 pub use generate::{GenerateError, generate};
 pub use program::{Program, pseudocode, reference};
 pub use sampling::{SAMPLING_PARAMETERS, Sampling};
@@ -27,9 +27,5 @@ pub use stamina::STAMINA;
 pub(crate) use strategy::{STRATEGIES, Strategy};
 pub use system::System;
 
-/// Changes whenever a seed would give other programs or traces, or a built-in miner or learner
-/// another model. Results record the version in which their own classes last changed.
-pub const GENERATOR_VERSION: u32 = stamina::VERSION;
-
-/// The version of all that has not changed since: programs, strategies, miners and learners.
-pub(crate) const FIRST_GENERATOR_VERSION: u32 = 1;
+/// The latest version of any generator. Results record the versions of their own classes.
+pub const GENERATOR_VERSION: u32 = STAMINA.version;

@@ -15,14 +15,13 @@ use crate::base::random::Stream;
 use crate::models::automata::{Alphabet, Dfa, Nfa, StateId, Symbol, determinise, minimise};
 
 pub const STAMINA: Description =
-    Description::new("stamina", "Random automata in the style of STAMINA, with no calls").with(&[
-        Parameter::whole("states", [2, 50, 1000], "States of the minimal automaton"),
-        Parameter::whole("labels", [2, 5, 100], "Size of the alphabet"),
-        Parameter::whole("max_length", [2, 30, 1000], "Longest trace that is drawn or scored"),
-    ]);
-
-/// The generator's version in which these automata last changed.
-pub(super) const VERSION: u32 = 2;
+    Description::new("stamina", "Random automata in the style of STAMINA, with no calls")
+        .with(&[
+            Parameter::whole("states", [2, 50, 1000], "States of the minimal automaton"),
+            Parameter::whole("labels", [2, 5, 100], "Size of the alphabet"),
+            Parameter::whole("max_length", [2, 30, 1000], "Longest trace that is drawn or scored"),
+        ])
+        .in_version(2);
 
 /// The chance that the fire takes one more predecessor of a state. The competition calls it f.
 const TO_PREDECESSOR: f64 = 0.31;
@@ -232,12 +231,12 @@ mod tests {
         assert_eq!(drawn(1000, 2, 0).state_count(), 1000);
     }
 
-    /// If this fails, seeds give other automata than before: raise `VERSION` past the generator's.
+    /// If this fails, seeds give other automata than before: raise the version of `STAMINA`.
     #[test]
     fn a_seed_gives_the_automaton_of_this_version() {
         let digest = drawn(50, 5, 0).transitions().fold(Seed::new(0), |digest, transition| {
             digest.named(&format!("{} {} {}", transition.0.0, transition.1.0, transition.2.0))
         });
-        assert_eq!((VERSION, digest.stream().below(1_000_000_000)), (2, 569_358_671));
+        assert_eq!((STAMINA.version, digest.stream().below(1_000_000_000)), (2, 569_358_671));
     }
 }

@@ -228,7 +228,7 @@ fn seeds_keep_their_programs_and_traces() {
             digest = digest.named(&spelled(&system, kind.description.name, 5).concat().concat());
         }
     }
-    assert_eq!((FIRST_GENERATOR_VERSION, digest.stream().below(1_000_000_000)), (1, 203_677_961));
+    assert_eq!((PROGRAMS.version, digest.stream().below(1_000_000_000)), (1, 203_677_961));
 }
 
 proptest! {

@@ -45,5 +45,5 @@ pub use metric::{Better, F1, Metric, MetricUnit, PRECISION, RECALL, USUAL_METRIC
 pub use score::{LengthScore, Score};
 pub use scores::{Figure, Scores};
 
-/// Changes whenever the same automata would get other scores.
+/// The latest version of any measure. Each has its own: see [`Measure::version`].
 pub const SCORER_VERSION: u32 = 1;

@@ -31,7 +31,6 @@ impl App {
     pub async fn bundle(&self, experiment: &Experiment) -> Result<Vec<u8>> {
         let turn = self.gathering.clone().acquire_owned().await;
         let plan = experiment.plan()?;
-        let versions = experiment.versions;
         let mut inputs = Inputs::default();
         for system in &experiment.systems {
             inputs.systems.push(if self.may_see_system(system, experiment).await? {
@@ -62,7 +61,7 @@ impl App {
         let mut end = 0;
         let add = |rows: Vec<Row>| {
             end = rows.last().map_or(end, |row| row.trial + 1);
-            results.extend(results_csv(&plan, versions, &rows, results.is_empty()));
+            results.extend(results_csv(&plan, &rows, results.is_empty()));
             inputs
                 .check_room(results.len() as u64)
                 .map_err(|error| AppError::Conflict(error.message))
@@ -75,7 +74,7 @@ impl App {
         inputs.models = self.models_to_bundle(experiment, &plan, end, room).await?;
         self.check_unchanged(experiment).await?;
         let pack = move || {
-            let zip = Bundle::pack(&plan, versions, inputs, results);
+            let zip = Bundle::pack(&plan, inputs, results);
             drop(turn);
             zip
         };
@@ -223,7 +222,7 @@ impl App {
             Ok(())
         };
         self.read_all(experiment, add).await?;
-        let verdict = replay.finish(experiment.versions);
+        let verdict = replay.finish();
         self.store.set_verdict(id, experiment.attempt, &verdict).await?;
         Ok(Replaying::Ended(verdict))
     }

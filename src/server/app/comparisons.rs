@@ -20,7 +20,6 @@ impl App {
             origins.push(Origin {
                 name: format!("experiment {id}"),
                 plan: experiment.plan()?,
-                versions: experiment.versions,
                 address: Some(format!("{site}/experiments/{id}")),
             });
             experiments.push(experiment);

@@ -144,10 +144,9 @@ impl App {
     /// Runs an ended experiment's failed and missing trials, and keeps its other results.
     pub async fn retry(&self, id: i64) -> Result<Experiment> {
         let experiment = self.own_experiment(id).await?;
-        if experiment.is_outdated() {
-            let cause = format!(
-                "experiment {id} is of another version of the generator or scorer; run it again whole"
-            );
+        if let Some(cause) = experiment.why_outdated() {
+            let cause =
+                format!("experiment {id} is of another version: {cause}; run it again whole");
             return Err(AppError::Conflict(cause));
         }
         if experiment.completed - experiment.failed < experiment.total {

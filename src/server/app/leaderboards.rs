@@ -108,7 +108,6 @@ impl App {
             let plan = rules.plan_of_results(&submission.name, submission.id)?;
             origins.push(Origin {
                 name: format!("submission {}", submission.id),
-                versions: plan.versions(),
                 plan,
                 address: Some(format!("{site}/submissions/{}", submission.id)),
             });

@@ -56,10 +56,9 @@ impl App {
                 }
             }
         };
-        let versions = plan.versions();
-        let remake = move || TrialDetail::new(plan, versions, vec![row], source, wanted);
+        let remake = move || TrialDetail::new(plan, vec![row], source, wanted);
         let mut detail = self.compute(remake).await?;
-        detail.versions.scorer = submission.scorer_version;
+        detail.plan = detail.plan.scored_by(submission.scorer_version);
         if let (Ok(rebuilt), Some(cause)) = (&mut detail.rebuilt, withholding) {
             let lack = rebuilt.attempt.as_ref().err().filter(|_| wanted != Wanted::Inputs);
             let detail = lack.map_or(cause.clone(), |lack| format!("{cause}, and {}", lack.detail));

@@ -2,13 +2,12 @@
 
 use super::{App, AppError, Result, Work};
 use crate::benchmark::experiment::{
-    Attempt, Examination, ModelSource, Plan, Rebuilt, Row, Supplied, Trial, Versions, rebuild,
+    Attempt, Examination, ModelSource, Plan, Rebuilt, Row, Supplied, Trial, rebuild,
 };
 
 /// A trial's stored rows and model, with what can be made again from its seed.
 pub struct TrialDetail {
     pub plan: Plan,
-    pub versions: Versions,
     pub number: u64,
     pub trial: Trial,
     /// One for each measure.
@@ -31,37 +30,31 @@ pub enum Wanted {
 
 impl TrialDetail {
     /// Only the rows, for this cause.
-    pub(super) fn stored(plan: Plan, versions: Versions, rows: Vec<Row>, cause: String) -> Self {
+    pub(super) fn stored(plan: Plan, rows: Vec<Row>, cause: String) -> Self {
         let number = rows[0].trial;
         let trial = plan.trial(number);
-        Self { plan, versions, number, trial, rows, rebuilt: Err(cause), kept: None }
+        Self { plan, number, trial, rows, rebuilt: Err(cause), kept: None }
     }
 
     /// The plan's systems must be loaded.
-    pub(super) fn new(
-        plan: Plan,
-        versions: Versions,
-        rows: Vec<Row>,
-        source: ModelSource,
-        wanted: Wanted,
-    ) -> Self {
-        let class = plan.trial(rows[0].trial).setting.class;
+    pub(super) fn new(plan: Plan, rows: Vec<Row>, source: ModelSource, wanted: Wanted) -> Self {
+        let setting = plan.trial(rows[0].trial).setting;
         let cause = match (&source, wanted) {
             (ModelSource::Kept(_), Wanted::Model) => {
                 Some("only the model was asked for".to_owned())
             }
             (ModelSource::Lacking(cause), Wanted::Model) => Some(cause.clone()),
-            _ => plan.why_outdated(class, versions),
+            _ => plan.why_inputs_are_outdated(setting),
         };
         let Some(cause) = cause else {
             let rebuilt = rebuild(&plan, &rows[0], source).map_err(|failure| failure.detail);
-            return Self { rebuilt, ..Self::stored(plan, versions, rows, String::new()) };
+            return Self { rebuilt, ..Self::stored(plan, rows, String::new()) };
         };
         let kept = match source {
             ModelSource::Kept(attempt) => Some(*attempt),
             ModelSource::MadeAgain | ModelSource::Lacking(_) => None,
         };
-        Self { kept, ..Self::stored(plan, versions, rows, cause) }
+        Self { kept, ..Self::stored(plan, rows, cause) }
     }
 
     /// The model that was scored. The error says why there is none.
@@ -86,7 +79,8 @@ fn with_systems(outline: &Plan, systems: &[(String, String)]) -> Result<Plan> {
         let programs = outline.own_miners().to_vec();
         Plan::with_uploads(outline.spec().clone(), systems, programs, outline.uploads().to_vec())
     });
-    plan.map_err(|error| AppError::Internal(error.to_string()))
+    let plan = plan.map_err(|error| AppError::Internal(error.to_string()))?;
+    Ok(plan.with_versions(outline.versions()))
 }
 
 impl App {
@@ -101,9 +95,8 @@ impl App {
         }
         let rows = self.without_private_details(&experiment, rows).await?;
         let outline = experiment.plan()?;
-        let versions = experiment.versions;
         if let Some(cause) = self.privacy_of_trial(&experiment, &outline, number).await? {
-            return Ok(TrialDetail::stored(outline, versions, rows, cause));
+            return Ok(TrialDetail::stored(outline, rows, cause));
         }
         let entrant = outline.trial(number).setting.entrant;
         let obstacle = match wanted {
@@ -126,7 +119,7 @@ impl App {
             };
             let needs_systems = wanted != Wanted::Model || matches!(source, ModelSource::MadeAgain);
             let plan = if needs_systems { with_systems(&outline, &systems)? } else { outline };
-            Ok(TrialDetail::new(plan, versions, rows, source, wanted))
+            Ok(TrialDetail::new(plan, rows, source, wanted))
         })
         .await?
     }

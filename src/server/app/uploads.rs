@@ -35,8 +35,8 @@ impl App {
                 )));
             }
         }
-        Ok((0..plan.classes().len())
-            .find_map(|class| plan.why_outdated(class, experiment.versions)))
+        let mut settings = (0..plan.setting_count()).map(|number| plan.setting(number));
+        Ok(settings.find_map(|setting| plan.why_inputs_are_outdated(setting)))
     }
 
     /// The JSON of each system, if the actor may have the traces.

@@ -10,7 +10,7 @@ use futures_util::StreamExt;
 
 use super::broker::{Broker, Topic};
 use super::ledger::Ledger;
-use super::messages::{Build, Ending, FileRequest, Pulse, Report, Task, decode, encode};
+use super::messages::{Ending, FileRequest, Pulse, Report, THIS_BUILD, Task, decode, encode};
 use super::roster::WorkerState;
 use super::{Parcel, Result, locked};
 use crate::base::budget::Cancellation;
@@ -211,7 +211,7 @@ impl Dispatcher {
         let mut ending = self.ledger().open(ticket, parcel.clone());
         let result = async {
             let task = encode(&Task {
-                build: Build::CURRENT,
+                build: *THIS_BUILD,
                 ticket,
                 parcel: parcel.listing.clone(),
                 chunk: chunk.clone(),

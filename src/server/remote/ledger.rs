@@ -8,7 +8,9 @@ use tokio::sync::oneshot;
 
 use super::Parcel;
 use super::claims::{Claim, Holders, MAX_DEATHS, Ruling};
-use super::messages::{Build, Echo, Ending, FileName, MAX_INFLATED_BYTES, Piece, Pulse, Ticket};
+use super::messages::{
+    Echo, Ending, FileName, MAX_INFLATED_BYTES, Piece, Pulse, THIS_BUILD, Ticket,
+};
 use super::roster::{Roster, WorkerState};
 
 #[derive(Default)]
@@ -94,7 +96,7 @@ impl Ledger {
         }
         let granted = claim.filter(|claim| self.grant(claim, now)).map(|claim| claim.ticket);
         unwanted.retain(|ticket| !self.waiting.contains_key(ticket));
-        Echo { build: Build::CURRENT, unwanted, granted, wants_spare: self.wants_spare }
+        Echo { build: *THIS_BUILD, unwanted, granted, wants_spare: self.wants_spare }
     }
 
     fn grant(&mut self, claim: &Claim, now: Instant) -> bool {

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
@@ -25,32 +26,36 @@ pub(super) struct Build {
     /// Raise it when the meaning of a message changes. This struct must stay as it is.
     pub protocol: u32,
     pub release: [u32; 3],
-    pub versions: Versions,
+    pub versions: Totals,
 }
 
-impl Build {
-    pub const CURRENT: Self = Self {
+/// See [`Versions::totals`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Totals {
+    generator: u32,
+    scorer: u32,
+}
+
+pub(super) static THIS_BUILD: LazyLock<Build> = LazyLock::new(|| {
+    let release = [
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR"),
+        env!("CARGO_PKG_VERSION_PATCH"),
+    ];
+    let [generator, scorer] = Versions::of_build().totals();
+    Build {
         protocol: 3,
-        release: [
-            number(env!("CARGO_PKG_VERSION_MAJOR")),
-            number(env!("CARGO_PKG_VERSION_MINOR")),
-            number(env!("CARGO_PKG_VERSION_PATCH")),
-        ],
-        versions: Versions::OF_BUILD,
-    };
-}
-
-const fn number(digits: &str) -> u32 {
-    match u32::from_str_radix(digits, 10) {
-        Ok(number) => number,
-        Err(_) => panic!("Cargo gives numbers"),
+        release: release.map(|digits| digits.parse().expect("Cargo gives numbers")),
+        versions: Totals { generator, scorer },
     }
-}
+});
 
 impl std::fmt::Display for Build {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [major, minor, patch] = self.release;
-        write!(f, "release {major}.{minor}.{patch}, protocol {}, {}", self.protocol, self.versions)
+        let Totals { generator, scorer } = self.versions;
+        write!(f, "release {major}.{minor}.{patch}, protocol {}, ", self.protocol)?;
+        write!(f, "generator {generator} and scorer {scorer}")
     }
 }
 
@@ -121,15 +126,7 @@ pub(super) struct Pulse {
 
 impl Pulse {
     pub fn idle(id: u64, name: String, threads: u16) -> Self {
-        Self {
-            build: Build::CURRENT,
-            id,
-            name,
-            threads,
-            tickets: Vec::new(),
-            trials: 0,
-            claim: None,
-        }
+        Self { build: *THIS_BUILD, id, name, threads, tickets: Vec::new(), trials: 0, claim: None }
     }
 }
 

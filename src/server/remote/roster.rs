@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::messages::{Build, Pulse, Ticket};
+use super::messages::{Pulse, THIS_BUILD, Ticket};
 
 const LIVE_FOR: Duration = Duration::from_secs(6);
 /// It is longer than a worker takes to reconnect to a broker that has come back.
@@ -88,7 +88,7 @@ impl Roster {
 
     fn able(&self) -> impl Iterator<Item = &Pulse> {
         let live = self.workers.values().filter(|(_, heard)| heard.elapsed() < LIVE_FOR);
-        live.map(|(pulse, _)| pulse).filter(|pulse| pulse.build == Build::CURRENT)
+        live.map(|(pulse, _)| pulse).filter(|pulse| pulse.build == *THIS_BUILD)
     }
 
     pub fn threads(&self) -> usize {
@@ -107,7 +107,7 @@ impl Roster {
             chunks: granted(pulse),
             trials: pulse.trials,
             trouble: match heard.elapsed() {
-                _ if pulse.build != Build::CURRENT => Some(format!("it has {}", pulse.build)),
+                _ if pulse.build != *THIS_BUILD => Some(format!("it has {}", pulse.build)),
                 silence if silence >= LIVE_FOR => {
                     Some(format!("it has been silent for {} s", silence.as_secs()))
                 }

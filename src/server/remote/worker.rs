@@ -14,7 +14,9 @@ use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use super::broker::{Broker, Topic};
-use super::messages::{Build, Echo, Ending, FileName, Pulse, Report, Task, Ticket, decode};
+use super::messages::{
+    Build, Echo, Ending, FileName, Pulse, Report, THIS_BUILD, Task, Ticket, decode,
+};
 use super::queue::ForeignStream;
 use super::{Parcel, Result, locked};
 use crate::base::budget::Cancellation;
@@ -302,12 +304,12 @@ impl Worker {
 }
 
 fn check_build(theirs: Build) -> Result<()> {
-    if theirs == Build::CURRENT {
+    if theirs == *THIS_BUILD {
         return Ok(());
     }
     Err(format!(
         "the server has {theirs}, and this worker has {}; their numbers must not be mixed",
-        Build::CURRENT
+        *THIS_BUILD
     )
     .into())
 }

@@ -58,10 +58,7 @@ impl Stored for Experiment {
             completed: row.count("completed")?,
             failed: row.count("failed")?,
             attempt: row.count("attempt")?,
-            versions: Versions {
-                generator: row.count("generator_version")?,
-                scorer: row.count("scorer_version")?,
-            },
+            versions: from_json(row, "versions")?,
             ownership: Ownership::from_row(row)?,
             created_at: time(row.get("created_at")?)?,
             finished_at: row.get::<Option<i64>>("finished_at")?.map(time).transpose()?,
@@ -72,9 +69,9 @@ impl Stored for Experiment {
 }
 
 impl Experiment {
-    /// Whether this build would give other numbers, which must not be mixed with the stored ones.
-    pub fn is_outdated(&self) -> bool {
-        self.plan().is_ok_and(|plan| plan.versions() != self.versions)
+    /// Why this build would give other numbers, which must not be mixed with the stored ones.
+    pub fn why_outdated(&self) -> Option<String> {
+        self.plan().ok()?.why_outdated()
     }
 
     /// Enough to report on it, but not to run it.
@@ -82,7 +79,8 @@ impl Experiment {
         let systems = self.systems.iter().cloned().map(Supplied::described).collect();
         let miners = self.miners.iter().cloned().map(External::described).collect();
         let uploads = self.uploads.iter().cloned().map(Upload::described).collect();
-        Plan::with_uploads(self.spec.clone(), systems, miners, uploads).map_err(unreadable)
+        let plan = Plan::with_uploads(self.spec.clone(), systems, miners, uploads);
+        Ok(plan.map_err(unreadable)?.with_versions(&self.versions))
     }
 }
 
@@ -154,26 +152,24 @@ pub(super) async fn insert_experiment(
 ) -> Result<i64> {
     let miners: Vec<_> = new.plan.own_miners().iter().map(|miner| &miner.info).collect();
     let uploads: Vec<_> = new.plan.uploads().iter().map(|upload| &upload.info).collect();
-    let id =
-        sql("INSERT INTO experiments (spec, systems, miners, status, total, generator_version,
-                      scorer_version, idempotency_key, owner_id, bytes, created_at, batch_id,
+    let id = sql("INSERT INTO experiments (spec, systems, miners, status, total, versions,
+                      idempotency_key, owner_id, bytes, created_at, batch_id,
                       uploads, made_for)
-                  VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
-        .bind(to_json(new.plan.spec())?)
-        .bind(to_json(&new.plan.systems().collect::<Vec<_>>())?)
-        .bind(to_json(&miners)?)
-        .bind(new.plan.trial_count())
-        .bind(new.plan.versions().generator)
-        .bind(new.plan.versions().scorer)
-        .bind(new.idempotency_key)
-        .bind(new.owner)
-        .bind(new.bytes)
-        .bind(now())
-        .bind(batch)
-        .bind(to_json(&uploads)?)
-        .bind(new.made_for)
-        .number(&mut *transaction)
-        .await?;
+                  VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
+    .bind(to_json(new.plan.spec())?)
+    .bind(to_json(&new.plan.systems().collect::<Vec<_>>())?)
+    .bind(to_json(&miners)?)
+    .bind(new.plan.trial_count())
+    .bind(to_json(new.plan.versions())?)
+    .bind(new.idempotency_key)
+    .bind(new.owner)
+    .bind(new.bytes)
+    .bind(now())
+    .bind(batch)
+    .bind(to_json(&uploads)?)
+    .bind(new.made_for)
+    .number(&mut *transaction)
+    .await?;
     if let Some(replay) = new.replay {
         replay.insert(transaction, id).await?;
     }

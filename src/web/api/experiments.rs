@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use super::Warnings;
 use super::events::{ProgressEvent, Tally, follow};
 use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::experiment::Versions;
 use crate::benchmark::experiment::{MAX_SPEC_BYTES, Spec, UploadInfo};
 use crate::models::formats::decode;
 use crate::server::app::{App, Experiment, Ownership, Page, Status, Work};
@@ -42,8 +43,13 @@ pub(super) struct ExperimentBody {
     finished_at: Option<String>,
     #[serde(flatten)]
     ownership: Ownership,
+    /// The latest version among its generators.
     generator_version: u32,
+    /// The latest version among its measures.
     scorer_version: u32,
+    /// The version of each algorithm, under a key such as `miner ktail`. One that is left out is 1.
+    #[schema(value_type = std::collections::BTreeMap<String, u32>)]
+    versions: Versions,
     spec: Spec,
     /// The sets of uploaded models among its miners, with notes on their files.
     uploads: Vec<UploadInfo>,
@@ -65,8 +71,9 @@ impl ExperimentBody {
             created_at: experiment.created_at.to_string(),
             finished_at: experiment.finished_at.map(|time| time.to_string()),
             ownership: experiment.ownership,
-            generator_version: experiment.versions.generator,
-            scorer_version: experiment.versions.scorer,
+            generator_version: experiment.versions.latest()[0],
+            scorer_version: experiment.versions.latest()[1],
+            versions: experiment.versions.clone(),
             spec: experiment.spec,
             uploads: experiment.uploads,
             made_for: experiment.made_for,

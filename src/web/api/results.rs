@@ -119,6 +119,6 @@ pub(super) async fn report(
 ) -> Result<Response> {
     let experiment = app.experiment(id).await?;
     let gathered = app.summary(&experiment, failures).await?;
-    let html = app.compute(move || html_report(&gathered, experiment.versions)).await?;
+    let html = app.compute(move || html_report(&gathered)).await?;
     Ok(download(&format!("experiment-{id}-report.html"), "text/html; charset=utf-8", html))
 }

@@ -124,9 +124,7 @@ pub(super) async fn results(
                 found.next = Some(rows[0].trial);
                 break;
             }
-            found
-                .items
-                .extend(rows.iter().map(|row| ResultRecord::new(&plan, experiment.versions, row)));
+            found.items.extend(rows.iter().map(|row| ResultRecord::new(&plan, row)));
             trials += 1;
         }
         if page.next == Some(from) {
@@ -146,8 +144,7 @@ pub(super) async fn results_as_csv(
     Path(id): Path<i64>,
     Query(filter): Query<Filter>,
 ) -> Result<Response> {
-    let write: Writer =
-        |experiment, plan, rows, is_first| results_csv(plan, experiment.versions, rows, is_first);
+    let write: Writer = |_, plan, rows, is_first| results_csv(plan, rows, is_first);
     let body = streamed(vec![app.experiment(id).await?], filter, write, app)?;
     Ok(download(&format!("experiment-{id}-results.csv"), CSV, body))
 }
@@ -177,7 +174,7 @@ pub(super) fn json_lines(experiment: &Experiment, plan: &Plan, rows: &[Row], _: 
         record: ResultRecord,
     }
     let mut text = Vec::new();
-    for record in rows.iter().map(|row| ResultRecord::new(plan, experiment.versions, row)) {
+    for record in rows.iter().map(|row| ResultRecord::new(plan, row)) {
         serde_json::to_writer(&mut text, &Line { experiment: experiment.id, record })
             .expect("a record can be written to memory");
         text.push(b'\n');

@@ -75,7 +75,7 @@ pub(super) async fn submitted_trial(
 }
 
 fn body(detail: TrialDetail) -> Json<TrialBody> {
-    let record = |row| ResultRecord::new(&detail.plan, detail.versions, row);
+    let record = |row| ResultRecord::new(&detail.plan, row);
     let attempt = detail.attempt().ok();
     let run = attempt.and_then(|attempt| attempt.run.as_ref());
     let examination = detail.examination().ok();

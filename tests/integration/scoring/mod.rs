@@ -3,4 +3,5 @@
 mod bounds;
 mod labels;
 mod logs;
+mod pinned;
 mod versions;

@@ -26,15 +26,8 @@ impl Alignment {
         };
         let elsewhere =
             |cause: String| refuse(format!("they are not on the same instances, as {cause}"));
-        for (part, ours, theirs) in [
-            ("generator", first.versions.generator, other.versions.generator),
-            ("scorer", first.versions.scorer, other.versions.scorer),
-        ] {
-            if ours != theirs {
-                return Err(refuse(format!(
-                    "their {part} versions are {ours} and {theirs}; run the older one again"
-                )));
-            }
+        if let Some(cause) = first.plan.input_that_differs(&other.plan) {
+            return Err(refuse(format!("{cause}; run the older one again")));
         }
         let align = |what: &str, entries: fn(&Plan) -> Vec<Entry>| {
             let lists = plans.map(entries);

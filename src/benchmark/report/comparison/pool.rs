@@ -3,7 +3,7 @@
 use super::instances::Alignment;
 use super::origin::Origin;
 use super::selection::find;
-use crate::base::diagnostic::{Diagnostic, counted, grouped};
+use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo};
 use crate::benchmark::report::aggregator::Reading;
 use crate::mining::scoring::Metric;
@@ -67,18 +67,7 @@ impl Pool {
             .iter()
             .map(|other| Alignment::new(&origins[0], other))
             .collect::<Result<_, _>>()?;
-        let place_in = |origin: &Origin, complete: &str| {
-            origin.plan.measures().iter().position(|measure| measure.complete == complete)
-        };
-        let common: Vec<(String, Vec<usize>)> = (origins[0].plan.measures().iter())
-            .filter_map(|choice| {
-                let places = origins.iter().map(|origin| place_in(origin, &choice.complete));
-                Some((choice.label.clone(), places.collect::<Option<_>>()?))
-            })
-            .collect();
-        if common.is_empty() {
-            return Err(Diagnostic::new("they have no measure in common").in_field("experiments"));
-        }
+        let common = common_measures(&origins)?;
         let measures: Vec<String> = common.iter().map(|(label, _)| label.clone()).collect();
         let chosen = &common[find("measure", measure, &measures)?.unwrap_or(0)].1;
         let metrics = origins[0].plan.ranking_metrics(chosen[0]);
@@ -104,25 +93,31 @@ impl Pool {
             .map_err(|error| error.in_field(kind))
     }
 
+    /// Two versions of one miner are two miners.
     fn gather_miners(&mut self) {
         let mut known = Vec::new();
-        for (part, Part { origin, .. }) in self.parts.iter().enumerate() {
-            for (index, choice) in origin.plan.entrants().iter().enumerate() {
-                match known.iter().position(|&(complete, _)| complete == &choice.complete) {
+        for (part, Part { origin: Origin { plan, .. }, .. }) in self.parts.iter().enumerate() {
+            for (index, choice) in plan.entrants().iter().enumerate() {
+                let identity = (&choice.complete, plan.entrant_version(index));
+                match known.iter().position(|&(other, _)| other == identity) {
                     Some(miner) => self.places[miner].push((part, index)),
                     None => {
-                        known.push((&choice.complete, &choice.label));
+                        known.push((identity, &choice.label));
                         self.places.push(vec![(part, index)]);
                     }
                 }
             }
         }
-        // Two versions of an uploaded miner may have been written alike.
-        let is_shared = |label| known.iter().filter(|&&(_, other)| other == label).count() > 1;
-        let name = |&(complete, label): &(&String, _)| {
-            String::clone(if is_shared(label) { complete } else { label })
-        };
-        self.miners = known.iter().map(name).collect();
+        for &((complete, version), label) in &known {
+            let versions = known.iter().filter(|((other, _), _)| *other == complete).count();
+            // Two versions of an uploaded miner may have been written alike.
+            let namesakes = known.iter().filter(|(_, other)| *other == label).count();
+            self.miners.push(match version.filter(|_| versions > 1) {
+                Some(version) => format!("{label} (version {version})"),
+                None if namesakes > 1 => complete.clone(),
+                None => label.clone(),
+            });
+        }
     }
 
     /// Takes a row of the experiment at this place in the list. Other measures' are passed over.
@@ -241,7 +236,7 @@ impl Pool {
     }
 
     /// A sentence on each experiment that ran under other limits than the first, one on each
-    /// upload, and one if the results are of an earlier generator or scorer.
+    /// upload, and one if the results are of another version of some algorithm.
     pub fn unfairness(&self) -> Vec<String> {
         let first = &self.parts[0].origin;
         let is_unfair = |other: &&Origin| other.plan.spec().limits != first.plan.spec().limits;
@@ -251,7 +246,7 @@ impl Pool {
                 first.name, other.name
             )
         };
-        let outdated = first.plan.outdated_note(first.versions);
+        let outdated = self.origins().find_map(|origin| origin.plan.outdated_note());
         let uploads = self.uploads().map(UploadInfo::caveat);
         self.origins().filter(is_unfair).map(describe).chain(uploads).chain(outdated).collect()
     }
@@ -302,6 +297,32 @@ impl Pool {
             ),
         }
     }
+}
+
+/// The measures that all have in one version, each with its label and its place in each plan.
+fn common_measures(origins: &[Origin]) -> Result<Vec<(String, Vec<usize>)>, Diagnostic> {
+    let mut common = Vec::new();
+    let mut lack = "they have no measure in common".to_owned();
+    for (first_place, choice) in origins[0].plan.measures().iter().enumerate() {
+        let place_in = |origin: &Origin| {
+            origin.plan.measures().iter().position(|other| other.complete == choice.complete)
+        };
+        let Some(places) = origins.iter().map(place_in).collect::<Option<Vec<_>>>() else {
+            continue;
+        };
+        let ours = origins[0].plan.scorer_version(first_place);
+        let mut versions = origins.iter().zip(&places).map(|(it, &at)| it.plan.scorer_version(at));
+        match versions.find(|&theirs| theirs != ours) {
+            None => common.push((choice.label.clone(), places)),
+            Some(theirs) => {
+                let measure = quoted(&choice.label);
+                lack = format!(
+                    "their versions of the measure {measure} are {ours} and {theirs}; run the older one again"
+                );
+            }
+        }
+    }
+    if common.is_empty() { Err(Diagnostic::new(lack).in_field("experiments")) } else { Ok(common) }
 }
 
 fn check_limit(what: &str, count: u64, limit: u64) -> Result<(), Diagnostic> {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::benchmark::experiment::{
-    Failure, Learned, Outcome, Plan, Row, Setting, Spec, Supplied, Trial, Versions,
+    Failure, Learned, Outcome, Plan, Row, Setting, Spec, Supplied, Trial,
 };
 use crate::benchmark::report::TableFormat;
 use crate::benchmark::report::charts::Size;
@@ -25,12 +25,7 @@ fn origin(spec: &str) -> Origin {
     };
     let systems = spec.systems.iter().map(described).collect();
     let plan = Plan::with_systems(spec, systems).unwrap();
-    Origin {
-        name: "e".to_owned(),
-        plan,
-        versions: Versions::OF_BUILD,
-        address: Some("/e".to_owned()),
-    }
+    Origin { name: "e".to_owned(), plan, address: Some("/e".to_owned()) }
 }
 
 fn row(trial: u64, scores: Scores) -> Row {
@@ -273,7 +268,8 @@ fn a_higher_mean_is_no_lead_if_ranks_favour_the_other() {
 
 #[test]
 fn experiments_that_are_not_on_the_same_instances_are_refused() {
-    let older = Origin { versions: Versions { scorer: 0, ..Versions::OF_BUILD }, ..origin(TWO) };
+    let stored = serde_json::from_str(r#"{"measure length": 0}"#).unwrap();
+    let older = Origin { plan: origin(TWO).plan.with_versions(&stored), ..origin(TWO) };
     for (other, cause) in [
         (origin(&format!("{TWO}\nseed=2")), "`seed` is 1 in one and 2 in the other"),
         (origin(&TWO.replace("20", "21")), "`programs` is 20"),
@@ -283,7 +279,7 @@ fn experiments_that_are_not_on_the_same_instances_are_refused() {
         (origin(&format!("{TWO}\ntraces=[100,5]")), "has the number of traces `5`"),
         (origin(&format!("{TWO}\nmeasures=['walk']")), "no measure in common"),
         (origin(&TWO.replace("20", "500000")), "may have 1,000,000 trials, and this has 1,000,040"),
-        (older, "their scorer versions are"),
+        (older, "their versions of the measure `length` are 1 and 0"),
     ] {
         let error = Pool::new(vec![origin(TWO), other], None).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
@@ -382,6 +378,9 @@ fn the_cheaper_learner_leads_only_if_its_models_are_right() {
 
     let omitted = costs("'random-mealy'", Failures::Omit, |system| system < 10);
     assert_eq!(omitted.warnings(), ["Included: 10 runs that ended in a wrong model."]);
+    assert!(
+        omitted.findings()[0].contains("kv spent the least, but gave a wrong model in 10 runs")
+    );
 }
 
 #[test]

@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
 use crate::benchmark::experiment::{
-    Failure, Learned, Outcome, Plan, Row, SYMBOLS, SYMBOLS_UNTIL_CORRECT, Setting, Spec, Versions,
-    all_rows,
+    Failure, Learned, Outcome, Plan, Row, SYMBOLS, SYMBOLS_UNTIL_CORRECT, Setting, Spec, all_rows,
 };
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::charts::Size;
@@ -120,7 +119,7 @@ fn every_table_has_as_many_headings_as_cells() {
         |plan| all_rows(plan, 1),
     );
     let tables = [
-        (results_csv(summary.plan(), Versions::OF_BUILD, &rows, true), 12, "symbols"),
+        (results_csv(summary.plan(), &rows, true), 12, "symbols"),
         (summary_csv(&summary), 6, "symbols_until_correct_high"),
         (scores_table(&summary, View::default()).export(TableFormat::Csv), 4, "F1"),
     ];

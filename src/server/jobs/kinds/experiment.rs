@@ -12,9 +12,6 @@ use crate::server::jobs::job::{Context, Job, JobError, Ran, StepResult, require_
 use crate::server::remote::{Dispatcher, Parcel};
 use crate::server::store::{self, Experiment};
 
-const OUTDATED: &str = "it was started with another version of the generator or scorer, whose numbers \
-                        must not be mixed with this one's; run it again";
-
 pub(super) struct RunExperiment {
     id: i64,
     plan: Plan,
@@ -27,8 +24,9 @@ impl Job for RunExperiment {
 
     async fn load(id: i64, context: &Context) -> Result<(Self, Backlog), JobError> {
         let experiment: Experiment = context.store.find(id).await?.ok_or(JobError::Unwanted)?;
-        if experiment.is_outdated() {
-            return Err(Diagnostic::new(OUTDATED).into());
+        if let Some(cause) = experiment.why_outdated() {
+            let message = format!("{cause}; their numbers must not be mixed, so run it again");
+            return Err(Diagnostic::new(message).into());
         }
         let inputs = context.store.plan_inputs(&experiment).await?;
         let host = context.host.clone();

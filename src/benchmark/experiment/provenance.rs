@@ -1,0 +1,129 @@
+//! Which algorithms made a plan's results, and whether this build still has them.
+
+use super::versions::{Algorithm, GENERATOR};
+use super::{Entrant, EvidenceKind, Machines, Plan, RANDOM_MACHINES, Setting, Subject, Versions};
+use crate::learning::{LEARNERS, ORACLES};
+use crate::mining::miners::MINERS;
+use crate::mining::programs::STRATEGIES;
+
+impl Plan {
+    /// A user's own system is not generated, and a frozen one is stored.
+    fn generator(&self, class: usize) -> Option<Algorithm> {
+        let description = match &self.classes()[class].value {
+            Subject::Class(class) => class.generator(),
+            Subject::Machines(Machines::Random(_)) => RANDOM_MACHINES,
+            Subject::Machines(Machines::Example(_)) | Subject::Supplied(_) | Subject::Frozen(_) => {
+                return None;
+            }
+        };
+        Some(Algorithm::described(GENERATOR, description))
+    }
+
+    fn evidence_algorithm(&self, evidence: usize) -> Option<Algorithm> {
+        let choice = &self.evidence()[evidence];
+        match choice.value {
+            EvidenceKind::Traces(_) => Algorithm::chosen("strategy", STRATEGIES, choice),
+            EvidenceKind::Queries(_) => Algorithm::chosen("oracle", ORACLES, choice),
+        }
+    }
+
+    fn entrant_algorithm(&self, entrant: usize) -> Option<Algorithm> {
+        let choice = &self.entrants()[entrant];
+        match choice.value {
+            Entrant::Miner(_) => Algorithm::chosen("miner", MINERS, choice),
+            Entrant::Learner(_) => Algorithm::chosen("learner", LEARNERS, choice),
+            Entrant::Models(_) => None,
+        }
+    }
+
+    /// The algorithms that make its instances and their evidence.
+    fn input_algorithms(&self) -> impl Iterator<Item = Algorithm> {
+        let generators = (0..self.classes().len()).map(|class| self.generator(class));
+        let evidence = (0..self.evidence().len()).map(|at| self.evidence_algorithm(at));
+        generators.chain(evidence).flatten()
+    }
+
+    fn algorithms(&self) -> impl Iterator<Item = Algorithm> {
+        let entrants = (0..self.entrants().len()).filter_map(|at| self.entrant_algorithm(at));
+        let measures = self.measures().iter().filter_map(Algorithm::measure);
+        self.input_algorithms().chain(entrants).chain(measures)
+    }
+
+    /// This build's version of each of its algorithms.
+    pub(super) fn current_versions(&self) -> Versions {
+        self.algorithms().map(|algorithm| (algorithm, algorithm.version)).collect()
+    }
+
+    /// What `stored` says of each of its algorithms.
+    pub(super) fn stored_versions(&self, stored: &Versions) -> Versions {
+        self.algorithms().map(|algorithm| (algorithm, stored.of(Some(algorithm)))).collect()
+    }
+
+    pub fn generator_version(&self, class: usize) -> u32 {
+        self.versions().of(self.generator(class))
+    }
+
+    pub fn evidence_version(&self, setting: Setting) -> u32 {
+        self.versions().of(self.evidence_algorithm(setting.evidence))
+    }
+
+    /// Only a built-in miner or learner has one.
+    pub fn entrant_version(&self, entrant: usize) -> Option<u32> {
+        self.entrant_algorithm(entrant).map(|algorithm| self.versions().of(Some(algorithm)))
+    }
+
+    pub fn scorer_version(&self, measure: usize) -> u32 {
+        self.versions().of(Algorithm::measure(&self.measures()[measure]))
+    }
+
+    /// The plan of results to which this version of its first measure gave their scores.
+    #[must_use]
+    pub fn scored_by(self, version: u32) -> Self {
+        let mut stored = self.versions().clone();
+        if let Some(measure) = Algorithm::measure(&self.measures()[0]) {
+            stored.set(measure, version);
+        }
+        self.with_versions(&stored)
+    }
+
+    /// Names the first of these that this build has in another version than made the results.
+    fn first_outdated(&self, algorithms: impl IntoIterator<Item = Algorithm>) -> Option<String> {
+        algorithms.into_iter().find_map(|algorithm @ Algorithm { role, name, version }| {
+            let stored = self.versions().of(Some(algorithm));
+            (stored != version).then(|| {
+                format!("version {stored} of the {role} `{name}` made the results, and this build has version {version}")
+            })
+        })
+    }
+
+    /// Why this build cannot make the instances and the evidence of a setting again.
+    pub fn why_inputs_are_outdated(&self, setting: Setting) -> Option<String> {
+        let inputs = [self.generator(setting.class), self.evidence_algorithm(setting.evidence)];
+        self.first_outdated(inputs.into_iter().flatten())
+    }
+
+    /// Why this build cannot make an entrant's models again.
+    pub fn why_entrant_is_outdated(&self, entrant: usize) -> Option<String> {
+        self.first_outdated(self.entrant_algorithm(entrant))
+    }
+
+    /// Why this build would give other numbers, which must not be mixed with the stored ones.
+    pub fn why_outdated(&self) -> Option<String> {
+        self.first_outdated(self.algorithms())
+    }
+
+    /// A sentence to show beside stored results that this build would not give.
+    pub fn outdated_note(&self) -> Option<String> {
+        self.why_outdated().map(|cause| format!("A new run may give other numbers: {cause}."))
+    }
+
+    /// Names an algorithm that made other instances or other evidence for the two plans.
+    pub fn input_that_differs(&self, other: &Self) -> Option<String> {
+        self.input_algorithms().find_map(|algorithm @ Algorithm { role, name, .. }| {
+            let ours = self.versions().of(Some(algorithm));
+            let theirs = other.versions().get(algorithm)?;
+            (ours != theirs)
+                .then(|| format!("their versions of the {role} `{name}` are {ours} and {theirs}"))
+        })
+    }
+}

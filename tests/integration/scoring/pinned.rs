@@ -1,0 +1,112 @@
+//! An algorithm whose results change must get a new version. Raise it, and renew its line here.
+
+use minerbench::internals::experiment::{Versions, content_hash};
+
+use crate::support::{Workspace, records};
+
+const MINING: &str =
+    "classes=['G:max_depth=4,max_children=3,max_length=30']\nprograms=3\ntraces=[12]";
+const LEARNING: &str = "classes=['random-mealy:states=6,inputs=2']\nprograms=2";
+
+/// An algorithm's name and version, with a digest of what it gives.
+type Pin = (&'static str, u32, &'static str);
+
+/// `key` lists the algorithms of this `role` in a spec, and `column` names them in its rows.
+fn check(role: &str, key: &str, column: &str, rest_of_spec: &str, pins: &[Pin]) {
+    let versions = serde_json::to_value(Versions::of_build()).unwrap();
+    let of_role = |(key, version): (&String, &serde_json::Value)| {
+        Some((key.strip_prefix(&format!("{role} "))?.to_owned(), version.as_u64()? as u32))
+    };
+    let built_in = Vec::from_iter(versions.as_object().unwrap().iter().filter_map(of_role));
+    let names = Vec::from_iter(built_in.iter().map(|(name, _)| name));
+    let home = Workspace::new();
+    home.write("spec.toml", format!("{rest_of_spec}\n{key}={names:?}"));
+    home.ok("run spec.toml --out out");
+    let rows = records(&home.read("out/results.csv"));
+    assert_eq!(built_in.len(), pins.len());
+    for (name, version) in &built_in {
+        let figures = ["precision", "recall", "states", "learning_symbols", "testing_symbols"];
+        let own = rows.iter().filter(|row| row[column] == *name);
+        let cells = own.flat_map(|row| figures.map(|it| row.get(it).map_or("", String::as_str)));
+        let digest = content_hash(Vec::from_iter(cells).join(" "));
+        let found = (name.as_str(), *version, &digest[..8]);
+        assert!(pins.contains(&found), "{found:?}");
+    }
+}
+
+#[test]
+fn each_miner_gives_the_models_of_its_version() {
+    let pins = [
+        ("blocks", 1, "6d021363"),
+        ("ktail", 1, "18e12a68"),
+        ("pta", 1, "423a78a1"),
+        ("ktail-merge", 1, "0135ba79"),
+        ("temporal-ktail", 1, "18e12a68"),
+        ("gk-tail", 1, "18e12a68"),
+        ("markov", 1, "b75165f4"),
+        ("sk-strings", 1, "c5ba7146"),
+        ("synoptic", 1, "170dfbf1"),
+        ("alergia", 1, "d90a6463"),
+        ("rpni", 1, "3c8873c5"),
+        ("edsm", 1, "779bfccb"),
+    ];
+    let rest = format!("{MINING}\nstrategies=['uniform:negatives=1']");
+    check("miner", "miners", "miner", &rest, &pins);
+}
+
+#[test]
+fn each_strategy_draws_the_traces_of_its_version() {
+    let pins = [
+        ("uniform", 1, "423a78a1"),
+        ("uniform-trace", 1, "147d1e2d"),
+        ("unbiased", 1, "7e20f4f0"),
+        ("biased", 1, "38333222"),
+        ("state-vector", 1, "12d78af5"),
+    ];
+    check("strategy", "strategies", "strategy", &format!("{MINING}\nminers=['pta']"), &pins);
+}
+
+#[test]
+fn each_measure_gives_the_scores_of_its_version() {
+    let pins = [
+        ("length", 1, "0af9d588"),
+        ("trace", 1, "0af9d588"),
+        ("walk", 1, "c500e94e"),
+        ("sampled", 1, "c6767901"),
+        ("bcr", 1, "82e2c6db"),
+        ("structure", 1, "d9a0fef2"),
+        ("entropy", 1, "6edb606c"),
+        ("nesting", 1, "3f7b4db6"),
+    ];
+    check("measure", "measures", "measure", &format!("{MINING}\nminers=['ktail:k=1']"), &pins);
+    assert_eq!(Versions::of_build().latest()[1], minerbench::SCORER_VERSION);
+}
+
+#[test]
+fn each_learner_asks_the_queries_of_its_version() {
+    let pins = [
+        ("lsharp", 1, "e6ddbdb4"),
+        ("ttt", 1, "4a99f6fc"),
+        ("kv", 1, "52f43607"),
+        ("lstar", 1, "b312d789"),
+        ("cover", 1, "10d680d6"),
+    ];
+    check("learner", "learners", "miner", &format!("{LEARNING}\noracles=['perfect']"), &pins);
+}
+
+#[test]
+fn each_oracle_makes_the_tests_of_its_version() {
+    let pins = [
+        ("guided", 1, "dd05fdf4"),
+        ("perfect", 1, "52f43607"),
+        ("bounded", 1, "52f43607"),
+        ("random-walk", 1, "b65edde0"),
+        ("w", 1, "e306085e"),
+        ("wp", 1, "7c0215e4"),
+        ("random-w", 1, "0a0e716c"),
+        ("random-wp", 1, "dad0df69"),
+        ("hybrid-ads", 1, "b0ea587a"),
+        ("hybrid-uiov", 1, "66c1118a"),
+    ];
+    check("oracle", "oracles", "strategy", &format!("{LEARNING}\nlearners=['kv']"), &pins);
+}
