@@ -59,7 +59,7 @@ impl UploadFlags {
         }
         let mut miners = spec.miners.clone();
         let (instances, contents) =
-            plan_with_files(spec.without_miners(), folder, Vec::new()).map_err(in_spec)?;
+            plan_with_files(spec.with_placeholder_miner(), folder, Vec::new()).map_err(in_spec)?;
         instances.check_handout().map_err(in_spec)?;
         let mut uploads = Vec::new();
         for (name, path) in &self.uploaded {

@@ -31,7 +31,7 @@ impl Traces {
         let bytes = load(&self.spec, MAX_SPEC_BYTES)?;
         let text = text_of(&self.spec, &bytes)?;
         let in_spec = |error: Diagnostic| error.in_file(self.spec.display());
-        let spec = Spec::parse(&text).map_err(in_spec)?.without_miners();
+        let spec = Spec::parse(&text).map_err(in_spec)?.with_placeholder_miner();
         let beside = self.spec.parent().unwrap_or(Path::new(""));
         let (plan, _) = plan_with_files(spec, beside, Vec::new()).map_err(in_spec)?;
         plan.check_handout().map_err(in_spec)?;

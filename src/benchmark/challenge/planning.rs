@@ -59,7 +59,8 @@ impl Rules {
         self.plan(entrant, Vec::new(), |_| None)
     }
 
-    /// The number of each instance's trial in a plan.
+    /// The number of each instance's trial in a plan. Instances go by setting and then by program,
+    /// and trials by program and then by setting.
     pub fn trial_numbers(&self) -> Vec<u64> {
         let programs = self.programs();
         let settings = self.instances.len() / programs;

@@ -12,6 +12,7 @@ use crate::base::archive::{NamedFile, unpack_all};
 use crate::base::budget::Cancellation;
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::base::parameters::Choice;
+use crate::mining::miners::MINERS;
 use crate::models::formats::ReadOptions;
 
 const MAX_NAME_LENGTH: usize = 60;
@@ -40,13 +41,17 @@ impl UploadInfo {
         written == self.name || written == self.full_name()
     }
 
-    /// What anyone who reads its numbers must be told.
-    pub fn caveat(&self) -> String {
-        format!(
+    /// What anyone who reads its numbers in a plan must be told.
+    fn caveat(&self, plan: &Plan) -> String {
+        let mut caveat = format!(
             "The models of {} were made elsewhere, so they have no CPU time, and nothing checks \
-             that they were made without the references.",
+             that each was made from its own traces alone, and without the references.",
             self.name
-        )
+        );
+        if plan.systems().any(|system| system.log_traces.is_some()) {
+            caveat += " On a log, the other instances have the traces that are held out.";
+        }
+        caveat
     }
 
     /// Its notes, for a page that has other entrants too.
@@ -90,6 +95,11 @@ impl Upload {
         options: &ReadOptions,
     ) -> Result<Self, Diagnostic> {
         UploadInfo::check_name(name)?;
+        if MINERS.iter().any(|kind| kind.description.name == name) {
+            let message =
+                format!("`{name}` is a built-in miner; choose another, such as `my-{name}`");
+            return Err(Diagnostic::new(message).in_field("name"));
+        }
         let models = ModelSet::read(&plan.instance_names()?, &unpack_all(files)?, options)?;
         let notes =
             [misfits(plan, &models), lacking(&models), assumed(plan, &models), ignored(&models)];
@@ -116,10 +126,17 @@ impl Upload {
     }
 }
 
+impl Plan {
+    /// A sentence on each of its uploads, for every table and chart that has their numbers.
+    pub fn upload_caveats(&self) -> impl Iterator<Item = String> {
+        self.uploads().iter().map(|upload| upload.info.caveat(self))
+    }
+}
+
 impl Spec {
     /// The same instances with one built-in miner, for work that needs only their traces.
     #[must_use]
-    pub fn without_miners(mut self) -> Self {
+    pub fn with_placeholder_miner(mut self) -> Self {
         if !self.has_learners() {
             self.miners = vec!["pta".to_owned()];
         }

@@ -66,7 +66,7 @@ impl<'a> Extent<'a> {
             caveat("Left out", partners, "trial", " beside one that failed or has not run"),
             caveat("Estimated", self.total(|cell| cell.estimated), "score", ""),
         ];
-        sentences.into_iter().flatten().collect()
+        sentences.into_iter().flatten().chain(self.summary.plan().upload_caveats()).collect()
     }
 
     /// A sentence on each score that some models lack through a fault of their own.

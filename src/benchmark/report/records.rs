@@ -147,7 +147,10 @@ impl ResultRecord {
             trial: row.trial,
             generator_version: plan.generator_version(trial.setting.class),
             scorer_version: plan.scorer_version(row.measure),
-            miner_version: own.map(|own| own.version.full_name()),
+            miner_version: (!plan.is_built_in(trial.setting.entrant)).then(|| {
+                let complete = &plan.entrants()[trial.setting.entrant].complete;
+                own.map_or_else(|| complete.clone(), |own| own.version.full_name())
+            }),
             confinement: own.map(|own| own.confinement),
             limit_seconds: plan.spec().limits.seconds,
             limit_megabytes: plan.spec().limits.megabytes,

@@ -17,7 +17,7 @@ const NAME_KEPT: usize = 130;
 fn with_systems(outline: &Plan, contents: &[String]) -> std::result::Result<Plan, Diagnostic> {
     let names = outline.systems().map(|info| info.name.as_str());
     let systems = Supplied::all_from_json(names.zip(contents))?;
-    Plan::with_systems(outline.spec().clone().without_miners(), systems)
+    Plan::with_systems(outline.spec().clone().with_placeholder_miner(), systems)
 }
 
 impl App {

@@ -152,7 +152,7 @@ pub(super) enum TrialFile {
     ModelAsJson,
 }
 
-const NO_PROGRAM: &str = "this system has no program";
+const NO_PROGRAM: &str = "this system has no program, or none that was kept";
 
 fn written(content: &Content, target: Target) -> std::result::Result<String, String> {
     formats::write(content, target).map_err(|error| error.to_string())

@@ -49,7 +49,7 @@ impl Menu {
         let offered = if plan.hidden_group().is_some() { &options[..1] } else { &options };
         vec![
             match logs {
-                _ if plan.classes().len() <= logs.max(1) => classes,
+                _ if !pool.pools_classes() => classes,
                 0 => classes.or("all"),
                 _ => classes.or("all but logs"),
             },

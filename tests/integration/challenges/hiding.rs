@@ -127,3 +127,14 @@ fn a_trial_shows_its_traces_and_model_and_nothing_of_a_hidden_reference() {
         }
     }
 }
+
+#[test]
+fn a_system_is_not_pooled_with_groups_of_generated_programs() {
+    let server = Server::start();
+    server.add_item("files.dot", FILE_PROTOCOL);
+    let spec = json!({"classes": ["A"], "systems": ["library:1"], "programs": 10, "traces": [2],
+                      "miners": ["pta", "ktail"]});
+    server.post("/api/v1/challenges", &json!({"spec": spec}).to_string()).expect(201, "");
+    let comparison = server.get("/api/v1/comparison?challenge=2").expect(200, "").json();
+    assert_eq!((&comparison["class"], &comparison["programs"]), (&json!("A"), &json!(2)));
+}

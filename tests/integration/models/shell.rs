@@ -25,7 +25,9 @@ fn models_mined_from_the_traces_get_the_scores_of_their_miner() {
     for pair in rows.chunks(2) {
         assert_eq!([&pair[1]["miner"], &pair[1]["f1"]], ["mine", &pair[0]["f1"]]);
     }
-    assert!(shell.read("out/report.html").contains("mine were made elsewhere"));
+    for file in ["out/report.html", "out/scores.tex"] {
+        assert!(shell.read(file).contains("mine were made elsewhere"), "{file}");
+    }
     shell.ok("report out --out comparison");
     assert!(shell.read("comparison/comparison.html").contains("mine were made elsewhere"));
     shell.ok("replay out");

@@ -80,16 +80,13 @@ fn a_bad_upload_is_refused_with_its_field_and_keeps_what_was_typed() {
         let parts = [("name", name.as_bytes()), (file, FILE_PROTOCOL.as_bytes())];
         server.upload(&format!("{route}/experiments/1/uploads"), &parts)
     };
-    for name in ["", "=1+1", "mine:k=2", "mine@abcdef"] {
+    for name in ["", "=1+1", "mine:k=2", "mine@abcdef", "pta"] {
         assert_eq!(send("/api/v1", name, "files:instance-01.dot").json()["field"], "name");
     }
     send("/api/v1", "mine", "files:model.dot").expect(422, "as in `instance-01.dot`");
     send("", "my miner", "files:model.dot").expect(422, r#"value="my miner""#);
-    let accepted = send("", "pta", "files:instance-01.dot");
+    let accepted = send("", "my-pta", "files:instance-01.dot");
     assert_eq!(accepted.header("location"), "/compare?experiments=1,2");
-    server.results("/api/v1/experiments/2");
-    // A namesake of a built-in miner is still another entrant.
-    server.get("/api/v1/comparison?experiments=1,2").expect(200, "pta@");
 }
 
 #[test]

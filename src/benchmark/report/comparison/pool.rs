@@ -5,7 +5,7 @@ use super::origin::Origin;
 use super::selection::find;
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo};
-use crate::benchmark::report::aggregator::Reading;
+use crate::benchmark::report::aggregator::{Reading, averages_rounds};
 use crate::mining::scoring::Metric;
 
 pub const MAX_EXPERIMENTS: usize = 20;
@@ -169,6 +169,16 @@ impl Pool {
         place.map_or(lacking, |place| seen.readings[place])
     }
 
+    /// Whether its classes can be compared all at once. With hidden references a generated class
+    /// counts by groups of instances, beside which a system would weigh more than on the leaderboard.
+    pub fn pools_classes(&self) -> bool {
+        let plan = self.plan();
+        let classes = plan.classes().len();
+        let systems = (0..classes).filter(|&class| averages_rounds(plan, class)).count();
+        let mixes_weights = plan.hidden_group().is_some() && (1..classes).contains(&systems);
+        classes > 1 && !mixes_weights && !(0..classes).all(|class| plan.is_log(class))
+    }
+
     /// Those that every experiment has.
     pub fn measures(&self) -> &[String] {
         &self.measures
@@ -247,7 +257,8 @@ impl Pool {
             )
         };
         let outdated = self.origins().find_map(|origin| origin.plan.outdated_note());
-        let uploads = self.uploads().map(UploadInfo::caveat);
+        let mut uploads = Vec::from_iter(self.origins().flat_map(|it| it.plan.upload_caveats()));
+        uploads.dedup();
         self.origins().filter(is_unfair).map(describe).chain(uploads).chain(outdated).collect()
     }
 

@@ -30,12 +30,11 @@ impl Scope {
     /// of traces of an experiment, or all those of a challenge.
     pub(super) fn new(pool: &Pool, conditions: &Conditions) -> Result<Self, Diagnostic> {
         let plan = pool.plan();
-        let has_only_logs = (0..plan.classes().len()).all(|class| plan.is_log(class));
         let class = find("class", conditions.class.as_deref(), &labels(plan.classes()))?;
         let strategy = find("strategy", conditions.strategy.as_deref(), &labels(plan.evidence()))?;
         let first_of = |choices: usize| (choices == 1 || !plan.is_frozen()).then_some(0);
         Ok(Self {
-            class: class.or((has_only_logs || plan.classes().len() == 1).then_some(0)),
+            class: class.or((!pool.pools_classes()).then_some(0)),
             strategy: strategy.or(first_of(plan.evidence().len())),
             traces: first_of(plan.trace_counts().len()),
             metric: pool.metrics()[0],

@@ -49,8 +49,7 @@ fn kinds_of_subjects(pool: &Pool, sample: &Sample) -> String {
     let (systems, programs): (Vec<&Block>, Vec<&Block>) =
         sample.blocks.iter().partition(|block| averages_rounds(plan, block.class));
     if plan.hidden_group().is_some() {
-        let groups = Unit::Group.counted(programs.len());
-        return format!("means of {groups} and of {}", counted(systems.len(), "system"));
+        return format!("means of {}", counted(systems.len(), "system"));
     }
     let rounds = sample_size(plan, systems.iter().map(|it| (it.class, it.rounds as u64)));
     let generated = counted(programs.len(), "generated program");
