@@ -107,7 +107,7 @@ impl<'a> Steps<'a> {
         budget: &Budget,
     ) -> Result<Attempt, Failure> {
         let instance = self.plan.instance_of(trial);
-        self.entrant(trial).attempt(evidence, instance, self.seeds(trial).entrant, budget)
+        self.entrant(trial).attempt(evidence, instance, self.seed(trial, Purpose::Attempt), budget)
     }
 
     pub fn with_pseudocode(&self, attempt: Attempt, evidence: &Evidence, trial: Trial) -> Attempt {
@@ -129,7 +129,7 @@ impl<'a> Steps<'a> {
     ) -> Result<Evaluation, Failure> {
         let measures = Vec::from_iter(self.plan.measures().iter().map(|measure| measure.value));
         let request =
-            Request { measures: &measures, seed: self.seeds(trial).scoring, wrong_traces };
+            Request { measures: &measures, seed: self.seed(trial, Purpose::Scoring), wrong_traces };
         evaluate(instance.truth(), model, request, &self.own_budget()).map_err(unscored)
     }
 
@@ -179,31 +179,30 @@ impl<'a> Steps<'a> {
         Finished { rows, attempt: result.ok(), evaluation: evaluation.ok() }
     }
 
-    /// They come from what the trial is, not from its number, so a trial gives the same result
+    /// It comes from what the trial is, not from its number, so a trial gives the same result
     /// in any experiment that has it.
-    fn seeds(&self, trial: Trial) -> Seeds {
+    fn seed(&self, trial: Trial, purpose: Purpose) -> Seed {
         if let Some(frozen) = self.plan.frozen_instance(trial) {
-            return Seeds { entrant: frozen.entrant_seed(), scoring: frozen.scoring_seed() };
+            return match purpose {
+                Purpose::Attempt => frozen.entrant_seed(),
+                Purpose::Scoring => frozen.scoring_seed(),
+            };
         }
         let Trial { program, setting } = trial;
         let root = self.plan.classes()[setting.class].value.seed(self.plan.seed(), program);
         let evidence = &self.plan.evidence()[setting.evidence];
-        match evidence.value {
-            EvidenceKind::Traces(_) => {
-                let strategy =
-                    if self.plan.is_log(setting.class) { "" } else { &evidence.complete };
-                let traces = self.plan.most_traces(setting);
-                let miner = &self.plan.entrants()[setting.entrant].complete;
-                Seeds {
-                    entrant: root.named(&format!("mine {strategy} {traces} {miner}")),
-                    scoring: root.named(&format!("score {strategy} {traces} ")),
-                }
+        let strategy = if self.plan.is_log(setting.class) { "" } else { &evidence.complete };
+        let traces = self.plan.most_traces(setting);
+        let miner = &self.plan.entrants()[setting.entrant].complete;
+        root.named(&match (&evidence.value, purpose) {
+            (EvidenceKind::Traces(_), Purpose::Attempt) => {
+                format!("mine {strategy} {traces} {miner}")
             }
+            (EvidenceKind::Traces(_), Purpose::Scoring) => format!("score {strategy} {traces} "),
             // Learners with the same hypothesis meet the same tests, so their differences are their own.
-            EvidenceKind::Queries(_) => {
-                Seeds { entrant: root.named("learn"), scoring: root.named("score") }
-            }
-        }
+            (EvidenceKind::Queries(_), Purpose::Attempt) => "learn".to_owned(),
+            (EvidenceKind::Queries(_), Purpose::Scoring) => "score".to_owned(),
+        })
     }
 }
 
@@ -215,10 +214,12 @@ pub(super) struct Finished {
     pub evaluation: Option<Evaluation>,
 }
 
-struct Seeds {
-    entrant: Seed,
+/// What a seed is for.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Attempt,
     /// All entrants are scored on the same random traces, so that their differences are their own.
-    scoring: Seed,
+    Scoring,
 }
 
 /// The size that a right model has at the least. A log has none.
