@@ -3,13 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::row::no_input;
-use super::{Evidence, Failure, Learned, ModelSet, Outcome};
+use super::{Attempt, Evidence, Failure, Learned, LearnerRun, ModelSet, Outcome};
 use crate::base::budget::Budget;
 use crate::base::random::Seed;
-use crate::learning::{Algorithm, Assurance, LearnError, Round, Session};
+use crate::learning::{Algorithm, LearnError, Session};
 use crate::mining::miners::Miner;
 use crate::models::automata::{Model, Nfa, TraceSet};
 
@@ -20,33 +18,6 @@ pub enum Entrant {
     Learner(Arc<dyn Algorithm>),
     /// They were mined elsewhere, so their time and memory are not known.
     Models(Arc<ModelSet>),
-}
-
-/// What an entrant made of its evidence.
-#[derive(Debug)]
-pub struct Attempt {
-    pub model: Model,
-    /// Only a learner has one.
-    pub run: Option<LearnerRun>,
-    /// The doubts about an uploaded model. They say nothing of the reference.
-    pub notes: Vec<String>,
-    /// The model as a program. It is made only for a model that is kept or shown.
-    pub pseudocode: Option<String>,
-}
-
-impl Attempt {
-    pub(super) fn of(model: Model) -> Self {
-        Self { model, run: None, notes: Vec::new(), pseudocode: None }
-    }
-}
-
-/// How a learner came by its model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LearnerRun {
-    /// This much is kept in the trial's rows.
-    pub learned: Learned,
-    pub rounds: Vec<Round>,
-    pub assurance: Assurance,
 }
 
 impl Entrant {

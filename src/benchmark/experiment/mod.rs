@@ -14,6 +14,7 @@
 //!
 //! The form, the API and the command line all come through here, so they give the same numbers.
 
+mod attempt;
 mod backlog;
 mod checks;
 mod entrant;
@@ -48,15 +49,17 @@ mod tests;
 mod trial;
 mod tryout;
 mod upload;
+mod upload_doubts;
 #[cfg(test)]
 mod upload_tests;
 mod usual;
 mod versions;
 
+pub use attempt::{Attempt, LearnerRun};
 pub use backlog::Backlog;
 pub(crate) use backlog::CHUNK_TIME;
 pub use checks::{check_name, check_scalars};
-pub use entrant::{Attempt, Entrant, LearnerRun};
+pub use entrant::Entrant;
 pub use evidence::{Evidence, EvidenceKind, Vocabulary};
 pub use examination::{Examination, ModelSource, Rebuilt, rebuild};
 pub use examples::{EXAMPLES, Example};

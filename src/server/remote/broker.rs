@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::Result;
 use super::messages::encode;
+use super::topic::Topic;
 
 /// How long an answer may take.
 const SILENCE: Duration = Duration::from_secs(5);
@@ -51,17 +52,6 @@ fn queue_name(text: &str) -> std::result::Result<String, &'static str> {
     (is_plain && (1..=32).contains(&text.len()))
         .then(|| text.to_owned())
         .ok_or("expected up to 32 letters, digits, hyphens and underscores")
-}
-
-/// The last part of a subject.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Topic {
-    Tasks,
-    Results,
-    /// The pieces of a report that is too large for one message.
-    Pieces,
-    Files,
-    Pulses,
 }
 
 /// It reconnects by itself. Clones share the connection.

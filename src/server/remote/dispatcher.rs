@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use futures_util::StreamExt;
 
-use super::broker::{Broker, Topic};
+use super::broker::Broker;
 use super::ledger::Ledger;
 use super::messages::{Ending, FileRequest, Pulse, Report, THIS_BUILD, Task, decode, encode};
 use super::roster::WorkerState;
+use super::topic::Topic;
 use super::{Parcel, Result, locked};
 use crate::base::budget::Cancellation;
 use crate::benchmark::experiment::{Failure, Outcome, Plan, Progress, Row};

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Result;
-use super::broker::Topic;
+use super::topic::Topic;
 use crate::base::budget::MEGABYTE;
 use crate::benchmark::experiment::{Progress, Versions};
 

@@ -13,6 +13,7 @@ mod messages;
 mod parcel;
 mod queue;
 mod roster;
+mod topic;
 mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

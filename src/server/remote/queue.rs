@@ -10,7 +10,8 @@ use async_nats::jetstream::context::{
 use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
 
 use super::Result;
-use super::broker::{Broker, Topic};
+use super::broker::Broker;
+use super::topic::Topic;
 
 const DESCRIPTION: &str = "Tasks for minerbench's workers";
 const CONSUMER: &str = "workers";

@@ -13,11 +13,12 @@ use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore, watch};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
-use super::broker::{Broker, Topic};
+use super::broker::Broker;
 use super::messages::{
     Build, Echo, Ending, FileName, Pulse, Report, THIS_BUILD, Task, Ticket, decode,
 };
 use super::queue::ForeignStream;
+use super::topic::Topic;
 use super::{Parcel, Result, locked};
 use crate::base::budget::Cancellation;
 use crate::benchmark::experiment::{Plan, run_chunk};

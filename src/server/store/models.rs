@@ -1,17 +1,13 @@
 //! The models that are kept with trials. Each is stored once, however many trials gave it.
 
 use super::sql::{Record, Transaction, sql};
-use super::work::bytes_used;
+use super::work::{REMOVE_UNUSED_MODELS, bytes_used};
 use super::{Result, Store, Work, from_json, to_json, variant};
 use crate::base::budget::MEGABYTE;
 use crate::benchmark::experiment::{KeptModel, MAX_KEPT_BYTES, NotKept, content_hash};
 
 /// A model may be large, so few are in memory at once.
 const MODELS_PER_READ: usize = 10;
-
-pub(super) const REMOVE_UNUSED_MODELS: &str = "DELETE FROM models
-    WHERE NOT EXISTS (SELECT 1 FROM models_of_experiments AS used WHERE used.hash = models.hash)
-      AND NOT EXISTS (SELECT 1 FROM models_of_submissions AS used WHERE used.hash = models.hash)";
 
 impl Work {
     /// Whether it has trials, and so a table `models_of_…` and a column `model_bytes`.

@@ -5,9 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::models::REMOVE_UNUSED_MODELS;
 use super::sql::{Place, Query, Record, Transaction, sql};
 use super::{Result, Store};
+
+pub(super) const REMOVE_UNUSED_MODELS: &str = "DELETE FROM models
+    WHERE NOT EXISTS (SELECT 1 FROM models_of_experiments AS used WHERE used.hash = models.hash)
+      AND NOT EXISTS (SELECT 1 FROM models_of_submissions AS used WHERE used.hash = models.hash)";
 
 pub(super) const REMOVE_UNUSED_PACKAGES: &str = "DELETE FROM packages WHERE hash NOT IN (
     SELECT hash FROM miners UNION SELECT hash FROM experiment_packages

@@ -1,0 +1,34 @@
+//! A model, with what is known of how it was made.
+
+use serde::{Deserialize, Serialize};
+
+use super::Learned;
+use crate::learning::{Assurance, Round};
+use crate::models::automata::Model;
+
+/// What an entrant made of its evidence.
+#[derive(Debug)]
+pub struct Attempt {
+    pub model: Model,
+    /// Only a learner has one.
+    pub run: Option<LearnerRun>,
+    /// The doubts about an uploaded model. They say nothing of the reference.
+    pub notes: Vec<String>,
+    /// The model as a program. It is made only for a model that is kept or shown.
+    pub pseudocode: Option<String>,
+}
+
+impl Attempt {
+    pub(super) fn of(model: Model) -> Self {
+        Self { model, run: None, notes: Vec::new(), pseudocode: None }
+    }
+}
+
+/// How a learner came by its model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LearnerRun {
+    /// This much is kept in the trial's rows.
+    pub learned: Learned,
+    pub rounds: Vec<Round>,
+    pub assurance: Assurance,
+}
