@@ -218,7 +218,7 @@ fn the_openapi_document_is_whole_and_its_routes_answer() {
             ("{chart}", "size"),
             ("{comparison_chart}", "heat-map"),
             ("{table}", "pairs"),
-            ("{file}", "program.txt"),
+            ("{file}", "traces.txt"),
             ("{format}", "dot"),
             ("{starter}", "java.zip"),
             ("{coverage}", "state"),

@@ -1,8 +1,7 @@
 use minerbench::internals::archive::pack;
-use sqlx::{Connection, SqliteConnection};
 
 use super::{ON_ITEM, paths_in, reads_up_to, upload};
-use crate::support::{Client, FILE_PROTOCOL, Server, Workspace, records};
+use crate::support::{Client, FILE_PROTOCOL, Server, Workspace, edit_database, records};
 
 /// Scores the models on a new experiment, and gives the address of the upload.
 fn scored(client: &Client, models: &[String]) -> String {
@@ -121,19 +120,12 @@ fn models_survive_a_backup_and_go_into_bundles_under_their_hashes() {
 
 #[test]
 fn an_outdated_trial_keeps_its_model_and_one_without_a_model_says_why() {
-    let mut server = Server::start_on(None, &[]);
+    let mut server = Server::start();
     let experiment = scored(&server, &[1, 2].map(reads_up_to));
     let model = model_of(&server, &experiment, 0);
     let rows = records(&server.results(&experiment));
     let mut edit_and_open = |statement: &'static str, trial: usize| {
-        server.kill();
-        let file = server.workspace.path("minerbench-data/minerbench.sqlite");
-        tokio::runtime::Runtime::new().unwrap().block_on(async {
-            let mut database = SqliteConnection::connect(file.to_str().unwrap()).await.unwrap();
-            sqlx::query(statement).execute(&mut database).await.unwrap();
-            database.close().await.unwrap();
-        });
-        server.restart();
+        edit_database(&mut server, statement);
         let stored = server.get(&format!("{experiment}/trials/{trial}")).json();
         assert_eq!(stored["results"][0]["f1"].to_string(), rows[trial]["f1"]);
         server.get(&format!("/experiments/2/trials/{trial}"))
@@ -141,9 +133,12 @@ fn an_outdated_trial_keeps_its_model_and_one_without_a_model_says_why() {
     edit_and_open("DELETE FROM models_of_experiments WHERE trial = 1", 1)
         .expect(200, "the model was not kept")
         .expect(200, "First traces");
-    edit_and_open("UPDATE experiments SET generator_version = 99", 0)
-        .expect(200, "cannot show all of the trial")
-        .expect(200, "Mined model");
+    edit_and_open(
+        r#"UPDATE experiments SET versions = '{"generator programs": 99, "strategy uniform": 99}'"#,
+        0,
+    )
+    .expect(200, "cannot show all of the trial")
+    .expect(200, "Mined model");
     assert_eq!(model_of(&server, &experiment, 0), model);
     assert_eq!(server.get("/api/v1/experiments/1/traces.zip").status, 409);
     assert_eq!(upload(&server, &[model]).status, 409);

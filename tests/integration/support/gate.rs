@@ -40,11 +40,13 @@ impl Gate {
 }
 
 /// Starts a cover of the machine `Slow`, and gives its address in the API. Its invariant is
-/// evaluated on a billion triples, which outlasts a test.
+/// slow to evaluate in each of its 901 states, which outlasts a test.
 pub fn start_slow_cover(owner: &Client) -> String {
     let slow = "machine Slow variables n
-        invariants @slow n ∈ 0‥1 ∧ (∀a,b,c·a ∈ 1‥1000 ∧ b ∈ 1‥1000 ∧ c ∈ 1‥1000 ⇒ a + b + c > n)
-        events event INITIALISATION then @a n ≔ 0 end event flip then @a n ≔ 1 − n end end";
+        invariants @range n ∈ 0‥900
+          @slow ∀a,b,c·a ∈ 1‥1000 ∧ b ∈ 1‥1000 ∧ c ∈ 1‥1000 ⇒ a + b + c + n > 0
+        events event INITIALISATION then @a n ≔ 0 end
+          event jump any m where @m m ∈ 0‥900 then @a n ≔ m end end";
     let reply = owner.upload("/api/v1/covers", &[("files:slow.eventb", slow.as_bytes())]);
     reply.expect(202, "").header("location").to_owned()
 }
