@@ -3,7 +3,7 @@
 //! Work that can blow up takes a [`budget::Budget`], random draws come from a [`random::Seed`], and
 //! bad input ends in a [`diagnostic::Diagnostic`] that says where it is. Read those three first.
 //! `parameters` reads the notation `name:key=value`, `stats` has means, intervals and tests, and
-//! `archive` and `spreadsheet` keep zips and CSV cells safe.
+//! `archive` and `spreadsheet` keep zips and CSV cells safe. `wording` helps with sentences.
 
 pub mod archive;
 pub mod budget;

@@ -3,7 +3,7 @@
 //! An `experiment` turns a spec into trials, and each trial into rows. `report` makes summaries,
 //! comparisons, tables and charts of the rows. A `challenge` freezes its trials so that entrants can
 //! be added later, a `bundle` holds an experiment in one file, and the `explorer` shows single trials
-//! to students. Start reading at `experiment/plan.rs`.
+//! to students. Start reading at `experiment/trial.rs`.
 
 pub mod bundle;
 pub mod challenge;
