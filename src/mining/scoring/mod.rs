@@ -40,7 +40,9 @@ pub use comparison::{Comparison, WrongTrace, WrongTraces};
 pub use evaluation::{Bound, Evaluation, Explanation, Request, Truth, evaluate};
 pub use labels::{LabelCounts, UnsharedLabels, first_labels};
 pub use language::Language;
-pub use measure::{Measure, Scorer, ScorerInput};
+#[cfg(feature = "internals")]
+pub use measure::Scorer;
+pub use measure::{Measure, ScorerInput};
 pub use metric::{Better, F1, Metric, MetricUnit, PRECISION, RECALL, USUAL_METRICS};
 pub use score::{LengthScore, Score};
 pub use scores::{Figure, Scores};
