@@ -6,7 +6,7 @@ use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::Diagnostic;
 use crate::models::formats::size_text;
 
-/// Of results and inputs. The rest of what an archive may unpack to is for the index.
+/// This limits results and inputs. The rest of what an archive may unpack to is for the index.
 const MAX_BYTES: usize = MAX_UNPACKED_BYTES - 16 * MEGABYTE;
 
 /// What an experiment needs besides its spec. `None` is an input that is withheld.

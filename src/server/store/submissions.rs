@@ -78,11 +78,11 @@ pub enum Board {
     Ranked,
     /// Those without scores, and then those of another version of the measure.
     Unranked,
-    /// Of the ranked ones that can be compared, the scope's own, newest first.
+    /// These are the scope's own among the ranked ones that can be compared, newest first.
     Own,
-    /// Of those too, the best that are no baselines.
+    /// These are the best that can be compared and are no baselines.
     Leaders,
-    /// Of those too, the baselines.
+    /// These are the ranked baselines that can be compared.
     Baselines,
 }
 

@@ -24,9 +24,9 @@ pub enum Chart {
     /// How that metric spreads over its range.
     Distribution,
     Size,
-    /// Of learners, for one class.
+    /// It shows the states that learners found in one class.
     StatesFound,
-    /// Of learners, for one class.
+    /// It shows what learners spent on one class.
     Costs,
 }
 

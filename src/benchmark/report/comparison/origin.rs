@@ -8,6 +8,6 @@ pub struct Origin {
     /// What messages call it, such as `experiment 3`.
     pub name: String,
     pub plan: Plan,
-    /// Of its page, if it has one.
+    /// The address of its page, if it has one.
     pub address: Option<String>,
 }
