@@ -52,6 +52,7 @@ fn a_repeated_idempotency_key_starts_nothing_new() {
         racers.into_iter().map(|racer| racer.join().unwrap()).collect()
     });
     assert!(replies.iter().all(|reply| reply.status == 202 && reply.json()["id"] == 1));
+    assert_eq!(post("first", SMALL).json()["id"], 1);
     assert_eq!(post("second", SMALL).json()["id"], 2);
     let other_spec = post("first", ENDLESS);
     assert_eq!((other_spec.status, &other_spec.json()["field"]), (422, &json!("Idempotency-Key")));

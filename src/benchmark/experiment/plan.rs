@@ -8,7 +8,7 @@ use super::folds::Fold;
 use super::lineup::Lineup;
 use super::row::no_input;
 use super::subject::Material;
-use super::usual::{Usual, trace_counts};
+use super::usual::trace_counts;
 use super::{
     Entrant, EvidenceKind, Failure, FrozenClass, FrozenInstance, Spec, Subject, Supplied,
     SystemInfo, Upload, Versions, Vocabulary,
@@ -80,7 +80,7 @@ impl Plan {
 
     /// As [`Plan::with_inputs`], for a spec whose `miners` name `uploads` too.
     pub fn with_uploads(
-        mut spec: Spec,
+        spec: Spec,
         systems: Vec<Supplied>,
         own_miners: Vec<External>,
         uploads: Vec<Upload>,
@@ -89,7 +89,7 @@ impl Plan {
         if systems.len() != spec.systems.len() {
             return Err(Diagnostic::new("they have not been loaded").in_field("systems"));
         }
-        Usual::of(systems.iter().map(|system| &system.info)).fill_in(&mut spec);
+        let spec = spec.filled_in(systems.iter().map(|system| &system.info));
         let classes = choose_subjects(&spec, systems)?;
         let lineup = Lineup::new(&spec, &own_miners, &uploads)?;
         Self::of_parts(spec, classes, lineup, own_miners, uploads)

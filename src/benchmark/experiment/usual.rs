@@ -24,7 +24,7 @@ impl Usual {
     }
 
     /// Writes the numbers out where that changes nothing, so that a stored spec states them.
-    pub fn fill_in(&self, spec: &mut Spec) {
+    fn fill_in(&self, spec: &mut Spec) {
         if self.traces {
             spec.traces.get_or_insert_with(|| vec![USUAL_TRACES]);
         }
@@ -36,6 +36,15 @@ impl Usual {
     pub fn leave_out(&self, spec: &mut Spec) {
         spec.traces.take_if(|counts| self.traces && *counts == [USUAL_TRACES]);
         spec.max_length.take_if(|length| self.max_length && *length as usize == USUAL_MAX_LENGTH);
+    }
+}
+
+impl Spec {
+    /// The spec as an experiment on these systems stores it.
+    #[must_use]
+    pub fn filled_in<'a>(mut self, systems: impl Iterator<Item = &'a SystemInfo>) -> Self {
+        Usual::of(systems).fill_in(&mut self);
+        self
     }
 }
 

@@ -82,7 +82,7 @@ impl App {
     /// The experiment that a key led to, unless the key was used for something else.
     async fn with_spec(&self, id: i64, spec: &Spec) -> Result<Experiment> {
         let experiment = self.experiment(id).await?;
-        if experiment.spec != *spec {
+        if experiment.spec != spec.clone().filled_in(experiment.systems.iter()) {
             let message = format!("it was used for experiment {id}, which has another spec");
             return Err(Diagnostic::new(message).in_field("Idempotency-Key").into());
         }
