@@ -77,7 +77,7 @@ pub mod internals {
 
     open!(base: archive budget parameters stats);
     open!(models: formats);
-    open!(mining: miners programs scoring);
+    open!(mining: conformance miners programs scoring);
     open!(processes: external live sandbox);
     open!(formal: cover eventb refactoring);
     open!(benchmark: experiment);

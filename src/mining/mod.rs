@@ -1,9 +1,10 @@
 //! Mining: inferring an automaton from traces, and measuring how close it comes.
 //!
 //! `programs` generates a reference and draws traces from it. One of the `miners` turns those traces
-//! into a model, and `scoring` compares the model with the reference. Start reading at the trait
-//! [`miners::Miner`] and its shortest implementation, `miners/pta.rs`.
+//! into a model, and `scoring` compares the model with the reference. `conformance` compares it with a
+//! log instead. Start reading at the trait [`miners::Miner`] and its shortest implementation, `miners/pta.rs`.
 
+pub mod conformance;
 pub mod miners;
 pub mod programs;
 pub mod scoring;

@@ -39,7 +39,7 @@ pub fn determinise(nfa: &Nfa, max_states: usize, budget: &Budget) -> Result<Dfa,
 }
 
 /// Sorted sets of states, numbered in the order they were first seen.
-struct Subsets {
+pub(super) struct Subsets {
     members: Vec<StateId>,
     starts: Vec<usize>,
     /// Most sets have one member, and are found here without hashing.
@@ -48,7 +48,7 @@ struct Subsets {
 }
 
 impl Subsets {
-    fn new(states: usize) -> Self {
+    pub fn new(states: usize) -> Self {
         Self {
             members: Vec::with_capacity(states),
             starts: vec![0],
@@ -57,16 +57,16 @@ impl Subsets {
         }
     }
 
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.starts.len() - 1
     }
 
-    fn members(&self, subset: StateId) -> &[StateId] {
+    pub fn members(&self, subset: StateId) -> &[StateId] {
         &self.members[self.starts[subset.index()]..self.starts[subset.index() + 1]]
     }
 
     #[inline]
-    fn intern(&mut self, states: impl Iterator<Item = StateId>) -> StateId {
+    pub fn intern(&mut self, states: impl Iterator<Item = StateId>) -> StateId {
         let (start, fresh) = (self.members.len(), StateId::new(self.len()));
         self.members.extend(states);
         let found = match &self.members[start..] {
@@ -88,7 +88,7 @@ impl Subsets {
         found
     }
 
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         4 * self.members.len()
             + 8 * (self.starts.len() + self.singletons.len())
             + 32 * self.others.len()
