@@ -58,7 +58,8 @@ pub use mining::scoring::{
     WrongTraces, assess,
 };
 pub use models::automata::{
-    Alphabet, Dfa, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, TraceSet, Transition, Words,
+    Alphabet, Dfa, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, TraceSet, Transition, Weighted,
+    Words,
 };
 pub use models::equivalence::{
     CompareError, Comparison, Model, Options as CompareOptions, compare,
@@ -76,7 +77,7 @@ pub mod internals {
     }
 
     open!(base: archive budget parameters stats);
-    open!(models: formats);
+    open!(models: automata formats);
     open!(mining: conformance miners programs scoring);
     open!(processes: external live sandbox);
     open!(formal: cover eventb refactoring);

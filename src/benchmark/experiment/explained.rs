@@ -5,7 +5,6 @@ use super::trial::{Finished, Steps};
 use super::{Keep, KeptModel, Plan, Row};
 use crate::base::budget::Cancellation;
 use crate::mining::scoring::{UnsharedLabels, WrongTraces};
-use crate::models::automata::Model;
 
 /// A trial under its plan's first measure.
 #[derive(Debug)]
@@ -56,7 +55,8 @@ impl Explained {
             explained.unlike_reference = evaluation.unshared_labels.unwrap_or_default();
         }
         let (Some(attempt), Ok((_, evidence))) = (attempt, input) else { return explained };
-        if let (Model::Automaton(model), Some(traces)) = (&attempt.model, evidence.traces()) {
+        if let Some(traces) = evidence.traces() {
+            let model = &attempt.model.automaton();
             explained.doubt = fit_warning(traces, model, &steps.own_budget());
             explained.unlike_traces =
                 UnsharedLabels::against_traces(&traces.positive, &traces.alphabet, model);

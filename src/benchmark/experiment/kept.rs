@@ -136,6 +136,7 @@ impl KeptModel {
 pub fn model_json(model: Model) -> String {
     let content = match model {
         Model::Automaton(automaton) => Content::Fsa(automaton),
+        Model::Weighted(weighted) => Content::Fsa(weighted.nfa().clone()),
         Model::Mealy(machine) => Content::Mealy(machine),
     };
     formats::write(&content, Target::Json).expect("our own JSON holds any model")

@@ -1,14 +1,12 @@
 //! The one way in which a model gets its scores.
 
-use std::borrow::Cow;
-
 use super::bound::{MAX_LENGTH_BOUND, USUAL_MAX_LENGTH};
 use super::{
     Comparison, Language, LengthScore, Measure, RECALL, Scores, UnsharedLabels, WrongTraces,
 };
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
-use crate::models::automata::{Alphabet, Model, Nfa, Words, as_automaton};
+use crate::models::automata::{Alphabet, Model, Nfa, Words};
 
 /// What a model is held against.
 #[derive(Clone, Copy, Debug)]
@@ -69,10 +67,7 @@ pub fn evaluate(
     request: Request,
     budget: &Budget,
 ) -> Result<Evaluation, Exhausted> {
-    let automaton = || match model {
-        Model::Automaton(nfa) => Cow::Borrowed(nfa),
-        Model::Mealy(machine) => Cow::Owned(as_automaton(machine)),
-    };
+    let automaton = || model.automaton();
     match truth {
         Truth::Automaton(reference, bound) => {
             against_automaton(reference, bound, &automaton(), request, budget)

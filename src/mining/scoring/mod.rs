@@ -27,6 +27,7 @@ mod particles;
 mod score;
 #[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
 mod scores;
+mod stochastic;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -46,6 +47,7 @@ pub use measure::{Measure, ScorerInput};
 pub use metric::{Better, F1, Metric, MetricUnit, PRECISION, RECALL, USUAL_METRICS};
 pub use score::{LengthScore, Score};
 pub use scores::{Figure, Scores};
+pub use stochastic::{entropic_relevance, perplexity};
 
 /// The latest version of any measure. Each has its own: see [`Measure::version`].
 pub const SCORER_VERSION: u32 = 1;

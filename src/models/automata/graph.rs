@@ -1,5 +1,7 @@
 //! The transition table that every automaton shares.
 
+use std::ops::Range;
+
 use super::Symbol;
 
 /// A state's number in one automaton.
@@ -110,7 +112,27 @@ impl Graph {
 
     #[inline]
     pub fn edges(&self, state: StateId) -> &[Edge] {
-        &self.edges[self.starts[state.index()] as usize..self.starts[state.index() + 1] as usize]
+        &self.edges[self.edge_numbers(state)]
+    }
+
+    /// The places of a state's edges in [`Graph::transitions`].
+    #[inline]
+    pub fn edge_numbers(&self, state: StateId) -> Range<usize> {
+        self.starts[state.index()] as usize..self.starts[state.index() + 1] as usize
+    }
+
+    /// As [`Graph::successors`], each after its edge's place in [`Graph::transitions`].
+    #[inline]
+    pub fn numbered_on(
+        &self,
+        state: StateId,
+        symbol: Symbol,
+    ) -> impl Iterator<Item = (usize, StateId)> {
+        let numbers = self.edge_numbers(state);
+        let first = numbers.start + self.edges(state).partition_point(|edge| edge.symbol < symbol);
+        (first..numbers.end)
+            .take_while(move |&number| self.edges[number].symbol == symbol)
+            .map(|number| (number, self.edges[number].target))
     }
 
     #[inline]

@@ -24,6 +24,7 @@ pub(crate) mod testing;
 mod traces;
 mod trim;
 mod weight;
+mod weighted;
 
 pub use acceptor::{as_automaton, as_machine};
 pub use alphabet::{Alphabet, Symbol};
@@ -45,3 +46,4 @@ pub use sample::{Lengths, WordSampler};
 pub use traces::{TraceSet, Words};
 pub use trim::trim;
 pub use weight::Weight;
+pub use weighted::{Chances, Smoothing, Weighted};

@@ -50,6 +50,24 @@ impl Weight {
         }
     }
 
+    /// The product with a chance, however small that is.
+    #[inline]
+    #[must_use]
+    pub fn times_chance(mut self, mut chance: f64) -> Self {
+        while chance > 0.0 && chance < 1.0 / STEP {
+            self = self.times(1.0 / STEP);
+            chance *= STEP;
+        }
+        self.times(chance)
+    }
+
+    /// Its logarithm to base 2, which is minus infinity for zero.
+    pub fn log2(self) -> f64 {
+        // The exponent is taken out first, so that a number near 1 keeps its precision.
+        let (fraction, exponent) = libm::frexp(self.mantissa);
+        libm::log2(fraction) + (256.0 * f64::from(self.scale) + f64::from(exponent))
+    }
+
     /// `self / whole`, unless `whole` is zero.
     #[inline]
     pub fn share_of(self, whole: Self) -> Option<f64> {

@@ -101,5 +101,5 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
             *nfa = steps::with_one_spelling(nfa);
         }
     }
-    Ok(Reading { content, program: written, format, has_steps, warnings: noted })
+    Ok(Reading { content, program: written, weights: None, format, has_steps, warnings: noted })
 }

@@ -2,7 +2,7 @@
 
 use super::{Content, Format, Target, native, write};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
-use crate::models::automata::{Mealy, Nfa, TraceSet};
+use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
 use crate::models::grammar::Written;
 
 /// Something that was read, with all that had to be assumed or skipped on the way.
@@ -13,6 +13,8 @@ pub struct Reading<T = Content> {
     pub content: T,
     /// The program that the content is the automaton of, if the file holds one.
     pub(crate) program: Option<Written>,
+    /// The content with its weights, if the file holds an automaton that has them.
+    pub(crate) weights: Option<Weighted>,
     pub(crate) format: Format,
     /// Whether it is a machine that was read as an automaton.
     pub(super) has_steps: bool,
@@ -74,6 +76,7 @@ impl Reading {
         Ok(Reading {
             content: narrow(self.content)?,
             program: self.program,
+            weights: self.weights,
             format: self.format,
             has_steps: self.has_steps,
             warnings: self.warnings,

@@ -206,6 +206,7 @@ impl TrialFile {
             }
             Self::Model => match &detail.attempt()?.model {
                 Model::Automaton(nfa) => Ok(dot::write(nfa)),
+                Model::Weighted(weighted) => Ok(dot::write(weighted.nfa())),
                 Model::Mealy(machine) => written(&Content::Mealy(machine.clone()), Target::Dot),
             },
             Self::ModelAsJson => Ok(model_json(detail.attempt()?.model.clone())),

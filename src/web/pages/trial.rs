@@ -180,7 +180,9 @@ fn drawings(detail: &TrialDetail, focus: Focus) -> Vec<Drawing> {
             None => rebuilt.system.as_ref().map(|it| Drawing::reference(&it.reference, focus)),
         });
     let model = detail.attempt().ok().map(|Attempt { model, .. }| match model {
-        Model::Automaton(nfa) => Drawing::model("Mined model", nfa, focus),
+        Model::Automaton(_) | Model::Weighted(_) => {
+            Drawing::model("Mined model", &model.automaton(), focus)
+        }
         Model::Mealy(machine) => {
             Drawing::model("", &machine.to_nfa(), focus).of_machine("Learned model")
         }
