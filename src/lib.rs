@@ -81,7 +81,7 @@ pub mod internals {
     open!(mining: conformance miners programs scoring);
     open!(processes: external live sandbox);
     open!(formal: cover eventb refactoring);
-    open!(benchmark: experiment);
+    open!(benchmark: experiment suite);
 
     pub mod learning {
         pub use crate::learning::*;

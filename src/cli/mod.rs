@@ -36,6 +36,7 @@ mod serve;
 mod service;
 mod stop;
 mod subjects;
+mod suite;
 mod systems;
 mod test;
 mod traces;
@@ -79,6 +80,8 @@ enum Command {
     Advise(advise::Advise),
     /// Run a bundle again, and say whether it gives the same numbers
     Replay(replay::Replay),
+    /// List the suites of real subjects, or fetch a public one
+    Suite(suite::SuiteCommand),
     /// Write generated programs, their reference automata and their traces
     Generate(generate::Generate),
     /// Mine an automaton from a file of traces
@@ -125,6 +128,7 @@ pub fn main() -> ExitCode {
         Command::Report(command) => command.execute(),
         Command::Advise(command) => command.execute(),
         Command::Replay(command) => command.execute(),
+        Command::Suite(command) => command.execute(),
         Command::Generate(command) => command.execute(),
         Command::Mine(command) => command.execute(),
         Command::Score(command) => command.execute(),

@@ -11,10 +11,11 @@ use tokio::sync::Notify;
 use super::Result;
 use super::options::Threads;
 use super::output::print;
-use super::service::{HostFlags, LogFormat, StoreFlags, block_on, stop_signal};
+use super::service::{HostFlags, LogFormat, StoreFlags, SuiteAddress, block_on, stop_signal};
 use super::subjects::NamedFlags;
 use crate::base::diagnostic::Diagnostic;
-use crate::server::app::{App, AppError};
+use crate::benchmark::suite::SuiteFolder;
+use crate::server::app::{App, AppError, Fetches};
 use crate::server::jobs::Executor;
 use crate::server::remote::{Broker, BrokerOptions, Dispatcher};
 use crate::web::{AllowedHosts, router};
@@ -49,6 +50,8 @@ pub(super) struct Serve {
     /// Log each request, with its status and duration
     #[arg(long)]
     log_requests: bool,
+    #[command(flatten)]
+    suites: SuiteAddress,
     #[command(flatten)]
     live: NamedFlags,
     #[command(flatten)]
@@ -129,6 +132,7 @@ impl Serve {
             executor,
             has_accounts,
             Arc::new(self.host.host(self.store.folder())?),
+            Fetches::new(SuiteFolder::usual(), self.suites.suites_url.clone()),
         )
         .await;
         let app = app.map_err(|error| match error {

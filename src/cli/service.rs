@@ -11,6 +11,7 @@ use tracing_subscriber::prelude::*;
 
 use super::own_miners::RuntimeFlags;
 use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::suite::{Address, USUAL_ADDRESS};
 use crate::processes::external::{Host, Policy};
 use crate::processes::sandbox::own_program;
 use crate::server::store::Location;
@@ -95,6 +96,15 @@ impl HostFlags {
         }
         Ok(host)
     }
+}
+
+#[derive(Args)]
+pub(super) struct SuiteAddress {
+    /// The address below which public suites are downloaded, as REPOSITORY/COMMIT/PATH; `off`
+    /// forbids downloads
+    #[arg(long, value_name = "URL", default_value = USUAL_ADDRESS)]
+    #[arg(env = "MINERBENCH_SUITES_URL", hide_env_values = true)]
+    pub suites_url: Address,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

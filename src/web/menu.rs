@@ -26,7 +26,7 @@ pub(crate) const SECTIONS: [Section; 5] = [
     },
     Section { title: "Challenges", paths: &["/challenges", "/submissions"] },
     Section { title: "Miners", paths: &["/miners"] },
-    Section { title: "Library", paths: &["/library"] },
+    Section { title: "Library", paths: &["/library", "/suites"] },
 ];
 
 /// Whether the page being rendered is at or below one of `paths`.

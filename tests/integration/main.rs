@@ -47,4 +47,5 @@ mod restart;
 mod scoring;
 #[cfg(unix)]
 mod stopping;
+mod suites;
 mod support;

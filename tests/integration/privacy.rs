@@ -75,7 +75,7 @@ fn routes(server: &Client) -> Vec<(String, String)> {
 }
 
 fn filled(path: &str) -> Vec<String> {
-    let values: [(&str, &[&str]); 16] = [
+    let values: [(&str, &[&str]); 17] = [
         ("{work}", &KINDS),
         ("{id}", &[ID]),
         ("{trial}", &["0"]),
@@ -92,6 +92,7 @@ fn filled(path: &str) -> Vec<String> {
         ("{lesson}", &["traces"]),
         ("{coverage}", &["event"]),
         ("{suite}", &["event"]),
+        ("{name}", &["stamina"]),
     ];
     let mut paths = vec![path.to_owned()];
     for (name, values) in values.into_iter().filter(|(name, _)| path.contains(name)) {

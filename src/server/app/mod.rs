@@ -11,6 +11,7 @@ mod comparisons;
 mod covers;
 mod error;
 mod experiments;
+mod fetches;
 mod inputs;
 mod leaderboards;
 mod lease;
@@ -29,6 +30,7 @@ mod references;
 mod results;
 mod secrets;
 mod submitted_trials;
+mod suites;
 mod summaries;
 mod systems;
 mod trials;
@@ -50,11 +52,13 @@ pub use batches::BatchSpec;
 pub use bundles::Replaying;
 pub use challenges::Report;
 pub use error::{AppError, Result};
+pub use fetches::{Fetch, Fetches};
 pub use lease::{Lease, NamedSystem};
 pub use library::{Candidate, Imported, read_upload};
 pub use publishing::PrivateInput;
 pub use queue::{JobState, Queue};
 pub use secrets::new_secret;
+pub use suites::SuiteState;
 pub use trials::{TrialDetail, Wanted};
 
 use crate::processes::external::Host;
@@ -72,6 +76,7 @@ pub struct App {
     store: Store,
     jobs: Jobs,
     host: Arc<Host>,
+    fetches: Arc<Fetches>,
     limits: Arc<rates::Limits>,
     live_systems: lease::LiveSystems,
     standard_challenge: Arc<OnceCell<()>>,

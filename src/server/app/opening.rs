@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
-use super::{Actor, App, Result, programs, references};
+use super::{Actor, App, Fetches, Result, programs, references};
 use crate::processes::external::Host;
 use crate::server::jobs::{Executor, Jobs};
 use crate::server::store::{Location, Store};
@@ -24,6 +24,7 @@ impl App {
         executor: impl AsyncFnOnce() -> Result<Executor>,
         has_accounts: Option<bool>,
         host: Arc<Host>,
+        fetches: Fetches,
     ) -> Result<Self> {
         let store = Store::open(location).await?;
         references::learn_languages_of_challenges(&store).await?;
@@ -35,6 +36,7 @@ impl App {
             jobs: Jobs::start(store.clone(), executor().await?, host.clone()),
             host,
             store,
+            fetches: Arc::new(fetches),
             actor: if has_accounts { Actor::Visitor } else { Actor::Local },
             credential: None,
             awaits_first_user,

@@ -31,6 +31,7 @@ mod score_chart;
 mod spec_fields;
 mod spec_form;
 mod staging;
+mod suites;
 mod trial;
 mod trials;
 mod uploads;
@@ -70,6 +71,8 @@ pub(super) fn router() -> Router<App> {
         .route("/library", get(library::list).post(import::save))
         .route("/library/preview", get(import::preview).post(staging::stage))
         .route("/library/{id}", get(library::show))
+        .route("/suites", get(suites::show))
+        .route("/suites/{name}/fetch", post(suites::fetch))
         .route("/methods/{miner}", get(manual::miner))
         .route("/manual", get(manual::contents))
         .route("/manual/{page}", get(manual::page))

@@ -75,6 +75,9 @@ impl Workspace {
         let mut command = Command::new(PROGRAM);
         command
             .current_dir(&self.folder)
+            // No test may use the suites of whoever runs it, or download a real one.
+            .env("MINERBENCH_SUITES", self.path("suites"))
+            .env("MINERBENCH_SUITES_URL", "off")
             .env_remove("MINERBENCH_NATS")
             .env_remove("MINERBENCH_DATABASE");
         command.envs(self.database.iter().map(|url| ("MINERBENCH_DATABASE", url)));
