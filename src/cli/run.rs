@@ -114,7 +114,7 @@ impl Run {
     fn protect_inputs(&self, plan: &Plan, written_spec: &[u8]) -> Result {
         // The spec that an earlier run wrote is replaced by itself.
         let spec = (written_spec != plan.to_toml().as_bytes()).then(|| self.spec.clone());
-        let systems = plan.spec().systems.iter().map(PathBuf::from);
+        let systems = plan.spec().systems.iter().flat_map(|entry| entry.files()).map(PathBuf::from);
         let mut inputs =
             systems.chain(spec).chain(self.commands.files()).chain(self.uploads.paths());
         Ok(inputs.try_for_each(|input| RunFolder::protect(&self.out, plan, &input))?)

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use super::output::{note, warn, write_file};
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::experiment::{Limits, Plan, Spec, Supplied, check_scalars};
+use crate::benchmark::experiment::{
+    DataSetTable, Limits, Plan, Spec, Supplied, SystemEntry, check_scalars,
+};
 use crate::formal::eventb::{Instance, Project, Scope, is_component, whole_automaton};
 use crate::formal::refactoring;
 use crate::formal::refactoring::LatexFile;
 use crate::models::automata::Nfa;
-use crate::models::formats::{self, Content, MAX_FILE_BYTES, ReadOptions, Target};
+use crate::models::formats::{self, Content, DataSetFiles, MAX_FILE_BYTES, ReadOptions, Target};
 use crate::processes::external::External;
 
 /// A plan in which `systems` are paths from `folder`. A folder stands for the files in it.
@@ -21,32 +23,92 @@ pub(super) fn plan_with_files(
     folder: &Path,
     own_miners: Vec<External>,
 ) -> Result<(Plan, Vec<String>), Diagnostic> {
-    let mut paths = Vec::new();
+    let mut entries = Vec::new();
     for (index, entry) in spec.systems.iter().enumerate() {
-        paths.extend(files_at(&folder.join(entry)).map_err(|error| {
-            let hint = if entry.starts_with("library:") {
-                "; in the shell, give the file's path"
-            } else {
-                ""
-            };
-            Diagnostic::new(format!("cannot read {entry}: {error}{hint}"))
-                .in_field(format!("systems[{index}]"))
-        })?);
+        let found =
+            located(entry, folder).map_err(|it| it.in_field(format!("systems[{index}]")))?;
+        entries.extend(found.into_iter().map(|entry| (index, entry)));
     }
-    spec.systems = paths.iter().map(|path| path.display().to_string()).collect();
+    spec.systems = entries.iter().map(|(_, entry)| entry.clone()).collect();
     check_scalars(&spec)?;
     let (mut systems, mut contents) = (Vec::new(), Vec::new());
-    for path in &paths {
-        let name =
-            path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-        let loaded = json_at(path).and_then(|json| Ok((Supplied::from_json(&name, &json)?, json)));
-        let (system, json) = loaded.map_err(|error| {
-            Diagnostic::new(error.in_file(path.display()).to_string()).in_field("systems")
+    for (index, entry) in &entries {
+        let (system, json) = load(entry).map_err(|error| {
+            Diagnostic::new(error.to_string()).in_field(format!("systems[{index}]"))
         })?;
         systems.push(system);
         contents.push(json);
     }
     Ok((Plan::with_inputs(spec, systems, own_miners)?.probed()?, contents))
+}
+
+/// The entries that one entry stands for, with whole paths.
+fn located(entry: &SystemEntry, folder: &Path) -> Result<Vec<SystemEntry>, Diagnostic> {
+    let unreadable = |name: &str, error: std::io::Error| {
+        let hint =
+            if name.starts_with("library:") { "; in the shell, give the file's path" } else { "" };
+        Diagnostic::new(format!("cannot read {name}: {error}{hint}"))
+    };
+    match entry {
+        SystemEntry::Named(name) => {
+            let paths = files_at(&folder.join(name)).map_err(|error| unreadable(name, error))?;
+            Ok(paths.iter().map(|path| path.display().to_string().into()).collect())
+        }
+        SystemEntry::Table(table) => {
+            let mut table = table.clone();
+            for (_, name) in table.files_mut() {
+                let path =
+                    fs::canonicalize(folder.join(&name)).map_err(|it| unreadable(name, it))?;
+                *name = path.display().to_string();
+            }
+            Ok(vec![SystemEntry::Table(table)])
+        }
+    }
+}
+
+/// A system with its JSON. The entry has whole paths.
+fn load(entry: &SystemEntry) -> Result<(Supplied, String), Diagnostic> {
+    let file_name = |path: &str| {
+        Path::new(path)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .replace(char::is_control, " ")
+    };
+    let (name, json) = match entry {
+        SystemEntry::Named(path) => {
+            (file_name(path), json_at(Path::new(path)).map_err(|error| error.in_file(path))?)
+        }
+        SystemEntry::Table(table) => {
+            let json = data_set_json(table)?;
+            (table.name.clone().unwrap_or_else(|| file_name(entry.files()[0])), json)
+        }
+    };
+    let system = Supplied::from_json(&name, &json).map_err(|it| it.in_file(entry.files()[0]))?;
+    Ok((system, json))
+}
+
+fn data_set_json(table: &DataSetTable) -> Result<String, Diagnostic> {
+    let file = |path: &Option<String>| {
+        let load = |path: &String| {
+            let bytes =
+                formats::load(Path::new(path), MAX_FILE_BYTES).map_err(|it| it.in_file(path))?;
+            Ok::<_, Diagnostic>(NamedFile::new(path, bytes))
+        };
+        path.as_ref().map(load).transpose()
+    };
+    let files = DataSetFiles {
+        traces: file(&table.traces)?,
+        reference: file(&table.reference)?,
+        test: file(&table.test)?,
+        solution: file(&table.solution)?,
+        map: file(&table.map)?,
+        reading: table.reading.clone(),
+        labels: table.labels,
+    };
+    let reading = files.read()?;
+    reading.warnings.iter().for_each(warn);
+    reading.write(Target::Json)
 }
 
 /// An automaton, program or log, in our own JSON.

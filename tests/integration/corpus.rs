@@ -29,10 +29,7 @@ const OPTIONS: &[(&str, &[(&str, &str)])] = &[(
 const NO_DATA: &[&str] = &[".args", "pautomac_solution.txt"];
 
 /// Files that we do not read, each with what its error must say.
-const REFUSED: &[(&str, &str)] = &[
-    ("mealy/automatalib/mealy.taf", "TAF, which cannot be read"),
-    ("traces/dsm/ArrayList.txt", "it has a zero byte"),
-];
+const REFUSED: &[(&str, &str)] = &[("mealy/automatalib/mealy.taf", "TAF, which cannot be read")];
 
 /// Where our count differs from that of `FACTS.tsv`: file, column, our count, and why.
 const EXCEPTIONS: &[(&str, &str, &str, &str)] = &[
@@ -46,7 +43,10 @@ const EXCEPTIONS: &[(&str, &str, &str, &str)] = &[
     ("fsa/synoptic/revtr-10k.dot", "transitions", "37", NO_INITIAL_NODE),
     ("fsa/synoptic/verify-pin.dot", "states", "7", TERMINAL_NODE),
     ("fsa/synoptic/verify-pin.dot", "transitions", "10", TERMINAL_NODE),
+    ("traces/dsm/ArrayList.txt", "distinct_labels", "17", ZERO_BYTES),
+    ("traces/dsm/ArrayList.txt", "events", "27000", ZERO_BYTES),
 ];
+const ZERO_BYTES: &str = "the zeros that pad the file are no event";
 const NO_INITIAL_NODE: &str =
     "events are on nodes, so a start state is added with an edge to each of four boxes";
 const TERMINAL_NODE: &str = "TERMINAL is no state, and its three edges mark accepting states";

@@ -67,7 +67,7 @@ impl Index {
             versions: plan.versions().clone(),
             // Paths and library numbers mean nothing elsewhere.
             spec: Spec {
-                systems: (0..systems.len()).map(system_file).collect(),
+                systems: (0..systems.len()).map(|at| system_file(at).into()).collect(),
                 ..plan.spec().clone()
             },
             systems,
@@ -103,9 +103,11 @@ impl Index {
             |hash: &str| hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
         require(is_name(&self.minerbench), "minerbench".to_owned())?;
         require(self.systems.len() == self.spec.systems.len(), "systems".to_owned())?;
-        for (at, SystemInfo { name, hash, log_traces, .. }) in self.systems.iter().enumerate() {
+        for (at, SystemInfo { name, hash, log_traces, log, .. }) in self.systems.iter().enumerate()
+        {
+            let least = if log.is_cross_validated() { 2 } else { 1 };
             let has_traces =
-                log_traces.is_none_or(|count| count > 1 && u32::try_from(count).is_ok());
+                log_traces.is_none_or(|count| count >= least && u32::try_from(count).is_ok());
             // A file's name in the shell may be longer than the name of a library item.
             let is_line = name.len() <= 1000 && !name.contains(char::is_control);
             require(is_line && is_hash(hash) && has_traces, format!("systems[{at}]"))?;

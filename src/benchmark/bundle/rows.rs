@@ -137,10 +137,11 @@ impl Record {
             && self.strategy == plan.evidence_label(setting)
             && self.traces == plan.traces_in(setting)
             && self.miner == plan.entrant_label(setting.entrant);
-        let measure = (0..plan.measures().len())
+        let measure = (plan.measures_of(setting.class))
             .find(|&measure| is_planned && plan.measure_label(setting, measure) == self.measure)
             .ok_or("the spec has no such trial")?;
-        let versions = (plan.generator_version(setting.class), plan.scorer_version(measure));
+        let versions =
+            (plan.generator_version(setting.class), plan.scorer_version_in(setting.class, measure));
         if (self.generator_version, self.scorer_version) != versions {
             return Err("its versions are not the bundle's".to_owned());
         }

@@ -67,6 +67,13 @@ impl Replay {
             return self.unchecked += 1;
         };
         verdict.missing -= 1;
+        // An earlier version of a measure may have had fewer metrics.
+        let bundled_metrics = plan.scores_in(plan.trial(old.trial).setting.class, old.measure);
+        let mut new = new.clone();
+        if let Ok(scores) = &mut new.result {
+            scores.figures.retain(|figure| bundled_metrics.contains(&figure.metric));
+        }
+        let new = &new;
         let Some((column, bundled, replayed)) = first_difference(old, new) else { return };
         verdict.differing += 1;
         let is_at_limit = |row: &Row| {

@@ -127,7 +127,7 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
         Diagnostic::new(format!("the instances cannot be made: {cause}")).in_field("programs")
     };
     let (mut instances, mut materials, mut bytes) = (Vec::new(), Vec::new(), 0);
-    let (programs, miners) = (plan.spec().programs, plan.entrants().len());
+    let (programs, miners) = (plan.spec().programs(), plan.entrants().len());
     let per_class = plan.evidence().len() * plan.trace_counts().len();
     for (combination, setting) in
         (0..plan.setting_count()).step_by(miners).map(|number| plan.setting(number)).enumerate()

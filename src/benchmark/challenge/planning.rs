@@ -41,7 +41,7 @@ impl Rules {
         let classes = self.classes().map(class).collect();
         let spec = Spec {
             name: self.name.clone(),
-            programs: self.programs() as u32,
+            programs: Some(self.programs() as u32),
             strategies: self.distinct(|instance| instance.strategy.clone()),
             traces: Some(self.distinct(|instance| instance.traces)),
             measures: vec![self.measure.clone()],

@@ -81,12 +81,12 @@ fn on_four_systems(classes: &str, hidden: bool) -> (Frozen, Grades) {
     );
     let spec: ChallengeSpec =
         json::parse(&format!(r#"{{"spec": {spec}, "hidden": {hidden}}}"#)).unwrap();
-    let system = |name: &String| {
+    let system = |name: String| {
         let text =
             format!("digraph {{ __start0 -> s; s -> t [label={name}]; t [shape=doublecircle] }}");
-        Supplied::from_json(name, &text).unwrap()
+        Supplied::from_json(&name, &text).unwrap()
     };
-    let systems = spec.spec.systems.iter().map(system).collect();
+    let systems = spec.spec.systems.iter().map(ToString::to_string).map(system).collect();
     let plan = Plan::with_systems(spec.spec.clone(), systems).unwrap();
     let challenge = freeze(&spec, &plan, Seed::new(0)).unwrap();
     let files = perfect(&challenge);

@@ -2,7 +2,7 @@
 
 use super::subject::about_system;
 use super::sweep::sweep;
-use super::{Machines, SPEC_VERSION, Spec, Subject, Supplied};
+use super::{Machines, SPEC_VERSION, Spec, Subject, Supplied, SystemEntry};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind, grouped, quoted};
 use crate::base::parameters::Choice;
 use crate::mining::programs::Class;
@@ -35,7 +35,7 @@ pub fn check_scalars(spec: &Spec) -> Result<(), Diagnostic> {
     if i64::try_from(spec.seed).is_err() {
         return Err(Diagnostic::new(format!("must be at most {}", i64::MAX)).in_field("seed"));
     }
-    check_range(spec.programs, 1, MAX_PROGRAMS).map_err(|error| error.in_field("programs"))?;
+    check_range(spec.programs(), 1, MAX_PROGRAMS).map_err(|error| error.in_field("programs"))?;
     if let Some(max_length) = spec.max_length {
         check_range(max_length, 1, MAX_LENGTH_BOUND as u32)
             .map_err(|error| error.in_field("max_length"))?;
@@ -44,6 +44,13 @@ pub fn check_scalars(spec: &Spec) -> Result<(), Diagnostic> {
     if spec.systems.len() > MAX_SYSTEMS {
         let message = format!("give at most {MAX_SYSTEMS}, not {}", spec.systems.len());
         return Err(Diagnostic::new(message).in_field("systems"));
+    }
+    for (index, entry) in spec.systems.iter().enumerate() {
+        if let SystemEntry::Table(table) = entry
+            && let Some(name) = &table.name
+        {
+            check_name(name).map_err(|error| error.in_field(format!("systems[{index}].name")))?;
+        }
     }
     let count = |count: &u32| {
         check_range(*count, 1, MAX_TRACES)?;
@@ -160,7 +167,7 @@ pub(super) fn choose_subjects(
         }
         let subject = Subject::Supplied(system.clone());
         check_new(&subject, &subjects).map_err(located)?;
-        subjects.push(Choice { label, complete: written.clone(), value: subject });
+        subjects.push(Choice { label, complete: written.to_string(), value: subject });
     }
     Ok(subjects)
 }

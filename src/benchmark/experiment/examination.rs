@@ -17,7 +17,7 @@ const WRONG_TRACES: usize = 5;
 /// What went into a trial and what came out.
 #[derive(Debug)]
 pub struct Rebuilt {
-    /// A log or a machine has none.
+    /// A machine has none, and neither has a log without a reference.
     pub system: Option<System>,
     pub evidence: Evidence,
     pub attempt: Result<Attempt, Failure>,
@@ -29,7 +29,7 @@ pub struct Rebuilt {
 pub struct Examination {
     /// A machine has none.
     pub unshared_labels: Option<UnsharedLabels>,
-    /// A log or a machine has none.
+    /// Only a reference automaton gives one.
     pub explanation: Option<Explanation>,
     /// How a wrong machine differs from the black box that was queried.
     pub difference: Option<Comparison>,
@@ -119,7 +119,7 @@ fn examine(
     evidence: &Evidence,
     model: &Model,
 ) -> Result<Examination, Failure> {
-    let evaluation = steps.evaluate(instance, model, trial, Some(WRONG_TRACES))?;
+    let evaluation = steps.evaluate(instance, evidence, model, trial, Some(WRONG_TRACES))?;
     Ok(Examination {
         unshared_labels: evaluation.unshared_labels,
         explanation: evaluation.explanation.transpose().map_err(unscored)?,

@@ -52,7 +52,8 @@ impl Plan {
     /// How many traces a trial's miner gets. A log may have fewer than the spec asks for.
     pub fn mined_traces(&self, trial: Trial) -> usize {
         let most = self.most_traces(trial.setting) as usize;
-        self.fold(trial).map_or(most, |fold| fold.remaining().min(most))
+        let given = self.classes()[trial.setting.class].value.log_traces();
+        self.fold(trial).map(|fold| fold.remaining()).or(given).map_or(most, |it| it.min(most))
     }
 
     /// For captions: `100 traces`, or `all training traces` if logs are mined whole.
@@ -66,7 +67,7 @@ impl Plan {
         }
     }
 
-    /// The longest trace that is drawn or scored in a class. A log or a machine has none.
+    /// The longest trace that is drawn or scored in a class. It takes a reference.
     pub fn max_length(&self, class: usize) -> Option<usize> {
         match &self.classes()[class].value {
             Subject::Class(class) => Some(class.max_length()),

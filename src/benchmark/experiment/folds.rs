@@ -1,10 +1,11 @@
-//! Cross-validation, for a log that has no reference.
+//! Which traces of a log a round mines, and which it holds out.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::log::Log;
 use crate::base::random::Seed;
-use crate::mining::scoring::Truth;
+use crate::mining::scoring::HeldOut;
 use crate::models::automata::{TraceSet, Words};
 
 /// Which part of a shuffled log a round holds out. Each run of `folds` rounds shares a shuffle,
@@ -41,91 +42,122 @@ impl Fold {
 
 /// A log, split for one round.
 pub(super) struct Split {
-    log: Arc<TraceSet>,
-    /// Indices of traces, starting after the held-out ones and wrapping round.
+    pub log: Arc<Log>,
+    /// These number the groups of positive traces to mine, in the order in which they are taken.
     for_mining: Vec<usize>,
-    held_out: Words,
-    /// The same for negative traces, of which as large a share is left out.
     negative_for_mining: Vec<usize>,
+    /// A log that has only a reference holds nothing out.
+    pub held_out: Option<Arc<HeldOut>>,
 }
 
 impl Split {
-    /// `seed` is that of the fold's shuffle.
-    pub fn new(log: Arc<TraceSet>, fold: &Fold, seed: Seed) -> Self {
+    /// `seed` is that of the fold's shuffle. As large a share of the negative traces is held out.
+    pub fn of_fold(log: Arc<Log>, fold: &Fold, seed: Seed) -> Self {
         let mut stream = seed.named("shuffle").stream();
-        let mut split = |words: &Words| {
-            let mut order: Vec<usize> = (0..words.len()).collect();
+        let mut split = |words: &Words, groups: &[Vec<usize>]| {
+            let mut order = Vec::from_iter(0..groups.len());
             stream.shuffle(&mut order);
             let [start, end] = [fold.held_out.start, fold.held_out.end]
-                .map(|place| place * words.len() / fold.traces);
+                .map(|place| place * groups.len() / fold.traces);
             order.rotate_left(end);
-            let held_out = pick(words, &order.split_off(words.len() - (end - start)));
-            (order, held_out)
+            let held_out = order.split_off(groups.len() - (end - start));
+            // The copies in a group are tested once.
+            (order, pick(words, held_out.iter().map(|&group| groups[group][0])))
         };
-        let ((for_mining, held_out), (negative_for_mining, _)) =
-            (split(&log.positive), split(&log.negative));
-        Self { log, for_mining, held_out, negative_for_mining }
+        let (for_mining, positive) = split(&log.traces.positive, &log.positive_groups);
+        let (negative_for_mining, negative) = split(&log.traces.negative, &log.negative_groups);
+        let held_out = HeldOut {
+            traces: TraceSet { alphabet: log.traces.alphabet.clone(), positive, negative },
+            is_labelled: !log.traces.negative.is_empty(),
+            chances: None,
+            all_positive: log.all_positive.clone(),
+        };
+        Self { log, for_mining, negative_for_mining, held_out: Some(Arc::new(held_out)) }
     }
 
-    /// Up to `count` positive and `count` negative traces, none of them held out.
+    /// All of a log may be mined if it has a reference or test traces. With a seed its traces are
+    /// shuffled, so that the first few are a fair sample. Without, they keep the file's order.
+    pub fn of_whole(log: Arc<Log>, seed: Option<Seed>) -> Self {
+        let mut for_mining = Vec::from_iter(0..log.positive_groups.len());
+        let mut negative_for_mining = Vec::from_iter(0..log.negative_groups.len());
+        if let Some(seed) = seed {
+            let mut stream = seed.named("shuffle").stream();
+            stream.shuffle(&mut for_mining);
+            stream.shuffle(&mut negative_for_mining);
+        }
+        Self { held_out: log.test.clone(), log, for_mining, negative_for_mining }
+    }
+
+    /// Up to `count` groups of positive traces and as many of negative ones, none of them held out.
     pub fn training(&self, count: usize) -> TraceSet {
-        let first = |words, order: &[usize]| pick(words, &order[..count.min(order.len())]);
-        TraceSet::observed(first(&self.log.positive, &self.for_mining), &self.log.alphabet)
-            .with_negative(
-                &first(&self.log.negative, &self.negative_for_mining),
-                &self.log.alphabet,
-            )
-    }
-
-    pub fn truth(&self) -> Truth<'_> {
-        Truth::HeldOut(&self.held_out, &self.log.alphabet)
+        let Log { traces, positive_groups, negative_groups, .. } = &*self.log;
+        let first = |words, groups: &[Vec<usize>], order: &[usize]| {
+            pick(words, order.iter().take(count).flat_map(|&group| &groups[group]).copied())
+        };
+        let positive = first(&traces.positive, positive_groups, &self.for_mining);
+        let negative = first(&traces.negative, negative_groups, &self.negative_for_mining);
+        TraceSet::observed(positive, &traces.alphabet).with_negative(&negative, &traces.alphabet)
     }
 }
 
-fn pick(words: &Words, indices: &[usize]) -> Words {
+fn pick(words: &Words, places: impl Iterator<Item = usize>) -> Words {
     let all: Vec<_> = words.iter().collect();
     let mut picked = Words::default();
-    indices.iter().for_each(|&index| picked.push(all[index].iter().copied()));
+    places.for_each(|place| picked.push(all[place].iter().copied()));
     picked
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::models::automata::testing::labelled_traces;
 
-    #[test]
-    fn negative_traces_are_mined_from_too() {
+    /// Each character is a trace of one label.
+    fn log(positive: &str, negative: &str) -> Arc<Log> {
         let words =
             |labels: &str| labels.chars().map(|label| vec![label.to_string()]).collect::<Vec<_>>();
-        let log = Arc::new(crate::models::automata::testing::labelled_traces(
-            &words("abcd"),
-            &words("stuvwxyz"),
-        ));
-        let mined = Split::new(log, &Fold::new(4, 4, 1), Seed::new(1)).training(100);
-        assert_eq!((mined.positive.len(), mined.negative.len(), mined.alphabet.len()), (3, 6, 9));
+        let traces = labelled_traces(&words(positive), &words(negative));
+        Arc::new(Log::new(traces, None, None, None).unwrap())
+    }
+
+    fn labels(set: &TraceSet, words: &Words) -> String {
+        words.iter().map(|word| set.alphabet.label(word[0])).collect()
+    }
+
+    #[test]
+    fn a_labelled_log_is_split_by_distinct_traces_and_mined_with_its_copies() {
+        let (positive, negative) = ("aabbbcdd", "ssstuvwxyzz");
+        for round in 0..4 {
+            let split =
+                Split::of_fold(log(positive, negative), &Fold::new(4, 4, round), Seed::new(1));
+            let mined = split.training(usize::MAX);
+            let tested = &split.held_out.as_ref().unwrap().traces;
+            assert_eq!((tested.positive.len(), tested.negative.len()), (1, 2));
+            let held_out = labels(tested, &tested.positive) + &labels(tested, &tested.negative);
+            for (all, words) in [(positive, &mined.positive), (negative, &mined.negative)] {
+                let mut found = Vec::from_iter(labels(&mined, words).chars());
+                found.sort_unstable();
+                assert_eq!(String::from_iter(found), all.replace(|it| held_out.contains(it), ""));
+            }
+        }
     }
 
     #[test]
     fn the_folds_of_one_shuffle_hold_out_each_trace_once_and_never_mine_it() {
-        let labels: Vec<String> = (0..23).map(|number| number.to_string()).collect();
-        let log = Arc::new(TraceSet::from_labels(labels.iter().map(|label| [label.as_str()])));
+        let all = "abcdefghijklmnopqrstuvw";
         for (asked, folds) in [(2, 2), (10, 10), (50, 23)] {
             let mut held_out = Vec::new();
             for round in folds..2 * folds {
                 let fold = Fold::new(23, asked, round);
-                let split = Split::new(log.clone(), &fold, Seed::new(fold.shuffle.into()));
-                let (mined, own) = (
-                    split.training(100),
-                    split.held_out.iter().map(|word| log.alphabet.label(word[0])),
-                );
-                assert_eq!(mined.positive.len() + split.held_out.len(), 23);
-                held_out.extend(
-                    own.inspect(|label| assert_eq!(mined.alphabet.symbol(label), None))
-                        .map(|label| label.parse::<u32>().unwrap()),
-                );
+                let split = Split::of_fold(log(all, ""), &fold, Seed::new(fold.shuffle.into()));
+                let mined = split.training(100);
+                let tested = &split.held_out.unwrap().traces;
+                assert_eq!(mined.positive.len() + tested.positive.len(), 23);
+                assert_eq!(mined.alphabet.len(), mined.positive.len());
+                held_out.extend(labels(tested, &tested.positive).chars());
             }
             held_out.sort_unstable();
-            assert_eq!(held_out, (0..23).collect::<Vec<_>>());
+            assert_eq!(String::from_iter(held_out), all);
         }
     }
 }

@@ -1,9 +1,12 @@
 //! One program of a class, or one round on a user's system.
 
+use std::sync::Arc;
+
 use super::folds::Split;
+use super::log::Log;
 use super::row::no_input;
 use super::subject::{MAX_REFERENCE_STATES, Material};
-use super::{Failure, FrozenInstance, Plan, Subject, Supplied, Trial};
+use super::{Evidence, Failure, FrozenInstance, Plan, Subject, Supplied, Trial};
 use crate::base::budget::Budget;
 use crate::learning::Reference;
 use crate::mining::programs::System;
@@ -12,47 +15,64 @@ use crate::models::automata::determinise;
 
 /// What a trial's evidence comes from, and its model is held against. No entrant ever sees it.
 pub(super) enum Instance {
-    Automaton {
-        system: System,
-        language: Box<Language>,
-    },
-    Log(Split),
+    Automaton(Automaton),
+    Log(Split, Option<Automaton>),
     Machine(Reference),
     /// A frozen instance without its reference, for someone who may see only its traces.
     Withheld,
 }
 
+/// A reference, ready for drawing traces and for scoring.
+pub(super) struct Automaton {
+    pub system: System,
+    language: Box<Language>,
+}
+
+impl Automaton {
+    fn new(plan: &Plan, trial: Trial, budget: &Budget) -> Result<Self, Failure> {
+        let system = plan.system(trial.setting.class, plan.seed(), trial.program, budget)?;
+        let language = Language::new(&system.reference, budget).map_err(no_input)?;
+        Ok(Self { system, language: Box::new(language) })
+    }
+}
+
 impl Instance {
     pub fn new(plan: &Plan, trial: Trial, budget: &Budget) -> Result<Self, Failure> {
         let subject = &plan.classes()[trial.setting.class].value;
-        match (subject, plan.fold(trial)) {
-            (
-                Subject::Supplied(Supplied { material: Some(Material::Log(log)), .. }),
-                Some(fold),
-            ) => {
-                let seed = subject.seed(plan.seed(), fold.shuffle);
-                Ok(Self::Log(Split::new(log.clone(), &fold, seed)))
+        match subject {
+            Subject::Supplied(Supplied { material: Some(Material::Log(log)), .. }) => {
+                Self::of_log(plan, trial, log.clone(), budget)
             }
-            (Subject::Supplied(Supplied { material: Some(Material::Machine(known)), .. }), _) => {
+            Subject::Supplied(Supplied { material: Some(Material::Machine(known)), .. }) => {
                 Ok(Self::Machine(known.clone()))
             }
-            (Subject::Machines(machines), _) => {
+            Subject::Machines(machines) => {
                 let seed = subject.seed(plan.seed(), trial.program);
                 let machine = machines.machine(seed, budget).map_err(no_input)?;
                 Ok(Self::Machine(Reference::new(&machine).map_err(no_input)?))
             }
-            (Subject::Frozen(_), _) => {
+            Subject::Frozen(_) => {
                 let frozen =
                     plan.frozen_instance(trial).ok_or_else(|| no_input("it is missing"))?;
                 Self::thawed(frozen, budget)
             }
-            (Subject::Class(_) | Subject::Supplied(_), _) => {
-                let system =
-                    plan.system(trial.setting.class, plan.seed(), trial.program, budget)?;
-                let language = Language::new(&system.reference, budget).map_err(no_input)?;
-                Ok(Self::Automaton { system, language: Box::new(language) })
+            Subject::Class(_) | Subject::Supplied(_) => {
+                Automaton::new(plan, trial, budget).map(Self::Automaton)
             }
         }
+    }
+
+    fn of_log(plan: &Plan, trial: Trial, log: Arc<Log>, budget: &Budget) -> Result<Self, Failure> {
+        let class = trial.setting.class;
+        let seed = |index: u32| plan.classes()[class].value.seed(plan.seed(), index);
+        let reference = log.reference.as_ref().map(|_| Automaton::new(plan, trial, budget));
+        let split = match plan.fold(trial) {
+            Some(fold) => Split::of_fold(log, &fold, seed(fold.shuffle)),
+            None => {
+                Split::of_whole(log, (!plan.mines_whole_log(class)).then(|| seed(trial.program)))
+            }
+        };
+        Ok(Self::Log(split, reference.transpose()?))
     }
 
     fn thawed(frozen: &FrozenInstance, budget: &Budget) -> Result<Self, Failure> {
@@ -65,24 +85,32 @@ impl Instance {
             max_length: frozen.max_length,
             seed: frozen.scoring_seed(),
         };
-        Ok(Self::Automaton { system, language })
+        Ok(Self::Automaton(Automaton { system, language }))
     }
 
-    /// A log or a machine has none.
-    pub fn system(&self) -> Option<&System> {
+    fn automaton(&self) -> Option<&Automaton> {
         match self {
-            Self::Automaton { system, .. } => Some(system),
-            Self::Log(_) | Self::Machine(_) | Self::Withheld => None,
+            Self::Automaton(automaton) => Some(automaton),
+            Self::Log(_, reference) => reference.as_ref(),
+            Self::Machine(_) | Self::Withheld => None,
         }
     }
 
-    pub fn truth(&self) -> Truth<'_> {
-        match self {
-            Self::Automaton { system, language } => {
-                Truth::Automaton(language, Bound::Given(system.max_length))
-            }
-            Self::Log(split) => split.truth(),
-            Self::Machine(_) | Self::Withheld => Truth::Machine,
+    /// A machine has none, and neither has a log without a reference.
+    pub fn system(&self) -> Option<&System> {
+        self.automaton().map(|automaton| &automaton.system)
+    }
+
+    /// What a model is held against that was made from `evidence`.
+    pub fn truth<'a>(&'a self, evidence: &'a Evidence) -> Truth<'a> {
+        let reference =
+            self.automaton().map(|it| (&*it.language, Bound::Given(it.system.max_length)));
+        let Self::Log(split, _) = self else { return Truth { reference, ..Truth::default() } };
+        Truth {
+            reference,
+            ignored_labels: split.log.reference.as_ref().map_or(&[], |it| &it.ignored_labels),
+            held_out: split.held_out.as_deref(),
+            training: evidence.traces(),
         }
     }
 }

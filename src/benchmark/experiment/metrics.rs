@@ -1,7 +1,8 @@
 //! The metrics that a trial has besides its scores, and which metrics an experiment has.
 
 use super::{Entrant, Plan, Row};
-use crate::mining::scoring::{Better, Metric, MetricUnit};
+use crate::base::parameters::Choice;
+use crate::mining::scoring::{Better, Measure, Metric, MetricUnit};
 
 /// A metric that only describes trials.
 const fn described(name: &'static str, title: &'static str, unit: MetricUnit) -> Metric {
@@ -95,17 +96,37 @@ impl Entrant {
 }
 
 impl Plan {
-    /// The metrics that a measure gives in one class.
-    pub fn scores_in(&self, class: usize, measure: usize) -> &'static [&'static Metric] {
-        self.classes()[class].value.metrics(self.measures()[measure].value)
+    /// The classes that are compared together under a measure. They are those that it applies to,
+    /// or all if each has another in its place. Costs are alike in every class.
+    pub fn classes_under(&self, measure: usize) -> Vec<usize> {
+        let applies = |&class: &usize| {
+            self.measure(class, measure).value == self.measures()[measure].value
+                && !self.scores_in(class, measure).is_empty()
+        };
+        let own = Vec::from_iter((0..self.classes().len()).filter(applies));
+        let takes_all = own.is_empty() || !self.cost_metrics().is_empty();
+        if takes_all { (0..self.classes().len()).collect() } else { own }
     }
 
-    /// The metrics that a measure gives in any class.
+    /// What to call one of the spec's measures. Where no class has it, it is the one in its place.
+    pub fn measure_shown(&self, measure: usize) -> &Choice<Measure> {
+        let class = self.classes_under(measure)[0];
+        if self.is_log(class) { self.measure(class, measure) } else { &self.measures()[measure] }
+    }
+
+    /// The metrics that a measure gives in any class. Those of the measure itself come first.
     pub fn scores_of(&self, measure: usize) -> Vec<&'static Metric> {
-        // Logs come first, so that entrants are ranked by the measure's own metrics if there are any.
-        let mut classes = Vec::from_iter(0..self.classes().len());
-        classes.sort_by_key(|&class| !self.is_log(class));
-        distinct(classes.into_iter().flat_map(|class| self.scores_in(class, measure)).copied())
+        let classes = self.classes_under(measure).into_iter().chain(0..self.classes().len());
+        distinct(classes.flat_map(|class| self.scores_in(class, measure)).copied())
+    }
+
+    /// What ranks entrants on some classes by default: the last metric that all of them give.
+    pub fn lead_metric(&self, classes: &[usize], measure: usize) -> Option<&'static Metric> {
+        let is_common = |metric: &&Metric| {
+            classes.iter().all(|&class| self.metrics_in(class, measure).contains(metric))
+        };
+        let of_first = self.metrics_in(*classes.first()?, measure);
+        of_first.into_iter().filter(|metric| metric.ranks()).rfind(is_common)
     }
 
     /// The metrics that any measure gives in any class.
@@ -125,8 +146,11 @@ impl Plan {
 
     /// What entrants can be ranked by under a measure. The first is the default.
     pub fn ranking_metrics(&self, measure: usize) -> Vec<&'static Metric> {
-        let all = self.scores_of(measure).into_iter().chain(self.cost_metrics().iter().copied());
-        all.filter(|metric| metric.ranks()).rev().collect()
+        let compared = self.classes_under(measure);
+        let from_last = |class: usize| self.metrics_in(class, measure).into_iter().rev();
+        let lead = self.lead_metric(&compared, measure);
+        let all = compared.into_iter().chain(0..self.classes().len()).flat_map(from_last);
+        distinct(lead.into_iter().chain(all).filter(|metric| metric.ranks()))
     }
 
     /// Whether an entrant that gave a model has lost a metric all the same: its model has no
@@ -143,9 +167,8 @@ impl Plan {
             return scores.value(metric).is_none();
         }
         let is_program = self.classes()[class].value.is_generated();
-        self.has_language(class)
-            && self.scores_in(class, row.measure).contains(&metric)
-            && self.measures()[row.measure].value.blames_model(metric, scores, is_program)
+        self.scores_in(class, row.measure).contains(&metric)
+            && self.measure(class, row.measure).value.blames_model(metric, scores, is_program)
     }
 }
 

@@ -34,7 +34,9 @@ mod learned;
 #[cfg(test)]
 mod learner_tests;
 mod lineup;
+mod log;
 mod machines;
+mod measuring;
 mod metrics;
 mod model_set;
 mod plan;
@@ -44,6 +46,7 @@ mod runner;
 mod spec;
 mod subject;
 mod sweep;
+mod system_entry;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -70,6 +73,7 @@ pub use handout::{Handout, unwritable};
 pub use inputs::PlanInputs;
 pub use kept::{Keep, KeptModel, MAX_KEPT_BYTES, ModelDetails, NotKept, model_json};
 pub use learned::Learned;
+pub use log::LogInfo;
 pub use machines::{ExampleMachine, MACHINES};
 pub use metrics::{
     CORRECT, CPU_SECONDS, LEARNING_RESETS, LEARNING_SYMBOLS, OF_EVERY_TRIAL, REFERENCE_STATES,
@@ -83,6 +87,7 @@ pub(crate) use runner::all_rows;
 pub use runner::{Progress, run, run_chunk, run_from};
 pub use spec::{Limits, MAX_SPEC_BYTES, SPEC_VERSION, Spec};
 pub use subject::{Subject, Supplied, SystemInfo, content_hash};
+pub use system_entry::{DataSetTable, SystemEntry};
 pub use tryout::{LearnerTryout, TRYOUT_LIMITS, Tried, Tryout, try_out};
 pub use upload::{Upload, UploadInfo};
 pub use versions::Versions;

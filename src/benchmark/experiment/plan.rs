@@ -1,11 +1,11 @@
 //! The one validator, and the numbering of trials.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use super::checks::{check_scalars, choose_all, choose_subjects};
 use super::folds::Fold;
 use super::lineup::Lineup;
+use super::measuring::{Measuring, check_given};
 use super::row::no_input;
 use super::subject::Material;
 use super::usual::trace_counts;
@@ -18,7 +18,7 @@ use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::parameters::Choice;
 use crate::base::random::Seed;
 use crate::mining::programs::{GenerateError, Program, System};
-use crate::mining::scoring::Measure;
+use crate::mining::scoring::{Measure, Metric};
 use crate::processes::external::{External, MinerInfo};
 
 const MAX_TRIALS: u64 = 10_000_000;
@@ -35,6 +35,8 @@ pub struct Plan {
     own_miners: Vec<External>,
     uploads: Vec<Upload>,
     measures: Vec<Choice<Measure>>,
+    /// For each class, it has an entry for each of `measures`.
+    measuring: Vec<Vec<Measuring>>,
     /// The number of each class's first setting, and then the number of settings.
     first_settings: Vec<usize>,
     versions: Versions,
@@ -120,7 +122,10 @@ impl Plan {
             lineup,
             own_miners,
             uploads,
-            measures: choose_all("measures", &spec.measures, 8, |text| Measure::choose(text))?,
+            measures: choose_all("measures", &spec.measures, 12, |text| {
+                Measure::choose_for_spec(text)
+            })?,
+            measuring: Vec::new(),
             first_settings: vec![0],
             versions: Versions::default(),
             spec,
@@ -131,14 +136,22 @@ impl Plan {
             plan.first_settings.push(plan.setting_count() + settings);
         }
         plan.check_size()?;
-        plan.versions = plan.current_versions();
+        plan.set_versions(plan.current_versions());
         Ok(plan)
+    }
+
+    fn set_versions(&mut self, versions: Versions) {
+        self.versions = versions;
+        let of_class = |class: &Choice<Subject>| {
+            Measuring::all(&class.value, &self.measures, self.held_out_version())
+        };
+        self.measuring = self.classes.iter().map(of_class).collect();
     }
 
     /// The plan of stored results, which other versions than this build's may have made.
     #[must_use]
     pub fn with_versions(mut self, stored: &Versions) -> Self {
-        self.versions = self.stored_versions(stored);
+        self.set_versions(self.stored_versions(stored));
         self
     }
 
@@ -147,9 +160,10 @@ impl Plan {
         &self.versions
     }
 
-    /// Tries to draw a program from each class. That can take a moment, but spares the user an
-    /// experiment in which every trial fails.
+    /// Checks that each measure applies to some class, and tries to draw a program from each class.
+    /// That can take a moment, but spares the user an experiment that gives nothing.
     pub fn probed(self) -> Result<Self, Diagnostic> {
+        check_given(&self.classes, &self.measures)?;
         let budget = Budget::new(Duration::from_secs(3), 1024 * MEGABYTE);
         for (index, class) in self.classes.iter().enumerate() {
             let Subject::Class(class) = &class.value else { continue };
@@ -187,7 +201,7 @@ impl Plan {
         Ok(())
     }
 
-    /// The spec as it was written, with `traces` and `max_length` filled in where one number fits.
+    /// The spec as it was written, with `programs`, `traces` and `max_length` filled in where one number fits.
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
@@ -275,40 +289,56 @@ impl Plan {
         })
     }
 
-    /// A log is cross-validated, so it has one strategy and one measure whatever the spec lists.
+    /// Whether its traces are given. No strategy applies to them, and its rounds share most of them.
     pub fn is_log(&self, class: usize) -> bool {
         self.classes[class].value.log_traces().is_some()
     }
 
+    /// Whether no traces are drawn at all.
+    pub fn has_only_logs(&self) -> bool {
+        (0..self.classes.len()).all(|class| self.is_log(class))
+    }
+
+    /// Whether it is a log of which each round holds a part out.
+    pub fn is_cross_validated(&self, class: usize) -> bool {
+        self.classes[class].value.log().is_some_and(|log| log.is_cross_validated())
+    }
+
     /// The measure whose rows stand for `measure` in a class.
     pub fn measure_in(&self, class: usize, measure: usize) -> usize {
-        if self.has_language(class) { measure } else { 0 }
+        self.measuring[class][measure].place
     }
 
-    /// The measures that have rows in a class.
-    pub fn measures_of(&self, class: usize) -> Range<usize> {
-        0..if self.has_language(class) { self.measures.len() } else { 1 }
+    /// The measures that have rows in a class. The first always has.
+    pub fn measures_of(&self, class: usize) -> impl Iterator<Item = usize> + Clone {
+        (0..self.measures.len()).filter(move |&measure| self.measure_in(class, measure) == measure)
     }
 
-    /// Whether a class has reference automata, which the measures need.
+    /// What a class is scored by in the place of one of the spec's measures.
+    pub fn measure(&self, class: usize, measure: usize) -> &Choice<Measure> {
+        &self.measuring[class][measure].measure
+    }
+
+    /// The metrics that a measure gives in one class.
+    pub fn scores_in(&self, class: usize, measure: usize) -> &'static [&'static Metric] {
+        self.measuring[class][measure].metrics
+    }
+
+    /// Whether a class has reference automata, which most measures need.
     pub fn has_language(&self, class: usize) -> bool {
-        !self.is_log(class) && !self.classes[class].value.is_machine()
+        self.classes[class].value.grounds().has_reference
     }
 
     pub fn evidence_label(&self, setting: Setting) -> &str {
-        if self.is_log(setting.class) {
-            "cross-validation"
-        } else {
-            &self.evidence()[setting.evidence].label
+        match setting.class {
+            class if self.is_cross_validated(class) => "cross-validation",
+            class if self.is_log(class) => "given",
+            _ => &self.evidence()[setting.evidence].label,
         }
     }
 
     pub fn measure_label(&self, setting: Setting, measure: usize) -> &str {
-        match setting.class {
-            class if self.is_log(class) => "held-out",
-            class if self.has_language(class) => &self.measures[measure].label,
-            _ => "equivalence",
-        }
+        &self.measure(setting.class, measure).label
     }
 
     /// What a row calls its class, strategy, miner and measure.
@@ -324,15 +354,16 @@ impl Plan {
     /// Whether a log's rounds stop within a shuffle, so that its traces do not all count alike.
     pub fn is_unevenly_folded(&self, class: usize) -> bool {
         let last = Trial {
-            program: self.spec.programs - 1,
+            program: self.spec.programs() - 1,
             setting: Setting { class, ..Setting::default() },
         };
         self.fold(last).is_some_and(|fold| !fold.ends_shuffle())
     }
 
     pub(super) fn fold(&self, trial: Trial) -> Option<Fold> {
-        let traces = self.classes[trial.setting.class].value.log_traces()?;
-        Some(Fold::new(traces, self.spec.folds, trial.program))
+        let class = trial.setting.class;
+        let traces = self.classes[class].value.log_traces()?;
+        self.is_cross_validated(class).then(|| Fold::new(traces, self.spec.folds, trial.program))
     }
 
     /// A program of a class, or a round on a user's automaton or program.
@@ -348,15 +379,15 @@ impl Plan {
             (Subject::Class(class), _) => {
                 System::generate(class, seed, index, budget).map_err(no_input)
             }
-            (
-                Subject::Supplied(Supplied {
-                    material: Some(Material::Reference(dfa, written)),
-                    ..
-                }),
-                Some(max_length),
-            ) => {
+            (Subject::Supplied(supplied), Some(max_length)) => {
+                let dfa = supplied.reference().ok_or_else(|| no_input("there is no reference"))?;
                 let seed = subject.seed(seed, index);
-                let program = written.as_ref().map(|it| Program::written(it, max_length, seed));
+                let program = match &supplied.material {
+                    Some(Material::Reference(_, Some(written))) => {
+                        Some(Program::written(written, max_length, seed))
+                    }
+                    _ => None,
+                };
                 Ok(System { program, reference: dfa.clone(), max_length, seed })
             }
             _ => Err(no_input("there is no reference")),
@@ -382,7 +413,7 @@ impl Plan {
     pub fn frozen_instance(&self, trial: Trial) -> Option<&FrozenInstance> {
         let Trial { program, setting } = trial;
         let cell = setting.evidence * self.trace_counts().len() + setting.traces;
-        let place = cell * self.spec().programs as usize + program as usize;
+        let place = cell * self.spec().programs() as usize + program as usize;
         self.frozen_class(setting.class)?.instances.get(place)
     }
 
@@ -391,7 +422,7 @@ impl Plan {
     }
 
     pub fn trial_count(&self) -> u64 {
-        self.setting_count() as u64 * u64::from(self.spec.programs)
+        self.setting_count() as u64 * u64::from(self.spec.programs())
     }
 
     /// The setting with this number, which is below [`Plan::setting_count`].

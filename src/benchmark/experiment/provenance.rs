@@ -5,6 +5,7 @@ use super::{Entrant, EvidenceKind, Machines, Plan, RANDOM_MACHINES, Setting, Sub
 use crate::learning::{LEARNERS, ORACLES};
 use crate::mining::miners::MINERS;
 use crate::mining::programs::STRATEGIES;
+use crate::mining::scoring::Measure;
 
 impl Plan {
     /// A user's own system is not generated, and a frozen one is stored.
@@ -36,11 +37,21 @@ impl Plan {
         }
     }
 
+    /// Besides scoring logs, this measure says how they are split.
+    fn held_out_algorithm(&self) -> Option<Algorithm> {
+        let has_log = (0..self.classes().len()).any(|class| self.is_log(class));
+        Algorithm::measure(&Measure::held_out()).filter(|_| has_log)
+    }
+
+    pub(super) fn held_out_version(&self) -> u32 {
+        self.versions().of(self.held_out_algorithm())
+    }
+
     /// The algorithms that make its instances and their evidence.
     fn input_algorithms(&self) -> impl Iterator<Item = Algorithm> {
         let generators = (0..self.classes().len()).map(|class| self.generator(class));
         let evidence = (0..self.evidence().len()).map(|at| self.evidence_algorithm(at));
-        generators.chain(evidence).flatten()
+        generators.chain(evidence).chain([self.held_out_algorithm()]).flatten()
     }
 
     fn algorithms(&self) -> impl Iterator<Item = Algorithm> {
@@ -76,6 +87,11 @@ impl Plan {
         self.versions().of(Algorithm::measure(&self.measures()[measure]))
     }
 
+    /// The version of the measure that a class has in the place of one of the spec's.
+    pub fn scorer_version_in(&self, class: usize, measure: usize) -> u32 {
+        self.versions().of(Algorithm::measure(self.measure(class, measure)))
+    }
+
     /// The plan of results to which this version of its first measure gave their scores.
     #[must_use]
     pub fn scored_by(self, version: u32) -> Self {
@@ -98,7 +114,13 @@ impl Plan {
 
     /// Why this build cannot make the instances and the evidence of a setting again.
     pub fn why_inputs_are_outdated(&self, setting: Setting) -> Option<String> {
-        let inputs = [self.generator(setting.class), self.evidence_algorithm(setting.evidence)];
+        // Every version has split a log without negative traces in the same way.
+        let is_labelled = self.classes()[setting.class].value.grounds().has_negatives;
+        let inputs = [
+            self.generator(setting.class),
+            self.evidence_algorithm(setting.evidence),
+            self.held_out_algorithm().filter(|_| is_labelled),
+        ];
         self.first_outdated(inputs.into_iter().flatten())
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::SystemEntry;
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::Diagnostic;
 use crate::processes::external::Role;
@@ -14,6 +15,9 @@ pub const SPEC_VERSION: u32 = 1;
 
 /// The largest spec that is read.
 pub const MAX_SPEC_BYTES: usize = 64 * 1024;
+
+/// A class has so many, unless a spec says otherwise.
+pub(super) const USUAL_PROGRAMS: u32 = 100;
 
 /// So many are drawn from a program or an automaton, unless a spec says otherwise.
 pub(super) const USUAL_TRACES: u32 = 100;
@@ -39,12 +43,14 @@ pub struct Spec {
     /// `random-mealy:states=50` and the example machines.
     #[schema(max_items = 28)]
     pub classes: Vec<String>,
-    /// Automata, logs and machines of your own: `library:7` on a server, and paths in the shell.
+    /// Automata, logs, data sets and machines of your own: `library:7` on a server, and paths in
+    /// the shell. A table puts a data set together from several.
     #[schema(max_items = 100)]
-    pub systems: Vec<String>,
-    /// Programs of each class, and rounds on each system.
+    pub systems: Vec<SystemEntry>,
+    /// Programs of each class, and rounds on each system. Without it there are 100, or 1 if every
+    /// round would mine the same traces.
     #[schema(minimum = 1, maximum = 1_000_000)]
-    pub programs: u32,
+    pub programs: Option<u32>,
     /// How traces are drawn, such as `uniform` or `state-vector:x=0.2`.
     #[schema(min_items = 1, max_items = 12)]
     pub strategies: Vec<String>,
@@ -64,13 +70,13 @@ pub struct Spec {
     #[schema(max_items = 12)]
     pub oracles: Vec<String>,
     /// Such as `length` or `sampled:samples=500`.
-    #[schema(min_items = 1, max_items = 8)]
+    #[schema(min_items = 1, max_items = 12)]
     pub measures: Vec<String>,
     /// The longest trace that is drawn from an automaton in `systems`, or scored against it.
     /// Without it, each automaton has 100, or as much more as it takes to reach all its transitions.
     #[schema(minimum = 1, maximum = 10_000)]
     pub max_length: Option<u32>,
-    /// The parts that a log in `systems` is cut into for cross-validation.
+    /// The parts that a log is cut into for cross-validation, if it has no reference or test traces.
     #[schema(minimum = 2, maximum = 1000)]
     pub folds: u32,
     pub limits: Limits,
@@ -84,7 +90,7 @@ impl Default for Spec {
             seed: 1,
             classes: Vec::new(),
             systems: Vec::new(),
-            programs: 100,
+            programs: None,
             strategies: vec!["uniform".to_owned()],
             traces: None,
             miners: Vec::new(),
@@ -99,6 +105,11 @@ impl Default for Spec {
 }
 
 impl Spec {
+    /// The number of programs of each class, and of rounds on each system. A plan's spec states it.
+    pub fn programs(&self) -> u32 {
+        self.programs.unwrap_or(USUAL_PROGRAMS)
+    }
+
     /// Whether it benchmarks learners, and not miners.
     pub fn has_learners(&self) -> bool {
         !self.learners.is_empty() || !self.oracles.is_empty()

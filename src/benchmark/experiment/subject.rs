@@ -6,20 +6,18 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::log::{Log, LogInfo, LogReference};
 use super::{FrozenClass, Limits, Machines, Spec};
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
 use crate::base::random::Seed;
 use crate::learning::Reference;
 use crate::mining::programs::Class;
-use crate::mining::scoring::{self, MAX_LENGTH_BOUND, Measure, Metric, RECALL};
-use crate::models::automata::{Dfa, TraceSet, determinise, minimise};
-use crate::models::formats::{self, Content, ReadOptions};
+use crate::mining::scoring::{self, Grounds, MAX_LENGTH_BOUND};
+use crate::models::automata::{Dfa, Nfa, TraceSet, cut_labels, determinise, minimise};
+use crate::models::formats::{self, Content, DataSetParts, ReadOptions, ScoredLabels};
 use crate::models::grammar::Written;
 
 pub(super) const MAX_REFERENCE_STATES: usize = 1_000_000;
-
-/// Nothing in a log says which traces are wrong, so it gives no precision.
-static OF_A_LOG: [&Metric; 1] = [&RECALL];
 
 /// What is to be modelled. It is a column of an experiment's table, and results call it a class.
 #[derive(Clone, Debug)]
@@ -32,7 +30,15 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// The number of traces, if it is a log and so has no reference.
+    /// What it has besides its traces, if those are given and not drawn.
+    pub fn log(&self) -> Option<LogInfo> {
+        match self {
+            Self::Supplied(Supplied { info, .. }) => info.log_traces.map(|_| info.log),
+            _ => None,
+        }
+    }
+
+    /// The number of its positive traces, if those are given and not drawn.
     pub fn log_traces(&self) -> Option<usize> {
         match self {
             Self::Supplied(supplied) => supplied.info.log_traces,
@@ -59,14 +65,11 @@ impl Subject {
         }
     }
 
-    /// The metrics that a measure gives on it.
-    pub fn metrics(&self, measure: Measure) -> &'static [&'static Metric] {
-        if self.log_traces().is_some() {
-            &OF_A_LOG
-        } else if self.is_machine() {
-            &[]
-        } else {
-            measure.metrics()
+    /// What it has to score a model on.
+    pub fn grounds(&self) -> Grounds {
+        match self.log() {
+            Some(log) => log.grounds(),
+            None => Grounds { has_reference: !self.is_machine(), ..Grounds::default() },
         }
     }
 
@@ -88,8 +91,11 @@ pub struct SystemInfo {
     pub name: String,
     /// It is of the content, so that neither its name nor its place changes its traces.
     pub hash: String,
-    /// The number of positive traces, if it is a log.
+    /// The number of positive traces, if it is a log. Where a labelled log is cross-validated, the
+    /// copies of a trace count as one.
     pub log_traces: Option<usize>,
+    #[serde(default, skip_serializing_if = "LogInfo::is_plain")]
+    pub log: LogInfo,
     /// Whether it is a Mealy or Moore machine.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_machine: bool,
@@ -101,11 +107,11 @@ pub struct SystemInfo {
 #[derive(Clone, Debug)]
 pub(super) enum Material {
     Reference(Arc<Dfa>, Option<Written>),
-    Log(Arc<TraceSet>),
+    Log(Arc<Log>),
     Machine(Reference),
 }
 
-/// A user's automaton, program, log or machine.
+/// A user's automaton, program, log, data set or machine.
 #[derive(Clone, Debug)]
 pub struct Supplied {
     pub info: SystemInfo,
@@ -121,32 +127,27 @@ impl Supplied {
     /// From our own JSON, as [`formats::write`] gives it.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Diagnostic> {
         let reading = formats::read(json.as_bytes(), &ReadOptions::default())?;
-        let mut reach = None;
-        let (material, log_traces) = match reading.content {
-            Content::Traces(log) if log.positive.len() < 2 => {
-                return Err(Diagnostic::new(
-                    "a log needs two positive traces: one to mine, and one to test",
-                ));
-            }
-            Content::Traces(log) => {
-                let traces = log.positive.len();
-                (Material::Log(Arc::new(log)), Some(traces))
+        let (material, reach) = match reading.content {
+            Content::Traces(traces) => {
+                let (log, reach) = log_of(traces, reading.data_set.map(|parts| *parts))?;
+                (Material::Log(Arc::new(log)), reach)
             }
             Content::Fsa(nfa) => {
-                let budget = Limits::default().start();
-                let dfa = determinise(&nfa, MAX_REFERENCE_STATES, &budget)
-                    .and_then(|dfa| minimise(&dfa, &budget));
-                let dfa = dfa.map_err(|reason| {
-                    Diagnostic::new(format!("a reference must be determinised, but {reason}"))
-                })?;
-                reach = Some(scoring::reach(&nfa).max(scoring::reach(&dfa)));
-                (Material::Reference(Arc::new(dfa), reading.program), None)
+                let (dfa, reach) = prepared(&nfa)?;
+                (Material::Reference(dfa, reading.program), Some(reach))
             }
             Content::Mealy(mealy) => (Material::Machine(Reference::new(&mealy)?), None),
             Content::Moore(moore) => (Material::Machine(Reference::new(&moore.to_mealy())?), None),
         };
-        let (hash, is_machine) = (content_hash(json), matches!(material, Material::Machine(_)));
-        let info = SystemInfo { name: name.to_owned(), hash, log_traces, is_machine, reach };
+        let log = if let Material::Log(log) = &material { Some(log) } else { None };
+        let info = SystemInfo {
+            name: name.to_owned(),
+            hash: content_hash(json),
+            log_traces: log.map(|log| log.positive_groups.len()),
+            log: log.map(|log| log.info()).unwrap_or_default(),
+            is_machine: matches!(material, Material::Machine(_)),
+            reach,
+        };
         Ok(Self { info, material: Some(material) })
     }
 
@@ -160,6 +161,15 @@ impl Supplied {
         systems.enumerate().map(load).collect()
     }
 
+    /// Gives `None` if it has none, or is not loaded.
+    pub(super) fn reference(&self) -> Option<&Arc<Dfa>> {
+        match self.material.as_ref()? {
+            Material::Reference(dfa, _) => Some(dfa),
+            Material::Log(log) => log.reference.as_ref().map(|reference| &reference.dfa),
+            Material::Machine(_) => None,
+        }
+    }
+
     /// Fails if it does not suit what `spec` benchmarks, or is an automaton that cannot be scored.
     pub(super) fn check_suits(&self, spec: &Spec) -> Result<(), Diagnostic> {
         if spec.has_learners() && self.info.log_traces.is_some() {
@@ -170,9 +180,7 @@ impl Supplied {
                  machine with outputs; it suits `learners`",
             ));
         }
-        let Some(Material::Reference(dfa, _)) = &self.material else {
-            return Ok(());
-        };
+        let Some(dfa) = self.reference() else { return Ok(()) };
         let distances = dfa.graph().distances_from([Dfa::START]);
         let shortest = dfa.accepting_states().filter_map(|state| distances[state.index()]).min();
         let shortest = shortest.ok_or_else(|| Diagnostic::new("it accepts no trace"))?;
@@ -189,6 +197,56 @@ impl Supplied {
             _ => Ok(()),
         }
     }
+}
+
+/// The minimal DFA of a reference, and the length bound that reaches all its transitions.
+fn prepared(reference: &Nfa) -> Result<(Arc<Dfa>, usize), Diagnostic> {
+    let budget = Limits::default().start();
+    let dfa = determinise(reference, MAX_REFERENCE_STATES, &budget)
+        .and_then(|dfa| minimise(&dfa, &budget))
+        .map_err(|reason| {
+            Diagnostic::new(format!("a reference must be determinised, but {reason}"))
+        })?;
+    let reach = scoring::reach(reference).max(scoring::reach(&dfa));
+    Ok((Arc::new(dfa), reach))
+}
+
+/// Also gives the reach of its reference, if it has one.
+fn log_of(
+    traces: TraceSet,
+    parts: Option<DataSetParts>,
+) -> Result<(Log, Option<usize>), Diagnostic> {
+    let Some(DataSetParts { reference, test, solution, labels, .. }) = parts else {
+        return Ok((Log::new(traces, None, None, None)?, None));
+    };
+    let reference =
+        reference.map(|reference| scored_part(reference, &traces, labels)).transpose()?;
+    let (reference, reach) = reference.unzip();
+    Ok((Log::new(traces, reference, test, solution)?, reach))
+}
+
+/// As [`prepared`], for the part of a reference that models of these traces are scored on.
+fn scored_part(
+    mut reference: Nfa,
+    traces: &TraceSet,
+    labels: ScoredLabels,
+) -> Result<(LogReference, usize), Diagnostic> {
+    let mut ignored_labels = Vec::new();
+    if labels == ScoredLabels::Shared {
+        let foreign =
+            traces.alphabet.labels().filter(|it| reference.alphabet().symbol(it).is_none());
+        ignored_labels.extend(foreign.map(String::from));
+        // A label that no trace shows was never done, so the steps that need it go too.
+        reference = cut_labels(&reference, |label| traces.alphabet.symbol(label).is_none());
+    }
+    let (dfa, reach) = prepared(&reference)?;
+    if labels == ScoredLabels::Shared && dfa.transition_count() == 0 {
+        return Err(Diagnostic::new(
+            "every trace of the reference has a label that the traces lack, so nothing is shared; \
+             a `map` renames the labels of the traces",
+        ));
+    }
+    Ok((LogReference { dfa, ignored_labels }, reach))
 }
 
 pub(super) fn about_system(index: usize, name: &str, error: &Diagnostic) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! The steps of one trial: make the instance and its evidence, let the entrant try, and score it.
 
-use super::instance::Instance;
+use super::instance::{Automaton, Instance};
 use super::row::{no_input, unscored};
 use super::{Attempt, Entrant, Evidence, EvidenceKind, Failure, Limits, Plan, Row, Trial};
 use crate::base::budget::{Budget, Cancellation};
@@ -71,14 +71,14 @@ impl<'a> Steps<'a> {
     ) -> Result<TraceSet, Failure> {
         let count = self.plan.mined_traces(trial);
         match instance {
-            Instance::Automaton { system, .. } => {
+            Instance::Automaton(Automaton { system, .. }) => {
                 system.traces(sampling, count, &self.own_budget()).map_err(no_input)
             }
             // There may be more negative traces than positive ones.
-            Instance::Log(split) if self.plan.mines_whole_log(trial.setting.class) => {
+            Instance::Log(split, _) if self.plan.mines_whole_log(trial.setting.class) => {
                 Ok(split.training(usize::MAX))
             }
-            Instance::Log(split) => Ok(split.training(count)),
+            Instance::Log(split, _) => Ok(split.training(count)),
             Instance::Machine(_) => Err(no_input("a machine with outputs has no traces")),
             Instance::Withheld => Err(no_input("there is no reference")),
         }
@@ -86,14 +86,14 @@ impl<'a> Steps<'a> {
 
     fn teacher(&self, instance: &Instance, oracle: Oracle) -> Result<Evidence, Failure> {
         let black_box = match instance {
-            Instance::Automaton { system, .. } => {
+            Instance::Automaton(Automaton { system, .. }) => {
                 let dfa = &system.reference;
                 Reference::check_size(dfa.state_count() + 1, dfa.alphabet().len() + 1)
                     .map_err(no_input)?;
                 Reference::new(&as_machine(dfa)).map_err(no_input)?
             }
             Instance::Machine(machine) => machine.clone(),
-            Instance::Log(_) => return Err(no_input("a log cannot be queried")),
+            Instance::Log(..) => return Err(no_input("a log cannot be queried")),
             Instance::Withheld => return Err(no_input("there is no reference")),
         };
         let smallest = black_box.machine().minimised(&self.own_budget()).map_err(no_input)?;
@@ -119,18 +119,21 @@ impl<'a> Steps<'a> {
         &self.plan.entrants()[trial.setting.entrant].value
     }
 
-    /// With a number of `wrong_traces`, it also explains the scores.
+    /// It has scores for each row of the trial. With a number of `wrong_traces`, it also explains them.
     pub fn evaluate(
         &self,
         instance: &Instance,
+        evidence: &Evidence,
         model: &Model,
         trial: Trial,
         wrong_traces: Option<usize>,
     ) -> Result<Evaluation, Failure> {
-        let measures = Vec::from_iter(self.plan.measures().iter().map(|measure| measure.value));
+        let class = trial.setting.class;
+        let measures = self.plan.measures_of(class).map(|at| self.plan.measure(class, at).value);
+        let measures = Vec::from_iter(measures);
         let request =
             Request { measures: &measures, seed: self.seed(trial, Purpose::Scoring), wrong_traces };
-        evaluate(instance.truth(), model, request, &self.own_budget()).map_err(unscored)
+        evaluate(instance.truth(evidence), model, request, &self.own_budget()).map_err(unscored)
     }
 
     /// Lets the entrant try and scores its model. For `wrong_traces`, see [`Steps::evaluate`].
@@ -154,17 +157,17 @@ impl<'a> Steps<'a> {
         let cpu_seconds = budget.cpu_time().as_secs_f64();
         let is_measured = self.entrant(trial).is_measured();
         let evaluation = match &result {
-            Ok(attempt) => self.evaluate(instance, &attempt.model, trial, wrong_traces),
+            Ok(attempt) => self.evaluate(instance, evidence, &attempt.model, trial, wrong_traces),
             Err(failure) => Err(failure.clone()),
         };
         let attempt = result.as_ref().ok();
         let labels = evaluation.as_ref().ok().and_then(|it| it.unshared_labels.as_ref());
         let run = attempt.and_then(|attempt| attempt.run.as_ref());
-        let row = |measure: usize| Row {
+        let row = |(place, measure): (usize, usize)| Row {
             trial: number,
             measure,
             result: match &evaluation {
-                Ok(evaluation) => evaluation.by_measure[measure].clone().map_err(unscored),
+                Ok(evaluation) => evaluation.by_measure[place].clone().map_err(unscored),
                 Err(failure) => Err(failure.clone()),
             },
             states: attempt.map(|attempt| attempt.model.state_count() as u64),
@@ -175,7 +178,7 @@ impl<'a> Steps<'a> {
             unshared_labels: labels.map(|labels| labels.counts()),
             learned: run.map(|run| Box::new(run.learned.clone())),
         };
-        let rows = measures.map(row).collect();
+        let rows = measures.enumerate().map(row).collect();
         Finished { rows, attempt: result.ok(), evaluation: evaluation.ok() }
     }
 
@@ -222,7 +225,7 @@ enum Purpose {
     Scoring,
 }
 
-/// The size that a right model has at the least. A log has none.
+/// The size that a right model has at the least. Without a reference it is unknown.
 fn reference_states(instance: &Instance, evidence: &Evidence) -> Option<u64> {
     let states = match evidence {
         Evidence::Traces(_) => instance.system()?.reference.state_count(),

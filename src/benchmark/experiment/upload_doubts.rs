@@ -48,7 +48,7 @@ impl Plan {
              that each was made from its own traces alone, and without the references.",
             upload.name
         );
-        if self.systems().any(|system| system.log_traces.is_some()) {
+        if (0..self.classes().len()).any(|class| self.is_cross_validated(class)) {
             caveat += " On a log, the other instances have the traces that are held out.";
         }
         caveat

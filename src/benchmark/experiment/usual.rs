@@ -1,7 +1,7 @@
-//! The numbers of traces and the length bound of a spec that leaves them out.
+//! The numbers of programs and traces, and the length bound, of a spec that leaves them out.
 
 use super::folds::Fold;
-use super::spec::USUAL_TRACES;
+use super::spec::{USUAL_PROGRAMS, USUAL_TRACES};
 use super::{Spec, Subject, SystemInfo};
 use crate::mining::scoring::USUAL_MAX_LENGTH;
 
@@ -9,22 +9,33 @@ use crate::mining::scoring::USUAL_MAX_LENGTH;
 pub(super) struct Usual {
     traces: bool,
     max_length: bool,
+    /// Whether all are logs of which nothing is held out.
+    are_mined_whole: bool,
 }
 
 impl Usual {
     pub fn of<'a>(systems: impl Iterator<Item = &'a SystemInfo>) -> Self {
-        let mut usual = Self { traces: true, max_length: true };
-        for system in systems.filter(|system| !system.is_machine) {
-            match system.log_traces {
-                Some(_) => usual.traces = false,
-                None => usual.max_length &= system.reach.is_some_and(|it| it <= USUAL_MAX_LENGTH),
+        let mut usual = Self { traces: true, max_length: true, are_mined_whole: true };
+        for system in systems {
+            let is_log = system.log_traces.is_some();
+            usual.traces &= !is_log;
+            usual.are_mined_whole &= is_log && !system.log.is_cross_validated();
+            if system.log.has_reference || !(is_log || system.is_machine) {
+                usual.max_length &= system.reach.is_some_and(|it| it <= USUAL_MAX_LENGTH);
             }
         }
         usual
     }
 
+    /// More rounds on the same traces would only repeat the first.
+    fn programs(&self, spec: &Spec) -> u32 {
+        let repeats = self.are_mined_whole && spec.classes.is_empty() && spec.traces.is_none();
+        if repeats { 1 } else { USUAL_PROGRAMS }
+    }
+
     /// Writes the numbers out where that changes nothing, so that a stored spec states them.
     fn fill_in(&self, spec: &mut Spec) {
+        spec.programs = spec.programs.or(Some(self.programs(spec)));
         if self.traces {
             spec.traces.get_or_insert_with(|| vec![USUAL_TRACES]);
         }
@@ -34,6 +45,8 @@ impl Usual {
     }
 
     pub fn leave_out(&self, spec: &mut Spec) {
+        let programs = self.programs(spec);
+        spec.programs.take_if(|&mut count| count == programs);
         spec.traces.take_if(|counts| self.traces && *counts == [USUAL_TRACES]);
         spec.max_length.take_if(|length| self.max_length && *length as usize == USUAL_MAX_LENGTH);
     }
@@ -63,5 +76,7 @@ pub(super) fn trace_counts<'a>(
 
 /// The most that a round on a log can mine. The first round holds out the fewest.
 pub(super) fn training_traces(spec: &Spec, subject: &Subject) -> Option<u32> {
-    Some(Fold::new(subject.log_traces()?, spec.folds, 0).remaining() as u32)
+    let traces = subject.log_traces()?;
+    let is_cut = subject.log()?.is_cross_validated();
+    Some(if is_cut { Fold::new(traces, spec.folds, 0).remaining() } else { traces } as u32)
 }

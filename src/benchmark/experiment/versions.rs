@@ -50,7 +50,7 @@ impl Algorithm {
     }
 
     pub fn measure(choice: &Choice<Measure>) -> Option<Self> {
-        let described = Self::chosen(MEASURE, scoring::measures(), choice)?;
+        let described = Self::chosen(MEASURE, scoring::measures_of_specs(), choice)?;
         Some(Self { version: choice.value.version(), ..described })
     }
 
@@ -90,8 +90,9 @@ impl Versions {
         let described = catalogues.into_iter().flat_map(|(role, all)| {
             all.into_iter().map(move |description| Algorithm::described(role, description))
         });
-        let measures = scoring::measures().iter().map(|kind| kind.description.name);
-        let measures = measures.flat_map(Measure::choose).filter_map(|it| Algorithm::measure(&it));
+        let measures = scoring::measures_of_specs().iter().map(|kind| kind.description.name);
+        let measures =
+            measures.flat_map(Measure::choose_for_spec).filter_map(|it| Algorithm::measure(&it));
         described.chain(measures).map(|algorithm| (algorithm, algorithm.version)).collect()
     }
 

@@ -17,7 +17,7 @@ pub enum Unit {
     /// A generated program.
     #[default]
     Program,
-    /// One draw of traces from a user's system.
+    /// One draw of traces from a user's system, or from a data set.
     Round,
     /// One part of a log, held out.
     Fold,
@@ -35,7 +35,7 @@ impl Unit {
         match plan.evidence()[0].value {
             EvidenceKind::Queries(_) => Self::Run,
             EvidenceKind::Traces(_) if plan.hidden_group().is_some() => Self::Group,
-            EvidenceKind::Traces(_) if plan.is_log(class) => Self::Fold,
+            EvidenceKind::Traces(_) if plan.is_cross_validated(class) => Self::Fold,
             EvidenceKind::Traces(_) if plan.classes()[class].value.is_generated() => Self::Program,
             EvidenceKind::Traces(_) => Self::Round,
         }

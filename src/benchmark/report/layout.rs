@@ -61,6 +61,6 @@ pub(super) fn heading(plan: &Plan, view: View) -> String {
     match (Layout::of(plan), plan.measures()) {
         (Layout::Scores, _) => view.describe(plan),
         (Layout::Costs, [_]) => "Costs".to_owned(),
-        (Layout::Costs, all) => format!("Costs, with the {}", measure_text(&all[view.measure])),
+        (Layout::Costs, _) => format!("Costs, with the {}", measure_text(plan, view.measure)),
     }
 }

@@ -68,7 +68,7 @@ pub struct ResultRecord {
     pub limit_seconds: f64,
     pub limit_megabytes: u32,
     pub format_version: u32,
-    /// The longest trace that was drawn or scored. Null for a log or a machine.
+    /// The longest trace that was drawn or scored. Null without a reference automaton.
     pub max_length: Option<usize>,
     /// How many labels of the reference, or of a log's held-out traces, a mined model lacks.
     pub labels_only_in_reference: Option<u64>,
@@ -99,12 +99,11 @@ fn further_metrics(
     plan: &Plan,
     record: impl Fn(&Metric) -> (Option<f64>, [Option<f64>; 2]),
 ) -> BTreeMap<String, MetricRecord> {
-    let given = plan.measures().iter().flat_map(|measure| measure.value.metrics());
     let named = |metric: &&Metric| {
         let (value, [low, high]) = record(metric);
         (metric.name.to_owned(), MetricRecord { value, low, high })
     };
-    given.filter(|metric| !USUAL_METRICS.contains(metric)).map(named).collect()
+    plan.all_scores().iter().filter(|metric| !USUAL_METRICS.contains(metric)).map(named).collect()
 }
 
 /// Whether its records have the columns of a learner's costs.
@@ -146,7 +145,7 @@ impl ResultRecord {
             detail: row.result.as_ref().err().map(|failure| failure.detail.clone()),
             trial: row.trial,
             generator_version: plan.generator_version(trial.setting.class),
-            scorer_version: plan.scorer_version(row.measure),
+            scorer_version: plan.scorer_version_in(trial.setting.class, row.measure),
             miner_version: (!plan.is_built_in(trial.setting.entrant)).then(|| {
                 let complete = &plan.entrants()[trial.setting.entrant].complete;
                 own.map_or_else(|| complete.clone(), |own| own.version.full_name())

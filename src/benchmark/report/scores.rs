@@ -1,6 +1,7 @@
 //! An experiment's table of scores, with a row for each class and miner, for CSV and LaTeX.
 
 use super::basis::basis_notes;
+use super::basis::logs::log_notes;
 use super::extent::Extent;
 use super::grid::Value;
 use super::{Grid, Summary, View};
@@ -39,12 +40,8 @@ pub(super) fn scores_by_class(summary: &Summary, view: View) -> Grid {
         view.describe(plan)
     );
     let caveats = extent.score_caveats().into_iter().chain(extent.forfeit_caveats());
-    for caveat in caveats.chain(basis_notes(summary, view)) {
+    for caveat in caveats.chain(basis_notes(summary, view)).chain(log_notes(plan, view)) {
         notes += &format!(" {caveat}");
-    }
-    if (0..plan.classes().len()).any(|class| plan.is_log(class)) {
-        notes +=
-            " A log is cross-validated, whatever the strategy and measure, and gives only recall.";
     }
     Grid::new("Scores", notes, &columns, rows).named_by_columns(2).of_plans([plan])
 }

@@ -53,7 +53,7 @@ impl Summary {
         self.waiting.retain(|other| other.trial / entrants as u64 == row.trial / entrants as u64);
         self.waiting.push(row.clone());
         let measures = self.plan.measures_of(self.plan.trial(row.trial).setting.class);
-        if self.waiting.len() < entrants * measures.len() {
+        if self.waiting.len() < entrants * measures.clone().count() {
             return;
         }
         let rows = std::mem::take(&mut self.waiting);
@@ -91,7 +91,9 @@ impl Summary {
         let measures = self.plan.measures().len();
         (self.cells.iter().enumerate())
             .map(move |(index, cell)| (self.plan.setting(index / measures), index % measures, cell))
-            .filter(|(setting, measure, _)| self.plan.measures_of(setting.class).contains(measure))
+            .filter(|(setting, measure, _)| {
+                self.plan.measure_in(setting.class, *measure) == *measure
+            })
     }
 
     /// How many rows failed in each way, in the whole experiment.

@@ -5,13 +5,17 @@ use std::fmt;
 use askama::Template;
 
 use super::basis::basis_notes;
+use super::basis::logs::log_notes;
 use super::extent::{Extent, counted_as};
 use super::figures::{UNDEFINED, decimals, short};
 use super::published::published;
 use super::{Agreement, Cell, Failures, Summary, View};
-use crate::base::diagnostic::{counted, grouped};
-use crate::benchmark::experiment::{STATES, Setting, Trial};
+use crate::base::diagnostic::grouped;
+use crate::benchmark::experiment::{STATES, Setting};
 use crate::mining::scoring::{Better, F1, Metric};
+
+/// A table with more columns of figures is set in smaller type.
+const NARROW_COLUMNS: usize = 16;
 
 /// The scores and sizes of one view. It displays as HTML.
 #[derive(Debug, Template)]
@@ -24,13 +28,20 @@ pub struct Table {
     caveats: Vec<String>,
     /// What became of the trials that a group's caveat counts.
     caveat_heading: String,
-    /// Each class has a column for each. The last but one ranks, and the last is the size.
+    /// These are the metrics that any class has a column for.
     metrics: Vec<&'static Metric>,
-    classes: Vec<String>,
+    classes: Vec<ClassColumns>,
     rows: Vec<MinerRow>,
     agreement: Option<Agreement>,
-    /// How the logs among the classes were scored.
-    log_note: Option<String>,
+    /// They say how the logs among the classes were scored.
+    log_notes: Vec<String>,
+}
+
+#[derive(Debug)]
+struct ClassColumns {
+    label: String,
+    /// The last but one ranks, and the last is the size.
+    metrics: Vec<&'static Metric>,
 }
 
 #[derive(Debug)]
@@ -62,8 +73,13 @@ impl Table {
     pub fn new(summary: &Summary, view: View, link: impl Fn(Setting) -> Option<String>) -> Self {
         let plan = summary.plan();
         let scores = plan.scores_of(view.measure);
-        let metrics = [&scores[..], &[&STATES]].concat();
+        let metrics_in = |class: usize| [plan.scores_in(class, view.measure), &[&STATES]].concat();
+        let columns = |class: usize| ClassColumns {
+            label: plan.classes()[class].label.clone(),
+            metrics: metrics_in(class),
+        };
         let group = |setting: Setting| {
+            let metrics = metrics_in(setting.class);
             let cell = summary.cell(setting, view.measure);
             Group {
                 figures: metrics.iter().map(|metric| figure(cell, metric)).collect(),
@@ -75,18 +91,6 @@ impl Table {
                 link: link(setting),
             }
         };
-        let logs: Vec<String> = (0..plan.classes().len())
-            .filter(|&class| plan.is_log(class))
-            .map(|class| {
-                let mined =
-                    plan.mined_traces(Trial { program: 0, setting: view.setting(class, 0) });
-                format!(
-                    "{} (mined from about {})",
-                    plan.classes()[class].label,
-                    counted(mined, "trace")
-                )
-            })
-            .collect();
         let rows = plan.entrants().iter().enumerate().map(|(miner, choice)| MinerRow {
             miner: choice.label.clone(),
             groups: (0..plan.classes().len())
@@ -97,25 +101,19 @@ impl Table {
         Self {
             description: view.describe(plan),
             sample_size: extent.sample_size(),
-            caveats: (extent.score_caveats().into_iter()).chain(extent.forfeit_caveats()).chain(basis_notes(summary, view)).collect(),
+            caveats: (extent.score_caveats().into_iter())
+                .chain(extent.forfeit_caveats())
+                .chain(basis_notes(summary, view))
+                .collect(),
             caveat_heading: match summary.failure_rule() {
                 Failures::Zero => counted_as(&scores).to_lowercase(),
                 Failures::Omit => "without a score".to_owned(),
             },
-            classes: plan.classes().iter().map(|class| class.label.clone()).collect(),
+            classes: (0..plan.classes().len()).map(columns).collect(),
             rows: rows.collect(),
             agreement: Agreement::of(summary, view),
-            log_note: (!logs.is_empty()).then(|| format!(
-                "Cross-validated in up to {} folds: {}. A log has no reference, so it cannot give precision or F1. \
-                 Its recall is the share of held-out traces that a model accepts, whatever the strategy and measure.{}",
-                plan.spec().folds,
-                logs.join(", "),
-                match (0..plan.classes().len()).any(|class| plan.is_unevenly_folded(class)) {
-                    true => " The rounds are no multiple of the folds, so some traces were held out more often than others, and recall may be off.",
-                    false => "",
-                }
-            )),
-            metrics,
+            log_notes: log_notes(plan, view),
+            metrics: [&scores[..], &[&STATES]].concat(),
         }
     }
 
@@ -130,7 +128,7 @@ impl Table {
         };
         let mut names = Vec::from_iter(self.metrics.iter().enumerate().map(name));
         let last = names.pop().unwrap_or_default();
-        format!("{} and {last}", names.join(", "))
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
     }
 
     /// Sentences on how to read the scores.
@@ -150,30 +148,22 @@ impl Table {
         sentences.join(" ")
     }
 
-    /// The metric that ranks, alone, as plain text for a terminal.
+    /// The metric that ranks in each class, alone, as plain text for a terminal.
     pub fn lead_text(&self) -> impl fmt::Display {
-        let lead = self.metrics.len().saturating_sub(2);
+        let is_lead = |metric: &&&Metric| self.classes.iter().any(|it| it.lead() == Some(metric));
+        let leads = Vec::from_iter(self.metrics.iter().filter(is_lead));
         fmt::from_fn(move |f| {
-            let first = self.rows.iter().map(|row| row.miner.chars().count()).max().unwrap_or(0);
-            let width = |class: &str| class.chars().count().max(5) + 2;
-            let title = self.metrics[lead].title;
-            write!(
-                f,
-                "Mean {title} over {}: {}\n{:first$}",
-                self.sample_size, self.description, ""
-            )?;
-            self.classes.iter().try_for_each(|class| write!(f, "{class:>0$}", width(class)))?;
-            for row in &self.rows {
-                write!(f, "\n{:first$}", row.miner)?;
-                for (group, class) in row.groups.iter().zip(&self.classes) {
-                    let mark = if group.caveat.is_some() { "*" } else { "" };
-                    write!(
+            for (place, &lead) in leads.iter().enumerate() {
+                // The description is of the measure itself, whose metrics come first.
+                match place {
+                    0 => write!(
                         f,
-                        "{:>1$}",
-                        format!("{mark}{}", group.figures[lead].value),
-                        width(class)
-                    )?;
+                        "Mean {} over {}: {}",
+                        lead.title, self.sample_size, self.description
+                    )?,
+                    _ => write!(f, "\nMean {}:", lead.title)?,
                 }
+                self.write_means(f, lead)?;
             }
             if self.rows.iter().any(MinerRow::has_caveat) {
                 write!(
@@ -181,9 +171,52 @@ impl Table {
                     "\n* Some trials failed, or gave a model without a trace; summary.csv counts them."
                 )?;
             }
-            self.caveats.iter().try_for_each(|caveat| write!(f, "\n{caveat}"))?;
-            self.log_note.iter().try_for_each(|note| write!(f, "\n{note} summary.csv has it."))
+            self.caveats.iter().chain(&self.log_notes).try_for_each(|note| write!(f, "\n{note}"))
         })
+    }
+
+    /// Writes the means of the classes in which `lead` ranks.
+    fn write_means(&self, f: &mut fmt::Formatter, lead: &Metric) -> fmt::Result {
+        let shown =
+            || self.classes.iter().enumerate().filter(|(_, class)| class.lead() == Some(lead));
+        let first = self.rows.iter().map(|row| row.miner.chars().count()).max().unwrap_or(0);
+        let width = |class: &ClassColumns| {
+            let figures = self.rows.iter().flat_map(|row| &row.groups).filter_map(Group::lead);
+            let widest = figures.map(|figure| figure.value.chars().count()).max().unwrap_or(0);
+            class.label.chars().count().max(widest).max(5) + 2
+        };
+        write!(f, "\n{:first$}", "")?;
+        let widths = Vec::from_iter(shown().map(|(_, class)| width(class)));
+        for ((_, class), width) in shown().zip(&widths) {
+            write!(f, "{:>width$}", class.label)?;
+        }
+        for row in &self.rows {
+            write!(f, "\n{:first$}", row.miner)?;
+            for ((place, _), width) in shown().zip(&widths) {
+                let group = &row.groups[place];
+                let mark = if group.caveat.is_some() { "*" } else { "" };
+                let value = group.lead().map_or("", |figure| &figure.value);
+                write!(f, "{:>width$}", format!("{mark}{value}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_wide(&self) -> bool {
+        self.classes.iter().map(|class| class.metrics.len()).sum::<usize>() > NARROW_COLUMNS
+    }
+}
+
+impl ClassColumns {
+    /// A class that the measure does not apply to has none.
+    fn lead(&self) -> Option<&'static Metric> {
+        self.metrics.iter().rev().nth(1).copied()
+    }
+}
+
+impl Group {
+    fn lead(&self) -> Option<&Figure> {
+        self.figures.iter().rev().nth(1)
     }
 }
 

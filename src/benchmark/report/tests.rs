@@ -126,7 +126,7 @@ fn charts_draw_the_metric_that_ranks_and_are_offered_only_with_their_metrics() {
 }
 
 #[test]
-fn a_log_is_drawn_by_its_recall_and_never_as_an_empty_panel() {
+fn a_log_is_drawn_by_its_compression_and_never_as_an_empty_panel() {
     let texts = |spec: &str| {
         let info = serde_json::json!({"name": "calls", "hash": "calls", "log_traces": 40});
         let log = Supplied::described(serde_json::from_value(info).unwrap());
@@ -137,7 +137,7 @@ fn a_log_is_drawn_by_its_recall_and_never_as_an_empty_panel() {
     };
     let alone = texts("");
     assert_eq!(alone.len(), 3);
-    assert!(alone[0].starts_with("Recall by class") && alone[0].contains("cross-validated"));
+    assert!(alone[0].starts_with("Compression by class") && alone[0].contains("cross-validated"));
     let beside_a_class = texts("classes=['A']");
     assert!(beside_a_class[0].contains("Left out, for lack of F1: calls."));
     assert!(beside_a_class.iter().all(|text| text.matches("calls").count() == 1));

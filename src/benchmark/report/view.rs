@@ -2,7 +2,6 @@
 
 use crate::base::parameters::Choice;
 use crate::benchmark::experiment::{EvidenceKind, Plan, Setting};
-use crate::mining::scoring::Measure;
 
 /// A strategy, a number of traces and a measure, as indices into the spec's lists.
 /// That leaves classes and miners to compare.
@@ -41,8 +40,9 @@ impl View {
         let traces = plan.traces_in(self.setting(0, 0)).map(|_| self.traces_text(plan));
         let evidence = &plan.evidence()[self.strategy].label;
         let evidence = format!("{evidence} {}", plan.vocabulary().evidence);
-        let measure = measure_text(&plan.measures()[self.measure]);
-        Vec::from_iter(traces.into_iter().chain([evidence, measure])).join(", ")
+        let evidence = (!plan.has_only_logs()).then_some(evidence);
+        let measure = measure_text(plan, self.measure);
+        Vec::from_iter(traces.into_iter().chain(evidence).chain([measure])).join(", ")
     }
 
     /// What tells its files from those of the plan's other views.
@@ -66,12 +66,20 @@ impl View {
 }
 
 /// The same note as a sentence, for a chart in print, whose axes have the misleading names.
-pub(super) fn measure_caveat(measure: &Choice<Measure>) -> Option<String> {
-    measure.value.note().map(|note| format!("Under {}, {note}.", measure.label))
+pub(super) fn measure_caveat(plan: &Plan, measure: usize) -> Option<String> {
+    let label = &plan.measure_shown(measure).label;
+    note(plan, measure).map(|note| format!("Under {label}, {note}."))
+}
+
+/// The note of a measure is about its usual metrics, which given negative traces do not get.
+fn note(plan: &Plan, measure: usize) -> Option<&'static str> {
+    let shown = plan.measure_shown(measure).value;
+    let has_usual = |class: usize| plan.scores_in(class, measure) == shown.metrics();
+    shown.note().filter(|_| (0..plan.classes().len()).any(has_usual))
 }
 
 /// Such as `length measure`, with what its figures mean if their names mislead.
-pub(super) fn measure_text(measure: &Choice<Measure>) -> String {
-    let note = measure.value.note().map(|note| format!(" ({note})"));
-    format!("{} measure{}", measure.label, note.unwrap_or_default())
+pub(super) fn measure_text(plan: &Plan, measure: usize) -> String {
+    let note = note(plan, measure).map(|note| format!(" ({note})"));
+    format!("{} measure{}", plan.measure_shown(measure).label, note.unwrap_or_default())
 }

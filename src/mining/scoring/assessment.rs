@@ -115,7 +115,7 @@ pub fn assess(
     let language = Language::new(reference, budget)?;
     let request = Request { measures: &[measure.value], seed, wrong_traces: Some(WRONG_TRACES) };
     let Evaluation { mut by_measure, unshared_labels, explanation } = evaluate(
-        Truth::Automaton(&language, bound),
+        Truth { reference: Some((&language, bound)), ..Truth::default() },
         &Model::Automaton(model.clone()),
         request,
         budget,

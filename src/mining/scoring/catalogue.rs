@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::measure::Measure;
 use super::metric::Metric;
+use super::trace_measure::TraceMeasure;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::{Choice, Description, Kind, Parameter, choose};
 
@@ -46,7 +47,7 @@ const MEASURES: &[Kind<Measure>] = &[
     Kind {
         description: Description::new(
             "bcr",
-            "STAMINA's harmonic mean of the traces accepted and the near misses rejected",
+            "STAMINA's harmonic mean of the traces accepted and the negative ones or near misses rejected",
         )
         .with(&[Parameter::whole(
             "samples",
@@ -78,16 +79,49 @@ const MEASURES: &[Kind<Measure>] = &[
     },
 ];
 
+/// These need traces that the miner did not see, so only an experiment has them.
+const ON_TRACES: &[Kind<Measure>] = &[
+    Kind {
+        description: Description::new(
+            HELD_OUT,
+            "For logs and test traces: recall, escaping-edges precision, compression and more",
+        ),
+        build: |_| Measure::OnTraces(TraceMeasure::HeldOut),
+    },
+    Kind {
+        description: Description::new(
+            "fitness",
+            "For logs and test traces: how nearly the held-out traces fit, by alignment",
+        ),
+        build: |_| Measure::OnTraces(TraceMeasure::Fitness),
+    },
+    Kind {
+        description: Description::new(
+            "perplexity",
+            "PAutomaC's score of a model's chances, where the true ones are known",
+        ),
+        build: |_| Measure::OnTraces(TraceMeasure::Perplexity),
+    },
+];
+
+const HELD_OUT: &str = "held-out";
+
 static CATALOGUE: OnceLock<Vec<Kind<Measure>>> = OnceLock::new();
 
 fn catalogue_with(more: Option<Kind<Measure>>) -> Vec<Kind<Measure>> {
     let copy = |kind: &Kind<Measure>| Kind { description: kind.description, build: kind.build };
-    MEASURES.iter().map(copy).chain(more).collect()
+    MEASURES.iter().map(copy).chain(more).chain(ON_TRACES.iter().map(copy)).collect()
 }
 
 /// Every measure.
-pub fn measures() -> &'static [Kind<Measure>] {
+pub fn measures_of_specs() -> &'static [Kind<Measure>] {
     CATALOGUE.get_or_init(|| catalogue_with(None))
+}
+
+/// The measures that need only a reference.
+pub fn measures() -> &'static [Kind<Measure>] {
+    let all = measures_of_specs();
+    &all[..all.len() - ON_TRACES.len()]
 }
 
 /// Lets a test do what a further entry of the list above does.
@@ -104,11 +138,24 @@ impl Measure {
     pub fn choose(text: &str) -> Result<Choice<Self>, Diagnostic> {
         choose(measures(), "measure", text)
     }
+
+    /// As [`Measure::choose`], with the measures on held-out traces too.
+    pub(crate) fn choose_for_spec(text: &str) -> Result<Choice<Self>, Diagnostic> {
+        choose(measures_of_specs(), "measure", text)
+    }
+
+    /// What a subject without a reference is scored by, unless a spec says otherwise.
+    #[doc(hidden)]
+    pub fn held_out() -> Choice<Self> {
+        let value = Self::OnTraces(TraceMeasure::HeldOut);
+        Choice { label: HELD_OUT.to_owned(), complete: HELD_OUT.to_owned(), value }
+    }
 }
 
 /// The metrics of all measures. Some come several times.
 static METRICS: LazyLock<Vec<&'static Metric>> = LazyLock::new(|| {
-    let chosen = measures().iter().flat_map(|kind| Measure::choose(kind.description.name));
+    let chosen =
+        measures_of_specs().iter().flat_map(|it| Measure::choose_for_spec(it.description.name));
     chosen.flat_map(|measure| measure.value.metrics()).copied().collect()
 });
 

@@ -117,6 +117,7 @@ impl<'a> Comparison<'a> {
                 let (product, dfas) = exact()?;
                 entropy::score(product, *dfas, budget)
             }
+            Measure::OnTraces(_) => return Ok(Scores::NONE),
             Measure::Scorer(scorer) => {
                 let [reference, model] = sides.map(Language::nfa);
                 return (scorer.score)(&ScorerInput { reference, model, max_length, seed, budget });

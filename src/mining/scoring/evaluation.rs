@@ -1,24 +1,28 @@
 //! The one way in which a model gets its scores.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
 use super::bound::{MAX_LENGTH_BOUND, USUAL_MAX_LENGTH};
-use super::{
-    Comparison, Language, LengthScore, Measure, RECALL, Scores, UnsharedLabels, WrongTraces,
-};
+use super::held_out::{Examined, HeldOut};
+use super::{Comparison, Language, LengthScore, Measure, Scores, UnsharedLabels, WrongTraces};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
-use crate::models::automata::{Alphabet, Model, Nfa, Words};
+use crate::models::automata::{Model, Nfa, TraceSet, hide_labels};
 
-/// What a model is held against.
-#[derive(Clone, Copy, Debug)]
-pub enum Truth<'a> {
-    /// Each measure gives its metrics.
-    Automaton(&'a Language, Bound),
-    /// Traces of a log that the miner did not see, with the log's labels. Nothing says which
-    /// traces are wrong, so they give recall alone, whatever the measures.
-    HeldOut(&'a Words, &'a Alphabet),
-    /// A machine with outputs has no traces, so it gives no score. Its learner's run says whether
-    /// the model is right.
-    Machine,
+/// Leaving labels out of a model may take so many steps, and give as many transitions.
+const MAX_HIDING_STEPS: usize = 20_000_000;
+
+/// What a model is held against. A measure gives no score if what it needs is not here. A machine
+/// with outputs has none of it, and its learner's run says whether the model is right.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Truth<'a> {
+    pub reference: Option<(&'a Language, Bound)>,
+    /// These are left out of the model's traces before it is held against the reference.
+    pub ignored_labels: &'a [String],
+    pub held_out: Option<&'a HeldOut>,
+    /// The model was mined from these. Scores on held-out traces need them too.
+    pub training: Option<&'a TraceSet>,
 }
 
 /// How the longest trace that counts is chosen.
@@ -42,11 +46,11 @@ pub struct Request<'a> {
 
 #[derive(Debug)]
 pub struct Evaluation {
-    /// An automaton gives an entry for each measure, and any other truth gives one entry.
+    /// It has an entry for each measure that was asked for.
     pub by_measure: Vec<Result<Scores, Exhausted>>,
     /// A machine has none.
     pub unshared_labels: Option<UnsharedLabels>,
-    /// Only an automaton gives one, and only if it was asked for. The scores stand without it.
+    /// Only a reference gives one, and only if it was asked for. The scores stand without it.
     pub explanation: Option<Result<Explanation, Exhausted>>,
 }
 
@@ -67,59 +71,78 @@ pub fn evaluate(
     request: Request,
     budget: &Budget,
 ) -> Result<Evaluation, Exhausted> {
-    let automaton = || model.automaton();
-    match truth {
-        Truth::Automaton(reference, bound) => {
-            against_automaton(reference, bound, &automaton(), request, budget)
-        }
-        Truth::HeldOut(traces, labels) => Ok(against_traces(traces, labels, &automaton(), budget)),
-        Truth::Machine => Ok(Evaluation {
-            by_measure: vec![Ok(Scores::NONE)],
-            unshared_labels: None,
-            explanation: None,
-        }),
-    }
-}
-
-fn against_traces(traces: &Words, labels: &Alphabet, model: &Nfa, budget: &Budget) -> Evaluation {
-    let recall =
-        |accepted: usize| Scores::NONE.with(&RECALL, accepted as f64 / traces.len() as f64);
-    Evaluation {
-        by_measure: vec![model.count_accepted(traces, labels, budget).map(recall)],
-        unshared_labels: Some(UnsharedLabels::against_traces(traces, labels, model)),
+    let Truth { reference, ignored_labels, held_out, training } = truth;
+    let mut evaluation = Evaluation {
+        by_measure: vec![Ok(Scores::NONE); request.measures.len()],
+        unshared_labels: None,
         explanation: None,
+    };
+    let is_on_traces = |measure: Measure| match measure {
+        Measure::OnTraces(_) => true,
+        Measure::Bcr { .. } => held_out.is_some_and(|traces| traces.is_labelled),
+        _ => false,
+    };
+    if let Some((held_out, training)) = held_out.zip(training) {
+        let nfa = model.automaton();
+        let examined =
+            Examined { model: &nfa, own_weights: model.weights(), training, held_out, budget };
+        for (scores, &measure) in evaluation.by_measure.iter_mut().zip(request.measures) {
+            match measure {
+                Measure::OnTraces(measure) => *scores = examined.score(measure),
+                _ if is_on_traces(measure) => *scores = examined.classification(),
+                _ => {}
+            }
+        }
+        evaluation.unshared_labels = Some(examined.unshared_labels());
+    }
+    let needs_reference =
+        request.wrong_traces.is_some() || !request.measures.iter().copied().all(is_on_traces);
+    if let Some((reference, bound)) = reference.filter(|_| needs_reference) {
+        let nfa = model.automaton();
+        let model = Language::new(&*without_labels(&nfa, ignored_labels)?, budget)?;
+        let comparison = compared([reference, &model], bound, request.measures, budget)?;
+        for (scores, &measure) in evaluation.by_measure.iter_mut().zip(request.measures) {
+            if !is_on_traces(measure) {
+                *scores = comparison.score(measure, request.seed);
+            }
+        }
+        evaluation.unshared_labels = Some(comparison.unshared_labels());
+        evaluation.explanation =
+            request.wrong_traces.map(|count| explain(&comparison, count, request.seed));
+    }
+    Ok(evaluation)
+}
+
+fn without_labels<'a>(model: &'a Nfa, labels: &[String]) -> Result<Cow<'a, Nfa>, Exhausted> {
+    if labels.is_empty() {
+        return Ok(Cow::Borrowed(model));
+    }
+    let hidden = HashSet::<&str>::from_iter(labels.iter().map(String::as_str));
+    let rest = hide_labels(model, |label| hidden.contains(label), MAX_HIDING_STEPS);
+    rest.map(Cow::Owned).ok_or(Exhausted::Memory)
+}
+
+fn compared<'a>(
+    [reference, model]: [&'a Language; 2],
+    bound: Bound,
+    measures: &[Measure],
+    budget: &'a Budget,
+) -> Result<Comparison<'a>, Exhausted> {
+    match bound {
+        Bound::Given(max_length) => Comparison::new(reference, model, max_length, budget),
+        Bound::Fitted(least) => {
+            let usual = Comparison::new(reference, model, USUAL_MAX_LENGTH, budget)?;
+            let needed = usual.needed_length()?.max(least);
+            Ok(usual.with_max_length(affordable_length(needed, measures)?))
+        }
     }
 }
 
-fn against_automaton(
-    reference: &Language,
-    bound: Bound,
-    model: &Nfa,
-    request: Request,
-    budget: &Budget,
-) -> Result<Evaluation, Exhausted> {
-    let model = Language::new(model, budget)?;
-    let comparison = match bound {
-        Bound::Given(max_length) => Comparison::new(reference, &model, max_length, budget)?,
-        Bound::Fitted(least) => {
-            let usual = Comparison::new(reference, &model, USUAL_MAX_LENGTH, budget)?;
-            let needed = usual.needed_length()?.max(least);
-            usual.with_max_length(affordable_length(needed, request.measures)?)
-        }
-    };
-    let scores = request.measures.iter().map(|&measure| comparison.score(measure, request.seed));
-    let by_measure = scores.collect();
-    let explain = |count: usize| {
-        Ok(Explanation {
-            max_length: comparison.max_length(),
-            wrong_traces: comparison.wrong_traces(count, request.seed)?,
-            by_length: comparison.by_length()?,
-        })
-    };
-    Ok(Evaluation {
-        by_measure,
-        unshared_labels: Some(comparison.unshared_labels()),
-        explanation: request.wrong_traces.map(explain),
+fn explain(comparison: &Comparison, count: usize, seed: Seed) -> Result<Explanation, Exhausted> {
+    Ok(Explanation {
+        max_length: comparison.max_length(),
+        wrong_traces: comparison.wrong_traces(count, seed)?,
+        by_length: comparison.by_length()?,
     })
 }
 

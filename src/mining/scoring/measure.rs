@@ -2,6 +2,7 @@
 
 use super::metric::{Metric, PRECISION, RECALL, USUAL_METRICS};
 use super::scores::Scores;
+use super::trace_measure::{Grounds, OF_CLASSIFYING, TraceMeasure, is_always_owed};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
 use crate::models::automata::Nfa;
@@ -34,6 +35,9 @@ pub enum Measure {
     Entropy,
     /// `nesting`: the share of the model's traces whose calls nest properly.
     Nesting,
+    /// A measure on held-out traces, which only an experiment has.
+    #[doc(hidden)]
+    OnTraces(TraceMeasure),
     /// A measure with metrics of its own, which is written in one file.
     #[doc(hidden)]
     Scorer(&'static Scorer),
@@ -116,6 +120,12 @@ impl Measure {
                 ),
                 ..usual
             },
+            Self::OnTraces(measure) => Traits {
+                metrics: measure.metrics(),
+                version: measure.version(),
+                is_bounded: false,
+                ..usual
+            },
             Self::Scorer(scorer) => {
                 Traits { metrics: scorer.metrics, version: scorer.version, ..usual }
             }
@@ -125,6 +135,26 @@ impl Measure {
     /// Its metrics, in the order of a table's columns. Entrants are ranked by the last.
     pub(crate) fn metrics(self) -> &'static [&'static Metric] {
         self.traits().metrics
+    }
+
+    /// The metrics that it gives on one subject. There are none if it does not apply.
+    pub(crate) fn metrics_on(self, grounds: Grounds) -> &'static [&'static Metric] {
+        match self {
+            Self::OnTraces(measure) => measure.metrics_on(grounds),
+            // Real negative traces are a better test than near misses of our own.
+            Self::Bcr { .. } if grounds.has_negatives => &OF_CLASSIFYING,
+            _ if grounds.has_reference => self.metrics(),
+            _ => &[],
+        }
+    }
+
+    /// What a subject must have for it, as a part of a sentence.
+    pub(crate) fn needs(self) -> &'static str {
+        match self {
+            Self::OnTraces(measure) => measure.needs(),
+            Self::Bcr { .. } => "a subject with a reference or with negative traces",
+            _ => "a subject with a reference",
+        }
     }
 
     /// Scores are comparable only if this is equal.
@@ -155,6 +185,7 @@ impl Measure {
         }
         match self {
             Self::Scorer(_) => true,
+            Self::OnTraces(_) => is_always_owed(metric),
             // Only a generated program is sure to have calls that can nest.
             Self::Nesting => is_program,
             // Specificity is undefined only where the reference has no near miss.

@@ -1,4 +1,4 @@
-//! Scores of a model against a reference.
+//! Scores of a model against a reference, or on held-out traces.
 //!
 //! [`evaluate`] holds a model against a [`Truth`], and each measure gives it [`Scores`]: the values
 //! of some [`Metric`]s. Most measures give precision, recall and F1.
@@ -6,6 +6,8 @@
 //! Recall is the chance that a trace drawn from the reference is accepted by the model, and
 //! precision is the same with the two swapped. A [`Measure`] is the way of drawing. Up to a
 //! length bound both are computed exactly, unless an automaton is too large to determinise.
+//!
+//! Where there is no reference, `held_out.rs` scores a model on traces that its miner did not see.
 
 mod assessment;
 mod balanced;
@@ -16,6 +18,7 @@ mod drawing;
 mod entropy;
 mod evaluation;
 mod exact;
+mod held_out;
 mod labels;
 mod language;
 #[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
@@ -31,14 +34,17 @@ mod stochastic;
 mod structure;
 #[cfg(test)]
 mod tests;
+#[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
+mod trace_measure;
 
 pub use assessment::{Assessment, assess};
 pub use bound::{MAX_LENGTH_BOUND, USUAL_MAX_LENGTH, reach};
 #[cfg(feature = "internals")]
 pub use catalogue::add_measure;
-pub use catalogue::measures;
+pub use catalogue::{measures, measures_of_specs};
 pub use comparison::{Comparison, WrongTrace, WrongTraces};
 pub use evaluation::{Bound, Evaluation, Explanation, Request, Truth, evaluate};
+pub use held_out::HeldOut;
 pub use labels::{LabelCounts, UnsharedLabels, first_labels};
 pub use language::Language;
 #[cfg(feature = "internals")]
@@ -48,6 +54,7 @@ pub use metric::{Better, F1, Metric, MetricUnit, PRECISION, RECALL, USUAL_METRIC
 pub use score::{LengthScore, Score};
 pub use scores::{Figure, Scores};
 pub use stochastic::{entropic_relevance, perplexity};
+pub use trace_measure::{BCR, COMPRESSION, Grounds, PERPLEXITY};
 
 /// The latest version of any measure. Each has its own: see [`Measure::version`].
-pub const SCORER_VERSION: u32 = 1;
+pub const SCORER_VERSION: u32 = 2;

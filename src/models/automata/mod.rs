@@ -18,6 +18,7 @@ mod moore;
 mod near_miss;
 mod nfa;
 mod product;
+mod projection;
 mod sample;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -42,6 +43,7 @@ pub use moore::Moore;
 pub use near_miss::near_miss;
 pub use nfa::{Dfa, Nfa};
 pub use product::Product;
+pub use projection::{cut_labels, hide_labels};
 pub use sample::{Lengths, WordSampler};
 pub use traces::{TraceSet, Words};
 pub use trim::trim;

@@ -30,6 +30,8 @@ pub enum Format {
     Arrows,
     /// A target model of PAutomaC
     Pautomac,
+    /// A reference automaton of the DICE repository
+    Dice,
     /// A program in our pseudocode
     Program,
     /// Traces with a header, each after its class and length

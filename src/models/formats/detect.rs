@@ -1,6 +1,6 @@
 //! Finding a file's format from its content.
 
-use super::models::{aldebaran, arrows, flexfringe, fsmlib, pautomac};
+use super::models::{aldebaran, arrows, dice, flexfringe, fsmlib, pautomac};
 use super::text::uncommented_lines;
 use super::traces::{abbadingo, csv, mint, raw_log, spelled, statechum};
 use super::{Format, ReadOptions, dot, native, xml};
@@ -10,11 +10,12 @@ use crate::models::grammar::Written;
 type Test = fn(&str) -> bool;
 
 /// Tried in order. Any text is one trace a line, so that is what remains.
-const SIGNATURES: [(Test, Format); 9] = [
+const SIGNATURES: [(Test, Format); 10] = [
     (dot::is_dot, Format::Dot),
     (Written::is_likely, Format::Program),
     (aldebaran::is_aldebaran, Format::Aut),
     (pautomac::is_pautomac, Format::Pautomac),
+    (dice::is_dice, Format::Dice),
     (fsmlib::is_fsmlib, Format::Fsmlib),
     (abbadingo::is_abbadingo, Format::Abbadingo),
     (mint::is_mint, Format::Mint),

@@ -4,15 +4,18 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{Content, Format, Reading};
+use super::{Content, DataSetParts, Format, Reading, ScoredLabels};
 use crate::base::diagnostic::grouped;
-use crate::models::automata::Mealy;
+use crate::models::automata::{Mealy, Nfa};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Inspection {
     #[serde(flatten)]
     pub sizes: Sizes,
+    /// Only a data set has these.
+    #[serde(flatten)]
+    pub data_set: Option<DataSetSizes>,
     pub format: Format,
     pub warnings: Vec<String>,
 }
@@ -51,6 +54,31 @@ pub struct MachineSizes {
     pub deterministic: bool,
     /// Whether every state answers every input.
     pub complete: bool,
+}
+
+/// What a data set has besides its traces.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct DataSetSizes {
+    pub reference_states: Option<usize>,
+    /// It is null without a reference.
+    pub scored_labels: Option<ScoredLabels>,
+    pub test_traces: Option<usize>,
+    pub negative_test_traces: Option<usize>,
+    /// Whether the true chances of the test traces are given.
+    pub solution: bool,
+}
+
+impl DataSetSizes {
+    fn of(DataSetParts { reference, test, solution, labels, .. }: &DataSetParts) -> Self {
+        Self {
+            reference_states: reference.as_ref().map(Nfa::state_count),
+            scored_labels: reference.as_ref().map(|_| *labels),
+            test_traces: test.as_ref().map(|set| set.positive.len() + set.negative.len()),
+            negative_test_traces: test.as_ref().map(|set| set.negative.len()),
+            solution: solution.is_some(),
+        }
+    }
 }
 
 impl MachineSizes {
@@ -93,7 +121,8 @@ impl Inspection {
                     .unwrap_or(0),
             },
         };
-        Self { sizes, format: reading.format, warnings: reading.warnings.clone() }
+        let data_set = reading.data_set.as_deref().map(DataSetSizes::of);
+        Self { sizes, data_set, format: reading.format, warnings: reading.warnings.clone() }
     }
 
     /// Its fields but the warnings, named and spelled for people.

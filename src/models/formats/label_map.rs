@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::Content;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
-use crate::models::automata::{Alphabet, Graph, Mealy, MealyEdge, Moore, Nfa, Symbol, Transition};
+use crate::models::automata::{
+    Alphabet, Graph, Mealy, MealyEdge, Moore, Nfa, Symbol, TraceSet, Transition, Words,
+};
 use crate::models::equivalence::Model;
 
 pub(super) const ARROW: &str = "=>";
@@ -54,7 +56,7 @@ impl LabelMap {
 
     /// The automaton with its labels renamed. Several labels may become one.
     pub fn apply(&self, nfa: &Nfa, warnings: &mut Vec<String>) -> Nfa {
-        self.note_unused(&[nfa.alphabet()], warnings);
+        self.note_unused(&[nfa.alphabet()], "the model does", warnings);
         self.rename(nfa)
     }
 
@@ -67,7 +69,7 @@ impl LabelMap {
     /// As [`LabelMap::apply`]. A machine has both its inputs and its outputs renamed.
     pub fn apply_to_model(&self, model: Model, warnings: &mut Vec<String>) -> Content {
         let mut rename = |inputs: &Alphabet, outputs: &Alphabet| {
-            self.note_unused(&[inputs, outputs], warnings);
+            self.note_unused(&[inputs, outputs], "the model does", warnings);
             (self.renamed(inputs), self.renamed(outputs))
         };
         match model {
@@ -96,12 +98,32 @@ impl LabelMap {
         }
     }
 
-    fn note_unused(&self, alphabets: &[&Alphabet], warnings: &mut Vec<String>) {
+    /// As [`LabelMap::apply`], for sets of traces that belong together.
+    pub(super) fn apply_to_traces(&self, sets: Vec<&mut TraceSet>, warnings: &mut Vec<String>) {
+        let alphabets = Vec::from_iter(sets.iter().map(|set| &*set.alphabet));
+        self.note_unused(&alphabets, "the traces do", warnings);
+        for set in sets {
+            let (alphabet, renamed) = self.renamed(&set.alphabet);
+            let rename = |words: &Words| {
+                let mut all = Words::default();
+                words.iter().for_each(|word| all.push(word.iter().map(|it| renamed[it.index()])));
+                all
+            };
+            *set = TraceSet {
+                alphabet,
+                positive: rename(&set.positive),
+                negative: rename(&set.negative),
+            };
+        }
+    }
+
+    /// `owner_does` is such as `the model does`.
+    fn note_unused(&self, alphabets: &[&Alphabet], owner_does: &str, warnings: &mut Vec<String>) {
         let is_unused = |label: &&str| alphabets.iter().all(|known| known.symbol(label).is_none());
         let mut unused = self.from.labels().filter(is_unused);
         if let Some(first) = unused.next() {
             warnings.push(format!(
-                "the label map renames {} that the model does not have, such as {}",
+                "the label map renames {} that {owner_does} not have, such as {}",
                 counted(1 + unused.count(), "label"),
                 quoted(first)
             ));

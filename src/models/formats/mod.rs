@@ -2,6 +2,7 @@
 
 mod compared;
 mod content;
+mod data_set;
 mod detect;
 pub mod dot;
 mod draft;
@@ -18,6 +19,7 @@ mod program;
 mod reading;
 #[cfg(test)]
 mod round_trips;
+mod solution;
 mod steps;
 mod suggestion;
 mod target;
@@ -28,6 +30,8 @@ pub(crate) mod xml;
 
 pub use compared::{Compared, compare_readings};
 pub use content::{Content, Format};
+pub use data_set::files::DataSetFiles;
+pub use data_set::parts::{DataSetParts, ScoredLabels};
 pub use inspection::Inspection;
 pub use label_map::LabelMap;
 pub use limits::{MAX_FILE_BYTES, load, size_text};
@@ -36,6 +40,7 @@ pub use options::{
     ReadOptions,
 };
 pub use reading::Reading;
+pub use solution::read_solution;
 pub use steps::with_spaced_steps;
 pub use target::{Target, write};
 pub use text::decode;
@@ -65,6 +70,12 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         return Err(Diagnostic::new("the file is empty"));
     }
     let format = options.format.map_or_else(|| detect::detect(text, options), Ok)?;
+    if format == Format::Json && data_set::document::is_data_set(text) {
+        let as_json = ReadOptions { format: Some(Format::Json), ..ReadOptions::default() };
+        let reading = data_set::document::read(text, |part| read(part.as_bytes(), &as_json))?;
+        options.note_unused(format, &reading.content, warnings);
+        return Ok(Reading { warnings: noted, ..reading });
+    }
     let mut written = None;
     let content = match format {
         Format::Dot => dot::read(text, options, warnings)?,
@@ -80,6 +91,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         Format::Fsmlib => models::fsmlib::read(text, options, warnings)?,
         Format::Arrows => models::arrows::read(text, options, warnings)?,
         Format::Pautomac => models::pautomac::read(text, options, warnings)?,
+        Format::Dice => models::dice::read(text, options, warnings)?,
         Format::Abbadingo => Content::Traces(traces::abbadingo::read(text, warnings)?),
         Format::Lines => Content::Traces(traces::lines::read(text, warnings)?),
         Format::Mint => Content::Traces(traces::mint::read(text, warnings)?),
@@ -101,5 +113,13 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
             *nfa = steps::with_one_spelling(nfa);
         }
     }
-    Ok(Reading { content, program: written, weights: None, format, has_steps, warnings: noted })
+    Ok(Reading {
+        content,
+        program: written,
+        weights: None,
+        data_set: None,
+        format,
+        has_steps,
+        warnings: noted,
+    })
 }

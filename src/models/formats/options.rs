@@ -100,6 +100,7 @@ pub const READ_OPTIONS: &[OptionField] = &[
             "fsmlib",
             "arrows",
             "pautomac",
+            "dice",
             "program",
             "abbadingo",
             "lines",

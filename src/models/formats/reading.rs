@@ -1,6 +1,6 @@
 //! What was read from a file, and narrowing it to what a caller expects.
 
-use super::{Content, Format, Target, native, write};
+use super::{Content, DataSetParts, Format, Target, native, write};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
 use crate::models::grammar::Written;
@@ -15,6 +15,8 @@ pub struct Reading<T = Content> {
     pub(crate) program: Option<Written>,
     /// The content with its weights, if the file holds an automaton that has them.
     pub(crate) weights: Option<Weighted>,
+    /// What comes with the traces, if the file holds a data set.
+    pub(crate) data_set: Option<Box<DataSetParts>>,
     pub(crate) format: Format,
     /// Whether it is a machine that was read as an automaton.
     pub(super) has_steps: bool,
@@ -23,8 +25,11 @@ pub struct Reading<T = Content> {
 }
 
 impl Reading {
-    /// As [`write()`], but in our own JSON a program stays a program.
+    /// As [`write()`], but in our own JSON a program stays a program, and a data set stays whole.
     pub(crate) fn write(&self, target: Target) -> Result<String, Diagnostic> {
+        if let (Some(parts), Target::Json) = (&self.data_set, target) {
+            return Ok(parts.json.clone());
+        }
         match (&self.program, target) {
             (Some(program), Target::Json) => native::write_program(program),
             _ => write(&self.content, target),
@@ -77,6 +82,7 @@ impl Reading {
             content: narrow(self.content)?,
             program: self.program,
             weights: self.weights,
+            data_set: self.data_set,
             format: self.format,
             has_steps: self.has_steps,
             warnings: self.warnings,

@@ -14,6 +14,9 @@ const SAMPLE_BYTES: usize = MEGABYTE;
 /// labels in Windows-1252 are often taken for Baltic or Central European.
 const WESTERN_DOMAIN: &[u8] = b"fr";
 
+/// DOS tools end a file with Ctrl-Z, and a logger that reserves room leaves zeros.
+const END_MARKS: [char; 2] = ['\u{1a}', '\0'];
+
 /// A file's text, which can be had only by saying what becomes of an assumed encoding.
 #[must_use]
 pub struct Decoded<'a> {
@@ -61,8 +64,8 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Diagnostic> {
     let (text, encoding, is_damaged) = assumed.map_or(UTF_8, |(guessed, _)| guessed).decode(bytes);
     let text = with_plain_lines(text);
     if let Some(offset) = text.find('\0') {
-        let message = "this is not a text file: it has a zero byte; remove those that pad it, \
-                       or save it as UTF-8 if it is UTF-16 with no byte order mark";
+        let message = "this is not a text file: it has a zero byte; \
+                       save it as UTF-8 if it is UTF-16 with no byte order mark";
         return Err(Diagnostic::new(message).at_offset(&text, offset));
     }
     if is_damaged {
@@ -82,12 +85,12 @@ fn guess(bytes: &[u8], first_fault: usize) -> &'static Encoding {
     detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Deny)
 }
 
-/// DOS tools end a file with Ctrl-Z, and joining files leaves their marks in the middle.
+/// Joining files leaves their byte order marks in the middle.
 fn with_plain_lines(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !text.contains('\r') && !text.contains('\u{feff}') && !text.ends_with('\u{1a}') {
+    if !text.contains('\r') && !text.contains('\u{feff}') && !text.ends_with(END_MARKS) {
         return text;
     }
-    let text = text.trim_end_matches('\u{1a}').replace('\u{feff}', "");
+    let text = text.trim_end_matches(END_MARKS).replace('\u{feff}', "");
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
 }
 

@@ -163,6 +163,7 @@ impl App {
             let refuse = |message: String| {
                 AppError::Invalid(Diagnostic::new(message).in_field(format!("systems[{index}]")))
             };
+            let entry = &entry.to_string();
             let id = entry
                 .strip_prefix("library:")
                 .and_then(|id| id.parse().ok().filter(|number: &i64| number.to_string() == id))

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::sql::{Record, Transaction, sql};
 use super::work::accessors;
 use super::{Ownership, Result, Scope, Store, Stored, Work, from_json, now, time, to_json};
-use crate::benchmark::experiment::{SystemInfo, content_hash};
+use crate::benchmark::experiment::{LogInfo, SystemInfo, content_hash};
 use crate::models::formats::Inspection;
 
 #[derive(Clone, Debug)]
@@ -36,6 +36,7 @@ impl Item {
             name: self.name.clone(),
             hash: self.hash.clone(),
             log_traces,
+            log: LogInfo::of_inspection(&self.inspection),
             is_machine: self.is_machine(),
             reach: None,
         }

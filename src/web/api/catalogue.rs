@@ -48,7 +48,7 @@ pub(super) async fn catalogue(app: App) -> Result<Json<Catalogue>> {
         strategies: descriptions(STRATEGIES),
         strategy_parameters: SAMPLING_PARAMETERS.to_vec(),
         miners: descriptions(MINERS),
-        measures: descriptions(scoring::measures()),
+        measures: descriptions(scoring::measures_of_specs()),
         learners: descriptions(LEARNERS),
         oracles: descriptions(ORACLES),
         machines: Machines::descriptions().collect(),

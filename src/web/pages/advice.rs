@@ -50,13 +50,17 @@ pub(super) async fn show(
     let question = question(&fields);
     let asked = compared.clone();
     let advise = move |pool: Pool, conditions: &Conditions| {
+        let takes_weight = Advice::takes_weight(&pool, conditions);
+        // The form still sends the weight of the class that it showed before.
+        let question =
+            question.map(|it| Question { weight: it.weight.filter(|_| takes_weight), ..it });
         let page = AdvicePage {
             form: Form::default(),
             compared: asked,
             menus: Menu::of_conditions(&pool, conditions),
             most: Advice::most_traces(&pool, conditions),
             entrant: pool.plan().vocabulary().entrant,
-            takes_weight: Advice::takes_weight(&pool),
+            takes_weight,
             advice: None,
         };
         Ok((page, question.and_then(|question| Advice::new(&pool, conditions, question))))

@@ -44,14 +44,14 @@ impl Menu {
             &labels(plan.classes()),
             class.as_deref(),
         );
-        let logs = plan.systems().filter(|info| info.log_traces.is_some()).count();
+        let left_out = plan.classes().len() - pool.pooled_classes().len();
         let options = [("zero", "count as the worst"), ("omit", "leave their programs out")];
         let offered = if plan.hidden_group().is_some() { &options[..1] } else { &options };
         vec![
-            match logs {
+            match left_out {
                 _ if !pool.pools_classes() => classes,
                 0 => classes.or("all"),
-                _ => classes.or("all but logs"),
+                _ => classes.or("all that the measure applies to"),
             },
             Self::new(
                 "strategy",

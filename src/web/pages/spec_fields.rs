@@ -118,7 +118,7 @@ pub(super) fn groups(
         ("classes", machines.chain(programs).chain([STAMINA]).collect()),
         means,
         entrants,
-        ("measures", descriptions(scoring::measures())),
+        ("measures", descriptions(scoring::measures_of_specs())),
     ]
     .map(|(field, kinds): (_, Vec<Description>)| Group {
         field,
@@ -252,8 +252,8 @@ pub(super) fn to_spec(groups: &[Group; 4], fields: &Fields) -> Result<Spec, Diag
         name: fields.get("name").trim().to_owned(),
         seed: fields.number("seed", WHOLE)?,
         classes: classes?.into_iter().chain(own_class(fields)?).collect(),
-        programs: fields.number("programs", WHOLE)?,
-        systems: fields.all("systems").map(String::from).collect(),
+        programs: fields.optional_number("programs", WHOLE)?,
+        systems: fields.all("systems").map(|name| name.to_owned().into()).collect(),
         max_length: fields.optional_number("max_length", WHOLE)?,
         folds: fields.number_or("folds", WHOLE, Spec::default().folds)?,
         measures: measures?,
@@ -315,7 +315,7 @@ pub(super) fn from_spec(groups: &[Group; 4], spec: &Spec) -> Fields {
     let mut fields = Fields::default();
     fields.add("name", &spec.name);
     fields.add("seed", spec.seed);
-    fields.add("programs", spec.programs);
+    spec.programs.iter().for_each(|count| fields.add("programs", count));
     spec.max_length.iter().for_each(|length| fields.add("max_length", length));
     fields.add("folds", spec.folds);
     spec.systems.iter().for_each(|system| fields.add("systems", system));

@@ -134,7 +134,7 @@ pub(super) struct StartingPoint {
     learners: bool,
 }
 
-fn starter(name: &str, programs: u32) -> Spec {
+fn starter(name: &str, programs: Option<u32>) -> Spec {
     Spec {
         name: name.to_owned(),
         classes: PRESETS.iter().map(|preset| preset.name.to_owned()).collect(),
@@ -150,7 +150,7 @@ fn starter_of_learners() -> Spec {
             RANDOM_MACHINES.name,
             RANDOM_MACHINES.parameters.iter().map(|it| (it.name, it.default)),
         )],
-        programs: 20,
+        programs: Some(20),
         learners: ["lsharp", "ttt", "kv"].map(String::from).into(),
         oracles: ["guided:effort=100", "perfect"].map(String::from).into(),
         ..Spec::default()
@@ -168,8 +168,8 @@ pub(super) async fn new_experiment(
             let experiment = app.experiment(id).await?;
             let mut systems = Vec::new();
             for (system, entry) in experiment.systems.iter().zip(&experiment.spec.systems) {
-                match app.item_holding(system, entry).await? {
-                    Some(item) => systems.push(format!("library:{}", item.id)),
+                match app.item_holding(system, &entry.to_string()).await? {
+                    Some(item) => systems.push(format!("library:{}", item.id).into()),
                     None => lacking.push(system.name.clone()),
                 }
             }
@@ -184,7 +184,7 @@ pub(super) async fn new_experiment(
             Spec {
                 name: item.name,
                 classes: Vec::new(),
-                systems: vec![format!("library:{id}")],
+                systems: vec![format!("library:{id}").into()],
                 ..blank
             }
         }
@@ -205,7 +205,7 @@ pub(super) async fn new_experiment(
                 },
                 false => Spec {
                     name: format!("{name} against KTail"),
-                    programs: 20,
+                    programs: Some(20),
                     miners: vec!["ktail:k=3".to_owned(), own],
                     ..blank
                 },
@@ -226,7 +226,8 @@ fn with_parameters(plan: &Plan) -> Spec {
 }
 
 pub(super) async fn new_challenge(app: App) -> Result<Response> {
-    let mut fields = from_spec(&offered(&app, false).await?, &starter("Untitled challenge", 10));
+    let mut fields =
+        from_spec(&offered(&app, false).await?, &starter("Untitled challenge", Some(10)));
     fields.add("challenge", true);
     page(&app, Form::new(fields), Vec::new()).await
 }

@@ -80,8 +80,8 @@ impl TrialPage {
 
     /// The labels that only one side has. If the model cannot be made again, only their numbers are known.
     fn label_warnings(&self) -> Vec<String> {
-        let is_log = self.detail.plan.is_log(self.detail.trial.setting.class);
-        let reference = if is_log { "the held-out part" } else { "the reference" };
+        let has_reference = self.detail.plan.has_language(self.detail.trial.setting.class);
+        let reference = if has_reference { "the reference" } else { "the held-out part" };
         if let Ok(Examination { unshared_labels: Some(labels), .. }) = self.detail.examination() {
             return labels.warnings(reference);
         }

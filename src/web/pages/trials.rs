@@ -58,7 +58,12 @@ impl Trials {
 
     fn description(&self) -> String {
         if self.plan.is_log(self.setting.class) {
-            "Cross-validation, which gives recall and size but no precision".to_owned()
+            let is_cut = self.plan.is_cross_validated(self.setting.class);
+            let traces = if is_cut { "Cross-validation" } else { "Given traces" };
+            format!(
+                "{traces}, {} measure",
+                self.plan.measure_label(self.setting, self.view.measure)
+            )
         } else if self.scores().is_empty() {
             let evidence = self.plan.evidence_label(self.setting);
             format!("{evidence} {}", self.plan.vocabulary().evidence)

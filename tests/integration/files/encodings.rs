@@ -78,7 +78,7 @@ fn other_scripts_are_recognised() {
 
 #[test]
 fn zero_bytes_and_damage_are_refused_with_the_place() {
-    refused("a b\nb a\0\0\0", &[], &["line 2, column 4", "zero byte", "pad"]);
+    refused("a b\nb a\0\0\0b\n", &[], &["line 2, column 4", "zero byte"]);
     refused(utf16("a b\n", u16::to_le_bytes), &[], &["line 1", "UTF-16 with no byte order mark"]);
     refused(b"\xef\xbb\xbfa\ncaf\xe9", &[], &["line 2, column 4", "UTF-8 except here"]);
 }

@@ -2,11 +2,13 @@
 
 use minerbench::internals::experiment::{Versions, content_hash};
 
-use crate::support::{Workspace, records};
+use crate::support::{Record, Workspace, records};
 
 const MINING: &str =
     "classes=['G:max_depth=4,max_children=3,max_length=30']\nprograms=3\ntraces=[12]";
 const LEARNING: &str = "classes=['random-mealy:states=6,inputs=2']\nprograms=2";
+
+const ON_TRACES: [&str; 5] = ["escaping_precision", "relevance", "bcr", "fitness", "perplexity"];
 
 /// An algorithm's name and version, with a digest of what it gives.
 type Pin = (&'static str, u32, &'static str);
@@ -21,13 +23,25 @@ fn check(role: &str, key: &str, column: &str, rest_of_spec: &str, pins: &[Pin]) 
     let names = Vec::from_iter(built_in.iter().map(|(name, _)| name));
     let home = Workspace::new();
     home.write("spec.toml", format!("{rest_of_spec}\n{key}={names:?}"));
+    home.write("plain.txt", "a b c\na b b c\na c\na b c\na d\n");
+    home.write("test.txt", "a c\na b b b c\nd\n");
+    home.write("chances.txt", "0.5\n0.1\n0.01\n");
+    home.write("labelled.txt", "+ a\n+ a b\n+ a\n+ a b b\n- b\n- a a\n- b b\n");
     home.ok("run spec.toml --out out");
     let rows = records(&home.read("out/results.csv"));
     assert_eq!(built_in.len(), pins.len());
     for (name, version) in &built_in {
         let figures = ["precision", "recall", "states", "learning_symbols", "testing_symbols"];
-        let own = rows.iter().filter(|row| row[column] == *name);
-        let cells = own.flat_map(|row| figures.map(|it| row.get(it).map_or("", String::as_str)));
+        let is_blank = |row: &Record| {
+            row["class"].ends_with(".txt") && ON_TRACES.iter().all(|&it| row[it].is_empty())
+        };
+        let own = rows.iter().filter(|row| row[column] == *name && !is_blank(row));
+        let cells = own.flat_map(|row| {
+            let usual = figures.map(|it| row.get(it).map_or("", String::as_str));
+            let further =
+                ON_TRACES.iter().filter_map(|&it| row.get(it)).filter(|it| !it.is_empty());
+            usual.into_iter().chain(further.map(String::as_str))
+        });
         let digest = content_hash(Vec::from_iter(cells).join(" "));
         let found = (name.as_str(), *version, &digest[..8]);
         assert!(pins.contains(&found), "{found:?}");
@@ -73,12 +87,17 @@ fn each_measure_gives_the_scores_of_its_version() {
         ("trace", 1, "0af9d588"),
         ("walk", 1, "c500e94e"),
         ("sampled", 1, "c6767901"),
-        ("bcr", 1, "82e2c6db"),
+        ("bcr", 1, "7b748d1c"),
         ("structure", 1, "d9a0fef2"),
         ("entropy", 1, "6edb606c"),
         ("nesting", 1, "3f7b4db6"),
+        ("held-out", 2, "0e1c736d"),
+        ("fitness", 1, "25107fd9"),
+        ("perplexity", 1, "dd368575"),
     ];
-    check("measure", "measures", "measure", &format!("{MINING}\nminers=['ktail:k=1']"), &pins);
+    let logs = "['labelled.txt', {traces='plain.txt', test='test.txt', solution='chances.txt'}]";
+    let rest = format!("{MINING}\nsystems={logs}\nminers=['ktail:k=1']");
+    check("measure", "measures", "measure", &rest, &pins);
     assert_eq!(Versions::of_build().latest()[1], minerbench::SCORER_VERSION);
 }
 

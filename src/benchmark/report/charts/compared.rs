@@ -42,7 +42,7 @@ impl ComparisonChart {
         let Some(group) = plan.hidden_group() else { return false };
         match self {
             Self::CriticalDifference | Self::TimeQuality => false,
-            Self::HeatMap | Self::LearningCurves => group > plan.spec().programs as usize,
+            Self::HeatMap | Self::LearningCurves => group > plan.spec().programs() as usize,
             Self::HeadToHead => true,
         }
     }

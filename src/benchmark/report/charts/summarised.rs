@@ -74,7 +74,7 @@ impl Chart {
     fn classes_shown(self, plan: &Plan, view: View) -> Vec<usize> {
         let metrics = self.metrics(plan, view);
         let gives_all = |&class: &usize| {
-            let given = plan.metrics_in(class, plan.measure_in(class, view.measure));
+            let given = plan.metrics_in(class, view.measure);
             !metrics.is_empty() && metrics.iter().all(|metric| given.contains(metric))
         };
         (0..plan.classes().len()).filter(gives_all).collect()
@@ -152,14 +152,16 @@ impl Chart {
 
     fn caption(self, summary: &Summary, view: View, classes: &[usize]) -> Caption {
         let plan = summary.plan();
-        let measure = &plan.measures()[view.measure];
         let has_strategies = self.slice() == Slice::AllStrategies && plan.evidence().len() > 1;
         let logs = classes.iter().filter(|&&class| plan.is_log(class)).count();
         let has_only_logs = logs == classes.len();
+        let measure = measure_text(plan, view.measure);
         let (extent, setting) = if has_only_logs {
-            (Extent::of_view(summary, view), format!("{}, cross-validated", view.traces_text(plan)))
+            let is_cut = classes.iter().all(|&class| plan.is_cross_validated(class));
+            let how = if is_cut { "cross-validated" } else { &measure };
+            (Extent::of_view(summary, view), format!("{}, {how}", view.traces_text(plan)))
         } else if has_strategies {
-            let setting = format!("{}, {}", view.traces_text(plan), measure_text(measure));
+            let setting = format!("{}, {measure}", view.traces_text(plan));
             (Extent::of_all_strategies(summary, view), setting)
         } else {
             (Extent::of_view(summary, view), view.describe(plan))
@@ -172,7 +174,7 @@ impl Chart {
         }
         let mut caveats = extent.score_caveats();
         caveats.extend(extent.forfeit_caveats());
-        caveats.extend(measure_caveat(measure).filter(|_| !has_only_logs));
+        caveats.extend(measure_caveat(plan, view.measure));
         if logs > 0 && self.slice() == Slice::AllStrategies {
             caveats.push("A log has no intervals, and no strategy applies to it.".to_owned());
         }

@@ -8,8 +8,11 @@ use super::wording::{describe, lead, nothing_counts, objection};
 use super::{Analysis, Conditions, MinerStanding, Pool, Sample, Scope};
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::report::Grid;
+use crate::benchmark::report::basis::logs::meaning;
 use crate::benchmark::report::figures::of_metric;
 use crate::mining::scoring::{F1, Metric, RECALL};
+
+const RECALL_IS_UNFAIR: &str = "Recall alone is highest for the model that accepts everything.";
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
@@ -59,8 +62,8 @@ impl Advice {
     }
 
     /// Whether results are ranked by precision and recall, which a weight trades off.
-    pub fn takes_weight(pool: &Pool) -> bool {
-        [&F1, &RECALL].contains(&pool.metrics()[0])
+    pub fn takes_weight(pool: &Pool, conditions: &Conditions) -> bool {
+        Scope::new(pool, conditions).is_ok_and(|scope| [&F1, &RECALL].contains(&scope.metric))
     }
 
     pub fn new(
@@ -69,7 +72,7 @@ impl Advice {
         question: Question,
     ) -> Result<Self, Diagnostic> {
         let mut scope = Scope::new(pool, conditions)?;
-        let weight = question.weight.or(Self::takes_weight(pool).then_some(0.5));
+        let weight = question.weight.or(Self::takes_weight(pool, conditions).then_some(0.5));
         if let Some(weight) = weight {
             if !(0.0..=1.0).contains(&weight) {
                 let message = format!("must be from 0 to 1, not {weight}");
@@ -132,9 +135,13 @@ impl Advice {
         self.warnings.splice(..0, Sample::caveats(std::iter::once(&sample)));
         let Some(best) = analysis.miners.first() else {
             self.findings.push(nothing_counts(pool, &sample));
-            return self
-                .findings
-                .extend(sample.is_log().then(|| "Ask with a weight of 0.".to_owned()));
+            let lead = pool.lead_metric(scope.class);
+            let hint = match self.weight {
+                _ if *lead == RECALL => meaning(lead).map(String::from),
+                Some(_) if *lead != F1 => Some(format!("Without a weight, {} ranks.", lead.title)),
+                _ => None,
+            };
+            return self.findings.extend(hint);
         };
         if let Some(objection) = objection(pool, &analysis, &sample) {
             return self.findings.push(objection);
@@ -148,6 +155,13 @@ impl Advice {
             describe(pool, scope, &sample)
         ));
         self.findings.push(lead(pool, &analysis, &sample));
+        if scope
+            .classes(pool)
+            .iter()
+            .all(|&class| pool.plan().is_log(class) && !pool.plan().has_language(class))
+        {
+            self.warnings.extend((*self.metric == RECALL).then(|| RECALL_IS_UNFAIR.to_owned()));
+        }
         self.best = Some(best.miner.clone());
         self.contenders = analysis.contenders().map(String::from).collect();
         self.significant = analysis.miners.len() > 1 && self.contenders.is_empty();

@@ -55,10 +55,11 @@ impl Alignment {
             traces: align("number of traces", trace_counts)?,
         };
         let [ours, theirs] = plans.map(Plan::spec);
-        let has_log = first.plan.systems().any(|info| info.log_traces.is_some());
+        let has_log =
+            (0..first.plan.classes().len()).any(|class| first.plan.is_cross_validated(class));
         for (key, matters, ours, theirs) in [
             ("seed", true, ours.seed, theirs.seed),
-            ("programs", true, ours.programs.into(), theirs.programs.into()),
+            ("programs", true, ours.programs().into(), theirs.programs().into()),
             ("folds", has_log, ours.folds.into(), theirs.folds.into()),
         ] {
             if matters && ours != theirs {

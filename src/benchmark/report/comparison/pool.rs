@@ -6,6 +6,7 @@ use super::selection::find;
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo};
 use crate::benchmark::report::aggregator::{Reading, averages_rounds};
+use crate::benchmark::report::view::{measure_caveat, measure_text};
 use crate::mining::scoring::Metric;
 
 pub const MAX_EXPERIMENTS: usize = 20;
@@ -69,8 +70,19 @@ impl Pool {
             .collect::<Result<_, _>>()?;
         let common = common_measures(&origins)?;
         let measures: Vec<String> = common.iter().map(|(label, _)| label.clone()).collect();
-        let chosen = &common[find("measure", measure, &measures)?.unwrap_or(0)].1;
+        // Rows of logs name the measure that stood in for the spec's, so that name is taken too.
+        let plan = &origins[0].plan;
+        let is_shown =
+            |(_, places): &(_, Vec<usize>)| Some(&*plan.measure_shown(places[0]).label) == measure;
+        let place = match common.iter().position(is_shown) {
+            Some(place) => place,
+            None => find("measure", measure, &measures)?.unwrap_or(0),
+        };
+        let chosen = &common[place].1;
         let metrics = origins[0].plan.ranking_metrics(chosen[0]);
+        if metrics.is_empty() {
+            return Err(Diagnostic::new("it applies to none of the classes").in_field("measure"));
+        }
         let part = |((origin, alignment), &measure): ((Origin, Alignment), &usize)| Part {
             trials: vec![None; origin.plan.trial_count() as usize],
             origin,
@@ -176,7 +188,18 @@ impl Pool {
         let classes = plan.classes().len();
         let systems = (0..classes).filter(|&class| averages_rounds(plan, class)).count();
         let mixes_weights = plan.hidden_group().is_some() && (1..classes).contains(&systems);
-        classes > 1 && !mixes_weights && !(0..classes).all(|class| plan.is_log(class))
+        classes > 1 && !mixes_weights
+    }
+
+    /// The classes that are compared at once. Scores under another measure must not join them.
+    pub fn pooled_classes(&self) -> Vec<usize> {
+        self.plan().classes_under(self.parts[0].measure)
+    }
+
+    /// What ranks by default on one class, or on all.
+    pub(super) fn lead_metric(&self, class: Option<usize>) -> &'static Metric {
+        let of_class = |class: usize| self.plan().lead_metric(&[class], self.parts[0].measure);
+        class.and_then(of_class).unwrap_or(self.metrics[0])
     }
 
     /// Those that every experiment has.
@@ -188,15 +211,22 @@ impl Pool {
         &self.plan().measures()[self.parts[0].measure].label
     }
 
+    /// The measure that scored one class, or all that are compared at once.
+    pub(super) fn measure_of(&self, class: Option<usize>) -> &str {
+        let (plan, measure) = (self.plan(), self.parts[0].measure);
+        match class.filter(|&class| plan.is_log(class)) {
+            Some(log) => &plan.measure(log, measure).label,
+            None => &plan.measure_shown(measure).label,
+        }
+    }
+
     pub(super) fn measure_text(&self) -> String {
-        crate::benchmark::report::view::measure_text(&self.plan().measures()[self.parts[0].measure])
+        measure_text(self.plan(), self.parts[0].measure)
     }
 
     /// What the measure's figures are, if their names mislead.
     pub(crate) fn measure_caveat(&self) -> Option<String> {
-        crate::benchmark::report::view::measure_caveat(
-            &self.plan().measures()[self.parts[0].measure],
-        )
+        measure_caveat(self.plan(), self.parts[0].measure)
     }
 
     /// Every combination. A log has only the first strategy.
@@ -280,7 +310,7 @@ impl Pool {
         let result = |seen: &Observation| (seen.outcome, seen.readings.clone());
         let [mut added, mut shared, mut differing] = [0_u64; 3];
         for setting in self.settings_of(miner) {
-            for program in 0..self.plan().spec().programs {
+            for program in 0..self.plan().spec().programs() {
                 let Some(again) = self.at(later, setting, program) else { continue };
                 if self.place_of(setting, program) == later {
                     added += 1;

@@ -30,7 +30,7 @@ pub struct Comparison {
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Comparison)]
 pub struct ComparisonRecord {
-    /// Null for all but logs.
+    /// It is null for all that the measure applies to.
     class: Option<String>,
     /// It is null for all those of a challenge.
     strategy: Option<String>,
@@ -68,7 +68,11 @@ impl Comparison {
         };
         let metric = match asked {
             Some(place) => pool.metrics()[place],
-            None => pool.metrics().iter().copied().find(is_defined).unwrap_or(base.metric),
+            None => {
+                let mut candidates =
+                    std::iter::once(base.metric).chain(pool.metrics().iter().copied());
+                candidates.find(is_defined).unwrap_or(base.metric)
+            }
         };
         let scope = Scope { metric, ..base };
         let sample = Sample::new(&pool, scope);
@@ -89,7 +93,7 @@ impl Comparison {
             class: self.class().map(String::from),
             strategy: self.scope.strategy.map(|_| self.strategy().to_owned()),
             traces: self.traces(),
-            measure: self.pool.measure().to_owned(),
+            measure: self.pool.measure_of(self.scope.class).to_owned(),
             metric: self.metric.name,
             better: self.metric.better,
             failures: self.scope.failures,

@@ -79,6 +79,7 @@ pub(crate) struct Sample {
     noun: &'static str,
     included: Included,
     is_runs_on_one_system: bool,
+    is_one_log: bool,
     /// See [`Plan::hidden_group`](crate::benchmark::experiment::Plan::hidden_group).
     hidden_group: Option<usize>,
 }
@@ -99,9 +100,7 @@ struct Included {
 impl Sample {
     pub fn new(pool: &Pool, scope: Scope) -> Self {
         let plan = pool.plan();
-        let is_chosen =
-            |&class: &usize| scope.class.map_or(!plan.is_log(class), |one| one == class);
-        let classes: Vec<usize> = (0..plan.classes().len()).filter(is_chosen).collect();
+        let classes = scope.classes(pool);
         let is_averaged = |class: usize| classes.len() > 1 && averages_rounds(plan, class);
         let has_systems = classes.iter().copied().any(is_averaged);
         let mut sample = Self {
@@ -116,6 +115,7 @@ impl Sample {
             is_runs_on_one_system: classes.len() == 1
                 && Unit::of(plan, classes[0]) == Unit::Run
                 && averages_rounds(plan, classes[0]),
+            is_one_log: classes.len() == 1 && plan.is_log(classes[0]),
             hidden_group: plan.hidden_group(),
         };
         let group = sample.hidden_group.unwrap_or(1);
@@ -146,7 +146,7 @@ impl Sample {
                 .map(move |entrant| pool.observation(Setting { entrant, ..setting }, program))
         };
         let read = |seen: &Observation| scope.reading(pool, seen);
-        let programs = 0..pool.plan().spec().programs;
+        let programs = 0..pool.plan().spec().programs();
         let instances = (scope.settings(pool.plan(), class).into_iter())
             .flat_map(|setting| programs.clone().map(move |program| (setting, program)));
         let is_given = scope.is_given_in(pool, class)
@@ -228,9 +228,9 @@ impl Sample {
         self.unit != Unit::Subject && self.blocks.first().is_some_and(is_round)
     }
 
-    /// Folds of a log share most of their traces, so they get no tests and no intervals.
+    /// Rounds on one log share most of their traces, so they get no tests and no intervals.
     pub fn is_log(&self) -> bool {
-        self.unit == Unit::Fold
+        self.is_one_log
     }
 
     /// Whether its runs only repeat one measurement, as they do on one system when nothing is
@@ -280,7 +280,10 @@ impl Sample {
             notes.insert(0, "A star marks where trials failed or lack the score.".to_owned());
         }
         if samples.iter().any(|sample| sample.is_log()) {
-            notes.push("A log gives only recall, the same under every strategy, with no tests or intervals.".to_owned());
+            notes.push(
+                "A log scores the same under every strategy, and has no tests or intervals."
+                    .to_owned(),
+            );
         }
         notes
     }

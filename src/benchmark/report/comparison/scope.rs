@@ -13,7 +13,7 @@ static WEIGHTED: Metric = Metric::score("score", "score", "Score");
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scope {
-    /// `None` for all but logs.
+    /// It is `None` for [`Pool::pooled_classes`].
     pub class: Option<usize>,
     /// `None` for all. Only frozen instances allow that, as no two of them share a program.
     pub strategy: Option<usize>,
@@ -26,18 +26,19 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// For the pool's first metric. What the conditions leave open is the first strategy and number
+    /// For the metric that ranks by default. What the conditions leave open is the first strategy and number
     /// of traces of an experiment, or all those of a challenge.
     pub(super) fn new(pool: &Pool, conditions: &Conditions) -> Result<Self, Diagnostic> {
         let plan = pool.plan();
         let class = find("class", conditions.class.as_deref(), &labels(plan.classes()))?;
         let strategy = find("strategy", conditions.strategy.as_deref(), &labels(plan.evidence()))?;
         let first_of = |choices: usize| (choices == 1 || !plan.is_frozen()).then_some(0);
+        let class = class.or((!pool.pools_classes()).then_some(0));
         Ok(Self {
-            class: class.or((!pool.pools_classes()).then_some(0)),
+            class,
             strategy: strategy.or(first_of(plan.evidence().len())),
             traces: first_of(plan.trace_counts().len()),
-            metric: pool.metrics()[0],
+            metric: pool.lead_metric(class),
             weight: None,
             failures: conditions.failures.unwrap_or_default(),
         })
@@ -51,6 +52,10 @@ impl Scope {
             0.0 => Self { metric: &RECALL, ..self },
             _ => Self { metric: &WEIGHTED, weight: Some(weight), ..self },
         }
+    }
+
+    pub(super) fn classes(self, pool: &Pool) -> Vec<usize> {
+        self.class.map_or_else(|| pool.pooled_classes(), |class| vec![class])
     }
 
     pub fn of_class(self, class: usize) -> Self {
@@ -74,7 +79,7 @@ impl Scope {
     /// Fails if its figures could tell the score of a single instance whose reference is hidden.
     pub(super) fn require_discreet(self, plan: &Plan) -> Result<(), Diagnostic> {
         let Some(group) = plan.hidden_group() else { return Ok(()) };
-        let instances = self.settings(plan, 0).len() * plan.spec().programs as usize;
+        let instances = self.settings(plan, 0).len() * plan.spec().programs() as usize;
         let (field, cause) = if self.failures == Failures::Omit {
             ("failures", "no instance can be left out")
         } else if self.weight.is_some() {

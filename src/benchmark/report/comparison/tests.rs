@@ -19,11 +19,11 @@ fn even(score: f64) -> Scores {
 /// The spec's systems are automata, of which only the names are known.
 fn origin(spec: &str) -> Origin {
     let spec = Spec::parse(spec).unwrap();
-    let described = |name: &String| {
+    let described = |name: String| {
         let info = serde_json::json!({"name": name, "hash": name});
         Supplied::described(serde_json::from_value(info).unwrap())
     };
-    let systems = spec.systems.iter().map(described).collect();
+    let systems = spec.systems.iter().map(ToString::to_string).map(described).collect();
     let plan = Plan::with_systems(spec, systems).unwrap();
     Origin { name: "e".to_owned(), plan, address: Some("/e".to_owned()) }
 }

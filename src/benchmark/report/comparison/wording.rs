@@ -2,6 +2,7 @@
 
 use super::{Analysis, Block, LeftOut, Pair, Pool, Sample, Scope};
 use crate::base::diagnostic::counted;
+use crate::base::wording::capitalised;
 use crate::benchmark::experiment::{CORRECT, Vocabulary};
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::averages_rounds;
@@ -12,16 +13,19 @@ use crate::mining::scoring::MetricUnit;
 pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
     let plan = pool.plan();
     let size = sample.size();
-    let mut chosen = (0..plan.classes().len()).filter(|&class| !plan.is_log(class));
-    let only = scope.class.or_else(|| chosen.next().filter(|_| chosen.next().is_none()));
-    let classes = match only {
-        Some(class) => &plan.classes()[class].label,
-        None if plan.systems().any(|info| info.log_traces.is_some()) => "all classes but logs",
-        None => "all classes",
+    let chosen = scope.classes(pool);
+    let classes = match chosen[..] {
+        [class] => &plan.classes()[class].label,
+        _ if chosen.len() < plan.classes().len() => "all classes that the measure applies to",
+        _ => "all classes",
     };
     if sample.is_log() {
-        let traces = counted(plan.trace_counts_of(scope.class)[scope.traces.unwrap_or(0)], "trace");
-        return format!("{size} of the log {classes}, up to {traces}, cross-validated");
+        let log = Some(chosen[0]);
+        let traces = counted(plan.trace_counts_of(log)[scope.traces.unwrap_or(0)], "trace");
+        return match sample.unit {
+            Unit::Fold => format!("{size} of the log {classes}, up to {traces}, cross-validated"),
+            _ => format!("{size} on {classes}, up to {traces}, {} measure", pool.measure_of(log)),
+        };
     }
     let subjects = match sample.unit {
         Unit::Subject => format!("{size} ({})", kinds_of_subjects(pool, sample)),
@@ -34,13 +38,18 @@ pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
 /// Such as `100 traces, uniform strategy, length measure`, without the parts that do not apply.
 pub(super) fn describe_setting(pool: &Pool, scope: Scope) -> String {
     let plan = pool.plan();
+    let has_only_logs = scope.classes(pool).iter().all(|&class| plan.is_log(class));
     let traces = match scope.traces {
+        Some(at) if has_only_logs && scope.class.is_none() && plan.spec().traces.is_none() => {
+            Some(plan.describe_traces(at))
+        }
         Some(at) => plan.trace_counts_of(scope.class).get(at).map(|it| counted(it, "trace")),
         None => Some("every number of traces".to_owned()),
     };
     let evidence = format!("{} {}", scope.strategy_label(plan), plan.vocabulary().evidence);
     let measure = (!plan.cost_metrics().contains(&scope.metric)).then(|| pool.measure_text());
-    Vec::from_iter([traces, Some(evidence), measure].into_iter().flatten()).join(", ")
+    Vec::from_iter([traces, (!has_only_logs).then_some(evidence), measure].into_iter().flatten())
+        .join(", ")
 }
 
 /// Such as `100 generated programs, and means over 30 rounds a system`.
@@ -63,7 +72,9 @@ fn kinds_of_subjects(pool: &Pool, sample: &Sample) -> String {
 pub(super) fn nothing_counts(pool: &Pool, sample: &Sample) -> String {
     let Vocabulary { entrant, repetition, .. } = pool.plan().vocabulary();
     let cause = match sample.left_out {
-        LeftOut { undefined: 1.., .. } if sample.is_log() => "a log gives only recall".to_owned(),
+        LeftOut { undefined: 1.., .. } if sample.is_log() => {
+            format!("this log gives no {}", sample.metric.title)
+        }
         LeftOut { failed: 1.., .. } => format!("a {entrant} failed on each {repetition}"),
         LeftOut { undefined: 1.., .. } => {
             let others = pool.metrics().iter().filter(|&&metric| metric != sample.metric);
@@ -111,7 +122,8 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
     match analysis.pairs.first() {
         None => format!("No other {entrant} was measured."),
         Some(_) if sample.is_log() => {
-            "Folds of a log are not independent, so its lead is not tested.".to_owned()
+            let rounds = capitalised(&sample.unit.to_string());
+            format!("{rounds}s of one log are not independent, so its lead is not tested.")
         }
         Some(_) if sample.is_repetition() => {
             "Every run on this system gave the same values, so there is nothing to test.".to_owned()

@@ -64,7 +64,7 @@ pub fn costs_table(
          the first correct hypothesis."
     );
     if !scores.is_empty() {
-        notes += &format!(" Scores are by the {}.", measure_text(&plan.measures()[view.measure]));
+        notes += &format!(" Scores are by the {}.", measure_text(plan, view.measure));
     }
     notes.extend(incompleteness(summary).map(|caveat| format!(" {caveat}")));
     let rows = (0..plan.setting_count()).map(|number| row(plan.setting(number)));

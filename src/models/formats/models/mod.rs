@@ -2,6 +2,7 @@
 
 pub(super) mod aldebaran;
 pub(super) mod arrows;
+pub(super) mod dice;
 pub(super) mod flexfringe;
 pub(super) mod fsmlib;
 pub(super) mod graphml;

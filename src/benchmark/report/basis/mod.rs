@@ -1,5 +1,7 @@
 //! What a table's scores rest on besides the miners: the length bounds, and labels that cannot match.
 
+pub(super) mod logs;
+
 use super::cell::LabelGaps;
 use super::{Summary, View};
 use crate::base::diagnostic::{counted, grouped};
@@ -18,9 +20,14 @@ pub fn basis_notes(summary: &Summary, view: View) -> Vec<String> {
         )
     });
     let foreign = gap_note(summary, view, |gaps| gaps.only_in_model).map(|trials| {
+        let plan = summary.plan();
+        let may_be_given = |class: usize| plan.is_log(class) && plan.has_language(class);
+        let cause = match (0..plan.classes().len()).any(may_be_given) {
+            true => "as given traces may",
+            false => "so the miner may have respelled them",
+        };
         format!(
-            "In {trials} the model has labels that the system lacks, so the miner may have \
-             respelled them; that lowers precision."
+            "In {trials} the model has labels that the system lacks, {cause}; that lowers precision."
         )
     });
     [bounds_note(summary.plan()), short_bound_note(summary.plan()), lacking, foreign]

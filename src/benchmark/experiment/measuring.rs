@@ -1,0 +1,75 @@
+//! Which measure scores each class in the place of each of the spec's measures.
+//!
+//! A class has a row for each of the spec's measures, which is empty if the measure does not apply
+//! to it. But a class without a reference is scored on held-out traces in the place of the default
+//! measure, and in the place of all if none applies. It has only one such row.
+
+use super::Subject;
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::parameters::Choice;
+use crate::mining::scoring::{Measure, Metric, RECALL};
+
+/// Release 0.1 had no more than this of any log, under any measure.
+static RECALL_ALONE: [&Metric; 1] = [&RECALL];
+
+/// How one class is scored in the place of one of the spec's measures.
+#[derive(Clone, Debug)]
+pub(super) struct Measuring {
+    /// The first place of the spec that has the same rows.
+    pub place: usize,
+    pub measure: Choice<Measure>,
+    /// There are none if the measure does not apply.
+    pub metrics: &'static [&'static Metric],
+}
+
+impl Measuring {
+    /// There is one for each of `measures`. `held_out_version` is that of the results.
+    pub fn all(
+        subject: &Subject,
+        measures: &[Choice<Measure>],
+        held_out_version: u32,
+    ) -> Vec<Self> {
+        let grounds = subject.grounds();
+        let applies = |choice: &Choice<Measure>| !choice.value.metrics_on(grounds).is_empty();
+        let has_only_recall = subject.log().is_some() && held_out_version == 1;
+        let takes_none = has_only_recall || !measures.iter().any(applies);
+        let mut all: Vec<Self> = Vec::new();
+        for (place, choice) in measures.iter().enumerate() {
+            let is_replaced = takes_none || (choice.value == Measure::Length && !applies(choice));
+            let measure = match is_replaced {
+                true if subject.is_machine() => {
+                    Choice { label: "equivalence".to_owned(), ..choice.clone() }
+                }
+                true if grounds.has_held_out => Measure::held_out(),
+                _ => choice.clone(),
+            };
+            let first = all.iter().position(|earlier| earlier.measure.label == measure.label);
+            let metrics = match has_only_recall {
+                true => &RECALL_ALONE,
+                false => measure.value.metrics_on(grounds),
+            };
+            all.push(Self { place: first.unwrap_or(place), measure, metrics });
+        }
+        all
+    }
+}
+
+/// Fails if a measure applies to none of the subjects. The default measure is never refused, and
+/// neither are those of learners on machines, since nobody need have asked for them.
+pub(super) fn check_given(
+    subjects: &[Choice<Subject>],
+    measures: &[Choice<Measure>],
+) -> Result<(), Diagnostic> {
+    if subjects.iter().all(|subject| subject.value.is_machine()) {
+        return Ok(());
+    }
+    for (index, Choice { label, value: measure, .. }) in measures.iter().enumerate() {
+        let applies =
+            |subject: &Choice<Subject>| !measure.metrics_on(subject.value.grounds()).is_empty();
+        if *measure != Measure::Length && !subjects.iter().any(applies) {
+            let message = format!("{} needs {}, and there is none", quoted(label), measure.needs());
+            return Err(Diagnostic::new(message).in_field(format!("measures[{index}]")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! Scores on traces that the miner did not see.
+
+use minerbench::Seed;
+
+use crate::support::{Record, Server, Workspace, records};
+
+/// Runs a spec, and gives its rows.
+pub fn rows_of(shell: &Workspace, spec: &str) -> Vec<Record> {
+    shell.write("spec.toml", spec);
+    shell.ok("run spec.toml --out out --overwrite");
+    records(&shell.read("out/results.csv"))
+}
+
+#[track_caller]
+pub fn assert_near(row: &Record, metric: &str, expected: f64) {
+    let found: f64 = row[metric].parse().unwrap();
+    assert!((found - expected).abs() < 1e-9, "{metric} is {found}, not {expected}");
+}
+
+/// 200 sessions of up to 12 reads and writes, most of which occur once.
+fn sessions() -> String {
+    let mut stream = Seed::new(7).stream();
+    let mut session = || {
+        let length = stream.below(13);
+        let work = String::from_iter((0..length).map(|_| ["read ", "write "][stream.below(2)]));
+        format!("open {work}close\n")
+    };
+    (0..200).map(|_| session()).collect()
+}
+
+#[test]
+fn advice_on_a_log_names_neither_extreme() {
+    let shell = Workspace::new();
+    shell.write("log.txt", sessions());
+    rows_of(&shell, "systems=['log.txt']\nprograms=10\nminers=['pta','ktail:k=0','markov']");
+    let advice = shell.json("advise out --json");
+    assert_eq!([&advice["best"], &advice["metric"]], ["markov", "compression"]);
+    let report = shell.json("report out --measure held-out --json");
+    assert_eq!([&report["measure"], &report["metric"]], ["held-out", "compression"]);
+    assert!(
+        shell.run("advise out --weight 0").stderr.contains("highest for the model that accepts")
+    );
+    assert!(shell.ok("advise out --weight 0.5").contains("Without a weight, compression ranks"));
+}
+
+#[test]
+fn each_metric_has_the_value_that_its_definition_gives() {
+    let shell = Workspace::new();
+    shell.write("train.txt", "a c\na c\na b c\n");
+    shell.write("test.txt", "a c\na b b c\na d\na c\n");
+    let table = "{traces='train.txt', test='test.txt'}";
+    let spec = format!("systems=[{table}]\nminers=['pta']\nmeasures=['held-out','fitness']");
+    let rows = rows_of(&shell, &spec);
+    assert_eq!(rows.len(), 2);
+    assert_eq!([&rows[0]["class"], &rows[0]["strategy"]], ["train.txt", "given"]);
+    assert_near(&rows[0], "recall", 0.5);
+    assert_near(&rows[0], "unseen_recall", 0.0);
+    assert_near(&rows[0], "escaping_precision", 1.0);
+    // Without a model, the 14 labels and ends take log₂ 5 bits each.
+    let bits: f64 = rows[0]["relevance"].parse().unwrap();
+    assert_near(&rows[0], "compression", 1.0 - bits / (14.0 * 5f64.log2() / 4.0));
+    // Two traces fit, with a chance near 2/3, and saying which two costs a bit.
+    assert!((bits - (1.0 + (2.0 * 1.5f64.log2() + 8.0 * 5f64.log2()) / 4.0)).abs() < 0.15);
+    // `a b b c` needs one skip in 4 + 2 steps, and `a d` needs two in 2 + 2.
+    assert_near(&rows[1], "fitness", (1.0 + 5.0 / 6.0 + 0.5 + 1.0) / 4.0);
+}
+
+#[test]
+fn a_labelled_log_is_ranked_by_bcr_on_traces_that_were_never_mined() {
+    let shell = Workspace::new();
+    let lines = |sign: &str, end: &str| {
+        String::from_iter((0..20).map(|n| format!("{sign} {}{end}\n", "a ".repeat(n)).repeat(3)))
+    };
+    shell.write("log.txt", lines("+", "b") + &lines("-", "b a"));
+    let spec = "systems=['log.txt']\nprograms=5\nfolds=5\nminers=['pta','ktail:k=0','rpni']";
+    let rows = rows_of(&shell, spec);
+    let figures = |row: &Record| ["sensitivity", "specificity", "bcr"].map(|it| row[it].clone());
+    for round in rows.chunks(3) {
+        // Each trace has copies, so a tree would know those that were held out one by one.
+        assert_eq!(figures(&round[0]), ["0.0", "1.0", "0.0"]);
+        assert_eq!(figures(&round[1]), ["1.0", "0.0", "0.0"]);
+        assert_eq!(round[0]["mined_traces"], "16");
+    }
+    let advice = shell.json("advise out --json");
+    assert_eq!([&advice["best"], &advice["metric"]], ["rpni", "bcr"]);
+    let by_name = rows_of(&shell, &format!("{spec}\nmeasures=['bcr']"));
+    assert_eq!((&*by_name[2]["measure"], figures(&by_name[2])), ("bcr", figures(&rows[2])));
+}
+
+#[test]
+fn recall_on_unseen_traces_shows_a_model_that_only_remembers() {
+    let shell = Workspace::new();
+    shell.write("log.txt", "a b\na c\n".repeat(50) + "a b b\na b b b\n");
+    rows_of(&shell, "systems=['log.txt']\nprograms=10\nminers=['pta']");
+    let mean = &records(&shell.read("out/summary.csv"))[0];
+    assert!(mean["recall"].parse::<f64>().unwrap() > 0.97);
+    assert_near(mean, "unseen_recall", 0.0);
+}
+
+#[test]
+fn several_logs_are_compared_as_subjects_and_every_chart_has_marks() {
+    let server = Server::start();
+    for extra in 0..3 {
+        server.add_item(&format!("log{extra}.txt"), &(sessions() + &"open close\n".repeat(extra)));
+    }
+    let spec = "systems=['library:1','library:2','library:3']\nprograms=2\nminers=['pta','markov']";
+    server.results(&server.submit(spec));
+    let found = server.get("/api/v1/comparison?experiments=1").json();
+    assert_eq!([&found["unit"], &found["metric"]], ["subject", "compression"]);
+    assert_eq!(found["programs"], 3);
+    server.get("/experiments/1").expect(200, "Compression by class");
+    server.get("/experiments/1/trials/0").expect(200, "Entropic relevance");
+    server.get("/advice?experiments=1&weight=0.5").expect(200, "highest mean compression");
+}
