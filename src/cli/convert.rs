@@ -29,6 +29,7 @@ impl Convert {
         let reading = self.reading.read(&self.file, Ok)?;
         let text = reading.write(self.to).map_err(|error| error.in_file(self.file.display()))?;
         self.to.warnings(&reading.content).iter().for_each(warn);
+        reading.weights().and(self.to.note_on_weights()).iter().for_each(warn);
         Ok(match &self.out {
             Some(out) => write_file(out, text),
             None => print(text.trim_end()),

@@ -9,7 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::learning::{Algorithm, LearnError, Session};
 use crate::mining::miners::Miner;
-use crate::models::automata::{Model, Nfa, TraceSet};
+use crate::models::automata::{Model, TraceSet};
 
 /// One of the things that an experiment compares. A miner or learner may be a user's program.
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ impl Entrant {
     ) -> Result<Attempt, Failure> {
         match (self, evidence) {
             (Self::Miner(miner), Evidence::Traces(traces)) => {
-                Ok(Attempt::of(Model::Automaton(run_miner(&**miner, traces, seed, budget)?)))
+                Ok(Attempt::of(run_miner(&**miner, traces, seed, budget)?))
             }
             (Self::Models(set), Evidence::Traces(traces)) => set.attempt(instance, traces, budget),
             (Self::Learner(learner), Evidence::Teacher { black_box, oracle, .. }) => {
@@ -84,8 +84,10 @@ fn run_miner(
     traces: &TraceSet,
     seed: Seed,
     budget: &Budget,
-) -> Result<Nfa, Failure> {
-    contained("miner", budget, || Ok(miner.mine(traces, seed, budget)?))
+) -> Result<Model, Failure> {
+    let (nfa, weights) =
+        contained("miner", budget, || Ok(miner.mine_with_weights(traces, seed, budget)?))?;
+    Ok(Model::of_automaton(nfa, weights))
 }
 
 /// Makes a failure of a panic, and of a result that came after the budget had run out.

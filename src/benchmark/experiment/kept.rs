@@ -102,7 +102,7 @@ impl KeptModel {
     pub fn new(trial: u64, attempt: Attempt) -> Self {
         let Attempt { model, run, notes, pseudocode } = attempt;
         let details = ModelDetails { run, notes, pseudocode };
-        let kept = Self { trial, json: Ok(model_json(model)), details };
+        let kept = Self { trial, json: Ok(model_json(&model)), details };
         if kept.bytes() > MAX_MODEL_BYTES { Self::dropped(trial, NotKept::TooLarge) } else { kept }
     }
 
@@ -119,11 +119,11 @@ impl KeptModel {
     /// The error says why there is no model.
     pub fn attempt(self) -> Result<Attempt, String> {
         let json = self.json.map_err(|cause| cause.to_string())?;
-        let content = formats::read(json.as_bytes(), &ReadOptions::default()).map(|it| it.content);
-        let model = match content {
-            Ok(Content::Fsa(automaton)) => Model::Automaton(automaton),
-            Ok(Content::Mealy(machine)) => Model::Mealy(machine),
-            Ok(Content::Moore(_) | Content::Traces(_)) | Err(_) => {
+        let reading = formats::read(json.as_bytes(), &ReadOptions::default());
+        let model = match reading.map(|it| (it.content, it.weights)) {
+            Ok((Content::Fsa(automaton), weights)) => Model::of_automaton(automaton, weights),
+            Ok((Content::Mealy(machine), _)) => Model::Mealy(machine),
+            Ok((Content::Moore(_) | Content::Traces(_), _)) | Err(_) => {
                 return Err("the kept model cannot be read".to_owned());
             }
         };
@@ -133,11 +133,6 @@ impl KeptModel {
 }
 
 /// A model in our own JSON.
-pub fn model_json(model: Model) -> String {
-    let content = match model {
-        Model::Automaton(automaton) => Content::Fsa(automaton),
-        Model::Weighted(weighted) => Content::Fsa(weighted.nfa().clone()),
-        Model::Mealy(machine) => Content::Mealy(machine),
-    };
-    formats::write(&content, Target::Json).expect("our own JSON holds any model")
+pub fn model_json(model: &Model) -> String {
+    formats::write_model(model, Target::Json).expect("our own JSON holds any model")
 }

@@ -117,15 +117,22 @@ impl ModelSet {
         traces: &TraceSet,
         budget: &Budget,
     ) -> Result<Attempt, Failure> {
-        let model = self.automaton(instance, traces)?;
+        let reading = self.reading(instance)?;
+        let nfa = reading.for_traces(&traces.alphabet);
+        let weights = reading.weights.filter(|weights| *weights.nfa() == nfa);
+        let model = Model::of_automaton(nfa, weights);
         let UploadedModel { file, notes, .. } = &self.models[instance];
         let file = quoted(file.as_deref().unwrap_or_default());
-        let doubts = notes.iter().cloned().chain(fit_warning(traces, &model, budget));
+        let doubts = notes.iter().cloned().chain(fit_warning(traces, &model.automaton(), budget));
         let notes = doubts.map(|doubt| format!("{file}: {doubt}")).collect();
-        Ok(Attempt { notes, ..Attempt::of(Model::Automaton(model)) })
+        Ok(Attempt { notes, ..Attempt::of(model) })
     }
 
     pub(super) fn automaton(&self, instance: usize, traces: &TraceSet) -> Result<Nfa, Failure> {
+        Ok(self.reading(instance)?.for_traces(&traces.alphabet))
+    }
+
+    fn reading(&self, instance: usize) -> Result<Reading<Nfa>, Failure> {
         let uploaded = self.models.get(instance).ok_or_else(|| Failure {
             outcome: Outcome::Missing,
             detail: "the upload has no model for this instance".to_owned(),
@@ -140,8 +147,7 @@ impl ModelSet {
         })?;
         let kind = self.has_steps.then_some(ModelKind::Fsa);
         let reading = formats::read(json.as_bytes(), &ReadOptions { kind, ..Default::default() });
-        let reading = reading.and_then(Reading::into_fsa);
-        Ok(reading.map_err(|error| invalid(error.to_string()))?.for_traces(&traces.alphabet))
+        reading.and_then(Reading::into_fsa).map_err(|error| invalid(error.to_string()))
     }
 }
 
@@ -164,7 +170,10 @@ impl Candidate {
         let mut notes = Vec::new();
         let json = reading.and_then(Reading::into_fsa).and_then(|reading| {
             notes = reading.warnings;
-            formats::write(&Content::Fsa(reading.content), Target::Json)
+            formats::write_model(
+                &Model::of_automaton(reading.content, reading.weights),
+                Target::Json,
+            )
         });
         let json = json.map_err(|error| invalid(error.in_file(&file.path).to_string()));
         Self { model: UploadedModel { file: Some(file.path.clone()), notes, json }, is_traces }

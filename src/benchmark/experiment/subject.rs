@@ -14,7 +14,7 @@ use crate::learning::Reference;
 use crate::mining::programs::Class;
 use crate::mining::scoring::{self, Grounds, MAX_LENGTH_BOUND};
 use crate::models::automata::{Dfa, Nfa, TraceSet, cut_labels, determinise, minimise};
-use crate::models::formats::{self, Content, DataSetParts, ReadOptions, ScoredLabels};
+use crate::models::formats::{self, Content, DataSetParts, ReadOptions, ScoredLabels, Target};
 use crate::models::grammar::Written;
 
 pub(super) const MAX_REFERENCE_STATES: usize = 1_000_000;
@@ -78,7 +78,7 @@ impl Subject {
         match self {
             Self::Class(class) => class.program_seed(seed, index),
             Self::Machines(machines) => seed.named(&machines.identity()).numbered(index.into()),
-            Self::Supplied(supplied) => seed.named(&supplied.info.hash).numbered(index.into()),
+            Self::Supplied(supplied) => seed.named(supplied.info.identity()).numbered(index.into()),
             // Nothing of it is drawn, and each of its instances has seeds of its own.
             Self::Frozen(_) => seed,
         }
@@ -89,8 +89,11 @@ impl Subject {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SystemInfo {
     pub name: String,
-    /// It is of the content, so that neither its name nor its place changes its traces.
+    /// It is of the content as it is stored.
     pub hash: String,
+    /// An automaton with weights also has the hash that it would have without them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unweighted_hash: Option<String>,
     /// The number of positive traces, if it is a log. Where a labelled log is cross-validated, the
     /// copies of a trace count as one.
     pub log_traces: Option<usize>,
@@ -102,6 +105,14 @@ pub struct SystemInfo {
     /// This is the least length bound that reaches all transitions of an automaton, if it is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reach: Option<usize>,
+}
+
+impl SystemInfo {
+    /// What seeds its traces, and tells it from other subjects. Neither its name nor its place changes
+    /// that. Nor do an automaton's weights, since the strategy decides how traces are drawn.
+    pub fn identity(&self) -> &str {
+        self.unweighted_hash.as_deref().unwrap_or(&self.hash)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -127,6 +138,8 @@ impl Supplied {
     /// From our own JSON, as [`formats::write`] gives it.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Diagnostic> {
         let reading = formats::read(json.as_bytes(), &ReadOptions::default())?;
+        let unweighted = reading.weights().map(|_| formats::write(&reading.content, Target::Json));
+        let unweighted_hash = unweighted.transpose()?.map(content_hash);
         let (material, reach) = match reading.content {
             Content::Traces(traces) => {
                 let (log, reach) = log_of(traces, reading.data_set.map(|parts| *parts))?;
@@ -143,6 +156,7 @@ impl Supplied {
         let info = SystemInfo {
             name: name.to_owned(),
             hash: content_hash(json),
+            unweighted_hash,
             log_traces: log.map(|log| log.positive_groups.len()),
             log: log.map(|log| log.info()).unwrap_or_default(),
             is_machine: matches!(material, Material::Machine(_)),

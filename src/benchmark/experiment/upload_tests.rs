@@ -114,5 +114,5 @@ fn a_kept_model_comes_back_with_its_learners_run() {
     let kept = sent.attempt().unwrap();
     let again = rebuild(&plan, &rows[0], ModelSource::MadeAgain).unwrap().attempt.unwrap();
     assert!(kept.run.is_some() && kept.run == again.run);
-    assert_eq!(model_json(kept.model), model_json(again.model));
+    assert_eq!(model_json(&kept.model), model_json(&again.model));
 }

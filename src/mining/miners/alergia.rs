@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::merging::{Merger, Tree};
+use super::miner::with_frequencies;
 use super::{MineError, Miner};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::parameters::{Description, Kind, Parameter};
 use crate::base::random::Seed;
-use crate::models::automata::{Nfa, StateId, TraceSet};
+use crate::models::automata::{Nfa, StateId, TraceSet, Weighted};
 
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
     description: Description::new(
@@ -47,6 +48,15 @@ impl Miner for Alergia {
             let may_merge = !self.same_label || last_key(red) == last_key(blue);
             Ok(may_merge && test.passes(tree, red, blue, budget)?)
         })?)
+    }
+
+    fn mine_with_weights(
+        &self,
+        traces: &TraceSet,
+        seed: Seed,
+        budget: &Budget,
+    ) -> Result<(Nfa, Option<Weighted>), MineError> {
+        with_frequencies(self.mine(traces, seed, budget)?, traces, budget)
     }
 }
 

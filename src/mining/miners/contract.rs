@@ -48,7 +48,9 @@ let traces = labelled_traces(&words, &negative);
 let budget = Budget::unlimited();
         for (miner, accepts_input) in all_miners() {
             let model = miner.mine(&traces, Seed::new(1), &budget).unwrap();
-            prop_assert_eq!(&model, &miner.mine(&traces, Seed::new(1), &budget).unwrap());
+            let (again, weights) = miner.mine_with_weights(&traces, Seed::new(1), &budget).unwrap();
+            prop_assert_eq!(&model, &again);
+            prop_assert!(weights.is_none_or(|weights| *weights.nfa() == model));
             let accepted = model.count_accepted(&traces.positive, &traces.alphabet, &budget);
             prop_assert!(!accepts_input || accepted == Ok(words.len()), "{miner:?}");
         }

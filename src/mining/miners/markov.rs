@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::miner::with_frequencies;
 use super::{MineError, Miner};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::parameters::{Description, Kind, Parameter};
 use crate::base::random::Seed;
-use crate::models::automata::{Nfa, StateId, Symbol, TraceSet, trim};
+use crate::models::automata::{Nfa, StateId, Symbol, TraceSet, Weighted, trim};
 
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
     description: Description::new(
@@ -91,6 +92,15 @@ impl Miner for Markov {
         };
         let model = trim(&with(accepting, &transitions)).into_owned();
         Ok(if model.state_count() == 0 { with(vec![false], &[]) } else { model })
+    }
+
+    fn mine_with_weights(
+        &self,
+        traces: &TraceSet,
+        seed: Seed,
+        budget: &Budget,
+    ) -> Result<(Nfa, Option<Weighted>), MineError> {
+        with_frequencies(self.mine(traces, seed, budget)?, traces, budget)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
-use crate::models::automata::{Nfa, TraceSet};
+use crate::models::automata::{Nfa, TraceSet, Weighted};
 
 /// Infers an automaton from traces. It is given nothing else about the system.
 ///
@@ -42,10 +42,30 @@ pub trait Miner: Debug + Send + Sync {
     /// The same traces and seed must give the same automaton.
     fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError>;
 
+    /// The automaton of [`Miner::mine`], and the same with its weights if the miner gives any.
+    fn mine_with_weights(
+        &self,
+        traces: &TraceSet,
+        seed: Seed,
+        budget: &Budget,
+    ) -> Result<(Nfa, Option<Weighted>), MineError> {
+        Ok((self.mine(traces, seed, budget)?, None))
+    }
+
     /// Its model as a program for people to read, if it makes one.
     fn pseudocode(&self, _: &TraceSet, _: &Budget) -> Result<Option<String>, MineError> {
         Ok(None)
     }
+}
+
+/// For a miner whose weights are the frequencies in its traces.
+pub(super) fn with_frequencies(
+    model: Nfa,
+    traces: &TraceSet,
+    budget: &Budget,
+) -> Result<(Nfa, Option<Weighted>), MineError> {
+    let weights = Weighted::fit(&model, traces, budget)?;
+    Ok((model, Some(weights)))
 }
 
 /// Why a miner gave no automaton.

@@ -48,4 +48,4 @@ pub use sample::{Lengths, WordSampler};
 pub use traces::{TraceSet, Words};
 pub use trim::trim;
 pub use weight::Weight;
-pub use weighted::{Chances, Smoothing, Weighted};
+pub use weighted::{Chances, Smoothing, Weighted, relative_chances};

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::weights::GivenWeights;
 use super::{Accepting, Content, MAX_STATES, MAX_TRANSITIONS, ReadOptions};
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::models::automata::{
-    Alphabet, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, Transition, remove_empty,
+    Alphabet, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, Transition, Weighted, remove_empty,
 };
 
 #[derive(Default)]
@@ -73,6 +74,11 @@ impl<'a> Draft<'a> {
         self.check_size()
     }
 
+    /// Those that read a label, in the order in which they were added.
+    pub fn transitions(&self) -> &[Transition] {
+        &self.transitions
+    }
+
     /// Adds a transition of a Mealy machine.
     pub fn answer(
         &mut self,
@@ -134,6 +140,31 @@ impl<'a> Draft<'a> {
         })?;
         warnings.push(format!("removed {empty}; the automaton accepts the same traces"));
         Ok(Content::Fsa(nfa))
+    }
+
+    /// As [`Draft::into_fsa`], and leaves the automaton with the `given` weights in `weights`.
+    pub fn into_weighted(
+        self,
+        given: Option<GivenWeights>,
+        weights: &mut Option<Weighted>,
+        options: &ReadOptions,
+        warnings: &mut Vec<String>,
+    ) -> Result<Content, Diagnostic> {
+        let Some(mut given) = given else { return self.into_fsa(options, warnings) };
+        if options.accepting.is_some_and(|rule| rule != Accepting::Marked) {
+            warnings
+                .push("dropped the weights, since `accepting` changes where traces end".to_owned());
+            return self.into_fsa(options, warnings);
+        }
+        if options.initial.is_some() {
+            given.starts.clear();
+        }
+        let names = self.names.clone();
+        let content = self.into_fsa(options, warnings)?;
+        if let Content::Fsa(nfa) = &content {
+            *weights = Some(given.settle(nfa, |state| quoted(&names[state.index()]), warnings)?);
+        }
+        Ok(content)
     }
 
     pub fn into_mealy(

@@ -31,6 +31,9 @@ pub enum Sizes {
         labels: usize,
         accepting_states: usize,
         deterministic: bool,
+        /// It is left out unless the automaton has weights.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        weighted: bool,
     },
     Mealy(MachineSizes),
     Moore(MachineSizes),
@@ -65,7 +68,7 @@ pub struct DataSetSizes {
     pub scored_labels: Option<ScoredLabels>,
     pub test_traces: Option<usize>,
     pub negative_test_traces: Option<usize>,
-    /// Whether the true chances of the test traces are given.
+    /// Whether the true chances of the test traces are known, from a solution or a weighted reference.
     pub solution: bool,
 }
 
@@ -103,6 +106,7 @@ impl Inspection {
                 labels: nfa.alphabet().len(),
                 accepting_states: nfa.accepting_states().count(),
                 deterministic: nfa.is_deterministic(),
+                weighted: reading.weights.is_some(),
             },
             Content::Mealy(mealy) => Sizes::Mealy(MachineSizes::of(mealy)),
             Content::Moore(moore) => Sizes::Moore(MachineSizes::of(&moore.to_mealy())),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Content;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{
-    Alphabet, Graph, Mealy, MealyEdge, Moore, Nfa, Symbol, TraceSet, Transition, Words,
+    Alphabet, Graph, Mealy, MealyEdge, Moore, Nfa, Symbol, TraceSet, Transition, Weighted, Words,
 };
 use crate::models::equivalence::Model;
 
@@ -64,6 +64,12 @@ impl LabelMap {
         let (alphabet, renamed) = self.renamed(nfa.alphabet());
         let accepting = nfa.graph().states().map(|state| nfa.is_accepting(state)).collect();
         Nfa::new(alphabet, nfa.initial().to_vec(), accepting, &relabelled(nfa.graph(), &renamed))
+    }
+
+    /// The weights of labels that become one are added up.
+    pub fn rename_weighted(&self, weighted: &Weighted) -> Weighted {
+        let (alphabet, renamed) = self.renamed(weighted.nfa().alphabet());
+        weighted.relabelled(alphabet, &renamed)
     }
 
     /// As [`LabelMap::apply`]. A machine has both its inputs and its outputs renamed.

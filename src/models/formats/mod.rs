@@ -26,6 +26,7 @@ mod target;
 mod text;
 pub mod toml;
 pub mod traces;
+mod weights;
 pub(crate) mod xml;
 
 pub use compared::{Compared, compare_readings};
@@ -42,7 +43,7 @@ pub use options::{
 pub use reading::Reading;
 pub use solution::read_solution;
 pub use steps::with_spaced_steps;
-pub use target::{Target, write};
+pub use target::{Target, write, write_model, write_weighted};
 pub use text::decode;
 
 use crate::base::diagnostic::Diagnostic;
@@ -76,21 +77,21 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         options.note_unused(format, &reading.content, warnings);
         return Ok(Reading { warnings: noted, ..reading });
     }
-    let mut written = None;
+    let (mut written, mut weights) = (None, None);
     let content = match format {
-        Format::Dot => dot::read(text, options, warnings)?,
+        Format::Dot => dot::read(text, &mut weights, options, warnings)?,
         Format::Json if traces::spelled::is_spelled(text) => {
             Content::Traces(traces::spelled::read(text)?)
         }
-        Format::Json => native::read(text, &mut written)?,
+        Format::Json => native::read(text, &mut written, &mut weights, warnings)?,
         Format::Program => program::content(written.insert(Written::parse(text)?))?,
         Format::Aut => models::aldebaran::read(text, options, warnings)?,
-        Format::Flexfringe => models::flexfringe::read(text, options, warnings)?,
+        Format::Flexfringe => models::flexfringe::read(text, &mut weights, options, warnings)?,
         Format::Jflap => models::jflap::read(text, options, warnings)?,
         Format::Graphml => models::graphml::read(text, options, warnings)?,
         Format::Fsmlib => models::fsmlib::read(text, options, warnings)?,
         Format::Arrows => models::arrows::read(text, options, warnings)?,
-        Format::Pautomac => models::pautomac::read(text, options, warnings)?,
+        Format::Pautomac => models::pautomac::read(text, &mut weights, options, warnings)?,
         Format::Dice => models::dice::read(text, options, warnings)?,
         Format::Abbadingo => Content::Traces(traces::abbadingo::read(text, warnings)?),
         Format::Lines => Content::Traces(traces::lines::read(text, warnings)?),
@@ -116,7 +117,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
     Ok(Reading {
         content,
         program: written,
-        weights: None,
+        weights,
         data_set: None,
         format,
         has_steps,

@@ -1,6 +1,6 @@
 //! What was read from a file, and narrowing it to what a caller expects.
 
-use super::{Content, DataSetParts, Format, Target, native, write};
+use super::{Content, DataSetParts, Format, Target, native, write, write_weighted};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
 use crate::models::grammar::Written;
@@ -24,11 +24,22 @@ pub struct Reading<T = Content> {
     pub warnings: Vec<String>,
 }
 
+impl<T> Reading<T> {
+    /// The automaton with its weights, if the file holds one that has them.
+    pub fn weights(&self) -> Option<&Weighted> {
+        self.weights.as_ref()
+    }
+}
+
 impl Reading {
-    /// As [`write()`], but in our own JSON a program stays a program, and a data set stays whole.
+    /// As [`write()`], but weights are kept where they can be. In our own JSON a program stays a
+    /// program, and a data set stays whole.
     pub(crate) fn write(&self, target: Target) -> Result<String, Diagnostic> {
         if let (Some(parts), Target::Json) = (&self.data_set, target) {
             return Ok(parts.json.clone());
+        }
+        if let Some(weighted) = &self.weights {
+            return write_weighted(weighted, target);
         }
         match (&self.program, target) {
             (Some(program), Target::Json) => native::write_program(program),

@@ -1,14 +1,18 @@
 //! Writing whatever was read.
 
+use std::path::Path;
+
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::models::{aldebaran, mcrl2};
 use super::{Content, dot, native};
 use crate::base::diagnostic::Diagnostic;
+use crate::models::automata::{Model, Weighted};
 
 /// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Target {
@@ -23,6 +27,20 @@ pub enum Target {
 }
 
 impl Target {
+    /// The format that a file's extension names, and DOT for any other.
+    pub fn of_path(path: &Path) -> Self {
+        let named = path.extension().and_then(|it| ValueEnum::from_str(it.to_str()?, true).ok());
+        named.unwrap_or(Self::Dot)
+    }
+
+    /// What to say if a model with weights is written in this format, which cannot hold them.
+    pub(crate) fn note_on_weights(self) -> Option<&'static str> {
+        match self {
+            Self::Aut | Self::Mcrl2 => Some("dropped the weights; only JSON and DOT hold them"),
+            Self::Dot | Self::Json => None,
+        }
+    }
+
     /// What has to be added to the content to fit it into this format.
     pub(crate) fn warnings(self, content: &Content) -> Vec<String> {
         match self {
@@ -47,4 +65,22 @@ pub fn write(content: &Content, target: Target) -> Result<String, Diagnostic> {
     text.ok_or_else(|| {
         Diagnostic::new("traces can be written only as `json`; mine them to get an automaton")
     })
+}
+
+/// As [`write()`], for an automaton with weights. Only JSON and DOT keep those.
+pub fn write_weighted(weighted: &Weighted, target: Target) -> Result<String, Diagnostic> {
+    match target {
+        Target::Json => native::write_weighted(weighted),
+        Target::Dot => Ok(dot::write_weighted(weighted)),
+        Target::Aut | Target::Mcrl2 => write(&Content::Fsa(weighted.nfa().clone()), target),
+    }
+}
+
+/// As [`write()`], for what a miner or a learner gave.
+pub fn write_model(model: &Model, target: Target) -> Result<String, Diagnostic> {
+    match model {
+        Model::Automaton(nfa) => write(&Content::Fsa(nfa.clone()), target),
+        Model::Weighted(weighted) => write_weighted(weighted, target),
+        Model::Mealy(machine) => write(&Content::Mealy(machine.clone()), target),
+    }
 }

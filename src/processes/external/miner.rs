@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::base::parameters::{Choice, Notation, spelled_out};
 use crate::base::random::Seed;
 use crate::mining::miners::{MineError, Miner};
-use crate::models::automata::{Nfa, TraceSet};
+use crate::models::automata::{Nfa, TraceSet, Weighted};
 use crate::processes::sandbox::Confinement;
 
 /// Names and results show this many digits of the hash.
@@ -183,8 +183,17 @@ impl Run {
 
 impl Miner for Run {
     fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+        Ok(self.mine_with_weights(traces, seed, budget)?.0)
+    }
+
+    fn mine_with_weights(
+        &self,
+        traces: &TraceSet,
+        seed: Seed,
+        budget: &Budget,
+    ) -> Result<(Nfa, Option<Weighted>), MineError> {
         let Attempt { model, log, .. } = self.attempt(traces, seed, budget);
-        model.map(|reading| reading.content).map_err(|mut error| {
+        model.map(|reading| (reading.content, reading.weights)).map_err(|mut error| {
             if let MineError::Stopped(_, cause)
             | MineError::Crashed(cause)
             | MineError::InvalidOutput(cause) = &mut error

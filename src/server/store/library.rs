@@ -35,6 +35,7 @@ impl Item {
         SystemInfo {
             name: self.name.clone(),
             hash: self.hash.clone(),
+            unweighted_hash: None,
             log_traces,
             log: LogInfo::of_inspection(&self.inspection),
             is_machine: self.is_machine(),

@@ -10,7 +10,7 @@ use crate::benchmark::report::{ResultRecord, charts};
 use crate::learning::Assurance;
 use crate::mining::programs::pseudocode;
 use crate::mining::scoring::{Explanation, LengthScore, UnsharedLabels, WrongTraces};
-use crate::models::automata::{Model, TraceSet};
+use crate::models::automata::TraceSet;
 use crate::models::formats::{self, Content, Target, dot, traces::lines};
 use crate::server::app::{App, AppError, TrialDetail, Wanted};
 use crate::web::body::download;
@@ -204,12 +204,9 @@ impl TrialFile {
                     (None, None) => Err("a log has no reference or program".to_owned()),
                 }
             }
-            Self::Model => match &detail.attempt()?.model {
-                Model::Automaton(nfa) => Ok(dot::write(nfa)),
-                Model::Weighted(weighted) => Ok(dot::write(weighted.nfa())),
-                Model::Mealy(machine) => written(&Content::Mealy(machine.clone()), Target::Dot),
-            },
-            Self::ModelAsJson => Ok(model_json(detail.attempt()?.model.clone())),
+            Self::Model => formats::write_model(&detail.attempt()?.model, Target::Dot)
+                .map_err(|error| error.to_string()),
+            Self::ModelAsJson => Ok(model_json(&detail.attempt()?.model)),
         }
     }
 }

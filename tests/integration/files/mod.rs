@@ -7,6 +7,7 @@ mod limits;
 mod models;
 mod times;
 mod traces;
+mod weights;
 
 use minerbench::Words;
 use minerbench::internals::formats::{self, Content, ReadOptions, Reading};

@@ -150,11 +150,11 @@ fn flexfringe_dot_accepts_by_its_counts() {
         )
     };
     let named = file("1:5 ,", "0:4 ,");
-    reads(&named, &[], "fsa >0 !1 0[go]1 0[stop]2", &["class `1`"]);
-    reads(&named, &[("positive", "0")], "fsa >0 !2 0[go]1 0[stop]2", &[]);
+    reads(&named, &[], "fsa >0 !1 0[go]1 0[stop]2", &["class `1`", "no weights"]);
+    reads(&named, &[("positive", "0")], "fsa >0 !2 0[go]1 0[stop]2", &["no weights"]);
     refused(&named, &[("positive", "7")], &["one of `0`, `1`"]);
     let numbered = file("0:5 , 1:0 ,", "0:0 , 1:4 ,");
-    reads(numbered, &[], "fsa >0 !1 0[go]1 0[stop]2", &["class `0`"]);
+    reads(numbered, &[], "fsa >0 !1 0[go]1 0[stop]2", &["class `0`", "no weights"]);
 }
 
 #[test]
@@ -253,7 +253,7 @@ fn transitions_may_be_lines_of_text() {
 fn a_pautomac_model_accepts_what_has_a_chance() {
     let file = "I: (state)\n\t(3) 1.0\nF: (state)\n\t(4) 1.0\nS: (state,symbol)\n\t(3,0) 1.0\n\
                 T: (state,symbol,state)\n\t(3,0,4) 1.0\n\t(3,1,4) 1.0\n";
-    reads(file, &[], "fsa >0 !1 0[0]1", &["dropped the probabilities"]);
+    reads(file, &[], "fsa >0 !1 0[0]1", &[]);
 }
 
 #[test]
@@ -348,7 +348,7 @@ fn flexfringe_may_count_after_a_space() {
                0 -> 0 [label="step 1{label}"] }}"#
         )
     };
-    reads(file(" 7 "), &[], "fsa >0 !0 0[step 1]0", &["dropped the count", "class `1`"]);
+    reads(file(" 7 "), &[], "fsa >0 !0 0[step 1]0", &["for a count", "class `1`"]);
     reads(file("\n"), &[], "fsa >0 !0 0[step 1]0", &["class `1`"]);
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Smoothing;
-use crate::models::automata::{Nfa, StateId, Transition};
+use crate::models::automata::{Alphabet, Edge, Nfa, StateId, Symbol, Transition};
 
 /// A number for each way to start, move and stop in one automaton.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,15 @@ impl Chances {
         self.steps[nfa.graph().edge_numbers(state)].iter_mut().for_each(|step| *step /= total);
     }
 
+    /// Adds to the numbers of some transitions, and passes over those that `nfa` lacks.
+    pub fn add_steps(&mut self, nfa: &Nfa, steps: impl Iterator<Item = (Transition, f64)>) {
+        for ((source, symbol, target), number) in steps {
+            if let Ok(place) = nfa.graph().edges(source).binary_search(&Edge { symbol, target }) {
+                self.steps[nfa.graph().edge_numbers(source).start + place] += number;
+            }
+        }
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of::<f64>() * (self.starts.len() + self.steps.len() + self.stops.len())
     }
@@ -63,7 +72,10 @@ impl Weighted {
         assert_eq!(chances.starts.len(), nfa.initial().len());
         assert_eq!(chances.steps.len(), nfa.transition_count());
         assert_eq!(chances.stops.len(), nfa.state_count());
-        assert!(smoothing.iter().all(|it| it.escapes.len() == nfa.state_count()));
+        if let Some(smoothing) = &smoothing {
+            assert_eq!(smoothing.escapes.len(), nfa.state_count());
+            assert_eq!(smoothing.label_chances.len(), nfa.alphabet().len());
+        }
         Self { nfa: Arc::new(nfa), chances: Arc::new(chances), smoothing: smoothing.map(Arc::new) }
     }
 
@@ -93,5 +105,27 @@ impl Weighted {
     /// The chance that a trace which has reached `state` ends there.
     pub fn stop(&self, state: StateId) -> f64 {
         self.chances.stops[state.index()]
+    }
+
+    /// The same over another alphabet, where `renamed` has the new symbol for each old one. The
+    /// chances of labels that become one are added up.
+    pub(crate) fn relabelled(&self, alphabet: Arc<Alphabet>, renamed: &[Symbol]) -> Self {
+        let rename =
+            |(source, symbol, target): Transition| (source, renamed[symbol.index()], target);
+        let transitions = Vec::from_iter(self.nfa.transitions().map(rename));
+        let accepting = self.nfa.graph().states().map(|it| self.nfa.is_accepting(it)).collect();
+        let nfa = Nfa::new(alphabet, self.nfa.initial().to_vec(), accepting, &transitions);
+        let mut chances =
+            Chances { steps: vec![0.0; nfa.transition_count()], ..self.chances().clone() };
+        chances.add_steps(&nfa, transitions.into_iter().zip(self.chances.steps.iter().copied()));
+        let smoothing = self.smoothing().map(|old| {
+            let mut label_chances = vec![0.0; nfa.alphabet().len()];
+            renamed
+                .iter()
+                .zip(&old.label_chances)
+                .for_each(|(new, it)| label_chances[new.index()] += it);
+            Smoothing { label_chances, ..old.clone() }
+        });
+        Self::new(nfa, chances, smoothing)
     }
 }

@@ -36,7 +36,7 @@ impl Weighted {
         budget: &Budget,
     ) -> Result<Vec<f64>, Exhausted> {
         let symbols = labels.translation_to(self.nfa().alphabet());
-        let background = smoothing.map(|it| (it, it.background_for(traces, labels)));
+        let background = smoothing.map(|it| (it, it.background_for(traces, &symbols)));
         let escape_at_start = smoothing.map_or(0.0, |it| it.escape_at_start);
         let mut paths = Paths::new(self.nfa(), self.chances());
         let (mut current, mut next) = (Vec::new(), Vec::new());
@@ -65,6 +65,13 @@ impl Weighted {
         }
         Ok(log2_chances)
     }
+}
+
+/// Numbers in proportion to some chances, of which the largest is 1 unless all are 0. Taken so, the
+/// chances of long traces do not all round to 0.
+pub fn relative_chances(log2_chances: &[f64]) -> Vec<f64> {
+    let largest = log2_chances.iter().copied().fold(f64::MIN, f64::max);
+    log2_chances.iter().map(|log2| libm::exp2(log2 - largest)).collect()
 }
 
 /// Takes from each state the share that escapes there, and gives the sum of those.

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 
@@ -7,7 +7,7 @@ use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::testing::{
     Word, language, nfa, seeded, small_nfa, small_traces, trace_set,
 };
-use crate::models::automata::{Nfa, StateId};
+use crate::models::automata::{Nfa, StateId, determinise};
 
 fn words(texts: &[&str]) -> Vec<Word> {
     texts.iter().map(|text| text.chars().map(String::from).collect()).collect()
@@ -24,15 +24,18 @@ fn log2_chances(model: &Weighted, words: &[Word]) -> [Vec<f64>; 2] {
         .map(|chances| chances(model, &set.positive, &set.alphabet, &budget).unwrap())
 }
 
-/// Follows each path on its own. `d` is the one label that no background knows.
+/// Follows each path on its own. The traces are over `a` to `d`.
 fn by_paths(model: &Weighted, smoothing: Option<&Smoothing>, word: &[String]) -> f64 {
-    fn background(smoothing: Option<&Smoothing>, word: &[String]) -> f64 {
+    fn background(model: &Weighted, smoothing: Option<&Smoothing>, word: &[String]) -> f64 {
         smoothing.map_or(0.0, |it| {
-            let known = |label| it.labels.symbol(label).map(|own| it.label_chances[own.index()]);
-            let strangers =
-                ["a", "b", "c", "d"].into_iter().filter(|&l| known(l).is_none()).count();
-            let chances = word.iter().map(|l| known(l).unwrap_or(it.unknown / strangers as f64));
-            chances.product::<f64>() * it.stop
+            let mut known = BTreeMap::new();
+            for (_, symbol, _) in model.nfa().transitions() {
+                known
+                    .insert(model.nfa().alphabet().label(symbol), it.label_chances[symbol.index()]);
+            }
+            let stranger = it.unknown / (4 - known.len()) as f64;
+            word.iter().map(|label| known.get(&**label).unwrap_or(&stranger)).product::<f64>()
+                * it.stop
         })
     }
     fn from(model: &Weighted, smoothing: Option<&Smoothing>, at: StateId, word: &[String]) -> f64 {
@@ -46,11 +49,11 @@ fn by_paths(model: &Weighted, smoothing: Option<&Smoothing>, word: &[String]) ->
                 .sum(),
         };
         let escape = smoothing.map_or(0.0, |it| it.escapes[at.index()]);
-        (1.0 - escape) * staying + escape * background(smoothing, word)
+        (1.0 - escape) * staying + escape * background(model, smoothing, word)
     }
     let staying: f64 = model.starts().map(|(at, p)| p * from(model, smoothing, at, word)).sum();
     let escape = smoothing.map_or(0.0, |it| it.escape_at_start);
-    (1.0 - escape) * staying + escape * background(smoothing, word)
+    (1.0 - escape) * staying + escape * background(model, smoothing, word)
 }
 
 /// The chance that a walk of up to 20,000 steps has stopped.
@@ -87,6 +90,17 @@ proptest! {
         let possible = all.iter().zip(plain).filter(|(_, log2)| log2.is_finite());
         let possible: BTreeSet<Word> = possible.map(|(word, _)| word.clone()).collect();
         prop_assert_eq!(possible, language(&model, 3));
+    }
+
+    /// A second start, from which nothing is accepted, takes the fit off its path for DFAs.
+    #[test]
+    fn both_ways_of_counting_agree(model in small_nfa(), training in small_traces()) {
+        let dfa = determinise(&model, 100, &Budget::unlimited()).unwrap();
+        let accepting = dfa.graph().states().map(|it| dfa.is_accepting(it)).chain([false]).collect();
+        let initial = vec![StateId(0), StateId::new(dfa.state_count())];
+        let twin = Nfa::new(dfa.alphabet().clone(), initial, accepting, &Vec::from_iter(dfa.transitions()));
+        let [one, other] = [&*dfa, &twin].map(|it| log2_chances(&fitted(it, &training), &training));
+        prop_assert_eq!(one, other);
     }
 
     #[test]
@@ -141,7 +155,7 @@ fn a_path_that_fell_far_behind_still_counts() {
 
 #[test]
 fn a_fit_keeps_to_its_budget() {
-    let model = nfa(&[(0, "a", 0)], &[0]);
+    let model = nfa(&[(0, "a", 0), (0, "a", 1)], &[1]);
     let training = trace_set(&words(&[&"a".repeat(10_000)]));
     let budget = Budget::new(std::time::Duration::MAX, 10_000);
     assert_eq!(Weighted::fit(&model, &training, &budget), Err(Exhausted::Memory));

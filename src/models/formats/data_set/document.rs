@@ -1,16 +1,21 @@
 //! A data set in our own JSON. Each part is a document of its own within it.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::parts::{DataSetParts, ScoredLabels};
+use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, counted};
-use crate::models::automata::{Nfa, TraceSet};
+use crate::models::automata::{Nfa, TraceSet, Weighted, relative_chances};
 use crate::models::formats::solution::check_chances;
 use crate::models::formats::{Content, Reading, Target, json};
 
 const VERSION: u32 = 1;
 const KIND: &str = "dataset";
+/// The time that working out the chances of the test traces may take.
+const SOLVING_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -85,8 +90,11 @@ impl Pieces {
         let reference = reference.map(Reading::into_fsa).transpose()?;
         let (reference, weights) = reference.map(|it| (it.content, it.weights)).unzip();
         let test = test.map(Reading::into_traces).transpose()?.map(|it| it.content);
-        let weights = weights.flatten();
-        let parts = DataSetParts { reference, weights, test, solution, labels, json };
+        let solution = match (solution, weights.flatten(), &test) {
+            (None, Some(weights), Some(test)) => solution_from(&weights, test)?,
+            (given, ..) => given,
+        };
+        let parts = DataSetParts { reference, test, solution, labels, json };
         traces.data_set = Some(Box::new(parts));
         Ok(traces)
     }
@@ -145,6 +153,22 @@ fn automaton_of(reading: &Reading) -> Result<&Nfa, Diagnostic> {
         }
     };
     Err(Diagnostic::new(message).in_field("reference"))
+}
+
+/// Gives `None` if some test trace is negative, or none has a chance.
+fn solution_from(reference: &Weighted, test: &TraceSet) -> Result<Option<Vec<f64>>, Diagnostic> {
+    if !test.negative.is_empty() {
+        return Ok(None);
+    }
+    let budget = Budget::new(SOLVING_TIME, usize::MAX);
+    let log2_chances =
+        reference.log2_chances(&test.positive, &test.alphabet, &budget).map_err(|reason| {
+            let message = format!(
+                "in working out the chances of the test traces, {reason}; give a `solution`"
+            );
+            Diagnostic::new(message).in_field("reference")
+        })?;
+    Ok(log2_chances.iter().any(|log2| log2.is_finite()).then(|| relative_chances(&log2_chances)))
 }
 
 fn check_solution(chances: &[f64], test: Option<&TraceSet>) -> Result<(), Diagnostic> {

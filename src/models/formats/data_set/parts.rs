@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::models::automata::{Nfa, TraceSet, Weighted};
+use crate::models::automata::{Nfa, TraceSet};
 
 /// The labels on which a model is held against a reference.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -26,10 +26,9 @@ impl ScoredLabels {
 #[derive(Clone, Debug)]
 pub struct DataSetParts {
     pub reference: Option<Nfa>,
-    /// The reference with its weights, if it has any.
-    pub weights: Option<Weighted>,
     pub test: Option<TraceSet>,
-    /// It has the true chance of each test trace, and none of those is negative.
+    /// It is in proportion to the true chance of each test trace, and none of those is negative. If
+    /// it is not given, a reference with weights gives it.
     pub solution: Option<Vec<f64>>,
     pub labels: ScoredLabels,
     /// The whole data set in our own JSON.

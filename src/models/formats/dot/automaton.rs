@@ -4,23 +4,28 @@
 use super::mealy::{connect_steps, has_only_steps, is_mealy};
 use super::parser::Node;
 use super::sketch::Sketch;
+use super::weights;
 use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::models::automata::Weighted;
 use crate::models::formats::models::{EMPTY_LABELS, flexfringe};
 use crate::models::formats::{Content, ReadOptions};
 
 pub(super) fn read_ours(
     sketch: &Sketch,
+    weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Content, Diagnostic> {
     let mut draft = sketch.draft()?;
     sketch.connect(&mut draft, |label| Some(label))?;
     draft.accepting = sketch.states_where(|node| node.has_double_border());
-    draft.into_fsa(options, warnings)
+    let given = weights::read(sketch, &draft)?;
+    draft.into_weighted(given, weighted, options, warnings)
 }
 
 pub(super) fn read(
     sketch: &Sketch,
+    weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Content, Diagnostic> {
@@ -29,7 +34,7 @@ pub(super) fn read(
     }
     let is_weighted = sketch.edge_labels().all(|label| weighted_call(label).is_some());
     if let Some(label) = sketch.edge_labels().next().filter(|_| is_weighted) {
-        note_dropped_count(label, warnings);
+        warnings.push(format!("dropped the count that ends each label, as in {}", quoted(label)));
     }
     note_chances(sketch, warnings);
     let mut draft = sketch.draft()?;
@@ -64,11 +69,8 @@ pub(super) fn read(
         let label = quoted(label);
         warnings.push(format!("{label} was read as one label; give each label an edge of its own"));
     }
-    draft.into_fsa(options, warnings)
-}
-
-fn note_dropped_count(label: &str, warnings: &mut Vec<String>) {
-    warnings.push(format!("dropped the count that ends each label, as in {}", quoted(label)));
+    let given = weights::read(sketch, &draft)?;
+    draft.into_weighted(given, weighted, options, warnings)
 }
 
 /// A plain circle says that a state rejects. A state with no shape says nothing.
@@ -120,15 +122,16 @@ pub(super) fn is_flexfringe(text: &str, sketch: &Sketch) -> bool {
 
 pub(super) fn read_flexfringe(
     sketch: &Sketch,
+    weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Content, Diagnostic> {
     let mut draft = sketch.draft()?;
     // Some versions put counts on further lines of a label, and some after a space.
-    if let Some(label) = sketch.edge_labels().next()
-        && sketch.labels.iter().flatten().all(|label| before_count(label).is_some())
-    {
-        note_dropped_count(label, warnings);
+    let counts_after_space = sketch.labels.iter().flatten().all(|it| before_count(it).is_some());
+    if let Some(label) = sketch.edge_labels().next().filter(|_| counts_after_space) {
+        let label = quoted(label);
+        warnings.push(format!("took the number that ends each label for a count, as in {label}"));
         sketch.connect(&mut draft, before_count)?;
     } else {
         sketch.connect(&mut draft, |label| label.trim().lines().next().map(str::trim))?;
@@ -139,5 +142,13 @@ pub(super) fn read_flexfringe(
     let is_numbered = endings.iter().flatten().any(|&(_, count)| count == 0);
     let likely = if is_numbered { "0" } else { "1" };
     flexfringe::mark_accepting(&mut draft, &endings, likely, options, warnings)?;
-    draft.into_fsa(options, warnings)
+    let count_in = |label: &str| match counts_after_space {
+        true => label.split_whitespace().last()?.parse().ok(),
+        false => label.trim().lines().nth(1)?.trim().parse().ok(),
+    };
+    let by_label: Vec<Option<u64>> =
+        sketch.labels.iter().map(|it| count_in(it.as_ref()?)).collect();
+    let counts = sketch.arrows.iter().map(|arrow| by_label[arrow.label as usize]).collect();
+    let given = flexfringe::counted_weights(&draft, counts, &endings, warnings);
+    draft.into_weighted(given, weighted, options, warnings)
 }

@@ -7,10 +7,12 @@ use super::parser::parse;
 use super::sketch::Sketch;
 use super::{automaton, mealy, moore, pm4py, synoptic};
 use crate::base::diagnostic::Diagnostic;
+use crate::models::automata::Weighted;
 use crate::models::formats::{Content, ModelKind, ReadOptions};
 
 pub(crate) fn read(
     text: &str,
+    weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Content, Diagnostic> {
@@ -20,14 +22,14 @@ pub(crate) fn read(
     let sketch = &Sketch::new(text, drawing, warnings);
     match (ours, options.kind) {
         (Some(ModelKind::Fsa), None | Some(ModelKind::Fsa)) => {
-            automaton::read_ours(sketch, options, warnings)
+            automaton::read_ours(sketch, weighted, options, warnings)
         }
         (Some(ModelKind::Mealy), _) => mealy::read(sketch, mealy::our_steps, options, warnings),
         (Some(ModelKind::Moore), _) => moore::read_ours(sketch, options, warnings),
         (_, Some(ModelKind::Mealy)) => mealy::read(sketch, mealy::steps, options, warnings),
         (_, Some(ModelKind::Moore)) => moore::read(sketch, options, warnings),
         _ if automaton::is_flexfringe(text, sketch) => {
-            automaton::read_flexfringe(sketch, options, warnings)
+            automaton::read_flexfringe(sketch, weighted, options, warnings)
         }
         _ if synoptic::has_counted_edges(sketch) => {
             synoptic::read_counted_edges(sketch, options, warnings)
@@ -54,6 +56,6 @@ pub(crate) fn read(
             automaton::note_chances(sketch, warnings);
             moore::read(sketch, options, warnings)
         }
-        _ => automaton::read(sketch, options, warnings),
+        _ => automaton::read(sketch, weighted, options, warnings),
     }
 }

@@ -5,6 +5,7 @@
 
 mod automaton;
 mod dialect;
+mod figure;
 mod label;
 mod lexer;
 mod mealy;
@@ -15,10 +16,11 @@ mod sketch;
 mod synoptic;
 #[cfg(test)]
 mod tests;
+mod weights;
 mod writer;
 
 pub(crate) use dialect::read;
 pub(crate) use label::quote;
 pub(crate) use parser::is_dot;
-pub use writer::write;
+pub use writer::{write, write_weighted};
 pub(crate) use writer::{write_mealy, write_moore};

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::figure::{Figure, FigureKey, Owner};
 use super::label::{is_invisible, is_one_of, plain};
 use super::lexer::{Id, Lexer, Token};
 use crate::base::diagnostic::Diagnostic;
@@ -51,6 +52,7 @@ pub(super) struct Drawing<'a> {
     pub arrows: Vec<Arrow>,
     /// Each spelling of an edge label, once. The first is the empty one.
     pub labels: Vec<Id<'a>>,
+    pub figures: Vec<Figure<'a>>,
 }
 
 pub(crate) fn is_dot(text: &str) -> bool {
@@ -121,17 +123,18 @@ impl<'a> Parser<'a> {
         let mut members = Vec::new();
         while !self.lexer.take(b'}')? {
             if self.take_keyword("node")? {
-                scope.node = self.attribute_lists(scope.node)?;
+                scope.node = self.attribute_lists(scope.node, Owner::Many)?;
                 if scope.node.label.is_some_and(|label| label.len() > MAX_DEFAULT_LABEL_BYTES) {
                     return Err(self.lexer.error(format!(
                         "the label in `node […]` is longer than {MAX_DEFAULT_LABEL_BYTES} bytes"
                     )));
                 }
             } else if self.take_keyword("edge")? {
-                let own = self.attribute_lists(Attributes::default())?;
+                let own = self.attribute_lists(Attributes::default(), Owner::Many)?;
                 scope.edge = self.edge_look(scope.edge, own);
             } else if self.take_keyword("graph")? {
-                self.drawing.attributes = self.attribute_lists(self.drawing.attributes)?;
+                self.drawing.attributes =
+                    self.attribute_lists(self.drawing.attributes, Owner::Graph)?;
             } else if !self.lexer.take(b';')? {
                 self.statement(&scope, &mut members)?;
             }
@@ -152,8 +155,9 @@ impl<'a> Parser<'a> {
         if let Some(key) = first
             && self.lexer.take(b'=')?
         {
-            let value = self.value()?;
-            set(&mut self.drawing.attributes, key, value);
+            let mut attributes = self.drawing.attributes;
+            self.attribute(key, &mut attributes, Owner::Graph)?;
+            self.drawing.attributes = attributes;
             return Ok(());
         }
         self.endpoint(first, scope, members)?;
@@ -181,7 +185,12 @@ impl<'a> Parser<'a> {
             }
             sources = targets;
         }
-        let own = self.attribute_lists(Attributes::default())?;
+        let owner = match members[sources.clone()] {
+            _ if is_chain => Owner::Edges(offset),
+            [node] => Owner::Node(node),
+            _ => Owner::Many,
+        };
+        let own = self.attribute_lists(Attributes::default(), owner)?;
         if is_chain {
             let look = self.edge_look(scope.edge, own);
             // Edges inside a subgraph of the chain have their own statements.
@@ -261,6 +270,7 @@ impl<'a> Parser<'a> {
     fn attribute_lists(
         &mut self,
         mut attributes: Attributes<'a>,
+        owner: Owner,
     ) -> Result<Attributes<'a>, Diagnostic> {
         while self.lexer.take(b'[')? {
             while !self.lexer.take(b']')? {
@@ -274,11 +284,36 @@ impl<'a> Parser<'a> {
                     }
                     return Err(error);
                 }
-                set(&mut attributes, key, self.value()?);
+                self.attribute(key, &mut attributes, owner)?;
                 while self.lexer.take(b',')? || self.lexer.take(b';')? {}
             }
         }
         Ok(attributes)
+    }
+
+    /// Reads the value of `key`, and keeps it if it bears on an automaton.
+    fn attribute(
+        &mut self,
+        key: Id,
+        attributes: &mut Attributes<'a>,
+        owner: Owner,
+    ) -> Result<(), Diagnostic> {
+        let offset = self.lexer.start;
+        let value = self.value()?;
+        match &*plain(key) {
+            "label" => attributes.label = Some(value),
+            "shape" => attributes.shape = Some(value),
+            "style" => attributes.style = Some(value),
+            "peripheries" => attributes.peripheries = Some(value),
+            "dir" => attributes.dir = Some(value),
+            "automaton" => attributes.automaton = Some(value),
+            name => {
+                let key = FigureKey::named(name);
+                let figure = key.map(|key| Figure { owner, key, value, offset });
+                self.drawing.figures.extend(figure);
+            }
+        }
+        Ok(())
     }
 
     fn value(&mut self) -> Result<Id<'a>, Diagnostic> {
@@ -300,17 +335,4 @@ impl<'a> Parser<'a> {
         }
         Ok(found)
     }
-}
-
-fn set<'a>(attributes: &mut Attributes<'a>, key: Id, value: Id<'a>) {
-    let slot = match &*plain(key) {
-        "label" => &mut attributes.label,
-        "shape" => &mut attributes.shape,
-        "style" => &mut attributes.style,
-        "peripheries" => &mut attributes.peripheries,
-        "dir" => &mut attributes.dir,
-        "automaton" => &mut attributes.automaton,
-        _ => return,
-    };
-    *slot = Some(value);
 }

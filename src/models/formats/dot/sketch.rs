@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::figure::{Figure, Owner};
 use super::label::{is_invisible, is_one_of, plain};
 use super::lexer::Id;
 use super::parser::{Arrow, Drawing, Node};
@@ -20,11 +21,13 @@ pub(super) struct Sketch<'a> {
     /// The text of each spelling, or `None` if no edge between states has it.
     pub labels: Vec<Option<Cow<'a, str>>>,
     pub marked: Vec<StateId>,
+    /// A node that owns one is given by its state.
+    pub figures: Vec<Figure<'a>>,
 }
 
 impl<'a> Sketch<'a> {
     pub fn new(text: &'a str, drawing: Drawing<'a>, warnings: &mut Vec<String>) -> Self {
-        let Drawing { mut nodes, mut arrows, labels: spellings, .. } = drawing;
+        let Drawing { mut nodes, mut arrows, labels: spellings, mut figures, .. } = drawing;
         let texts: Vec<_> = spellings.iter().map(|&spelling| plain(spelling)).collect();
         let is_blank: Vec<_> = texts.iter().map(|text| text.trim().is_empty()).collect();
         let is_marker = markers(&nodes, &arrows, &is_blank);
@@ -56,10 +59,15 @@ impl<'a> Sketch<'a> {
             let edges = counted(invisible, "invisible edge");
             warnings.push(format!("skipped {edges}, which can only steer the layout"));
         }
+        figures.retain_mut(|figure| match &mut figure.owner {
+            Owner::Node(node) => numbers[*node as usize].inspect(|&state| *node = state).is_some(),
+            Owner::Graph | Owner::Edges(_) | Owner::Many => true,
+        });
         let mut is_marker = is_marker.into_iter();
         nodes.retain(|_| is_marker.next() == Some(false));
         let labels = texts.into_iter().zip(is_used).map(|(text, used)| used.then_some(text));
-        let sketch = Self { text, nodes, arrows, spellings, labels: labels.collect(), marked };
+        let sketch =
+            Self { text, nodes, arrows, spellings, labels: labels.collect(), marked, figures };
         sketch.note_arrowheads(warnings);
         sketch
     }
@@ -123,8 +131,11 @@ impl<'a> Sketch<'a> {
 
     pub fn fault(&self, arrow: &Arrow, what: &str) -> Diagnostic {
         let [from, to] = self.quoted_ends(arrow);
-        Diagnostic::new(format!("the edge from {from} to {to} {what}"))
-            .at_offset(self.text, arrow.offset)
+        self.fault_at(arrow.offset, format!("the edge from {from} to {to} {what}"))
+    }
+
+    pub fn fault_at(&self, offset: usize, message: String) -> Diagnostic {
+        Diagnostic::new(message).at_offset(self.text, offset)
     }
 }
 

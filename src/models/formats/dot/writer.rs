@@ -1,16 +1,60 @@
 //! Writing a model so that LearnLib, AALpy and Graphviz read it.
 
+use super::figure::FigureKey;
 use super::label::escaped;
 use super::quote;
-use crate::models::automata::{Graph, Mealy, Moore, Nfa, StateId};
+use crate::models::automata::{Graph, Mealy, Moore, Nfa, StateId, Symbol, Weighted};
 
 /// An automaton in DOT.
 pub fn write(nfa: &Nfa) -> String {
+    let labels = Vec::from_iter(nfa.alphabet().labels().map(quote));
+    opening("fsa")
+        + &body(nfa.graph(), |state| circle(nfa, state), labelled(&labels), nfa.initial())
+}
+
+/// As [`write()`], with the weights in attributes that other tools pass over.
+pub fn write_weighted(weighted: &Weighted) -> String {
+    let (nfa, smoothing) = (weighted.nfa(), weighted.smoothing());
+    // Rust's debug form is the shortest that reads back to the same bits.
+    let figure = |key: FigureKey, number: f64| format!("{}=\"{number:?}\"", key.name());
     let node = |state: StateId| {
-        let shape = if nfa.is_accepting(state) { "doublecircle" } else { "circle" };
-        format!("label=\"s{}\", shape={shape}", state.0)
+        let start =
+            nfa.initial().binary_search(&state).ok().map(|at| weighted.chances().starts[at]);
+        let mut attributes = vec![circle(nfa, state)];
+        attributes.extend(start.map(|chance| figure(FigureKey::Start, chance)));
+        attributes
+            .extend(nfa.is_accepting(state).then(|| figure(FigureKey::Stop, weighted.stop(state))));
+        attributes.extend(smoothing.map(|it| figure(FigureKey::Escape, it.escapes[state.index()])));
+        attributes.join(", ")
     };
-    digraph("fsa", nfa.graph(), node, nfa.alphabet().labels().map(quote).collect(), nfa.initial())
+    let labels = Vec::from_iter(nfa.alphabet().labels().map(quote));
+    let edge = |number: usize, symbol: Symbol| {
+        let mut attributes = vec![labelled(&labels)(number, symbol)];
+        attributes.push(figure(FigureKey::Chance, weighted.chances().steps[number]));
+        let background = smoothing.map(|it| it.label_chances[symbol.index()]);
+        attributes.extend(background.map(|chance| figure(FigureKey::Background, chance)));
+        attributes.join(", ")
+    };
+    let of_graph = smoothing.into_iter().flat_map(|it| {
+        [
+            figure(FigureKey::Escape, it.escape_at_start),
+            figure(FigureKey::BackgroundUnknown, it.unknown),
+            figure(FigureKey::BackgroundStop, it.stop),
+        ]
+    });
+    let mut text = opening("fsa");
+    text.extend(of_graph.map(|attribute| format!("  {attribute};\n")));
+    text + &body(nfa.graph(), node, edge, nfa.initial())
+}
+
+fn circle(nfa: &Nfa, state: StateId) -> String {
+    let shape = if nfa.is_accepting(state) { "doublecircle" } else { "circle" };
+    format!("label=\"s{}\", shape={shape}", state.0)
+}
+
+/// The attributes of an edge that has only a label. Each of `labels` is in quotes.
+fn labelled(labels: &[String]) -> impl Fn(usize, Symbol) -> String {
+    |_, symbol| format!("label={}", labels[symbol.index()])
 }
 
 /// The only bare slash in a label is the one between input and output.
@@ -19,8 +63,8 @@ pub(crate) fn write_mealy(mealy: &Mealy) -> String {
         format!("\"{}/{}\"", escaped(input, &['/']), escaped(output, &['/']))
     });
     let node = |state: StateId| format!("label=\"s{}\", shape=circle", state.0);
-    let labels = steps.alphabet().labels().map(str::to_owned).collect();
-    digraph("mealy", steps.graph(), node, labels, steps.initial())
+    let labels = Vec::from_iter(steps.alphabet().labels().map(str::to_owned));
+    opening("mealy") + &body(steps.graph(), node, labelled(&labels), steps.initial())
 }
 
 pub(crate) fn write_moore(moore: &Moore) -> String {
@@ -29,24 +73,28 @@ pub(crate) fn write_moore(moore: &Moore) -> String {
         let output = escaped(moore.outputs().label(moore.output(state)), RECORD_SYNTAX);
         format!("label=\"s{}|{output}\", shape=record, style=rounded", state.0)
     };
-    let labels = moore.inputs().labels().map(quote).collect();
-    digraph("moore", moore.graph(), node, labels, &[moore.initial()])
+    let labels = Vec::from_iter(moore.inputs().labels().map(quote));
+    opening("moore") + &body(moore.graph(), node, labelled(&labels), &[moore.initial()])
+}
+
+fn opening(kind: &str) -> String {
+    format!("digraph g {{\n  automaton=\"{kind}\";\n")
 }
 
 /// One statement a line, and one edge for each transition, since some tools read DOT by line.
-fn digraph(
-    kind: &str,
+/// `node` gives a state's attributes, and `edge` those of the transition of a number and a symbol.
+fn body(
     graph: &Graph,
     node: impl Fn(StateId) -> String,
-    labels: Vec<String>,
+    edge: impl Fn(usize, Symbol) -> String,
     initial: &[StateId],
 ) -> String {
-    let mut text = format!("digraph g {{\n  automaton=\"{kind}\";\n");
+    let mut text = String::new();
     for state in graph.states() {
         text += &format!("  s{} [{}];\n", state.0, node(state));
     }
-    for (source, symbol, target) in graph.transitions() {
-        text += &format!("  s{} -> s{} [label={}];\n", source.0, target.0, labels[symbol.index()]);
+    for (number, (source, symbol, target)) in graph.transitions().enumerate() {
+        text += &format!("  s{} -> s{} [{}];\n", source.0, target.0, edge(number, symbol));
     }
     for (marker, state) in initial.iter().enumerate() {
         text += &format!("  __start{marker} [label=\"\", shape=none];\n");

@@ -1,4 +1,5 @@
-//! FlexFringe's JSON, and the counts by which it and FlexFringe's DOT say what a state accepts.
+//! FlexFringe's JSON, and the counts by which it and FlexFringe's DOT say what a state accepts,
+//! and how likely each transition is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +8,9 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
+use crate::models::automata::Weighted;
 use crate::models::formats::draft::Draft;
+use crate::models::formats::weights::GivenWeights;
 use crate::models::formats::{Content, ReadOptions, json};
 
 /// Names and numbers stand for each other freely in these files, so both are read as text.
@@ -47,6 +50,16 @@ struct Node {
 #[derive(Deserialize)]
 struct Data {
     final_counts: Option<BTreeMap<String, u64>>,
+    /// How often each label was read here. Only some heuristics write it, each in its own way.
+    #[serde(default)]
+    trans_counts: Value,
+}
+
+impl Node {
+    fn count_of(&self, label: &str) -> Option<u64> {
+        let count = self.data.as_ref()?.trans_counts.get(label)?;
+        count.as_u64().or_else(|| count.as_str()?.trim().parse().ok())
+    }
 }
 
 #[derive(Deserialize)]
@@ -70,6 +83,7 @@ pub(crate) fn is_flexfringe(text: &str) -> Result<bool, Diagnostic> {
 
 pub(crate) fn read(
     text: &str,
+    weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Content, Diagnostic> {
@@ -108,7 +122,53 @@ pub(crate) fn read(
         warnings.push(format!("added {count} that only edges name, such as {first}"));
     }
     mark_accepting(&mut draft, &endings, "1", options, warnings)?;
-    draft.into_fsa(options, warnings)
+    let counts = (draft.transitions().iter().zip(&edges))
+        .map(|((source, ..), edge)| nodes.get(source.index())?.count_of(&edge.name.0));
+    let given = counted_weights(&draft, counts.collect(), &endings, warnings);
+    draft.into_weighted(given, weighted, options, warnings)
+}
+
+/// Weights from the count of each of the draft's transitions, if the counts allow that.
+pub(crate) fn counted_weights(
+    draft: &Draft,
+    counts: Vec<Option<u64>>,
+    endings: &[Endings],
+    warnings: &mut Vec<String>,
+) -> Option<GivenWeights> {
+    if counts.iter().all(Option::is_none) {
+        return None;
+    }
+    let obstacle = match classes_in(endings).len() {
+        _ if draft.marked.len() != 1 => Some("no one state is marked as the root"),
+        _ if counts.contains(&None) => Some("some edges have none"),
+        0 => Some("none says where traces end"),
+        1 => None,
+        _ => Some("they mix traces of several classes"),
+    };
+    if let Some(obstacle) = obstacle {
+        warnings.push(format!("the counts give no weights, since {obstacle}"));
+        return None;
+    }
+    // An edge that is listed twice has still been counted once.
+    let steps = draft.transitions().iter().copied().zip(counts.into_iter().flatten());
+    let steps = BTreeMap::from_iter(steps).into_iter().map(|(step, count)| (step, count as f64));
+    let stops = endings.iter().map(|counts| counts.iter().map(|&(_, count)| count as f64).sum());
+    Some(GivenWeights {
+        steps: steps.collect(),
+        stops: draft.states().zip(stops).collect(),
+        are_counts: true,
+        ..GivenWeights::default()
+    })
+}
+
+/// The classes of which some trace ends in a state.
+fn classes_in<'a>(endings: &[Endings<'a>]) -> BTreeSet<&'a str> {
+    // A class's name may be long and shared by all states, so each spelling is compared once.
+    let mut seen = BTreeSet::new();
+    (endings.iter().flatten())
+        .filter(|&&(class, count)| count > 0 && seen.insert((class.as_ptr(), class.len())))
+        .map(|&(class, _)| class)
+        .collect()
 }
 
 /// The counts in a label such as `fin: 0:21 , 1:3 , path: …`.
@@ -130,12 +190,7 @@ pub(crate) fn mark_accepting(
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<(), Diagnostic> {
-    // A class's name may be long and shared by all states, so each spelling is compared once.
-    let mut seen = BTreeSet::new();
-    let classes: BTreeSet<&str> = (endings.iter().flatten())
-        .filter(|&&(class, count)| count > 0 && seen.insert((class.as_ptr(), class.len())))
-        .map(|&(class, _)| class)
-        .collect();
+    let classes = classes_in(endings);
     let Some(&first) = classes.first() else {
         draft.accept_all("no trace is counted as ending in any state", options, warnings);
         return Ok(());

@@ -1,17 +1,23 @@
 //! Our own JSON, which holds any content exactly. `docs/files.md` describes it.
 
+mod fsa;
+mod parts;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::fsa::write_weighted;
+use self::parts::{
+    VERSION, alphabet, at, edges, finished, initial_state, list, transitions, within,
+};
 use super::{Content, json, program};
-use crate::base::diagnostic::{Diagnostic, counted, quoted};
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::automata::{
-    Alphabet, Graph, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, TraceSet, Transition, Words,
+    Alphabet, Mealy, MealyEdge, Moore, StateId, Symbol, TraceSet, Weighted, Words,
 };
 use crate::models::grammar::Written;
 
-const VERSION: u32 = 1;
 /// How the files that we write begin.
 pub(super) const OPENING: &str = "{\"minerbench\":";
 
@@ -22,23 +28,6 @@ struct Heading {
     /// Another version may have none.
     #[serde(default)]
     kind: String,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct FsaDocument {
-    minerbench: u32,
-    kind: String,
-    labels: Vec<String>,
-    initial: Vec<u32>,
-    states: Vec<FsaState>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct FsaState {
-    accepting: bool,
-    edges: Vec<[u32; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,15 +73,20 @@ struct ProgramDocument {
     pseudocode: String,
 }
 
-/// A program is left in `written`.
-pub(super) fn read(text: &str, written: &mut Option<Written>) -> Result<Content, Diagnostic> {
+/// A program is left in `written`, and an automaton with weights in `weighted`.
+pub(super) fn read(
+    text: &str,
+    written: &mut Option<Written>,
+    weighted: &mut Option<Weighted>,
+    warnings: &mut Vec<String>,
+) -> Result<Content, Diagnostic> {
     let Heading { minerbench: version, kind } = json::parse(text)?;
     if version != VERSION {
         let message = format!("the file has version {version}, but only {VERSION} can be read");
         return Err(Diagnostic::new(message).in_field("minerbench"));
     }
     match kind.as_str() {
-        "fsa" => fsa(json::parse(text)?).map(Content::Fsa),
+        "fsa" => fsa::read(text, weighted, warnings).map(Content::Fsa),
         "mealy" => mealy(json::parse(text)?).map(Content::Mealy),
         "moore" => moore(json::parse(text)?).map(Content::Moore),
         "traces" => traces(json::parse(text)?).map(Content::Traces),
@@ -107,14 +101,6 @@ pub(super) fn read(text: &str, written: &mut Option<Written>) -> Result<Content,
             Err(Diagnostic::new(message).in_field("kind"))
         }
     }
-}
-
-fn fsa(FsaDocument { labels, initial, states, .. }: FsaDocument) -> Result<Nfa, Diagnostic> {
-    let labels = alphabet(&labels, "labels")?;
-    let initial = initial.iter().map(|&number| initial_state(number, states.len()));
-    let transitions = transitions(states.iter().map(|state| &state.edges), &labels)?;
-    let accepting = states.iter().map(|state| state.accepting).collect();
-    Ok(Nfa::new(labels, initial.collect::<Result<_, _>>()?, accepting, &transitions))
 }
 
 fn mealy(document: MachineDocument<MealyState>) -> Result<Mealy, Diagnostic> {
@@ -172,67 +158,13 @@ impl<State> MachineDocument<State> {
     }
 }
 
-fn transitions<'a>(
-    rows: impl ExactSizeIterator<Item = &'a Vec<[u32; 2]>>,
-    labels: &Alphabet,
-) -> Result<Vec<Transition>, Diagnostic> {
-    let (states, mut transitions) = (rows.len(), Vec::new());
-    for (source, edges) in rows.enumerate() {
-        for &[label, target] in edges {
-            within(label, labels.len(), "label")
-                .and(within(target, states, "state"))
-                .map_err(at("states", source))?;
-            transitions.push((StateId::new(source), Symbol(label), StateId(target)));
-        }
-    }
-    Ok(transitions)
-}
-
-fn alphabet(labels: &[String], field: &'static str) -> Result<Arc<Alphabet>, Diagnostic> {
-    let mut alphabet = Alphabet::default();
-    for (index, label) in labels.iter().enumerate() {
-        if alphabet.intern(label).index() != index {
-            return Err(at(field, index)(format!("{} is listed twice", quoted(label))));
-        }
-    }
-    Ok(Arc::new(alphabet))
-}
-
-fn initial_state(number: u32, states: usize) -> Result<StateId, Diagnostic> {
-    let located = |message| Diagnostic::new(message).in_field("initial");
-    within(number, states, "state").map(StateId).map_err(located)
-}
-
-fn within(number: u32, count: usize, noun: &str) -> Result<u32, String> {
-    if (number as usize) < count {
-        return Ok(number);
-    }
-    Err(format!("there is no {noun} {number} among {}, numbered from 0", counted(count, noun)))
-}
-
-fn at(list: &'static str, index: usize) -> impl Fn(String) -> Diagnostic {
-    move |message| Diagnostic::new(message).in_field(format!("{list}[{index}]"))
-}
-
 pub(super) fn write(content: &Content) -> Result<String, Diagnostic> {
     let (minerbench, kind) = (VERSION, content.kind().to_owned());
-    let list = |alphabet: &Alphabet| alphabet.labels().map(str::to_owned).collect();
-    let edges = |graph: &Graph, state| {
-        graph.edges(state).iter().map(|edge| [edge.symbol.0, edge.target.0]).collect()
-    };
     let numbers = |words: &Words| {
         words.iter().map(|word| word.iter().map(|symbol| symbol.0).collect()).collect()
     };
     let text = match content {
-        Content::Fsa(nfa) => serde_json::to_string(&FsaDocument {
-            minerbench,
-            kind,
-            labels: list(nfa.alphabet()),
-            initial: nfa.initial().iter().map(|state| state.0).collect(),
-            states: (nfa.graph().states())
-                .map(|s| FsaState { accepting: nfa.is_accepting(s), edges: edges(nfa.graph(), s) })
-                .collect(),
-        }),
+        Content::Fsa(nfa) => return fsa::write(nfa),
         Content::Mealy(mealy) => serde_json::to_string(&MachineDocument {
             minerbench,
             kind,
@@ -268,9 +200,4 @@ pub(super) fn write(content: &Content) -> Result<String, Diagnostic> {
 pub(super) fn write_program(program: &Written) -> Result<String, Diagnostic> {
     let (kind, pseudocode) = ("program".to_owned(), program.text().to_owned());
     finished(serde_json::to_string(&ProgramDocument { minerbench: VERSION, kind, pseudocode }))
-}
-
-fn finished(text: serde_json::Result<String>) -> Result<String, Diagnostic> {
-    // Decoding drops byte-order marks wherever they stand.
-    Ok(text.map_err(|e| Diagnostic::new(e.to_string()))?.replace('\u{feff}', "\\ufeff") + "\n")
 }
