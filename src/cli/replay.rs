@@ -12,6 +12,7 @@ use super::{Result, Stop};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{Bundle, Difference, Replay as Check};
 use crate::benchmark::experiment::{self, Plan, Supplied};
+use crate::benchmark::suite::{SuiteFolder, SuiteProblem};
 use crate::processes::external::{External, Host, MinerInfo, Policy};
 use crate::processes::sandbox::own_program;
 
@@ -73,9 +74,15 @@ impl Replay {
         let given = self.system.iter().map(|path| super::systems::json_at(path));
         let given = given.collect::<std::result::Result<Vec<_>, _>>()?;
         let mut systems = Vec::new();
-        for (info, packed) in bundle.plan.systems().zip(&bundle.inputs.systems) {
-            let own = || given.iter().find(|json| experiment::content_hash(json) == info.hash);
-            let json = packed.as_ref().or_else(own).ok_or_else(|| {
+        let named = bundle.plan.systems().zip(&bundle.plan.spec().systems);
+        for ((info, entry), packed) in named.zip(&bundle.inputs.systems) {
+            let is_same = |json: &String| experiment::content_hash(json) == info.hash;
+            let own = || given.iter().find(|json| is_same(json));
+            let mut json = packed.as_ref().or_else(own).cloned();
+            if let (None, Some(problem)) = (&json, SuiteProblem::named(entry)) {
+                json = Some(problem.json(&SuiteFolder::usual())?).filter(is_same);
+            }
+            let json = json.ok_or_else(|| {
                 let name = quoted(&info.name);
                 Diagnostic::new(format!(
                     "the bundle was packed without {name}; give a file with the same content"
@@ -84,7 +91,7 @@ impl Replay {
             })?;
             systems.push((info.name.as_str(), json));
         }
-        Ok(Supplied::all_from_json(systems.into_iter())?)
+        Ok(Supplied::all_from_json(systems.iter().map(|(name, json)| (*name, json)))?)
     }
 
     /// The user's own commands come first. Nothing of the bundle's runs unless a flag says so.

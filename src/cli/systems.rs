@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use super::output::{note, warn, write_file};
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::experiment::{
-    DataSetTable, Limits, Plan, Spec, Supplied, SystemEntry, check_scalars,
-};
+use crate::benchmark::experiment::{DataSetTable, Limits, Plan, Spec, Supplied, SystemEntry};
+use crate::benchmark::suite::{self, SuiteFolder, SuiteProblem};
 use crate::formal::eventb::{Instance, Project, Scope, is_component, whole_automaton};
 use crate::formal::refactoring;
 use crate::formal::refactoring::LatexFile;
@@ -16,7 +15,7 @@ use crate::models::automata::Nfa;
 use crate::models::formats::{self, Content, DataSetFiles, MAX_FILE_BYTES, ReadOptions, Target};
 use crate::processes::external::External;
 
-/// A plan in which `systems` are paths from `folder`. A folder stands for the files in it.
+/// A plan in which `systems` are suites, or paths from `folder`. A folder stands for the files in it.
 /// The plan's spec has them whole, so that it runs again from anywhere. Their JSON comes with it.
 pub(super) fn plan_with_files(
     mut spec: Spec,
@@ -25,12 +24,12 @@ pub(super) fn plan_with_files(
 ) -> Result<(Plan, Vec<String>), Diagnostic> {
     let mut entries = Vec::new();
     for (index, entry) in spec.systems.iter().enumerate() {
-        let found =
-            located(entry, folder).map_err(|it| it.in_field(format!("systems[{index}]")))?;
+        let found = located(entry, folder, spec.has_learners());
+        let found = found.map_err(|it| it.in_field(format!("systems[{index}]")))?;
         entries.extend(found.into_iter().map(|entry| (index, entry)));
     }
     spec.systems = entries.iter().map(|(_, entry)| entry.clone()).collect();
-    check_scalars(&spec)?;
+    suite::check_expanded(&spec)?;
     let (mut systems, mut contents) = (Vec::new(), Vec::new());
     for (index, entry) in &entries {
         let (system, json) = load(entry).map_err(|error| {
@@ -39,11 +38,25 @@ pub(super) fn plan_with_files(
         systems.push(system);
         contents.push(json);
     }
-    Ok((Plan::with_inputs(spec, systems, own_miners)?.probed()?, contents))
+    let plan = Plan::with_inputs(spec, systems, own_miners)?.probed()?;
+    if let Some(terms) = suite::terms_text(plan.spec()) {
+        note(format_args!(
+            "{terms}A bundle or traces from this command hold the data of these problems, which no \
+             licence lets you pass on. A bundle replays without its folder `suites`.\n"
+        ));
+    }
+    Ok((plan, contents))
 }
 
 /// The entries that one entry stands for, with whole paths.
-fn located(entry: &SystemEntry, folder: &Path) -> Result<Vec<SystemEntry>, Diagnostic> {
+fn located(
+    entry: &SystemEntry,
+    folder: &Path,
+    learners: bool,
+) -> Result<Vec<SystemEntry>, Diagnostic> {
+    if let Some(problems) = suite::problems_in(entry, learners, &SuiteFolder::usual())? {
+        return Ok(problems);
+    }
     let unreadable = |name: &str, error: std::io::Error| {
         let hint =
             if name.starts_with("library:") { "; in the shell, give the file's path" } else { "" };
@@ -68,6 +81,9 @@ fn located(entry: &SystemEntry, folder: &Path) -> Result<Vec<SystemEntry>, Diagn
 
 /// A system with its JSON. The entry has whole paths.
 fn load(entry: &SystemEntry) -> Result<(Supplied, String), Diagnostic> {
+    if let Some(problem) = SuiteProblem::named(entry) {
+        return problem.load(&SuiteFolder::usual());
+    }
     let file_name = |path: &str| {
         Path::new(path)
             .file_name()

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Inputs;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{
-    Plan, Spec, Supplied, SystemInfo, Upload, UploadInfo, Versions, check_name,
+    Plan, Spec, Supplied, SystemEntry, SystemInfo, Upload, UploadInfo, Versions, check_name,
 };
+use crate::benchmark::suite::SuiteProblem;
 use crate::models::formats::{decode, json};
 use crate::processes::external::{External, Manifest, MinerInfo, Setting};
 
@@ -14,8 +15,22 @@ pub(super) const INDEX_FILE: &str = "bundle.json";
 /// Raise it when a build that reads this version would misread the new one.
 const FORMAT_VERSION: u32 = 1;
 
-pub(super) fn system_file(index: usize) -> String {
-    format!("systems/{}.json", index + 1)
+/// The problems of public suites have a folder of their own, so that it can be taken out.
+pub(super) fn system_file(spec: &Spec, index: usize) -> String {
+    match SuiteProblem::named(&spec.systems[index]) {
+        Some(SuiteProblem { suite, problem }) if !suite.is_bundled() => {
+            format!("suites/{}/{}.json", suite.name, problem.name)
+        }
+        _ => format!("systems/{}.json", index + 1),
+    }
+}
+
+/// The name of a suite's problem means the same anywhere, unlike a path or a library's number.
+fn portable_entry(spec: &Spec, index: usize) -> SystemEntry {
+    match &spec.systems[index] {
+        entry if SuiteProblem::named(entry).is_some() => entry.clone(),
+        _ => system_file(spec, index).into(),
+    }
 }
 
 pub(super) fn miner_file(index: usize) -> String {
@@ -65,9 +80,8 @@ impl Index {
             generator_version,
             scorer_version,
             versions: plan.versions().clone(),
-            // Paths and library numbers mean nothing elsewhere.
             spec: Spec {
-                systems: (0..systems.len()).map(|at| system_file(at).into()).collect(),
+                systems: (0..systems.len()).map(|at| portable_entry(plan.spec(), at)).collect(),
                 ..plan.spec().clone()
             },
             systems,

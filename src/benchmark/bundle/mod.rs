@@ -22,10 +22,16 @@ use std::collections::HashMap;
 use crate::base::archive::{self, NamedFile};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{Plan, Row, Upload, content_hash};
+use crate::benchmark::suite::terms_text;
 use crate::processes::external::Package;
 use index::{INDEX_FILE, Index, miner_file, system_file, upload_file};
 
 const RESULTS_FILE: &str = "results.csv";
+const ABOUT_SUITES: &str = "\
+This experiment uses public suites that other people made. If this bundle has a folder `suites`,
+that holds their data, which no licence lets you pass on. Without that folder the bundle still
+replays, wherever `minerbench suite fetch NAME` has been run.
+";
 
 #[derive(Debug)]
 pub struct Bundle {
@@ -52,8 +58,15 @@ impl Bundle {
             NamedFile::new("spec.toml", index.plan()?.to_toml()),
             NamedFile::new(RESULTS_FILE, results),
         ];
+        files.extend(
+            terms_text(plan.spec())
+                .map(|terms| NamedFile::new("TERMS.txt", format!("{ABOUT_SUITES}\n{terms}"))),
+        );
         let systems = inputs.systems.into_iter().enumerate();
-        files.extend(systems.filter_map(|(at, json)| Some(NamedFile::new(system_file(at), json?))));
+        files
+            .extend(systems.filter_map(|(at, json)| {
+                Some(NamedFile::new(system_file(plan.spec(), at), json?))
+            }));
         let miners = inputs.miners.into_iter().enumerate();
         files.extend(miners.filter_map(|(at, zip)| Some(NamedFile::new(miner_file(at), zip?))));
         let uploads = inputs.uploads.into_iter().enumerate();
@@ -92,7 +105,7 @@ impl Bundle {
             take(&path).map(checked).transpose()
         };
         for (at, info) in plan.systems().enumerate() {
-            inputs.systems.push(take_json(system_file(at), &info.name, &info.hash)?);
+            inputs.systems.push(take_json(system_file(plan.spec(), at), &info.name, &info.hash)?);
         }
         for (at, Upload { info, .. }) in plan.uploads().iter().enumerate() {
             inputs.uploads.push(take_json(upload_file(at), &info.name, &info.hash)?);

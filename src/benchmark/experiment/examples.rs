@@ -21,10 +21,22 @@ pub const EXAMPLES: &[Example] = &[
         toml: include_str!("../../../examples/quick-tour.toml"),
     },
     Example {
+        slug: "protocols",
+        summary: "Four miners on traces of TCP, TLS, HTTP/2, WebSocket, DHCP, SMTP and an iterator, \
+                  whose automata follow their standards.",
+        toml: include_str!("../../../examples/protocols.toml"),
+    },
+    Example {
         slug: "learners",
         summary: "Four learners that query a black box, each with four ways of testing its guesses: \
                   how often they are right, and what that costs.",
         toml: include_str!("../../../examples/learners.toml"),
+    },
+    Example {
+        slug: "protocols-learners",
+        summary: "Four learners on those seven automata, and on servers of SMTP, POP3 and MQTT: how \
+                  many queries each needs.",
+        toml: include_str!("../../../examples/protocols-learners.toml"),
     },
     Example {
         slug: "care-table-2",

@@ -7,19 +7,27 @@
 
 mod bundled;
 mod catalogue;
+mod credit;
 mod definition;
 mod download;
+mod expansion;
 mod fetching;
 mod folder;
 mod listing;
 mod local_copy;
 mod manifest;
 mod offer;
+mod problem;
+mod starters;
 
 pub use catalogue::{SUITES, find};
+pub use credit::{result_notes, terms_text};
 pub use definition::{Problem, ProblemKind, PublicFile, Suite};
 pub use download::{Address, USUAL_ADDRESS};
+pub use expansion::{check_expanded, expand, problems_in, usable_problems};
 pub use fetching::{Fetched, Source, fetch};
 pub use folder::SuiteFolder;
 pub use listing::Listing;
 pub use manifest::read_manifest;
+pub use problem::{PREFIX, SuiteProblem};
+pub use starters::starter;

@@ -12,6 +12,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{Bundle, BundledModels, Inputs, Replay, Verdict};
 use crate::benchmark::experiment::{Plan, Row, Setting, Supplied, content_hash};
 use crate::benchmark::report::results_csv;
+use crate::benchmark::suite::SuiteProblem;
 use crate::processes::external::{External, MinerInfo, Version};
 use crate::server::store::NewReplay;
 
@@ -148,12 +149,17 @@ impl App {
         let (outline, inputs, uploads, packages, _turn) =
             self.compute(unpack).await?.map_err(in_bundle)?;
         let mut contents = Vec::new();
-        for (info, json) in outline.systems().zip(inputs.systems) {
-            let json = match json {
-                None if self.store.shows_content(&info.hash, self.actor.scope()).await? => {
+        let named = outline.systems().zip(&outline.spec().systems);
+        for ((info, entry), json) in named.zip(inputs.systems) {
+            let json = match (json, SuiteProblem::named(entry)) {
+                (None, _) if self.store.shows_content(&info.hash, self.actor.scope()).await? => {
                     self.store.content(&info.hash).await?
                 }
-                json => json,
+                (None, Some(problem)) => {
+                    let json = self.json_of_problem(problem).await?;
+                    Some(json).filter(|json| content_hash(json) == info.hash)
+                }
+                (json, _) => json,
             };
             contents.push(json.ok_or_else(|| lacking(&info.name, "add it to the library"))?);
         }

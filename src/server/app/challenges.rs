@@ -3,6 +3,7 @@
 use super::access::not_found;
 use super::references::language_of;
 use super::secrets::random_bytes;
+use super::suite_systems::{require_no_suite, suite_marks};
 use super::{App, Challenge, Page, Result, Status, Submission, Work};
 use crate::base::archive::{NamedFile, unpack_all};
 use crate::base::random::Seed;
@@ -71,15 +72,17 @@ impl App {
         Ok(self.compute(move || freeze(&spec, &plan, secret)).await??)
     }
 
-    pub async fn create_challenge(&self, spec: ChallengeSpec) -> Result<Challenge> {
+    pub async fn create_challenge(&self, mut spec: ChallengeSpec) -> Result<Challenge> {
         let owner = self.paced_writer(&self.limits.new_work)?;
         self.offer_standard_challenge().await?;
+        spec.spec = self.with_problems_named(spec.spec)?;
         let items = self.items_of(&spec.spec).await?;
         if spec.hidden {
+            require_no_suite(&spec.spec)?;
             self.require_unpublished(&items).await?;
         }
+        let mut languages = suite_marks(&spec.spec);
         let frozen = self.frozen(spec).await?;
-        let mut languages = Vec::new();
         for item in &items {
             languages.push(language_of(&self.store, item).await?);
         }
@@ -109,6 +112,7 @@ impl App {
     /// The zip that entrants download. `address` is the challenge's URL in the API.
     pub async fn challenge_kit(&self, id: i64, address: String) -> Result<Vec<u8>> {
         let challenge = self.challenge(id).await?;
+        self.require_suites_of(&challenge).await?;
         let hidden = !self.shows_references(&challenge).await?;
         let rules = Rules { hidden, ..challenge.rules };
         let materials = self.store.materials(id).await?;

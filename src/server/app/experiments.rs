@@ -59,6 +59,7 @@ impl App {
     /// Checks a spec and queues it. Sent again with the same key, it is not queued again.
     pub async fn submit(&self, spec: Spec, idempotency_key: Option<&str>) -> Result<Experiment> {
         let owner = self.paced_writer(&self.limits.new_work)?;
+        let spec = self.with_problems_named(spec)?;
         match self.with_key(idempotency_key, owner, &spec).await? {
             Some(earlier) => Ok(earlier),
             None => {
@@ -210,8 +211,8 @@ impl App {
 
     /// Checks a spec as far as can be done at once, without loading its systems.
     pub async fn outline(&self, spec: Spec) -> Result<Plan> {
-        let items = self.items_of(&spec).await?;
-        let systems = items.iter().map(|item| Supplied::described(item.info())).collect();
+        let spec = self.with_problems_named(spec)?;
+        let systems = self.infos_of(&spec).await?.into_iter().map(Supplied::described).collect();
         let miners = self.miners_of(&spec).await?.described();
         Ok(Plan::with_inputs(spec, systems, miners)?)
     }

@@ -4,6 +4,7 @@
 //! nothing that is made from it: traces, models, wrong traces, or what a failing miner printed.
 
 use super::programs::lost;
+use super::suite_systems::marked_suite;
 use super::{App, AppError, Challenge, Experiment, Item, Report, Result, Work};
 use crate::base::diagnostic::quoted;
 use crate::benchmark::challenge::EntryStatus;
@@ -27,7 +28,8 @@ impl App {
         experiment: &Experiment,
     ) -> Result<bool> {
         Ok(self.actor.owns(&experiment.ownership)
-            || self.store.shows_content(&system.hash, self.actor.scope()).await?)
+            || self.store.shows_content(&system.hash, self.actor.scope()).await?
+            || self.is_visible_problem(system, experiment).await?)
     }
 
     /// Why the actor gets only the numbers of a trial, if that is so.
@@ -92,14 +94,15 @@ impl App {
     }
 
     /// An open challenge gives others its references only while the library publishes each one
-    /// that is a user's automaton.
+    /// that is a user's automaton, and only if they may see each suite that it uses.
     pub async fn shows_references(&self, challenge: &Challenge) -> Result<bool> {
         if challenge.rules.hidden || self.actor.owns(&challenge.ownership) {
             return Ok(!challenge.rules.hidden);
         }
         for language in self.store.languages(Work::Challenges, challenge.id).await? {
             let items = self.store.holders::<Item>(&language).await?;
-            if !items.iter().any(|item| item.ownership.published) {
+            let is_published = items.iter().any(|item| item.ownership.published);
+            if !marked_suite(&language).map_or(is_published, |suite| self.may_see_suite(suite)) {
                 return Ok(false);
             }
         }

@@ -8,7 +8,8 @@ use super::{App, AppError, Item, Page, Result, Work};
 use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile, unpack_all};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
-use crate::benchmark::experiment::{Plan, Spec, Supplied, SystemInfo, check_name, check_scalars};
+use crate::benchmark::experiment::{Plan, Spec, Supplied, SystemInfo, check_name};
+use crate::benchmark::suite::SuiteProblem;
 use crate::models::formats::{
     self, Inspection, ModelKind, ReadOptions, Reading, Target, size_text,
 };
@@ -16,6 +17,12 @@ use crate::server::store::NewItem;
 
 const READING_SECONDS: u64 = 120;
 const LONGEST_NAME: usize = 200;
+
+/// What an entry of a spec's `systems` stands for on a server.
+enum ListedSystem {
+    Item(Item),
+    Problem(SuiteProblem),
+}
 
 /// A file of an upload, read or not.
 pub struct Candidate {
@@ -155,11 +162,31 @@ impl App {
         self.store.content(&item.hash).await?.ok_or_else(|| not_found(Work::Library, item.id))
     }
 
-    /// The items that a spec's `systems` name.
+    /// The items among a spec's `systems`, in which each problem of a suite is named.
     pub(super) async fn items_of(&self, spec: &Spec) -> Result<Vec<Item>> {
-        check_scalars(spec)?;
-        let mut items = Vec::new();
+        let item = |system| if let ListedSystem::Item(item) = system { Some(item) } else { None };
+        Ok(self.listed_systems(spec).await?.into_iter().filter_map(item).collect())
+    }
+
+    /// What reports need to know of each of such a spec's `systems`.
+    pub(super) async fn infos_of(&self, spec: &Spec) -> Result<Vec<SystemInfo>> {
+        let mut infos = Vec::new();
+        for system in self.listed_systems(spec).await? {
+            infos.push(match system {
+                ListedSystem::Item(item) => item.info(),
+                ListedSystem::Problem(problem) => self.info_of_problem(problem).await?,
+            });
+        }
+        Ok(infos)
+    }
+
+    async fn listed_systems(&self, spec: &Spec) -> Result<Vec<ListedSystem>> {
+        let mut systems = Vec::new();
         for (index, entry) in spec.systems.iter().enumerate() {
+            if let Some(problem) = SuiteProblem::named(entry) {
+                systems.push(ListedSystem::Problem(problem));
+                continue;
+            }
             let refuse = |message: String| {
                 AppError::Invalid(Diagnostic::new(message).in_field(format!("systems[{index}]")))
             };
@@ -169,23 +196,32 @@ impl App {
                 .and_then(|id| id.parse().ok().filter(|number: &i64| number.to_string() == id))
                 .ok_or_else(|| {
                     refuse(format!(
-                        "a server takes systems from its library, as in `library:7`, not {}",
+                        "a server takes systems from its library, as in `library:7`, or from a suite, not {}",
                         quoted(entry)
                     ))
                 })?;
-            items.push(self.item(id).await.map_err(|error| match error {
+            let item = self.item(id).await.map_err(|error| match error {
                 AppError::NotFound(message) => refuse(message),
                 other => other,
-            })?);
+            })?;
+            systems.push(ListedSystem::Item(item));
         }
-        Ok(items)
+        Ok(systems)
     }
 
     pub(super) async fn runnable_plan(&self, spec: Spec) -> Result<Checked> {
-        let (items, miners) = (self.items_of(&spec).await?, self.miners_of(&spec).await?);
-        let mut contents: Vec<String> = Vec::new();
-        for item in &items {
-            contents.push(self.json_of(item).await?);
+        let spec = self.with_problems_named(spec)?;
+        let systems = self.listed_systems(&spec).await?;
+        let miners = self.miners_of(&spec).await?;
+        let mut names = Vec::new();
+        let mut contents = Vec::new();
+        for system in systems {
+            let (json, name) = match system {
+                ListedSystem::Item(item) => (self.json_of(&item).await?, item.name),
+                ListedSystem::Problem(it) => (self.json_of_problem(it).await?, it.label()),
+            };
+            names.push(name);
+            contents.push(json);
             if contents.iter().map(String::len).sum::<usize>() > MAX_UNPACKED_BYTES {
                 let message =
                     format!("together they take more than {}", size_text(MAX_UNPACKED_BYTES));
@@ -193,7 +229,7 @@ impl App {
             }
         }
         let check = move || {
-            let names = items.iter().map(|item| item.name.as_str());
+            let names = names.iter().map(String::as_str);
             let plan = Plan::with_inputs(
                 spec,
                 Supplied::all_from_json(names.zip(&contents))?,

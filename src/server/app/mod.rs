@@ -30,12 +30,14 @@ mod references;
 mod results;
 mod secrets;
 mod submitted_trials;
+mod suite_systems;
 mod suites;
 mod summaries;
 mod systems;
 mod trials;
 mod uploads;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use tokio::sync::{Mutex, OnceCell, Semaphore};
@@ -61,6 +63,7 @@ pub use secrets::new_secret;
 pub use suites::SuiteState;
 pub use trials::{TrialDetail, Wanted};
 
+use crate::benchmark::experiment::SystemInfo;
 use crate::processes::external::Host;
 use crate::server::jobs::Jobs;
 use crate::server::store::Store;
@@ -77,6 +80,8 @@ pub struct App {
     jobs: Jobs,
     host: Arc<Host>,
     fetches: Arc<Fetches>,
+    /// What is known of the suites' problems that have been read, by their names in a spec.
+    problem_infos: Arc<Mutex<HashMap<String, SystemInfo>>>,
     limits: Arc<rates::Limits>,
     live_systems: lease::LiveSystems,
     standard_challenge: Arc<OnceCell<()>>,

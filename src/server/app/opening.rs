@@ -40,6 +40,7 @@ impl App {
             actor: if has_accounts { Actor::Visitor } else { Actor::Local },
             credential: None,
             awaits_first_user,
+            problem_infos: Arc::default(),
             limits: Arc::default(),
             live_systems: Arc::default(),
             standard_challenge: Arc::default(),

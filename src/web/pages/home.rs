@@ -6,7 +6,7 @@ use axum::response::Redirect;
 
 use super::experiments::to_results;
 use super::wording;
-use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::quoted;
 use crate::benchmark::experiment::{EXAMPLES, Example, Plan};
 use crate::mining::programs::{PRESETS, Preset};
 use crate::server::app::{App, Experiment};
@@ -22,13 +22,11 @@ pub(super) struct Home {
 }
 
 pub(super) async fn show(app: App) -> Result<Home> {
-    let with_plan =
-        |example: &'static Example| Ok::<_, Diagnostic>((example, Plan::new(example.spec()?)?));
-    Ok(Home {
-        examples: EXAMPLES.iter().map(with_plan).collect::<std::result::Result<_, _>>()?,
-        classes: PRESETS,
-        experiments: app.experiments(None, 3).await?.items,
-    })
+    let mut examples = Vec::new();
+    for example in EXAMPLES {
+        examples.push((example, app.outline(example.spec()?).await?));
+    }
+    Ok(Home { examples, classes: PRESETS, experiments: app.experiments(None, 3).await?.items })
 }
 
 pub(super) fn example(slug: &str) -> Result<&'static Example> {

@@ -31,6 +31,7 @@ mod score_chart;
 mod spec_fields;
 mod spec_form;
 mod staging;
+mod suite_choices;
 mod suites;
 mod trial;
 mod trials;

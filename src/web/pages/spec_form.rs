@@ -7,11 +7,13 @@ use serde::Deserialize;
 
 use super::form::Form;
 use super::spec_fields::{Group, from_spec, groups, has_learners, to_spec};
+use super::suite_choices::SuiteChoices;
 use super::work::to_page;
 use super::{home, wording};
 use crate::base::parameters::{Parameter, spelled_out};
 use crate::benchmark::challenge::ChallengeSpec;
 use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec};
+use crate::benchmark::suite::{self, SuiteProblem};
 use crate::mining::programs::{CLASS_PARAMETERS, PRESETS};
 use crate::server::app::{App, AppError, Item, Work};
 use crate::web::error::Result;
@@ -29,6 +31,7 @@ struct SpecForm {
     groups: [Group; 4],
     /// Each with what `systems` calls it.
     items: Vec<(String, Item)>,
+    suites: SuiteChoices,
     /// The names of the systems that a copy is without, since the library does not have them.
     lacking: Vec<String>,
     size: Size,
@@ -111,12 +114,14 @@ async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
     });
     let items = items.into_iter().map(|item| (format!("library:{}", item.id), item)).collect();
     let (size, groups) = (size(app, &form).await?, offered(app, has_learners).await?);
+    let suites = SuiteChoices::new(app, &form.fields, has_learners);
     Ok(form.respond(|form| SpecForm {
         form,
         is_challenge,
         has_learners,
         groups,
         items,
+        suites,
         lacking,
         size,
     }))
@@ -126,6 +131,7 @@ async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
 #[derive(Deserialize)]
 pub(super) struct StartingPoint {
     example: Option<String>,
+    suite: Option<String>,
     class: Option<String>,
     from: Option<i64>,
     item: Option<i64>,
@@ -168,6 +174,10 @@ pub(super) async fn new_experiment(
             let experiment = app.experiment(id).await?;
             let mut systems = Vec::new();
             for (system, entry) in experiment.systems.iter().zip(&experiment.spec.systems) {
+                if SuiteProblem::named(entry).is_some() {
+                    systems.push(entry.clone());
+                    continue;
+                }
                 match app.item_holding(system, &entry.to_string()).await? {
                     Some(item) => systems.push(format!("library:{}", item.id).into()),
                     None => lacking.push(system.name.clone()),
@@ -176,7 +186,10 @@ pub(super) async fn new_experiment(
             Spec { systems, ..with_parameters(&experiment.plan()?) }
         }
         StartingPoint { example: Some(slug), .. } => {
-            with_parameters(&Plan::new(home::example(&slug)?.spec()?)?)
+            spelled_for_form(&app, home::example(&slug)?.spec()?).await?
+        }
+        StartingPoint { suite: Some(name), .. } => {
+            spelled_for_form(&app, suite::starter(suite::find(&name)?)?).await?
         }
         StartingPoint { item: Some(id), .. } => {
             let item = app.item(id).await?;
@@ -223,6 +236,13 @@ pub(super) async fn new_experiment(
 fn with_parameters(plan: &Plan) -> Spec {
     let Spec { classes, traces, max_length, .. } = plan.spec_to_edit();
     Spec { classes, traces, max_length, ..plan.complete_spec() }
+}
+
+/// As [`with_parameters`], for a ready-made spec. A whole suite stays one entry.
+async fn spelled_for_form(app: &App, spec: Spec) -> Result<Spec> {
+    app.writer()?;
+    let systems = spec.systems.clone();
+    Ok(Spec { systems, ..with_parameters(&app.outline(spec).await?) })
 }
 
 pub(super) async fn new_challenge(app: App) -> Result<Response> {

@@ -3,3 +3,4 @@
 mod fetching;
 mod mirror;
 mod protocols;
+mod specs;

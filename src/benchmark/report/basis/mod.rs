@@ -6,6 +6,7 @@ use super::cell::LabelGaps;
 use super::{Summary, View};
 use crate::base::diagnostic::{counted, grouped};
 use crate::benchmark::experiment::{Plan, Subject};
+use crate::benchmark::suite::result_notes;
 use crate::mining::scoring::USUAL_MAX_LENGTH;
 
 /// One sentence names at most this many systems or miners.
@@ -33,6 +34,7 @@ pub fn basis_notes(summary: &Summary, view: View) -> Vec<String> {
     [bounds_note(summary.plan()), short_bound_note(summary.plan()), lacking, foreign]
         .into_iter()
         .flatten()
+        .chain(result_notes(summary.plan().spec()))
         .collect()
 }
 

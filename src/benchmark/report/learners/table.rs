@@ -6,6 +6,7 @@ use crate::benchmark::report::extent::incompleteness;
 use crate::benchmark::report::grid::Value;
 use crate::benchmark::report::view::measure_text;
 use crate::benchmark::report::{Failures, Grid, Summary, View};
+use crate::benchmark::suite::result_notes;
 use crate::mining::scoring::{Metric, MetricUnit};
 
 /// `link` gives the address, if any, at which a setting's runs are listed.
@@ -66,7 +67,8 @@ pub fn costs_table(
     if !scores.is_empty() {
         notes += &format!(" Scores are by the {}.", measure_text(plan, view.measure));
     }
-    notes.extend(incompleteness(summary).map(|caveat| format!(" {caveat}")));
+    let caveats = incompleteness(summary).into_iter().chain(result_notes(plan.spec()));
+    notes.extend(caveats.map(|caveat| format!(" {caveat}")));
     let rows = (0..plan.setting_count()).map(|number| row(plan.setting(number)));
     Grid::new("Costs", notes, &columns, rows.collect()).named_by_columns(3).of_plans([plan])
 }
