@@ -75,6 +75,8 @@ pub struct Budget {
     peak_memory: Cell<usize>,
     /// The time and peak memory of the processes that worked in its place.
     processes: Cell<Option<(Duration, usize)>>,
+    /// The part of their time that they took to start, if that was measured.
+    startup_time: Cell<Option<Duration>>,
 }
 
 impl Budget {
@@ -90,6 +92,7 @@ impl Budget {
             steps_since_check: Cell::new(0),
             peak_memory: Cell::new(0),
             processes: Cell::new(None),
+            startup_time: Cell::new(None),
         }
     }
 
@@ -146,6 +149,15 @@ impl Budget {
     pub(crate) fn stand_for_process(&self, cpu_time: Duration, peak_memory: usize) {
         let (time, memory) = self.processes.get().unwrap_or_default();
         self.processes.set(Some((time + cpu_time, memory.max(peak_memory))));
+    }
+
+    /// Records how much of its time such a process took to start.
+    pub(crate) fn note_startup(&self, time: Option<Duration>) {
+        self.startup_time.set(time);
+    }
+
+    pub(crate) fn startup_time(&self) -> Option<Duration> {
+        self.startup_time.get()
     }
 
     /// What has been used so far.

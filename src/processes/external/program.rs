@@ -100,9 +100,11 @@ impl Program {
         let [traces, model] = paths.each_ref().map(|path| path.display().to_string());
         let mut job = self.job(manifest, &scratch, budget);
         job.readable.push(given.path().to_owned());
+        job.input = Some(paths[0].clone());
         job.command.extend(manifest.command_line([&traces, &model, seed], arguments));
         let report = self.sandbox.run(&job, budget.cancellation())?;
         budget.stand_for_process(report.cpu_time, report.peak_memory);
+        budget.note_startup(report.startup_time);
         let output = read_output(&paths[1]);
         let read = |bytes: &[u8]| {
             formats::read(bytes, &manifest.read_options()?).and_then(Reading::into_fsa)

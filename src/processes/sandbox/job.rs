@@ -17,6 +17,8 @@ pub struct Job {
     pub environment: Vec<(String, String)>,
     /// Files and folders that it may read and run, besides the system's libraries.
     pub readable: Vec<PathBuf>,
+    /// A file that it works on. Its start-up ends when it first opens that.
+    pub input: Option<PathBuf>,
     /// The one folder that it may write to. It starts there, unless it is local.
     pub scratch: PathBuf,
     pub cpu_time: Duration,
@@ -58,6 +60,8 @@ pub struct Report {
     /// The end of its standard error, interleaved with its output unless that was a conversation.
     pub log: String,
     pub cpu_time: Duration,
+    /// The part of that before it opened [`Job::input`], if it was seen to.
+    pub startup_time: Option<Duration>,
     /// Resident bytes.
     pub peak_memory: usize,
 }

@@ -56,7 +56,8 @@
 //! # Where to start reading
 //!
 //! Read `job.rs` and `limits.rs`, then `supervisor.rs` and `launcher.rs`. The guards are in
-//! `guards.rs` and `syscalls.rs`. `usage.rs`, `holdings.rs` and `mappings.rs` measure a running job.
+//! `guards.rs` and `syscalls.rs`. `usage.rs`, `startup.rs`, `holdings.rs` and `mappings.rs` measure a
+//! running job.
 
 mod binary;
 #[cfg(unix)]
@@ -74,6 +75,8 @@ mod limits;
 mod mappings;
 #[cfg(unix)]
 mod procfs;
+#[cfg(unix)]
+mod startup;
 #[cfg(unix)]
 mod supervisor;
 #[cfg(target_os = "linux")]

@@ -20,6 +20,7 @@ use nix::unistd::Pid;
 use super::holdings::Holdings;
 use super::launcher::{self, Order};
 use super::procfs::descendants;
+use super::startup::{cpu_time_so_far, watch_opening};
 use super::usage::Usage;
 use super::{Confinement, Ending, Job, MAX_LOG_BYTES, MAX_THREADS, Report, own_program};
 
@@ -137,6 +138,7 @@ fn supervise(order: &Order) -> io::Result<Report> {
     {
         std::os::unix::fs::fchown(pipe, super::folder::guest(order.confinement), None)?;
     }
+    let opening = order.job.input.as_deref().and_then(watch_opening);
     let child = Command::new(own_program())
         .args([launcher::ROLE, &serde_json::to_string(order)?])
         .stdout(output)
@@ -155,7 +157,17 @@ fn supervise(order: &Order) -> io::Result<Report> {
     let wall_time = if order.converses { Duration::MAX } else { order.job.wall_time() };
     let started = Instant::now();
     let peak = Usage::default();
-    let mut watch = Watch { job: &order.job, child, log, started, wall_time, peak, holdings };
+    let mut watch = Watch {
+        job: &order.job,
+        child,
+        log,
+        started,
+        wall_time,
+        peak,
+        holdings,
+        opening,
+        startup_time: None,
+    };
     let ending = watch.until_end();
     watch.end_all_processes();
     watch.report(ending?)
@@ -169,6 +181,9 @@ struct Watch<'a> {
     wall_time: Duration,
     peak: Usage,
     holdings: Holdings<'a>,
+    /// It is readable once the job has opened its input, and is then dropped.
+    opening: Option<OwnedFd>,
+    startup_time: Option<Duration>,
 }
 
 impl Watch<'_> {
@@ -177,7 +192,9 @@ impl Watch<'_> {
         let mut looked = Instant::now();
         let mut pause = Duration::from_micros(50);
         loop {
-            if !self.log.read_within(MILLISECONDS_BETWEEN_LOOKS)? && self.log.pipe.is_none() {
+            let has_waited = self.wait_for_opening()?;
+            let patience = if has_waited { 0 } else { MILLISECONDS_BETWEEN_LOOKS };
+            if !self.log.read_within(patience)? && self.log.pipe.is_none() && !has_waited {
                 // A program that has closed its output is most likely ending.
                 std::thread::sleep(pause);
                 pause = BETWEEN_LOOKS.min(2 * pause);
@@ -198,6 +215,20 @@ impl Watch<'_> {
                 return Ok(Ending::OverWallTime);
             }
         }
+    }
+
+    /// While the job starts up, waits a moment for it to open its input or to print. Gives whether
+    /// it was still starting up.
+    fn wait_for_opening(&mut self) -> io::Result<bool> {
+        let Some(opening) = &self.opening else { return Ok(false) };
+        let files = [opening.as_fd()].into_iter().chain(self.log.pipe.as_ref().map(AsFd::as_fd));
+        let mut files = Vec::from_iter(files.map(|file| PollFd::new(file, PollFlags::POLLIN)));
+        poll(&mut files, MILLISECONDS_BETWEEN_LOOKS)?;
+        if is_readable(opening.as_fd(), 0)? {
+            self.startup_time = cpu_time_so_far(&self.processes());
+            self.opening = None;
+        }
+        Ok(true)
     }
 
     fn first_process(&self) -> Pid {
@@ -241,7 +272,9 @@ impl Watch<'_> {
             ending = overrun;
         }
         let log = String::from_utf8_lossy(self.log.end.make_contiguous()).into_owned();
-        Ok(Report { ending, log, cpu_time: self.peak.cpu_time, peak_memory: self.peak.memory })
+        let Usage { cpu_time, memory: peak_memory, .. } = self.peak;
+        let startup_time = self.startup_time.map(|time| time.min(cpu_time));
+        Ok(Report { ending, log, cpu_time, startup_time, peak_memory })
     }
 }
 

@@ -29,8 +29,7 @@ impl Usage {
             usage.memory +=
                 if is_misleading { share_of_pages(process).unwrap_or(resident) } else { resident };
         }
-        let seconds = ticks as f64 / setting(SysconfVar::CLK_TCK, 100) as f64;
-        Self { cpu_time: Duration::from_secs_f64(seconds), ..usage }
+        Self { cpu_time: time_of(ticks), ..usage }
     }
 
     /// The usage of the children that have been waited for. The memory is that of the largest.
@@ -45,6 +44,17 @@ impl Usage {
             threads: 0,
         })
     }
+}
+
+fn time_of(ticks: usize) -> Duration {
+    Duration::from_secs_f64(ticks as f64 / setting(SysconfVar::CLK_TCK, 100) as f64)
+}
+
+/// The CPU time of the children that a running process has waited for.
+#[cfg(target_os = "linux")]
+pub(super) fn time_of_ended_children(process: Pid) -> Duration {
+    let status = Status::of(process);
+    time_of(status.field(16) + status.field(17))
 }
 
 fn share_of_pages(process: Pid) -> Option<usize> {
