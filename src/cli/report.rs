@@ -7,11 +7,12 @@ use clap::Args;
 use super::Result;
 use super::out_folder::OutFolder;
 use super::output::{note, print, print_json, warn};
-use super::result_files::chart_files;
+use super::result_files::{chart_files, table_files};
 use super::results::{ChartFlags, Results, add_table, as_flag};
 use super::run_folder::COMPARISON_FILE;
 use crate::benchmark::report::charts::ComparisonChart;
 use crate::benchmark::report::comparison::{Comparison, ComparisonTable, Selection};
+use crate::benchmark::report::{Curves, CurvesOffer};
 
 #[derive(Args)]
 pub(super) struct Report {
@@ -54,22 +55,39 @@ impl Report {
         let has_earlier_report = folder.has(COMPARISON_FILE);
         folder.add(COMPARISON_FILE, comparison.html())?;
         for table in ComparisonTable::ALL {
-            add_table(&mut folder, &table.to_string(), &table.grid(comparison))?;
+            if table != ComparisonTable::Tuning || comparison.tuning.is_some() {
+                add_table(&mut folder, &table.to_string(), &table.grid(comparison))?;
+            }
         }
-        for chart in ComparisonChart::ALL {
-            match chart.svg(comparison, self.charts.chart_size) {
+        let size = self.charts.chart_size;
+        let charts = ComparisonChart::ALL.map(|it| (it.to_string(), it.svg(comparison, size)));
+        let draw = |it: &Curves| (it.stem_in_comparison(), it.of_comparison(comparison, size));
+        for (stem, drawn) in charts.into_iter().chain(comparison.further_curves().map(draw)) {
+            match drawn {
                 Ok(svg) => {
-                    self.charts.add(&mut folder, &chart.to_string(), &svg)?;
+                    self.charts.add(&mut folder, &stem, &svg)?;
                     if has_earlier_report {
-                        self.charts.renew(&mut folder, &chart.to_string(), &svg)?;
+                        self.charts.renew(&mut folder, &stem, &svg)?;
                     }
                 }
                 Err(need) => note(format_args!("not drawn: {}", need.message)),
             }
         }
-        let earlier_charts = ComparisonChart::ALL.iter().filter(|_| has_earlier_report);
-        let removed = folder.commit(earlier_charts.flat_map(|it| chart_files(&it.to_string())))?;
+        if self.selection.plot.is_some() && comparison.curves.is_empty() {
+            note(format_args!("not drawn: {}", CurvesOffer::lack().message));
+        }
+        let earlier = if has_earlier_report { optional_files(&folder) } else { Vec::new() };
+        let removed = folder.commit(earlier)?;
         folder.note_removed(&removed);
         Ok(())
     }
+}
+
+/// The files that one report may have written and the next may lack.
+fn optional_files(folder: &OutFolder) -> Vec<String> {
+    let names = folder.names().filter(|name| name.starts_with(Curves::COMPARED_PREFIX));
+    let curves = names.filter_map(|name| Some(name.split_once('.')?.0.to_owned()));
+    let charts = ComparisonChart::ALL.iter().map(ToString::to_string).chain(curves);
+    let tables = table_files(&ComparisonTable::Tuning.to_string());
+    charts.flat_map(|stem| chart_files(&stem)).chain(tables).collect()
 }

@@ -43,8 +43,10 @@ impl Results {
 
 /// Names the place of an error in a comparison as the shell has it.
 pub(super) fn as_flag(mut error: Diagnostic) -> Diagnostic {
-    error.field =
-        error.field.filter(|field| field != "experiments").map(|field| format!("--{field}"));
+    error.field = error
+        .field
+        .filter(|field| field != "experiments")
+        .map(|field| format!("--{}", field.replace('_', "-")));
     error
 }
 

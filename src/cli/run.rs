@@ -24,7 +24,7 @@ use crate::benchmark::bundle::{Bundle, Inputs};
 use crate::benchmark::experiment::{self, MAX_SPEC_BYTES, Plan, Spec};
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::{
-    Failures, Summary, View, html_report, scores_table, summary_csv, terminal_table,
+    Curves, Failures, Summary, View, html_report, scores_table, summary_csv, terminal_table,
 };
 use crate::models::formats::load;
 
@@ -155,6 +155,15 @@ impl Run {
             for (chart, view) in Chart::reported_with(plan, view) {
                 let svg = chart.svg(summary, view, self.charts.chart_size);
                 let stem = chart.file_stem(plan, view);
+                self.charts.add(folder, &stem, &svg)?;
+                self.charts.renew(folder, &stem, &svg)?;
+            }
+            for curves in Curves::reported_with(plan, view) {
+                // Uploaded models have no CPU time, for one.
+                let Ok(svg) = curves.of_summary(summary, view, self.charts.chart_size) else {
+                    continue;
+                };
+                let stem = curves.file_stem(plan, view);
                 self.charts.add(folder, &stem, &svg)?;
                 self.charts.renew(folder, &stem, &svg)?;
             }

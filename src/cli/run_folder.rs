@@ -14,8 +14,8 @@ use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::bundle::{Bundle, Outline};
 use crate::benchmark::experiment::{Plan, Spec};
-use crate::benchmark::report::View;
 use crate::benchmark::report::charts::Chart;
+use crate::benchmark::report::{Curves, View};
 use crate::models::formats::load;
 
 pub(super) const BUNDLE_FILE: &str = "bundle.zip";
@@ -46,6 +46,9 @@ pub(super) fn files_of(plan: &Plan) -> BTreeSet<String> {
         names.extend(table_files(&table_stem(plan, view)));
         for (chart, view) in Chart::reported_with(plan, view) {
             names.extend(chart_files(&chart.file_stem(plan, view)));
+        }
+        for curves in Curves::reported_with(plan, view) {
+            names.extend(chart_files(&curves.file_stem(plan, view)));
         }
     }
     names

@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{Plan, Setting};
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::comparison::labels;
-use crate::benchmark::report::{Failures, View};
+use crate::benchmark::report::{Curves, CurvesOffer, Failures, View};
 
 /// Chooses how a summary counts failed trials.
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
@@ -17,6 +17,23 @@ pub(super) struct FailuresQuery {
     /// How a failed trial counts; without it, as zero.
     #[param(inline)]
     pub failures: Failures,
+}
+
+/// Chooses among the curves of an experiment.
+#[derive(Clone, Debug, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct CurvesQuery {
+    /// Any metric, such as `recall`, `states` or `cpu_seconds`; without it, the one that ranks.
+    pub plot: Option<String>,
+    /// A swept value, such as `traces`, `strategy.noise`, `class.max_depth` or `miner.k`; without
+    /// it, the first.
+    pub against: Option<String>,
+}
+
+impl CurvesQuery {
+    pub fn among(&self, offer: &CurvesOffer) -> Result<Vec<Curves>, Diagnostic> {
+        offer.chosen(self.plot.as_deref(), self.against.as_deref())
+    }
 }
 
 /// Chooses a [`View`] in a link between pages.

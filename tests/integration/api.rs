@@ -186,7 +186,8 @@ fn a_trials_files_give_its_score_again_in_the_shell() {
 fn the_openapi_document_is_whole_and_its_routes_answer() {
     let server = Server::start_with(&["--accounts", "--uploaded-miners", "trusted"]);
     let server = server.user("ada");
-    server.results(&server.submit(SMALL));
+    // Only a sweep has curves.
+    server.results(&server.submit(&SMALL.replace("k=2", "k=2..3")));
     server.add_item("file.dot", FILE_PROTOCOL);
     server.add_miner("native", b"\x7fELF");
     let batch = json!({"experiments": [{"classes": ["A"], "programs": 1, "miners": ["pta"]}]});

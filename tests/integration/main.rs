@@ -49,3 +49,4 @@ mod scoring;
 mod stopping;
 mod suites;
 mod support;
+mod sweeps;

@@ -122,7 +122,9 @@ fn make_private_work(owner: &Client) {
     let entry = [("name", SECRET.as_bytes()), ("files:instance-001.dot", model.as_bytes())];
     make_until_id(owner, "library", || owner.add_item(SECRET, &model)["id"].as_u64().unwrap());
     make_until_id(owner, "miners", || owner.add_miner(SECRET, b"\x7fELF")["id"].as_u64().unwrap());
-    make_until_id(owner, "experiments", || id(owner.post("/api/v1/experiments", &spec)));
+    // Only a sweep has curves.
+    let swept = spec.replace("pta", "ktail:k=1..2");
+    make_until_id(owner, "experiments", || id(owner.post("/api/v1/experiments", &swept)));
     make_until_id(owner, "submissions", || {
         id(owner.upload("/api/v1/challenges/1/submissions", &entry))
     });
@@ -243,7 +245,7 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
     let comparing =
         routes.iter().filter(|(_, path)| path.contains("/compar") || path.ends_with("/advice"));
     let comparing: Vec<_> = comparing.flat_map(|(_, pattern)| filled(pattern)).collect();
-    assert_eq!(comparing.len(), 7);
+    assert_eq!(comparing.len(), 8);
     for path in comparing {
         owner.get(&format!("{path}?experiments={ID}")).expect(200, SECRET);
         for (stranger, ids) in [

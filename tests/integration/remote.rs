@@ -178,6 +178,8 @@ fn workers_fetch_data_and_miners_and_a_chunk_that_kills_them_is_given_up() {
         rows.chunks(2).all(|pair| pair[0]["outcome"] == "scored" && pair[0]["f1"] == pair[1]["f1"]),
         "{rows:?}"
     );
+    let cells = server.get("/api/v1/experiments/1/summary").json()["cells"].take();
+    assert!(cells[0]["metrics"]["startup_seconds"]["value"].as_f64().unwrap() > 0.0, "{cells}");
 
     drop(unable);
     eventually("one worker", || server.get("/metrics").text.contains("_workers 1\n").then_some(()));

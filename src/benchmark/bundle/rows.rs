@@ -29,6 +29,8 @@ struct Record {
     transitions: Option<u64>,
     reference_states: Option<u64>,
     cpu_seconds: Option<f64>,
+    /// Only an experiment in which some miner is a program has it.
+    startup_seconds: Option<f64>,
     memory_bytes: Option<u64>,
     generator_version: u32,
     scorer_version: u32,
@@ -148,6 +150,12 @@ impl Record {
         if self.cpu_seconds.is_some_and(|seconds| !(0.0..1e9).contains(&seconds)) {
             return Err("`cpu_seconds` is out of range".to_owned());
         }
+        let is_part_of_time =
+            |part: f64| self.cpu_seconds.is_some_and(|all| (0.0..=all).contains(&part));
+        if !self.startup_seconds.is_none_or(is_part_of_time) {
+            return Err("`startup_seconds` must be from 0 to `cpu_seconds`".to_owned());
+        }
+        let is_called = self.cpu_seconds.is_some() && plan.needs_no_startup(setting.entrant);
         let has_costs = plan.cost_metrics().contains(&&SYMBOLS);
         let learned = self.learned().filter(|_| has_costs).map(Box::new);
         if has_costs && self.outcome == Outcome::Scored && learned.is_none() {
@@ -169,6 +177,7 @@ impl Record {
             transitions: self.transitions,
             reference_states: self.reference_states,
             cpu_seconds: self.cpu_seconds,
+            startup_seconds: self.startup_seconds.or(is_called.then_some(0.0)),
             memory_bytes: self.memory_bytes,
             unshared_labels: LabelCounts::from_columns(
                 self.labels_only_in_reference,

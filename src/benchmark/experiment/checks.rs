@@ -11,6 +11,7 @@ use crate::mining::scoring::MAX_LENGTH_BOUND;
 const MAX_NAME_LENGTH: usize = 200;
 const MAX_PROGRAMS: u32 = 1_000_000;
 const MAX_TRACES: u32 = 100_000;
+const MAX_CLASSES: usize = 28;
 const MAX_SYSTEMS: usize = 100;
 
 /// Checks the name of an experiment, or of anything else that a user names.
@@ -142,6 +143,29 @@ fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Subject>, Diagnostic> 
     Ok(class?.map(Subject::Class))
 }
 
+/// Writes out the ranges in a spec's classes, so that it lists each class of the results.
+pub(super) fn sweep_classes(spec: &mut Spec) -> Result<(), Diagnostic> {
+    let mut classes = Vec::new();
+    for (index, written) in spec.classes.iter().enumerate() {
+        let located = |error: Diagnostic| error.in_field(format!("classes[{index}]"));
+        let entries = sweep(written, MAX_CLASSES).map_err(located)?;
+        if entries.len() > 1
+            && choose_class(spec, &entries[0]).map_err(located)?.label != entries[0]
+        {
+            let cause = "a class with a name of its own cannot have a range; sweep a preset, as in \
+                         `G:max_depth=4..8`, or give each class its name";
+            return Err(located(Diagnostic::new(cause)));
+        }
+        classes.extend(entries);
+    }
+    if classes != spec.classes {
+        // Once they are written out, an error could no longer name the entry as it was written.
+        choose_swept("classes", &spec.classes, MAX_CLASSES, |text| choose_class(spec, text))?;
+        spec.classes = classes;
+    }
+    Ok(())
+}
+
 /// A spec's classes, followed by its systems.
 pub(super) fn choose_subjects(
     spec: &Spec,
@@ -149,7 +173,8 @@ pub(super) fn choose_subjects(
 ) -> Result<Vec<Choice<Subject>>, Diagnostic> {
     let mut subjects = Vec::new();
     if !spec.classes.is_empty() || systems.is_empty() {
-        subjects = choose_all("classes", &spec.classes, 28, |text| choose_class(spec, text))?;
+        subjects =
+            choose_all("classes", &spec.classes, MAX_CLASSES, |text| choose_class(spec, text))?;
     }
     for (index, class) in subjects.iter().enumerate() {
         check_new(&class.value, &subjects[..index])

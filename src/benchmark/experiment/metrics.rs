@@ -27,6 +27,9 @@ pub static STATES: Metric =
 pub static REFERENCE_STATES: Metric =
     described("reference_states", "reference states", MetricUnit::Count);
 pub static CPU_SECONDS: Metric = described("cpu_seconds", "CPU time", MetricUnit::Seconds);
+pub static STARTUP_SECONDS: Metric =
+    described("startup_seconds", "start-up time", MetricUnit::Seconds);
+pub static MINING_SECONDS: Metric = described("mining_seconds", "mining time", MetricUnit::Seconds);
 pub static CORRECT: Metric =
     Metric { unit: MetricUnit::Share, ..Metric::score("correct", "correctness", "Correct") };
 pub static SYMBOLS: Metric = Metric { abbreviation: "All symbols", ..cost("symbols", "symbols") };
@@ -46,6 +49,14 @@ pub static TESTING_SYMBOLS: Metric =
 /// They describe a trial however it counts.
 pub static OF_EVERY_TRIAL: [&Metric; 3] = [&STATES, &REFERENCE_STATES, &CPU_SECONDS];
 
+/// They add up to the CPU time, and describe a trial as that does.
+pub static PARTS_OF_TIME: [&Metric; 2] = [&STARTUP_SECONDS, &MINING_SECONDS];
+
+/// Whether a metric is a fact of the trial, whatever its measure and however it counts.
+pub fn describes_trial(metric: &Metric) -> bool {
+    OF_EVERY_TRIAL.contains(&metric) || PARTS_OF_TIME.contains(&metric)
+}
+
 /// They are in the order of a measure's metrics, so learners are ranked by `SYMBOLS` by default.
 static OF_A_LEARNER: [&Metric; 8] = [
     &ROUNDS,
@@ -61,10 +72,12 @@ static OF_A_LEARNER: [&Metric; 8] = [
 type Reader = fn(&Row) -> Option<f64>;
 
 /// Where a row has each metric that is no score.
-static READERS: [(&Metric, Reader); 11] = [
+static READERS: [(&Metric, Reader); 13] = [
     (&STATES, |row| Some(row.states? as f64)),
     (&REFERENCE_STATES, |row| Some(row.reference_states? as f64)),
     (&CPU_SECONDS, |row| row.cpu_seconds),
+    (&STARTUP_SECONDS, |row| row.startup_seconds),
+    (&MINING_SECONDS, |row| Some(row.cpu_seconds? - row.startup_seconds?)),
     (&CORRECT, |row| Some(row.learned.as_ref()?.correct.into())),
     (&SYMBOLS, |row| Some(row.learned.as_ref()?.total().symbols as f64)),
     (&SYMBOLS_UNTIL_CORRECT, |row| Some(row.learned.as_ref()?.symbols_until_correct? as f64)),
@@ -139,9 +152,22 @@ impl Plan {
         self.entrants()[0].value.cost_metrics()
     }
 
+    /// The start-up and the mining, if some miner is a program. Otherwise all time is mining.
+    pub fn parts_of_time(&self) -> &'static [&'static Metric] {
+        let has_miners = self.cost_metrics().is_empty();
+        if has_miners && !self.own_miners().is_empty() { &PARTS_OF_TIME } else { &[] }
+    }
+
+    /// Whether an entrant is a built-in miner, which is called and not started.
+    pub fn needs_no_startup(&self, entrant: usize) -> bool {
+        let is_miner = matches!(self.entrants()[entrant].value, Entrant::Miner(_));
+        is_miner && self.miner_info(entrant).is_none()
+    }
+
     /// Every metric that a row of a class and measure can have.
     pub fn metrics_in(&self, class: usize, measure: usize) -> Vec<&'static Metric> {
-        [&OF_EVERY_TRIAL, self.scores_in(class, measure), self.cost_metrics()].concat()
+        [&OF_EVERY_TRIAL, self.parts_of_time(), self.scores_in(class, measure), self.cost_metrics()]
+            .concat()
     }
 
     /// What entrants can be ranked by under a measure. The first is the default.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::checks::{check_scalars, choose_all, choose_subjects};
+use super::checks::{check_scalars, choose_all, choose_subjects, sweep_classes};
 use super::folds::Fold;
 use super::lineup::Lineup;
 use super::measuring::{Measuring, check_given};
@@ -91,7 +91,8 @@ impl Plan {
         if systems.len() != spec.systems.len() {
             return Err(Diagnostic::new("they have not been loaded").in_field("systems"));
         }
-        let spec = spec.filled_in(systems.iter().map(|system| &system.info));
+        let mut spec = spec.filled_in(systems.iter().map(|system| &system.info));
+        sweep_classes(&mut spec)?;
         let classes = choose_subjects(&spec, systems)?;
         let lineup = Lineup::new(&spec, &own_miners, &uploads)?;
         Self::of_parts(spec, classes, lineup, own_miners, uploads)

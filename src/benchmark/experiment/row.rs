@@ -115,6 +115,8 @@ pub struct Row {
     pub reference_states: Option<u64>,
     /// The entrant's own time, without generating or scoring.
     pub cpu_seconds: Option<f64>,
+    /// The part of that before a miner opened its traces. It is 0 for a built-in miner.
+    pub startup_seconds: Option<f64>,
     /// The largest that a built-in miner's tables grew, or a program's resident memory.
     pub memory_bytes: Option<u64>,
     /// Only a scored model has these. For a log, the held-out traces stand in for the reference.
@@ -134,6 +136,7 @@ impl Row {
             transitions: None,
             reference_states: None,
             cpu_seconds: None,
+            startup_seconds: None,
             memory_bytes: None,
             unshared_labels: None,
             learned: None,

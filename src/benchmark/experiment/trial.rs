@@ -174,6 +174,10 @@ impl<'a> Steps<'a> {
             transitions: attempt.map(|attempt| attempt.model.transition_count() as u64),
             reference_states: reference_states(instance, evidence),
             cpu_seconds: is_measured.then_some(cpu_seconds),
+            startup_seconds: match self.plan.needs_no_startup(trial.setting.entrant) {
+                true => Some(0.0),
+                false => budget.startup_time().map(|time| time.as_secs_f64()),
+            },
             memory_bytes: is_measured.then_some(budget.peak_memory() as u64),
             unshared_labels: labels.map(|labels| labels.counts()),
             learned: run.map(|run| Box::new(run.learned.clone())),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::aggregator::{Aggregator, Counted, Failures, Reading};
 use super::runs::Runs;
 use crate::base::stats::{Interval, Mean};
-use crate::benchmark::experiment::{OF_EVERY_TRIAL, Outcome, Plan, Row};
+use crate::benchmark::experiment::{Outcome, Plan, Row, describes_trial};
 use crate::mining::scoring::{Metric, PRECISION};
 
 /// A histogram has so many bars.
@@ -118,6 +118,12 @@ impl Cell {
         self.tally(metric).map_or(0, |tally| tally.forfeited)
     }
 
+    /// Failed trials that are in the mean of a metric that nothing is ranked by. Where it exists,
+    /// every scored trial has it.
+    pub(super) fn failed_in_mean(&self, metric: &Metric) -> u64 {
+        self.mean(metric).count().saturating_sub(self.scored)
+    }
+
     /// How many values lie in each tenth of the metric's range. It is empty unless that is finite.
     pub fn histogram(&self, metric: &Metric) -> &[u64] {
         self.tally(metric).map_or(&[], |tally| &tally.histogram)
@@ -138,7 +144,7 @@ impl Cell {
             self.label_gaps.only_in_model += u64::from(counts.only_in_model > 0);
         }
         self.runs.describe(row);
-        for tally in self.tallies.iter_mut().filter(|it| OF_EVERY_TRIAL.contains(&it.metric)) {
+        for tally in self.tallies.iter_mut().filter(|it| describes_trial(it.metric)) {
             if let Some(value) = row.value(tally.metric) {
                 tally.add(Counted::Measured(value));
             }
@@ -150,7 +156,7 @@ impl Cell {
         self.counted += 1;
         self.zeroed += u64::from(row.result.is_err());
         self.runs.count(row);
-        for tally in self.tallies.iter_mut().filter(|it| !OF_EVERY_TRIAL.contains(&it.metric)) {
+        for tally in self.tallies.iter_mut().filter(|it| !describes_trial(it.metric)) {
             let aggregator = Aggregator { metric: tally.metric, failures };
             if let Some(counted) = aggregator.count(Reading::of(plan, row, tally.metric)) {
                 tally.add(counted);

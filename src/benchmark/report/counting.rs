@@ -77,6 +77,16 @@ pub(crate) fn sample_size(plan: &Plan, counts: impl Iterator<Item = (usize, u64)
     ranges.into_iter().map(describe).collect::<Vec<_>>().join(" and ")
 }
 
+/// The caveats on a mean of a metric that nothing is ranked by. `failed` trials are in it, and
+/// `lacking` ones have no value.
+pub(super) fn description_caveats(failed: u64, lacking: u64) -> Vec<String> {
+    let sentences = [
+        caveat("Included", failed, "failed trial", ", with what was measured until then"),
+        caveat("Left out", lacking, "trial", " without a value"),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
 /// Such as `Counted as 0: 3 failed trials.`, if the count is not 0.
 pub(super) fn caveat(how: &str, count: u64, noun: &str, why: &str) -> Option<String> {
     (count > 0).then(|| format!("{how}: {}{why}.", counted(count, noun)))

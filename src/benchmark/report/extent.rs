@@ -1,6 +1,6 @@
 //! What a table or chart of a summary rests on.
 
-use super::counting::{caveat, sample_size};
+use super::counting::{caveat, description_caveats, sample_size};
 use super::figures::worst;
 use super::{Cell, Summary, View};
 use crate::base::diagnostic::grouped;
@@ -36,6 +36,15 @@ impl<'a> Extent<'a> {
         });
         let cells = shown.map(|(setting, _, cell)| (setting.class, cell)).collect();
         Self { summary, cells, scores: plan.scores_of(view.measure) }
+    }
+
+    /// Any cells, each with its class, in a chart of one metric.
+    pub fn of_cells(
+        summary: &'a Summary,
+        cells: Vec<(usize, &'a Cell)>,
+        metric: &'static Metric,
+    ) -> Self {
+        Self { summary, cells, scores: vec![metric] }
     }
 
     /// The part that a chart of some classes and metrics shows.
@@ -84,6 +93,19 @@ impl<'a> Extent<'a> {
         let missing = self.total(|cell| cell.scored + cell.failed() - cell.mean(&STATES).count());
         let sentences = [self.incompleteness(), caveat("Left out", missing, "failed trial", "")];
         sentences.into_iter().flatten().collect()
+    }
+
+    /// As [`Extent::sample_size`], for a metric that nothing is ranked by.
+    pub fn size_of_description(&self, metric: &Metric) -> String {
+        let counts = self.cells.iter().map(|&(class, cell)| (class, cell.mean(metric).count()));
+        sample_size(self.summary.plan(), counts.filter(|&(_, count)| count > 0))
+    }
+
+    /// As [`Extent::score_caveats`], for such a metric.
+    pub fn description_caveats(&self, metric: &Metric) -> Vec<String> {
+        let failed = self.total(|cell| cell.failed_in_mean(metric));
+        let lacking = self.total(|cell| cell.scored + cell.failed() - cell.mean(metric).count());
+        self.incompleteness().into_iter().chain(description_caveats(failed, lacking)).collect()
     }
 
     fn incompleteness(&self) -> Option<String> {

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::charts::Chart;
 use super::layout::heading;
-use super::{Summary, View, html_table};
+use super::{Curves, Summary, View, html_table};
 use crate::base::diagnostic::{counted, grouped};
 use crate::benchmark::experiment::Plan;
 use crate::benchmark::report::charts::Size;
@@ -27,11 +27,16 @@ struct Section {
 /// Every table and chart of an experiment, with its spec.
 pub fn html_report(summary: &Summary) -> String {
     let plan = summary.plan();
+    let curves = |view: View| {
+        let all = Curves::reported_with(plan, view).into_iter();
+        all.filter_map(move |curves| curves.of_summary(summary, view, Size::Screen).ok())
+    };
     let section = |view: View| Section {
         heading: heading(plan, view),
         table: html_table(summary, view, |_| None),
         charts: (Chart::reported_with(plan, view).into_iter())
             .map(|(chart, view)| chart.svg(summary, view, Size::Screen))
+            .chain(curves(view))
             .collect(),
     };
     let failures = summary.failures().into_iter();

@@ -81,7 +81,7 @@ pub struct ResultRecord {
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<RunRecord>,
-    /// The further metrics that the measures give. In CSV they are the last columns.
+    /// The further metrics of the measures, and the parts of a program's time. In CSV they are the last columns.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub metrics: BTreeMap<String, MetricRecord>,
 }
@@ -103,7 +103,8 @@ fn further_metrics(
         let (value, [low, high]) = record(metric);
         (metric.name.to_owned(), MetricRecord { value, low, high })
     };
-    plan.all_scores().iter().filter(|metric| !USUAL_METRICS.contains(metric)).map(named).collect()
+    let given = [&plan.all_scores(), plan.parts_of_time()].concat();
+    given.iter().filter(|metric| !USUAL_METRICS.contains(metric)).map(named).collect()
 }
 
 /// Whether its records have the columns of a learner's costs.
@@ -207,7 +208,7 @@ pub struct SummaryRecord {
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub runs: Option<RunsRecord>,
-    /// The further metrics that the measures give. In CSV they are the last columns.
+    /// The further metrics of the measures, and the parts of a program's time. In CSV they are the last columns.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub metrics: BTreeMap<String, MetricRecord>,
 }

@@ -47,22 +47,31 @@ impl View {
 
     /// What tells its files from those of the plan's other views.
     pub fn file_suffix(self, plan: &Plan, names_strategy: bool) -> String {
-        let mut suffix = String::new();
-        if Self::strategies(plan).len() > 1 && names_strategy {
-            suffix += &format!("_{}", plan.evidence()[self.strategy].complete);
-        }
-        if plan.trace_counts().len() > 1 {
-            suffix += &format!("_{}-traces", plan.trace_counts()[self.traces]);
-        }
-        if plan.measures().len() > 1 {
-            suffix += &format!("_{}", plan.measures()[self.measure].complete);
-        }
-        suffix.replace([':', ',', '='], "-")
+        let strategy = if names_strategy { self.strategy_suffix(plan) } else { String::new() };
+        strategy + &self.traces_suffix(plan) + &self.measure_suffix(plan)
+    }
+
+    pub(super) fn strategy_suffix(self, plan: &Plan) -> String {
+        suffix(Self::strategies(plan).len(), &plan.evidence()[self.strategy].complete)
+    }
+
+    pub(super) fn traces_suffix(self, plan: &Plan) -> String {
+        let counts = plan.trace_counts();
+        suffix(counts.len(), &format!("{}-traces", counts[self.traces]))
+    }
+
+    pub(super) fn measure_suffix(self, plan: &Plan) -> String {
+        suffix(plan.measures().len(), &plan.measures()[self.measure].complete)
     }
 
     pub(super) fn traces_text(self, plan: &Plan) -> String {
         plan.describe_traces(self.traces)
     }
+}
+
+/// A part of a file's name. It is empty unless there are several choices.
+fn suffix(choices: usize, chosen: &str) -> String {
+    if choices > 1 { format!("_{}", chosen.replace([':', ',', '='], "-")) } else { String::new() }
 }
 
 /// The same note as a sentence, for a chart in print, whose axes have the misleading names.

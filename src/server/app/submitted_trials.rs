@@ -84,6 +84,7 @@ fn as_reported(row: Row, entry: &Entry, rules: &Rules) -> Row {
         transitions: row.transitions,
         reference_states: None,
         cpu_seconds: row.cpu_seconds,
+        startup_seconds: row.startup_seconds,
         memory_bytes: row.memory_bytes,
         unshared_labels: None,
         learned: None,

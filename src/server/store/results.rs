@@ -13,7 +13,7 @@ use crate::mining::scoring::{Figure, LabelCounts, Score, Scores, USUAL_METRICS};
 
 /// Keeps a statement well under SQLite's limit on bound values.
 const ROWS_PER_INSERT: usize = 100;
-const COLUMNS: [&str; 24] = [
+const COLUMNS: [&str; 25] = [
     "trial",
     "measure",
     "outcome",
@@ -30,6 +30,7 @@ const COLUMNS: [&str; 24] = [
     "transitions",
     "reference_states",
     "cpu_seconds",
+    "startup_seconds",
     "memory_bytes",
     "labels_only_in_reference",
     "labels_only_in_model",
@@ -172,6 +173,7 @@ fn values(id: i64, row: &Row) -> Result<[Value; COLUMNS.len()]> {
         row.transitions.into(),
         row.reference_states.into(),
         row.cpu_seconds.into(),
+        row.startup_seconds.into(),
         row.memory_bytes.into(),
         row.unshared_labels.map(|counts| counts.only_in_reference).into(),
         row.unshared_labels.map(|counts| counts.only_in_model).into(),
@@ -214,6 +216,7 @@ fn from_row(row: &Record) -> Result<Row> {
         transitions: row.optional_count("transitions")?,
         reference_states: row.optional_count("reference_states")?,
         cpu_seconds: row.get("cpu_seconds")?,
+        startup_seconds: row.get("startup_seconds")?,
         memory_bytes: row.optional_count("memory_bytes")?,
         unshared_labels: LabelCounts::from_columns(
             row.optional_count("labels_only_in_reference")?,

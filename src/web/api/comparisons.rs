@@ -4,6 +4,7 @@ use axum::Json;
 use axum::http::HeaderMap;
 use axum::response::Response;
 
+use crate::benchmark::report::CurvesOffer;
 use crate::benchmark::report::charts::ComparisonChart;
 use crate::benchmark::report::comparison::{
     Advice, Comparison, ComparisonRecord, ComparisonTable, Conditions, Question, Selection,
@@ -51,6 +52,26 @@ pub(super) async fn comparison_chart(
         query.download(comparison_chart, &comparison_chart.svg(&comparison, query.size)?)
     };
     Ok(compared.compare(&app, &own_address(&headers), selection, draw).await?)
+}
+
+/// Download a chart of any metric against a swept value
+///
+/// Without `plot` it shows the compared metric, and without `against` the first swept value.
+#[utoipa::path(
+    get, path = "/comparison/curves", tag = "comparisons", params(Chosen, Conditions, Selection, ChartQuery),
+    responses((status = 200, description = "The chart", content((String = "image/svg+xml"), ("application/pdf"), ("image/png")))),
+)]
+pub(super) async fn comparison_curves(
+    app: App,
+    compared: Compared,
+    Query(selection): Query<Selection>,
+    Query(query): Query<ChartQuery>,
+) -> Result<Response> {
+    let draw = move |comparison: Comparison| {
+        let curves = comparison.curves.first().ok_or_else(CurvesOffer::lack)?;
+        query.download(curves.stem_in_comparison(), &curves.of_comparison(&comparison, query.size)?)
+    };
+    Ok(compared.compare(&app, "", selection, draw).await?)
 }
 
 /// Download a table of a comparison

@@ -7,13 +7,15 @@ use utoipa::ToSchema;
 
 use super::rows::CSV;
 use crate::benchmark::report::charts::Chart;
-use crate::benchmark::report::{SummaryRecord, html_report, scores_table, summary_csv};
+use crate::benchmark::report::{
+    CurvesOffer, SummaryRecord, html_report, scores_table, summary_csv,
+};
 use crate::server::app::{App, AppError};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};
 use crate::web::extract::{Path, Query};
-use crate::web::query::{FailuresQuery, NamedView};
+use crate::web::query::{CurvesQuery, FailuresQuery, NamedView};
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Summary)]
@@ -87,6 +89,28 @@ pub(super) async fn chart(
     Ok(app
         .compute(move || format.download(name, &chart.svg(&gathered, view, format.size)))
         .await??)
+}
+
+/// Download a chart of any metric against a swept value
+#[utoipa::path(
+    get, path = "/experiments/{id}/curves", tag = "results", params(CurvesQuery, NamedView, FailuresQuery, ChartQuery),
+    responses((status = 200, description = "The chart", content((String = "image/svg+xml"), ("application/pdf"), ("image/png")))),
+)]
+pub(super) async fn curves(
+    app: App,
+    Path(id): Path<i64>,
+    Query(choice): Query<CurvesQuery>,
+    Query(query): Query<NamedView>,
+    Query(FailuresQuery { failures }): Query<FailuresQuery>,
+    Query(format): Query<ChartQuery>,
+) -> Result<Response> {
+    let gathered = app.summary(&app.experiment(id).await?, failures).await?;
+    let view = query.view(gathered.plan())?;
+    let offer = CurvesOffer::of_plan(gathered.plan(), view.measure);
+    let chosen = choice.among(&offer)?.into_iter().next().ok_or_else(CurvesOffer::lack)?;
+    let name = format!("experiment-{id}-{}", chosen.file_stem(gathered.plan(), view));
+    let draw = move || format.download(name, &chosen.of_summary(&gathered, view, format.size)?);
+    Ok(app.compute(draw).await??)
 }
 
 /// Download the table of scores, or of learners' costs

@@ -54,10 +54,14 @@ pub(super) async fn show(
         // The form still sends the weight of the class that it showed before.
         let question =
             question.map(|it| Question { weight: it.weight.filter(|_| takes_weight), ..it });
+        let mut menus = Menu::of_conditions(&pool, conditions);
+        if pool.can_be_tuned() {
+            menus.extend(Menu::of_tuning(conditions));
+        }
         let page = AdvicePage {
             form: Form::default(),
             compared: asked,
-            menus: Menu::of_conditions(&pool, conditions),
+            menus,
             most: Advice::most_traces(&pool, conditions),
             entrant: pool.plan().vocabulary().entrant,
             takes_weight,

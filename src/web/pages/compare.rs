@@ -38,7 +38,7 @@ impl Report {
         comparison: &Comparison,
         chosen: &Chosen,
         conditions: &Conditions,
-        miner: Option<&str>,
+        selection: &Selection,
     ) -> Self {
         let pool = &comparison.pool;
         let counts = Vec::from_iter(comparison.trace_counts().iter().map(u32::to_string));
@@ -53,7 +53,11 @@ impl Report {
             ..Menu::new("metric", "Metric", &[], Some(comparison.metric.name))
         };
         menus.insert(0, scores);
+        if comparison.can_be_tuned {
+            menus.extend(Menu::of_tuning(conditions));
+        }
         if pool.plan().hidden_group().is_none() {
+            let miner = selection.miner.as_deref();
             menus.push(Menu::new("miner", "Head to head", pool.miners(), miner).or("the best"));
         }
         let settled = menus.iter().filter(|menu| !menu.chosen.is_empty());
@@ -61,7 +65,20 @@ impl Report {
             .extend_pairs(chosen.parameters())
             .extend_pairs(settled.map(|menu| (menu.name, &menu.chosen)))
             .finish();
-        Self { sections: comparison.sections(Some(query.clone())), menus, query }
+        // Each download of curves names its own metric, so this menu is no part of their query.
+        let sections = comparison.sections(Some(query.clone()));
+        let offer = &comparison.curves_offer;
+        if offer.sweeps.is_empty() {
+            return Self { sections, menus, query };
+        }
+        let plots = Menu {
+            options: offer.metrics.iter().map(|it| (it.name.to_owned(), it.heading())).collect(),
+            ..Menu::new("plot", "Curves", &[], selection.plot.as_deref())
+        };
+        let query =
+            if plots.chosen.is_empty() { query } else { format!("{query}&plot={}", plots.chosen) };
+        menus.push(plots.or("the metric and CPU time"));
+        Self { sections, menus, query }
     }
 }
 
@@ -87,9 +104,10 @@ pub(super) async fn show(
     }
     let (mut form, mut report) = (Form::default(), None);
     if !compared.chosen.is_empty() {
-        let (asked, miner) = (compared.clone(), selection.miner.clone());
+        let asked = compared.clone();
+        let selected = selection.clone();
         let write = move |comparison| {
-            Ok(Report::new(&comparison, &asked.chosen, &asked.conditions, miner.as_deref()))
+            Ok(Report::new(&comparison, &asked.chosen, &asked.conditions, &selected))
         };
         match compared.compare(&app, "", selection, write).await {
             Ok(written) => report = Some(written),

@@ -2,7 +2,7 @@
 
 use crate::base::wording::capitalised;
 use crate::benchmark::report::Failures;
-use crate::benchmark::report::comparison::{Conditions, Pool, labels};
+use crate::benchmark::report::comparison::{Conditions, Pool, USUAL_TUNING_SHARE, labels};
 
 pub(super) struct Menu {
     pub name: &'static str,
@@ -34,8 +34,27 @@ impl Menu {
         if pool.plan().is_frozen() && self.options.len() > 1 { self.or("all") } else { self }
     }
 
+    /// For results in which a miner ran with several settings.
+    pub fn of_tuning(conditions: &Conditions) -> Vec<Self> {
+        let options = [("false", "compare each"), ("true", "tune on separate instances")];
+        let mut menus = vec![Self {
+            options: options.map(|(value, text)| (value.into(), text.into())).to_vec(),
+            ..Self::new("tune", "Swept settings", &[], conditions.tune.then_some("true"))
+        }];
+        if conditions.tune {
+            let chosen = conditions.tuning_share.unwrap_or(USUAL_TUNING_SHARE);
+            let mut shares = vec![0.1, 0.2, USUAL_TUNING_SHARE, 0.5, chosen];
+            shares.sort_by(f64::total_cmp);
+            shares.dedup();
+            let shares = Vec::from_iter(shares.iter().map(f64::to_string));
+            let chosen = chosen.to_string();
+            menus.push(Self::new("tuning_share", "Share for tuning", &shares, Some(&chosen)));
+        }
+        menus
+    }
+
     pub fn of_conditions(pool: &Pool, conditions: &Conditions) -> Vec<Self> {
-        let Conditions { class, strategy, measure, failures } = conditions;
+        let Conditions { class, strategy, measure, failures, .. } = conditions;
         let plan = pool.plan();
         let words = plan.vocabulary();
         let classes = Self::new(

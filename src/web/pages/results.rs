@@ -9,11 +9,11 @@ use super::wording;
 use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::charts::Size;
 use crate::benchmark::report::comparison::labels;
-use crate::benchmark::report::{Failures, Layout, Summary, View, html_table};
+use crate::benchmark::report::{Curves, CurvesOffer, Failures, Layout, Summary, View, html_table};
 use crate::server::app::{App, Experiment, Replaying, Status};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
-use crate::web::query::{FailuresQuery, NamedView, ViewQuery, cell_query, view_query};
+use crate::web::query::{CurvesQuery, FailuresQuery, NamedView, ViewQuery, cell_query, view_query};
 
 #[derive(Template, WebTemplate)]
 #[template(path = "results.html")]
@@ -30,6 +30,9 @@ pub(super) struct Results {
     /// As HTML.
     table: String,
     charts: Vec<(Chart, String)>,
+    /// It chooses the metric of the curves. There is none unless a value is swept.
+    plots: Option<Switch>,
+    curves: Vec<(Curves, String)>,
 }
 
 /// The switch that stands above the charts, and not above the table.
@@ -62,6 +65,17 @@ fn failures_switch(summary: &Summary, view: View) -> Option<Switch> {
         title,
         chosen: usize::from(summary.failure_rule() == Failures::Omit),
         options: labels.into_iter().zip(rules).map(option).collect(),
+    })
+}
+
+fn plots_switch(offer: &CurvesOffer, plot: Option<&str>, query: &str) -> Option<Switch> {
+    let usual = (format!("{} and CPU time", offer.metrics[0].heading()), query.to_owned());
+    let single = offer.metrics.iter().map(|it| (it.heading(), format!("{query}&plot={}", it.name)));
+    let chosen = offer.metrics.iter().position(|metric| Some(metric.name) == plot);
+    (!offer.sweeps.is_empty()).then(|| Switch {
+        title: "Metric",
+        chosen: chosen.map_or(0, |place| place + 1),
+        options: [usual].into_iter().chain(single).collect(),
     })
 }
 
@@ -98,8 +112,9 @@ pub(super) async fn show(
     Path(id): Path<i64>,
     Query(query): Query<ViewQuery>,
     Query(FailuresQuery { failures }): Query<FailuresQuery>,
+    Query(choice): Query<CurvesQuery>,
 ) -> Result<Results> {
-    results(&app, app.experiment(id).await?, query, failures).await
+    results(&app, app.experiment(id).await?, query, failures, choice).await
 }
 
 /// What the page polls while the experiment is active. At its end the page loads afresh.
@@ -108,9 +123,12 @@ pub(super) async fn progress(
     Path(id): Path<i64>,
     Query(query): Query<ViewQuery>,
     Query(FailuresQuery { failures }): Query<FailuresQuery>,
+    Query(choice): Query<CurvesQuery>,
 ) -> Result<Response> {
     match app.experiment(id).await.ok().filter(|experiment| experiment.status.is_active()) {
-        Some(experiment) => Ok(results(&app, experiment, query, failures).await?.into_response()),
+        Some(experiment) => {
+            Ok(results(&app, experiment, query, failures, choice).await?.into_response())
+        }
         None => Ok([("hx-refresh", "true")].into_response()),
     }
 }
@@ -120,14 +138,23 @@ async fn results(
     experiment: Experiment,
     query: ViewQuery,
     failures: Failures,
+    choice: CurvesQuery,
 ) -> Result<Results> {
     let summary = app.summary(&experiment, failures).await?;
     let view = query.view(summary.plan())?;
+    let offer = CurvesOffer::of_plan(summary.plan(), view.measure);
+    let curves = choice.among(&offer)?;
     let time_left = app.time_left(&experiment).map(wording::duration);
     let replaying = app.replaying(&experiment).await?;
     let uploads = Uploads::of(app, &experiment).await?;
     let page = move || {
         let query = page_query(view, failures);
+        let plots = plots_switch(&offer, choice.plot.as_deref(), &query);
+        let query = plots.as_ref().map_or(query, |plots| plots.options[plots.chosen].1.clone());
+        let draw = |curves: Curves| {
+            let svg = curves.of_summary(&summary, view, Size::Screen).ok()?;
+            Some((curves, svg))
+        };
         let link = |setting| {
             Some(format!(
                 "/experiments/{}/trials?{}",
@@ -141,6 +168,8 @@ async fn results(
             named: format!("{}&failures={failures}", NamedView::query(summary.plan(), view)),
             table: html_table(&summary, view, link),
             charts: charts.map(|chart| (chart, chart.svg(&summary, view, Size::Screen))).collect(),
+            curves: curves.into_iter().filter_map(draw).collect(),
+            plots,
             experiment,
             replaying,
             uploads,

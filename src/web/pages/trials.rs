@@ -53,7 +53,17 @@ impl Trials {
         let costs = self.costs().into_iter().map(|metric| metric.abbreviation.to_owned());
         let scores = self.scores().iter().map(|metric| metric.heading());
         let sizes = ["Model states", "Reference states", "CPU time"].map(String::from);
-        ["Trial".to_owned()].into_iter().chain(costs).chain(scores).chain(sizes).collect()
+        let times = self.parts_of_time().iter().map(|metric| metric.heading());
+        let headings = ["Trial".to_owned()].into_iter().chain(costs).chain(scores);
+        headings.chain(sizes).chain(times).collect()
+    }
+
+    fn parts_of_time(&self) -> &'static [&'static Metric] {
+        if self.plan.miner_info(self.setting.entrant).is_some() {
+            self.plan.parts_of_time()
+        } else {
+            &[]
+        }
     }
 
     fn description(&self) -> String {

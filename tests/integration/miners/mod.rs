@@ -6,6 +6,7 @@ mod holding;
 mod learners;
 mod misbehaving;
 mod policy;
+mod startup;
 mod versions;
 
 use std::fs;

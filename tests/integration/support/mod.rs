@@ -123,11 +123,13 @@ pub fn printed(text: &str) -> Value {
 
 pub type Record = BTreeMap<String, String>;
 
-/// The rows of a CSV file, without the column that differs between runs.
+/// The rows of a CSV file, without the times, which differ between runs.
 pub fn records(text: &str) -> Vec<Record> {
     let without_time = |record: csv::Result<Record>| {
         let mut record = record.unwrap();
-        record.remove("cpu_seconds");
+        record.retain(|name, _| {
+            !["cpu_seconds", "startup_seconds", "mining_seconds"].contains(&&**name)
+        });
         record
     };
     csv::Reader::from_reader(text.as_bytes()).deserialize().map(without_time).collect()

@@ -116,6 +116,10 @@ impl Axis {
         Self::new(&format!("{title} (logarithmic)"), range, Scale::Logarithmic, Ticks::Named(ticks))
     }
 
+    pub fn linear_with_ticks(title: &str, range: Range<f64>, ticks: Vec<(f64, String)>) -> Self {
+        Self::new(title, range, Scale::Linear, Ticks::Named(ticks))
+    }
+
     /// Each category is one unit wide, from 0 on.
     pub fn of_categories(title: &str, ticks: Vec<(f64, String)>) -> Self {
         let range = 0.0..ticks.len().max(1) as f64;

@@ -5,8 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::curves::learning_curves;
 use super::size::Size;
-use super::{critical_difference, head_to_head, heat_map, learning_curves, time_quality};
+use super::{critical_difference, head_to_head, heat_map, time_quality};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::Plan;
 use crate::benchmark::report::comparison::Comparison;
@@ -61,7 +62,7 @@ impl ComparisonChart {
             }
             Self::CriticalDifference => critical_difference::draw(size, comparison),
             Self::HeatMap => Ok(heat_map::draw(size, comparison)),
-            Self::LearningCurves => learning_curves::draw(size, comparison),
+            Self::LearningCurves => learning_curves(size, comparison),
             Self::HeadToHead => head_to_head::draw(size, comparison),
             Self::TimeQuality => time_quality::draw(size, comparison),
         };

@@ -22,7 +22,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
     let analysis = &comparison.analysis;
     let entrant = comparison.pool.plan().vocabulary().entrant;
     let difference = (analysis.critical_difference)
-        .ok_or_else(|| format!("two {entrant}s on two subjects; folds of a log get no tests"))?;
+        .ok_or_else(|| format!("two {entrant}s on two subjects; folds of a log get no tests, nor do systems that tune for each other"))?;
     let mut miners: Vec<&MinerStanding> = analysis.miners.iter().collect();
     miners.sort_by(|a, b| a.mean_rank.total_cmp(&b.mean_rank));
     let ranks: Vec<f64> = miners.iter().map(|miner| miner.mean_rank).collect();

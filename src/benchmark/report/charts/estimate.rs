@@ -20,6 +20,11 @@ impl Estimate {
         Some(Self { value: mean.value()?, interval: mean.interval() })
     }
 
+    /// A mean whose interval is cut to the metric's range.
+    pub fn within(metric: &Metric, mean: Mean) -> Option<Self> {
+        Some(Self { value: mean.value()?, interval: mean.interval().map(|it| metric.clamp(it)) })
+    }
+
     pub fn of_cell(cell: &Cell, metric: &Metric) -> Option<Self> {
         let interval = cell.mean(metric).interval().map(|interval| metric.clamp(interval));
         Some(Self { value: cell.value(metric)?, interval })

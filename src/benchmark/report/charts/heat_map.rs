@@ -58,7 +58,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
             shading.key(),
         ),
         caveats: (Sample::caveats_on_each(&samples).into_iter())
-            .chain(pool.unfairness())
+            .chain(pool.caveats())
             .chain(pool.measure_caveat())
             .collect(),
         panels: Panels {

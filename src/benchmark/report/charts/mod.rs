@@ -3,7 +3,8 @@
 //! [`Chart`] lists those of an experiment, and [`ComparisonChart`] those of a comparison. Each has a
 //! file that describes a `Sheet` and fills its panels. An `Axis` takes its range, scale and labels
 //! from a metric. Plotters draws the axes, grids, lines and intervals of a `Panel`. The text around
-//! the panels is laid out here, since plotters cannot wrap it.
+//! the panels is laid out here, since plotters cannot wrap it. `curves` plots any metric of either
+//! against any swept value.
 
 mod axis;
 mod by_class;
@@ -13,12 +14,12 @@ mod caption;
 mod compared;
 mod costs;
 mod critical_difference;
+mod curves;
 mod distribution;
 mod estimate;
 mod export;
 mod head_to_head;
 mod heat_map;
-mod learning_curves;
 mod marks;
 mod panel;
 mod panels;

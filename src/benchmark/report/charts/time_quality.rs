@@ -12,6 +12,7 @@ use super::panels::Panels;
 use super::sheet::Sheet;
 use super::size::Size;
 use super::text::text_width;
+use crate::benchmark::experiment::CPU_SECONDS;
 use crate::benchmark::report::comparison::{Comparison, MinerStanding};
 use crate::mining::scoring::{Metric, MetricUnit};
 
@@ -66,10 +67,7 @@ fn caveats(comparison: &Comparison) -> Vec<String> {
     if !untimed.is_empty() {
         caveats.push(format!("Left out, as no CPU time is known: {}.", untimed.join(", ")));
     }
-    if comparison.pool.origins().count() > 1 {
-        caveats
-            .push("Times of several experiments compare only if one machine ran them.".to_owned());
-    }
+    caveats.extend(comparison.pool.caveat_on_times(&CPU_SECONDS));
     caveats
 }
 

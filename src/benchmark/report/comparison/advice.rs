@@ -5,7 +5,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::tables::ranking_rows;
 use super::wording::{describe, lead, nothing_counts, objection};
-use super::{Analysis, Conditions, MinerStanding, Pool, Sample, Scope};
+use super::{Analysis, Conditions, MinerStanding, Pool, Sample, Scope, Tuning};
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::report::Grid;
 use crate::benchmark::report::basis::logs::meaning;
@@ -47,6 +47,8 @@ pub struct Advice {
     pub metric: &'static Metric,
     #[serde(skip)]
     noun: &'static str,
+    /// It is null unless `tune` was asked for.
+    pub tuning: Option<Tuning>,
     /// The advice in words.
     pub findings: Vec<String>,
     pub warnings: Vec<String>,
@@ -100,6 +102,7 @@ impl Advice {
             weight,
             metric: scope.metric,
             noun: pool.plan().vocabulary().entrant,
+            tuning: None,
             findings: Vec::new(),
             warnings: [pool.unfairness(), pool.warnings()].concat(),
             miners: Vec::new(),
@@ -124,7 +127,10 @@ impl Advice {
         if let Some(traces) = within.or(budget.is_none().then_some(0)) {
             let scope = Scope { traces: Some(traces), ..scope };
             scope.require_discreet(pool.plan())?;
-            advice.choose(pool, scope);
+            let (pool, tuning) = pool.tuned(conditions, scope)?;
+            advice.choose(&pool, scope);
+            advice.findings.extend(tuning.iter().flat_map(Tuning::findings));
+            advice.tuning = tuning;
         }
         Ok(advice)
     }
@@ -162,6 +168,7 @@ impl Advice {
         {
             self.warnings.extend((*self.metric == RECALL).then(|| RECALL_IS_UNFAIR.to_owned()));
         }
+        self.findings.extend(pool.hint_at_tuning(best.index));
         self.best = Some(best.miner.clone());
         self.contenders = analysis.contenders().map(String::from).collect();
         self.significant = analysis.miners.len() > 1 && self.contenders.is_empty();

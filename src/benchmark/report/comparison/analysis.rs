@@ -10,7 +10,7 @@ use crate::base::stats::{
 use crate::benchmark::report::Unit;
 
 /// With fewer, even a clean sweep has an exact p above 0.05, whatever the approximation says.
-const LEAST_UNTIED: usize = 6;
+pub(super) const LEAST_UNTIED: usize = 6;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
@@ -49,6 +49,12 @@ pub struct MinerStanding {
     pub undefined: u64,
     /// The mean, failed trials included.
     pub cpu_seconds: Option<f64>,
+    /// The mean time before it opened its traces. It is given if some miner is a program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub startup_seconds: Option<f64>,
+    /// The mean time after that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mining_seconds: Option<f64>,
 }
 
 /// Two miners, as the first sees it. Wins, ties and losses count the analysis's units.
@@ -80,6 +86,7 @@ impl Analysis {
         let programs = sample.blocks.len();
         let standing = |(index, mean_rank): (usize, f64)| {
             let tally = sample.tallies[index];
+            let [cpu_seconds, startup_seconds, mining_seconds] = tally.times.map(|it| it.value());
             Some(MinerStanding {
                 index,
                 miner: pool.miners()[index].clone(),
@@ -88,7 +95,9 @@ impl Analysis {
                 mean_rank,
                 failed: tally.failed,
                 undefined: tally.undefined,
-                cpu_seconds: tally.cpu_seconds.value(),
+                cpu_seconds,
+                startup_seconds,
+                mining_seconds,
             })
         };
         let merits = sample.merits();

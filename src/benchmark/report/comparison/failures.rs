@@ -30,7 +30,7 @@ impl FailedTrials {
         let (plan, mut all) = (pool.plan(), Vec::new());
         for setting in pool.settings() {
             let mut found = BTreeMap::new();
-            for program in 0..plan.spec().programs() {
+            for program in pool.programs(setting.class) {
                 let outcome = pool.observation(setting, program).map(|seen| seen.outcome);
                 if let Some(outcome) = outcome.filter(|&outcome| outcome != Outcome::Scored) {
                     found.entry(outcome).or_insert((program, 0)).1 += 1;

@@ -3,9 +3,9 @@
 use askama::Template;
 
 use super::{Comparison, ComparisonTable};
-use crate::benchmark::report::Grid;
 use crate::benchmark::report::charts::ComparisonChart;
 use crate::benchmark::report::charts::Size;
+use crate::benchmark::report::{Curves, Grid};
 
 /// The findings, tables and charts. It displays as HTML.
 #[derive(Template)]
@@ -16,6 +16,7 @@ pub struct Sections {
     warnings: Vec<String>,
     tables: Vec<(ComparisonTable, Grid)>,
     charts: Vec<(ComparisonChart, String)>,
+    curves: Vec<(Curves, String)>,
     /// The query of its downloads, on a server.
     query: Option<String>,
 }
@@ -31,6 +32,9 @@ impl Comparison {
     pub fn sections(&self, query: Option<String>) -> Sections {
         let tables = ComparisonTable::ALL.into_iter().map(|table| (table, table.grid(self)));
         let charts = ComparisonChart::ALL.into_iter();
+        let draw = |curves: &Curves| {
+            Some((curves.clone(), curves.of_comparison(self, Size::Screen).ok()?))
+        };
         Sections {
             description: self.description(),
             findings: self.findings(),
@@ -39,6 +43,7 @@ impl Comparison {
             charts: charts
                 .filter_map(|chart| Some((chart, chart.svg(self, Size::Screen).ok()?)))
                 .collect(),
+            curves: self.further_curves().filter_map(draw).collect(),
             query,
         }
     }

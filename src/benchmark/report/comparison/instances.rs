@@ -6,7 +6,7 @@ use crate::base::parameters::Choice;
 use crate::benchmark::experiment::{Plan, Subject};
 
 /// For each entry in the first experiment's lists, its place in another's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Alignment {
     pub classes: Vec<usize>,
     pub strategies: Vec<usize>,

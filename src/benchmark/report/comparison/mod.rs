@@ -2,10 +2,12 @@
 //!
 //! A [`Pool`] holds the trials. A `Sample` has each entrant's values of one metric on independent
 //! subjects, an [`Analysis`] tests those, and a [`Comparison`] or [`Advice`] puts that in words.
+//! A [`Tuning`] may first narrow the pool to one setting of each miner, on instances that did not choose it.
 //! `docs/comparing.md` has the rules.
 
 mod advice;
 mod analysis;
+mod described;
 mod failures;
 mod html;
 mod instances;
@@ -19,10 +21,15 @@ mod selection;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tuning;
+mod tuning_split;
+#[cfg(test)]
+mod tuning_tests;
 mod wording;
 
 pub use advice::{Advice, Question};
 pub use analysis::{Analysis, MinerStanding, Pair};
+pub(crate) use described::Described;
 pub use failures::FailedTrials;
 pub use html::Sections;
 pub use means::Part;
@@ -32,6 +39,7 @@ pub use ranking::{Comparison, ComparisonRecord};
 pub use sample::LeftOut;
 pub(crate) use sample::{Block, Sample};
 pub(crate) use scope::Scope;
-pub(crate) use selection::labels;
 pub use selection::{Conditions, Selection};
+pub(crate) use selection::{find, labels};
 pub use tables::ComparisonTable;
+pub use tuning::{Tuning, USUAL_TUNING_SHARE};

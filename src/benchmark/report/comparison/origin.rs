@@ -3,7 +3,7 @@
 use crate::benchmark::experiment::Plan;
 
 /// An experiment in a comparison.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     /// What messages call it, such as `experiment 3`.
     pub name: String,

@@ -1,13 +1,18 @@
 //! The trials of one or more experiments on the same instances, under one measure.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use super::instances::Alignment;
 use super::origin::Origin;
 use super::selection::find;
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo};
 use crate::benchmark::report::aggregator::{Reading, averages_rounds};
+use crate::benchmark::report::curves::describing_metrics;
+use crate::benchmark::report::sweeps::Variant;
 use crate::benchmark::report::view::{measure_caveat, measure_text};
-use crate::mining::scoring::Metric;
+use crate::mining::scoring::{Metric, MetricUnit};
 
 pub const MAX_EXPERIMENTS: usize = 20;
 /// Every trial is held in memory.
@@ -21,7 +26,8 @@ pub(crate) struct Observation {
     pub outcome: Outcome,
     /// There is one for each of [`Pool::metrics`].
     pub readings: Box<[Reading]>,
-    pub cpu_seconds: Option<f64>,
+    /// There is one for each of [`Pool::describing_metrics`].
+    descriptions: Box<[Option<f64>]>,
     pub is_estimate: bool,
     /// Whether the model lacks labels that it was scored on.
     pub lacks_labels: bool,
@@ -31,7 +37,7 @@ pub(crate) struct Observation {
     pub is_wrong: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Part {
     origin: Origin,
     alignment: Alignment,
@@ -43,16 +49,36 @@ struct Part {
 /// A miner's experiment, and its place in that experiment's list.
 type Place = (usize, usize);
 
+/// What is left of a pool once its miners are tuned.
+#[derive(Debug)]
+pub(super) struct Narrowing {
+    pub miners: Vec<String>,
+    /// For each of those and each class, the miner of the whole pool whose trials it has.
+    pub stand_ins: Vec<Vec<usize>>,
+    /// The programs or rounds of each class that are compared.
+    pub programs: Vec<Range<u32>>,
+    /// Whether each system has had a say in the settings for the others.
+    pub leaves_one_out: bool,
+    /// What each table and chart says of the tuning.
+    pub caveat: String,
+}
+
 /// Its classes, strategies and numbers of traces are those of its first experiment. A
 /// [`Setting`] has indices into them, and into [`Pool::miners`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pool {
-    parts: Vec<Part>,
+    /// Clones share them.
+    parts: Vec<Arc<Part>>,
     miners: Vec<String>,
+    /// The settings of each miner.
+    variants: Vec<Variant>,
     /// For each miner, where the experiments have it, in their order.
     places: Vec<Vec<Place>>,
     measures: Vec<String>,
     metrics: Vec<&'static Metric>,
+    describing_metrics: Vec<&'static Metric>,
+    /// If there is one, it numbers the miners in the place of the lists above.
+    narrowing: Option<Arc<Narrowing>>,
 }
 
 impl Pool {
@@ -83,14 +109,29 @@ impl Pool {
         if metrics.is_empty() {
             return Err(Diagnostic::new("it applies to none of the classes").in_field("measure"));
         }
+        // The start-up of a program matters also if the first experiment has none.
+        let mut describing_metrics = describing_metrics(&origins[0].plan, chosen[0]);
+        if origins[0].plan.parts_of_time().is_empty() {
+            let mut parts = origins.iter().map(|origin| origin.plan.parts_of_time());
+            describing_metrics.extend(parts.find(|parts| !parts.is_empty()).unwrap_or_default());
+        }
         let part = |((origin, alignment), &measure): ((Origin, Alignment), &usize)| Part {
             trials: vec![None; origin.plan.trial_count() as usize],
             origin,
             alignment,
             measure,
         };
-        let parts = origins.into_iter().zip(alignments).zip(chosen).map(part).collect();
-        let mut pool = Self { parts, miners: Vec::new(), places: Vec::new(), measures, metrics };
+        let parts = origins.into_iter().zip(alignments).zip(chosen).map(part);
+        let mut pool = Self {
+            parts: parts.map(Arc::new).collect(),
+            miners: Vec::new(),
+            variants: Vec::new(),
+            places: Vec::new(),
+            measures,
+            metrics,
+            describing_metrics,
+            narrowing: None,
+        };
         pool.gather_miners();
         check_limit("miners", pool.miners.len() as u64, MAX_MINERS as u64)?;
         Ok(pool)
@@ -108,7 +149,7 @@ impl Pool {
     /// Two versions of one miner are two miners.
     fn gather_miners(&mut self) {
         let mut known = Vec::new();
-        for (part, Part { origin: Origin { plan, .. }, .. }) in self.parts.iter().enumerate() {
+        for (part, plan) in self.parts.iter().map(|part| &part.origin.plan).enumerate() {
             for (index, choice) in plan.entrants().iter().enumerate() {
                 let identity = (&choice.complete, plan.entrant_version(index));
                 match known.iter().position(|&(other, _)| other == identity) {
@@ -116,6 +157,9 @@ impl Pool {
                     None => {
                         known.push((identity, &choice.label));
                         self.places.push(vec![(part, index)]);
+                        let mut variant = Variant::new(choice);
+                        variant.kind.extend(identity.1.map(|it| format!(" in version {it}")));
+                        self.variants.push(variant);
                     }
                 }
             }
@@ -134,7 +178,8 @@ impl Pool {
 
     /// Takes a row of the experiment at this place in the list. Other measures' are passed over.
     pub fn add(&mut self, experiment: usize, row: &Row) {
-        let Part { origin: Origin { plan, .. }, measure, trials, .. } = &mut self.parts[experiment];
+        let Part { origin: Origin { plan, .. }, measure, trials, .. } =
+            Arc::make_mut(&mut self.parts[experiment]);
         let class = plan.trial(row.trial).setting.class;
         if let Some(slot) = trials.get_mut(row.trial as usize)
             && row.measure == plan.measure_in(class, *measure)
@@ -143,7 +188,7 @@ impl Pool {
             *slot = Some(Observation {
                 outcome: row.outcome(),
                 readings: self.metrics.iter().map(read).collect(),
-                cpu_seconds: row.cpu_seconds,
+                descriptions: self.describing_metrics.iter().map(|it| row.value(it)).collect(),
                 lacks_labels: row.unshared_labels.is_some_and(|it| it.only_in_reference > 0),
                 has_foreign_labels: row.unshared_labels.is_some_and(|it| it.only_in_model > 0),
                 is_estimate: row.result.as_ref().is_ok_and(|scores| !scores.exact),
@@ -162,7 +207,45 @@ impl Pool {
     }
 
     pub fn miners(&self) -> &[String] {
-        &self.miners
+        self.narrowing.as_ref().map_or(&self.miners, |narrowing| &narrowing.miners)
+    }
+
+    /// The settings of each miner. Those of a tuned pool no longer vary.
+    pub(super) fn variants(&self) -> Vec<Variant> {
+        match self.narrowing {
+            Some(_) => self.miners().iter().map(|name| Variant::without_settings(name)).collect(),
+            None => self.variants.clone(),
+        }
+    }
+
+    pub(super) fn narrowed(&self, narrowing: Narrowing) -> Self {
+        Self { narrowing: Some(Arc::new(narrowing)), ..self.clone() }
+    }
+
+    /// See [`Narrowing::leaves_one_out`].
+    pub(super) fn leaves_one_out(&self) -> bool {
+        self.narrowing.as_ref().is_some_and(|narrowing| narrowing.leaves_one_out)
+    }
+
+    /// The programs or rounds of a class that are compared.
+    pub(super) fn programs(&self, class: usize) -> Range<u32> {
+        let all = 0..self.plan().spec().programs();
+        self.narrowing.as_ref().map_or(all, |narrowing| narrowing.programs[class].clone())
+    }
+
+    /// Where the experiments have the entrant of a setting.
+    fn places_of(&self, Setting { class, entrant, .. }: Setting) -> &[Place] {
+        &self.places[self.narrowing.as_ref().map_or(entrant, |it| it.stand_ins[entrant][class])]
+    }
+
+    /// The metrics that nothing is ranked by.
+    pub(super) fn describing_metrics(&self) -> &[&'static Metric] {
+        &self.describing_metrics
+    }
+
+    /// A trial's value of one of those.
+    pub(super) fn description(&self, seen: &Observation, metric: &Metric) -> Option<f64> {
+        seen.descriptions[self.describing_metrics.iter().position(|known| *known == metric)?]
     }
 
     /// What its entrants can be ranked by. The first is the default.
@@ -212,7 +295,7 @@ impl Pool {
     }
 
     /// The measure that scored one class, or all that are compared at once.
-    pub(super) fn measure_of(&self, class: Option<usize>) -> &str {
+    pub(crate) fn measure_of(&self, class: Option<usize>) -> &str {
         let (plan, measure) = (self.plan(), self.parts[0].measure);
         match class.filter(|&class| plan.is_log(class)) {
             Some(log) => &plan.measure(log, measure).label,
@@ -231,7 +314,7 @@ impl Pool {
 
     /// Every combination. A log has only the first strategy.
     pub(crate) fn settings(&self) -> impl Iterator<Item = Setting> {
-        (0..self.miners.len()).flat_map(|miner| self.settings_of(miner))
+        (0..self.miners().len()).flat_map(|miner| self.settings_of(miner))
     }
 
     fn settings_of(&self, miner: usize) -> impl Iterator<Item = Setting> {
@@ -259,14 +342,14 @@ impl Pool {
 
     /// The first experiment that has run a trial. One that was cancelled may lack it.
     fn place_of(&self, setting: Setting, program: u32) -> Place {
-        let places = &self.places[setting.entrant];
+        let places = self.places_of(setting);
         let has_run = |place: &Place| self.at(*place, setting, program).is_some();
         places.iter().copied().find(has_run).unwrap_or(places[0])
     }
 
     /// `None` if no experiment has run the trial.
     pub(crate) fn observation(&self, setting: Setting, program: u32) -> Option<&Observation> {
-        self.places[setting.entrant].iter().find_map(|&place| self.at(place, setting, program))
+        self.places_of(setting).iter().find_map(|&place| self.at(place, setting, program))
     }
 
     /// A trial's number in its own experiment, and the address of its page.
@@ -292,6 +375,19 @@ impl Pool {
         self.origins().filter(is_unfair).map(describe).chain(uploads).chain(outdated).collect()
     }
 
+    /// What each table and chart must say: [`Pool::unfairness`], and how miners were tuned.
+    pub(crate) fn caveats(&self) -> Vec<String> {
+        let tuning = self.narrowing.as_ref().map(|narrowing| narrowing.caveat.clone());
+        tuning.into_iter().chain(self.unfairness()).collect()
+    }
+
+    /// A sentence for a chart of this metric, if it is a time that several machines may have taken.
+    pub(crate) fn caveat_on_times(&self, metric: &Metric) -> Option<String> {
+        (metric.unit == MetricUnit::Seconds && self.parts.len() > 1).then(|| {
+            "Times of several experiments compare only if one machine ran them.".to_owned()
+        })
+    }
+
     fn uploads(&self) -> impl Iterator<Item = &UploadInfo> {
         self.origins().flat_map(|origin| origin.plan.uploads()).map(|upload| &upload.info)
     }
@@ -300,8 +396,9 @@ impl Pool {
     /// miner again.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::from_iter(self.uploads().flat_map(UploadInfo::sentences));
+        let whole = Self { narrowing: None, ..self.clone() };
         for (miner, places) in self.places.iter().enumerate() {
-            warnings.extend(places[1..].iter().map(|&place| self.repeat(miner, place)));
+            warnings.extend(places[1..].iter().map(|&place| whole.repeat(miner, place)));
         }
         warnings
     }

@@ -5,17 +5,25 @@ use utoipa::ToSchema;
 
 use super::selection::find;
 use super::wording::{describe, lead, nothing_counts, objection};
-use super::{Analysis, Conditions, FailedTrials, Pool, Sample, Scope, Selection};
+use super::{Analysis, Conditions, FailedTrials, Pool, Sample, Scope, Selection, Tuning};
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::benchmark::experiment::Plan;
-use crate::benchmark::report::Failures;
 use crate::benchmark::report::counting::sample_size;
 use crate::benchmark::report::figures::{of_metric, p_clause};
-use crate::mining::scoring::{Better, Metric};
+use crate::benchmark::report::sweeps::Sweep;
+use crate::benchmark::report::{Curves, CurvesOffer, Failures};
+use crate::mining::scoring::{Better, Metric, MetricUnit};
 
 #[derive(Debug)]
 pub struct Comparison {
+    /// If miners were tuned, it has only the chosen settings, on the instances that are compared.
     pub pool: Pool,
+    pub tuning: Option<Tuning>,
+    /// Whether some miner ran with several settings, and so tuning can be asked for.
+    pub can_be_tuned: bool,
+    pub curves_offer: CurvesOffer,
+    /// Those of the offer that were asked for.
+    pub curves: Vec<Curves>,
     pub metric: &'static Metric,
     pub analysis: Analysis,
     /// In every class, strategy and number of traces.
@@ -41,6 +49,8 @@ pub struct ComparisonRecord {
     metric: &'static str,
     better: Better,
     failures: Failures,
+    /// It is null unless `tune` was asked for.
+    tuning: Option<Tuning>,
     /// In words.
     findings: Vec<String>,
     warnings: Vec<String>,
@@ -58,7 +68,6 @@ impl Comparison {
     ) -> Result<Self, Diagnostic> {
         let scope = Scope::new(&pool, conditions)?;
         let traces = find_traces(pool.plan(), selection.traces)?;
-        let champion = find("miner", selection.miner.as_deref(), pool.miners())?;
         let base = Scope { traces: traces.or(scope.traces), ..scope };
         base.require_discreet(pool.plan())?;
         let names = Vec::from_iter(pool.metrics().iter().map(|metric| metric.name.to_owned()));
@@ -75,11 +84,19 @@ impl Comparison {
             }
         };
         let scope = Scope { metric, ..base };
+        let can_be_tuned = pool.can_be_tuned();
+        let (pool, tuning) = pool.tuned(conditions, scope)?;
+        let champion = find("miner", selection.miner.as_deref(), pool.miners())?;
+        let curves_offer = curves_offer(&pool, metric);
         let sample = Sample::new(&pool, scope);
         let analysis = Analysis::new(&pool, &sample, sample.intervals(&pool).as_ref());
         Ok(Self {
             champion: champion.or(analysis.miners.first().map(|best| best.index)).unwrap_or(0),
             failures: FailedTrials::all(&pool),
+            curves: curves_offer.chosen(selection.plot.as_deref(), selection.against.as_deref())?,
+            curves_offer,
+            tuning,
+            can_be_tuned,
             pool,
             metric,
             analysis,
@@ -97,6 +114,7 @@ impl Comparison {
             metric: self.metric.name,
             better: self.metric.better,
             failures: self.scope.failures,
+            tuning: self.tuning.clone(),
             findings: self.findings(),
             warnings: self.warnings(),
             analysis: self.analysis.clone(),
@@ -140,7 +158,7 @@ impl Comparison {
     }
 
     fn caveats(&self) -> Vec<String> {
-        [Sample::caveats(std::iter::once(&self.sample)), self.pool.unfairness()].concat()
+        [Sample::caveats(std::iter::once(&self.sample)), self.pool.caveats()].concat()
     }
 
     /// What must stay with a chart of the sample, also in print.
@@ -160,7 +178,8 @@ impl Comparison {
 
     /// What is not in the numbers, or in them as 0.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.caveats();
+        let mut warnings = Sample::caveats(std::iter::once(&self.sample));
+        warnings.extend(self.pool.unfairness());
         let here: u64 = self.sample.tallies.iter().map(|tally| tally.failed).sum();
         let elsewhere = self.failures.iter().map(|failed| failed.trials).sum::<u64>() - here;
         if elsewhere > 0 {
@@ -175,6 +194,12 @@ impl Comparison {
 
     /// The result in a few sentences.
     pub fn findings(&self) -> Vec<String> {
+        let mut findings = self.findings_on_the_best();
+        findings.extend(self.tuning.iter().flat_map(Tuning::findings));
+        findings
+    }
+
+    fn findings_on_the_best(&self) -> Vec<String> {
         let Some(best) = self.analysis.miners.first() else {
             return vec![nothing_counts(&self.pool, &self.sample)];
         };
@@ -187,7 +212,13 @@ impl Comparison {
             lead(&self.pool, &self.analysis, &self.sample),
         ];
         findings.extend(self.friedman_sentence());
+        findings.extend(self.pool.hint_at_tuning(best.index));
         findings
+    }
+
+    /// The curves that were asked for, but for those that `learning-curves` shows.
+    pub fn further_curves(&self) -> impl Iterator<Item = &Curves> {
+        self.curves.iter().filter(|curves| !curves.are_learning_curves_of(self.metric))
     }
 
     pub(crate) fn friedman_sentence(&self) -> Option<String> {
@@ -201,6 +232,20 @@ impl Comparison {
             p_clause(test.p),
             test.kendalls_w
         ))
+    }
+}
+
+/// The compared metric comes first.
+fn curves_offer(pool: &Pool, compared: &'static Metric) -> CurvesOffer {
+    let ranking = pool.metrics().iter().filter(|&&metric| metric != compared);
+    // Only times say nothing of a single hidden reference.
+    let may_be_shown = |metric: &&&Metric| {
+        pool.plan().hidden_group().is_none() || metric.unit == MetricUnit::Seconds
+    };
+    let others = ranking.chain(pool.describing_metrics().iter().filter(may_be_shown));
+    CurvesOffer {
+        sweeps: Sweep::all(pool.plan(), &pool.variants()),
+        metrics: [compared].into_iter().chain(others.copied()).collect(),
     }
 }
 

@@ -9,7 +9,9 @@ use utoipa::ToSchema;
 use super::pool::Observation;
 use super::{Pool, Scope};
 use crate::base::stats::{Mean, PairedIntervals};
-use crate::benchmark::experiment::{Outcome, Setting};
+use crate::benchmark::experiment::{
+    CPU_SECONDS, MINING_SECONDS, Outcome, STARTUP_SECONDS, Setting,
+};
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::{
     Counted, Omission, averages_rounds, coarsened, is_defined,
@@ -17,6 +19,9 @@ use crate::benchmark::report::aggregator::{
 use crate::benchmark::report::counting::caveat;
 use crate::benchmark::report::extent::counted_as;
 use crate::mining::scoring::Metric;
+
+/// The CPU time and its parts.
+static TIMES: [&Metric; 3] = [&CPU_SECONDS, &STARTUP_SECONDS, &MINING_SECONDS];
 
 /// Programs and rounds that count for no miner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
@@ -38,7 +43,8 @@ pub(crate) struct Tally {
     pub undefined: u64,
     /// Runs that ended in a wrong model, and count with what was measured.
     pub wrong: u64,
-    pub cpu_seconds: Mean,
+    /// Its means of [`TIMES`].
+    pub times: [Mean; 3],
 }
 
 /// What a test takes as one independent value.
@@ -79,6 +85,9 @@ pub(crate) struct Sample {
     noun: &'static str,
     included: Included,
     is_runs_on_one_system: bool,
+    /// Whether it has several systems, each with the settings that were best on the others. Their
+    /// values then depend on each other, and tests would find differences where there are none.
+    pub leaves_one_out: bool,
     is_one_log: bool,
     /// See [`Plan::hidden_group`](crate::benchmark::experiment::Plan::hidden_group).
     hidden_group: Option<usize>,
@@ -116,6 +125,7 @@ impl Sample {
                 && Unit::of(plan, classes[0]) == Unit::Run
                 && averages_rounds(plan, classes[0]),
             is_one_log: classes.len() == 1 && plan.is_log(classes[0]),
+            leaves_one_out: has_systems && pool.leaves_one_out(),
             hidden_group: plan.hidden_group(),
         };
         let group = sample.hidden_group.unwrap_or(1);
@@ -127,7 +137,7 @@ impl Sample {
             }
             let per_block = if is_averaged(class) { contests.len() } else { group };
             for block in contests.chunks(per_block) {
-                sample.add_block(block);
+                sample.add_block(pool, block);
             }
         }
         sample
@@ -146,7 +156,7 @@ impl Sample {
                 .map(move |entrant| pool.observation(Setting { entrant, ..setting }, program))
         };
         let read = |seen: &Observation| scope.reading(pool, seen);
-        let programs = 0..pool.plan().spec().programs();
+        let programs = pool.programs(class);
         let instances = (scope.settings(pool.plan(), class).into_iter())
             .flat_map(|setting| programs.clone().map(move |program| (setting, program)));
         let is_given = scope.is_given_in(pool, class)
@@ -179,17 +189,19 @@ impl Sample {
         contests
     }
 
-    fn add_block(&mut self, contests: &[Contest]) {
+    fn add_block(&mut self, pool: &Pool, contests: &[Contest]) {
         let Contest { setting, program, .. } = contests[0];
         self.blocks.push(Block { class: setting.class, program, rounds: contests.len(), setting });
         let mut means = Vec::new();
         for (miner, tally) in self.tallies.iter_mut().enumerate() {
             let mut sum = 0.0;
-            let mut cpu_seconds = Mean::default();
+            let mut times = [Mean::default(); 3];
             for (seen, counted) in contests.iter().map(|contest| contest.trials[miner]) {
                 let is_forfeited = matches!(counted, Counted::Forfeited(_));
                 sum += counted.value();
-                cpu_seconds.extend(seen.cpu_seconds);
+                for (mean, metric) in times.iter_mut().zip(TIMES) {
+                    mean.extend(pool.description(seen, metric));
+                }
                 self.included.failed += u64::from(matches!(counted, Counted::Failed(_)));
                 // The counts below depend on the reference of a single instance.
                 if self.hidden_group.is_some() {
@@ -202,7 +214,9 @@ impl Sample {
                 tally.wrong += u64::from(seen.is_wrong && !is_forfeited);
                 self.included.wrong_and_forfeited += u64::from(seen.is_wrong && is_forfeited);
             }
-            tally.cpu_seconds.extend(cpu_seconds.value());
+            for (all, mean) in tally.times.iter_mut().zip(times) {
+                all.extend(mean.value());
+            }
             means.push(sum / contests.len() as f64);
         }
         let means = means.into_iter().map(|mean| self.shown(mean)).collect();
@@ -242,7 +256,7 @@ impl Sample {
 
     /// Whether its values are independent, as tests and intervals need them to be.
     pub fn is_independent(&self) -> bool {
-        !self.is_log() && !self.is_repetition()
+        !self.is_log() && !self.is_repetition() && !self.leaves_one_out
     }
 
     pub fn mean(&self, miner: usize) -> Option<f64> {

@@ -25,6 +25,13 @@ pub struct Conditions {
     #[arg(long, value_enum)]
     #[param(inline)]
     pub failures: Option<Failures>,
+    /// Compare only one setting of each miner that ran with several, chosen on separate instances
+    #[arg(long)]
+    #[serde(default)]
+    pub tune: bool,
+    /// The share of the programs, or of many systems, that tuning sets aside; without it, 0.3
+    #[arg(long, value_name = "SHARE", requires = "tune", allow_negative_numbers = true)]
+    pub tuning_share: Option<f64>,
 }
 
 /// What only a comparison is told.
@@ -42,6 +49,14 @@ pub struct Selection {
     /// The miner or learner that meets each other one head to head; without it, the best
     #[arg(long)]
     pub miner: Option<String>,
+    /// The metric of the curves against swept values, such as recall, states or cpu_seconds;
+    /// without it, the compared one and cpu_seconds
+    #[arg(long, value_name = "METRIC")]
+    pub plot: Option<String>,
+    /// The swept value of the curves, such as traces, strategy.noise, class.max_depth or miner.k;
+    /// without it, each
+    #[arg(long, value_name = "SWEPT")]
+    pub against: Option<String>,
 }
 
 /// A form sends an empty value for none.
@@ -55,7 +70,7 @@ pub(crate) fn labels<T>(choices: &[Choice<T>]) -> Vec<String> {
 }
 
 /// The place of the label that was asked for. A form sends an empty one for none.
-pub(super) fn find(
+pub(crate) fn find(
     field: &str,
     asked: Option<&str>,
     labels: &[String],

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::wording::describe_setting;
-use super::{Analysis, Comparison, FailedTrials, MinerStanding, Pair, Sample, labels};
+use super::{Analysis, Comparison, FailedTrials, MinerStanding, Pair, Sample, Tuning, labels};
 use crate::base::stats::Interval;
 use crate::base::wording::capitalised;
 use crate::benchmark::experiment::Vocabulary;
@@ -24,6 +24,8 @@ pub enum ComparisonTable {
     Ranking,
     Classes,
     Pairs,
+    /// It is empty unless `tune` is asked for.
+    Tuning,
 }
 
 impl fmt::Display for ComparisonTable {
@@ -33,7 +35,8 @@ impl fmt::Display for ComparisonTable {
 }
 
 impl ComparisonTable {
-    pub const ALL: [Self; 4] = [Self::Failures, Self::Ranking, Self::Classes, Self::Pairs];
+    pub const ALL: [Self; 5] =
+        [Self::Failures, Self::Ranking, Self::Classes, Self::Pairs, Self::Tuning];
 
     pub fn grid(self, comparison: &Comparison) -> Grid {
         let grid = match self {
@@ -46,6 +49,7 @@ impl ComparisonTable {
             ),
             Self::Classes => classes(comparison),
             Self::Pairs => pairs(comparison).named_by_columns(2),
+            Self::Tuning => tuning(comparison).named_by_columns(2),
         };
         grid.of_plans(comparison.pool.origins().map(|origin| &origin.plan))
     }
@@ -57,8 +61,10 @@ pub(super) fn ranking_rows(
     noun: &str,
     notes: &str,
 ) -> Grid {
+    let has_parts = miners.iter().any(|standing| standing.startup_seconds.is_some());
+    let shown_times = if has_parts { 3 } else { 1 };
     let row = |standing: &MinerStanding| {
-        vec![
+        let mut row = vec![
             Value::text(&standing.miner),
             Value::of(metric, Some(standing.mean)),
             Value::of(metric, standing.interval.map(|interval| interval.low)),
@@ -66,15 +72,22 @@ pub(super) fn ranking_rows(
             Value::Number(Some(standing.mean_rank), 2),
             Value::Count(standing.failed),
             Value::Count(standing.undefined),
-            Value::Number(standing.cpu_seconds.map(|seconds| 1000.0 * seconds), 2),
-        ]
+        ];
+        let times = [standing.cpu_seconds, standing.startup_seconds, standing.mining_seconds];
+        let in_milliseconds = |time: Option<f64>| Value::Number(time.map(|it| 1000.0 * it), 2);
+        row.extend(times.into_iter().take(shown_times).map(in_milliseconds));
+        row
     };
+    let heading = capitalised(noun);
+    let mut columns = vec![&*heading, "Mean", "Low", "High", "Mean rank", "Failed", "Undefined"];
+    columns.extend(&["CPU ms", "Start-up ms", "Mining ms"][..shown_times]);
+    let on_startup = if has_parts { " That lasts until it opens its traces." } else { "" };
     Grid::new(
         "Ranking",
         format!(
-            "{notes} Low and high bound the 95% interval of the mean. Rank 1 is best. The time of a {noun} that is a program includes its start."
+            "{notes} Low and high bound the 95% interval of the mean. Rank 1 is best. The time of a {noun} that is a program includes its start.{on_startup}"
         ),
-        &[&*capitalised(noun), "Mean", "Low", "High", "Mean rank", "Failed", "Undefined", "CPU ms"],
+        &columns,
         miners.iter().map(row).collect(),
     )
 }
@@ -139,7 +152,7 @@ fn classes(comparison: &Comparison) -> Grid {
             comparison.size_of_each(samples.iter().enumerate()),
             describe_setting(pool, comparison.scope),
             words.subject,
-            [Sample::caveats_on_each(&samples), pool.unfairness()].concat().join(" ")
+            [Sample::caveats_on_each(&samples), pool.caveats()].concat().join(" ")
         )
     };
     let columns = [
@@ -150,6 +163,34 @@ fn classes(comparison: &Comparison) -> Grid {
     .concat();
     Grid::new(&format!("{}s by {}", columns[0], words.subject), notes("Bold marks"), &columns, rows)
         .with_text_notes(notes("Brackets mark"))
+}
+
+fn tuning(comparison: &Comparison) -> Grid {
+    let mut rows = Vec::new();
+    for tuned in comparison.tuning.iter().flat_map(|tuning| &tuning.miners) {
+        rows.extend(tuned.choices.iter().map(|choice| {
+            vec![
+                Value::text(&tuned.miner),
+                Value::text(choice.system.as_deref().unwrap_or("all")),
+                Value::text(&choice.chosen),
+                Value::Count(tuned.candidates.len() as u64),
+                Value::of(comparison.metric, Some(choice.tuning_mean)),
+            ]
+        }));
+    }
+    let notes = |Tuning { chosen_on, systems_set_aside, .. }: &Tuning| {
+        let names = systems_set_aside.join(", ");
+        format!(
+            "The setting with the {} {} on {chosen_on}{}, {}. That mean flatters it, and is no result.",
+            comparison.metric.best(),
+            comparison.quantity(),
+            if names.is_empty() { names } else { format!(" ({names})") },
+            describe_setting(&comparison.pool, comparison.scope)
+        )
+    };
+    let notes = comparison.tuning.as_ref().map_or("Nothing was tuned.".to_owned(), notes);
+    let entrant = capitalised(comparison.pool.plan().vocabulary().entrant);
+    Grid::new("Tuning", notes, &[&*entrant, "For", "Chosen", "Settings", "Mean in tuning"], rows)
 }
 
 fn failures(comparison: &Comparison) -> Grid {

@@ -12,7 +12,7 @@ use crate::mining::scoring::{PRECISION, Score};
 /// A trial's precision and recall, or `None` if it fails.
 type Scores = Option<[Option<f64>; 2]>;
 
-fn even(score: f64) -> Scores {
+pub(super) fn even(score: f64) -> Scores {
     Some([Some(score); 2])
 }
 
@@ -45,7 +45,7 @@ fn row(trial: u64, scores: Scores) -> Row {
     }
 }
 
-fn pool(spec: &str, scores: impl Fn(Trial) -> Scores) -> Pool {
+pub(super) fn pool(spec: &str, scores: impl Fn(Trial) -> Scores) -> Pool {
     let mut pool = Pool::new(vec![origin(spec)], None).unwrap();
     for number in 0..pool.plan().trial_count() {
         pool.add(0, &row(number, scores(pool.plan().trial(number))));

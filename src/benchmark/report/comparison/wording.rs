@@ -125,6 +125,11 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
             let rounds = capitalised(&sample.unit.to_string());
             format!("{rounds}s of one log are not independent, so its lead is not tested.")
         }
+        Some(_) if sample.leaves_one_out => {
+            "Each system helped to tune for the others, so they are not independent, and its lead \
+             is not tested."
+                .to_owned()
+        }
         Some(_) if sample.is_repetition() => {
             "Every run on this system gave the same values, so there is nothing to test.".to_owned()
         }
