@@ -126,21 +126,19 @@ impl Table {
                 short => format!("{title} ({short})"),
             }
         };
-        let mut names = Vec::from_iter(self.metrics.iter().enumerate().map(name));
-        let last = names.pop().unwrap_or_default();
-        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+        listed(self.metrics.iter().enumerate().map(name).collect())
     }
 
     /// Sentences on how to read the scores.
     fn guide(&self) -> String {
         let mut sentences = Vec::new();
-        for metric in self.metrics.iter().filter(|metric| metric.ranks()) {
-            if **metric == F1 {
-                sentences.push("F1 is the mean of each program's F1.".to_owned());
-            }
-            if metric.better == Better::Lower {
-                sentences.push(format!("For {}, lower is better.", metric.title));
-            }
+        if self.metrics.contains(&&F1) {
+            sentences.push("F1 is the mean of each program's F1.".to_owned());
+        }
+        let losses = self.metrics.iter().filter(|it| it.ranks() && it.better == Better::Lower);
+        let losses = Vec::from_iter(losses.map(|metric| metric.title.to_owned()));
+        if !losses.is_empty() {
+            sentences.push(format!("For {}, lower is better.", listed(losses)));
         }
         if self.metrics.iter().any(|metric| metric.range[1].is_finite()) {
             sentences.push("Darker cells are worse scores.".to_owned());
@@ -228,6 +226,12 @@ impl MinerRow {
     fn has_caveat(&self) -> bool {
         self.groups.iter().any(|group| group.caveat.is_some())
     }
+}
+
+/// Such as `a, b and c`.
+fn listed(mut names: Vec<String>) -> String {
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
 fn figure(cell: &Cell, metric: &Metric) -> Figure {

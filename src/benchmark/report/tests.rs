@@ -136,7 +136,8 @@ fn a_log_is_drawn_by_its_compression_and_never_as_an_empty_panel() {
         Vec::from_iter(Chart::of(summary.plan(), View::default()).into_iter().map(draw))
     };
     let alone = texts("");
-    assert_eq!(alone.len(), 3);
+    assert_eq!(alone.len(), 4);
+    assert!(alone[1].starts_with("Escaping-edges precision against recall"));
     assert!(alone[0].starts_with("Compression by class") && alone[0].contains("cross-validated"));
     let beside_a_class = texts("classes=['A']");
     assert!(beside_a_class[0].contains("Left out, for lack of F1: calls."));

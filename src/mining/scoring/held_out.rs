@@ -15,6 +15,11 @@ use crate::base::budget::{Budget, Exhausted};
 use crate::mining::conformance::{escaping_precision, fitness};
 use crate::models::automata::{Nfa, Symbol, TraceSet, Weighted, Words};
 
+/// A model as large as the prefix tree loses this share of its compression. Where the held-out
+/// traces were all mined too, the tree's many weights fit their frequencies slightly better than the
+/// system's own automaton does, and only its size tells against it.
+const CHARGE_FOR_SIZE: f64 = 0.1;
+
 /// Traces to test a model on. No entrant ever sees them.
 #[derive(Clone, Debug)]
 pub struct HeldOut {
@@ -129,7 +134,21 @@ impl Examined<'_> {
         let no_chances = vec![f64::NEG_INFINITY; positive.len()];
         let bits_without_model = entropic_relevance(positive, &no_chances, alphabet.len());
         let saved = (1.0 - bits / bits_without_model).clamp(0.0, 1.0);
-        Ok(scores.with(&RELEVANCE, bits).with(&COMPRESSION, saved))
+        let kept = 1.0 - CHARGE_FOR_SIZE * self.size_against_prefix_tree();
+        Ok(scores.with(&RELEVANCE, bits).with(&COMPRESSION, saved * kept))
+    }
+
+    /// The model's transitions over those of the training traces' prefix tree, and at most 1.
+    fn size_against_prefix_tree(&self) -> f64 {
+        let mut traces = Vec::from_iter(self.training.positive.iter());
+        traces.sort_unstable();
+        // In this order, each trace shares its longest prefix so far with the one before it.
+        let shared_length = |pair: &[&[Symbol]]| {
+            pair[0].iter().zip(pair[1]).take_while(|(one, other)| one == other).count()
+        };
+        let shared: usize = traces.windows(2).map(shared_length).sum();
+        let of_tree = self.training.positive.events() - shared;
+        (self.model.transition_count() as f64 / of_tree.max(1) as f64).min(1.0)
     }
 
     fn with_classification(

@@ -54,7 +54,9 @@ pub use metric::{Better, F1, Metric, MetricUnit, PRECISION, RECALL, USUAL_METRIC
 pub use score::{LengthScore, Score};
 pub use scores::{Figure, Scores};
 pub use stochastic::{entropic_relevance, perplexity};
-pub use trace_measure::{BCR, COMPRESSION, Grounds, PERPLEXITY};
+pub use trace_measure::{
+    BCR, COMPRESSION, ESCAPING_PRECISION, Grounds, PERPLEXITY, SENSITIVITY, SPECIFICITY,
+};
 
 /// The latest version of any measure. Each has its own: see [`Measure::version`].
 pub const SCORER_VERSION: u32 = 2;

@@ -1,6 +1,11 @@
 //! Scores on traces that the miner did not see.
 
-use minerbench::Seed;
+use std::sync::Arc;
+
+use minerbench::internals::automata::Model;
+use minerbench::internals::scoring::{HeldOut, Request, Truth, evaluate};
+use minerbench::{Budget, Class, Nfa, Sampling, Seed, System, TraceSet, choose_miner};
+use minerbench::{Measure, Words};
 
 use crate::support::{Record, Server, Workspace, records};
 
@@ -28,6 +33,62 @@ fn sessions() -> String {
     (0..200).map(|_| session()).collect()
 }
 
+/// The value of the metric that ranks, for a model that was mined from `training`.
+fn default_score(model: &Nfa, training: &TraceSet, held_out: &HeldOut) -> f64 {
+    let truth = Truth { held_out: Some(held_out), training: Some(training), ..Truth::default() };
+    let measures = [Measure::held_out().value];
+    let request = Request { measures: &measures, seed: Seed::new(1), wrong_traces: None };
+    let found = evaluate(truth, &Model::Automaton(model.clone()), request, &Budget::unlimited());
+    found.unwrap().by_measure.remove(0).unwrap().figures.last().unwrap().value
+}
+
+#[test]
+fn the_default_score_puts_the_true_automaton_above_both_extremes() {
+    let budget = Budget::unlimited();
+    for case in 0..60_u32 {
+        let class = format!("stamina:states={},labels={}", 5 + case % 9, 3 + case % 4);
+        let strategies =
+            ["uniform", "uniform-trace", "unbiased", "uniform:noise=0.05", "uniform:negatives=1"];
+        let strategy = strategies[case as usize % strategies.len()];
+        let seed = Seed::new(case.into());
+        let system = System::generate(&Class::choose(&class).unwrap().value, seed, 0, &budget);
+        let system = system.unwrap();
+        let log = system.traces(Sampling::choose(strategy).unwrap().value, 600, &budget).unwrap();
+        let part = |is_held_out: bool| {
+            let pick = |all: &Words| {
+                let mut words = Words::default();
+                // As in an experiment, the copies of a labelled trace stay together.
+                let place = |at: usize, word| match log.negative.is_empty() {
+                    true => at,
+                    false => all.iter().position(|other| other == word).unwrap(),
+                };
+                let is_picked =
+                    |&(at, word): &(usize, _)| (place(at, word) % 3 == 0) == is_held_out;
+                let picked = all.iter().enumerate().filter(is_picked);
+                picked.for_each(|(_, word)| words.push(word.iter().copied()));
+                words
+            };
+            let mut part = log.clone();
+            (part.positive, part.negative) = (pick(&log.positive), pick(&log.negative));
+            part
+        };
+        let training = part(false);
+        let held_out = HeldOut {
+            traces: part(true),
+            is_labelled: !log.negative.is_empty(),
+            chances: None,
+            all_positive: Arc::new(log.positive.clone()),
+        };
+        let of_truth = default_score(system.reference(), &training, &held_out);
+        for extreme in ["pta", "ktail:k=0"] {
+            let model =
+                choose_miner(extreme).unwrap().value.mine(&training, seed, &budget).unwrap();
+            let score = default_score(&model, &training, &held_out);
+            assert!(of_truth > score, "{class}, {strategy}: {of_truth}, and {extreme} has {score}");
+        }
+    }
+}
+
 #[test]
 fn advice_on_a_log_names_neither_extreme() {
     let shell = Workspace::new();
@@ -40,7 +101,9 @@ fn advice_on_a_log_names_neither_extreme() {
     assert!(
         shell.run("advise out --weight 0").stderr.contains("highest for the model that accepts")
     );
-    assert!(shell.ok("advise out --weight 0.5").contains("Without a weight, compression ranks"));
+    assert!(
+        shell.run("advise out --weight 0.5").stdout.contains("Without a weight, compression ranks")
+    );
 }
 
 #[test]
@@ -56,9 +119,9 @@ fn each_metric_has_the_value_that_its_definition_gives() {
     assert_near(&rows[0], "recall", 0.5);
     assert_near(&rows[0], "unseen_recall", 0.0);
     assert_near(&rows[0], "escaping_precision", 1.0);
-    // Without a model, the 14 labels and ends take log₂ 5 bits each.
+    // Without a model, the 14 labels and ends take log₂ 5 bits each. The tree loses a tenth.
     let bits: f64 = rows[0]["relevance"].parse().unwrap();
-    assert_near(&rows[0], "compression", 1.0 - bits / (14.0 * 5f64.log2() / 4.0));
+    assert_near(&rows[0], "compression", 0.9 * (1.0 - bits / (14.0 * 5f64.log2() / 4.0)));
     // Two traces fit, with a chance near 2/3, and saying which two costs a bit.
     assert!((bits - (1.0 + (2.0 * 1.5f64.log2() + 8.0 * 5f64.log2()) / 4.0)).abs() < 0.15);
     // `a b b c` needs one skip in 4 + 2 steps, and `a d` needs two in 2 + 2.

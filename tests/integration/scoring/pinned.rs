@@ -8,7 +8,8 @@ const MINING: &str =
     "classes=['G:max_depth=4,max_children=3,max_length=30']\nprograms=3\ntraces=[12]";
 const LEARNING: &str = "classes=['random-mealy:states=6,inputs=2']\nprograms=2";
 
-const ON_TRACES: [&str; 5] = ["escaping_precision", "relevance", "bcr", "fitness", "perplexity"];
+const ON_TRACES: [&str; 6] =
+    ["escaping_precision", "relevance", "compression", "bcr", "fitness", "perplexity"];
 
 /// An algorithm's name and version, with a digest of what it gives.
 type Pin = (&'static str, u32, &'static str);
@@ -91,7 +92,7 @@ fn each_measure_gives_the_scores_of_its_version() {
         ("structure", 1, "d9a0fef2"),
         ("entropy", 1, "6edb606c"),
         ("nesting", 1, "3f7b4db6"),
-        ("held-out", 2, "0e1c736d"),
+        ("held-out", 2, "caaf8090"),
         ("fitness", 1, "25107fd9"),
         ("perplexity", 1, "dd368575"),
     ];

@@ -46,7 +46,7 @@ pub(crate) fn meaning(lead: &Metric) -> Option<&'static str> {
         (
             &COMPRESSION,
             "Without a reference there is no F1, and compression ranks: the share of bits that a \
-             model saves on held-out traces. It is low both for a model that only remembers and \
+             model saves on held-out traces, less a little for its size. It is low both for a model that only remembers and \
              for one that accepts everything.",
         ),
         (

@@ -11,7 +11,7 @@ use crate::benchmark::experiment::{Plan, STATES, SYMBOLS, Subject};
 use crate::benchmark::report::extent::Extent;
 use crate::benchmark::report::view::{measure_caveat, measure_text};
 use crate::benchmark::report::{Summary, View};
-use crate::mining::scoring::{Metric, PRECISION, RECALL};
+use crate::mining::scoring::Metric;
 
 /// A chart of an experiment's summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -20,6 +20,7 @@ use crate::mining::scoring::{Metric, PRECISION, RECALL};
 pub enum Chart {
     /// The means of the metric that entrants are ranked by, which is usually F1.
     F1,
+    /// Without a reference it has the metrics that stand for those two.
     PrecisionRecall,
     /// How that metric spreads over its range.
     Distribution,
@@ -64,7 +65,7 @@ impl Chart {
         match self {
             Self::F1 => ranking.collect(),
             Self::Distribution => ranking.filter(|metric| distribution::suits(metric)).collect(),
-            Self::PrecisionRecall => vec![&PRECISION, &RECALL],
+            Self::PrecisionRecall => precision_recall::metrics(plan, view).into(),
             Self::Size => vec![&STATES],
             Self::StatesFound | Self::Costs => vec![&SYMBOLS],
         }
@@ -175,7 +176,7 @@ impl Chart {
         let mut caveats = extent.score_caveats();
         caveats.extend(extent.forfeit_caveats());
         caveats.extend(measure_caveat(plan, view.measure));
-        if logs > 0 && self.slice() == Slice::AllStrategies {
+        if logs > 0 && self != Self::Distribution {
             caveats.push("A log has no intervals, and no strategy applies to it.".to_owned());
         }
         let absent = (0..plan.classes().len()).filter(|class| !classes.contains(class));
