@@ -1,4 +1,5 @@
 mod comparing;
+mod data_sets;
 mod hiding;
 
 use minerbench::internals::archive::{NamedFile, pack};
@@ -137,7 +138,7 @@ fn a_challenge_that_cannot_be_ranked_is_refused() {
     server.add_item("log.txt", "a b\na c\n");
     server.add_item("file.dot", FILE_PROTOCOL);
     for (spec, cause) in [
-        (json!({"systems": ["library:1"], "miners": ["pta"]}), "a log has no reference"),
+        (json!({"systems": ["library:1", "library:2"], "miners": ["pta"]}), "of each kind"),
         (
             json!({"systems": ["library:2"], "miners": ["pta"], "measures": ["length", "walk"]}),
             "one measure",

@@ -115,7 +115,10 @@ impl Entry {
         let wrong = trial.wrong_traces.as_ref();
         let first = |traces: &[WrongTrace]| Some(traces.first()?.labels.clone());
         Self {
-            label_notes: trial.unlike_reference.warnings("the reference"),
+            label_notes: trial.unlike_reference.warnings(match trial.row.reference_states {
+                Some(_) => "the reference",
+                None => "the file of test traces",
+            }),
             precision: scores.value(&PRECISION),
             recall: scores.value(&RECALL),
             f1: scores.value(&F1),

@@ -7,12 +7,15 @@ use crate::base::archive::{NamedFile, pack};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::spreadsheet::as_text;
 use crate::benchmark::experiment::{Handout, unwritable};
+use crate::mining::scoring::Metric;
 use crate::models::formats::dot;
 
 #[derive(Template)]
 #[template(path = "challenge/README.md", escape = "none")]
 struct Readme<'a> {
     rules: &'a Rules,
+    /// The leaderboard ranks by it.
+    metric: &'static Metric,
     first_name: &'a str,
     address: &'a str,
 }
@@ -27,14 +30,18 @@ pub fn kit(rules: &Rules, materials: &[Material], address: &str) -> Result<Vec<u
         files.extend(handout.add(name, safe, &material.read_traces()?)?);
         if !rules.hidden {
             // Under another name, so that zipping up the whole folder does not submit it.
-            files.push(NamedFile::new(
-                format!("references/reference-of-{name}.dot"),
-                dot::write(&material.read_reference()?),
-            ));
+            let stem = format!("references/reference-of-{name}");
+            files.push(match material.reference.as_ref().filter(|_| !rules.data_sets.is_empty()) {
+                Some(data_set) => NamedFile::new(format!("{stem}.json"), data_set.as_bytes()),
+                None => {
+                    NamedFile::new(format!("{stem}.dot"), dot::write(&material.read_reference()?))
+                }
+            });
         }
     }
     files.extend(handout.finish(Readme {
         rules,
+        metric: rules.metrics()?[0],
         first_name: &rules.instances[0].name,
         address,
     })?);

@@ -7,6 +7,7 @@
 mod definition;
 mod entrant;
 mod entry;
+mod freezing;
 mod grading;
 mod kit;
 mod planning;
@@ -17,11 +18,12 @@ mod tests;
 mod upgrade;
 
 pub use super::experiment::Material;
-pub use definition::{ChallengeSpec, Frozen, freeze};
+pub use definition::ChallengeSpec;
 pub use entrant::EnteredMiner;
 pub use entry::{Entry, EntryStatus};
+pub use freezing::{Frozen, freeze};
 pub use grading::{Graded, Grader, Grades, grade};
 pub use kit::kit;
 pub use planning::SMALLEST_HIDDEN_GROUP;
-pub use rules::{Instance, Rules};
+pub use rules::{FrozenLog, Instance, Rules};
 pub use standing::{Figures, MetricMean, Standing};

@@ -29,21 +29,24 @@ impl Rules {
             material: material(position),
         });
         let hidden_group = self.hidden_group();
-        let class = |instances: &[Instance]| {
+        let class = |(place, instances): (usize, &[Instance])| {
             let name = &instances[0].class;
             let class = FrozenClass {
                 instances: frozen.by_ref().take(instances.len()).collect(),
                 is_one_system: self.repeated_systems.contains(name),
                 hidden_group,
+                log: self.data_sets.get(place).map(|log| log.info),
+                log_traces: self.data_sets.get(place).map(|log| log.traces),
             };
             Choice { label: name.clone(), complete: name.clone(), value: Subject::Frozen(class) }
         };
-        let classes = self.classes().map(class).collect();
+        let classes = self.classes().enumerate().map(class).collect();
+        let is_whole = self.data_sets.iter().any(|log| log.is_handed_out_whole);
         let spec = Spec {
             name: self.name.clone(),
             programs: Some(self.programs() as u32),
             strategies: self.distinct(|instance| instance.strategy.clone()),
-            traces: Some(self.distinct(|instance| instance.traces)),
+            traces: (!is_whole).then(|| self.distinct(|instance| instance.traces)),
             measures: vec![self.measure.clone()],
             limits: self.limits,
             ..Spec::default()
@@ -70,7 +73,7 @@ impl Rules {
 
     /// The version that this build has of its measure. Only scores of that version are ranked.
     pub fn scorer_version(&self) -> Result<u32, Diagnostic> {
-        Ok(Measure::choose(&self.measure)?.value.version())
+        Ok(Measure::choose_for_spec(&self.measure)?.value.version())
     }
 
     /// What its leaderboard shows. It ranks by the first, which is the last of its measure.

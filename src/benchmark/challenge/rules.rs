@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::benchmark::experiment::Limits;
+use crate::benchmark::experiment::{Limits, LogInfo};
 
 /// One set of traces to mine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -13,8 +13,20 @@ pub struct Instance {
     pub class: String,
     pub strategy: String,
     pub traces: u32,
-    /// The longest trace that counts in its score.
+    /// The longest trace that counts in its score. It is 0 without a reference automaton.
     pub max_length: usize,
+}
+
+/// What may be told of a data set in a challenge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = ChallengeDataSet)]
+pub struct FrozenLog {
+    /// The number of positive traces that its instances are taken from.
+    pub traces: usize,
+    /// If not, each instance has a sample of them.
+    pub is_handed_out_whole: bool,
+    #[serde(flatten)]
+    pub info: LogInfo,
 }
 
 /// All that may be told about a challenge.
@@ -22,7 +34,7 @@ pub struct Instance {
 pub struct Rules {
     pub name: String,
     pub description: String,
-    /// Whether the references are kept from everyone.
+    /// Whether the references, and the test traces of data sets, are kept from everyone.
     pub hidden: bool,
     /// Null if the references are hidden.
     pub seed: Option<u64>,
@@ -35,6 +47,9 @@ pub struct Rules {
     /// The classes that are one system with several instances.
     #[serde(default)]
     pub repeated_systems: Vec<String>,
+    /// If its classes are data sets, it has an entry for each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub data_sets: Vec<FrozenLog>,
     /// What a miner may use for an instance, when the server runs it.
     pub limits: Limits,
     pub instances: Vec<Instance>,

@@ -71,7 +71,9 @@ impl Plan {
     pub fn max_length(&self, class: usize) -> Option<usize> {
         match &self.classes()[class].value {
             Subject::Class(class) => Some(class.max_length()),
-            Subject::Frozen(class) => Some(class.instances.first()?.max_length),
+            Subject::Frozen(frozen) if self.has_language(class) => {
+                Some(frozen.instances.first()?.max_length)
+            }
             Subject::Supplied(system) if self.has_language(class) => {
                 let by_default = system.info.reach.unwrap_or(0).max(USUAL_MAX_LENGTH);
                 Some(self.spec().max_length.map_or(by_default, |given| given as usize))

@@ -11,7 +11,7 @@ use crate::base::budget::Budget;
 use crate::learning::Reference;
 use crate::mining::programs::System;
 use crate::mining::scoring::{Bound, Language, Truth};
-use crate::models::automata::determinise;
+use crate::models::automata::{Nfa, determinise};
 
 /// What a trial's evidence comes from, and its model is held against. No entrant ever sees it.
 pub(super) enum Instance {
@@ -34,6 +34,18 @@ impl Automaton {
         let language = Language::new(&system.reference, budget).map_err(no_input)?;
         Ok(Self { system, language: Box::new(language) })
     }
+
+    fn thawed(frozen: &FrozenInstance, reference: &Nfa, budget: &Budget) -> Result<Self, Failure> {
+        let language = Box::new(Language::new(reference, budget).map_err(no_input)?);
+        let dfa = determinise(reference, MAX_REFERENCE_STATES, budget).map_err(no_input)?;
+        let system = System {
+            program: None,
+            reference: dfa.into(),
+            max_length: frozen.max_length,
+            seed: frozen.scoring_seed(),
+        };
+        Ok(Self { system, language })
+    }
 }
 
 impl Instance {
@@ -51,10 +63,13 @@ impl Instance {
                 let machine = machines.machine(seed, budget).map_err(no_input)?;
                 Ok(Self::Machine(Reference::new(&machine).map_err(no_input)?))
             }
-            Subject::Frozen(_) => {
+            Subject::Frozen(class) => {
                 let frozen =
                     plan.frozen_instance(trial).ok_or_else(|| no_input("it is missing"))?;
-                Self::thawed(frozen, budget)
+                match class.log {
+                    Some(_) => Self::thawed_log(frozen, budget),
+                    None => Self::thawed(frozen, budget),
+                }
             }
             Subject::Class(_) | Subject::Supplied(_) => {
                 Automaton::new(plan, trial, budget).map(Self::Automaton)
@@ -77,15 +92,18 @@ impl Instance {
 
     fn thawed(frozen: &FrozenInstance, budget: &Budget) -> Result<Self, Failure> {
         let Some(reference) = frozen.reference()? else { return Ok(Self::Withheld) };
-        let language = Box::new(Language::new(&reference, budget).map_err(no_input)?);
-        let dfa = determinise(&reference, MAX_REFERENCE_STATES, budget).map_err(no_input)?;
-        let system = System {
-            program: None,
-            reference: dfa.into(),
-            max_length: frozen.max_length,
-            seed: frozen.scoring_seed(),
+        Automaton::thawed(frozen, &reference, budget).map(Self::Automaton)
+    }
+
+    fn thawed_log(frozen: &FrozenInstance, budget: &Budget) -> Result<Self, Failure> {
+        let Some(json) = frozen.truth()? else { return Ok(Self::Withheld) };
+        // The reader's own message could quote hidden traces.
+        let Ok(Supplied { material: Some(Material::Log(log)), .. }) = Supplied::from_json("", json)
+        else {
+            return Err(no_input("the data set cannot be read"));
         };
-        Ok(Self::Automaton(Automaton { system, language }))
+        let reference = log.reference.as_ref().map(|it| Automaton::thawed(frozen, &it.dfa, budget));
+        Ok(Self::Log(Split::of_whole(log, None), reference.transpose()?))
     }
 
     fn automaton(&self) -> Option<&Automaton> {

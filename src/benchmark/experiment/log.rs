@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use utoipa::ToSchema;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::mining::scoring::{Grounds, HeldOut};
 use crate::models::automata::{Dfa, Symbol, TraceSet, Words};
 
 /// What reports need to know of a log besides its size. Of a plain log, all of it is false.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct LogInfo {
     pub has_reference: bool,
@@ -76,6 +77,8 @@ pub(super) struct Log {
     /// that is cross-validated they are the copies of one trace, and elsewhere single traces.
     pub positive_groups: Vec<Vec<usize>>,
     pub negative_groups: Vec<Vec<usize>>,
+    /// This is the whole data set in our own JSON. A log alone has none.
+    pub json: Option<Arc<str>>,
 }
 
 impl Log {
@@ -106,6 +109,7 @@ impl Log {
             all_positive: Arc::new(traces.positive.clone()),
             reference,
             traces,
+            json: None,
         })
     }
 

@@ -34,6 +34,7 @@ impl Subject {
     pub fn log(&self) -> Option<LogInfo> {
         match self {
             Self::Supplied(Supplied { info, .. }) => info.log_traces.map(|_| info.log),
+            Self::Frozen(class) => class.log,
             _ => None,
         }
     }
@@ -42,6 +43,7 @@ impl Subject {
     pub fn log_traces(&self) -> Option<usize> {
         match self {
             Self::Supplied(supplied) => supplied.info.log_traces,
+            Self::Frozen(class) => class.log_traces,
             _ => None,
         }
     }
@@ -230,13 +232,14 @@ fn log_of(
     traces: TraceSet,
     parts: Option<DataSetParts>,
 ) -> Result<(Log, Option<usize>), Diagnostic> {
-    let Some(DataSetParts { reference, test, solution, labels, .. }) = parts else {
+    let Some(DataSetParts { reference, test, solution, labels, json, .. }) = parts else {
         return Ok((Log::new(traces, None, None, None)?, None));
     };
     let reference =
         reference.map(|reference| scored_part(reference, &traces, labels)).transpose()?;
     let (reference, reach) = reference.unzip();
-    Ok((Log::new(traces, reference, test, solution)?, reach))
+    let log = Log::new(traces, reference, test, solution)?;
+    Ok((Log { json: Some(json.into()), ..log }, reach))
 }
 
 /// As [`prepared`], for the part of a reference that models of these traces are scored on.

@@ -1,9 +1,11 @@
 //! Subjects whose instances were made once and stored, as those of a challenge are.
 
+mod fixed_log;
+
 use std::sync::Arc;
 
-use super::Failure;
 use super::row::no_input;
+use super::{Failure, LogInfo};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::random::Seed;
 use crate::models::automata::{Nfa, TraceSet};
@@ -18,6 +20,9 @@ pub struct FrozenClass {
     pub is_one_system: bool,
     /// See [`Plan::hidden_group`](super::Plan::hidden_group).
     pub hidden_group: Option<usize>,
+    /// Only a class that is a data set has these two.
+    pub log: Option<LogInfo>,
+    pub log_traces: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +39,8 @@ pub struct FrozenInstance {
 #[derive(Clone, Debug)]
 pub struct Material {
     pub traces: Arc<str>,
-    /// It is left out for someone who may not see it. A model then gets no score.
+    /// It is an automaton, or a whole data set. It is left out for someone who may not see it.
+    /// A model then gets no score.
     pub reference: Option<Arc<str>>,
 }
 
@@ -64,6 +70,11 @@ impl FrozenInstance {
         let reference = material.reference.as_ref().map(|_| material.read_reference());
         // The reader's own message could quote a hidden reference.
         reference.transpose().map_err(|_| no_input("the reference cannot be read"))
+    }
+
+    /// The JSON of what it is scored on. Gives `None` if that is withheld.
+    pub(super) fn truth(&self) -> Result<Option<&str>, Failure> {
+        Ok(self.material()?.reference.as_deref())
     }
 
     pub(super) fn traces(&self) -> Result<TraceSet, Failure> {
