@@ -54,6 +54,8 @@ fn a_repeated_idempotency_key_starts_nothing_new() {
     assert!(replies.iter().all(|reply| reply.status == 202 && reply.json()["id"] == 1));
     assert_eq!(post("first", SMALL).json()["id"], 1);
     assert_eq!(post("second", SMALL).json()["id"], 2);
+    let swept = "classes=['G:max_depth=4..5']\nprograms=1\nminers=['pta']";
+    assert_eq!([(); 2].map(|()| post("third", swept).json()["id"].take()), [3, 3]);
     let other_spec = post("first", ENDLESS);
     assert_eq!((other_spec.status, &other_spec.json()["field"]), (422, &json!("Idempotency-Key")));
 }

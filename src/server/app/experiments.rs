@@ -60,11 +60,13 @@ impl App {
     pub async fn submit(&self, spec: Spec, idempotency_key: Option<&str>) -> Result<Experiment> {
         let owner = self.paced_writer(&self.limits.new_work)?;
         let spec = self.with_problems_named(spec)?;
-        match self.with_key(idempotency_key, owner, &spec).await? {
-            Some(earlier) => Ok(earlier),
-            None => {
+        match self.with_key(idempotency_key, owner, &spec).await {
+            Ok(Some(earlier)) => Ok(earlier),
+            // A stored spec has the ranges of its classes written out, so only the plan's can tell.
+            Ok(None) | Err(AppError::Invalid(_)) => {
                 self.queue(&self.runnable_plan(spec).await?, owner, idempotency_key, None).await
             }
+            Err(other) => Err(other),
         }
     }
 
