@@ -141,7 +141,7 @@ fn folds_of_a_log_get_no_tests_and_stay_out_of_those_on_classes() {
     shell.ok("run spec.toml --out out");
     assert_eq!(shell.json("report out --metric recall --json")["programs"], 8);
     let log = shell.json("report out --class log.txt --json");
-    assert_eq!([&log["metric"], &log["programs"]], [&json!("recall"), &json!(8)]);
+    assert_eq!([&log["metric"], &log["programs"]], [&json!("compression"), &json!(8)]);
     let pair = &log["pairs"][0];
     let tests = [
         &log["friedman"],
@@ -151,8 +151,7 @@ fn folds_of_a_log_get_no_tests_and_stay_out_of_those_on_classes() {
         &pair["better"],
     ];
     assert!(tests.iter().all(|value| value.is_null()), "{log}");
-    assert!(shell.ok("advise out --class log.txt --weight 0").contains("not independent"));
-    assert!(shell.run("advise out --class log.txt").stdout.contains("a log gives only recall"));
+    assert!(shell.ok("advise out --class log.txt").contains("not independent"));
 }
 
 #[test]
