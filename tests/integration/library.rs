@@ -1,3 +1,6 @@
+mod data_sets;
+mod tables;
+
 use serde_json::json;
 
 use crate::support::{FILE_PROTOCOL, Reply, Server, records, zip};

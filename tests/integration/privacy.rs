@@ -226,6 +226,7 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
         format!("/experiments/new?item={ID}"),
         format!("/experiments/new?miner={ID}"),
         format!("/library/preview?{held}"),
+        format!("/library/data-set?{held}"),
         format!("/equivalence?item={ID}"),
         format!("/equivalence?{held}"),
         format!("/crosscheck?item={ID}"),

@@ -117,6 +117,9 @@ impl Index {
             |hash: &str| hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
         require(is_name(&self.minerbench), "minerbench".to_owned())?;
         require(self.systems.len() == self.spec.systems.len(), "systems".to_owned())?;
+        // A server takes a table's word for what its data set was made from, and we write none.
+        let has_no_table = self.spec.systems.iter().all(|entry| entry.as_name().is_some());
+        require(has_no_table, "spec.systems".to_owned())?;
         for (at, SystemInfo { name, hash, log_traces, log, .. }) in self.systems.iter().enumerate()
         {
             let least = if log.is_cross_validated() { 2 } else { 1 };

@@ -41,6 +41,7 @@ impl Content {
 
 impl Reading {
     pub(crate) fn into_model(self) -> Result<Self, Diagnostic> {
+        self.require_no_data_set()?;
         self.content.as_model()?;
         Ok(self)
     }

@@ -3,7 +3,7 @@
 use super::models::{aldebaran, arrows, dice, flexfringe, fsmlib, pautomac};
 use super::text::uncommented_lines;
 use super::traces::{abbadingo, csv, mint, raw_log, spelled, statechum};
-use super::{Format, ReadOptions, dot, native, xml};
+use super::{Format, LabelMap, ReadOptions, dot, native, solution, xml};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::grammar::Written;
 
@@ -50,6 +50,11 @@ pub(super) fn detect(text: &str, options: &ReadOptions) -> Result<Format, Diagno
     }
     if let Some((_, format)) = SIGNATURES.iter().find(|(fits, _)| fits(text)) {
         Ok(*format)
+    } else if let Some(what) = companion(text) {
+        Err(Diagnostic::new(format!(
+            "this looks like {what}, which goes with the traces of a data set and holds none \
+             itself; if it is one trace a line, set the option `format` to `lines`"
+        )))
     } else if options.delimiter.is_some() || options.case.is_some() || csv::is_csv(text, options) {
         Ok(Format::Csv)
     } else if let Some(what) = foreign(start) {
@@ -59,6 +64,15 @@ pub(super) fn detect(text: &str, options: &ReadOptions) -> Result<Format, Diagno
     } else {
         Ok(Format::Lines)
     }
+}
+
+/// The files of a data set that hold neither traces nor a model.
+fn companion(text: &str) -> Option<&'static str> {
+    if solution::is_solution(text) {
+        return Some("a solution with the chance of each test trace");
+    }
+    // Without an entry, a text of comments would be a label map too.
+    LabelMap::parse(text).is_ok_and(|map| !map.sources().is_empty()).then_some("a label map")
 }
 
 /// Formats that would otherwise pass for traces.

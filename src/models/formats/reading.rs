@@ -49,6 +49,7 @@ impl Reading {
 
     /// Fails if the file holds no automaton.
     pub fn into_fsa(self) -> Result<Reading<Nfa>, Diagnostic> {
+        self.require_no_data_set()?;
         self.narrowed(|content| match content {
             Content::Fsa(nfa) => Ok(nfa),
             Content::Traces(_) => Err(traces_instead_of("an automaton")),
@@ -61,6 +62,7 @@ impl Reading {
 
     /// A Moore machine answers each input with the output of the state that it leads to.
     pub fn into_mealy(mut self) -> Result<Reading<Mealy>, Diagnostic> {
+        self.require_no_data_set()?;
         if matches!(self.content, Content::Moore(_)) {
             let note = "a Moore machine is taken as a Mealy machine, without its first output";
             self.warnings.push(note.to_owned());
@@ -75,14 +77,25 @@ impl Reading {
         })
     }
 
-    /// Fails if the file holds a model.
-    pub fn into_traces(self) -> Result<Reading<TraceSet>, Diagnostic> {
+    /// Fails if the file holds a model. A data set gives its traces to mine, and a warning.
+    pub fn into_traces(mut self) -> Result<Reading<TraceSet>, Diagnostic> {
+        if self.data_set.is_some() {
+            let note = "this is a data set, and only its traces to mine are used, not its reference or test traces";
+            self.warnings.push(note.to_owned());
+        }
         self.narrowed(|content| match content {
             Content::Traces(traces) => Ok(traces),
             Content::Fsa(_) | Content::Mealy(_) | Content::Moore(_) => {
                 Err(Diagnostic::new("expected traces, but this is an automaton"))
             }
         })
+    }
+
+    /// For where a model is expected. Its traces must not stand in for a data set's reference.
+    pub(crate) fn require_no_data_set(&self) -> Result<(), Diagnostic> {
+        let message =
+            "expected a model, but this is a data set; give the model as a file of its own";
+        self.data_set.as_ref().map_or(Ok(()), |_| Err(Diagnostic::new(message)))
     }
 
     fn narrowed<T>(

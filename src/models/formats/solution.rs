@@ -31,6 +31,16 @@ pub fn read_solution(bytes: &[u8]) -> Result<Vec<f64>, Diagnostic> {
     check_chances(&chances).map(|()| chances)
 }
 
+/// Whether each line has a chance, but for a count before them. Whole numbers alone may be labels.
+pub(super) fn is_solution(text: &str) -> bool {
+    let mut lines = numbered_lines(text).map(|(_, line)| line).peekable();
+    lines.next_if(|first| first.parse::<usize>().is_ok());
+    let chance = |line: &str| line.parse().ok().filter(|it: &f64| (0.0..=1.0).contains(it));
+    let mut chances = lines.map(chance);
+    chances.clone().all(|it| it.is_some())
+        && chances.any(|it| it.is_some_and(|it| it.fract() > 0.0))
+}
+
 /// The chances need not sum to 1, but they must be such that they can be scaled to.
 pub(super) fn check_chances(chances: &[f64]) -> Result<(), Diagnostic> {
     if !chances.iter().all(|chance| (0.0..=1.0).contains(chance)) {

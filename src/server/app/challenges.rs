@@ -1,7 +1,6 @@
 //! Making challenges, entering them, and the reports on submissions.
 
 use super::access::not_found;
-use super::references::language_of;
 use super::secrets::random_bytes;
 use super::suite_systems::{require_no_suite, suite_marks};
 use super::{App, Challenge, Page, Result, Status, Submission, Work};
@@ -76,21 +75,21 @@ impl App {
         let owner = self.paced_writer(&self.limits.new_work)?;
         self.offer_standard_challenge().await?;
         spec.spec = self.with_problems_named(spec.spec)?;
-        let items = self.items_of(&spec.spec).await?;
+        let systems = self.listed_systems(&spec.spec).await?;
+        let mut languages = suite_marks(&spec.spec);
+        let mut to_hide = Vec::new();
         if spec.hidden {
             require_no_suite(&spec.spec)?;
-            self.require_unpublished(&items).await?;
+            to_hide = self.languages_to_hide(&systems).await?;
+            self.require_unpublished(&to_hide).await?;
+            languages.extend(to_hide.iter().map(|held| held.language.clone()));
+        } else {
+            languages.extend(self.languages_to_show(&systems).await?);
         }
-        let mut languages = suite_marks(&spec.spec);
         let frozen = self.frozen(spec).await?;
-        for item in &items {
-            languages.push(language_of(&self.store, item).await?);
-        }
         // Making the instances takes a while, and an item may have been published meanwhile.
         let _turn = self.disclosing.lock().await;
-        if frozen.rules.hidden {
-            self.require_unpublished(&items).await?;
-        }
+        self.require_unpublished(&to_hide).await?;
         let bytes = frozen.bytes();
         let _room = self.reserve(bytes).await?;
         let id = self.store.add_challenge(&frozen, &languages, Origin::Owner(owner), bytes).await?;

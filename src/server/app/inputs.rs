@@ -5,7 +5,7 @@
 
 use super::programs::lost;
 use super::suite_systems::marked_suite;
-use super::{App, AppError, Challenge, Experiment, Item, Report, Result, Work};
+use super::{App, AppError, Challenge, Experiment, Report, Result, Work};
 use crate::base::diagnostic::quoted;
 use crate::benchmark::challenge::EntryStatus;
 use crate::benchmark::experiment::{Plan, Row, Subject, SystemInfo};
@@ -29,6 +29,7 @@ impl App {
     ) -> Result<bool> {
         Ok(self.actor.owns(&experiment.ownership)
             || self.store.shows_content(&system.hash, self.actor.scope()).await?
+            || self.is_visible_table(system, experiment).await?
             || self.is_visible_problem(system, experiment).await?)
     }
 
@@ -94,13 +95,13 @@ impl App {
     }
 
     /// An open challenge gives others its references only while the library publishes each one
-    /// that is a user's automaton, and only if they may see each suite that it uses.
+    /// that is a user's automaton or data set, and only if they may see each suite that it uses.
     pub async fn shows_references(&self, challenge: &Challenge) -> Result<bool> {
         if challenge.rules.hidden || self.actor.owns(&challenge.ownership) {
             return Ok(!challenge.rules.hidden);
         }
         for language in self.store.languages(Work::Challenges, challenge.id).await? {
-            let items = self.store.holders::<Item>(&language).await?;
+            let items = self.items_showing(&language).await?;
             let is_published = items.iter().any(|item| item.ownership.published);
             if !marked_suite(&language).map_or(is_published, |suite| self.may_see_suite(suite)) {
                 return Ok(false);

@@ -1,15 +1,13 @@
-//! The library of users' automata and traces, and its use in specs.
+//! The library of users' automata, traces and data sets.
 
 use std::time::Duration;
 
 use super::access::not_found;
-use super::experiments::Checked;
-use super::{App, AppError, Item, Page, Result, Work};
+use super::{App, Item, Page, Result, Work};
 use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile, unpack_all};
 use crate::base::budget::Budget;
-use crate::base::diagnostic::{Diagnostic, counted, quoted};
-use crate::benchmark::experiment::{Plan, Spec, Supplied, SystemInfo, check_name};
-use crate::benchmark::suite::SuiteProblem;
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::benchmark::experiment::check_name;
 use crate::models::formats::{
     self, Inspection, ModelKind, ReadOptions, Reading, Target, size_text,
 };
@@ -17,12 +15,6 @@ use crate::server::store::NewItem;
 
 const READING_SECONDS: u64 = 120;
 const LONGEST_NAME: usize = 200;
-
-/// What an entry of a spec's `systems` stands for on a server.
-enum ListedSystem {
-    Item(Item),
-    Problem(SuiteProblem),
-}
 
 /// A file of an upload, read or not.
 pub struct Candidate {
@@ -80,7 +72,7 @@ fn is_companion(name: &str) -> bool {
 }
 
 /// The end of a path, which is the part that tells files apart.
-fn name_of(path: &str) -> String {
+pub(super) fn name_of(path: &str) -> String {
     let name: String =
         path.chars().skip(path.chars().count().saturating_sub(LONGEST_NAME)).collect();
     if check_name(&name).is_ok() { name } else { "unnamed".to_owned() }
@@ -140,13 +132,6 @@ impl App {
         self.listed(cursor, limit).await
     }
 
-    /// An item with the content of an experiment's system, if the actor may see one. The one that
-    /// the spec's `entry` names comes first.
-    pub async fn item_holding(&self, system: &SystemInfo, entry: &str) -> Result<Option<Item>> {
-        let items = self.store.items_with_content(&system.hash, self.actor.scope()).await?;
-        Ok(items.into_iter().min_by_key(|item| entry != format!("library:{}", item.id)))
-    }
-
     /// An item as another kind of model, if it can be read as one.
     pub async fn reading(
         &self,
@@ -158,86 +143,7 @@ impl App {
         self.compute(move || formats::read(json.as_bytes(), &options)).await
     }
 
-    async fn json_of(&self, item: &Item) -> Result<String> {
+    pub(super) async fn json_of(&self, item: &Item) -> Result<String> {
         self.store.content(&item.hash).await?.ok_or_else(|| not_found(Work::Library, item.id))
-    }
-
-    /// The items among a spec's `systems`, in which each problem of a suite is named.
-    pub(super) async fn items_of(&self, spec: &Spec) -> Result<Vec<Item>> {
-        let item = |system| if let ListedSystem::Item(item) = system { Some(item) } else { None };
-        Ok(self.listed_systems(spec).await?.into_iter().filter_map(item).collect())
-    }
-
-    /// What reports need to know of each of such a spec's `systems`.
-    pub(super) async fn infos_of(&self, spec: &Spec) -> Result<Vec<SystemInfo>> {
-        let mut infos = Vec::new();
-        for system in self.listed_systems(spec).await? {
-            infos.push(match system {
-                ListedSystem::Item(item) => item.info(),
-                ListedSystem::Problem(problem) => self.info_of_problem(problem).await?,
-            });
-        }
-        Ok(infos)
-    }
-
-    async fn listed_systems(&self, spec: &Spec) -> Result<Vec<ListedSystem>> {
-        let mut systems = Vec::new();
-        for (index, entry) in spec.systems.iter().enumerate() {
-            if let Some(problem) = SuiteProblem::named(entry) {
-                systems.push(ListedSystem::Problem(problem));
-                continue;
-            }
-            let refuse = |message: String| {
-                AppError::Invalid(Diagnostic::new(message).in_field(format!("systems[{index}]")))
-            };
-            let entry = &entry.to_string();
-            let id = entry
-                .strip_prefix("library:")
-                .and_then(|id| id.parse().ok().filter(|number: &i64| number.to_string() == id))
-                .ok_or_else(|| {
-                    refuse(format!(
-                        "a server takes systems from its library, as in `library:7`, or from a suite, not {}",
-                        quoted(entry)
-                    ))
-                })?;
-            let item = self.item(id).await.map_err(|error| match error {
-                AppError::NotFound(message) => refuse(message),
-                other => other,
-            })?;
-            systems.push(ListedSystem::Item(item));
-        }
-        Ok(systems)
-    }
-
-    pub(super) async fn runnable_plan(&self, spec: Spec) -> Result<Checked> {
-        let spec = self.with_problems_named(spec)?;
-        let systems = self.listed_systems(&spec).await?;
-        let miners = self.miners_of(&spec).await?;
-        let mut names = Vec::new();
-        let mut contents = Vec::new();
-        for system in systems {
-            let (json, name) = match system {
-                ListedSystem::Item(item) => (self.json_of(&item).await?, item.name),
-                ListedSystem::Problem(it) => (self.json_of_problem(it).await?, it.label()),
-            };
-            names.push(name);
-            contents.push(json);
-            if contents.iter().map(String::len).sum::<usize>() > MAX_UNPACKED_BYTES {
-                let message =
-                    format!("together they take more than {}", size_text(MAX_UNPACKED_BYTES));
-                return Err(Diagnostic::new(message).in_field("systems").into());
-            }
-        }
-        let check = move || {
-            let names = names.iter().map(String::as_str);
-            let plan = Plan::with_inputs(
-                spec,
-                Supplied::all_from_json(names.zip(&contents))?,
-                miners.described(),
-            )?
-            .probed()?;
-            Ok(Checked { plan, contents, other_bytes: miners.bytes, made_for: None })
-        };
-        self.compute(check).await?
     }
 }

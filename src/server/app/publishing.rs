@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::references::language_of;
-use super::{App, AppError, Item, Ownership, Result, UploadedMiner, Work};
+use super::references::{CONTENT_MARK, languages_of};
+use super::{App, AppError, Experiment, Item, Ownership, Result, UploadedMiner, Work};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::server::store::Stored;
 
@@ -74,10 +74,7 @@ impl App {
         match work {
             Work::Experiments => {
                 let experiment = self.experiment(id).await?;
-                for system in &experiment.systems {
-                    let items = self.store.items_with_content(&system.hash, scope).await?;
-                    inputs.extend(Input::among(&items, InputKey::Item));
-                }
+                inputs = self.items_of_experiment(&experiment).await?;
                 for miner in &experiment.miners {
                     let miners: Vec<UploadedMiner> =
                         self.store.miners_with_package(&miner.version.hash, scope).await?;
@@ -85,11 +82,7 @@ impl App {
                 }
             }
             Work::Challenges if !self.challenge(id).await?.rules.hidden => {
-                for language in self.store.languages(work, id).await? {
-                    let mut items = self.store.holders::<Item>(&language).await?;
-                    items.retain(|item| item.ownership.published || scope.owns(&item.ownership));
-                    inputs.extend(Input::among(&items, InputKey::Item));
-                }
+                inputs = self.items_of_challenge(id).await?;
             }
             Work::Covers | Work::Refactorings => {
                 let name = if work == Work::Covers { "Its project" } else { "Its documents" };
@@ -102,6 +95,39 @@ impl App {
                 inputs.push(Input { key: InputKey::Models, name, is_published });
             }
             Work::Challenges | Work::Library | Work::Miners => {}
+        }
+        Ok(inputs)
+    }
+
+    /// A table has an input for each of its items. Several tables may share one.
+    async fn items_of_experiment(&self, experiment: &Experiment) -> Result<Vec<Input>> {
+        let mut inputs: Vec<Input> = Vec::new();
+        for system in &experiment.systems {
+            let parts = self.hashes_of_parts(system, experiment).await?;
+            let parts = Option::<Vec<String>>::from_iter(parts).filter(|all| !all.is_empty());
+            for hash in parts.unwrap_or_else(|| vec![system.hash.clone()]) {
+                let items = self.store.items_with_content(&hash, self.actor.scope()).await?;
+                let input = Input::among(&items, InputKey::Item);
+                let input = input.filter(|new| inputs.iter().all(|known| known.key != new.key));
+                inputs.extend(input);
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// The items that hold an open challenge's languages. A data set shows more than one of them, so
+    /// it is taken only if the challenge names it, or no other item will do.
+    async fn items_of_challenge(&self, id: i64) -> Result<Vec<Input>> {
+        let mut languages = self.store.languages(Work::Challenges, id).await?;
+        languages.sort_by_key(|language| !language.starts_with(CONTENT_MARK));
+        let mut inputs: Vec<Input> = Vec::new();
+        for language in languages {
+            let mut items = self.items_showing(&language).await?;
+            let is_listed = |item: &Item| inputs.iter().any(|it| it.key == InputKey::Item(item.id));
+            if !items.iter().any(is_listed) {
+                items.sort_by_key(Item::is_data_set);
+                inputs.extend(Input::among(&items, InputKey::Item));
+            }
         }
         Ok(inputs)
     }
@@ -123,7 +149,7 @@ impl App {
         let mut pieces = vec![(work, id)];
         pieces.extend(keys.iter().filter_map(|key| key.as_work()));
         for &(_, id) in pieces.iter().filter(|(work, _)| *work == Work::Library) {
-            language_of(&self.store, &self.item(id).await?).await?;
+            languages_of(&self.store, &self.item(id).await?).await?;
         }
         let _turn = self.disclosing.lock().await;
         for &(work, id) in &pieces {

@@ -1,5 +1,6 @@
 //! Keeps the references of hidden challenges from being published, in whichever order the two
 //! are tried. An automaton is known by its language, so a copy in another format counts too.
+//! A data set holds the language of each of its parts, and its test traces count as a reference.
 //!
 //! Only a challenge's owner is held back. To refuse anyone else would tell them that they have
 //! found the reference.
@@ -10,16 +11,20 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use tokio::sync::Semaphore;
 
+use super::listed_systems::ListedSystem;
 use super::{App, AppError, Challenge, CoverJob, Item, Refactoring, Result, Work, in_turn};
+use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::challenge::Instance;
 use crate::benchmark::experiment::{Limits, content_hash};
 use crate::models::automata::{Nfa, canonical_text};
-use crate::models::formats::{self, ModelKind, ReadOptions};
+use crate::models::formats::{self, DataSetFiles, ModelKind, ReadOptions};
 use crate::server::store::{Store, Stored};
 
 /// No larger automaton can be a reference.
 const MAX_STATES: usize = 1_000_000;
+/// It stands before an item's hash, among the languages of a challenge that hands that item out.
+pub(super) const CONTENT_MARK: &str = "content:";
 /// Working out a language may take as much as a trial does, so few are worked out at once.
 static READING: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(2)));
 
@@ -36,20 +41,52 @@ fn language_in(json: &str) -> String {
     content_hash(automaton_in(json).and_then(canonical).as_deref().unwrap_or(json))
 }
 
-/// It is worked out when it is first needed, and then kept.
-pub(super) async fn language_of(store: &Store, item: &Item) -> Result<String> {
-    if let Some(language) = store.languages(Work::Library, item.id).await?.pop() {
-        return Ok(language);
+/// The languages of those parts of a data set that `choose` gives.
+async fn languages_of_parts(
+    json: String,
+    choose: fn(DataSetFiles) -> Vec<Option<NamedFile>>,
+) -> Result<Vec<String>> {
+    let work = move || {
+        let files = choose(DataSetFiles::of_document(&json)?).into_iter().flatten();
+        Ok(files.map(|file| language_in(&String::from_utf8_lossy(&file.bytes))).collect())
+    };
+    in_turn(&READING, work).await?
+}
+
+/// All that an item shows. They are worked out when they are first needed, and then kept.
+pub(super) async fn languages_of(store: &Store, item: &Item) -> Result<Vec<String>> {
+    let known = store.languages(Work::Library, item.id).await?;
+    if !known.is_empty() {
+        return Ok(known);
     }
     let json = store.content(&item.hash).await?.unwrap_or_default();
-    let language = in_turn(&READING, move || language_in(&json)).await?;
-    store.add_languages(Work::Library, item.id, std::slice::from_ref(&language)).await?;
-    Ok(language)
+    let languages = match item.is_data_set() {
+        true => languages_of_parts(json, |it| vec![it.traces, it.reference, it.test]).await?,
+        false => vec![in_turn(&READING, move || language_in(&json)).await?],
+    };
+    store.add_languages(Work::Library, item.id, &languages).await?;
+    Ok(languages)
+}
+
+/// A language that a challenge holds, with the name of the item that it came from.
+pub(super) struct HeldLanguage {
+    pub language: String,
+    item_name: String,
+}
+
+/// The items that models of a system are scored on. Traces that are only mined are no secret.
+fn scoring_items(system: &ListedSystem) -> Vec<&Item> {
+    match system {
+        ListedSystem::Table(table) if table.reference.is_some() || table.test.is_some() => {
+            table.reference.iter().chain(&table.test).collect()
+        }
+        _ => system.items(),
+    }
 }
 
 async fn learn_published_languages(store: &Store) -> Result<()> {
     for item in store.published_items_of_unknown_language().await? {
-        language_of(store, &item).await?;
+        languages_of(store, &item).await?;
     }
     Ok(())
 }
@@ -105,12 +142,57 @@ async fn language_if_supplied(
     let is_file_name = class.contains('.') && !class.contains('=');
     let mut is_supplied = !has_generated_labels || is_file_name || class.starts_with("system-");
     for item in store.items_named(class).await? {
-        is_supplied |= language_of(store, &item).await? == language;
+        is_supplied |= languages_of(store, &item).await?.contains(&language);
     }
     Ok(is_supplied.then_some(language))
 }
 
 impl App {
+    /// What a hidden challenge on these systems keeps from everyone.
+    pub(super) async fn languages_to_hide(
+        &self,
+        systems: &[ListedSystem],
+    ) -> Result<Vec<HeldLanguage>> {
+        let mut held = Vec::new();
+        for item in systems.iter().flat_map(scoring_items) {
+            let languages = match item.is_data_set() {
+                true => {
+                    languages_of_parts(self.json_of(item).await?, |it| vec![it.reference, it.test])
+                        .await?
+                }
+                false => languages_of(&self.store, item).await?,
+            };
+            let named = |language| HeldLanguage { language, item_name: item.name.clone() };
+            held.extend(languages.into_iter().map(named));
+        }
+        Ok(held)
+    }
+
+    /// What an open challenge on these systems hands out. A data set goes out whole, with any
+    /// weights and solution, so an item with the same language does not stand for one of its items.
+    pub(super) async fn languages_to_show(&self, systems: &[ListedSystem]) -> Result<Vec<String>> {
+        let mut languages = Vec::new();
+        for items in systems.iter().map(ListedSystem::items) {
+            let has_given_traces = items.iter().any(|item| item.kind() == "traces");
+            for item in items {
+                languages.extend(languages_of(&self.store, item).await?);
+                languages.extend(has_given_traces.then(|| format!("{CONTENT_MARK}{}", item.hash)));
+            }
+        }
+        Ok(languages)
+    }
+
+    /// The items that the actor may see, and that hold one of a challenge's languages.
+    pub(super) async fn items_showing(&self, language: &str) -> Result<Vec<Item>> {
+        let scope = self.actor.scope();
+        if let Some(hash) = language.strip_prefix(CONTENT_MARK) {
+            return Ok(self.store.items_with_content(hash, scope).await?);
+        }
+        let mut items = self.store.holders::<Item>(language).await?;
+        items.retain(|item| item.ownership.published || scope.owns(&item.ownership));
+        Ok(items)
+    }
+
     /// Fails if publishing a piece of work would show a hidden reference of the actor's.
     pub(super) async fn require_no_hidden_reference(
         &self,
@@ -132,18 +214,17 @@ impl App {
         Ok(())
     }
 
-    /// Fails if published work shows one of the items that a new challenge is to hide.
-    pub(super) async fn require_unpublished(&self, items: &[Item]) -> Result<()> {
-        if !items.is_empty() {
+    /// Fails if published work shows something that a new challenge is to hide.
+    pub(super) async fn require_unpublished(&self, to_hide: &[HeldLanguage]) -> Result<()> {
+        if !to_hide.is_empty() {
             learn_published_languages(&self.store).await?;
         }
-        for item in items {
-            let language = language_of(&self.store, item).await?;
-            if let Some((work, id)) = self.work_that_shows(&language).await? {
+        for HeldLanguage { language, item_name } in to_hide {
+            if let Some((work, id)) = self.work_that_shows(language).await? {
                 let message = format!(
                     "{} is published as {} {id}, so it cannot be a hidden reference; make that \
                      private, or give entrants the references with `\"hidden\": false`",
-                    quoted(&item.name),
+                    quoted(item_name),
                     work.noun()
                 );
                 return Err(Diagnostic::new(message).in_field("systems").into());
@@ -177,7 +258,7 @@ impl App {
 
     /// Notes that a library item was made from a cover or a refactoring, which so holds it too.
     pub(super) async fn note_made_from<T: Stored>(&self, item: &Item, job: &T) -> Result<()> {
-        let language = language_of(&self.store, item).await?;
-        Ok(self.store.add_languages(T::WORK, job.id(), &[language]).await?)
+        let languages = languages_of(&self.store, item).await?;
+        Ok(self.store.add_languages(T::WORK, job.id(), &languages).await?)
     }
 }

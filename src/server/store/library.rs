@@ -30,17 +30,25 @@ impl Item {
         ["mealy", "moore"].contains(&self.kind())
     }
 
-    pub fn info(&self) -> SystemInfo {
+    /// Whether it has traces together with a reference or test traces.
+    pub fn is_data_set(&self) -> bool {
+        !LogInfo::of_inspection(&self.inspection).is_cross_validated()
+    }
+
+    /// Gives `None` for a labelled log alone. Its distinct traces count, and only its content tells
+    /// how many those are.
+    pub fn info(&self) -> Option<SystemInfo> {
         let log_traces = self.inspection["positive_traces"].as_u64().map(|count| count as usize);
-        SystemInfo {
+        let log = LogInfo::of_inspection(&self.inspection);
+        (self.is_data_set() || !log.has_negatives).then(|| SystemInfo {
             name: self.name.clone(),
             hash: self.hash.clone(),
             unweighted_hash: None,
             log_traces,
-            log: LogInfo::of_inspection(&self.inspection),
+            log,
             is_machine: self.is_machine(),
             reach: None,
-        }
+        })
     }
 }
 

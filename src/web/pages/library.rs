@@ -3,10 +3,10 @@
 use askama::Template;
 use askama_web::WebTemplate;
 
+use super::data_set_parts::DataSetView;
 use super::drawing::{Focus, Glimpse};
 use super::wording;
 use crate::benchmark::explorer::MAX_CODE_BYTES;
-use crate::models::formats::Reading;
 use crate::models::grammar::Written;
 use crate::server::app::{App, Item, Page};
 use crate::web::error::Result;
@@ -32,6 +32,8 @@ pub(super) struct ItemPage {
     item: Item,
     glimpse: Glimpse,
     program: Option<Written>,
+    /// A data set shows these in the place of the glimpse.
+    data_set: Option<DataSetView>,
 }
 
 impl ItemPage {
@@ -50,10 +52,12 @@ pub(super) async fn show(
     Query(focus): Query<Focus>,
 ) -> Result<ItemPage> {
     let item = app.item(id).await?;
-    let Reading { content, program, .. } = app.reading(&item, None).await??;
-    Ok(ItemPage {
+    let reading = app.reading(&item, None).await??;
+    let page = move || ItemPage {
+        glimpse: Glimpse::of(&reading.content, focus),
+        data_set: item.is_data_set().then(|| DataSetView::of(&reading, focus)).flatten(),
+        program: reading.program,
         item,
-        program,
-        glimpse: app.compute(move || Glimpse::of(&content, focus)).await?,
-    })
+    };
+    Ok(app.compute(page).await?)
 }

@@ -8,6 +8,8 @@ mod compare;
 mod cover;
 mod covers;
 mod crosscheck;
+mod data_set_form;
+mod data_set_parts;
 mod drawing;
 mod equivalence;
 mod examples;
@@ -22,6 +24,7 @@ mod manual;
 mod markdown;
 mod menus;
 mod miners;
+mod pairing;
 mod queue;
 mod quick;
 mod refactorings;
@@ -71,7 +74,9 @@ pub(super) fn router() -> Router<App> {
         .route("/replays", get(replay::show).post(replay::start))
         .route("/library", get(library::list).post(import::save))
         .route("/library/preview", get(import::preview).post(staging::stage))
+        .route("/library/data-set", get(data_set_form::show).post(data_set_form::submit))
         .route("/library/{id}", get(library::show))
+        .route("/library/{id}/data-set", post(data_set_form::start_from_item))
         .route("/suites", get(suites::show))
         .route("/suites/{name}/fetch", post(suites::fetch))
         .route("/methods/{miner}", get(manual::miner))

@@ -3,6 +3,7 @@
 //! A group such as `miners` has a box for each kind, a field `miners.ktail.k` that lists values
 //! for each parameter, and a field `miners.more` for entries written out, one to a line.
 
+use super::pairing::systems_in;
 use super::wording::sentence;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::{Description, Notation, Parameter, descriptions};
@@ -253,7 +254,7 @@ pub(super) fn to_spec(groups: &[Group; 4], fields: &Fields) -> Result<Spec, Diag
         seed: fields.number("seed", WHOLE)?,
         classes: classes?.into_iter().chain(own_class(fields)?).collect(),
         programs: fields.optional_number("programs", WHOLE)?,
-        systems: fields.all("systems").map(|name| name.to_owned().into()).collect(),
+        systems: systems_in(fields)?,
         max_length: fields.optional_number("max_length", WHOLE)?,
         folds: fields.number_or("folds", WHOLE, Spec::default().folds)?,
         measures: measures?,

@@ -6,14 +6,15 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
 use super::form::Form;
+use super::pairing::Pairing;
 use super::spec_fields::{Group, from_spec, groups, has_learners, to_spec};
 use super::suite_choices::SuiteChoices;
 use super::work::to_page;
 use super::{home, wording};
 use crate::base::parameters::{Parameter, spelled_out};
 use crate::benchmark::challenge::ChallengeSpec;
-use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec};
-use crate::benchmark::suite::{self, SuiteProblem};
+use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec, SystemInfo};
+use crate::benchmark::suite;
 use crate::mining::programs::{CLASS_PARAMETERS, PRESETS};
 use crate::server::app::{App, AppError, Item, Work};
 use crate::web::error::Result;
@@ -31,6 +32,7 @@ struct SpecForm {
     groups: [Group; 4],
     /// Each with what `systems` calls it.
     items: Vec<(String, Item)>,
+    pairing: Pairing,
     suites: SuiteChoices,
     /// The names of the systems that a copy is without, since the library does not have them.
     lacking: Vec<String>,
@@ -109,10 +111,12 @@ async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
     }
     let has_learners = has_learners(&form.fields);
     items.retain(|item| match item.kind() {
-        "traces" => !is_challenge && !has_learners,
+        "traces" => !has_learners,
         _ => has_learners || !item.is_machine(),
     });
-    let items = items.into_iter().map(|item| (format!("library:{}", item.id), item)).collect();
+    let items =
+        Vec::from_iter(items.into_iter().map(|item| (format!("library:{}", item.id), item)));
+    let pairing = Pairing::new(&form.fields, &items);
     let (size, groups) = (size(app, &form).await?, offered(app, has_learners).await?);
     let suites = SuiteChoices::new(app, &form.fields, has_learners);
     Ok(form.respond(|form| SpecForm {
@@ -121,6 +125,7 @@ async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
         has_learners,
         groups,
         items,
+        pairing,
         suites,
         lacking,
         size,
@@ -150,6 +155,21 @@ fn starter(name: &str, programs: Option<u32>) -> Spec {
     }
 }
 
+/// A log alone gets one pass over its folds. Real logs are varied, so a large k only remembers them.
+fn starter_on_log(SystemInfo { log, log_traces, .. }: &SystemInfo) -> Spec {
+    let folds = Spec::default().folds;
+    let rounds = log_traces.map_or(folds, |traces| traces.min(folds as usize) as u32);
+    let measures =
+        [("length", log.has_reference), ("held-out", log.has_test || !log.has_reference)];
+    let measures = measures.into_iter().filter(|&(_, applies)| applies);
+    Spec {
+        programs: log.is_cross_validated().then_some(rounds),
+        miners: ["ktail:k=1", "ktail:k=2", "markov"].map(String::from).into(),
+        measures: measures.map(|(name, _)| name.to_owned()).collect(),
+        ..Spec::default()
+    }
+}
+
 fn starter_of_learners() -> Spec {
     Spec {
         classes: vec![spelled_out(
@@ -174,12 +194,8 @@ pub(super) async fn new_experiment(
             let experiment = app.experiment(id).await?;
             let mut systems = Vec::new();
             for (system, entry) in experiment.systems.iter().zip(&experiment.spec.systems) {
-                if SuiteProblem::named(entry).is_some() {
-                    systems.push(entry.clone());
-                    continue;
-                }
-                match app.item_holding(system, &entry.to_string()).await? {
-                    Some(item) => systems.push(format!("library:{}", item.id).into()),
+                match app.entry_for(system, entry).await? {
+                    Some(entry) => systems.push(entry),
                     None => lacking.push(system.name.clone()),
                 }
             }
@@ -193,7 +209,11 @@ pub(super) async fn new_experiment(
         }
         StartingPoint { item: Some(id), .. } => {
             let item = app.item(id).await?;
-            let blank = if item.is_machine() { starter_of_learners() } else { blank };
+            let blank = match app.info_of_item(&item).await? {
+                info if info.is_machine => starter_of_learners(),
+                info if info.log_traces.is_some() => starter_on_log(&info),
+                _ => blank,
+            };
             Spec {
                 name: item.name,
                 classes: Vec::new(),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::base::budget::MEGABYTE;
 use crate::base::parameters::Choice;
 use crate::benchmark::challenge::{MetricMean, Standing};
-use crate::benchmark::experiment::{Plan, Subject};
+use crate::benchmark::experiment::{LogInfo, Plan, Subject};
 
 pub(super) use crate::base::diagnostic::{counted, grouped};
 pub(super) use crate::base::wording::capitalised;
@@ -58,6 +58,9 @@ pub(super) fn class(plan: &Plan, class: &usize) -> String {
 
 /// The kind and size of a file from its inspection, such as `Automaton: 5 states, 10 transitions`.
 pub(super) fn contents(inspection: &Value) -> String {
+    if !LogInfo::of_inspection(inspection).is_cross_validated() {
+        return contents_of_data_set(inspection);
+    }
     let kind = match inspection["kind"].as_str() {
         _ if format_name(inspection) == "program" => "Program",
         Some("fsa") => "Automaton",
@@ -75,6 +78,19 @@ pub(super) fn contents(inspection: &Value) -> String {
         counts.join(", "),
         negative.map(|count| format!("; {} negative", grouped(count))).unwrap_or_default()
     )
+}
+
+/// Such as `Data set: 40 traces, a reference of 5 states, 10 test traces`.
+fn contents_of_data_set(inspection: &Value) -> String {
+    let count = |field: &str, noun| Some(counted(inspection[field].as_u64()?, noun));
+    let parts = [
+        count("traces", "trace"),
+        count("reference_states", "state").map(|states| format!("a reference of {states}")),
+        count("test_traces", "test trace"),
+        (inspection["solution"] == true).then(|| "their true chances".to_owned()),
+        (inspection["scored_labels"] == "shared").then(|| "scored on shared labels".to_owned()),
+    ];
+    format!("Data set: {}", Vec::from_iter(parts.into_iter().flatten()).join(", "))
 }
 
 pub(super) fn format_name(inspection: &Value) -> &str {

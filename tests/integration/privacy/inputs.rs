@@ -1,5 +1,7 @@
 //! Published work shows its numbers, and none of the inputs that its owner did not name.
 
+mod data_sets;
+
 use std::fs;
 
 use flate2::read::GzDecoder;

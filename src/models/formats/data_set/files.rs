@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
 use super::document::Pieces;
 use super::parts::ScoredLabels;
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::Alphabet;
 use crate::models::formats::{
-    Applies, Content, LabelMap, READ_OPTIONS, ReadOptions, Reading, decode, read, read_solution,
+    Applies, Content, LabelMap, MAX_FILE_BYTES, READ_OPTIONS, ReadOptions, Reading, decode, gzip,
+    json, read, read_solution,
 };
 
 /// The files of one data set, with how to read them.
@@ -28,13 +32,20 @@ pub struct DataSetFiles {
 impl DataSetFiles {
     /// Gives a reading whose warnings each name their file. Written as JSON, it has every part.
     /// Traces alone are a plain log, and a reference alone is a plain model.
+    /// An error's field is the part at fault.
     pub fn read(&self) -> Result<Reading, Diagnostic> {
+        self.read_within(MAX_FILE_BYTES)
+    }
+
+    /// As [`DataSetFiles::read`], where no file may unpack to more than `max_bytes`.
+    pub fn read_within(&self, max_bytes: usize) -> Result<Reading, Diagnostic> {
         let mut warnings = Vec::new();
         let mut reading = match (&self.traces, &self.reference) {
-            (Some(traces), _) => self.read_all(traces, &mut warnings)?,
+            (Some(traces), _) => self.read_all(traces, max_bytes, &mut warnings)?,
             (None, Some(reference)) => {
                 self.require_reference_alone()?;
-                read_file(reference, &self.options(|_| true)?, &mut warnings)?
+                let options = self.options(|_| true, max_bytes)?;
+                read_file("reference", reference, &options, &mut warnings)?
             }
             (None, None) => {
                 return Err(Diagnostic::new("give `traces`, or a `reference`, or both"));
@@ -42,6 +53,35 @@ impl DataSetFiles {
         };
         reading.warnings = warnings;
         Ok(reading)
+    }
+
+    /// Takes a data set that we wrote apart. Each of its documents is then as we write it alone.
+    pub fn of_document(text: &str) -> Result<Self, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Parts {
+            traces: Option<Box<RawValue>>,
+            reference: Option<Box<RawValue>>,
+            test: Option<Box<RawValue>>,
+            solution: Option<Vec<Box<RawValue>>>,
+            #[serde(default)]
+            labels: ScoredLabels,
+        }
+        let Parts { traces, reference, test, solution, labels } = json::parse(text)?;
+        let file = |name: &str, part: Option<Box<RawValue>>| {
+            part.map(|part| NamedFile::new(name, format!("{part}\n")))
+        };
+        let solution = solution.map(|chances| {
+            let lines = String::from_iter(chances.iter().map(|chance| format!("\n{chance}")));
+            NamedFile::new("solution.txt", format!("{}{lines}\n", chances.len()))
+        });
+        Ok(Self {
+            traces: file("traces.json", traces),
+            reference: file("reference.json", reference),
+            test: file("test.json", test),
+            solution,
+            labels,
+            ..Self::default()
+        })
     }
 
     fn require_reference_alone(&self) -> Result<(), Diagnostic> {
@@ -60,25 +100,26 @@ impl DataSetFiles {
     fn read_all(
         &self,
         traces: &NamedFile,
+        max_bytes: usize,
         warnings: &mut Vec<String>,
     ) -> Result<Reading, Diagnostic> {
         // Without a reference, an option for models goes to the traces, which say that it is unused.
         let is_for_reference = |applies| applies == Applies::ToModels && self.reference.is_some();
-        let of_traces = self.options(|applies| !is_for_reference(applies))?;
-        let of_reference = self.options(is_for_reference)?;
-        let mut read_given = |file: &Option<NamedFile>, options| {
-            file.as_ref().map(|file| read_file(file, options, warnings)).transpose()
+        let of_traces = self.options(|applies| !is_for_reference(applies), max_bytes)?;
+        let of_reference = self.options(is_for_reference, max_bytes)?;
+        let mut read_given = |key, file: &Option<NamedFile>, options| {
+            file.as_ref().map(|file| read_file(key, file, options, warnings)).transpose()
         };
-        let reference = read_given(&self.reference, &of_reference)?;
-        let mut test = read_given(&self.test, &of_traces)?;
-        let mut traces = read_file(traces, &of_traces, warnings)?;
+        let reference = read_given("reference", &self.reference, &of_reference)?;
+        let mut test = read_given("test", &self.test, &of_traces)?;
+        let mut traces = read_file("traces", traces, &of_traces, warnings)?;
         if let Some(file) = &self.map {
             rename(file, [Some(&mut traces), test.as_mut()].into_iter().flatten(), warnings)?;
         }
-        let solution = self
-            .solution
-            .as_ref()
-            .map(|file| read_solution(&file.bytes).map_err(|error| error.in_file(&file.path)));
+        let solution = self.solution.as_ref().map(|file| {
+            let chances = gzip::unpack(&file.bytes, max_bytes).and_then(|it| read_solution(&it));
+            chances.map_err(|error| in_part("solution", file, error))
+        });
         if let (Content::Traces(log), Some(Content::Fsa(nfa))) =
             (&traces.content, reference.as_ref().map(|it| &it.content))
         {
@@ -89,23 +130,37 @@ impl DataSetFiles {
     }
 
     /// Those of its reading options that `is_wanted` takes.
-    fn options(&self, is_wanted: impl Fn(Applies) -> bool) -> Result<ReadOptions, Diagnostic> {
+    fn options(
+        &self,
+        is_wanted: impl Fn(Applies) -> bool,
+        max_bytes: usize,
+    ) -> Result<ReadOptions, Diagnostic> {
         let is_passed_over = |name: &str| {
             READ_OPTIONS.iter().any(|option| option.name == name && !is_wanted(option.applies))
         };
         let pairs = self.reading.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let wanted = Vec::from_iter(pairs.filter(|(name, _)| !is_passed_over(name)));
-        ReadOptions::new(&wanted)
-            .map_err(|error| Diagnostic::new(error.to_string()).in_field("reading"))
+        let options = ReadOptions::new(&wanted)
+            .map_err(|error| Diagnostic::new(error.to_string()).in_field("reading"))?;
+        Ok(ReadOptions { max_bytes: Some(max_bytes), ..options })
     }
 }
 
+/// The place inside the file stays in the message, and the field becomes the part's key.
+fn in_part(key: &str, file: &NamedFile, mut error: Diagnostic) -> Diagnostic {
+    if let Some(inner) = error.field.take() {
+        error.message = format!("{inner}: {}", error.message);
+    }
+    error.in_file(&file.path).in_field(key)
+}
+
 fn read_file(
+    key: &str,
     file: &NamedFile,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Reading, Diagnostic> {
-    let reading = read(&file.bytes, options).map_err(|error| error.in_file(&file.path))?;
+    let reading = read(&file.bytes, options).map_err(|error| in_part(key, file, error))?;
     warnings.extend(reading.warnings.iter().map(|warning| format!("{}: {warning}", file.path)));
     Ok(reading)
 }
@@ -117,7 +172,8 @@ fn rename<'a>(
 ) -> Result<(), Diagnostic> {
     let mut noted = Vec::new();
     let text = decode(&file.bytes).map(|text| text.reporting(|warning| noted.push(warning)));
-    let map = text.and_then(|text| LabelMap::parse(&text)).map_err(|it| it.in_file(&file.path))?;
+    let map =
+        text.and_then(|text| LabelMap::parse(&text)).map_err(|it| in_part("map", file, it))?;
     let logs = readings.filter_map(|reading| match &mut reading.content {
         Content::Traces(log) => Some(log),
         Content::Fsa(_) | Content::Mealy(_) | Content::Moore(_) => None,

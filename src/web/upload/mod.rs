@@ -1,5 +1,7 @@
 //! Requests that carry files.
 
+pub(super) mod data_set;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::sync::Arc;
