@@ -12,7 +12,7 @@ pub struct Example {
     toml: &'static str,
 }
 
-/// Every example, the quickest first.
+/// Every example, in the order of the home page.
 pub const EXAMPLES: &[Example] = &[
     Example {
         slug: "quick-tour",
@@ -34,7 +34,7 @@ pub const EXAMPLES: &[Example] = &[
     },
     Example {
         slug: "protocols-learners",
-        summary: "Four learners on those seven automata, and on servers of SMTP, POP3 and MQTT: how \
+        summary: "Four learners on ten protocols and APIs, with servers of SMTP, POP3 and MQTT: how \
                   many queries each needs.",
         toml: include_str!("../../../examples/protocols-learners.toml"),
     },

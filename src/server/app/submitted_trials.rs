@@ -18,6 +18,7 @@ impl App {
         let Report { submission, challenge, entries, .. } = self.report(id).await?;
         // Its owner keeps a report on a challenge that has become private, but not its traces.
         self.challenge(challenge.id).await?;
+        self.require_suites_of(&challenge).await?;
         let rules = &challenge.rules;
         let position = rules.trial_numbers().iter().position(|&trial| trial == number);
         let position = position.filter(|&position| position < entries.len()).ok_or_else(|| {

@@ -20,6 +20,7 @@ mod refactorings;
 mod results;
 mod rows;
 mod submissions;
+mod suites;
 mod trials;
 mod uploads;
 mod warnings;
@@ -122,6 +123,8 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(library::import, library::list_items))
         .routes(routes!(library::get_item, library::delete_item))
         .routes(routes!(library::export_item))
+        .routes(routes!(suites::list_suites))
+        .routes(routes!(suites::fetch_suite))
         .routes(routes!(challenges::create_challenge, challenges::list_challenges))
         .routes(routes!(challenges::get_challenge, challenges::delete_challenge))
         .routes(routes!(challenges::challenge_traces))

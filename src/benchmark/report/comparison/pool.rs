@@ -12,6 +12,7 @@ use crate::benchmark::report::aggregator::{Reading, averages_rounds};
 use crate::benchmark::report::curves::describing_metrics;
 use crate::benchmark::report::sweeps::Variant;
 use crate::benchmark::report::view::{measure_caveat, measure_text};
+use crate::benchmark::suite::result_notes;
 use crate::mining::scoring::{Metric, MetricUnit};
 
 pub const MAX_EXPERIMENTS: usize = 20;
@@ -375,10 +376,16 @@ impl Pool {
         self.origins().filter(is_unfair).map(describe).chain(uploads).chain(outdated).collect()
     }
 
-    /// What each table and chart must say: [`Pool::unfairness`], and how miners were tuned.
+    /// What each table and chart must say: [`Pool::unfairness`], how miners were tuned, and
+    /// [`Pool::suite_notes`].
     pub(crate) fn caveats(&self) -> Vec<String> {
         let tuning = self.narrowing.as_ref().map(|narrowing| narrowing.caveat.clone());
-        tuning.into_iter().chain(self.unfairness()).collect()
+        tuning.into_iter().chain(self.unfairness()).chain(self.suite_notes()).collect()
+    }
+
+    /// How much of each public suite the instances are, and what its scores are not.
+    pub(crate) fn suite_notes(&self) -> Vec<String> {
+        result_notes(self.plan().spec())
     }
 
     /// A sentence for a chart of this metric, if it is a time that several machines may have taken.

@@ -180,6 +180,7 @@ impl Comparison {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Sample::caveats(std::iter::once(&self.sample));
         warnings.extend(self.pool.unfairness());
+        warnings.extend(self.pool.suite_notes());
         let here: u64 = self.sample.tallies.iter().map(|tally| tally.failed).sum();
         let elsewhere = self.failures.iter().map(|failed| failed.trials).sum::<u64>() - here;
         if elsewhere > 0 {
