@@ -17,8 +17,9 @@ use crate::models::automata::{Nfa, Symbol, TraceSet, Weighted, Words};
 
 /// A model as large as the prefix tree loses this share of its compression. Where the held-out
 /// traces were all mined too, the tree's many weights fit their frequencies slightly better than the
-/// system's own automaton does, and only its size tells against it.
-const CHARGE_FOR_SIZE: f64 = 0.1;
+/// system's own automaton does, and only its size tells against it. With a larger share, the model that
+/// accepts everything starts to win on small logs.
+const CHARGE_FOR_SIZE: f64 = 0.2;
 
 /// Traces to test a model on. No entrant ever sees them.
 #[derive(Clone, Debug)]

@@ -55,7 +55,8 @@ pub use score::{LengthScore, Score};
 pub use scores::{Figure, Scores};
 pub use stochastic::{entropic_relevance, perplexity};
 pub use trace_measure::{
-    BCR, COMPRESSION, ESCAPING_PRECISION, Grounds, PERPLEXITY, SENSITIVITY, SPECIFICITY,
+    BCR, COMPRESSION, ESCAPING_PRECISION, FITNESS, Grounds, PERPLEXITY, SENSITIVITY, SPECIFICITY,
+    UNSEEN_RECALL,
 };
 
 /// The latest version of any measure. Each has its own: see [`Measure::version`].

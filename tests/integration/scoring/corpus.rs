@@ -35,3 +35,16 @@ fn edsm_ranks_above_accepting_everything_on_the_first_stamina_problem() {
     assert_eq!([&advice["best"], &advice["metric"]], ["edsm", "bcr"]);
     assert_eq!(advice["miners"][1]["mean"], 0.0);
 }
+
+#[test]
+#[ignore = "needs MINERBENCH_CORPUS"]
+fn a_real_log_of_few_variants_is_not_best_mined_by_remembering_it() {
+    let shell = Workspace::new();
+    let log = corpus("traces/csv/roadtraffic100traces.csv");
+    rows_of(
+        &shell,
+        &format!("systems=[{log:?}]\nprograms=10\nminers=['pta','ktail:k=0..1','alergia']"),
+    );
+    let best = shell.json("advise out --json")["best"].take();
+    assert!(best == "alergia" || best == "ktail:k=1", "{best}");
+}

@@ -119,9 +119,9 @@ fn each_metric_has_the_value_that_its_definition_gives() {
     assert_near(&rows[0], "recall", 0.5);
     assert_near(&rows[0], "unseen_recall", 0.0);
     assert_near(&rows[0], "escaping_precision", 1.0);
-    // Without a model, the 14 labels and ends take log₂ 5 bits each. The tree loses a tenth.
+    // Without a model, the 14 labels and ends take log₂ 5 bits each. The tree loses a fifth.
     let bits: f64 = rows[0]["relevance"].parse().unwrap();
-    assert_near(&rows[0], "compression", 0.9 * (1.0 - bits / (14.0 * 5f64.log2() / 4.0)));
+    assert_near(&rows[0], "compression", 0.8 * (1.0 - bits / (14.0 * 5f64.log2() / 4.0)));
     // Two traces fit, with a chance near 2/3, and saying which two costs a bit.
     assert!((bits - (1.0 + (2.0 * 1.5f64.log2() + 8.0 * 5f64.log2()) / 4.0)).abs() < 0.15);
     // `a b b c` needs one skip in 4 + 2 steps, and `a d` needs two in 2 + 2.
@@ -148,6 +148,23 @@ fn a_labelled_log_is_ranked_by_bcr_on_traces_that_were_never_mined() {
     assert_eq!([&advice["best"], &advice["metric"]], ["rpni", "bcr"]);
     let by_name = rows_of(&shell, &format!("{spec}\nmeasures=['bcr']"));
     assert_eq!((&*by_name[2]["measure"], figures(&by_name[2])), ("bcr", figures(&rows[2])));
+}
+
+#[test]
+fn a_comparison_says_what_it_leaves_out_and_names_no_winner_among_zeros() {
+    let shell = Workspace::new();
+    shell.write("log.txt", sessions());
+    shell.write("signed.txt", "+ a\n+ b\n+ c\n+ d\n- e\n- f\n- g\n- h\n");
+    let spec = "classes=['A']\nsystems=['log.txt','signed.txt']\nprograms=2\nfolds=2";
+    rows_of(&shell, &format!("{spec}\nminers=['pta','markov']"));
+    assert!(shell.run("advise out").stderr.contains("otherwise: `log.txt`, `signed.txt`"));
+    let of_logs = shell.json("report out --metric compression --json");
+    assert_eq!(
+        (of_logs["programs"].as_u64(), &of_logs["miners"][0]["miner"]),
+        (Some(2), &"markov".into())
+    );
+    let tied = shell.run("advise out --class signed.txt").stdout;
+    assert!(tied.contains("No miner is best: each has a mean BCR of 0"), "{tied}");
 }
 
 #[test]

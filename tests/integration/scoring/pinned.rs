@@ -92,7 +92,7 @@ fn each_measure_gives_the_scores_of_its_version() {
         ("structure", 1, "d9a0fef2"),
         ("entropy", 1, "6edb606c"),
         ("nesting", 1, "3f7b4db6"),
-        ("held-out", 2, "caaf8090"),
+        ("held-out", 2, "4a4c9c18"),
         ("fitness", 1, "25107fd9"),
         ("perplexity", 1, "dd368575"),
     ];

@@ -30,7 +30,10 @@ impl Plan {
         if let Some(json) = log.json.clone() {
             return Ok(FixedLog { json, log, seed });
         }
-        let fold = Fold::new(log.positive_groups.len(), self.spec().folds, 0);
+        // Of very few negative traces, only the last fold is sure to have one.
+        let traces = log.positive_groups.len();
+        let folds = self.spec().folds.min(traces as u32);
+        let fold = Fold::new(traces, folds, folds - 1);
         let split = Split::of_fold(log, &fold, seed);
         let file = |traces: TraceSet| {
             formats::write(&Content::Traces(traces), Target::Json).map(|it| NamedFile::new("", it))

@@ -3,7 +3,10 @@
 use crate::base::diagnostic::counted;
 use crate::benchmark::experiment::{Plan, Trial};
 use crate::benchmark::report::View;
-use crate::mining::scoring::{BCR, COMPRESSION, Metric, PERPLEXITY, RECALL};
+use crate::mining::scoring::{
+    BCR, COMPRESSION, ESCAPING_PRECISION, FITNESS, Metric, PERPLEXITY, RECALL, SENSITIVITY,
+    SPECIFICITY, UNSEEN_RECALL,
+};
 
 /// One sentence names at most this many logs.
 const MOST_NAMED: usize = 10;
@@ -65,6 +68,18 @@ pub(crate) fn meaning(lead: &Metric) -> Option<&'static str> {
         ),
     ];
     meanings.into_iter().find(|(metric, _)| *metric == lead).map(|(_, sentence)| sentence)
+}
+
+/// A sentence on the useless model that is best by a metric on held-out traces, if one is.
+pub(crate) fn one_sidedness(metric: &Metric) -> Option<String> {
+    let winner = if [&RECALL, &UNSEEN_RECALL, &SENSITIVITY, &FITNESS].contains(&metric) {
+        "the model that accepts everything"
+    } else if [&ESCAPING_PRECISION, &SPECIFICITY].contains(&metric) {
+        "a model that only remembers its traces"
+    } else {
+        return None;
+    };
+    Some(format!("{} alone is highest for {winner}.", metric.heading()))
 }
 
 /// Such as `orders.csv (mined from 405 traces)`.

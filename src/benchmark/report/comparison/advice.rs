@@ -12,8 +12,6 @@ use crate::benchmark::report::basis::logs::meaning;
 use crate::benchmark::report::figures::of_metric;
 use crate::mining::scoring::{F1, Metric, RECALL};
 
-const RECALL_IS_UNFAIR: &str = "Recall alone is highest for the model that accepts everything.";
-
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
 pub struct Question {
@@ -161,13 +159,6 @@ impl Advice {
             describe(pool, scope, &sample)
         ));
         self.findings.push(lead(pool, &analysis, &sample));
-        if scope
-            .classes(pool)
-            .iter()
-            .all(|&class| pool.plan().is_log(class) && !pool.plan().has_language(class))
-        {
-            self.warnings.extend((*self.metric == RECALL).then(|| RECALL_IS_UNFAIR.to_owned()));
-        }
         self.findings.extend(pool.hint_at_tuning(best.index));
         self.best = Some(best.miner.clone());
         self.contenders = analysis.contenders().map(String::from).collect();

@@ -16,9 +16,10 @@ use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::{
     Counted, Omission, averages_rounds, coarsened, is_defined,
 };
+use crate::benchmark::report::basis::logs::one_sidedness;
 use crate::benchmark::report::counting::caveat;
 use crate::benchmark::report::extent::counted_as;
-use crate::mining::scoring::Metric;
+use crate::mining::scoring::{Metric, RECALL, first_labels};
 
 /// The CPU time and its parts.
 static TIMES: [&Metric; 3] = [&CPU_SECONDS, &STARTUP_SECONDS, &MINING_SECONDS];
@@ -89,6 +90,8 @@ pub(crate) struct Sample {
     /// values then depend on each other, and tests would find differences where there are none.
     pub leaves_one_out: bool,
     is_one_log: bool,
+    /// These sentences name the classes that it leaves out, and warn of a one-sided metric.
+    notes_on_scope: Vec<String>,
     /// See [`Plan::hidden_group`](crate::benchmark::experiment::Plan::hidden_group).
     hidden_group: Option<usize>,
 }
@@ -126,6 +129,7 @@ impl Sample {
                 && averages_rounds(plan, classes[0]),
             is_one_log: classes.len() == 1 && plan.is_log(classes[0]),
             leaves_one_out: has_systems && pool.leaves_one_out(),
+            notes_on_scope: notes_on_scope(pool, scope, &classes),
             hidden_group: plan.hidden_group(),
         };
         let group = sample.hidden_group.unwrap_or(1);
@@ -351,8 +355,20 @@ impl Sample {
             caveat("Estimated", total(|sample| sample.included.estimated), "score", ""),
             caveat("Labels differ", foreign, "model", " with labels that the system lacks"),
         ];
-        sentences.into_iter().flatten().collect()
+        sentences.into_iter().flatten().chain(first.notes_on_scope.clone()).collect()
     }
+}
+
+fn notes_on_scope(pool: &Pool, scope: Scope, compared: &[usize]) -> Vec<String> {
+    let plan = pool.plan();
+    let others =
+        (0..plan.classes().len()).filter(|it| scope.class.is_none() && !compared.contains(it));
+    let others = Vec::from_iter(others.map(|class| plan.classes()[class].label.clone()));
+    let left_out = (!others.is_empty())
+        .then(|| format!("Left out, as they are scored otherwise: {}.", first_labels(&others)));
+    let has_reference = compared.iter().any(|&class| plan.has_language(class));
+    let is_one_sided = *scope.metric != RECALL || !has_reference;
+    left_out.into_iter().chain(one_sidedness(scope.metric).filter(|_| is_one_sided)).collect()
 }
 
 fn has_failed(seen: &Observation) -> bool {

@@ -54,8 +54,16 @@ impl Scope {
         }
     }
 
+    /// A metric that the pooled classes lack is compared on those that have it.
     pub(super) fn classes(self, pool: &Pool) -> Vec<usize> {
-        self.class.map_or_else(|| pool.pooled_classes(), |class| vec![class])
+        if let Some(class) = self.class {
+            return vec![class];
+        }
+        let pooled = pool.pooled_classes();
+        let all = 0..pool.plan().classes().len();
+        let giving = Vec::from_iter(all.filter(|&class| self.is_given_in(pool, class)));
+        let is_of_others = !giving.is_empty() && !giving.iter().any(|class| pooled.contains(class));
+        if is_of_others { giving } else { pooled }
     }
 
     pub fn of_class(self, class: usize) -> Self {

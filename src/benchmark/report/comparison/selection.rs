@@ -12,7 +12,7 @@ use crate::benchmark::report::Failures;
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
 pub struct Conditions {
-    /// One class or system, by its name; without it, all but logs
+    /// One class or system, by its name; without it, all that the measure applies to
     #[arg(long)]
     pub class: Option<String>,
     /// A strategy or oracle as the spec wrote it; without it, the first, or all of a challenge

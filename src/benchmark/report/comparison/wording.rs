@@ -7,7 +7,7 @@ use crate::benchmark::experiment::{CORRECT, Vocabulary};
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::averages_rounds;
 use crate::benchmark::report::counting::sample_size;
-use crate::mining::scoring::MetricUnit;
+use crate::mining::scoring::{MetricUnit, PERPLEXITY};
 
 /// Such as `100 programs of G, 100 traces, uniform strategy, length measure`.
 pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
@@ -38,7 +38,12 @@ pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
 /// Such as `100 traces, uniform strategy, length measure`, without the parts that do not apply.
 pub(super) fn describe_setting(pool: &Pool, scope: Scope) -> String {
     let plan = pool.plan();
-    let has_only_logs = scope.classes(pool).iter().all(|&class| plan.is_log(class));
+    let classes = scope.classes(pool);
+    let has_only_logs = classes.iter().all(|&class| plan.is_log(class));
+    let measure_text = || match plan.has_language(classes[0]) || !has_only_logs {
+        true => pool.measure_text(),
+        false => format!("{} measure", pool.measure_of(Some(classes[0]))),
+    };
     let traces = match scope.traces {
         Some(at) if has_only_logs && scope.class.is_none() && plan.spec().traces.is_none() => {
             Some(plan.describe_traces(at))
@@ -47,7 +52,7 @@ pub(super) fn describe_setting(pool: &Pool, scope: Scope) -> String {
         None => Some("every number of traces".to_owned()),
     };
     let evidence = format!("{} {}", scope.strategy_label(plan), plan.vocabulary().evidence);
-    let measure = (!plan.cost_metrics().contains(&scope.metric)).then(|| pool.measure_text());
+    let measure = (!plan.cost_metrics().contains(&scope.metric)).then(measure_text);
     Vec::from_iter([traces, (!has_only_logs).then_some(evidence), measure].into_iter().flatten())
         .join(", ")
 }
@@ -93,10 +98,18 @@ pub(super) fn objection(pool: &Pool, analysis: &Analysis, sample: &Sample) -> Op
     let entrant = pool.plan().vocabulary().entrant;
     let wrong = sample.tallies[best.index].wrong;
     let hint = if pool.metrics().contains(&&CORRECT) { " Compare by `correct` first." } else { "" };
-    if best.mean.is_infinite() {
+    let has_failed = sample.tallies.iter().any(|tally| tally.failed > 0);
+    if best.mean.is_infinite() && *sample.metric == PERPLEXITY && !has_failed {
+        Some(format!(
+            "No {entrant} is best: each gives some test trace no chance, or too little to count. \
+             Compare by `relevance`."
+        ))
+    } else if best.mean.is_infinite() {
         Some(format!(
             "No {entrant} is best: each has a wrong or failed trial, and so an infinite mean.{hint}"
         ))
+    } else if analysis.miners.len() > 1 && Some(best.mean) == sample.metric.failure {
+        Some(format!("No {entrant} is best: each has a mean {} of 0.", sample.metric.title))
     } else if wrong > 0 && sample.metric.unit == MetricUnit::Cost {
         Some(format!(
             "No {entrant} is best: {} spent the least, but gave a wrong model in {}.{hint}",
