@@ -3,6 +3,9 @@
 //! `cargo bench --bench large_dot`
 
 #[cfg(unix)]
+mod usage;
+
+#[cfg(unix)]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     const MOST_SECONDS: f64 = 1.0;
     const MOST_MEGABYTES: f64 = 200.0;
@@ -15,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut measure = |megabytes: usize| {
         let measure_shape = |&shape: &Shape| {
             write(&path, shape, megabytes << 20)?;
-            let (seconds, peak) = unix::inspect(&path)?;
+            let (seconds, peak) = usage::of(&["inspect".as_ref(), path.as_ref()])?;
             println!("{shape:?}, {megabytes} MB: {seconds:.3} CPU s, {peak:.0} MB at peak so far");
             Ok((seconds, peak))
         };
@@ -72,34 +75,6 @@ fn write(path: &std::path::Path, shape: Shape, bytes: usize) -> std::io::Result<
     }
     file.write_all(b"}\n")?;
     file.flush()
-}
-
-#[cfg(unix)]
-mod unix {
-    use std::path::Path;
-    use std::process::{Command, Stdio};
-
-    use nix::sys::resource::{UsageWho, getrusage};
-    use nix::sys::time::TimeValLike;
-
-    const RUNS: usize = 5;
-
-    /// The CPU seconds of the fastest run, and the peak in megabytes.
-    pub fn inspect(path: &Path) -> Result<(f64, f64), Box<dyn std::error::Error>> {
-        let usage = || getrusage(UsageWho::RUSAGE_CHILDREN);
-        let spent = || usage().map(|u| (u.user_time() + u.system_time()).num_microseconds());
-        let mut fastest = i64::MAX;
-        for _ in 0..RUNS {
-            let before = spent()?;
-            let mut command = Command::new(env!("CARGO_BIN_EXE_minerbench"));
-            if !command.arg("inspect").arg(path).stdout(Stdio::null()).status()?.success() {
-                return Err("the file was not read".into());
-            }
-            fastest = fastest.min(spent()? - before);
-        }
-        let units_per_megabyte = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
-        Ok((fastest as f64 / 1e6, usage()?.max_rss() as f64 / f64::from(units_per_megabyte)))
-    }
 }
 
 #[cfg(not(unix))]

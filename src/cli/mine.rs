@@ -1,9 +1,10 @@
 //! `minerbench mine`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::check::counted_trace;
 use super::options::{LimitFlags, ReadFlags, Role, catalogue_help};
 use super::output::{check_writable, note, print, protect_input, spinner, warn, write_file};
 use super::own_miners::CommandFlags;
@@ -12,10 +13,14 @@ use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::base::parameters::descriptions;
 use crate::base::random::Seed;
+use crate::benchmark::report::Diagram;
+use crate::benchmark::report::check::what_is_left;
+use crate::mining::checking::commonest_variants;
+use crate::mining::conformance::{Outline, WHOLE};
 use crate::mining::miners::{self, MINERS, MineError};
 use crate::mining::scoring::Assessment;
-use crate::models::automata::{Nfa, TraceSet};
-use crate::models::formats::{Applies, Reading, dot};
+use crate::models::automata::{Nfa, TraceSet, Weighted};
+use crate::models::formats::{self, Applies, Content, Reading, Target};
 use crate::processes::external::External;
 
 #[derive(Args)]
@@ -28,12 +33,21 @@ pub(super) struct Mine {
     miner: Option<String>,
     #[command(flatten)]
     commands: CommandFlags,
-    /// Where the model goes, as DOT [default: standard output]
+    /// Where the model goes; the extension chooses DOT, JSON, aut or mcrl2 [default: DOT on standard output]
     #[arg(long, value_name = "MODEL.dot")]
     out: Option<PathBuf>,
     /// Write the model as a program instead, which `blocks` can do
     #[arg(long)]
     pseudocode: bool,
+    /// Hide rare behaviour, for as long as the model accepts this percentage of the traces
+    #[arg(long, value_name = "PERCENT", conflicts_with = "pseudocode", value_parser = clap::value_parser!(u8).range(..=100))]
+    keep: Option<u8>,
+    /// Also write a diagram with counts, for Graphviz; without --keep it has as much as can be read
+    #[arg(long, value_name = "DIAGRAM.dot")]
+    diagram: Option<PathBuf>,
+    /// Also list the N commonest distinct traces
+    #[arg(long, value_name = "N")]
+    variants: Option<usize>,
     /// For miners that draw at random
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -60,12 +74,18 @@ impl Mine {
         };
         let miner = miner.map_err(|error| error.in_field("--miner"))?;
         let limits = self.limits.limits()?;
-        if let Some(out) = &self.out {
+        for out in self.out.iter().chain(&self.diagram) {
             protect_input(&self.traces, out)?;
             self.commands.files().try_for_each(|file| protect_input(&file, out))?;
             check_writable(out)?;
         }
-        let traces = self.reading.read(&self.traces, Reading::into_traces)?.content;
+        if self.diagram.is_some() && self.diagram == self.out {
+            return Err(Diagnostic::new("it must not be the file of --out")
+                .in_field("--diagram")
+                .into());
+        }
+        let Reading { content: traces, origins, .. } =
+            self.reading.read(&self.traces, Reading::into_traces)?;
         if traces.positive.is_empty() {
             return Err(Diagnostic::new("it has no positive trace to mine from")
                 .in_file(self.traces.display())
@@ -76,8 +96,8 @@ impl Mine {
             MineError::Exhausted(reason) | MineError::Stopped(reason, _) => Stop::from(reason),
             other => Diagnostic::new(other.to_string()).in_field("--miner").into(),
         };
-        let model =
-            miner.value.mine(&traces, Seed::new(self.seed), &limits.start()).map_err(stop)?;
+        let mined = miner.value.mine_with_weights(&traces, Seed::new(self.seed), &limits.start());
+        let (model, weights) = mined.map_err(stop)?;
         // The model is worth having even if checking it takes too long.
         let (fit, accepts_all) = fit(&model, &traces, &limits.start()).unwrap_or_default();
         let doubt = if accepts_all {
@@ -91,7 +111,24 @@ impl Mine {
             counted(model.state_count(), "state"),
             counted(model.transition_count(), "transition"),
         );
-        let account = format!("{} gave {states} and {transitions}.{fit}", miner.complete);
+        let mut account = format!("{} gave {states} and {transitions}.{fit}", miner.complete);
+        let mut cut = None;
+        if self.keep.is_some() || self.diagram.is_some() {
+            let (words, labels) = (&traces.positive, &traces.alphabet);
+            let outline = Outline::new(&model, words, labels, self.keep, &limits.start())?;
+            let what = if self.keep.is_some() { "What is kept" } else { "The diagram" };
+            account += &format!("\n{}", what_is_left(what, &outline, model.transition_count()));
+            if let Some(path) = &self.diagram {
+                write_diagram(path, &outline)?;
+            }
+            cut = self.keep.filter(|&keep| keep < WHOLE).map(|_| outline.nfa);
+        }
+        if let Some(most) = self.variants {
+            let (all, commonest) =
+                commonest_variants(&traces, &origins.positive, most, &limits.start())?;
+            account += &format!("\nThe log has {}. The commonest:", counted(all, "distinct trace"));
+            account.extend(commonest.iter().map(|group| format!("\n{}", counted_trace(group))));
+        }
         let text = match self.pseudocode {
             true => miner.value.pseudocode(&traces, &limits.start()).map_err(stop)?.ok_or_else(
                 || {
@@ -99,7 +136,7 @@ impl Mine {
                         .in_field("--pseudocode")
                 },
             )?,
-            false => dot::write(&model),
+            false => written(model, weights, cut, self.out.as_deref())?,
         };
         if let Some(out) = &self.out {
             write_file(out, text)?;
@@ -108,6 +145,38 @@ impl Mine {
         note(account);
         Ok(print(text.trim_end())?)
     }
+}
+
+/// The model, or what was cut from it, in the format that the name of its file asks for.
+fn written(
+    model: Nfa,
+    weights: Option<Weighted>,
+    cut: Option<Nfa>,
+    out: Option<&Path>,
+) -> std::result::Result<String, Diagnostic> {
+    let target = out.map_or(Target::Dot, Target::of_path);
+    match weights {
+        Some(weights) if cut.is_none() => {
+            target.note_on_weights().into_iter().for_each(warn);
+            return formats::write_weighted(&weights, target);
+        }
+        Some(_) => warn("dropped the weights, since they are those of the whole model"),
+        None => {}
+    }
+    let content = Content::Fsa(cut.unwrap_or(model));
+    target.warnings(&content).iter().for_each(warn);
+    formats::write(&content, target)
+}
+
+fn write_diagram(path: &Path, outline: &Outline) -> std::result::Result<(), Diagnostic> {
+    let diagram = Diagram::of_outline(outline);
+    if !diagram.is_whole {
+        warn(format_args!(
+            "there is room to draw only {} around the start; a lower --keep leaves fewer",
+            counted(diagram.states_shown, "state")
+        ));
+    }
+    write_file(path, diagram.dot)
 }
 
 /// How many of its own traces a model accepts, in words, and whether those are all positive ones.

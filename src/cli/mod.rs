@@ -7,6 +7,7 @@
 
 mod advise;
 mod backup;
+mod check;
 mod compare;
 mod convert;
 mod cover;
@@ -88,6 +89,8 @@ enum Command {
     Mine(mine::Mine),
     /// Score a model against a reference automaton
     Score(score::Score),
+    /// Say which traces a model rejects and why, or how two logs differ
+    Check(check::Check),
     /// Say whether two machines or automata are equivalent, and where they differ
     Compare(compare::Compare),
     /// Learn a Mealy machine from a running system or a model, by asking queries
@@ -132,6 +135,7 @@ pub fn main() -> ExitCode {
         Command::Generate(command) => command.execute(),
         Command::Mine(command) => command.execute(),
         Command::Score(command) => command.execute(),
+        Command::Check(command) => command.execute(),
         Command::Compare(command) => command.execute(),
         Command::Learn(command) => command.execute(),
         Command::Crosscheck(command) => command.execute(),

@@ -2,8 +2,10 @@
 //!
 //! `programs` generates a reference and draws traces from it. One of the `miners` turns those traces
 //! into a model, and `scoring` compares the model with the reference. `conformance` compares it with a
-//! log instead. Start reading at the trait [`miners::Miner`] and its shortest implementation, `miners/pta.rs`.
+//! log instead, and `checking` says which traces do not fit.
+//! Start reading at the trait [`miners::Miner`] and its shortest implementation, `miners/pta.rs`.
 
+pub mod checking;
 pub mod conformance;
 pub mod miners;
 pub mod programs;

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::equivalence::{SOURCES, SideFields, is_on};
+use super::equivalence::is_on;
+use super::sources::{SOURCES, SideFields};
 use super::upload::Upload;
 use crate::base::budget::Cancellation;
 use crate::base::diagnostic::{Diagnostic, quoted};

@@ -48,7 +48,7 @@ pub(crate) struct Tool {
     pub summary: &'static str,
 }
 
-pub(crate) const TOOLS: [Tool; 6] = [
+pub(crate) const TOOLS: [Tool; 7] = [
     Tool {
         path: "/score",
         title: "Score a model",
@@ -58,6 +58,11 @@ pub(crate) const TOOLS: [Tool; 6] = [
         path: "/mine",
         title: "Mine a log",
         summary: "An automaton from your own traces, by any of the miners.",
+    },
+    Tool {
+        path: "/check",
+        title: "Check traces",
+        summary: "Which traces a model rejects and why, or how two logs differ.",
     },
     Tool {
         path: "/equivalence",

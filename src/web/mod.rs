@@ -10,6 +10,7 @@
 mod api;
 mod assets;
 mod body;
+mod check;
 mod compared;
 mod cover;
 mod crosscheck;
@@ -25,7 +26,9 @@ mod pages;
 mod proxy;
 mod query;
 mod quick;
+mod readable;
 mod refactoring;
+mod sources;
 mod transport;
 mod upload;
 

@@ -1,14 +1,14 @@
 //! Scoring and mining uploaded files at once, for pages and the API alike. Nothing is stored.
 
-use super::upload::Upload;
+use super::upload::{FILES, Upload};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
 use crate::benchmark::experiment::Limits;
 use crate::mining::miners::MineError;
 use crate::mining::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
-use crate::models::automata::Nfa;
-use crate::models::formats::{LabelMap, Reading};
+use crate::models::automata::{Nfa, TraceSet, Weighted};
+use crate::models::formats::{self, Content, LabelMap, Reading, Target};
 use crate::processes::external::External;
 
 /// Someone is waiting for the answer.
@@ -28,6 +28,8 @@ pub(super) struct Scored {
 pub(super) struct Mined {
     pub miner: String,
     pub model: Nfa,
+    /// The same model with its weights, if the miner gives any.
+    pub weights: Option<Weighted>,
     pub pseudocode: Option<String>,
     pub traces: usize,
     pub accepted: usize,
@@ -78,36 +80,56 @@ pub(super) fn score(upload: &Upload) -> Result<Scored, Diagnostic> {
     Ok(Scored { assessment, reference: reference.content, model, suggested_map })
 }
 
-/// `own` has the uploaded miner that the field `miner` names, if it names one.
-pub(super) fn mine(upload: &Upload, field: &str, own: &[External]) -> Result<Mined, Diagnostic> {
-    let miner = External::choose_among(own, upload.fields.get_or("miner", "ktail"))
-        .map_err(|error| error.in_field("miner"))?;
-    let Reading { content: traces, mut warnings, .. } =
-        upload.read(field, "", Reading::into_traces)?;
+/// `own` has the uploaded miner that `miner` names, if it names one. An empty name means KTail.
+pub(super) fn mine(
+    log: &Reading<TraceSet>,
+    miner: &str,
+    own: &[External],
+) -> Result<Mined, Diagnostic> {
+    let miner = if miner.trim().is_empty() { "ktail" } else { miner };
+    let miner = External::choose_among(own, miner).map_err(|error| error.in_field("miner"))?;
+    let traces = &log.content;
     if traces.positive.is_empty() {
-        return Err(Diagnostic::new("it has no positive trace to mine from").in_field(field));
+        return Err(Diagnostic::new("it has no positive trace to mine from").in_field(FILES));
     }
-    let model =
-        miner.value.mine(&traces, Seed::new(1), &budget()).map_err(|error| match error {
-            MineError::Exhausted(reason) => too_large(reason),
-            other => Diagnostic::new(other.to_string()).in_field("miner"),
-        })?;
-    let budget = budget();
-    let accepted =
-        |words| model.count_accepted(words, &traces.alphabet, &budget).map_err(too_large);
-    if let wrong @ 1.. = accepted(&traces.negative)? {
-        warnings.push(format!(
-            "the model accepts {} of the {} negative traces",
-            grouped(wrong),
-            grouped(traces.negative.len())
-        ));
+    let mined = miner.value.mine_with_weights(traces, Seed::new(1), &budget());
+    let (model, weights) = mined.map_err(|error| match error {
+        MineError::Exhausted(reason) => too_large(reason),
+        other => Diagnostic::new(other.to_string()).in_field("miner"),
+    })?;
+    let pseudocode = miner.value.pseudocode(traces, &budget()).map_err(too_large)?;
+    Ok(Mined { weights, pseudocode, ..Mined::new(miner.complete, model, log)? })
+}
+
+impl Mined {
+    /// Holds a model against the log that it was mined from.
+    pub fn new(miner: String, model: Nfa, log: &Reading<TraceSet>) -> Result<Self, Diagnostic> {
+        let (traces, budget) = (&log.content, budget());
+        let accepted =
+            |words| model.count_accepted(words, &traces.alphabet, &budget).map_err(too_large);
+        let mut warnings = log.warnings.clone();
+        if let wrong @ 1.. = accepted(&traces.negative)? {
+            warnings.push(format!(
+                "the model accepts {} of the {} negative traces",
+                grouped(wrong),
+                grouped(traces.negative.len())
+            ));
+        }
+        Ok(Self {
+            miner,
+            weights: None,
+            pseudocode: None,
+            traces: traces.positive.len(),
+            accepted: accepted(&traces.positive)?,
+            model,
+            warnings,
+        })
     }
-    Ok(Mined {
-        pseudocode: miner.value.pseudocode(&traces, &budget).map_err(too_large)?,
-        miner: miner.complete,
-        traces: traces.positive.len(),
-        accepted: accepted(&traces.positive)?,
-        model,
-        warnings,
-    })
+
+    pub fn write(&self, target: Target) -> Result<String, Diagnostic> {
+        match &self.weights {
+            Some(weights) => formats::write_weighted(weights, target),
+            None => formats::write(&Content::Fsa(self.model.clone()), target),
+        }
+    }
 }

@@ -9,6 +9,7 @@ mod benchmarks;
 mod browser;
 mod bundles;
 mod challenges;
+mod check;
 mod circles;
 mod cli;
 mod comparing;

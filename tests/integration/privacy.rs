@@ -235,6 +235,9 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
         format!("/covers/new?project={ID}"),
         format!("/refactorings?from={ID}"),
         format!("/mine?{held}"),
+        format!("/mine?item={ID}"),
+        format!("/check?{held}"),
+        format!("/check?item={ID}"),
         format!("/score?{held}"),
         format!("/score/chart?{held}"),
     ] {
@@ -279,6 +282,19 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
     other.upload("/api/v1/equivalence", &pair).expect(422, "there is no library item");
     let page = other.get(other.upload("/equivalence", &pair).header("location"));
     assert!(!page.expect(422, "there is no library item").text.contains(SECRET));
+    let pair = [("traces:t", &b"close\n"[..]), ("model_system", item.as_bytes())];
+    owner.upload("/api/v1/check", &pair).expect(200, SECRET);
+    for field in ["model_system", "traces_system"] {
+        let named = [(field, item.as_bytes())];
+        other.upload("/api/v1/check", &named).expect(422, "there is no library item");
+        let page = other.get(other.upload("/check", &named).header("location"));
+        assert!(!page.expect(422, "is no library item").text.contains(SECRET));
+    }
+    let page = other.get(other.upload("/mine", &[("system", item.as_bytes())]).header("location"));
+    assert!(!page.expect(422, "is no library item").text.contains(SECRET));
+    let key = held.trim_start_matches("upload=").as_bytes();
+    other.get(other.upload("/mine", &[("log-upload", key)]).header("location")).expect(404, "");
+    other.post(&format!("/mine/check?{held}"), "").expect(404, "");
     let pair = format!("/crosscheck?a_system=example:code-lock&b_system=library:{ID}");
     owner.post(&format!("/api/v1{pair}"), "").expect(422, SECRET);
     other.post(&format!("/api/v1{pair}"), "").expect(422, "there is no library item");

@@ -1,9 +1,12 @@
 //! An automaton as DOT for drawing, cut down to what Graphviz lays out in a moment.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
+use crate::base::diagnostic::grouped;
+use crate::mining::conformance::{Outline, Part};
 use crate::models::automata::{Nfa, StateId, Symbol, Transition};
 use crate::models::formats::dot::quote;
 
@@ -24,9 +27,20 @@ pub struct Marks {
     pub transitions: BTreeSet<Transition>,
     /// The number that each state shows, if not its own.
     pub numbers: Vec<StateId>,
+    /// How often a log uses each part. If it is empty, no counts are drawn.
+    pub counts: BTreeMap<Part, usize>,
 }
 
 impl Marks {
+    /// The counts of an outline, and the numbers that its states have in the whole model.
+    pub fn of_outline(outline: &Outline) -> Self {
+        Self { numbers: outline.numbers.clone(), counts: outline.counts.clone(), ..Self::default() }
+    }
+
+    fn count(&self, part: Part) -> Option<usize> {
+        (!self.counts.is_empty()).then(|| self.counts.get(&part).copied().unwrap_or(0))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.states.is_empty() && self.transitions.is_empty()
     }
@@ -43,6 +57,11 @@ pub struct Diagram {
 }
 
 impl Diagram {
+    /// What an outline leaves of a model, with its counts.
+    pub fn of_outline(outline: &Outline) -> Self {
+        Self::marked(&outline.nfa, None, &Marks::of_outline(outline))
+    }
+
     /// Draws breadth first from `focus`, or from the start, for as long as there is room.
     pub fn marked(nfa: &Nfa, focus: Option<StateId>, marks: &Marks) -> Self {
         let focus = focus.filter(|state| state.index() < nfa.state_count());
@@ -135,12 +154,19 @@ impl Canvas {
             dot += &format!("s{0} [id=s{0}, label={number}, shape={shape}", state.0);
             if marks.states.contains(&state) {
                 dot += &format!("{MARKED}, xlabel=\"× end\"");
+            } else if let Some(ends @ 1..) = marks.count(Part::End(state)) {
+                dot += &format!(", xlabel=\"{} end\"", grouped(ends));
             }
             dot += if is_partial { ", style=dashed, class=partial];\n" } else { "];\n" };
             if nfa.initial().contains(&state) {
-                dot += &format!("start{0} [shape=point, width=0.08]; start{0} -> s{0};\n", state.0);
+                dot += &format!("start{0} [shape=point, width=0.08]; start{0} -> s{0}", state.0);
+                dot += &match marks.count(Part::Start(state)) {
+                    Some(starts) => format!(" [label=\" {} \"];\n", grouped(starts)),
+                    None => ";\n".to_owned(),
+                };
             }
         }
+        let highest_count = marks.counts.values().copied().max().unwrap_or(1);
         for (&(source, target), symbols) in &self.arrows {
             let (source, target) = (self.states[source], self.states[target]);
             let is_marked =
@@ -148,7 +174,10 @@ impl Canvas {
             let (marked, plain): (Vec<_>, Vec<_>) = symbols.iter().copied().partition(is_marked);
             for (symbols, sign, style) in [(plain, "", ""), (marked, "× ", MARKED)] {
                 if !symbols.is_empty() {
-                    let label = quote(&arrow_text(nfa, symbols, sign));
+                    let count = |symbol| marks.count(Part::Step((source, symbol, target)));
+                    let steps = commonest_first(symbols, count);
+                    let label = quote(&arrow_text(nfa, &steps, sign));
+                    let style = stroke(&steps, highest_count) + style;
                     dot += &format!("s{} -> s{} [label={label}{style}];\n", source.0, target.0);
                 }
             }
@@ -157,16 +186,35 @@ impl Canvas {
     }
 }
 
-fn arrow_text(nfa: &Nfa, mut symbols: Vec<Symbol>, sign: &str) -> String {
-    symbols.sort_unstable();
-    symbols.dedup();
-    let shown = symbols.iter().take(MAX_LABELS_PER_ARROW);
-    let mut lines: Vec<_> =
-        shown.map(|&symbol| format!(" {sign}{} ", nfa.alphabet().label(symbol))).collect();
-    if symbols.len() > lines.len() {
-        lines.push(format!(" and {} more ", symbols.len() - lines.len()));
+/// A label of an arrow, with its count if counts are drawn.
+type Step = (Symbol, Option<usize>);
+
+fn commonest_first(symbols: Vec<Symbol>, count: impl Fn(Symbol) -> Option<usize>) -> Vec<Step> {
+    let mut steps = Vec::from_iter(symbols.into_iter().map(|symbol| (symbol, count(symbol))));
+    steps.sort_unstable_by_key(|&(symbol, count)| (Reverse(count), symbol));
+    steps.dedup();
+    steps
+}
+
+fn arrow_text(nfa: &Nfa, steps: &[Step], sign: &str) -> String {
+    let line = |&(symbol, count): &Step| {
+        let count = count.map(|count| format!("({}) ", grouped(count))).unwrap_or_default();
+        format!(" {sign}{} {count}", nfa.alphabet().label(symbol))
+    };
+    let mut lines = Vec::from_iter(steps.iter().take(MAX_LABELS_PER_ARROW).map(line));
+    if steps.len() > lines.len() {
+        lines.push(format!(" and {} more ", steps.len() - lines.len()));
     }
     lines.join("\n")
+}
+
+/// The attributes that draw a common arrow thicker, and keep it straighter.
+fn stroke(steps: &[Step], highest_count: usize) -> String {
+    let Some(total) = steps.iter().map(|&(_, count)| count).sum::<Option<usize>>() else {
+        return String::new();
+    };
+    let share = (total as f64 / highest_count as f64).min(1.0);
+    format!(", penwidth={:.1}, weight={:.0}", 0.6 + 2.9 * share, 1.0 + 9.0 * share)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ pub mod aggregator;
 mod basis;
 mod cell;
 pub mod charts;
+pub mod check;
 pub mod comparison;
 mod counting;
 pub mod crosscheck;

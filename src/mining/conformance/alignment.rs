@@ -38,7 +38,7 @@ pub fn fitness(
 }
 
 /// How many labels of a rejected word can be read. The cursor is left after those.
-pub(super) fn rejected_at(
+pub fn rejected_at(
     cursor: &mut Cursor,
     word: &[Symbol],
     translation: &[Option<Symbol>],
@@ -55,7 +55,7 @@ pub(super) fn rejected_at(
 /// A state, after the cost of reaching it.
 type Reached = (usize, StateId);
 
-pub(super) struct Aligner<'a> {
+pub struct Aligner<'a> {
     model: &'a Nfa,
     budget: &'a Budget,
     /// The length of a shortest path from each state to an accepting one.

@@ -29,7 +29,7 @@ pub fn escaping_precision(
 }
 
 /// The cursor's automaton must be trimmed.
-pub(super) fn precision_of(
+pub fn precision_of(
     cursor: &mut Cursor,
     variants: &Variants,
     translation: &[Option<Symbol>],

@@ -5,7 +5,7 @@ use crate::models::automata::{Symbol, Words};
 
 /// A distinct trace, with every place where the log has it.
 #[derive(Clone, Copy)]
-pub(super) struct Variant<'a> {
+pub struct Variant<'a> {
     pub word: &'a [Symbol],
     /// The indices of the traces that equal it, in order.
     pub traces: &'a [usize],
@@ -17,7 +17,7 @@ impl Variant<'_> {
     }
 }
 
-pub(super) struct Variants<'a> {
+pub struct Variants<'a> {
     words: Vec<&'a [Symbol]>,
     /// The indices of `words`, in the dictionary order of those.
     order: Vec<usize>,

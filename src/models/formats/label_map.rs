@@ -105,7 +105,7 @@ impl LabelMap {
     }
 
     /// As [`LabelMap::apply`], for sets of traces that belong together.
-    pub(super) fn apply_to_traces(&self, sets: Vec<&mut TraceSet>, warnings: &mut Vec<String>) {
+    pub(crate) fn apply_to_traces(&self, sets: Vec<&mut TraceSet>, warnings: &mut Vec<String>) {
         let alphabets = Vec::from_iter(sets.iter().map(|set| &*set.alphabet));
         self.note_unused(&alphabets, "the traces do", warnings);
         for set in sets {

@@ -15,6 +15,7 @@ mod limits;
 mod models;
 mod native;
 mod options;
+mod origins;
 mod program;
 mod reading;
 #[cfg(test)]
@@ -40,6 +41,7 @@ pub use options::{
     Accepting, Applies, DateOrder, Delimiter, Lifecycle, ModelKind, OptionField, READ_OPTIONS,
     ReadOptions,
 };
+pub use origins::{Origin, Origins, Places};
 pub use reading::Reading;
 pub use solution::read_solution;
 pub use steps::with_spaced_steps;
@@ -78,6 +80,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         return Ok(Reading { warnings: noted, ..reading });
     }
     let (mut written, mut weights) = (None, None);
+    let mut origins = Origins::default();
     let content = match format {
         Format::Dot => dot::read(text, &mut weights, options, warnings)?,
         Format::Json if traces::spelled::is_spelled(text) => {
@@ -93,13 +96,19 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         Format::Arrows => models::arrows::read(text, options, warnings)?,
         Format::Pautomac => models::pautomac::read(text, &mut weights, options, warnings)?,
         Format::Dice => models::dice::read(text, options, warnings)?,
-        Format::Abbadingo => Content::Traces(traces::abbadingo::read(text, warnings)?),
-        Format::Lines => Content::Traces(traces::lines::read(text, warnings)?),
-        Format::Mint => Content::Traces(traces::mint::read(text, warnings)?),
-        Format::Statechum => Content::Traces(traces::statechum::read(text, warnings)?),
-        Format::Csv => Content::Traces(traces::csv::read(text, options, warnings)?),
-        Format::Xes => Content::Traces(traces::xes::read(text, options, warnings)?),
-        Format::Log => Content::Traces(traces::raw_log::read(text, options, warnings)?),
+        Format::Abbadingo => {
+            Content::Traces(traces::abbadingo::read(text, &mut origins, warnings)?)
+        }
+        Format::Lines => Content::Traces(traces::lines::read(text, &mut origins, warnings)?),
+        Format::Mint => Content::Traces(traces::mint::read(text, &mut origins, warnings)?),
+        Format::Statechum => {
+            Content::Traces(traces::statechum::read(text, &mut origins, warnings)?)
+        }
+        Format::Csv => Content::Traces(traces::csv::read(text, options, &mut origins, warnings)?),
+        Format::Xes => Content::Traces(traces::xes::read(text, options, &mut origins, warnings)?),
+        Format::Log => {
+            Content::Traces(traces::raw_log::read(text, options, &mut origins, warnings)?)
+        }
     };
     options.note_unused(format, &content, warnings);
     if matches!(content, Content::Moore(_)) && options.kind == Some(ModelKind::Fsa) {
@@ -119,6 +128,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         program: written,
         weights,
         data_set: None,
+        origins: Box::new(origins),
         format,
         has_steps,
         warnings: noted,

@@ -1,6 +1,6 @@
 //! What was read from a file, and narrowing it to what a caller expects.
 
-use super::{Content, DataSetParts, Format, Target, native, write, write_weighted};
+use super::{Content, DataSetParts, Format, Origins, Target, native, write, write_weighted};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
 use crate::models::grammar::Written;
@@ -17,6 +17,8 @@ pub struct Reading<T = Content> {
     pub(crate) weights: Option<Weighted>,
     /// What comes with the traces, if the file holds a data set.
     pub(crate) data_set: Option<Box<DataSetParts>>,
+    /// Where each trace stands in the file, if it holds traces.
+    pub(crate) origins: Box<Origins>,
     pub(crate) format: Format,
     /// Whether it is a machine that was read as an automaton.
     pub(super) has_steps: bool,
@@ -107,6 +109,7 @@ impl Reading {
             program: self.program,
             weights: self.weights,
             data_set: self.data_set,
+            origins: self.origins,
             format: self.format,
             has_steps: self.has_steps,
             warnings: self.warnings,

@@ -56,6 +56,17 @@ impl Reading<Nfa> {
         if self.has_steps { spelled_like(&self.content, labels) } else { self.content.clone() }
     }
 
+    /// As [`Reading::for_traces`], after `map` has renamed its labels.
+    pub(crate) fn mapped_for_traces(
+        &self,
+        labels: &Alphabet,
+        map: &LabelMap,
+        warnings: &mut Vec<String>,
+    ) -> Nfa {
+        let mapped = map.apply(&self.for_traces(map.sources()), warnings);
+        if self.has_steps { spelled_like(&mapped, labels) } else { mapped }
+    }
+
     /// The automaton with its labels renamed by `map`, to be held against `reference`.
     pub(crate) fn for_reference(
         &self,

@@ -128,6 +128,11 @@ impl App {
         self.visible(id).await
     }
 
+    /// An item whose content has this hash, if the actor may see one.
+    pub async fn item_holding(&self, hash: &str) -> Result<Option<Item>> {
+        Ok(self.store.items_with_content(hash, self.actor.scope()).await?.into_iter().next())
+    }
+
     pub async fn items(&self, cursor: Option<u64>, limit: u32) -> Result<Page<Item>> {
         self.listed(cursor, limit).await
     }

@@ -5,14 +5,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::forms::{CrosscheckForm, checked};
-use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::MACHINES;
 use crate::benchmark::report::equivalence::difference_dot;
 use crate::processes::crosscheck::Findings;
 use crate::server::app::App;
 use crate::web::crosscheck::{self, Outcome};
-use crate::web::equivalence::{SOURCES, SideFields};
 use crate::web::error::Result;
+use crate::web::sources::SOURCES;
 use crate::web::upload::Upload;
 
 #[derive(Serialize, ToSchema)]
@@ -46,12 +45,7 @@ pub(super) struct CrosscheckSystems {
 )]
 pub(super) async fn crosscheck_systems(app: App, upload: Upload) -> Result<Json<CrosscheckReport>> {
     let upload = checked::<CrosscheckForm>(upload)?;
-    for SideFields { file, system, .. } in SOURCES {
-        if !upload.files(file).is_empty() && !upload.fields.get(system).is_empty() {
-            let message = format!("give either this or `{file}`");
-            return Err(Diagnostic::new(message).in_field(system).into());
-        }
-    }
+    SOURCES.iter().try_for_each(|side| side.require_one(&upload))?;
     let Outcome { findings, models, warnings, .. } = crosscheck::check(&app, upload).await?;
     let dot = findings.comparison.as_ref().map(difference_dot);
     Ok(Json(CrosscheckReport { findings, models, dot, warnings }))

@@ -5,12 +5,12 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::forms::{EquivalenceForm, checked};
-use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::equivalence::difference_dot;
 use crate::models::formats::Compared;
 use crate::server::app::App;
-use crate::web::equivalence::{self, SOURCES, SideFields};
+use crate::web::equivalence;
 use crate::web::error::Result;
+use crate::web::sources::SOURCES;
 use crate::web::upload::Upload;
 
 #[derive(Serialize, ToSchema)]
@@ -32,13 +32,7 @@ pub(super) struct EquivalenceBody {
 )]
 pub(super) async fn check_equivalence(app: App, upload: Upload) -> Result<Json<EquivalenceBody>> {
     let upload = checked::<EquivalenceForm>(upload)?;
-    for SideFields { file, system, .. } in SOURCES {
-        if !upload.files(file).is_empty() && !upload.fields.get(system).is_empty() {
-            return Err(Diagnostic::new(format!("give either this or `{file}`"))
-                .in_field(system)
-                .into());
-        }
-    }
+    SOURCES.iter().try_for_each(|side| side.require_one(&upload))?;
     let compared = equivalence::compare(&app, upload).await?.compared;
     Ok(Json(EquivalenceBody { dot: difference_dot(&compared.comparison), compared }))
 }

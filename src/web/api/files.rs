@@ -5,8 +5,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::forms::{InspectForm, MineForm, ScoreForm, checked};
+use crate::base::diagnostic::Diagnostic;
 use crate::mining::scoring::Assessment;
-use crate::models::formats::{Inspection, dot};
+use crate::models::formats::{Inspection, Reading, Target};
 use crate::server::app::App;
 use crate::web::error::Result;
 use crate::web::quick;
@@ -64,6 +65,21 @@ pub(super) struct MinedBody {
     pseudocode: Option<String>,
 }
 
+impl MinedBody {
+    fn of(mined: quick::Mined) -> std::result::Result<Self, Diagnostic> {
+        Ok(Self {
+            dot: mined.write(Target::Dot)?,
+            miner: mined.miner,
+            states: mined.model.state_count(),
+            transitions: mined.model.transition_count(),
+            traces: mined.traces,
+            accepted: mined.accepted,
+            warnings: mined.warnings,
+            pseudocode: mined.pseudocode,
+        })
+    }
+}
+
 /// Mine a model from traces
 #[utoipa::path(
     post, path = "/mine", tag = "files",
@@ -73,18 +89,10 @@ pub(super) struct MinedBody {
 pub(super) async fn mine(app: App, upload: Upload) -> Result<Json<MinedBody>> {
     let upload = checked::<MineForm>(upload)?;
     let own = app.loaded_miner(upload.fields.get("miner")).await?;
-    let body = |quick::Mined { miner, model, pseudocode, traces, accepted, warnings }| MinedBody {
-        pseudocode,
-        miner,
-        states: model.state_count(),
-        transitions: model.transition_count(),
-        traces,
-        accepted,
-        warnings,
-        dot: dot::write(&model),
+    let runs_program = !own.is_empty();
+    let work = move || {
+        let log = upload.read(FILES, "", Reading::into_traces)?;
+        MinedBody::of(quick::mine(&log, upload.fields.get("miner"), &own)?)
     };
-    Ok(Json(
-        app.compute_mining(!own.is_empty(), move || quick::mine(&upload, FILES, &own).map(body))
-            .await??,
-    ))
+    Ok(Json(app.compute_mining(runs_program, work).await??))
 }

@@ -9,6 +9,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::formats::READ_OPTIONS;
 use crate::web::equivalence::PREFIXES;
 use crate::web::quick::SCORE_PREFIXES;
+use crate::web::sources::{CHECKED_MODEL, CHECKED_TRACES};
 use crate::web::upload::{FILES, Upload};
 
 /// A field's name, its shape and its description.
@@ -131,6 +132,18 @@ form_schema!(
         ("map", Shape::Lines, "Renames the model's labels, one `from => to` a line"),
     ],
     SCORE_PREFIXES
+);
+form_schema!(
+    CheckForm,
+    [
+        ("model", Shape::OptionalFile, "An automaton, or a log to compare the traces with"),
+        ("traces", Shape::OptionalFile, "The traces to check"),
+        ("model_system", Shape::Text, "`library:ID`, instead of `model`"),
+        ("traces_system", Shape::Text, "The same, instead of `traces`"),
+        ("solution", Shape::OptionalFile, "The true chance of each trace, as PAutomaC gives it"),
+        ("map", Shape::Lines, "Renames the model's labels, one `from => to` a line"),
+    ],
+    [CHECKED_MODEL.prefix, CHECKED_TRACES.prefix]
 );
 form_schema!(
     EquivalenceForm,

@@ -4,6 +4,7 @@ mod batches;
 mod bundles;
 mod catalogue;
 mod challenges;
+mod check;
 mod comparisons;
 mod covers;
 mod crosscheck;
@@ -104,6 +105,7 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(files::inspect))
         .routes(routes!(files::score))
         .routes(routes!(files::mine))
+        .routes(routes!(check::check_traces))
         .routes(routes!(equivalence::check_equivalence))
         .routes(routes!(crosscheck::crosscheck_systems))
         .routes(routes!(crosscheck::name_systems))

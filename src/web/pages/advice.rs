@@ -5,11 +5,12 @@ use askama_web::WebTemplate;
 use axum::extract::RawQuery;
 use axum::response::{IntoResponse, Redirect, Response};
 
+use super::advised_mining::AdvisedMining;
 use super::form::Form;
 use super::menus::Menu;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::comparison::{Advice, Conditions, Pool, Question};
-use crate::server::app::App;
+use crate::server::app::{App, Item};
 use crate::web::compared::Compared;
 use crate::web::error::Result;
 use crate::web::fields::Fields;
@@ -27,6 +28,7 @@ struct AdvicePage {
     /// Whether the results are ranked by precision and recall, which a weight trades off.
     takes_weight: bool,
     advice: Option<Advice>,
+    mining: Option<AdvisedMining<Item>>,
 }
 
 fn question(fields: &Fields) -> std::result::Result<Question, Diagnostic> {
@@ -66,10 +68,17 @@ pub(super) async fn show(
             entrant: pool.plan().vocabulary().entrant,
             takes_weight,
             advice: None,
+            mining: None,
         };
-        Ok((page, question.and_then(|question| Advice::new(&pool, conditions, question))))
+        let advice = question.and_then(|question| Advice::new(&pool, conditions, question));
+        let best = advice.as_ref().ok().and_then(|advice| advice.best.as_deref());
+        let mining = best.and_then(|best| AdvisedMining::of(&pool, conditions, best));
+        Ok((page, advice, mining))
     };
-    let (page, advice) = compared.with_pool(&app, "", advise).await?;
+    let (mut page, advice, mining) = compared.with_pool(&app, "", advise).await?;
+    if let Some(mining) = mining.filter(|_| crate::web::viewer().may_write()) {
+        page.mining = Some(mining.in_library(&app).await?);
+    }
     let (form, advice) = match advice {
         Ok(advice) => (Form::new(fields), Some(advice)),
         Err(error) => (Form::refused(fields, error.into())?, None),

@@ -7,8 +7,7 @@ use axum::response::Response;
 use serde::Deserialize;
 
 use super::form::Form;
-use super::quick::Held;
-use super::spec_form::ITEMS_OFFERED;
+use super::held::{Held, offered_items};
 use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::base::parameters::Kind;
@@ -18,9 +17,9 @@ use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE, LEARNERS, ORACLES};
 use crate::processes::crosscheck::{Findings, Stage};
 use crate::server::app::{App, Item};
 use crate::web::crosscheck::{self, Outcome};
-use crate::web::equivalence::SOURCES;
 use crate::web::error::Result;
 use crate::web::extract::Query;
+use crate::web::sources::SOURCES;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "crosscheck.html")]
@@ -90,13 +89,7 @@ pub(super) async fn show(
 
 /// The newest machines in the library, and older ones that the form has chosen.
 async fn machines(app: &App, form: &Form) -> Result<Vec<Item>> {
-    let mut items = app.items(None, ITEMS_OFFERED).await?.items;
-    for source in &SOURCES {
-        let id = form.get(source.system).strip_prefix("library:").and_then(|id| id.parse().ok());
-        if let Some(id) = id.filter(|&id| items.iter().all(|item| item.id != id)) {
-            items.extend(app.item(id).await.ok());
-        }
-    }
+    let mut items = offered_items(app, form, &SOURCES).await?;
     items.retain(|item| ["mealy", "moore"].contains(&item.kind()));
     Ok(items)
 }

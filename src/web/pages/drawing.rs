@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::benchmark::report::{Diagram, Marks};
+use crate::mining::conformance::Outline;
 use crate::models::automata::{Mealy, Nfa, StateId, TraceSet};
 use crate::models::formats::Content;
 
@@ -37,6 +38,10 @@ impl Drawing {
 
     pub fn model(title: &'static str, nfa: &Nfa, focus: Focus) -> Self {
         Self::new(title, nfa, focus.model)
+    }
+
+    pub fn outline(title: &'static str, outline: &Outline, focus: Focus) -> Self {
+        Self::marked("model", title, &outline.nfa, focus.model, &Marks::of_outline(outline))
     }
 
     pub fn machines(system: &Mealy, model: &Mealy, focus: Focus) -> [Self; 2] {

@@ -7,16 +7,16 @@ use axum::response::Response;
 use serde::Deserialize;
 
 use super::form::Form;
-use super::quick::Held;
-use super::spec_form::ITEMS_OFFERED;
+use super::held::{Held, offered_items};
 use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::benchmark::report::equivalence::difference_dot;
 use crate::server::app::{App, Item};
 use crate::web::body::download;
-use crate::web::equivalence::{self, Outcome, SOURCES, library_id};
+use crate::web::equivalence::{self, Outcome};
 use crate::web::error::Result;
 use crate::web::extract::Query;
+use crate::web::sources::SOURCES;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "equivalence.html")]
@@ -66,12 +66,7 @@ pub(super) async fn show(
     if let Some(id) = wanted.item {
         form.fields.add(SOURCES[0].system, format!("library:{}", app.item(id).await?.id));
     }
-    let mut items = app.items(None, ITEMS_OFFERED).await?.items;
-    for id in SOURCES.iter().filter_map(|source| library_id(form.get(source.system))) {
-        if !items.iter().any(|item| item.id == id) {
-            items.extend(app.item(id).await.ok());
-        }
-    }
+    let mut items = offered_items(&app, &form, &SOURCES).await?;
     items.retain(|item| item.kind() != "traces");
     let held = Held { key: query.upload, upload: upload.unwrap_or_default() };
     Ok(form.respond(|form| EquivalencePage { form, held, items, outcome }))

@@ -21,6 +21,10 @@ pub(super) fn upload(key: &str) -> Option<Upload> {
             upload.add_file("reference", file!("download.dot"));
             upload.add_file("model", file!("download-guess.dot"));
         }
+        "example-check" => {
+            upload.add_file("model", file!("download.dot"));
+            upload.add_file("traces", file!("download-new.txt"));
+        }
         "example-machines" => {
             for (field, name) in [("a", "power-control-old"), ("b", "power-control-new")] {
                 let dot = ExampleMachine::find(name)?.dot;

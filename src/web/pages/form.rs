@@ -51,6 +51,7 @@ impl Form {
         Some(match problem.field.as_deref() {
             Some("a" | "a_system") => format!("A: {}", problem.cause),
             Some("b" | "b_system") => format!("B: {}", problem.cause),
+            Some("system" | "model_system" | "traces_system") => sentence(&problem.cause),
             _ => problem.detail.clone(),
         })
     }

@@ -3,7 +3,9 @@
 mod account;
 mod admin;
 mod advice;
+mod advised_mining;
 mod challenges;
+mod check;
 mod compare;
 mod cover;
 mod covers;
@@ -16,6 +18,7 @@ mod examples;
 mod experiments;
 mod explore;
 mod form;
+mod held;
 mod home;
 mod import;
 mod library;
@@ -23,6 +26,7 @@ mod login;
 mod manual;
 mod markdown;
 mod menus;
+mod mine;
 mod miners;
 mod pairing;
 mod queue;
@@ -86,8 +90,10 @@ pub(super) fn router() -> Router<App> {
         .route("/miners/{id}", get(miners::show))
         .route("/score", get(quick::score).post(staging::stage))
         .route("/score/chart", get(score_chart::download))
-        .route("/mine", get(quick::mine).post(staging::stage))
-        .route("/mine/score", post(quick::score_mined))
+        .route("/mine", get(mine::show).post(staging::stage_sides))
+        .route("/mine/score", post(mine::to_score))
+        .route("/mine/check", post(mine::to_check))
+        .route("/check", get(check::show).post(staging::stage_sides))
         .route("/equivalence", get(equivalence::show).post(staging::stage_sides))
         .route("/crosscheck", get(crosscheck::show).post(staging::stage_sides))
         .route("/covers", get(covers::list).post(covers::submit))

@@ -15,8 +15,8 @@ use serde::Deserialize;
 use super::examples;
 use crate::base::budget::MEGABYTE;
 use crate::server::app::{App, new_secret};
-use crate::web::equivalence::SOURCES;
 use crate::web::error::{Problem, Result};
+use crate::web::sources::ALL_SIDES;
 use crate::web::upload::Upload;
 
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
@@ -109,7 +109,7 @@ pub(super) async fn stage(
     staging.show_at(address.path(), &app, upload)
 }
 
-/// As [`stage`], for a form with two sides that each take a file or a system. A file that was just
+/// As [`stage`], for a form with sides that each take a file or a system. A file that was just
 /// chosen replaces the system, and a system replaces a held file, so each side keeps only one.
 pub(super) async fn stage_sides(
     app: App,
@@ -117,13 +117,13 @@ pub(super) async fn stage_sides(
     address: Uri,
     mut upload: Upload,
 ) -> Result<Redirect> {
-    for side in &SOURCES {
+    for side in ALL_SIDES {
         if !upload.files(side.file).is_empty() {
             upload.fields.take(side.system);
         }
     }
     staging.complete(&app, &mut upload)?;
-    for side in &SOURCES {
+    for side in ALL_SIDES {
         if !upload.fields.get(side.system).trim().is_empty() {
             upload.remove_files(side.file);
         }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::numbered_lines;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{Alphabet, TraceSet, Words};
+use crate::models::formats::origins::Origins;
 
 /// Numeric traces, one a line, can start like a header too. So the rows must bear it out, by
 /// their number or by most having the right shape. A damaged row is then an error, not data.
@@ -33,7 +34,11 @@ fn fitting_rows(text: &str, has_class: bool) -> usize {
     numbered_lines(text).skip(1).filter(|(_, line)| row(line, has_class).is_ok()).count()
 }
 
-pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, Diagnostic> {
+pub(crate) fn read(
+    text: &str,
+    origins: &mut Origins,
+    warnings: &mut Vec<String>,
+) -> Result<TraceSet, Diagnostic> {
     let mut lines = numbered_lines(text);
     let (number, header) = lines.next().unwrap_or((1, ""));
     let declared = declared_traces(header).ok_or_else(|| {
@@ -53,12 +58,12 @@ pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, D
             Diagnostic::new(format!("{cause}; {advice}")).on_line(number)
         };
         let (class, labels) = row(line, has_class).map_err(fault)?;
-        let words = match class {
-            "1" | "+" => &mut positive,
-            "0" | "-" => &mut negative,
+        let is_positive = match class {
+            "1" | "+" => true,
+            "0" | "-" => false,
             "-1" | "?" => {
                 unknown += 1;
-                &mut positive
+                true
             }
             _ => {
                 return Err(fault(format!(
@@ -67,6 +72,8 @@ pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, D
                 )));
             }
         };
+        origins.of_class(is_positive).add_line(number);
+        let words = if is_positive { &mut positive } else { &mut negative };
         words.push(labels.map(|l| alphabet.intern(if has_attributes { bare(l) } else { l })));
         // Beside known classes, -1 could as well mean negative.
         if unknown > 0 && unknown < positive.len() + negative.len() {
@@ -135,7 +142,7 @@ mod tests {
     fn positive_negative_and_empty_traces_read_back() {
         let text = "3 2\n1 2 a b\n1 0\n0 1 b\n";
         assert!(is_abbadingo(text));
-        let traces = read(text, &mut Vec::new()).unwrap();
+        let traces = read(text, &mut Origins::default(), &mut Vec::new()).unwrap();
         assert_eq!((traces.positive.len(), traces.negative.len()), (2, 1));
         assert_eq!(write(&traces), text);
     }
@@ -147,13 +154,15 @@ mod tests {
 
     #[test]
     fn damage_is_reported() {
-        let error = read("2 2\n1 1 a\n\n1 3 a b\n", &mut Vec::new()).unwrap_err().to_string();
+        let error = read("2 2\n1 1 a\n\n1 3 a b\n", &mut Origins::default(), &mut Vec::new())
+            .unwrap_err()
+            .to_string();
         assert!(
             error.starts_with("line 4: the length is given as 3, but the trace has 2 labels"),
             "{error}"
         );
         let mut warnings = Vec::new();
-        read("9 2\n1 1 a\n", &mut warnings).unwrap();
+        read("9 2\n1 1 a\n", &mut Origins::default(), &mut warnings).unwrap();
         assert_eq!(warnings, ["the header says 9 traces, but the file has 1"]);
     }
 }

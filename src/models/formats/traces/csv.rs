@@ -10,6 +10,7 @@ use super::timestamp::TimeCell;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{TraceSet, Words};
 use crate::models::formats::ReadOptions;
+use crate::models::formats::origins::Origins;
 
 /// How a missing time is spelled.
 const NO_TIME: &[&str] = &["", "-", "NA", "N/A", "NaN", "NaT", "null", "None", "#N/A"];
@@ -50,6 +51,7 @@ impl Tally {
 pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
+    origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
     let table = Table::find(text, options).ok_or_else(|| {
@@ -95,8 +97,12 @@ pub(crate) fn read(
         if time.is_none() && !columns.time.is_empty() {
             timeless.add(row.line);
         }
-        let case = *numbers.entry(case.to_owned()).or_insert(cases.len());
-        cases.resize_with(cases.len().max(case + 1), Vec::new);
+        let case = *numbers.entry(case.to_owned()).or_insert_with(|| {
+            origins.positive.add_case(case);
+            origins.positive.add_line(row.line);
+            cases.push(Vec::new());
+            cases.len() - 1
+        });
         let symbol = labeller.label(activity, columns.lifecycle.map_or("", |c| row.cell(c)));
         cases[case].extend(symbol.map(|symbol| Event { symbol, time }));
     }

@@ -3,12 +3,17 @@
 use super::{abbadingo, numbered_lines};
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::TraceSet;
+use crate::models::formats::origins::Origins;
 
 /// Some tools put these around each trace. They are no labels, and can spell the empty trace.
 const START: &str = "<START>";
 const END: &str = "<END>";
 
-pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, Diagnostic> {
+pub(crate) fn read(
+    text: &str,
+    origins: &mut Origins,
+    warnings: &mut Vec<String>,
+) -> Result<TraceSet, Diagnostic> {
     let labels = |line| {
         let mut labels = str::split_whitespace(line).peekable();
         labels.next_if_eq(&START);
@@ -18,6 +23,7 @@ pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, D
         labels
     };
     let traces = TraceSet::from_labels(numbered_lines(text).map(|(_, line)| labels(line)));
+    numbered_lines(text).for_each(|(number, _)| origins.positive.add_line(number));
     let suspect = |test: fn(&str) -> bool| {
         traces.alphabet.labels().find(|label| test(label))?;
         numbered_lines(text)
@@ -98,7 +104,12 @@ mod tests {
     #[test]
     fn markers_are_no_labels_and_spell_the_empty_trace() {
         let mut warnings = Vec::new();
-        let traces = read("<START> a\tb <END>\n<START> <END>\n b  b", &mut warnings).unwrap();
+        let traces = read(
+            "<START> a\tb <END>\n<START> <END>\n b  b",
+            &mut Origins::default(),
+            &mut warnings,
+        )
+        .unwrap();
         assert_eq!(write(&traces), "a b\n<START> <END>\nb b\n");
         assert_eq!((traces.alphabet.len(), warnings.len()), (2, 0));
     }
@@ -112,14 +123,19 @@ mod tests {
             ("# my traces\na\n", "line 1: `#` was read as a label"),
         ] {
             let mut warnings = Vec::new();
-            assert_eq!(read(text, &mut warnings).unwrap().positive.len(), 2);
+            assert_eq!(
+                read(text, &mut Origins::default(), &mut warnings).unwrap().positive.len(),
+                2
+            );
             assert!(warnings[0].starts_with(warning), "{warnings:?}");
         }
     }
 
     #[test]
     fn two_traces_on_one_line_are_an_error() {
-        let error = read("a\n<START> a <END> <START> b <END>", &mut Vec::new()).unwrap_err();
+        let error =
+            read("a\n<START> a <END> <START> b <END>", &mut Origins::default(), &mut Vec::new())
+                .unwrap_err();
         assert_eq!(error.line, Some(2));
     }
 }

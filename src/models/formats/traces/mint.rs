@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::numbered_lines;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{Alphabet, TraceSet, Words};
+use crate::models::formats::origins::Origins;
 
 fn is_heading(line: &str) -> bool {
     line == "trace" || line == "negtrace"
@@ -15,17 +16,23 @@ pub(crate) fn is_mint(text: &str) -> bool {
     lines.next() == Some("types") && lines.any(is_heading)
 }
 
-pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, Diagnostic> {
+pub(crate) fn read(
+    text: &str,
+    origins: &mut Origins,
+    warnings: &mut Vec<String>,
+) -> Result<TraceSet, Diagnostic> {
     let mut lines = numbered_lines(text).peekable();
     if let Some(&(number, _)) = lines.peek().filter(|(_, l)| *l != "types" && !is_heading(l)) {
         return Err(Diagnostic::new("a MINT file starts with `types` or `trace`").on_line(number));
     }
-    let mut lines = lines.map(|(_, line)| line).skip_while(|line| !is_heading(line)).peekable();
+    let mut lines = lines.skip_while(|(_, line)| !is_heading(line)).peekable();
     let mut alphabet = Alphabet::default();
     let (mut positive, mut negative, mut with_data) = (Words::default(), Words::default(), 0);
-    while let Some(heading) = lines.next() {
+    while let Some((number, heading)) = lines.next() {
+        origins.of_class(heading == "trace").add_line(number);
         let words = if heading == "trace" { &mut positive } else { &mut negative };
-        words.push(std::iter::from_fn(|| lines.next_if(|line| !is_heading(line))).map(|line| {
+        let events = std::iter::from_fn(|| lines.next_if(|(_, line)| !is_heading(line)));
+        words.push(events.map(|(_, line)| {
             let named = line.split_once(char::is_whitespace);
             with_data += usize::from(named.is_some());
             alphabet.intern(named.map_or(line, |(name, _)| name))

@@ -10,6 +10,7 @@ use super::numbered_lines;
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::models::automata::{Alphabet, Symbol, TraceSet, Words};
+use crate::models::formats::origins::Origins;
 use crate::models::formats::{ReadOptions, size_text};
 
 // Matching takes time in proportion to both the expression and the text, and users choose both.
@@ -135,6 +136,7 @@ impl Separator {
 pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
+    origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
     let (patterns, separator) = (patterns(options)?, Separator::new(options)?);
@@ -165,8 +167,12 @@ pub(crate) fn read(
             None => unmatched.get_or_insert((number, 0)).1 += 1,
             Some((_, "")) => return Err(fault("the pattern gives an empty label here".to_owned())),
             Some((case, activity)) => {
-                let index = *cases.entry((part, case)).or_insert(traces.len());
-                traces.resize_with(traces.len().max(index + 1), Vec::new);
+                let index = *cases.entry((part, case)).or_insert_with(|| {
+                    origins.positive.add_case(case);
+                    origins.positive.add_line(number);
+                    traces.push(Vec::new());
+                    traces.len() - 1
+                });
                 traces[index].push(alphabet.intern(activity));
             }
         }

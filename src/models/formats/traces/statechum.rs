@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{Alphabet, TraceSet, Words};
+use crate::models::formats::origins::Origins;
 use crate::models::formats::text::uncommented_lines;
 
 /// These lines steer StateChum's learner, and hold no trace.
@@ -27,7 +28,11 @@ pub(crate) fn is_statechum(text: &str) -> bool {
     starts_signed && lines.map(|(_, l)| if signed(l).is_some() { 1 } else { -1 }).sum::<i64>() > 0
 }
 
-pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, Diagnostic> {
+pub(crate) fn read(
+    text: &str,
+    origins: &mut Origins,
+    warnings: &mut Vec<String>,
+) -> Result<TraceSet, Diagnostic> {
     let mut alphabet = Alphabet::default();
     let (mut positive, mut negative, mut settings) = (Words::default(), Words::default(), 0);
     for (number, line) in uncommented_lines(text) {
@@ -44,12 +49,15 @@ pub(crate) fn read(text: &str, warnings: &mut Vec<String>) -> Result<TraceSet, D
             ))
         })?;
         let words = if is_positive { &mut positive } else { &mut negative };
+        let places = origins.of_class(is_positive);
         if !rest.starts_with('[') {
+            places.add_line(number);
             words.push(rest.split_whitespace().map(|label| alphabet.intern(label)));
             continue;
         }
         let unlisted = || fault("expected a list of traces, such as `[[a, b], [c]]`".to_owned());
         for trace in items(rest).ok_or_else(unlisted)? {
+            places.add_line(number);
             words.push(items(trace).ok_or_else(unlisted)?.iter().map(|l| alphabet.intern(l)));
         }
     }

@@ -6,6 +6,7 @@ use super::event_log::Labeller;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{TraceSet, Words};
 use crate::models::formats::ReadOptions;
+use crate::models::formats::origins::Origins;
 use crate::models::formats::xml::{Step, walk};
 
 const UNNAMED: &str = "(unnamed)";
@@ -13,12 +14,13 @@ const UNNAMED: &str = "(unnamed)";
 pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
+    origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
     let wanted = options.activity.as_deref().unwrap_or("concept:name");
     let (mut labeller, mut words, mut trace) =
         (Labeller::new(options), Words::default(), Vec::new());
-    let (mut activity, mut stage) = (String::new(), String::new());
+    let [mut case, mut activity, mut stage] = <[String; 3]>::default();
     let (mut events, mut unnamed, mut loose) = (0, 0, 0);
     walk(text, |path, step| {
         match (path, step) {
@@ -38,7 +40,16 @@ pub(crate) fn read(
                 unnamed += usize::from(name.is_none());
                 trace.extend(labeller.label(name.unwrap_or(UNNAMED), stage.trim()));
             }
-            ([_, name], Step::Close(_)) if name == "trace" => words.push(trace.drain(..)),
+            ([_, parent, name], Step::Open(tag)) if parent == "trace" && name != "event" => {
+                let is_name = tag.get("key")?.is_some_and(|key| key == "concept:name");
+                if is_name {
+                    case = tag.get("value")?.unwrap_or_default();
+                }
+            }
+            ([_, name], Step::Close(_)) if name == "trace" => {
+                origins.positive.add_case(take(&mut case).trim());
+                words.push(trace.drain(..));
+            }
             ([_, name], Step::Close(_)) if name == "event" => loose += 1,
             _ => {}
         }
