@@ -5,6 +5,7 @@ mod admission;
 mod arguments;
 mod class;
 mod generate;
+mod odds;
 mod policy;
 mod program;
 mod sampling;
@@ -13,6 +14,9 @@ mod stamina;
 mod state_vector;
 mod strategy;
 mod system;
+mod test_traces;
+#[cfg(test)]
+mod test_traces_tests;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -26,6 +30,7 @@ pub use sampling::{SAMPLING_PARAMETERS, Sampling};
 pub use stamina::STAMINA;
 pub(crate) use strategy::{STRATEGIES, Strategy};
 pub use system::System;
+pub use test_traces::TestTraces;
 
 /// The latest version of any generator. Results record the versions of their own classes.
 pub const GENERATOR_VERSION: u32 = STAMINA.version;

@@ -1,5 +1,6 @@
 //! Running a program, with a policy that decides at each branch.
 
+use super::odds::BlockOdds;
 use super::policy::Policy;
 use super::state_vector::StateVector;
 use crate::base::budget::{Budget, Exhausted};
@@ -26,10 +27,8 @@ impl Simulation {
         stream: Stream,
     ) -> Box<dyn Policy> {
         match self {
-            Self::Unbiased => Box::new(Odds::new(structure, || 0.5, stream)),
-            Self::Biased => {
-                let mut biases = system_seed.named("biases").stream();
-                Box::new(Odds::new(structure, || biases.unit(), stream))
+            Self::Unbiased | Self::Biased => {
+                Box::new(Odds { blocks: self.odds(structure, system_seed), stream })
             }
             Self::StateVector { noise } => {
                 let vectors = system_seed.named("vectors").stream();
@@ -37,16 +36,11 @@ impl Simulation {
             }
         }
     }
-}
 
-/// Fixed odds for each block: a weight for each branch, or a loop's chance of going on.
-struct Odds {
-    blocks: Vec<Vec<f64>>,
-    stream: Stream,
-}
-
-impl Odds {
-    fn new(structure: &Structure, mut draw: impl FnMut() -> f64, stream: Stream) -> Self {
+    /// The odds are even, unless the simulation is biased.
+    pub fn odds(self, structure: &Structure, system_seed: Seed) -> BlockOdds {
+        let mut biases = system_seed.named("biases").stream();
+        let mut draw = || if matches!(self, Self::Biased) { biases.unit() } else { 0.5 };
         let odds = |block: &Block| match block {
             Block::Alt(branches) => branches.iter().map(|_| draw()).collect(),
             Block::Opt(_) => {
@@ -58,9 +52,14 @@ impl Odds {
                 Vec::new()
             }
         };
-        let blocks = structure.blocks.iter().map(odds).collect();
-        Self { blocks, stream }
+        structure.blocks.iter().map(odds).collect()
     }
+}
+
+/// Decides by odds that are fixed for each block.
+struct Odds {
+    blocks: BlockOdds,
+    stream: Stream,
 }
 
 impl Policy for Odds {

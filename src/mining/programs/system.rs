@@ -7,7 +7,7 @@ use super::simulate::{Simulation, Simulator};
 use super::walk::Walker;
 use super::{Class, Program, Sampling, Strategy, generate, reference, stamina};
 use crate::base::budget::{Budget, Exhausted};
-use crate::base::random::Seed;
+use crate::base::random::{Seed, Stream};
 use crate::models::automata::{Dfa, Lengths, Symbol, TraceSet, WordSampler, Words};
 
 /// Runs that one simulated trace may take to be short enough.
@@ -68,7 +68,20 @@ impl System {
         count: usize,
         budget: &Budget,
     ) -> Result<TraceSet, GenerateError> {
-        let mut draw = self.drawer(sampling.strategy, budget)?;
+        let seed = sampling.strategy.seed(self.seed);
+        let words = self.draw(sampling.strategy, seed, count, budget)?;
+        Ok(sampling.finish(words, &self.reference, seed, budget)?)
+    }
+
+    /// Traces over the labels of its reference. `seed` drives the draws, but not its biases.
+    pub(super) fn draw(
+        &self,
+        strategy: Strategy,
+        seed: Seed,
+        count: usize,
+        budget: &Budget,
+    ) -> Result<Words, GenerateError> {
+        let mut draw = self.drawer(strategy, seed.stream(), budget)?;
         let mut words = Words::default();
         let mut word = Vec::new();
         for _ in 0..count {
@@ -82,15 +95,15 @@ impl System {
             budget.spend(1 + word.len())?;
             budget.hold(words.bytes())?;
         }
-        Ok(sampling.finish(words, &self.reference, sampling.strategy.seed(self.seed), budget)?)
+        Ok(words)
     }
 
     fn drawer<'a>(
         &'a self,
         strategy: Strategy,
+        mut stream: Stream,
         budget: &'a Budget,
     ) -> Result<Drawer<'a>, Exhausted> {
-        let mut stream = strategy.seed(self.seed).stream();
         let simulation = match strategy {
             Strategy::Unbiased => Simulation::Unbiased,
             Strategy::Biased => Simulation::Biased,

@@ -9,6 +9,15 @@ use crate::base::random::{Seed, Stream};
 use crate::models::automata::{Dfa, Symbol};
 use crate::models::grammar::{Block, BlockId, Structure};
 
+/// A block for each state, of which only the number of branches has a meaning.
+pub(super) fn choices(dfa: &Dfa) -> Structure {
+    let choice = |state| {
+        let branches = dfa.graph().edges(state).len() + usize::from(dfa.is_accepting(state));
+        Block::Alt(vec![BlockId(0); branches])
+    };
+    Structure { blocks: dfa.graph().states().map(choice).collect(), symbols: dfa.alphabet().len() }
+}
+
 pub(super) struct Walker<'a> {
     dfa: &'a Dfa,
     max_length: usize,
@@ -25,15 +34,7 @@ impl<'a> Walker<'a> {
         budget: &Budget,
     ) -> Result<Self, Exhausted> {
         budget.hold(100 * (dfa.transition_count() + 2 * dfa.state_count()))?;
-        let choice = |state| {
-            let branches = dfa.graph().edges(state).len() + usize::from(dfa.is_accepting(state));
-            Block::Alt(vec![BlockId(0); branches])
-        };
-        let choices = Structure {
-            blocks: dfa.graph().states().map(choice).collect(),
-            symbols: dfa.alphabet().len(),
-        };
-        Ok(Self { dfa, max_length, policy: simulation.policy(&choices, seed, stream) })
+        Ok(Self { dfa, max_length, policy: simulation.policy(&choices(dfa), seed, stream) })
     }
 
     /// Replaces `trace` with the first of `tries` walks that stops in time, if there is one.

@@ -39,6 +39,16 @@ impl<'a> WordSampler<'a> {
         }))
     }
 
+    /// The inverse of the chance of drawing a given word of this length, which is within the bound.
+    pub fn one_in(&self, lengths: Lengths, length: usize) -> Weight {
+        match lengths {
+            Lengths::Even => {
+                self.counts.of_state(Dfa::START, length).times(self.feasible.len() as f64)
+            }
+            Lengths::ByCount => self.total,
+        }
+    }
+
     /// Replaces `word` with a fresh draw.
     pub fn draw(&self, lengths: Lengths, stream: &mut Stream, word: &mut Vec<Symbol>) {
         let share = |part: Weight, whole| part.share_of(whole).unwrap_or(0.0);
