@@ -201,7 +201,9 @@ pub(super) fn choose_subjects(
 fn check_new(subject: &Subject, earlier: &[Choice<Subject>]) -> Result<(), Diagnostic> {
     let is_same = |other: &&Choice<Subject>| match (subject, &other.value) {
         (Subject::Class(ours), Subject::Class(theirs)) => ours == theirs,
-        (Subject::Supplied(ours), Subject::Supplied(theirs)) => ours.info.hash == theirs.info.hash,
+        (Subject::Supplied(ours), Subject::Supplied(theirs)) => {
+            ours.info.identity() == theirs.info.identity()
+        }
         _ => false,
     };
     earlier.iter().find(is_same).map_or(Ok(()), |twin| {

@@ -56,6 +56,14 @@ pub struct Vocabulary {
 }
 
 impl EvidenceKind {
+    /// Whether it draws traces whose chances can be worked out.
+    pub(super) fn defines_chances(&self) -> bool {
+        match self {
+            Self::Traces(sampling) => sampling.defines_chances(),
+            Self::Queries(_) => false,
+        }
+    }
+
     pub(super) fn vocabulary(&self) -> &'static Vocabulary {
         match self {
             Self::Traces(_) => &Vocabulary {

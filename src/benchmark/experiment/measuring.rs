@@ -4,10 +4,10 @@
 //! to it. But a class without a reference is scored on held-out traces in the place of the default
 //! measure, and in the place of all if none applies. It has only one such row.
 
-use super::Subject;
+use super::{EvidenceKind, Subject};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
-use crate::mining::scoring::{Measure, Metric, RECALL};
+use crate::mining::scoring::{Grounds, Measure, Metric, RECALL};
 
 /// Release 0.1 had no more than this of any log, under any measure.
 static RECALL_ALONE: [&Metric; 1] = [&RECALL];
@@ -22,6 +22,20 @@ pub(super) struct Measuring {
     pub metrics: &'static [&'static Metric],
 }
 
+impl Subject {
+    /// Whether a strategy can draw fresh traces from it. A challenge keeps only those that were drawn.
+    pub(super) fn is_drawn_from(&self) -> bool {
+        !self.is_machine() && self.log().is_none() && !matches!(self, Self::Frozen(_))
+    }
+
+    /// Its grounds, if some strategy defines the chances of its traces, or none does.
+    fn grounds_under(&self, defines_chances: bool) -> Grounds {
+        let mut grounds = self.grounds();
+        grounds.has_chances |= defines_chances && self.is_drawn_from();
+        grounds
+    }
+}
+
 impl Measuring {
     /// There is one for each of `measures`. `held_out_version` is that of the results.
     pub fn all(
@@ -29,7 +43,7 @@ impl Measuring {
         measures: &[Choice<Measure>],
         held_out_version: u32,
     ) -> Vec<Self> {
-        let grounds = subject.grounds();
+        let grounds = subject.grounds_under(true);
         let applies = |choice: &Choice<Measure>| !choice.value.metrics_on(grounds).is_empty();
         let has_only_recall = subject.log().is_some() && held_out_version == 1;
         let takes_none = has_only_recall || !measures.iter().any(applies);
@@ -58,14 +72,17 @@ impl Measuring {
 /// neither are those of learners on machines, since nobody need have asked for them.
 pub(super) fn check_given(
     subjects: &[Choice<Subject>],
+    evidence: &[Choice<EvidenceKind>],
     measures: &[Choice<Measure>],
 ) -> Result<(), Diagnostic> {
     if subjects.iter().all(|subject| subject.value.is_machine()) {
         return Ok(());
     }
+    let draws_with_chances = evidence.iter().any(|kind| kind.value.defines_chances());
     for (index, Choice { label, value: measure, .. }) in measures.iter().enumerate() {
-        let applies =
-            |subject: &Choice<Subject>| !measure.metrics_on(subject.value.grounds()).is_empty();
+        let applies = |subject: &Choice<Subject>| {
+            !measure.metrics_on(subject.value.grounds_under(draws_with_chances)).is_empty()
+        };
         if *measure != Measure::Length && !subjects.iter().any(applies) {
             let message = format!("{} needs {}, and there is none", quoted(label), measure.needs());
             return Err(Diagnostic::new(message).in_field(format!("measures[{index}]")));

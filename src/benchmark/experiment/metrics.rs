@@ -192,6 +192,11 @@ impl Plan {
         if self.is_frozen() {
             return scores.value(metric).is_none();
         }
+        let evidence = &self.evidence()[self.trial(row.trial).setting.evidence].value;
+        // Without true chances no model has a perplexity, so none is to blame.
+        if metric.needs_chances() && !self.is_log(class) && !evidence.defines_chances() {
+            return false;
+        }
         let is_program = self.classes()[class].value.is_generated();
         self.scores_in(class, row.measure).contains(&metric)
             && self.measure(class, row.measure).value.blames_model(metric, scores, is_program)

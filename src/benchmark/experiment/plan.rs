@@ -164,7 +164,7 @@ impl Plan {
     /// Checks that each measure applies to some class, and tries to draw a program from each class.
     /// That can take a moment, but spares the user an experiment that gives nothing.
     pub fn probed(self) -> Result<Self, Diagnostic> {
-        check_given(&self.classes, &self.measures)?;
+        check_given(&self.classes, self.evidence(), &self.measures)?;
         let budget = Budget::new(Duration::from_secs(3), 1024 * MEGABYTE);
         for (index, class) in self.classes.iter().enumerate() {
             let Subject::Class(class) = &class.value else { continue };

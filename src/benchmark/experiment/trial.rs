@@ -7,7 +7,7 @@ use crate::base::budget::{Budget, Cancellation};
 use crate::base::random::Seed;
 use crate::learning::{Oracle, Reference};
 use crate::mining::programs::Sampling;
-use crate::mining::scoring::{Evaluation, Request, evaluate};
+use crate::mining::scoring::{Evaluation, Request, Truth, evaluate};
 use crate::models::automata::{Model, TraceSet, as_machine};
 
 /// Runs the steps of a plan's trials. After a cancellation their results mean nothing.
@@ -131,9 +131,21 @@ impl<'a> Steps<'a> {
         let class = trial.setting.class;
         let measures = self.plan.measures_of(class).map(|at| self.plan.measure(class, at).value);
         let measures = Vec::from_iter(measures);
-        let request =
-            Request { measures: &measures, seed: self.seed(trial, Purpose::Scoring), wrong_traces };
-        evaluate(instance.truth(evidence), model, request, &self.own_budget()).map_err(unscored)
+        let sampling = match self.plan.evidence()[trial.setting.evidence].value {
+            EvidenceKind::Traces(sampling) if self.plan.classes()[class].value.is_drawn_from() => {
+                Some(sampling)
+            }
+            EvidenceKind::Traces(_) | EvidenceKind::Queries(_) => None,
+        };
+        let seed = self.seed(trial, Purpose::Scoring);
+        let request = Request {
+            measures: &measures,
+            seed,
+            wrong_traces,
+            test_source: instance.system().zip(sampling),
+        };
+        let truth = Truth { training: evidence.traces(), ..instance.truth(evidence) };
+        evaluate(truth, model, request, &self.own_budget()).map_err(unscored)
     }
 
     /// Lets the entrant try and scores its model. For `wrong_traces`, see [`Steps::evaluate`].

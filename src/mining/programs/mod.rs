@@ -30,7 +30,6 @@ pub use sampling::{SAMPLING_PARAMETERS, Sampling};
 pub use stamina::STAMINA;
 pub(crate) use strategy::{STRATEGIES, Strategy};
 pub use system::System;
-pub use test_traces::TestTraces;
 
 /// The latest version of any generator. Results record the versions of their own classes.
 pub const GENERATOR_VERSION: u32 = STAMINA.version;

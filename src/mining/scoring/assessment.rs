@@ -113,7 +113,12 @@ pub fn assess(
     }
     let bound = given_length.map_or_else(|| Bound::Fitted(reach(reference)), Bound::Given);
     let language = Language::new(reference, budget)?;
-    let request = Request { measures: &[measure.value], seed, wrong_traces: Some(WRONG_TRACES) };
+    let request = Request {
+        test_source: None,
+        measures: &[measure.value],
+        seed,
+        wrong_traces: Some(WRONG_TRACES),
+    };
     let Evaluation { mut by_measure, unshared_labels, explanation } = evaluate(
         Truth { reference: Some((&language, bound)), ..Truth::default() },
         &Model::Automaton(model.clone()),

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::bound::{MAX_LENGTH_BOUND, USUAL_MAX_LENGTH};
 use super::held_out::{Examined, HeldOut};
+use super::trace_measure::TraceMeasure;
 use super::{Comparison, Language, LengthScore, Measure, Scores, UnsharedLabels, WrongTraces};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
+use crate::mining::programs::{GenerateError, Sampling, System};
 use crate::models::automata::{Model, Nfa, TraceSet, hide_labels};
 
 /// Leaving labels out of a model may take so many steps, and give as many transitions.
@@ -42,6 +45,8 @@ pub struct Request<'a> {
     pub seed: Seed,
     /// With a number, the scores are explained by up to so many wrong traces of each kind.
     pub wrong_traces: Option<usize>,
+    /// For perplexity, test traces are drawn from this system in this way.
+    pub test_source: Option<(&'a System, Sampling)>,
 }
 
 #[derive(Debug)]
@@ -95,6 +100,13 @@ pub fn evaluate(
         }
         evaluation.unshared_labels = Some(examined.unshared_labels());
     }
+    if let Some((source, training)) = request.test_source.zip(training) {
+        for (scores, &measure) in evaluation.by_measure.iter_mut().zip(request.measures) {
+            if measure == Measure::OnTraces(TraceMeasure::Perplexity) {
+                *scores = perplexity_on_drawn(source, model, training, budget);
+            }
+        }
+    }
     let needs_reference =
         request.wrong_traces.is_some() || !request.measures.iter().copied().all(is_on_traces);
     if let Some((reference, bound)) = reference.filter(|_| needs_reference) {
@@ -111,6 +123,31 @@ pub fn evaluate(
             request.wrong_traces.map(|count| explain(&comparison, count, request.seed));
     }
     Ok(evaluation)
+}
+
+/// There is no score if the strategy defines no chances.
+fn perplexity_on_drawn(
+    (system, sampling): (&System, Sampling),
+    model: &Model,
+    training: &TraceSet,
+    budget: &Budget,
+) -> Result<Scores, Exhausted> {
+    let test = match system.test_traces(sampling, budget) {
+        Ok(Some(test)) => test,
+        Ok(None) => return Ok(Scores::NONE),
+        Err(GenerateError::Exhausted(reason)) => return Err(reason),
+        // The only other way to fail is that too many runs in a row pass the length bound.
+        Err(_) => return Err(Exhausted::Length(system.max_length())),
+    };
+    let held_out = &HeldOut {
+        all_positive: Arc::new(test.traces.clone()),
+        traces: TraceSet::observed(test.traces, system.reference().alphabet()),
+        is_labelled: false,
+        chances: Some(test.chances),
+    };
+    let nfa = model.automaton();
+    Examined { model: &nfa, own_weights: model.weights(), training, held_out, budget }
+        .score(TraceMeasure::Perplexity)
 }
 
 fn without_labels<'a>(model: &'a Nfa, labels: &[String]) -> Result<Cow<'a, Nfa>, Exhausted> {

@@ -20,7 +20,7 @@ pub struct Grounds {
     pub has_held_out: bool,
     /// Whether some of the held-out traces are negative.
     pub has_negatives: bool,
-    /// Whether the true chance of each held-out trace is known.
+    /// Whether there are test traces whose true chances are known. They are held out, or drawn.
     pub has_chances: bool,
 }
 
@@ -89,6 +89,13 @@ pub(super) static OF_CLASSIFYING: [&Metric; 3] = [&SENSITIVITY, &SPECIFICITY, &B
 static OF_ALIGNING: [&Metric; 1] = [&FITNESS];
 static OF_PREDICTING: [&Metric; 2] = [&PERPLEXITY_GAP, &PERPLEXITY];
 
+impl Metric {
+    /// Whether it takes the true chances of traces.
+    pub(crate) fn needs_chances(&self) -> bool {
+        OF_PREDICTING.contains(&self)
+    }
+}
+
 impl TraceMeasure {
     /// Every metric that it gives on some subject.
     pub(super) fn metrics(self) -> &'static [&'static Metric] {
@@ -102,12 +109,13 @@ impl TraceMeasure {
     /// The metrics that it gives on one subject. There are none if it does not apply.
     pub(super) fn metrics_on(self, grounds: Grounds) -> &'static [&'static Metric] {
         match self {
+            Self::Perplexity if grounds.has_chances => &OF_PREDICTING,
+            Self::Perplexity => &[],
             _ if !grounds.has_held_out => &[],
             Self::HeldOut if grounds.has_negatives => &OF_LABELLED_TRACES,
             Self::HeldOut if grounds.has_chances => &OF_TRACES_WITH_CHANCES,
             Self::HeldOut => &OF_PLAIN_TRACES,
-            Self::Perplexity if !grounds.has_chances => &[],
-            Self::Fitness | Self::Perplexity => self.metrics(),
+            Self::Fitness => &OF_ALIGNING,
         }
     }
 
@@ -115,7 +123,9 @@ impl TraceMeasure {
     pub(super) fn needs(self) -> &'static str {
         match self {
             Self::HeldOut | Self::Fitness => "a log, or a data set with test traces",
-            Self::Perplexity => "a data set with test traces and their solution",
+            Self::Perplexity => {
+                "a strategy other than `state-vector`, or test traces with a solution or a weighted reference"
+            }
         }
     }
 
@@ -129,7 +139,7 @@ impl TraceMeasure {
 }
 
 /// Whether only the model can be why a metric on traces is undefined. The others are undefined
-/// where the held-out traces have none of the kind that they count.
+/// where the held-out traces have none of the kind that they count. An infinite perplexity has no value either.
 pub(super) fn is_always_owed(metric: &Metric) -> bool {
     [&ESCAPING_PRECISION, &FITNESS, &PERPLEXITY, &PERPLEXITY_GAP].contains(&metric)
 }

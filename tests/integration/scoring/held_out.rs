@@ -37,7 +37,8 @@ fn sessions() -> String {
 fn default_score(model: &Nfa, training: &TraceSet, held_out: &HeldOut) -> f64 {
     let truth = Truth { held_out: Some(held_out), training: Some(training), ..Truth::default() };
     let measures = [Measure::held_out().value];
-    let request = Request { measures: &measures, seed: Seed::new(1), wrong_traces: None };
+    let request =
+        Request { measures: &measures, seed: Seed::new(1), wrong_traces: None, test_source: None };
     let found = evaluate(truth, &Model::Automaton(model.clone()), request, &Budget::unlimited());
     found.unwrap().by_measure.remove(0).unwrap().figures.last().unwrap().value
 }

@@ -6,5 +6,6 @@ mod data_sets;
 mod held_out;
 mod labels;
 mod logs;
+mod perplexity;
 mod pinned;
 mod versions;

@@ -98,7 +98,7 @@ fn entry<T>(choice: &Choice<T>) -> Entry {
 /// A user's system is known by its content, wherever it is kept and whatever it is called.
 fn classes(plan: &Plan) -> Vec<Entry> {
     let known = |choice: &Choice<Subject>| match &choice.value {
-        Subject::Supplied(supplied) => (supplied.info.hash.clone(), choice.label.clone()),
+        Subject::Supplied(supplied) => (supplied.info.identity().to_owned(), choice.label.clone()),
         _ => entry(choice),
     };
     plan.classes().iter().map(known).collect()
