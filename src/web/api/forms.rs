@@ -183,6 +183,23 @@ form_schema!(
     [""]
 );
 form_schema!(
+    DataSetForm,
+    [
+        ("traces", Shape::File, "The traces to mine"),
+        ("reference", Shape::OptionalFile, "The automaton that a model should equal"),
+        ("test", Shape::OptionalFile, "Traces to score models on, which no miner sees"),
+        ("solution", Shape::OptionalFile, "The true chance of each test trace, one a line"),
+        ("map", Shape::Lines, "Renames the labels of `traces` and `test`, one `from => to` a line"),
+        (
+            "labels",
+            Shape::Text,
+            "`shared` scores only on the labels that the traces and the reference share"
+        ),
+        ("name", Shape::Text, "Instead of the name of the file of traces"),
+    ],
+    [""]
+);
+form_schema!(
     ModelsForm,
     [
         (FILES, Shape::Files, "Models named after their instances, or zips of them"),

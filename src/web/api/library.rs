@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::forms::{ImportForm, checked};
+use super::forms::{DataSetForm, ImportForm, checked};
 use super::work;
 use crate::models::formats::{Inspection, Target};
 use crate::server::app::{App, Imported, Item, Ownership, Page, Work, read_upload};
@@ -15,6 +15,7 @@ use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
+use crate::web::upload::data_set::files_in;
 use crate::web::upload::{FILES, Upload};
 
 #[derive(Serialize, ToSchema)]
@@ -85,6 +86,21 @@ pub(super) async fn import(app: App, upload: Upload) -> Result<(StatusCode, Json
     ))
 }
 
+/// Add a data set to the library
+///
+/// Its files become one item. Reading options for models apply to the reference, and the others to
+/// the traces and the test traces. The item's inspection says what was assumed.
+#[utoipa::path(
+    post, path = "/library/data-sets", tag = "library",
+    request_body(content = DataSetForm, content_type = "multipart/form-data"),
+    responses((status = 201, description = "The item", body = ItemBody)),
+)]
+pub(super) async fn add_data_set(app: App, upload: Upload) -> Result<(StatusCode, Json<ItemBody>)> {
+    let upload = checked::<DataSetForm>(upload)?;
+    let item = app.add_data_set(files_in(&upload)?, upload.fields.get("name").trim()).await?;
+    Ok((StatusCode::CREATED, Json(item.into())))
+}
+
 /// List the library, newest first
 #[utoipa::path(get, path = "/library", tag = "library", params(PageQuery), responses((status = 200, description = "A page of items", body = Page<ItemBody>)))]
 pub(super) async fn list_items(
@@ -107,6 +123,8 @@ pub(super) async fn delete_item(app: App, Path(id): Path<i64>) -> Result<StatusC
 }
 
 /// Download an item in a format
+///
+/// In JSON, a data set has all its parts.
 #[utoipa::path(
     get, path = "/library/{id}/as/{format}", tag = "library",
     responses((status = 200, description = "The file", body = String, content_type = "text/plain")),

@@ -123,6 +123,7 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(refactorings::alloy_model))
         .routes(routes!(refactorings::add_specification))
         .routes(routes!(library::import, library::list_items))
+        .routes(routes!(library::add_data_set))
         .routes(routes!(library::get_item, library::delete_item))
         .routes(routes!(library::export_item))
         .routes(routes!(suites::list_suites))

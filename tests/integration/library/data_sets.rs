@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::support::{Browser, Client, FILE_PROTOCOL, Reply, Server, records};
 
+const ROUTE: &str = "/api/v1/library/data-sets";
 const PAGE: &str = "/library/data-set";
 /// It spells `open` otherwise than the reference does, and has `debug` too.
 const LOG: &str = "Job,Step\n1,OPEN\n1,debug\n1,read\n2,OPEN\n2,close\n1,close\n";
@@ -75,6 +76,33 @@ fn a_data_set_gives_the_rows_of_its_files_in_the_shell_and_keeps_every_part() {
     let copy = server.post("/library/1/data-set", "");
     server.form(copy.header("location"), "data-set").set("save", "true").send().expect(303, "");
     assert_eq!([download(2).text, download(3).text], [download(1).text, download(1).text]);
+}
+
+#[test]
+fn an_error_names_the_field_at_fault() {
+    let server = Server::start();
+    let traces = ("traces:same", "a\nb\n");
+    let test = ("test:same", "a\n");
+    let reference = ("reference:same", FILE_PROTOCOL);
+    for (parts, field, cause) in [
+        (&[reference][..], "traces", "choose the traces"),
+        (&[("traces:same", FILE_PROTOCOL)], "traces", "this is an automaton"),
+        (&[traces, ("reference:same", "digraph {\na -> ")], "reference", "line 2"),
+        (&[traces, ("reference:same", "a b\n")], "reference", "reads as traces"),
+        (&[traces, ("reference", FILE_PROTOCOL)], "reference", "as a file"),
+        (&[traces, ("test:same", SOLUTION)], "test", "looks like a solution"),
+        (&[traces, test, ("solution:same", "a\n")], "solution", "expected a chance"),
+        (&[traces, test, ("solution:same", SOLUTION)], "solution", "1 test trace"),
+        (&[traces, ("map", "a => b\nc")], "map", "line 2"),
+        (&[traces, ("labels", "some")], "labels", "`all` or `shared`"),
+        (&[traces, ("labels", "shared")], "labels", "only with a `reference`"),
+        (&[traces, reference, ("labels", "shared")], "labels", "nothing is shared"),
+        (&[traces, reference, ("accepting", "few")], "accepting", "is not one of"),
+        (&[traces, test, ("name", "a\tb")], "name", "one line"),
+    ] {
+        assert_eq!(send(&server, ROUTE, parts).expect(422, cause).json()["field"], field);
+    }
+    assert_eq!(server.get("/api/v1/library").json()["items"], json!([]));
 }
 
 #[test]
