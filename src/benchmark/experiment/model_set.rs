@@ -117,10 +117,7 @@ impl ModelSet {
         traces: &TraceSet,
         budget: &Budget,
     ) -> Result<Attempt, Failure> {
-        let reading = self.reading(instance)?;
-        let nfa = reading.for_traces(&traces.alphabet);
-        let weights = reading.weights.filter(|weights| *weights.nfa() == nfa);
-        let model = Model::of_automaton(nfa, weights);
+        let model = self.reading(instance)?.model_for_traces(&traces.alphabet);
         let UploadedModel { file, notes, .. } = &self.models[instance];
         let file = quoted(file.as_deref().unwrap_or_default());
         let doubts = notes.iter().cloned().chain(fit_warning(traces, &model.automaton(), budget));

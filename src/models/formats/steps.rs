@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::models::{is_unclear_split, split_answer};
 use super::{LabelMap, Reading};
-use crate::models::automata::{Alphabet, Nfa};
+use crate::models::automata::{Alphabet, Model, Nfa};
 
 /// Whether every label reads as `input / output`.
 pub(super) fn has_only_steps(nfa: &Nfa) -> bool {
@@ -42,18 +42,33 @@ fn with_separator(nfa: &Nfa, separator: &str) -> Nfa {
 
 /// Gives each step that `other` spells differently that spelling.
 pub(super) fn spelled_like(nfa: &Nfa, other: &Alphabet) -> Nfa {
+    respelling(nfa.alphabet(), other).rename(nfa)
+}
+
+fn respelling(own: &Alphabet, other: &Alphabet) -> LabelMap {
     let spellings: HashMap<_, _> =
         other.labels().filter_map(|label| Some((split_answer(label)?, label))).collect();
-    let unmatched = nfa.alphabet().labels().filter(|label| other.symbol(label).is_none());
+    let unmatched = own.labels().filter(|label| other.symbol(label).is_none());
     let renamings = unmatched
         .filter_map(|label| Some((label, spellings.get(&split_answer(label)?)?.to_string())));
-    LabelMap::from_pairs(renamings).rename(nfa)
+    LabelMap::from_pairs(renamings)
 }
 
 impl Reading<Nfa> {
     /// The automaton, to be held against traces with these labels.
     pub(crate) fn for_traces(&self, labels: &Alphabet) -> Nfa {
         if self.has_steps { spelled_like(&self.content, labels) } else { self.content.clone() }
+    }
+
+    /// As [`Reading::for_traces`], with its weights if it has any.
+    pub(crate) fn model_for_traces(&self, labels: &Alphabet) -> Model {
+        match &self.weights {
+            Some(weights) if self.has_steps => Model::Weighted(
+                respelling(self.content.alphabet(), labels).rename_weighted(weights),
+            ),
+            Some(weights) => Model::Weighted(weights.clone()),
+            None => Model::Automaton(self.for_traces(labels)),
+        }
     }
 
     /// As [`Reading::for_traces`], after `map` has renamed its labels.

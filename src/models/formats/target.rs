@@ -28,7 +28,7 @@ pub enum Target {
 
 impl Target {
     /// The format that a file's extension names, and DOT for any other.
-    pub fn of_path(path: &Path) -> Self {
+    pub(crate) fn of_path(path: &Path) -> Self {
         let named = path.extension().and_then(|it| ValueEnum::from_str(it.to_str()?, true).ok());
         named.unwrap_or(Self::Dot)
     }

@@ -1,10 +1,11 @@
 //! Weights, as files give them and as we write them.
 
+use minerbench::internals::formats::write_weighted;
 use minerbench::internals::scoring::entropic_relevance;
-use minerbench::{Budget, TraceSet, Weighted};
+use minerbench::{Budget, Target, TraceSet, Weighted};
 
 use super::{Options, reads, refused, try_read};
-use crate::support::Server;
+use crate::support::{Server, Workspace};
 
 /// `a b* (c|d)?`
 const DOT: &str = "digraph { __start0 -> p
@@ -216,4 +217,28 @@ mod corpus {
         assert!(json.contains(&(67.0 / 124.0)) && json.contains(&(52.0 / 279.0)));
         assert_eq!(json, dot);
     }
+}
+
+#[test]
+fn a_miners_weights_and_smoothing_survive_json_and_dot_to_the_last_bit() {
+    let shell = Workspace::new();
+    shell.write("log.txt", "b a\nb a a\nb a\nb a\nz\n");
+    let tests = traces(&["ba", "baa", "z", "ab", "", "qb"]);
+    for miner in ["alergia", "markov", "markov:count=2", "markov:count=9"] {
+        shell.ok(&format!("mine log.txt --miner {miner} --out m.json"));
+        shell.ok(&format!("mine log.txt --miner {miner} --out m.dot"));
+        shell.ok("convert m.dot --to json --out back.json");
+        let [json, dot, back] =
+            ["m.json", "m.dot", "back.json"].map(|file| weights_of(shell.read(file), &[]));
+        assert_eq!(write_weighted(&json, Target::Json).unwrap(), shell.read("m.json"));
+        let chances = smoothed(&json, &tests);
+        assert!(chances.iter().all(|log2| log2.is_finite()), "{miner}");
+        assert_eq!([smoothed(&dot, &tests), smoothed(&back, &tests)], [chances.clone(), chances]);
+    }
+    for command in ["mine log.txt --miner markov --out m.aut", "convert m.json --to aut"] {
+        assert!(shell.run(command).stderr.contains("dropped the weights"), "{command}");
+    }
+    assert!(shell.read("m.aut").starts_with("des"));
+    shell.ok("mine log.txt --miner pta --out plain.json");
+    assert!(try_read(shell.read("plain.json"), &[]).unwrap().weights().is_none());
 }
