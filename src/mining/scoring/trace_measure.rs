@@ -55,7 +55,8 @@ pub static BCR: Metric = Metric::score("bcr", "BCR", "BCR");
 /// It is 1 less the share of steps that an alignment must skip.
 pub static FITNESS: Metric = Metric::score("fitness", "fitness", "Fit");
 /// PAutomaC's score.
-pub static PERPLEXITY: Metric = loss("perplexity", "perplexity", "PP");
+pub static PERPLEXITY: Metric =
+    Metric { range: [1.0, f64::INFINITY], ..loss("perplexity", "perplexity", "PP") };
 /// How far the perplexity is above that of the true chances.
 pub static PERPLEXITY_GAP: Metric = loss("perplexity_gap", "perplexity gap", "Gap");
 

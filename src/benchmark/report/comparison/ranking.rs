@@ -110,7 +110,10 @@ impl Comparison {
             class: self.class().map(String::from),
             strategy: self.scope.strategy.map(|_| self.strategy().to_owned()),
             traces: self.traces(),
-            measure: self.pool.measure_of(self.scope.class).to_owned(),
+            measure: self
+                .pool
+                .measure_of(self.scope.classes(&self.pool).first().copied())
+                .to_owned(),
             metric: self.metric.name,
             better: self.metric.better,
             failures: self.scope.failures,
