@@ -83,6 +83,7 @@ impl App {
             to_hide = self.languages_to_hide(&systems).await?;
             self.require_unpublished(&to_hide).await?;
             languages.extend(to_hide.iter().map(|held| held.language.clone()));
+            languages.extend(self.handout_marks(&systems).await?);
         } else {
             languages.extend(self.languages_to_show(&systems).await?);
         }

@@ -186,8 +186,7 @@ impl App {
             )));
         }
         let shows_automata = match work {
-            Work::Library | Work::Covers => true,
-            Work::Challenges => !self.challenge(id).await?.rules.hidden,
+            Work::Library | Work::Covers | Work::Challenges => true,
             Work::Refactorings => has_sources,
             // These show an automaton only while a library item does.
             Work::Experiments | Work::Submissions | Work::Miners => false,

@@ -25,6 +25,8 @@ use crate::server::store::{Store, Stored};
 const MAX_STATES: usize = 1_000_000;
 /// It stands before an item's hash, among the languages of a challenge that hands that item out.
 pub(super) const CONTENT_MARK: &str = "content:";
+/// It stands before the language of traces that a hidden challenge gives its entrants.
+const HANDOUT_MARK: &str = "handout:";
 /// Working out a language may take as much as a trial does, so few are worked out at once.
 static READING: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(2)));
 
@@ -82,6 +84,16 @@ fn scoring_items(system: &ListedSystem) -> Vec<&Item> {
         }
         _ => system.items(),
     }
+}
+
+/// The item that has a system's given traces, if it has any.
+fn mined_item(system: &ListedSystem) -> Option<&Item> {
+    let item = match system {
+        ListedSystem::Item(item) => Some(&**item),
+        ListedSystem::Table(table) => table.traces.as_ref(),
+        ListedSystem::Problem(_) => None,
+    };
+    item.filter(|item| item.kind() == "traces")
 }
 
 async fn learn_published_languages(store: &Store) -> Result<()> {
@@ -168,6 +180,19 @@ impl App {
         Ok(held)
     }
 
+    /// The marks of the given traces that a hidden challenge hands out. A log alone is both handed
+    /// out and hidden, since another challenge would hold out another fold of it.
+    pub(super) async fn handout_marks(&self, systems: &[ListedSystem]) -> Result<Vec<String>> {
+        let mut languages = Vec::new();
+        for item in systems.iter().filter_map(mined_item) {
+            languages.extend(match item.is_data_set() {
+                true => languages_of_parts(self.json_of(item).await?, |it| vec![it.traces]).await?,
+                false => languages_of(&self.store, item).await?,
+            });
+        }
+        Ok(languages.iter().map(|language| format!("{HANDOUT_MARK}{language}")).collect())
+    }
+
     /// What an open challenge on these systems hands out. A data set goes out whole, with any
     /// weights and solution, so an item with the same language does not stand for one of its items.
     pub(super) async fn languages_to_show(&self, systems: &[ListedSystem]) -> Result<Vec<String>> {
@@ -200,8 +225,13 @@ impl App {
         id: i64,
         name: &str,
     ) -> Result<()> {
-        for language in self.store.languages(work, id).await? {
-            let challenges = self.store.holders::<Challenge>(&language).await?;
+        let is_hidden = work == Work::Challenges && self.challenge(id).await?.rules.hidden;
+        // Of all that a hidden challenge holds, it shows only what it hands out.
+        let mark = if is_hidden { HANDOUT_MARK } else { "" };
+        let held = self.store.languages(work, id).await?;
+        for language in held.iter().filter_map(|language| language.strip_prefix(mark)) {
+            let mut challenges = self.store.holders::<Challenge>(language).await?;
+            challenges.retain(|other| !is_hidden || other.id != id);
             let is_hiding = |it: &&Challenge| it.rules.hidden && self.actor.owns(&it.ownership);
             if let Some(challenge) = challenges.iter().find(is_hiding) {
                 return Err(AppError::Conflict(format!(
@@ -239,6 +269,10 @@ impl App {
         let mut found = Vec::from_iter(published.map(|item| (Work::Library, item.id)));
         for challenge in self.own_published_holders::<Challenge>(language).await? {
             found.extend((!challenge.rules.hidden).then_some((Work::Challenges, challenge.id)));
+        }
+        let handed_out = format!("{HANDOUT_MARK}{language}");
+        for challenge in self.own_published_holders::<Challenge>(&handed_out).await? {
+            found.push((Work::Challenges, challenge.id));
         }
         for cover in self.own_published_holders::<CoverJob>(language).await? {
             found.push((Work::Covers, cover.id));

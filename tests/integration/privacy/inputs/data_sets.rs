@@ -209,3 +209,21 @@ fn an_open_challenge_hands_a_data_set_out_only_once_its_own_items_are_published(
         assert!(tells_secret(&server.get("/api/v1/challenges/2/traces.zip")));
     }
 }
+
+#[test]
+fn one_hidden_challenge_does_not_hand_out_what_another_is_tested_on() {
+    let server = Server::start_with(FLAGS);
+    let owner = server.user("ada");
+    let table = add_table(&owner, [TRACES, FILE_PROTOCOL, TEST]);
+    make_challenge(&owner, &table, true).expect(201, "");
+    let of_test = json!({"traces": "library:3", "reference": "library:2"});
+    make_challenge(&owner, &of_test, true).expect(201, "");
+    publish(&owner, "challenges/3").expect(409, "a hidden reference of challenge 2");
+    publish(&owner, "challenges/2").expect(204, "");
+
+    // Each challenge on a log alone holds out a fold of its own.
+    owner.add_item("log", "a\na b\na c\n");
+    make_challenge(&owner, &json!("library:4"), true).expect(201, "");
+    publish(&owner, "challenges/4").expect(204, "");
+    make_challenge(&owner, &json!("library:4"), true).expect(422, "published as challenge 4");
+}
