@@ -79,7 +79,8 @@ impl Mine {
             self.commands.files().try_for_each(|file| protect_input(&file, out))?;
             check_writable(out)?;
         }
-        if self.diagram.is_some() && self.diagram == self.out {
+        let place = |path: &Option<PathBuf>| std::path::absolute(path.as_ref()?).ok();
+        if self.diagram.is_some() && place(&self.diagram) == place(&self.out) {
             return Err(Diagnostic::new("it must not be the file of --out")
                 .in_field("--diagram")
                 .into());
@@ -172,7 +173,8 @@ fn write_diagram(path: &Path, outline: &Outline) -> std::result::Result<(), Diag
     let diagram = Diagram::of_outline(outline);
     if !diagram.is_whole {
         warn(format_args!(
-            "there is room to draw only {} around the start; a lower --keep leaves fewer",
+            "there is no room for every transition, so the diagram has those of {} around the \
+             start that fit; a lower --keep leaves fewer",
             counted(diagram.states_shown, "state")
         ));
     }

@@ -38,6 +38,8 @@ impl Report {
         comparison.warnings().into_iter().for_each(warn);
         if let Some(folder) = &self.out {
             self.write(folder, &comparison)?;
+        } else if self.selection.plot.is_some() {
+            note("not drawn: a chart needs --out");
         }
         if self.json {
             return Ok(print_json(&comparison.record())?);

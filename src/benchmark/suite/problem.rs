@@ -40,7 +40,11 @@ impl SuiteProblem {
     /// Fails with the command that fetches it, if the folder lacks it.
     pub(super) fn require_in(self, folder: &SuiteFolder) -> Result<(), Diagnostic> {
         let command = self.suite.fetch_command();
-        let missing = || Diagnostic::new(format!("`{self}` has not been fetched; run {command}"));
+        let missing = || {
+            Diagnostic::new(format!(
+                "`{self}` has not been fetched, or a file of it has changed since; run {command}"
+            ))
+        };
         folder.has(self.problem).then_some(()).ok_or_else(missing)
     }
 

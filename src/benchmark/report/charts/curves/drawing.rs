@@ -53,13 +53,12 @@ impl Plotted<'_> {
         let columns = shown.len().min(if shown.len() == 4 || count > 6 { 2 } else { 3 });
         let scale = SweptScale::new(sweep, columns * count);
         let points = shown.iter().flat_map(|(_, curves)| curves).flatten();
+        let has_intervals = points.clone().any(|(_, estimate)| estimate.interval.is_some());
+        let intervals = if has_intervals { " with 95% intervals" } else { "" };
         let title = sweep.title(self.plan);
         let sheet = Sheet {
             title: format!("{} against {title}", metric.heading()),
-            notes: format!(
-                "The mean {} with 95% intervals. {}",
-                metric.title, self.caption.setting
-            ),
+            notes: format!("The mean {}{intervals}. {}", metric.title, self.caption.setting),
             caveats,
             panels: Panels {
                 x: scale.axis(&capitalised(&title)),
