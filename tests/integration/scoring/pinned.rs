@@ -94,7 +94,7 @@ fn each_measure_gives_the_scores_of_its_version() {
         ("nesting", 1, "3f7b4db6"),
         ("held-out", 2, "4a4c9c18"),
         ("fitness", 1, "25107fd9"),
-        ("perplexity", 1, "dd368575"),
+        ("perplexity", 1, "bfdc6610"),
     ];
     let logs = "['labelled.txt', {traces='plain.txt', test='test.txt', solution='chances.txt'}]";
     let rest = format!("{MINING}\nsystems={logs}\nminers=['ktail:k=1']");

@@ -48,7 +48,10 @@ fn number_of(Figure { owner, key, value, .. }: &Figure) -> Result<f64, String> {
 
 /// The weights of a drawing in which some `chance` or `stop` is given. `draft` has its edges.
 pub(super) fn read(sketch: &Sketch, draft: &Draft) -> Result<Option<GivenWeights>, Diagnostic> {
-    if !sketch.figures.iter().any(|it| matches!(it.key, FigureKey::Chance | FigureKey::Stop)) {
+    // A model of ours that accepts nothing has neither, but still has its smoothing.
+    let is_weight =
+        |key| matches!(key, FigureKey::Chance | FigureKey::Stop | FigureKey::BackgroundStop);
+    if !sketch.figures.iter().any(|figure| is_weight(figure.key)) {
         return Ok(None);
     }
     if draft.transitions().len() != sketch.arrows.len() {
