@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::canvas::{Drawn, INK};
-use super::caption::{Caption, class_titles, evidence_axis, evidence_keys};
+use super::caption::{Caption, class_titles, evidence_axis, evidence_keys, with_intervals};
 use super::estimate::Estimate;
 use super::marks::Series;
 use super::panel::Panel;
@@ -28,7 +28,8 @@ pub(super) fn means(
 ) -> String {
     let curves = Vec::from_iter(classes.iter().map(|&class| curves(summary, view, class, metric)));
     let y = Axis::of_metric(metric, estimates(&curves));
-    let notes = format!("Mean of each trial's {}, with 95% intervals.", metric.title);
+    let intervals = with_intervals(summary.plan(), classes);
+    let notes = format!("Mean of each trial's {}{intervals}.", metric.title);
     let sheet = sheet(summary.plan(), classes, &metric.heading(), &notes, caption, y);
     sheet.render(size, |place, panel| plot(panel, &curves[place]))
 }
@@ -49,7 +50,7 @@ pub(super) fn sizes(
     let references = Vec::from_iter(classes.iter().map(reference));
     let levels = references.iter().flatten().copied().map(Estimate::exact);
     let y = Axis::logarithmic(&STATES.heading(), STATES.unit, estimates(&curves).chain(levels));
-    let mut notes = "Mean states, with 95% intervals.".to_owned();
+    let mut notes = format!("Mean states{}.", with_intervals(plan, classes));
     if references.iter().any(Option::is_some) {
         notes += " The dashed line is the reference's minimal DFA.";
     }

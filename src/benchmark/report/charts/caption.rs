@@ -11,6 +11,11 @@ pub(super) struct Caption {
     pub caveats: Vec<String>,
 }
 
+/// These words follow `Mean F1`, unless the classes are all logs and so have no intervals.
+pub(super) fn with_intervals(plan: &Plan, classes: &[usize]) -> &'static str {
+    if classes.iter().all(|&class| plan.is_log(class)) { "" } else { ", with 95% intervals" }
+}
+
 /// A panel's heading. Letters alone would read like the parts of a figure.
 pub(super) fn class_title(plan: &Plan, class: usize) -> String {
     let label = &plan.classes()[class].label;

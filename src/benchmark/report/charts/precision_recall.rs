@@ -1,7 +1,7 @@
 //! Each entrant's trade between accepting too much and too little.
 
 use super::axis::Axis;
-use super::caption::{Caption, class_titles};
+use super::caption::{Caption, class_titles, with_intervals};
 use super::estimate::Estimate;
 use super::marks::Series;
 use super::panels::Panels;
@@ -35,9 +35,10 @@ pub(super) fn draw(
 ) -> String {
     let plan = summary.plan();
     let [upright, across] = metrics(plan, view);
+    let intervals = with_intervals(plan, classes);
     let sheet = Sheet {
         title: format!("{} against {}", upright.heading(), across.title),
-        notes: format!("Means with 95% intervals; the top right is best. {}", caption.setting),
+        notes: format!("Means{intervals}; the top right is best. {}", caption.setting),
         caveats: caption.caveats,
         panels: Panels {
             x: Axis::of_metric(across, []),

@@ -84,7 +84,7 @@ impl Pool {
         (rivals.len() > 1 && self.can_be_tuned()).then(|| {
             format!(
                 "{} is the best of {} on the very instances that it is compared on, which flatters \
-                 it. Tuning chooses the setting on separate instances.",
+                 it. Tuning chooses the setting on separate instances, if there are any.",
                 self.miners()[best],
                 counted(rivals.len(), "setting")
             )
