@@ -16,7 +16,8 @@ fn from_the_home_page_to_a_chart_and_into_a_trial() {
     browser.click("#run-quick-tour");
     browser.wait_for(".status.done");
     browser.wait_for_text("#chart-f1 svg", "F1 by class and strategy");
-    assert_eq!(browser.evaluate("document.querySelectorAll('figure.chart svg').length"), 4);
+    // Two of them are curves against KTail's `k`.
+    assert_eq!(browser.evaluate("document.querySelectorAll('figure.chart svg').length"), 6);
     assert_eq!(browser.evaluate("document.body.textContent.includes('Incomplete')"), false);
     browser.inspect("results");
 

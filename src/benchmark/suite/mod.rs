@@ -22,12 +22,15 @@ mod starters;
 
 pub use catalogue::{SUITES, find};
 pub use credit::{result_notes, terms_text};
-pub use definition::{Problem, ProblemKind, PublicFile, Suite};
+pub use definition::{Problem, Suite};
+#[cfg(feature = "internals")]
+pub use definition::{ProblemKind, PublicFile};
 pub use download::{Address, USUAL_ADDRESS};
 pub use expansion::{check_expanded, expand, problems_in, usable_problems};
 pub use fetching::{Fetched, Source, fetch};
 pub use folder::SuiteFolder;
 pub use listing::Listing;
+#[cfg(feature = "internals")]
 pub use manifest::read_manifest;
 pub use problem::{PREFIX, SuiteProblem};
 pub use starters::starter;

@@ -5,12 +5,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::scores::Scores;
-use super::stochastic::{entropic_relevance, perplexity};
 use super::trace_measure::{
     BCR, COMPRESSION, ESCAPING_PRECISION, FITNESS, Grounds, PERPLEXITY, PERPLEXITY_GAP, RELEVANCE,
     SENSITIVITY, SPECIFICITY, TraceMeasure, UNSEEN_RECALL,
 };
-use super::{RECALL, UnsharedLabels};
+use super::{RECALL, UnsharedLabels, entropic_relevance, perplexity};
 use crate::base::budget::{Budget, Exhausted};
 use crate::mining::conformance::{escaping_precision, fitness};
 use crate::models::automata::{Nfa, Symbol, TraceSet, Weighted, Words};
