@@ -6,7 +6,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Generate programs and their traces | [`System`] |
-//! | Run a built-in miner, or write one | [`choose_miner`], [`Miner`] |
+//! | Run a built-in miner, or write one | [`choose_miner`], [`Miner`], [`Findings`] |
 //! | Score a model exactly | [`assess`] |
 //! | Read and write the files of other tools | [`read`], [`write()`] |
 //! | Learn a Mealy machine from running code | [`learn`] |
@@ -51,6 +51,7 @@ pub use cli::main;
 pub use learning::{
     Adapter, Assurance, Cost, LearnError, LearnOptions, Report as LearnReport, learn,
 };
+pub use mining::findings::Findings;
 pub use mining::miners::{MineError, Miner, choose as choose_miner};
 pub use mining::programs::{Class, GENERATOR_VERSION, GenerateError, Sampling, System};
 pub use mining::scoring::{

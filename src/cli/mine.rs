@@ -17,6 +17,7 @@ use crate::benchmark::report::Diagram;
 use crate::benchmark::report::check::what_is_left;
 use crate::mining::checking::commonest_variants;
 use crate::mining::conformance::{Outline, WHOLE};
+use crate::mining::findings::Findings;
 use crate::mining::miners::{self, MINERS, MineError};
 use crate::mining::scoring::Assessment;
 use crate::models::automata::{Nfa, TraceSet, Weighted};
@@ -97,8 +98,8 @@ impl Mine {
             MineError::Exhausted(reason) | MineError::Stopped(reason, _) => Stop::from(reason),
             other => Diagnostic::new(other.to_string()).in_field("--miner").into(),
         };
-        let mined = miner.value.mine_with_weights(&traces, Seed::new(self.seed), &limits.start());
-        let (model, weights) = mined.map_err(stop)?;
+        let mined = miner.value.findings(&traces, Seed::new(self.seed), &limits.start());
+        let Findings { model, weights, pseudocode, notes } = mined.map_err(stop)?;
         // The model is worth having even if checking it takes too long.
         let (fit, accepts_all) = fit(&model, &traces, &limits.start()).unwrap_or_default();
         let doubt = if accepts_all {
@@ -107,6 +108,7 @@ impl Mine {
             Assessment::training_warning(&model, &traces, &limits.start())
         };
         drop(waiting);
+        notes.iter().for_each(note);
         doubt.unwrap_or_default().iter().for_each(warn);
         let (states, transitions) = (
             counted(model.state_count(), "state"),
@@ -131,12 +133,10 @@ impl Mine {
             account.extend(commonest.iter().map(|group| format!("\n{}", counted_trace(group))));
         }
         let text = match self.pseudocode {
-            true => miner.value.pseudocode(&traces, &limits.start()).map_err(stop)?.ok_or_else(
-                || {
-                    Diagnostic::new(format!("{} makes no program; `blocks` does", miner.label))
-                        .in_field("--pseudocode")
-                },
-            )?,
+            true => pseudocode.ok_or_else(|| {
+                Diagnostic::new(format!("{} makes no program; `blocks` does", miner.label))
+                    .in_field("--pseudocode")
+            })?,
             false => written(model, weights, cut, self.out.as_deref())?,
         };
         if let Some(out) = &self.out {

@@ -5,6 +5,7 @@ use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
 use crate::benchmark::experiment::Limits;
+use crate::mining::findings::Findings;
 use crate::mining::miners::MineError;
 use crate::mining::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
 use crate::models::automata::{Nfa, TraceSet, Weighted};
@@ -31,6 +32,8 @@ pub(super) struct Mined {
     /// The same model with its weights, if the miner gives any.
     pub weights: Option<Weighted>,
     pub pseudocode: Option<String>,
+    /// What the miner says of its run, in whole sentences.
+    pub notes: Vec<String>,
     pub traces: usize,
     pub accepted: usize,
     pub warnings: Vec<String>,
@@ -92,13 +95,12 @@ pub(super) fn mine(
     if traces.positive.is_empty() {
         return Err(Diagnostic::new("it has no positive trace to mine from").in_field(FILES));
     }
-    let mined = miner.value.mine_with_weights(traces, Seed::new(1), &budget());
-    let (model, weights) = mined.map_err(|error| match error {
+    let mined = miner.value.findings(traces, Seed::new(1), &budget());
+    let Findings { model, weights, pseudocode, notes } = mined.map_err(|error| match error {
         MineError::Exhausted(reason) => too_large(reason),
         other => Diagnostic::new(other.to_string()).in_field("miner"),
     })?;
-    let pseudocode = miner.value.pseudocode(traces, &budget()).map_err(too_large)?;
-    Ok(Mined { weights, pseudocode, ..Mined::new(miner.complete, model, log)? })
+    Ok(Mined { weights, pseudocode, notes, ..Mined::new(miner.complete, model, log)? })
 }
 
 impl Mined {
@@ -119,6 +121,7 @@ impl Mined {
             miner,
             weights: None,
             pseudocode: None,
+            notes: Vec::new(),
             traces: traces.positive.len(),
             accepted: accepted(&traces.positive)?,
             model,

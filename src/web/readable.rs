@@ -69,6 +69,7 @@ impl Readable {
         let mut mined = Mined::new(miner, model.content, &log.1)?;
         mined.weights = model.weights;
         mined.pseudocode = kept.fields.all("pseudocode").next().map(String::from);
+        mined.notes = kept.fields.all("note").map(String::from).collect();
         Self::new(log, mined, kept.fields.get("choice").to_owned(), keep)
     }
 
@@ -80,6 +81,9 @@ impl Readable {
         kept.fields.add("choice", &self.choice);
         if let Some(pseudocode) = &self.mined.pseudocode {
             kept.fields.add("pseudocode", pseudocode);
+        }
+        for note in &self.mined.notes {
+            kept.fields.add("note", note);
         }
         Ok(kept)
     }

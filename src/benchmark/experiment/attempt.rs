@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Learned;
 use crate::learning::{Assurance, Round};
+use crate::mining::findings::Findings;
 use crate::models::automata::Model;
 
 /// What an entrant made of its evidence.
@@ -12,15 +13,21 @@ pub struct Attempt {
     pub model: Model,
     /// Only a learner has one.
     pub run: Option<LearnerRun>,
-    /// The doubts about an uploaded model. They say nothing of the reference.
+    /// What a miner says of its run, or the doubts about an uploaded model. They say nothing of the
+    /// reference.
     pub notes: Vec<String>,
-    /// The model as a program. It is made only for a model that is kept or shown.
+    /// The model as a program.
     pub pseudocode: Option<String>,
 }
 
 impl Attempt {
     pub(super) fn of(model: Model) -> Self {
         Self { model, run: None, notes: Vec::new(), pseudocode: None }
+    }
+
+    pub(super) fn of_findings(findings: Findings) -> Self {
+        let Findings { model, weights, pseudocode, notes } = findings;
+        Self { model: Model::of_automaton(model, weights), run: None, notes, pseudocode }
     }
 }
 

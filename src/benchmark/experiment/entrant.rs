@@ -9,7 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::learning::{Algorithm, LearnError, Session};
 use crate::mining::miners::Miner;
-use crate::models::automata::{Model, TraceSet};
+use crate::models::automata::Model;
 
 /// One of the things that an experiment compares. A miner or learner may be a user's program.
 #[derive(Clone, Debug)]
@@ -32,7 +32,8 @@ impl Entrant {
     ) -> Result<Attempt, Failure> {
         match (self, evidence) {
             (Self::Miner(miner), Evidence::Traces(traces)) => {
-                Ok(Attempt::of(run_miner(&**miner, traces, seed, budget)?))
+                let mine = || Ok(miner.findings(traces, seed, budget)?);
+                contained("miner", budget, mine).map(Attempt::of_findings)
             }
             (Self::Models(set), Evidence::Traces(traces)) => set.attempt(instance, traces, budget),
             (Self::Learner(learner), Evidence::Teacher { black_box, oracle, .. }) => {
@@ -54,14 +55,6 @@ impl Entrant {
         }
     }
 
-    /// Its model as a program, if it makes one.
-    pub(super) fn pseudocode(&self, evidence: &Evidence, budget: &Budget) -> Option<String> {
-        match self {
-            Self::Miner(miner) => miner.pseudocode(evidence.traces()?, budget).ok()?,
-            Self::Learner(_) | Self::Models(_) => None,
-        }
-    }
-
     /// Whether its work happens here, so that its time and memory can be measured.
     pub(super) fn is_measured(&self) -> bool {
         match self {
@@ -76,18 +69,6 @@ fn learn(mut session: Session) -> Result<Attempt, LearnError> {
     let run =
         LearnerRun { learned: Learned::of(&session), rounds: session.rounds().to_vec(), assurance };
     Ok(Attempt { run: Some(run), ..Attempt::of(Model::Mealy(session.model())) })
-}
-
-/// Whatever the miner does, this gives a model or a failure.
-fn run_miner(
-    miner: &dyn Miner,
-    traces: &TraceSet,
-    seed: Seed,
-    budget: &Budget,
-) -> Result<Model, Failure> {
-    let (nfa, weights) =
-        contained("miner", budget, || Ok(miner.mine_with_weights(traces, seed, budget)?))?;
-    Ok(Model::of_automaton(nfa, weights))
 }
 
 /// Makes a failure of a panic, and of a result that came after the budget had run out.

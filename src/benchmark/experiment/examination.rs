@@ -86,8 +86,7 @@ pub fn rebuild(plan: &Plan, row: &Row, source: ModelSource) -> Result<Rebuilt, F
         ModelSource::Kept(attempt) => Ok(*attempt),
         ModelSource::MadeAgain => steps
             .attempt(&evidence, trial, &steps.entrant_budget())
-            .and_then(|attempt| as_scored(plan, attempt, row))
-            .map(|attempt| steps.with_pseudocode(attempt, &evidence, trial)),
+            .and_then(|attempt| as_scored(plan, attempt, row)),
         ModelSource::Lacking(detail) => Err(Failure { outcome: Outcome::Missing, detail }),
     };
     let examination = match &attempt {

@@ -62,7 +62,6 @@ impl Explained {
                 UnsharedLabels::against_traces(&traces.positive, &traces.alphabet, model);
         }
         if Keep::Irreplaceable.takes(plan, &explained.row) {
-            let attempt = steps.with_pseudocode(attempt, evidence, trial);
             explained.model = Some(KeptModel::new(number, attempt));
         }
         explained

@@ -65,10 +65,9 @@ fn run_keeping(
             Ok((instance, evidence.as_ref()?))
         });
         let Finished { rows, attempt, .. } = steps.run(progress.trials.end, input, None);
-        if let (Some(attempt), Ok((_, evidence))) = (attempt, input)
+        if let Some(attempt) = attempt
             && keep.takes(plan, &rows[0])
         {
-            let attempt = steps.with_pseudocode(attempt, evidence, trial);
             let kept = KeptModel::new(progress.trials.end, attempt);
             model_bytes += kept.bytes();
             progress.models.push(kept);

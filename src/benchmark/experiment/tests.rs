@@ -1,7 +1,13 @@
+use std::convert::Infallible;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::*;
 use crate::base::budget::{Budget, Cancellation};
 use crate::base::random::Seed;
-use crate::mining::miners::{MineError, Miner};
+use crate::mining::findings::Findings;
+use crate::mining::miners::{MineError, Miner, choose};
 use crate::models::automata::{Nfa, TraceSet};
 
 const SPEC: &str = r#"
@@ -96,9 +102,52 @@ fn a_failing_miner_gives_rows_and_harms_no_other() {
         let mut plan = plan(
             "classes=['A']\nprograms=2\nminers=['ktail','pta']\nlimits={seconds=0.1,megabytes=1}",
         );
-        plan.replace_entrant(0, Entrant::Miner(std::sync::Arc::new(miner)));
+        plan.replace_entrant(0, Entrant::Miner(Arc::new(miner)));
         let outcomes: Vec<_> = rows(&plan, 1).iter().map(Row::outcome).collect();
         assert_eq!(outcomes, [outcome, Outcome::Scored, outcome, Outcome::Scored]);
+    }
+}
+
+/// It counts its runs, and says which one this is.
+#[derive(Debug, Default)]
+struct Talkative(AtomicUsize);
+
+impl Miner for Talkative {
+    fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+        Ok(self.findings(traces, seed, budget)?.model)
+    }
+
+    fn findings(
+        &self,
+        traces: &TraceSet,
+        seed: Seed,
+        budget: &Budget,
+    ) -> Result<Findings, MineError> {
+        let run = 1 + self.0.fetch_add(1, Ordering::Relaxed);
+        let mut found = choose("pta").unwrap().value.findings(traces, seed, budget)?;
+        found.notes.push(format!("This is run {run}."));
+        found.pseudocode = Some(format!("run{run}"));
+        Ok(found)
+    }
+}
+
+#[test]
+fn notes_and_pseudocode_come_from_the_run_that_made_the_model() {
+    let mut plan = plan("classes=['A']\nprograms=1\nminers=['pta']");
+    let miner = Arc::new(Talkative::default());
+    plan.replace_entrant(0, Entrant::Miner(miner.clone()));
+    let mut trials = Vec::new();
+    let Ok(()) = run_from(&plan, 0, Keep::All, NonZero::<usize>::MIN, |progress| {
+        trials.extend(progress.rows.into_iter().zip(progress.models));
+        Ok::<_, Infallible>(())
+    });
+    let (row, kept) = trials.remove(0);
+    for (kept, run) in [(Some(kept), 1), (None, 2)] {
+        let rebuilt = rebuild(&plan, &row, ModelSource::of(&plan, &row, kept)).unwrap();
+        let attempt = rebuilt.attempt.unwrap();
+        assert_eq!(attempt.notes, [format!("This is run {run}.")]);
+        assert_eq!(attempt.pseudocode, Some(format!("run{run}")));
+        assert_eq!(miner.0.load(Ordering::Relaxed), run);
     }
 }
 

@@ -110,11 +110,6 @@ impl<'a> Steps<'a> {
         self.entrant(trial).attempt(evidence, instance, self.seed(trial, Purpose::Attempt), budget)
     }
 
-    pub fn with_pseudocode(&self, attempt: Attempt, evidence: &Evidence, trial: Trial) -> Attempt {
-        let pseudocode = self.entrant(trial).pseudocode(evidence, &self.entrant_budget());
-        Attempt { pseudocode, ..attempt }
-    }
-
     fn entrant(&self, trial: Trial) -> &Entrant {
         &self.plan.entrants()[trial.setting.entrant].value
     }

@@ -7,6 +7,7 @@ use super::paths::reached;
 use super::{Refusal, Result, Settings, Specimen};
 use crate::base::budget::{Budget, Exhausted};
 use crate::benchmark::report::Marks;
+use crate::mining::findings::Findings;
 use crate::mining::miners::{self, MineError};
 use crate::mining::scoring::{Assessment, Measure, assess};
 use crate::models::automata::{Nfa, StateId, TraceSet, determinise, minimise, trim};
@@ -17,6 +18,8 @@ const MAX_JUDGE_STATES: usize = 50_000;
 pub struct Playground {
     pub traces: TraceSet,
     pub model: Nfa,
+    /// What the miner says of its run, in whole sentences.
+    pub notes: Vec<String>,
     pub assessment: Assessment,
     /// Where the model accepts too much.
     pub surplus: Marks,
@@ -28,13 +31,12 @@ impl Playground {
     pub fn new(specimen: &Specimen, settings: &Settings, budget: &Budget) -> Result<Self> {
         let (system, traces) = (&specimen.system, specimen.traces(settings, budget)?);
         let miner = miners::choose(&settings.miner())?.value;
-        let model =
-            miner.mine(&traces, system.seed.named("mine"), budget).map_err(
-                |error| match error {
-                    MineError::Exhausted(reason) => reason.into(),
-                    other => Refusal::because(other),
-                },
-            )?;
+        let Findings { model, notes, .. } = miner
+            .findings(&traces, system.seed.named("mine"), budget)
+            .map_err(|error| match error {
+                MineError::Exhausted(reason) => reason.into(),
+                other => Refusal::because(other),
+            })?;
         let missing = match determinise(&model, MAX_JUDGE_STATES, budget) {
             Ok(dfa) => Some(departures(&system.reference, &minimise(&dfa, budget)?, budget)?),
             Err(Exhausted::States(_)) => None,
@@ -46,6 +48,7 @@ impl Playground {
             missing,
             traces,
             model,
+            notes,
         })
     }
 }

@@ -8,7 +8,8 @@ use super::{MineError, Miner};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::parameters::{Description, Kind, Parameter};
 use crate::base::random::Seed;
-use crate::models::automata::{Nfa, StateId, TraceSet, Weighted};
+use crate::mining::findings::Findings;
+use crate::models::automata::{Nfa, StateId, TraceSet};
 
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
     description: Description::new(
@@ -50,12 +51,12 @@ impl Miner for Alergia {
         })?)
     }
 
-    fn mine_with_weights(
+    fn findings(
         &self,
         traces: &TraceSet,
         seed: Seed,
         budget: &Budget,
-    ) -> Result<(Nfa, Option<Weighted>), MineError> {
+    ) -> Result<Findings, MineError> {
         with_frequencies(self.mine(traces, seed, budget)?, traces, budget)
     }
 }

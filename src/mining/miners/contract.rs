@@ -44,13 +44,14 @@ proptest! {
     #[test]
     fn a_miner_is_repeatable_and_accepts_its_input(words in small_traces(), mut negative in small_traces()) {
         negative.retain(|word| !words.contains(word));
-let traces = labelled_traces(&words, &negative);
-let budget = Budget::unlimited();
+        let traces = labelled_traces(&words, &negative);
+        let budget = Budget::unlimited();
         for (miner, accepts_input) in all_miners() {
             let model = miner.mine(&traces, Seed::new(1), &budget).unwrap();
-            let (again, weights) = miner.mine_with_weights(&traces, Seed::new(1), &budget).unwrap();
-            prop_assert_eq!(&model, &again);
-            prop_assert!(weights.is_none_or(|weights| *weights.nfa() == model));
+            let found = miner.findings(&traces, Seed::new(1), &budget).unwrap();
+            prop_assert_eq!(&model, &found.model);
+            prop_assert!(found.weights.is_none_or(|weights| *weights.nfa() == model));
+            prop_assert!(found.notes.iter().all(|note| note.ends_with('.')), "{:?}", found.notes);
             let accepted = model.count_accepted(&traces.positive, &traces.alphabet, &budget);
             prop_assert!(!accepts_input || accepted == Ok(words.len()), "{miner:?}");
         }

@@ -9,7 +9,8 @@ use super::{MineError, Miner};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::parameters::{Description, Kind, Parameter};
 use crate::base::random::Seed;
-use crate::models::automata::{Nfa, StateId, Symbol, TraceSet, Weighted, trim};
+use crate::mining::findings::Findings;
+use crate::models::automata::{Nfa, StateId, Symbol, TraceSet, trim};
 
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
     description: Description::new(
@@ -94,12 +95,12 @@ impl Miner for Markov {
         Ok(if model.state_count() == 0 { with(vec![false], &[]) } else { model })
     }
 
-    fn mine_with_weights(
+    fn findings(
         &self,
         traces: &TraceSet,
         seed: Seed,
         budget: &Budget,
-    ) -> Result<(Nfa, Option<Weighted>), MineError> {
+    ) -> Result<Findings, MineError> {
         with_frequencies(self.mine(traces, seed, budget)?, traces, budget)
     }
 }

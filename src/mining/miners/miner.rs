@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
+use crate::mining::findings::Findings;
 use crate::models::automata::{Nfa, TraceSet, Weighted};
 
 /// Infers an automaton from traces. It is given nothing else about the system.
@@ -42,17 +43,20 @@ pub trait Miner: Debug + Send + Sync {
     /// The same traces and seed must give the same automaton.
     fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError>;
 
-    /// The automaton of [`Miner::mine`], and the same with its weights if the miner gives any.
-    fn mine_with_weights(
+    /// The automaton of [`Miner::mine`], with its weights, pseudocode and notes if there are any.
+    /// A miner that has more than an automaton overrides this, and gives all from one run.
+    fn findings(
         &self,
         traces: &TraceSet,
         seed: Seed,
         budget: &Budget,
-    ) -> Result<(Nfa, Option<Weighted>), MineError> {
-        Ok((self.mine(traces, seed, budget)?, None))
+    ) -> Result<Findings, MineError> {
+        let model = self.mine(traces, seed, budget)?;
+        Ok(Findings { pseudocode: self.pseudocode(traces, budget)?, ..Findings::of(model) })
     }
 
-    /// Its model as a program for people to read, if it makes one.
+    /// Its model as a program for people to read, if it makes one. [`Miner::findings`] gives the
+    /// program together with the automaton.
     fn pseudocode(&self, _: &TraceSet, _: &Budget) -> Result<Option<String>, MineError> {
         Ok(None)
     }
@@ -63,9 +67,9 @@ pub(super) fn with_frequencies(
     model: Nfa,
     traces: &TraceSet,
     budget: &Budget,
-) -> Result<(Nfa, Option<Weighted>), MineError> {
+) -> Result<Findings, MineError> {
     let weights = Weighted::fit(&model, traces, budget)?;
-    Ok((model, Some(weights)))
+    Ok(Findings { weights: Some(weights), ..Findings::of(model) })
 }
 
 /// Why a miner gave no automaton.

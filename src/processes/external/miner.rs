@@ -11,8 +11,9 @@ use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::base::parameters::{Choice, Notation, spelled_out};
 use crate::base::random::Seed;
+use crate::mining::findings::Findings;
 use crate::mining::miners::{MineError, Miner};
-use crate::models::automata::{Nfa, TraceSet, Weighted};
+use crate::models::automata::{Nfa, TraceSet};
 use crate::processes::sandbox::Confinement;
 
 /// Names and results show this many digits of the hash.
@@ -183,17 +184,19 @@ impl Run {
 
 impl Miner for Run {
     fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
-        Ok(self.mine_with_weights(traces, seed, budget)?.0)
+        Ok(self.findings(traces, seed, budget)?.model)
     }
 
-    fn mine_with_weights(
+    fn findings(
         &self,
         traces: &TraceSet,
         seed: Seed,
         budget: &Budget,
-    ) -> Result<(Nfa, Option<Weighted>), MineError> {
+    ) -> Result<Findings, MineError> {
         let Attempt { model, log, .. } = self.attempt(traces, seed, budget);
-        model.map(|reading| (reading.content, reading.weights)).map_err(|mut error| {
+        let found = model
+            .map(|reading| Findings { weights: reading.weights, ..Findings::of(reading.content) });
+        found.map_err(|mut error| {
             if let MineError::Stopped(_, cause)
             | MineError::Crashed(cause)
             | MineError::InvalidOutput(cause) = &mut error

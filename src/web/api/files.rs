@@ -63,6 +63,8 @@ pub(super) struct MinedBody {
     dot: String,
     /// The model as a program, if its miner makes one.
     pseudocode: Option<String>,
+    /// What the miner says of its run, such as which method it chose. They are no warnings.
+    notes: Vec<String>,
 }
 
 impl MinedBody {
@@ -76,6 +78,7 @@ impl MinedBody {
             accepted: mined.accepted,
             warnings: mined.warnings,
             pseudocode: mined.pseudocode,
+            notes: mined.notes,
         })
     }
 }

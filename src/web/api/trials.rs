@@ -31,7 +31,7 @@ pub(super) struct TrialBody {
     unavailable: Option<String>,
     /// The model as a program, if its miner makes one.
     pseudocode: Option<String>,
-    /// The doubts about an uploaded model.
+    /// What the miner says of its run, or the doubts about an uploaded model.
     notes: Vec<String>,
     /// Why a learner's model was accepted.
     assurance: Option<Assurance>,
