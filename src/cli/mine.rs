@@ -13,6 +13,7 @@ use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::base::parameters::descriptions;
 use crate::base::random::Seed;
+use crate::benchmark::experiment::warning_on_negatives;
 use crate::benchmark::report::Diagram;
 use crate::benchmark::report::check::what_is_left;
 use crate::mining::checking::commonest_variants;
@@ -93,6 +94,7 @@ impl Mine {
                 .in_file(self.traces.display())
                 .into());
         }
+        warning_on_negatives(&miner, &traces).into_iter().for_each(warn);
         let waiting = spinner("Mining");
         let stop = |error| match error {
             MineError::Exhausted(reason) | MineError::Stopped(reason, _) => Stop::from(reason),

@@ -80,6 +80,7 @@ impl Run {
         let plan = Arc::new(plan);
         self.protect_inputs(&plan, &bytes)?;
         let mut folder = RunFolder::claim(&self.out, &plan, self.overwrite)?;
+        plan.caveat_on_negatives().into_iter().for_each(warn);
         let summary = Summary::with_failures(plan.clone(), self.failures);
         let kept =
             PartialResults::open(&self.out.join(PARTIAL_FILE), summary).map_err(with_way_on)?;

@@ -4,9 +4,9 @@ use super::upload::{FILES, Upload};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
-use crate::benchmark::experiment::Limits;
+use crate::benchmark::experiment::{Limits, warning_on_negatives};
 use crate::mining::findings::Findings;
-use crate::mining::miners::MineError;
+use crate::mining::miners::{self, MineError};
 use crate::mining::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
 use crate::models::automata::{Nfa, TraceSet, Weighted};
 use crate::models::formats::{self, Content, LabelMap, Reading, Target};
@@ -110,6 +110,9 @@ impl Mined {
         let accepted =
             |words| model.count_accepted(words, &traces.alphabet, &budget).map_err(too_large);
         let mut warnings = log.warnings.clone();
+        // A kept model has only the name of its miner.
+        let built_in = miners::choose(&miner).ok();
+        warnings.extend(built_in.and_then(|miner| warning_on_negatives(&miner, traces)));
         if let wrong @ 1.. = accepted(&traces.negative)? {
             warnings.push(format!(
                 "the model accepts {} of the {} negative traces",

@@ -30,6 +30,7 @@ mod memory;
 mod miners;
 mod miners_built_in;
 mod models;
+mod negatives;
 #[cfg(unix)]
 mod neighbours;
 mod operation;

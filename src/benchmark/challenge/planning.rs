@@ -8,6 +8,7 @@ use crate::base::parameters::Choice;
 use crate::benchmark::experiment::{
     Entrant, FrozenClass, FrozenInstance, ModelSet, Plan, Spec, Subject,
 };
+use crate::mining::miners;
 use crate::mining::scoring::{Measure, Metric};
 use crate::processes::external::External;
 
@@ -60,6 +61,20 @@ impl Rules {
         let value = Entrant::Models(Arc::new(ModelSet::default()));
         let entrant = Choice { label: name.to_owned(), complete: format!("{name} #{id}"), value };
         self.plan(entrant, Vec::new(), |_| None)
+    }
+
+    /// As [`Plan::caveat_on_negatives`], for the built-in ones among these miners.
+    pub fn caveat_on_negatives<'a>(
+        &self,
+        miners: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        let built_in = miners.into_iter().filter_map(|miner| miners::choose(miner).ok());
+        let needy = built_in.filter(|miner| miner.value.needs_negative_traces());
+        let needy = Vec::from_iter(needy.map(|miner| miner.map(Entrant::Miner)));
+        if needy.is_empty() {
+            return None;
+        }
+        self.plan_of_results("", 0).ok()?.caveat_on_negatives_for(&needy)
     }
 
     /// The number of each instance's trial in a plan. Instances go by setting and then by program,

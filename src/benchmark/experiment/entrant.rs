@@ -55,6 +55,14 @@ impl Entrant {
         }
     }
 
+    /// See [`Miner::needs_negative_traces`].
+    pub fn needs_negative_traces(&self) -> bool {
+        match self {
+            Self::Miner(miner) => miner.needs_negative_traces(),
+            Self::Learner(_) | Self::Models(_) => false,
+        }
+    }
+
     /// Whether its work happens here, so that its time and memory can be measured.
     pub(super) fn is_measured(&self) -> bool {
         match self {

@@ -19,6 +19,8 @@ pub struct LogInfo {
     pub has_test: bool,
     /// Whether the traces that models are tested on have negative ones.
     pub has_negatives: bool,
+    /// Whether the traces that miners are given have negative ones.
+    pub has_negatives_to_mine: bool,
     /// Whether the true chances of its test traces are known.
     pub has_chances: bool,
 }
@@ -35,6 +37,7 @@ impl LogInfo {
                 true => has_some("negative_test_traces"),
                 false => !has_reference && has_some("negative_traces"),
             },
+            has_negatives_to_mine: has_some("negative_traces"),
             has_chances: inspection["solution"] == true,
         }
     }
@@ -120,6 +123,7 @@ impl Log {
             has_reference,
             has_test: self.test.is_some(),
             has_negatives: self.test.as_ref().map_or(is_labelled, |test| test.is_labelled),
+            has_negatives_to_mine: !self.traces.negative.is_empty(),
             has_chances: self.test.as_ref().is_some_and(|test| test.chances.is_some()),
         }
     }

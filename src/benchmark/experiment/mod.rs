@@ -39,6 +39,7 @@ mod machines;
 mod measuring;
 mod metrics;
 mod model_set;
+mod negatives;
 mod plan;
 mod provenance;
 mod row;
@@ -81,6 +82,7 @@ pub use metrics::{
     TESTING_SYMBOLS, describes_trial,
 };
 pub use model_set::{ModelSet, UploadedModel};
+pub use negatives::warning_on_negatives;
 pub use plan::{Plan, Setting, Trial};
 pub use row::{Failure, Outcome, Row};
 #[cfg(test)]

@@ -6,6 +6,7 @@ use super::departures::departures;
 use super::paths::reached;
 use super::{Refusal, Result, Settings, Specimen};
 use crate::base::budget::{Budget, Exhausted};
+use crate::benchmark::experiment::warning_on_negatives;
 use crate::benchmark::report::Marks;
 use crate::mining::findings::Findings;
 use crate::mining::miners::{self, MineError};
@@ -20,6 +21,8 @@ pub struct Playground {
     pub model: Nfa,
     /// What the miner says of its run, in whole sentences.
     pub notes: Vec<String>,
+    /// It is there if the miner lacks the negative traces that it needs.
+    pub warning: Option<String>,
     pub assessment: Assessment,
     /// Where the model accepts too much.
     pub surplus: Marks,
@@ -30,8 +33,9 @@ pub struct Playground {
 impl Playground {
     pub fn new(specimen: &Specimen, settings: &Settings, budget: &Budget) -> Result<Self> {
         let (system, traces) = (&specimen.system, specimen.traces(settings, budget)?);
-        let miner = miners::choose(&settings.miner())?.value;
+        let miner = miners::choose(&settings.miner())?;
         let Findings { model, notes, .. } = miner
+            .value
             .findings(&traces, system.seed.named("mine"), budget)
             .map_err(|error| match error {
                 MineError::Exhausted(reason) => reason.into(),
@@ -46,6 +50,7 @@ impl Playground {
             assessment: scored(specimen, &model, budget)?,
             surplus: departures(&model, &system.reference, budget)?,
             missing,
+            warning: warning_on_negatives(&miner, &traces),
             traces,
             model,
             notes,

@@ -75,7 +75,9 @@ impl<'a> Extent<'a> {
             caveat("Left out", partners, "trial", " beside one that failed or has not run"),
             caveat("Estimated", self.total(|cell| cell.estimated), "score", ""),
         ];
-        sentences.into_iter().flatten().chain(self.summary.plan().upload_caveats()).collect()
+        let plan = self.summary.plan();
+        let on_entrants = plan.upload_caveats().chain(plan.caveat_on_negatives());
+        sentences.into_iter().flatten().chain(on_entrants).collect()
     }
 
     /// A sentence on each score that some models lack through a fault of their own.

@@ -11,6 +11,7 @@ use super::figures::{UNDEFINED, decimals, short};
 use super::published::published;
 use super::{Agreement, Cell, Failures, Summary, View};
 use crate::base::diagnostic::grouped;
+use crate::base::wording::listed;
 use crate::benchmark::experiment::{STATES, Setting};
 use crate::mining::scoring::{Better, F1, Metric};
 
@@ -226,12 +227,6 @@ impl MinerRow {
     fn has_caveat(&self) -> bool {
         self.groups.iter().any(|group| group.caveat.is_some())
     }
-}
-
-/// Such as `a, b and c`.
-fn listed(mut names: Vec<String>) -> String {
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
 fn figure(cell: &Cell, metric: &Metric) -> Figure {

@@ -58,6 +58,14 @@ proptest! {
     }
 
     #[test]
+    fn a_miner_that_needs_negative_traces_leaves_one_state_without_them(words in small_traces()) {
+        for (miner, _) in all_miners().filter(|(miner, _)| miner.needs_negative_traces()) {
+            let model = miner.mine(&trace_set(&words), Seed::new(1), &Budget::unlimited()).unwrap();
+            prop_assert_eq!(model.state_count(), 1, "{:?}", miner);
+        }
+    }
+
+    #[test]
     fn miners_that_do_not_generalise_accept_nothing_else(words in small_traces()) {
         for name in ["pta", "ktail:k=1000", "ktail-merge:k=1000", "temporal-ktail:k=1000", "gk-tail:k=1000"] {
             let miner = choose(name).unwrap().value;

@@ -85,6 +85,10 @@ impl Miner for Edsm {
             known.remove(&blue);
         }
     }
+
+    fn needs_negative_traces(&self) -> bool {
+        true
+    }
 }
 
 #[cfg(test)]

@@ -60,6 +60,12 @@ pub trait Miner: Debug + Send + Sync {
     fn pseudocode(&self, _: &TraceSet, _: &Budget) -> Result<Option<String>, MineError> {
         Ok(None)
     }
+
+    /// Whether only negative traces keep it from accepting everything. Its users are warned where
+    /// there are none.
+    fn needs_negative_traces(&self) -> bool {
+        false
+    }
 }
 
 /// For a miner whose weights are the frequencies in its traces.

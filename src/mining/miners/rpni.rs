@@ -30,6 +30,11 @@ impl Miner for Rpni {
         tree.take_turns_from(traces, budget)?;
         Ok(Merger::new(tree, budget).merge_in_order(|_, _, _| Ok(true))?)
     }
+
+    fn needs_negative_traces(&self) -> bool {
+        // In a Mealy machine the outputs keep states apart.
+        self.0 == Reading::Labels
+    }
 }
 
 #[cfg(test)]

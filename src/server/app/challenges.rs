@@ -99,6 +99,13 @@ impl App {
         self.challenge(id).await
     }
 
+    /// It is there if some of its baselines need negative traces, and some instances have none.
+    pub async fn caveat_on_baselines(&self, challenge: &Challenge) -> Result<Option<String>> {
+        let baselines = self.store.baselines(challenge.id).await?;
+        let miners = baselines.iter().map(|baseline| baseline.name.as_str());
+        Ok(challenge.rules.caveat_on_negatives(miners))
+    }
+
     pub async fn challenge(&self, id: i64) -> Result<Challenge> {
         self.offer_standard_challenge().await?;
         self.visible(id).await

@@ -21,6 +21,11 @@ impl Submission {
         })
     }
 
+    /// It is there if its miner needs negative traces, and some instances have none.
+    pub fn caveat_on_negatives(&self, rules: &Rules) -> Option<String> {
+        rules.caveat_on_negatives([self.miner()?.miner.as_str()])
+    }
+
     /// Why it cannot be put to paired tests, if it cannot.
     pub fn why_not_comparable(&self, rules: &Rules) -> Option<String> {
         if self.status != Status::Done {

@@ -47,8 +47,7 @@ impl App {
             _ if !is_shown => ModelSource::Lacking("its owner keeps the models private".to_owned()),
             Wanted::Everything | Wanted::Model => {
                 let kept = self.store.kept_model(Work::Submissions, id, number).await?;
-                let is_outdated =
-                    submission.entrant.as_ref().is_some_and(EnteredMiner::is_outdated);
+                let is_outdated = submission.miner().is_some_and(|miner| miner.is_outdated());
                 match ModelSource::of(&plan, &row, kept) {
                     ModelSource::MadeAgain if is_outdated => ModelSource::Lacking(
                         "another version of the miner made the model".to_owned(),
@@ -99,12 +98,13 @@ fn plan_of(
     position: usize,
     material: &Material,
 ) -> std::result::Result<Plan, Diagnostic> {
-    let entered = submission.entrant.as_ref();
-    let programs = Vec::from_iter(entered.and_then(|it| it.own.clone()).map(External::described));
-    // A built-in baseline of release 0.1 has its miner only as its name.
-    let miner = entered.map(|it| &it.miner).or(submission.is_baseline.then_some(&submission.name));
-    let entrant = match miner {
-        Some(miner) => External::choose_among(&programs, miner)?.map(Entrant::Miner),
+    let entered = submission.miner();
+    let own = entered.as_ref().and_then(|it| it.own.clone());
+    let programs = Vec::from_iter(own.map(External::described));
+    let entrant = match entered {
+        Some(EnteredMiner { miner, .. }) => {
+            External::choose_among(&programs, &miner)?.map(Entrant::Miner)
+        }
         None => {
             let name = submission.name.clone();
             Choice {

@@ -34,6 +34,14 @@ pub struct Submission {
     pub created_at: Timestamp,
 }
 
+impl Submission {
+    /// As `entrant`, but also for a baseline of release 0.1, which has its miner only as its name.
+    pub fn miner(&self) -> Option<EnteredMiner> {
+        let named = || EnteredMiner { miner: self.name.clone(), own: None, version: None };
+        self.entrant.clone().or_else(|| self.is_baseline.then(named))
+    }
+}
+
 impl Stored for Submission {
     const WORK: Work = Work::Submissions;
 
@@ -131,6 +139,12 @@ impl Store {
         let all = Work::Submissions.visible(scope).push(" AND challenge_id = ?").bind(challenge);
         let query = board.of(all, scope, version).push(" LIMIT ? OFFSET ?");
         self.list(query.bind(limit).bind(skip)).await
+    }
+
+    /// All the baselines of a challenge, whatever their status.
+    pub async fn baselines(&self, challenge: i64) -> Result<Vec<Submission>> {
+        let query = Work::Submissions.select().push("is_baseline AND challenge_id = ? ORDER BY id");
+        self.list(query.bind(challenge)).await
     }
 
     /// Notes what a miner is run and scored with, before its first instance is stored.

@@ -51,6 +51,9 @@ pub(super) async fn create_challenge(
 ) -> Result<Response> {
     let text = decode(&body)?.reporting(|warning| warnings.add(warning));
     let challenge = app.create_challenge(json::parse(&text)?).await?;
+    if let Some(caveat) = app.caveat_on_baselines(&challenge).await? {
+        warnings.add(caveat);
+    }
     Ok(created(Work::Challenges, challenge.id, ChallengeBody::from(challenge)))
 }
 

@@ -55,11 +55,17 @@ pub(super) struct ExperimentBody {
     uploads: Vec<UploadInfo>,
     /// The experiment from whose traces those were mined.
     made_for: Option<i64>,
+    /// Such as that a miner lacks the negative traces that it needs. It is left out if empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    warnings: Vec<String>,
 }
 
 impl ExperimentBody {
     pub fn new(app: &App, experiment: Experiment) -> Self {
+        let caveat = experiment.plan().ok().and_then(|plan| plan.caveat_on_negatives());
         Self {
+            warnings: Vec::from_iter(caveat),
             seconds_left: app.time_left(&experiment).map(|left| left.as_secs_f64()),
             id: experiment.id,
             name: experiment.spec.name.clone(),

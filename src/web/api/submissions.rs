@@ -110,6 +110,10 @@ pub(super) struct ReportBody {
     not_comparable: Option<String>,
     /// The number of each instance's trial, in the order of `entries`.
     trials: Vec<u64>,
+    /// Such as that its miner lacks the negative traces that it needs. It is left out if empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    warnings: Vec<String>,
 }
 
 impl From<Report> for ReportBody {
@@ -119,6 +123,7 @@ impl From<Report> for ReportBody {
             outdated: report.submission.why_outdated(rules),
             not_comparable: report.submission.why_not_comparable(rules),
             trials: rules.trial_numbers(),
+            warnings: Vec::from_iter(report.submission.caveat_on_negatives(rules)),
             submission: report.submission.into(),
             entries: report.entries,
             ignored_files: report.ignored_files,

@@ -61,6 +61,11 @@ impl ChallengePage {
         if self.query.by_strategy { &standing.by_strategy } else { &standing.by_class }
     }
 
+    /// On the miners that can be entered.
+    fn caveat_on_negatives(&self) -> Option<String> {
+        self.challenge.rules.caveat_on_negatives(self.miners.iter().map(String::as_str))
+    }
+
     /// Where the interval and the mean lie in their metric's range, from 0 to 1, if that is finite.
     fn marks(mean: &MetricMean) -> Option<(f64, f64, f64)> {
         let interval = mean.interval?;

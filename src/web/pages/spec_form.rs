@@ -45,14 +45,14 @@ impl SpecForm {
     }
 }
 
-/// The number of trials or instances, or what stands in the way.
+/// The number of trials or instances with any caveat on the miners, or what stands in the way.
 #[derive(Template, WebTemplate)]
 #[template(path = "spec_size.html")]
 pub(super) enum Size {
     #[template(block = "trials")]
-    Trials { plan: Box<Plan> },
+    Trials { plan: Box<Plan>, caveat: Option<String> },
     #[template(block = "instances")]
-    Instances { count: u64 },
+    Instances { count: u64, caveat: Option<String> },
     #[template(block = "refused")]
     Refused { form: Box<Form> },
 }
@@ -79,11 +79,13 @@ async fn size(app: &App, form: &Form) -> Result<Size> {
     let measured = async {
         let plan =
             app.outline(to_spec(&offered(app, has_learners(fields)).await?, fields)?).await?;
+        let caveat = plan.caveat_on_negatives();
         Ok::<_, AppError>(match is_challenge(fields) {
             true => Size::Instances {
                 count: to_challenge(fields, plan.spec().clone()).instance_count(&plan)?,
+                caveat,
             },
-            false => Size::Trials { plan: Box::new(plan) },
+            false => Size::Trials { plan: Box::new(plan), caveat },
         })
     };
     match measured.await {

@@ -360,7 +360,8 @@ impl Pool {
     }
 
     /// A sentence on each experiment that ran under other limits than the first, one on each
-    /// upload, and one if the results are of another version of some algorithm.
+    /// upload, some on miners that lack negative traces, and one if the results are of another
+    /// version of some algorithm.
     pub fn unfairness(&self) -> Vec<String> {
         let first = &self.parts[0].origin;
         let is_unfair = |other: &&Origin| other.plan.spec().limits != first.plan.spec().limits;
@@ -371,9 +372,11 @@ impl Pool {
             )
         };
         let outdated = self.origins().find_map(|origin| origin.plan.outdated_note());
-        let mut uploads = Vec::from_iter(self.origins().flat_map(|it| it.plan.upload_caveats()));
-        uploads.dedup();
-        self.origins().filter(is_unfair).map(describe).chain(uploads).chain(outdated).collect()
+        let uploads = self.origins().flat_map(|it| it.plan.upload_caveats());
+        let negatives = self.origins().filter_map(|it| it.plan.caveat_on_negatives());
+        let mut on_entrants = Vec::from_iter(uploads.chain(negatives));
+        on_entrants.dedup();
+        self.origins().filter(is_unfair).map(describe).chain(on_entrants).chain(outdated).collect()
     }
 
     /// What each table and chart must say: [`Pool::unfairness`], how miners were tuned, and
