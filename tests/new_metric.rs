@@ -12,6 +12,7 @@ use minerbench::internals::parameters::{Description, Kind};
 use minerbench::internals::scoring::{
     Better, Metric, MetricUnit, Scorer, ScorerInput, Scores, add_measure,
 };
+use minerbench::internals::stats::Averaging;
 use minerbench::{Exhausted, Measure};
 use serde_json::{Value, json};
 
@@ -23,6 +24,7 @@ static SURPLUS: Metric = Metric {
     range: [0.0, f64::INFINITY],
     better: Better::Lower,
     failure: Some(f64::INFINITY),
+    averaging: Averaging::Arithmetic,
 };
 
 static SIZE: Scorer = Scorer { metrics: &[&SURPLUS], version: 1, score };

@@ -1,6 +1,6 @@
 //! Percentile bootstrap intervals for the means of paired columns.
 
-use super::{Interval, quantiles};
+use super::{Averaging, Interval, quantiles};
 
 /// The mean of each column in each resample. A resample takes the same blocks from every column,
 /// so differences stay paired.
@@ -11,15 +11,21 @@ impl Bootstrap {
     pub const RESAMPLES: usize = 2000;
 
     /// `below` draws a number under its argument. It needs two blocks.
-    pub fn of(columns: &[Vec<f64>], mut below: impl FnMut(usize) -> usize) -> Option<Self> {
+    pub fn of(
+        columns: &[Vec<f64>],
+        averaging: Averaging,
+        mut below: impl FnMut(usize) -> usize,
+    ) -> Option<Self> {
         let blocks = columns.first().map(Vec::len).filter(|&blocks| blocks > 1)?;
+        let scaled = |column: &Vec<f64>| column.iter().map(|&it| averaging.scaled(it)).collect();
+        let columns: Vec<Vec<f64>> = columns.iter().map(scaled).collect();
         let (mut means, mut times) = (vec![Vec::new(); columns.len()], vec![0.0; blocks]);
         for _ in 0..Self::RESAMPLES {
             times.fill(0.0);
             (0..blocks).for_each(|_| times[below(blocks)] += 1.0);
-            for (means, column) in means.iter_mut().zip(columns) {
+            for (means, column) in means.iter_mut().zip(&columns) {
                 let sum: f64 = column.iter().zip(&times).map(|(value, times)| value * times).sum();
-                means.push(sum / blocks as f64);
+                means.push(averaging.unscaled(sum / blocks as f64));
             }
         }
         Some(Self(means))

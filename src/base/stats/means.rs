@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use utoipa::ToSchema;
 
+use super::Averaging;
+
 /// The 97.5th percentile of the standard normal distribution.
 const Z_95: f64 = 1.959_963_984_540_054;
 
@@ -51,8 +53,12 @@ impl Interval {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mean {
     count: u64,
+    averaging: Averaging,
+    /// It and `squares` are on the scale of the averaging.
     mean: f64,
     squares: f64,
+    /// The mean of one value is exactly that value.
+    latest: f64,
     is_dependent: bool,
 }
 
@@ -62,8 +68,16 @@ impl Mean {
         Self { is_dependent: true, ..Self::default() }
     }
 
+    /// For a mean that has no values yet.
+    #[must_use]
+    pub fn by(self, averaging: Averaging) -> Self {
+        Self { averaging, ..self }
+    }
+
     pub fn add(&mut self, value: f64) {
         self.count += 1;
+        self.latest = value;
+        let value = self.averaging.scaled(value);
         let step = value - self.mean;
         self.mean += step / self.count as f64;
         self.squares += step * (value - self.mean);
@@ -74,7 +88,11 @@ impl Mean {
     }
 
     pub fn value(&self) -> Option<f64> {
-        (self.count > 0).then_some(self.mean)
+        match self.count {
+            0 => None,
+            1 => Some(self.latest),
+            _ => Some(self.averaging.unscaled(self.mean)),
+        }
     }
 
     /// Student's t interval for the mean. It needs two values.
@@ -82,12 +100,15 @@ impl Mean {
         let n = self.count as f64;
         let quantile = t_quantile(self.count.checked_sub(1).filter(|_| !self.is_dependent)?)?;
         let radius = quantile * (self.squares / (n - 1.0) / n).sqrt();
-        Some(Interval { low: self.mean - radius, high: self.mean + radius })
+        let [low, high] = [-radius, radius].map(|step| self.averaging.unscaled(self.mean + step));
+        Some(Interval { low, high })
     }
 
     /// Half the interval, for tables. Of two values it is many times their range, and says nothing.
+    /// A geometric mean has none, since it does not lie in the middle of its interval.
     pub fn margin(&self) -> Option<f64> {
-        self.interval().filter(|_| self.count > 2).map(|it| (it.high - it.low) / 2.0)
+        let has_margin = self.count > 2 && !self.averaging.is_geometric();
+        self.interval().filter(|_| has_margin).map(|it| (it.high - it.low) / 2.0)
     }
 }
 

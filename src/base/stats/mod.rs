@@ -1,5 +1,6 @@
 //! Intervals, and tests for paired scores.
 
+mod averaging;
 mod bootstrap;
 mod friedman;
 mod means;
@@ -9,6 +10,7 @@ mod ranks;
 mod tests;
 mod wilcoxon;
 
+pub use averaging::Averaging;
 use bootstrap::Bootstrap;
 pub use friedman::{Friedman, critical_difference, mean_ranks};
 pub use means::{Interval, Mean, quantiles};

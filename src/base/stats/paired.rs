@@ -1,6 +1,6 @@
 //! Intervals for the means of paired columns of scores.
 
-use super::{Bootstrap, Interval, Mean};
+use super::{Averaging, Bootstrap, Interval, Mean};
 
 /// A bootstrap never leaves the range of its values, so with fewer its 95% hold far too seldom.
 const LEAST_FOR_BOOTSTRAP: usize = 10;
@@ -10,6 +10,7 @@ pub struct PairedIntervals {
     columns: Vec<Vec<f64>>,
     /// The least and the greatest value that a column can have.
     range: [f64; 2],
+    averaging: Averaging,
     /// Without it, the intervals are Student's.
     bootstrap: Option<Bootstrap>,
 }
@@ -19,14 +20,15 @@ impl PairedIntervals {
     pub fn of(
         columns: &[Vec<f64>],
         range: [f64; 2],
+        averaging: Averaging,
         below: impl FnMut(usize) -> usize,
     ) -> Option<Self> {
         let bootstrap = match columns.first()?.len() {
             ..2 => return None,
             2..LEAST_FOR_BOOTSTRAP => None,
-            _ => Some(Bootstrap::of(columns, below)?),
+            _ => Some(Bootstrap::of(columns, averaging, below)?),
         };
-        Some(Self { columns: columns.to_vec(), range, bootstrap })
+        Some(Self { columns: columns.to_vec(), range, averaging, bootstrap })
     }
 
     fn finite(&self, column: usize) -> Option<&[f64]> {
@@ -38,22 +40,28 @@ impl PairedIntervals {
     pub fn mean(&self, column: usize) -> Option<Interval> {
         let values = self.finite(column)?;
         Some(match &self.bootstrap {
-            None => student(values.iter().copied()).within(self.range[0], self.range[1]),
+            None => {
+                student(values.iter().copied(), self.averaging).within(self.range[0], self.range[1])
+            }
             Some(bootstrap) => bootstrap.mean(column),
         })
     }
 
-    /// For the mean of the first column less that of the second.
+    /// For the mean of the first column less that of the second. Student's interval does not
+    /// apply to a difference of geometric means, so few of those have none.
     pub fn difference(&self, first: usize, second: usize) -> Option<Interval> {
         let differences = self.finite(first)?.iter().zip(self.finite(second)?).map(|(a, b)| a - b);
         let widest = self.range[1] - self.range[0];
         Some(match &self.bootstrap {
-            None => student(differences).within(-widest, widest),
+            None if self.averaging.is_geometric() => return None,
+            None => student(differences, self.averaging).within(-widest, widest),
             Some(bootstrap) => bootstrap.difference(first, second),
         })
     }
 }
 
-fn student(values: impl Iterator<Item = f64>) -> Interval {
-    Mean::from_iter(values).interval().expect("there are at least two blocks")
+fn student(values: impl Iterator<Item = f64>, averaging: Averaging) -> Interval {
+    let mut mean = Mean::default().by(averaging);
+    mean.extend(values);
+    mean.interval().expect("there are at least two blocks")
 }

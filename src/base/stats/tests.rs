@@ -105,7 +105,7 @@ fn the_bootstrap_is_near_scipys_and_keeps_pairs_together() {
     let columns = [values.iter().map(|value| value + 0.25).collect(), values];
     let mut stream = Seed::new(1).stream();
     let below = |bound| stream.random_range(0..bound);
-    let bootstrap = Bootstrap::of(&columns, below).unwrap();
+    let bootstrap = Bootstrap::of(&columns, Averaging::Arithmetic, below).unwrap();
     let Interval { low, high } = bootstrap.mean(1);
     assert!((low - 0.20138).abs() < 0.007 && (high - 0.38565).abs() < 0.007, "{low} {high}");
     let Interval { low, high } = bootstrap.difference(0, 1);

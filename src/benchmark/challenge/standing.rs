@@ -16,7 +16,7 @@ pub struct MetricMean {
     /// Its name, such as `f1`.
     #[schema(value_type = String)]
     pub metric: &'static Metric,
-    /// It is null if it is infinite.
+    /// It is null if it is infinite. That of `perplexity_gap` is geometric.
     pub mean: Option<f64>,
     /// The 95% interval, which needs two independent values. With hidden references, only the
     /// metric that ranks has one.

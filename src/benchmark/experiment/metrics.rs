@@ -2,6 +2,7 @@
 
 use super::{Entrant, Plan, Row};
 use crate::base::parameters::Choice;
+use crate::base::stats::Averaging;
 use crate::mining::scoring::{Better, Measure, Metric, MetricUnit};
 
 /// A metric that only describes trials.
@@ -14,6 +15,7 @@ const fn described(name: &'static str, title: &'static str, unit: MetricUnit) ->
         range: [0.0, f64::INFINITY],
         better: Better::Lower,
         failure: None,
+        averaging: Averaging::Arithmetic,
     }
 }
 

@@ -1,10 +1,12 @@
-//! How failures and rounds count. Summaries, comparisons and leaderboards all ask here.
+//! How failures and rounds count, and which mean is taken.
+//! Summaries, comparisons and leaderboards all ask here.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::base::stats::{Averaging, Mean};
 use crate::benchmark::experiment::{Plan, Row};
 use crate::mining::scoring::Metric;
 
@@ -126,6 +128,26 @@ impl Failures {
 pub fn is_defined(readings: impl Iterator<Item = Reading>) -> bool {
     let mut scored = readings.filter(|reading| !reading.has_failed).peekable();
     scored.peek().is_none() || scored.any(|reading| reading.shows_metric())
+}
+
+/// The mean of what trials count as. It may be infinite.
+pub fn mean_of(metric: &Metric, values: &[f64]) -> Option<f64> {
+    metric.averaging.mean(values)
+}
+
+/// An empty mean of a metric, for finite values that come one at a time.
+pub fn running_mean(metric: &Metric, are_independent: bool) -> Mean {
+    let blank = if are_independent { Mean::default() } else { Mean::of_dependent_values() };
+    blank.by(metric.averaging)
+}
+
+/// What is said beside the means of a metric, if they are not arithmetic.
+pub fn note_on_mean(metric: &Metric) -> Option<String> {
+    let Averaging::Geometric { floor } = metric.averaging else { return None };
+    Some(format!(
+        "Means of the {} are geometric, and less than {floor} counts as that much.",
+        metric.title
+    ))
 }
 
 /// A figure about hidden references, to three decimals. Sixteen digits of an exact score could

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::aggregator::{Aggregator, Counted, Failures, Reading};
+use super::aggregator::{Aggregator, Counted, Failures, Reading, running_mean};
 use super::runs::Runs;
 use crate::base::stats::{Interval, Mean};
 use crate::benchmark::experiment::{Outcome, Plan, Row, describes_trial};
@@ -67,10 +67,11 @@ impl Tally {
 impl Cell {
     pub(super) fn new(plan: &Plan, class: usize, measure: usize) -> Self {
         // Folds share most of their traces, so an interval over them would be too narrow.
-        let blank = if plan.is_log(class) { Mean::of_dependent_values() } else { Mean::default() };
+        let are_independent = !plan.is_log(class);
         let tally = |metric: &'static Metric| {
             let bins = if metric.range.iter().all(|end| end.is_finite()) { BINS } else { 0 };
-            Tally { metric, finite: blank, infinite: 0, forfeited: 0, histogram: vec![0; bins] }
+            let finite = running_mean(metric, are_independent);
+            Tally { metric, finite, infinite: 0, forfeited: 0, histogram: vec![0; bins] }
         };
         Self {
             scored: 0,

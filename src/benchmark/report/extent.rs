@@ -1,5 +1,6 @@
 //! What a table or chart of a summary rests on.
 
+use super::aggregator::note_on_mean;
 use super::counting::{caveat, description_caveats, sample_size};
 use super::figures::worst;
 use super::{Cell, Summary, View};
@@ -63,7 +64,8 @@ impl<'a> Extent<'a> {
         self.cells.iter().map(|(_, cell)| count(cell)).sum()
     }
 
-    /// A sentence on each way in which the mean scores are not those of all planned trials.
+    /// A sentence on each way in which the mean scores are not those of all planned trials, or
+    /// not what a reader would take them for.
     pub fn score_caveats(&self) -> Vec<String> {
         let zeroed = self.total(|cell| cell.zeroed);
         let failed = self.total(Cell::failed);
@@ -77,7 +79,8 @@ impl<'a> Extent<'a> {
         ];
         let plan = self.summary.plan();
         let on_entrants = plan.upload_caveats().chain(plan.caveat_on_negatives());
-        sentences.into_iter().flatten().chain(on_entrants).collect()
+        let on_means = self.scores.iter().filter_map(|metric| note_on_mean(metric));
+        sentences.into_iter().flatten().chain(on_means).chain(on_entrants).collect()
     }
 
     /// A sentence on each score that some models lack through a fault of their own.

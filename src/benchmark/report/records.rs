@@ -166,7 +166,8 @@ impl ResultRecord {
     }
 }
 
-/// Means over the programs of one setting, with 95% intervals from `_low` to `_high`.
+/// Means over the programs of one setting, with 95% intervals from `_low` to `_high`. That of
+/// `perplexity_gap` is geometric.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct SummaryRecord {

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::base::stats::Interval;
+use crate::base::stats::{Averaging, Interval};
 use crate::base::wording::capitalised;
 
 /// A named number. Tables, tests and leaderboards know of a metric only what is here.
@@ -23,6 +23,8 @@ pub struct Metric {
     /// What a failed trial counts as. That may be infinite. A metric without it only describes
     /// trials, and nothing is ranked by it.
     pub failure: Option<f64>,
+    /// Which mean of its values is taken.
+    pub averaging: Averaging,
 }
 
 /// What the values of a metric are, and so how they are shown.
@@ -77,12 +79,18 @@ impl Metric {
             range: [0.0, 1.0],
             better: Better::Higher,
             failure: Some(0.0),
+            averaging: Averaging::Arithmetic,
         }
     }
 
     /// Its title, to start a heading or a sentence.
     pub fn heading(&self) -> String {
         capitalised(self.title)
+    }
+
+    /// What a sentence calls its mean, such as `mean F1`.
+    pub fn mean_title(&self) -> String {
+        format!("{} {}", self.averaging.noun(), self.title)
     }
 
     /// Whether entrants can be ranked by it.

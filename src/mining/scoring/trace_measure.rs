@@ -1,6 +1,11 @@
 //! The measures that need no reference, and their metrics.
 
 use super::metric::{Better, Metric, MetricUnit, RECALL};
+use crate::base::stats::Averaging;
+
+/// A smaller gap of perplexity counts as this one. It lies far above the errors of rounding, and
+/// far below the gaps that miners are told apart by.
+const LEAST_GAP: f64 = 1e-6;
 
 /// A way of scoring a model on traces that its miner did not see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +39,7 @@ const fn loss(name: &'static str, title: &'static str, abbreviation: &'static st
         range: [0.0, f64::INFINITY],
         better: Better::Lower,
         failure: Some(f64::INFINITY),
+        averaging: Averaging::Arithmetic,
     }
 }
 
@@ -57,8 +63,12 @@ pub static FITNESS: Metric = Metric::score("fitness", "fitness", "Fit");
 /// PAutomaC's score.
 pub static PERPLEXITY: Metric =
     Metric { range: [1.0, f64::INFINITY], ..loss("perplexity", "perplexity", "PP") };
-/// How far the perplexity is above that of the true chances.
-pub static PERPLEXITY_GAP: Metric = loss("perplexity_gap", "perplexity gap", "Gap");
+/// How far the perplexity is above that of the true chances. Gaps span orders of magnitude, so the
+/// field takes their geometric mean.
+pub static PERPLEXITY_GAP: Metric = Metric {
+    averaging: Averaging::Geometric { floor: LEAST_GAP },
+    ..loss("perplexity_gap", "perplexity gap", "Gap")
+};
 
 // The last of each list ranks, and punishes both the prefix tree and the model that accepts all.
 static OF_PLAIN_TRACES: [&Metric; 5] =

@@ -9,6 +9,8 @@ use crate::base::budget::MEGABYTE;
 use crate::base::parameters::Choice;
 use crate::benchmark::challenge::{MetricMean, Standing};
 use crate::benchmark::experiment::{LogInfo, Plan, Subject};
+use crate::benchmark::report::aggregator::note_on_mean;
+use crate::mining::scoring::Metric;
 
 pub(super) use crate::base::diagnostic::{counted, grouped};
 pub(super) use crate::base::wording::capitalised;
@@ -104,6 +106,11 @@ pub(super) fn warnings(inspection: &Value) -> Vec<&str> {
 /// A mean on a leaderboard, which may be infinite.
 pub(super) fn mean(mean: &MetricMean) -> String {
     of_metric(mean.metric, Some(mean.value()))
+}
+
+/// A sentence on each of these metrics whose means are not arithmetic.
+pub(super) fn notes_on_means(metrics: &[&Metric]) -> String {
+    Vec::from_iter(metrics.iter().filter_map(|metric| note_on_mean(metric))).join(" ")
 }
 
 /// As [`mean`], for a narrow column.

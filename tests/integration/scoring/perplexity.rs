@@ -1,7 +1,9 @@
 //! Perplexity where a strategy or a weighted reference defines the true chances.
 
+use serde_json::json;
+
 use super::held_out::{assert_near, rows_of};
-use crate::support::{Record, Workspace};
+use crate::support::{Record, Server, Workspace, records};
 
 /// The walks of this automaton give `a^n` the chance 2^-(n+1), but its weights say otherwise.
 const WEIGHTED: &str =
@@ -33,6 +35,52 @@ fn more_traces_bring_a_miner_nearer_to_the_chances_of_the_strategy() {
         assert_near(row, "perplexity", least + gap);
     }
     shell.ok("replay out/bundle.zip");
+}
+
+fn assert_is_geometric_mean(found: f64, rows: &[Record]) {
+    let product: f64 = rows.iter().map(|row| number(row, "perplexity_gap")).product();
+    let expected = product.powf(1.0 / rows.len() as f64);
+    assert!((found / expected - 1.0).abs() < 1e-9, "{found} is not {expected}");
+}
+
+#[test]
+fn gaps_are_pooled_by_their_geometric_mean() {
+    let server = Server::start();
+    let logs = ["a\na a\na\n", "a a a a\na a a a a\n", "a\na\na\na a a\n"];
+    server.add_item("target.dot", WEIGHTED);
+    server.add_item("test.txt", "a a a\na\na a\n");
+    let systems = logs.map(|log| {
+        let item = server.add_item(&format!("log-{}.txt", log.len()), log);
+        let traces = format!("library:{}", item["id"]);
+        json!({"traces": traces, "reference": "library:1", "test": "library:2"})
+    });
+    let spec = json!({"systems": systems, "miners": ["markov"], "measures": ["perplexity"]});
+    let rows = records(&server.results(&server.submit(&spec.to_string())));
+    assert_eq!(rows.len(), 3);
+    let compared = server.get("/api/v1/comparison?experiments=1&metric=perplexity_gap");
+    let compared = compared.expect(200, "lowest geometric mean perplexity gap").json();
+    assert_eq!(compared["geometric"], true);
+    assert_is_geometric_mean(compared["miners"][0]["mean"].as_f64().unwrap(), &rows);
+
+    server.post("/api/v1/challenges", &json!({"spec": spec, "hidden": false}).to_string());
+    let board = server.get("/api/v1/challenges/2/leaderboard").expect(200, "").json();
+    let gap = &board["items"][0]["overall"]["metrics"][1];
+    assert_eq!(gap["metric"], "perplexity_gap");
+    assert_is_geometric_mean(gap["mean"].as_f64().unwrap(), &rows);
+    for page in ["/experiments/1", "/challenges/2"] {
+        server.get(page).expect(200, "Means of the perplexity gap are geometric");
+    }
+}
+
+#[test]
+fn the_summary_has_the_geometric_mean_of_the_rounds() {
+    let shell = Workspace::new();
+    shell.write("shop.txt", "loop { alt { a } or { b opt { c } } } d");
+    let spec = "systems=['shop.txt']\nprograms=4\ntraces=[5]\nmax_length=12\nminers=['markov']\n\
+                strategies=['unbiased']\nmeasures=['perplexity']";
+    let rows = rows_of(&shell, spec);
+    let summary = records(&shell.read("out/summary.csv"));
+    assert_is_geometric_mean(number(&summary[0], "perplexity_gap"), &rows);
 }
 
 #[test]

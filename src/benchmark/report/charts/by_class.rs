@@ -10,6 +10,7 @@ use super::panels::Panels;
 use super::sheet::Sheet;
 use super::size::Size;
 use crate::base::stats::Mean;
+use crate::base::wording::capitalised;
 use crate::benchmark::experiment::{Plan, REFERENCE_STATES, STATES, Vocabulary};
 use crate::benchmark::report::comparison::labels;
 use crate::benchmark::report::{Summary, View};
@@ -29,7 +30,11 @@ pub(super) fn means(
     let curves = Vec::from_iter(classes.iter().map(|&class| curves(summary, view, class, metric)));
     let y = Axis::of_metric(metric, estimates(&curves));
     let intervals = with_intervals(summary.plan(), classes);
-    let notes = format!("Mean of each trial's {}{intervals}.", metric.title);
+    let notes = format!(
+        "{} of each trial's {}{intervals}.",
+        capitalised(metric.averaging.noun()),
+        metric.title
+    );
     let sheet = sheet(summary.plan(), classes, &metric.heading(), &notes, caption, y);
     sheet.render(size, |place, panel| plot(panel, &curves[place]))
 }

@@ -79,7 +79,8 @@ fn scatter(comparison: &Comparison, rival: usize, panel: &mut Panel) -> [usize; 
     let mut record = [0; 3];
     for (block, place @ &Block { program, rounds, .. }) in sample.blocks.iter().enumerate() {
         let (ours, theirs) = scores(block);
-        let [our_merit, their_merit] = [ours, theirs].map(|value| metric.merit(value));
+        let [our_merit, their_merit] =
+            [ours, theirs].map(|value| metric.merit(metric.averaging.scaled(value)));
         let result = usize::from(our_merit <= their_merit) + usize::from(our_merit < their_merit);
         let failed = [*champion, rival].into_iter().find(|&miner| {
             let seen = pool.observation(place.setting(miner), program);

@@ -151,10 +151,10 @@ impl Advice {
             return self.findings.push(objection);
         }
         self.findings.push(format!(
-            "{} has the {} mean {}, {}, on {}.",
+            "{} has the {} {}, {}, on {}.",
             best.miner,
             self.metric.best(),
-            if self.weight.is_some() { "score" } else { self.metric.title },
+            if self.weight.is_some() { "mean score".to_owned() } else { self.metric.mean_title() },
             of_metric(self.metric, Some(best.mean)),
             describe(pool, scope, &sample)
         ));

@@ -2,7 +2,8 @@
 
 use super::{Conditions, Pool, Sample, Scope};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::stats::{Interval, Mean};
+use crate::base::stats::Interval;
+use crate::benchmark::report::aggregator::running_mean;
 use crate::mining::scoring::Metric;
 
 /// Some of a challenge's instances.
@@ -31,7 +32,8 @@ impl Pool {
         if let Some(&infinite) = values.iter().find(|value| value.is_infinite()) {
             return Ok((infinite, None));
         }
-        let mean = Mean::from_iter(values);
+        let mut mean = running_mean(metric, true);
+        mean.extend(values);
         let value = mean.value().ok_or_else(|| Diagnostic::new("no instance has a result"))?;
         Ok((value, mean.interval().map(|interval| metric.clamp(interval))))
     }

@@ -48,6 +48,8 @@ pub struct ComparisonRecord {
     /// Its name, such as `f1`.
     metric: &'static str,
     better: Better,
+    /// Whether the means are geometric, as those of `perplexity_gap` are.
+    geometric: bool,
     failures: Failures,
     /// It is null unless `tune` was asked for.
     tuning: Option<Tuning>,
@@ -116,6 +118,7 @@ impl Comparison {
                 .to_owned(),
             metric: self.metric.name,
             better: self.metric.better,
+            geometric: self.metric.averaging.is_geometric(),
             failures: self.scope.failures,
             tuning: self.tuning.clone(),
             findings: self.findings(),
@@ -145,7 +148,7 @@ impl Comparison {
 
     /// Such as `mean F1`.
     pub(crate) fn quantity(&self) -> String {
-        format!("mean {}", self.metric.title)
+        self.metric.mean_title()
     }
 
     /// What was compared, as a sentence.

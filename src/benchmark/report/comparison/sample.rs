@@ -14,7 +14,7 @@ use crate::benchmark::experiment::{
 };
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::{
-    Counted, Omission, averages_rounds, coarsened, is_defined,
+    Counted, Omission, averages_rounds, coarsened, is_defined, mean_of, note_on_mean,
 };
 use crate::benchmark::report::basis::logs::one_sidedness;
 use crate::benchmark::report::counting::caveat;
@@ -198,11 +198,11 @@ impl Sample {
         self.blocks.push(Block { class: setting.class, program, rounds: contests.len(), setting });
         let mut means = Vec::new();
         for (miner, tally) in self.tallies.iter_mut().enumerate() {
-            let mut sum = 0.0;
+            let mut values = Vec::new();
             let mut times = [Mean::default(); 3];
             for (seen, counted) in contests.iter().map(|contest| contest.trials[miner]) {
                 let is_forfeited = matches!(counted, Counted::Forfeited(_));
-                sum += counted.value();
+                values.push(counted.value());
                 for (mean, metric) in times.iter_mut().zip(TIMES) {
                     mean.extend(pool.description(seen, metric));
                 }
@@ -221,7 +221,7 @@ impl Sample {
             for (all, mean) in tally.times.iter_mut().zip(times) {
                 all.extend(mean.value());
             }
-            means.push(sum / contests.len() as f64);
+            means.extend(mean_of(self.metric, &values));
         }
         let means = means.into_iter().map(|mean| self.shown(mean)).collect();
         for (all, mean) in self.scores.iter_mut().zip(with_ties(means)) {
@@ -234,9 +234,10 @@ impl Sample {
         if self.hidden_group.is_some() { coarsened(value) } else { value }
     }
 
-    /// The scores, turned so that higher is better.
+    /// The scores, on the scale where they are averaged, and turned so that higher is better.
     pub fn merits(&self) -> Vec<Vec<f64>> {
-        let turned = |scores: &Vec<f64>| scores.iter().map(|&it| self.metric.merit(it)).collect();
+        let merit = |&score: &f64| self.metric.merit(self.metric.averaging.scaled(score));
+        let turned = |scores: &Vec<f64>| scores.iter().map(merit).collect();
         self.scores.iter().map(turned).collect()
     }
 
@@ -264,8 +265,7 @@ impl Sample {
     }
 
     pub fn mean(&self, miner: usize) -> Option<f64> {
-        let scores = &self.scores[miner];
-        (!scores.is_empty()).then(|| self.shown(scores.iter().sum::<f64>() / scores.len() as f64))
+        mean_of(self.metric, &self.scores[miner]).map(|mean| self.shown(mean))
     }
 
     /// Whether some of a miner's trials failed or lack the score.
@@ -276,7 +276,8 @@ impl Sample {
     pub fn intervals(&self, pool: &Pool) -> Option<PairedIntervals> {
         let mut stream = pool.plan().seed().named("bootstrap").stream();
         let draw = |bound| stream.below(bound);
-        self.is_independent().then(|| PairedIntervals::of(&self.scores, self.metric.range, draw))?
+        let Metric { range, averaging, .. } = *self.metric;
+        self.is_independent().then(|| PairedIntervals::of(&self.scores, range, averaging, draw))?
     }
 
     /// Such as `500 programs`.
@@ -334,6 +335,7 @@ impl Sample {
         });
         let sentences = [
             hiding,
+            note_on_mean(first.metric),
             caveat(&as_worst, zeroed, "failed trial", ""),
             caveat("Not counted", failed - zeroed, "failed trial", ""),
             caveat(&as_worst, undefined - wrong, "trial", " whose score is undefined"),

@@ -198,10 +198,10 @@ impl Tuning {
             let settings = counted(tuned.candidates.len(), "setting");
             match &choices[..] {
                 [TunedChoice { chosen, tuning_mean, .. }] => format!(
-                    "{miner} is {chosen}: of {settings} it had the {} mean {}, {}, on {} kept \
+                    "{miner} is {chosen}: of {settings} it had the {} {}, {}, on {} kept \
                      apart for tuning.",
                     self.metric.best(),
-                    self.metric.title,
+                    self.metric.mean_title(),
                     of_metric(self.metric, Some(*tuning_mean)),
                     self.chosen_on
                 ),

@@ -9,7 +9,7 @@ use super::analysis::LEAST_UNTIED;
 use super::{Pool, Sample, Scope};
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::benchmark::experiment::Subject;
-use crate::benchmark::report::aggregator::averages_rounds;
+use crate::benchmark::report::aggregator::{averages_rounds, mean_of};
 use crate::mining::scoring::Metric;
 
 /// How the instances for tuning are kept apart from those that are compared.
@@ -110,12 +110,12 @@ impl Split {
         let values = |candidate: usize| seen.iter().map(move |subject| subject.values[candidate]);
         // Infinite means are told apart by how many values are finite, and then by those values.
         let standing = |candidate: usize| {
-            let finite = values(candidate).filter(|value| value.is_finite());
-            (finite.clone().count(), self.metric.merit(finite.sum()))
+            let finite = Vec::from_iter(values(candidate).filter(|value| value.is_finite()));
+            (finite.len(), mean_of(self.metric, &finite).map(|mean| self.metric.merit(mean)))
         };
         let better = |best, other| if standing(other) > standing(best) { other } else { best };
         let best = candidates.iter().copied().fold(candidates[0], better);
-        (best, values(best).sum::<f64>() / seen.len() as f64)
+        (best, mean_of(self.metric, &Vec::from_iter(values(best))).unwrap_or(f64::NAN))
     }
 
     pub fn systems_set_aside(&self, pool: &Pool) -> Vec<String> {

@@ -58,7 +58,7 @@ impl Plotted<'_> {
         let title = sweep.title(self.plan);
         let sheet = Sheet {
             title: format!("{} against {title}", metric.heading()),
-            notes: format!("The mean {}{intervals}. {}", metric.title, self.caption.setting),
+            notes: format!("The {}{intervals}. {}", metric.mean_title(), self.caption.setting),
             caveats,
             panels: Panels {
                 x: scale.axis(&capitalised(&title)),
