@@ -47,7 +47,7 @@ impl Readable {
             && share_shown(&coarse) > Some(2.0 * usual)
         {
             let choice = format!(
-                "The usual miner, {}, gives {}, and a readable part of those accepts only {} of \
+                "The first choice, {}, gives {}, and a readable part of those accepts only {} of \
                  the traces. So this is the coarser {COARSE_MINER}. Name a miner to choose yourself.",
                 mined.miner,
                 counted(mined.model.state_count(), "state"),

@@ -145,15 +145,18 @@ fn a_user_registers_enters_a_challenge_and_is_on_the_leaderboard() {
     browser.click("#enter button");
     browser.wait_for_text("header.page", "210 of 210 instances scored");
     browser.inspect("submission");
+    for baseline in [6, 7] {
+        server.ended(&format!("/api/v1/submissions/{baseline}"));
+    }
     browser.click("#to-leaderboard");
     browser.wait_for_text("#leaderboard tbody", "Last four labels");
-    assert_eq!(browser.evaluate("document.querySelectorAll('#leaderboard tbody tr').length"), 6);
+    assert_eq!(browser.evaluate("document.querySelectorAll('#leaderboard tbody tr').length"), 8);
     browser.inspect("challenge");
     browser.click("#compare button");
     browser.wait_for_text("#chart-critical-difference", "Last four labels");
     browser.wait_for_text("#chart-critical-difference", "ktail:k=3");
     browser.inspect("challenge-comparison");
-    browser.open(&format!("{}/submissions/6/trials/0", server.url));
+    browser.open(&format!("{}/submissions/8/trials/0", server.url));
     browser.wait_for("[data-side=model] svg .node");
     browser.inspect("submission-trial");
     server.get("/challenges/1").expect(200, "by ada");
@@ -233,6 +236,7 @@ fn own_files_are_previewed_benchmarked_scored_and_mined() {
     browser.click("nav a[href='/mine']");
     browser.choose_file("#files", &log);
     browser.click("form.panel .actions button");
+    browser.wait_for_text("#automata h2", "auto");
     browser.wait_for_text("#automata", "accepts 15 of 15 traces");
     browser.wait_for("#automata svg .node");
     browser.inspect("mine");

@@ -53,10 +53,17 @@ fn the_standard_challenge_has_baselines_and_its_references_score_one() {
 
     server.kill_and_restart();
     assert_eq!(server.get("/api/v1/challenges").json()["items"].as_array().unwrap().len(), 1);
+    // The first look queues the slow baselines.
+    server.get("/challenges/1").expect(200, "auto");
+    for (id, miner) in [(7, "blocks"), (8, "auto")] {
+        let baseline = server.ended(&format!("/api/v1/submissions/{id}"));
+        assert!(baseline["name"].as_str().unwrap().starts_with(miner), "{baseline}");
+        assert_eq!(baseline["scored"], 210);
+    }
     let board = server.get("/api/v1/challenges/1/leaderboard").json();
     let lines = board["items"].as_array().unwrap();
     assert!(lines.is_sorted_by_key(|line| -line["overall"]["f1"].as_f64().unwrap()));
-    assert_eq!(lines.iter().filter(|line| line["baseline"] == true).count(), 5);
+    assert_eq!(lines.iter().filter(|line| line["baseline"] == true).count(), 7);
     // Scores carry from one install to the next, so these are release 0.1's to the last digit.
     let overall = server.get("/api/v1/submissions/2").json()["overall"].take();
     assert_eq!(

@@ -15,12 +15,14 @@ fn moves_whole(databases: &[Option<String>]) {
         ada.results(&ada.submit(spec));
     }
     ada.send("DELETE", "/api/v1/experiments/3", &[], "").expect(204, "");
+    let challenge = r#"{"spec": {"classes": ["B"], "programs": 5, "miners": ["pta", "ktail"]}}"#;
+    ada.post("/api/v1/challenges", challenge).expect(201, "");
     let paths = [
         "experiments",
         "experiments/1/results.csv",
         "experiments/2/results.csv",
         "library/1/as/json",
-        "challenges/1/leaderboard",
+        "challenges/2/leaderboard",
         "submissions/1",
         "account",
     ];

@@ -156,16 +156,17 @@ fn make_private_work(owner: &Client) {
 /// All that the owner can read of the work.
 fn state(owner: &Client) -> Vec<String> {
     let own = KINDS.map(|kind| format!("/api/v1/{kind}/{ID}"));
-    let more = [
-        format!("/api/v1/challenges/{ID}/leaderboard"),
-        "/api/v1/challenges/1/leaderboard".to_owned(),
-        format!("/api/v1/batches/{ID}"),
-    ];
+    let more = [format!("/api/v1/challenges/{ID}/leaderboard"), format!("/api/v1/batches/{ID}")];
     let account = ["/account".to_owned()];
+    let read = |path: &String| owner.get(path).expect(200, "").text;
+    // Baselines join the standard challenge meanwhile.
+    let board = owner.get("/api/v1/challenges/1/leaderboard").expect(200, "").json();
+    let entries = board["items"].as_array().unwrap().iter().filter(|it| it["baseline"] == false);
     own.iter()
         .chain(&more)
         .chain(&account)
-        .map(|path| owner.get(path).expect(200, "").text)
+        .map(read)
+        .chain(entries.map(|it| it.to_string()))
         .collect()
 }
 

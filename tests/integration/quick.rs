@@ -56,6 +56,27 @@ fn uploaded_traces_give_the_model_that_the_shell_gives() {
 }
 
 #[test]
+fn the_page_starts_with_auto_and_what_a_miner_says_is_shown_wherever_it_runs() {
+    let server = Server::start();
+    server.get("/mine").expect(200, r#"<input name="miner" value="auto""#);
+    let traces = "open read close\nopen close\nopen read read close\n";
+    assert_eq!(server.post("/api/v1/mine", traces).json()["miner"], "ktail:k=3");
+    let mined = server.post("/api/v1/mine?miner=auto", traces).expect(200, "").json();
+    let note = mined["notes"][0].as_str().unwrap();
+    assert_eq!(mined["warnings"], json!([]));
+    server.workspace.write("traces.txt", traces);
+    let told = server.workspace.run("mine traces.txt --miner auto").stderr;
+    assert!(told.lines().any(|line| line == note), "{told}");
+
+    server.results(&server.submit("classes=['B']\nprograms=1\nminers=['auto']"));
+    assert!(server.get("/api/v1/experiments/1/trials/0").json()["notes"][0].is_string());
+    let held = server.upload("/mine", &[("files:t.txt", traces.as_bytes()), ("miner", b"auto")]);
+    for page in [held.header("location"), "/experiments/1/trials/0", "/explore/miner?miner=auto"] {
+        server.get(page).expect(200, r#"id="miner-notes""#);
+    }
+}
+
+#[test]
 fn an_error_names_the_field_the_file_and_the_line() {
     let server = Server::start();
     let files =

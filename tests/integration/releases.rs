@@ -181,24 +181,51 @@ fn researcher(server: &Server) -> Client {
     server.with_session(&server.post("/login", &format!("name=researcher&password={PASSWORD}")))
 }
 
+/// A server that has the data of release 0.1, after these statements.
+fn upgraded_from_first_release(statements: Option<&'static str>) -> Server {
+    let mut server = Server::start_with(FLAGS);
+    server.kill();
+    let file = server.workspace.path("database.sqlite");
+    unpack_database(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1")), &file);
+    if let Some(statements) = statements {
+        edit_sqlite(&file, statements);
+    }
+    start_with_data(&mut server, false);
+    server
+}
+
+#[test]
+fn the_standard_challenge_of_the_first_release_gets_the_new_baselines_once() {
+    let rename = "UPDATE submissions SET name = 'blocks:call=>,return=<' WHERE id = 6";
+    let mut server = upgraded_from_first_release(Some(rename));
+    let owner = researcher(&server);
+    // Only the standard challenge gets any, and no later version remakes an earlier one's model.
+    owner.get("/challenges/2").expect(200, "earlier version of the miner");
+    owner.get("/submissions/6/trials/0").expect(200, "another version of the miner");
+    owner.get("/api/v1/submissions/8").expect(404, "");
+    for _ in 0..2 {
+        server.get("/challenges/1").expect(200, "");
+        for (id, miner) in [(8, "blocks"), (9, "auto")] {
+            let added = server.get(&format!("/api/v1/submissions/{id}")).expect(200, miner).json();
+            assert!(added["baseline"] == true && added["challenge"] == 1, "{added}");
+        }
+        server.get("/api/v1/submissions/10").expect(404, "");
+        server.kill_and_restart();
+    }
+}
+
 #[test]
 fn entries_of_the_first_release_keep_their_places_and_are_compared_unless_hidden() {
     for hidden in [false, true] {
-        let mut server = Server::start_with(FLAGS);
-        server.kill();
-        let file = server.workspace.path("database.sqlite");
-        unpack_database(
-            Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1")),
-            &file,
-        );
-        if hidden {
-            let hide = r#"UPDATE challenges SET rules = REPLACE(rules, '"hidden":false', '"hidden":true')"#;
-            edit_sqlite(&file, hide);
-        }
-        start_with_data(&mut server, false);
+        let hide =
+            r#"UPDATE challenges SET rules = REPLACE(rules, '"hidden":false', '"hidden":true')"#;
+        let server = upgraded_from_first_release(hidden.then_some(hide));
         let owner = researcher(&server);
         let board = owner.get("/api/v1/challenges/1/leaderboard").json()["items"].take();
-        assert_eq!(board.as_array().unwrap().len(), 5);
+        // The baselines that are new may have run by now.
+        let is_old = |line: &&Value| line["id"].as_u64() <= Some(5);
+        let board = Vec::from_iter(board.as_array().unwrap().iter().filter(is_old));
+        assert_eq!(board.len(), 5);
         assert_eq!(board[0]["overall"]["metrics"][0]["mean"], board[0]["overall"]["f1"]);
         let compared = owner.get("/api/v1/comparison?submissions=1,2,3,4,5");
         if hidden {

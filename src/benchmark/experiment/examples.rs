@@ -16,8 +16,8 @@ pub struct Example {
 pub const EXAMPLES: &[Example] = &[
     Example {
         slug: "quick-tour",
-        summary: "Four miners on a hundred programs of each class, with three ways of drawing \
-                  traces. Done in a few seconds.",
+        summary: "Six miners on thirty programs of each class, with three ways of drawing traces. \
+                  The first results appear at once.",
         toml: include_str!("../../../examples/quick-tour.toml"),
     },
     Example {

@@ -204,6 +204,6 @@ fn the_examples_have_the_sizes_of_the_paper() {
         |slug| Plan::new(Example::find(slug).unwrap().spec().unwrap()).unwrap().trial_count();
     assert_eq!(
         ["quick-tour", "care-table-2", "care-figure-1"].map(trials),
-        [8400, 56_000, 147_000]
+        [3780, 56_000, 147_000]
     );
 }

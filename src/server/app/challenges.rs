@@ -53,19 +53,7 @@ impl Entering {
 }
 
 impl App {
-    /// Makes the standard challenge when challenges are first used, so that starting stays quick.
-    async fn offer_standard_challenge(&self) -> Result<()> {
-        let make = || async {
-            if !self.store.has_made_standard_challenge().await? {
-                let frozen = self.frozen(ChallengeSpec::standard()?).await?;
-                self.store.add_challenge(&frozen, &[], Origin::Standard, 0).await?;
-            }
-            Ok(())
-        };
-        self.standard_challenge.get_or_try_init(make).await.copied()
-    }
-
-    async fn frozen(&self, spec: ChallengeSpec) -> Result<Frozen> {
+    pub(super) async fn frozen(&self, spec: ChallengeSpec) -> Result<Frozen> {
         let plan = self.runnable_plan(spec.spec.clone()).await?.plan;
         let secret = Seed::from_bytes(random_bytes()?);
         Ok(self.compute(move || freeze(&spec, &plan, secret)).await??)

@@ -53,6 +53,7 @@ impl App {
         cursor: u64,
         limit: u32,
     ) -> Result<Page<Submission>> {
+        self.offer_standard_baselines(challenge).await?;
         let scope = self.actor.scope();
         let Challenge { id, rules, .. } = challenge;
         let found = self.store.board(*id, rules, board, scope, cursor, limit + 1).await?;

@@ -31,6 +31,7 @@ mod refactorings;
 mod references;
 mod results;
 mod secrets;
+mod standard_challenge;
 mod submitted_trials;
 mod suite_systems;
 mod suites;
@@ -89,6 +90,8 @@ pub struct App {
     limits: Arc<rates::Limits>,
     live_systems: lease::LiveSystems,
     standard_challenge: Arc<OnceCell<()>>,
+    /// It is set once all baselines of the standard challenge are stored or queued.
+    standard_baselines: Arc<OnceCell<()>>,
     /// Held from checking that work may be published, or a reference hidden, until that is stored.
     disclosing: Arc<Mutex<()>>,
     summaries: Arc<summaries::SummaryCache>,

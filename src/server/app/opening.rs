@@ -44,6 +44,7 @@ impl App {
             limits: Arc::default(),
             live_systems: Arc::default(),
             standard_challenge: Arc::default(),
+            standard_baselines: Arc::default(),
             disclosing: Arc::default(),
             summaries: Arc::default(),
             computing: Arc::new(Semaphore::new(COMPUTING_REQUESTS)),

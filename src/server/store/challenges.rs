@@ -47,6 +47,12 @@ impl Store {
         Ok(self.setting(STANDARD_SETTING).await?.is_some())
     }
 
+    /// It is the only one that counts against no quota.
+    pub async fn is_standard_challenge(&self, id: i64) -> Result<bool> {
+        let query = sql("SELECT id FROM challenges WHERE id = $1 AND bytes = 0").bind(id);
+        Ok(query.optional(&self.readers).await?.is_some())
+    }
+
     /// `languages` are those of the users' automata among its references.
     pub async fn add_challenge(
         &self,
@@ -77,16 +83,7 @@ impl Store {
                 .await?;
         }
         for (miner, grades) in &frozen.baselines {
-            let baseline = NewSubmission {
-                challenge: id,
-                rules: &frozen.rules,
-                name: &miner.miner,
-                miner: Some(miner),
-                grades: grades.as_ref(),
-                is_baseline: true,
-                owner: None,
-                published: true,
-            };
+            let baseline = NewSubmission::baseline(id, &frozen.rules, miner, grades.as_ref());
             insert_submission(&mut transaction, &baseline, None).await?;
         }
         if origin == Origin::Standard {

@@ -16,7 +16,7 @@ pub struct Submission {
     pub id: i64,
     pub challenge: i64,
     pub name: String,
-    /// Whether it was made with the challenge.
+    /// Whether it is part of the challenge, and no user's entry.
     pub is_baseline: bool,
     /// The miner that the server runs for it, if its models were not uploaded.
     pub entrant: Option<EnteredMiner>,
@@ -77,6 +77,26 @@ pub struct NewSubmission<'a> {
     pub is_baseline: bool,
     pub owner: Option<i64>,
     pub published: bool,
+}
+
+impl<'a> NewSubmission<'a> {
+    pub fn baseline(
+        challenge: i64,
+        rules: &'a Rules,
+        miner: &'a EnteredMiner,
+        grades: Option<&'a Grades>,
+    ) -> Self {
+        Self {
+            challenge,
+            rules,
+            name: &miner.miner,
+            miner: Some(miner),
+            grades,
+            is_baseline: true,
+            owner: None,
+            published: true,
+        }
+    }
 }
 
 /// One of the lists of a challenge's submissions.

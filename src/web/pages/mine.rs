@@ -29,6 +29,8 @@ use crate::web::readable::Readable;
 use crate::web::sources::{CHECKED_TRACES, MINED_LOG, library_id};
 use crate::web::upload::Upload;
 
+/// It is for someone who does not want to choose.
+const PRESELECTED_MINER: &str = "auto";
 /// The field of a kept model that has the key of its log.
 const LOG_KEY: &str = "log-upload";
 /// A model that took longer than this is kept, so that the slider does not mine it again.
@@ -155,6 +157,9 @@ pub(super) async fn show(
     }
     if let Some(id) = wanted.item {
         form.fields.add(MINED_LOG.system, format!("library:{}", app.item(id).await?.id));
+    }
+    if outcome.is_none() && !form.fields.names().any(|name| name == "miner") {
+        form.fields.add("miner", PRESELECTED_MINER);
     }
     let mut logs = offered_items(&app, &form, &[MINED_LOG]).await?;
     logs.retain(|item| item.kind() == "traces");
