@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::{LimitFlags, ReadFlags, Role, label_map, propose_map};
-use super::output::{print, print_json, protect_input, spinner, warn, write_file};
+use super::output::{print, print_json, protect_input, refuse_picture, spinner, warn, write_file};
 use super::{Result, Stop};
 use crate::benchmark::report::equivalence::{comparison_text, difference_dot};
 use crate::models::equivalence::{CompareError, Options};
@@ -71,6 +71,7 @@ impl Compare {
         if let Some(out) = &self.diagram {
             let mut inputs = [&self.a, &self.b].into_iter().chain(&self.map);
             inputs.try_for_each(|input| protect_input(input, out))?;
+            refuse_picture(out)?;
         }
         let readings = [
             self.a_reading.read(&self.a, Reading::into_model)?,

@@ -6,7 +6,9 @@ use clap::Args;
 
 use super::check::counted_trace;
 use super::options::{LimitFlags, ReadFlags, Role, catalogue_help};
-use super::output::{check_writable, note, print, protect_input, spinner, warn, write_file};
+use super::output::{
+    check_writable, note, print, protect_input, refuse_picture, spinner, warn, write_file,
+};
 use super::own_miners::CommandFlags;
 use super::{Result, Stop};
 use crate::base::budget::{Budget, Exhausted};
@@ -44,7 +46,7 @@ pub(super) struct Mine {
     /// Hide rare behaviour, for as long as the model accepts this percentage of the traces
     #[arg(long, value_name = "PERCENT", conflicts_with = "pseudocode", value_parser = clap::value_parser!(u8).range(..=100))]
     keep: Option<u8>,
-    /// Also write a diagram with counts, for Graphviz; without --keep it has as much as can be read
+    /// Also write a diagram with counts, as DOT for Graphviz; without --keep it has as much as can be read
     #[arg(long, value_name = "DIAGRAM.dot")]
     diagram: Option<PathBuf>,
     /// Also list the N commonest distinct traces
@@ -79,6 +81,7 @@ impl Mine {
         for out in self.out.iter().chain(&self.diagram) {
             protect_input(&self.traces, out)?;
             self.commands.files().try_for_each(|file| protect_input(&file, out))?;
+            refuse_picture(out)?;
             check_writable(out)?;
         }
         let place = |path: &Option<PathBuf>| std::path::absolute(path.as_ref()?).ok();

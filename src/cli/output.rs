@@ -59,6 +59,20 @@ pub(super) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), D
         .map_err(cannot_write(path))
 }
 
+/// For a flag that never writes a picture. Text under such a name would not open.
+pub(super) fn refuse_picture(path: &Path) -> Result<(), Diagnostic> {
+    const PICTURES: [&str; 8] = ["svg", "png", "pdf", "jpg", "jpeg", "gif", "eps", "webp"];
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if !PICTURES.contains(&extension.as_str()) {
+        return Ok(());
+    }
+    let message = format!(
+        "this command writes no pictures; name a .dot file, which Graphviz draws with \
+         `dot -T{extension}`"
+    );
+    Err(Diagnostic::new(message).in_file(path.display()))
+}
+
 /// Finds out before long work, and changes nothing.
 pub(super) fn check_writable(path: &Path) -> Result<(), Diagnostic> {
     let tried = match path.ancestors().find(|ancestor| ancestor.exists()) {

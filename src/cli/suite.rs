@@ -102,7 +102,8 @@ fn fetch(
     drop(bar);
     let listing = Listing::new(suite, folder);
     print_outcome(&fetched, &listing, folder)?;
-    let found_nothing = fetched.added == 0 && listing.available.is_empty();
+    let found_nothing =
+        fetched.added == 0 && (listing.available.is_empty() || source.is_unrelated_to(suite));
     match (fetched.trouble(), from) {
         (Some(trouble), None) => Err(Stop::Unfinished(trouble)),
         (Some(trouble), Some(_)) => Err(Diagnostic::new(trouble).in_field("--from").into()),

@@ -32,6 +32,16 @@ impl Source {
         Ok(Self(Place::Folder(LocalCopy::scan(folder)?)))
     }
 
+    /// Whether it is a local copy that has no file of the suite at all.
+    pub fn is_unrelated_to(&self, suite: &Suite) -> bool {
+        match &self.0 {
+            Place::Server(_) => false,
+            Place::Folder(copy) => {
+                !suite.files().any(|file| matches!(copy.get(file), Offer::Checked(_)))
+            }
+        }
+    }
+
     fn get(&self, file: &PublicFile) -> Result<Offer, String> {
         match &self.0 {
             Place::Server(downloader) => downloader.get(file),

@@ -48,6 +48,11 @@ fn the_command_cuts_a_model_and_draws_its_counts() {
     assert_eq!(shell.json("check m.dot log --json")["accepted"], 7);
     assert!(shell.read("d.dot").contains(" b (7) ") && !shell.read("d.dot").contains(" c "));
     assert_eq!(shell.run("mine log --diagram log").status, 2);
+    for flag in ["--diagram", "--out"] {
+        let refused = shell.run(&format!("mine log {flag} picture.SVG"));
+        assert!(refused.status == 2 && refused.stderr.contains("dot -Tsvg"), "{}", refused.stderr);
+    }
+    assert!(!shell.path("picture.SVG").exists());
 }
 
 mod corpus {

@@ -169,6 +169,20 @@ fn a_comparison_says_what_it_leaves_out_and_names_no_winner_among_zeros() {
 }
 
 #[test]
+fn advice_names_no_miner_if_none_is_of_use_on_the_log() {
+    let shell = Workspace::new();
+    // Only four traces have a copy, so hardly any can be foreseen.
+    let singles = String::from_iter((0..200).map(|number| format!("a{number} b{number}\n")));
+    shell.write("log.txt", singles + &"open close\n".repeat(4));
+    rows_of(&shell, "systems=['log.txt']\nprograms=10\nminers=['pta','markov']");
+    let best = shell.json("report out --json")["miners"][0]["mean"].as_f64().unwrap();
+    assert!(best > 0.0 && best < 0.05, "{best}");
+    let advice = shell.run("advise out");
+    assert_eq!(advice.status, 3);
+    assert!(advice.stdout.contains("None of these miners is of use"), "{}", advice.stdout);
+}
+
+#[test]
 fn recall_on_unseen_traces_shows_a_model_that_only_remembers() {
     let shell = Workspace::new();
     shell.write("log.txt", "a b\na c\n".repeat(50) + "a b b\na b b b\n");

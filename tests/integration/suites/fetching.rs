@@ -174,6 +174,19 @@ fn a_local_copy_may_be_partial_renamed_and_gzipped() {
 }
 
 #[test]
+fn a_folder_without_any_file_of_the_suite_is_told_from_one_that_adds_nothing() {
+    let scene = Scene::new();
+    scene.put("copy/first", CONTENTS[0]);
+    scene.put("other/first", "x".repeat(CONTENTS[0].len()));
+    scene.take_from("copy");
+    for (folder, is_unrelated) in [("copy", false), ("other", true)] {
+        assert_eq!(scene.take_from(folder).added, 0);
+        let source = Source::local_copy(&scene.shell.path(folder)).unwrap();
+        assert_eq!(source.is_unrelated_to(&scene.suite), is_unrelated);
+    }
+}
+
+#[test]
 fn an_altered_file_in_a_local_copy_is_named() {
     let scene = Scene::new();
     scene.put("clone/the data/a.txt", CONTENTS[0].replace('\n', "\r\n"));

@@ -10,7 +10,11 @@ use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::report::Grid;
 use crate::benchmark::report::basis::logs::meaning;
 use crate::benchmark::report::figures::of_metric;
-use crate::mining::scoring::{F1, Metric, RECALL};
+use crate::mining::scoring::{F1, Metric, MetricUnit, RECALL};
+
+/// A model that knows nothing of a log can score a little above 0 by luck, so it takes this much
+/// for a miner to be advised.
+const LEAST_USEFUL_SCORE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
@@ -147,7 +151,8 @@ impl Advice {
             };
             return self.findings.extend(hint);
         };
-        if let Some(objection) = objection(pool, &analysis, &sample) {
+        let objection = objection(pool, &analysis, &sample);
+        if let Some(objection) = objection.or_else(|| uselessness(pool, scope, best)) {
             return self.findings.push(objection);
         }
         self.findings.push(format!(
@@ -175,4 +180,19 @@ impl Advice {
         };
         ranking_rows(&self.miners, self.metric, self.noun, &notes)
     }
+}
+
+/// A sentence if the scope has only logs, and even the best miner is of no use on them.
+fn uselessness(pool: &Pool, scope: Scope, best: &MinerStanding) -> Option<String> {
+    let has_only_logs = scope.classes(pool).into_iter().all(|class| pool.plan().is_log(class));
+    let is_near_zero = scope.metric.unit == MetricUnit::Score && best.mean < LEAST_USEFUL_SCORE;
+    (has_only_logs && is_near_zero).then(|| {
+        format!(
+            "None of these miners is of use here: the highest {} is only {}, that of {}. Try \
+             more traces, or other miners.",
+            scope.metric.mean_title(),
+            of_metric(scope.metric, Some(best.mean)),
+            best.miner
+        )
+    })
 }
