@@ -124,6 +124,7 @@ impl App {
         let turn = self.gathering.clone().acquire_owned().await;
         let mut pool = Pool::new(origins, measure)?;
         for (place, submission) in submissions.iter().enumerate() {
+            pool.add_caveats(submission.caveat_on_negatives(&rules));
             for instance in self.store.graded_instances(submission.id, &rules).await? {
                 pool.add(place, &instance.row);
             }

@@ -78,6 +78,8 @@ pub struct Pool {
     measures: Vec<String>,
     metrics: Vec<&'static Metric>,
     describing_metrics: Vec<&'static Metric>,
+    /// These are what its plans cannot tell of their entrants.
+    added_caveats: Vec<String>,
     /// If there is one, it numbers the miners in the place of the lists above.
     narrowing: Option<Arc<Narrowing>>,
 }
@@ -131,6 +133,7 @@ impl Pool {
             measures,
             metrics,
             describing_metrics,
+            added_caveats: Vec::new(),
             narrowing: None,
         };
         pool.gather_miners();
@@ -196,6 +199,11 @@ impl Pool {
                 is_wrong: row.learned.as_ref().is_some_and(|run| !run.correct),
             });
         }
+    }
+
+    /// Takes whole sentences on some entrants, for each table and chart.
+    pub fn add_caveats(&mut self, caveats: impl IntoIterator<Item = String>) {
+        self.added_caveats.extend(caveats);
     }
 
     /// The first experiment's. Its miners need not be all of them.
@@ -375,6 +383,7 @@ impl Pool {
         let uploads = self.origins().flat_map(|it| it.plan.upload_caveats());
         let negatives = self.origins().filter_map(|it| it.plan.caveat_on_negatives());
         let mut on_entrants = Vec::from_iter(uploads.chain(negatives));
+        on_entrants.extend_from_slice(&self.added_caveats);
         on_entrants.dedup();
         self.origins().filter(is_unfair).map(describe).chain(on_entrants).chain(outdated).collect()
     }
