@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::budget::{Budget, Exhausted};
-use crate::models::automata::{Alphabet, Symbol, TraceSet};
+use crate::models::automata::{Alphabet, Symbol};
 
 /// Deeper calls are read as plain events, since walks over a program recurse.
 const MAX_DEPTH: usize = 50;
@@ -49,10 +49,11 @@ pub(super) struct Forest {
 }
 
 impl Forest {
-    /// A label with `marks[0]` in it opens a call. The same with `marks[1]` closes it.
-    pub fn new(traces: &TraceSet, marks: [&str; 2], budget: &Budget) -> Result<Self, Exhausted> {
-        let closers: Vec<_> =
-            traces.alphabet.labels().map(|label| closer(label, marks, &traces.alphabet)).collect();
+    pub fn new(
+        traces: &[&[Symbol]],
+        closers: Vec<Option<Symbol>>,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
         let mut bodies = vec![Body::default()];
         let mut numbers = FxHashMap::from_iter([(Body::default(), 0)]);
         let mut number = |body: Body| {
@@ -64,7 +65,7 @@ impl Forest {
         let mut roots = Vec::new();
         let mut bytes = 0;
         let mut known = 0;
-        for trace in traces.positive.iter() {
+        for &trace in traces {
             // All steps so far, and the places among them of the calls that are still open.
             let mut steps = Body::default();
             let mut open = Vec::<usize>::new();
@@ -112,6 +113,12 @@ impl Forest {
         let open = symbol_of(namesake.map_or(item, |index| self.namesakes[index]));
         (open, self.closers[open.index()].filter(|_| is_call(item)))
     }
+}
+
+/// For each symbol that opens a call, the one that closes it. A label with `marks[0]` in it opens
+/// a call, and the same with `marks[1]` closes it.
+pub(super) fn closers(alphabet: &Alphabet, marks: [&str; 2]) -> Vec<Option<Symbol>> {
+    alphabet.labels().map(|label| closer(label, marks, alphabet)).collect()
 }
 
 /// A return may leave out the arguments of its call.

@@ -5,6 +5,7 @@ mod bits;
 mod forest;
 mod mending;
 mod namesakes;
+mod noise;
 mod places;
 mod routines;
 mod sample;
@@ -16,7 +17,8 @@ mod tests;
 
 use std::sync::Arc;
 
-use forest::Forest;
+use forest::{Forest, closers};
+use noise::Nestings;
 
 use super::{MineError, Miner};
 use crate::base::budget::{Budget, Exhausted};
@@ -31,25 +33,67 @@ pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
         "Recovers the nested calls, choices and loops of the program",
     )
     .with(&[
-        Parameter::text("call", ">", "A label with this text in it opens a call"),
-        Parameter::text("return", "<", "The same label with this text instead closes it"),
-    ]),
+        Parameter::text("call", DEFAULT_MARKS[0], "A label with this text in it opens a call"),
+        Parameter::text(
+            "return",
+            DEFAULT_MARKS[1],
+            "The same label with this text instead closes it",
+        ),
+    ])
+    .in_version(2),
     build: |arguments| {
         Arc::new(Blocks { marks: ["call", "return"].map(|name| arguments.text(name).to_owned()) })
     },
 };
 
+const DEFAULT_MARKS: [&str; 2] = [">", "<"];
 /// Walks over a program recurse.
 const MAX_NESTING: usize = 500;
 
 #[derive(Debug)]
-struct Blocks {
+pub(super) struct Blocks {
+    /// The text in a label that opens a call, and the text in one that closes it.
     marks: [String; 2],
 }
 
+impl Default for Blocks {
+    fn default() -> Self {
+        Self { marks: DEFAULT_MARKS.map(str::to_owned) }
+    }
+}
+
+/// All that one run of the miner gives.
+#[derive(Debug)]
+pub(super) struct Recovered {
+    pub model: Nfa,
+    pub pseudocode: String,
+    /// How many positive traces were taken for noise, and left out.
+    pub noisy_traces: usize,
+}
+
+/// The share of positive traces that have a call under the default marks, and whose calls and
+/// returns all pair up. Without traces it is 0.
+pub(super) fn nested_share(traces: &TraceSet, budget: &Budget) -> Result<f64, Exhausted> {
+    let closers = closers(&traces.alphabet, DEFAULT_MARKS);
+    Ok(Nestings::new(&traces.positive, &closers, budget)?.nested_share())
+}
+
 impl Blocks {
-    fn program(&self, traces: &TraceSet, budget: &Budget) -> Result<Structure, MineError> {
-        let mut forest = Forest::new(traces, self.marks.each_ref().map(String::as_str), budget)?;
+    pub(super) fn recover(
+        &self,
+        traces: &TraceSet,
+        budget: &Budget,
+    ) -> Result<Recovered, MineError> {
+        let (program, noisy_traces) = self.program(traces, budget)?;
+        let model = automaton(&program, traces, budget)?;
+        Ok(Recovered { model, pseudocode: pseudocode(&program, &traces.alphabet), noisy_traces })
+    }
+
+    /// The program, and the number of traces that were taken for noise.
+    fn program(&self, traces: &TraceSet, budget: &Budget) -> Result<(Structure, usize), MineError> {
+        let closers = closers(&traces.alphabet, self.marks.each_ref().map(String::as_str));
+        let honest = Nestings::new(&traces.positive, &closers, budget)?.honest();
+        let mut forest = Forest::new(&honest, closers, budget)?;
         namesakes::separate(&mut forest, budget)?;
         let program = routines::learn(&forest, budget)?;
         let mut depths = Vec::new();
@@ -63,23 +107,30 @@ impl Blocks {
                 "their blocks nest over {MAX_NESTING} deep"
             )));
         }
-        Ok(program)
+        Ok((program, traces.positive.len() - honest.len()))
+    }
+}
+
+/// The minimal DFA of a program, unless determinising would make it far larger.
+fn automaton(program: &Structure, traces: &TraceSet, budget: &Budget) -> Result<Nfa, Exhausted> {
+    if traces.positive.is_empty() {
+        return Ok(Nfa::new(traces.alphabet.clone(), vec![StateId(0)], vec![false], &[]));
+    }
+    let nfa = to_nfa(program, &traces.alphabet, budget)?;
+    match determinise(&nfa, 10 * nfa.state_count(), budget) {
+        Err(Exhausted::States(_)) => Ok(nfa),
+        dfa => Ok(Nfa::clone(&*minimise(&dfa?, budget)?)),
     }
 }
 
 impl Miner for Blocks {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
-        if traces.positive.is_empty() {
-            return Ok(Nfa::new(traces.alphabet.clone(), vec![StateId(0)], vec![false], &[]));
-        }
-        let nfa = to_nfa(&self.program(traces, budget)?, &traces.alphabet, budget)?;
-        match determinise(&nfa, 10 * nfa.state_count(), budget) {
-            Err(Exhausted::States(_)) => Ok(nfa),
-            dfa => Ok(Nfa::clone(&*minimise(&dfa?, budget)?)),
-        }
+        let (program, _) = self.program(traces, budget)?;
+        Ok(automaton(&program, traces, budget)?)
     }
 
     fn pseudocode(&self, traces: &TraceSet, budget: &Budget) -> Result<Option<String>, MineError> {
-        Ok(Some(pseudocode(&self.program(traces, budget)?, &traces.alphabet)))
+        let (program, _) = self.program(traces, budget)?;
+        Ok(Some(pseudocode(&program, &traces.alphabet)))
     }
 }
