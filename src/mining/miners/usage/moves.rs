@@ -29,6 +29,8 @@ pub(super) enum Target {
     LastingCopy,
     /// A new copy of the old target, whose loops lead back to the original.
     PassingCopy,
+    /// The old target in a new copy of the whole table, which so remembers that it came this way.
+    WholeCopy,
 }
 
 /// The groups of cells that a move may redirect.
@@ -52,7 +54,7 @@ pub(super) fn cell_groups(current: &Candidate, labels: &[usize]) -> Vec<Cells> {
     groups
 }
 
-/// Every move that changes the table.
+/// Every move that changes the table, except whole copies, which never help at once.
 pub(super) fn all_moves(current: &Candidate, groups: &[Cells]) -> Vec<Move> {
     let states = current.table.states();
     let mut moves = Vec::new();
@@ -100,6 +102,10 @@ fn redirected(current: &Candidate, cells: Cells, target: Target) -> Option<Table
                     .push(if is_lasting && next == original { states } else { next } as u8);
             }
             Some(states)
+        }
+        Target::WholeCopy if 2 * states <= MAX_STATES => {
+            table.targets.extend(current.table.targets.iter().map(|next| next + states as u8));
+            Some(states + table.target(source, label))
         }
         _ => return None,
     };

@@ -15,7 +15,7 @@ const STEPS_PER_EVENT: f64 = 6_000.0;
 const MAX_STEPS: f64 = 1.5e9;
 
 /// The search ends after this many descents in a row that found nothing better.
-const PATIENCE: usize = 20;
+const PATIENCE: usize = 30;
 
 /// After each this many of those, it starts again from one state.
 const RESTART_EVERY: usize = 10;
@@ -23,7 +23,7 @@ const RESTART_EVERY: usize = 10;
 /// Any other descent starts this many random moves away from the best table.
 const KICKS: usize = 2;
 
-/// The share of those moves that merge states. The others copy one.
+/// The share of those moves that merge states. The others make a copy.
 const MERGING_KICKS: f64 = 0.3;
 
 /// A descent looks for this many helpful moves before it takes the best of them.
@@ -137,7 +137,8 @@ impl Search<'_> {
                 Move::Merge { from: self.stream.below(states), into: self.stream.below(states) }
             } else {
                 let groups = cell_groups(&current, &self.judge.sample.labels);
-                let copy = [Target::LastingCopy, Target::PassingCopy][self.stream.below(2)];
+                let copies = [Target::LastingCopy, Target::PassingCopy, Target::WholeCopy];
+                let copy = copies[self.stream.below(copies.len())];
                 Move::Redirect(groups[self.stream.below(groups.len())], copy)
             };
             if let Some(table) = change.applied_to(&current) {
