@@ -3,7 +3,8 @@
 //! `sharing` tells whether the traces copy each other, and `sample` weighs their prefix tree
 //! accordingly. `search` then looks for the `table` of transitions with the shortest description:
 //! `fit` gives the cost of the sample, and `classes` that of the table. `habits` finds states that
-//! describe the caller and not the object. `docs/miners/usage.md` has the method.
+//! describe the caller and not the object. `suitability` tells `auto` when to take the result.
+//! `docs/miners/usage.md` has the method.
 
 mod candidate;
 mod classes;
@@ -13,6 +14,7 @@ mod moves;
 mod sample;
 mod search;
 mod sharing;
+mod suitability;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -23,6 +25,7 @@ use std::sync::Arc;
 use self::sample::{Sample, Selection};
 use self::search::search;
 use self::sharing::Sharing;
+pub(super) use self::suitability::Suitability;
 use self::table::{States, Table, members};
 use super::miner::with_frequencies;
 use super::{MineError, Miner};
@@ -42,11 +45,12 @@ pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
 };
 
 #[derive(Debug)]
-pub(super) struct Usage;
+struct Usage;
 
 impl Miner for Usage {
     fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
-        Ok(infer(traces, seed, budget)?.model)
+        let are_copied = Sharing::measure(traces, budget)?.shows_copying();
+        Ok(infer(traces, are_copied, seed, budget)?.model)
     }
 
     fn findings(
@@ -55,18 +59,53 @@ impl Miner for Usage {
         seed: Seed,
         budget: &Budget,
     ) -> Result<Findings, MineError> {
-        let Findings { model, notes, .. } = infer(traces, seed, budget)?;
-        Ok(Findings { notes, ..with_frequencies(model, traces, budget)? })
+        let are_copied = Sharing::measure(traces, budget)?.shows_copying();
+        with_weights(infer(traces, are_copied, seed, budget)?, traces, budget)
     }
 }
 
+/// Whether `usage` suits the traces better than a miner that reads frequencies, and if it does,
+/// its findings.
+pub(super) fn try_on(
+    traces: &TraceSet,
+    seed: Seed,
+    budget: &Budget,
+) -> Result<(Suitability, Option<Findings>), MineError> {
+    let known = Suitability::before_mining(traces, budget)?;
+    if let Some(plentiful @ Suitability::Plentiful { .. }) = known {
+        return Ok((plentiful, None));
+    }
+    let are_copied = matches!(known, Some(Suitability::Copied { .. }));
+    let found = infer(traces, are_copied, seed, budget)?;
+    let suitability = match known {
+        Some(suitability) => suitability,
+        None => Suitability::of_model(&found.model, traces, budget)?,
+    };
+    Ok(match suitability {
+        Suitability::Unexplained { .. } => (suitability, None),
+        _ => (suitability, Some(with_weights(found, traces, budget)?)),
+    })
+}
+
+fn with_weights(
+    found: Findings,
+    traces: &TraceSet,
+    budget: &Budget,
+) -> Result<Findings, MineError> {
+    Ok(Findings { notes: found.notes, ..with_frequencies(found.model, traces, budget)? })
+}
+
 /// The automaton, and notes on what was discounted.
-fn infer(traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Findings, Exhausted> {
+fn infer(
+    traces: &TraceSet,
+    are_copied: bool,
+    seed: Seed,
+    budget: &Budget,
+) -> Result<Findings, Exhausted> {
     if traces.positive.is_empty() {
         return Ok(Findings::of(automaton(&Table::of_loops(1, 1), traces, budget)?));
     }
     let mut stream = seed.stream();
-    let are_copied = Sharing::measure(traces, budget)?.shows_copying();
     let selection = Selection::draw(traces, are_copied, &mut stream, budget)?;
     let sample = Sample::new(&selection, &[], budget)?;
     let mut best = search(&sample, &mut stream, budget)?;

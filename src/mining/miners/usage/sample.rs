@@ -8,7 +8,7 @@ use crate::base::random::Stream;
 use crate::models::automata::{Symbol, TraceSet};
 
 /// Every table is replayed on the whole sample, so it has at most this many events and endings.
-const MAX_EVENTS: usize = 30_000;
+pub(super) const MAX_EVENTS: usize = 30_000;
 
 /// What an independent trace weighs. It is above 1 because the code for tables wastes some length,
 /// and because a missing state harms a model more than a spare one.

@@ -113,6 +113,48 @@ fn agreement_is_that_of_the_pairs_of_traces() {
     assert_eq!((found.after_same_prefix, found.after_same_events), (1.0 / 3.0, 2.0 / 3.0));
 }
 
+fn try_usage(words: &[Word]) -> (Suitability, Option<Nfa>) {
+    let (suitability, found) =
+        try_on(&trace_set(words), Seed::new(1), &Budget::unlimited()).unwrap();
+    (suitability, found.map(|found| found.model))
+}
+
+#[test]
+fn it_suits_copied_traces_and_those_that_its_states_explain() {
+    let traces = independent(&file(), 60);
+    assert_eq!(try_usage(&traces), (Suitability::Explained { states: 3 }, Some(mine(&traces))));
+    let traces = copied(&file(), 200);
+    let (suitability, model) = try_usage(&traces);
+    assert!(suitability.reason().starts_with("the traces seem to copy each other"));
+    assert_eq!(model, Some(mine(&traces)));
+}
+
+#[test]
+fn it_does_not_suit_traces_whose_frequencies_say_more() {
+    let plenty = independent(&file(), 5_000);
+    assert!(matches!(try_usage(&plenty), (Suitability::Plentiful { .. }, None)));
+
+    // Every label is always allowed, but the last one is likely to come again.
+    let mut stream = Seed::new(4).stream();
+    let mut label = 0;
+    let mut next = || {
+        label = if stream.chance(0.6) { label } else { stream.below(2) };
+        label.to_string()
+    };
+    let sticky: Vec<Word> = (0..40).map(|length| (0..length).map(|_| next()).collect()).collect();
+    assert!(matches!(try_usage(&sticky), (Suitability::Unexplained { .. }, None)));
+}
+
+#[test]
+fn the_missed_bits_are_those_of_predicting_each_event_in_turn() {
+    let traces = trace_set(&words(&["a b", "a b", "a b"]));
+    let model = nfa(&[(0, "a", 0), (0, "b", 0)], &[0]);
+    // The state gives each label 1/2. Each of two contexts gives its label 1/2, 3/4 and 5/6.
+    let expected = 2.0 * (1.5 * 5.0 / 3.0_f64).log2();
+    let found = suitability::missed_bits(&model, &traces, &Budget::unlimited()).unwrap();
+    assert!((found - expected).abs() < 1e-9, "{found}");
+}
+
 #[test]
 fn traces_beyond_the_sample_are_accepted() {
     let mut long: Word = ["a", "b"].repeat(20_000).into_iter().map(String::from).collect();
