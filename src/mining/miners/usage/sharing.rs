@@ -14,7 +14,7 @@ const MAX_EVENTS: usize = 500_000;
 const MIN_EXCESS: f64 = 0.15;
 
 /// The excess must be this many standard errors, so that few prefixes do not decide by chance.
-const MIN_STANDARD_ERRORS: f64 = 3.0;
+const MIN_STANDARD_ERRORS: f64 = 4.0;
 
 /// How often two traces take the same next label, on average over the prefixes that traces share.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -25,6 +25,9 @@ const CONCENTRATIONS: [f64; 5] = [1.0, 3.0, 10.0, 30.0, 100.0];
 /// A model that has all the states seldom leaves more than a few bits to save, by chance.
 const MAX_MISSED_BITS: f64 = 15.0;
 
+/// With more states than this, the search of `usage` often ends far from the best model.
+const MAX_TRUSTED_STATES: usize = 20;
+
 /// Whether to take the model of `usage`, with the figures that say why.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::mining::miners) enum Suitability {
@@ -32,6 +35,8 @@ pub(in crate::mining::miners) enum Suitability {
     Copied { after_same_prefix: f64, after_same_events: f64 },
     /// The traces are independent, and have more events than the search of `usage` looks at.
     Plentiful { events: usize },
+    /// The model has too many states to be trusted.
+    Large { states: usize },
     /// The last two events add next to nothing to the model's states.
     Explained { states: usize },
     /// The last two events would shorten the code of the traces by this many bits.
@@ -60,6 +65,9 @@ impl Suitability {
         budget: &Budget,
     ) -> Result<Self, Exhausted> {
         let states = model.state_count();
+        if states > MAX_TRUSTED_STATES {
+            return Ok(Self::Large { states });
+        }
         let bits = missed_bits(model, traces, budget)?;
         Ok(match bits > MAX_MISSED_BITS {
             true => Self::Unexplained { states, bits },
@@ -79,6 +87,10 @@ impl Suitability {
             Self::Plentiful { events } => format!(
                 "the traces seem independent, and their {events} events are enough to tell states \
                  apart by their frequencies"
+            ),
+            Self::Large { states } => format!(
+                "`usage` needs {states} states for the traces, and is made for \
+                 {MAX_TRUSTED_STATES} or fewer"
             ),
             Self::Explained { states } => format!(
                 "in a model with {}, the last two events say hardly more about the next than the \

@@ -146,6 +146,12 @@ fn it_does_not_suit_traces_whose_frequencies_say_more() {
 }
 
 #[test]
+fn it_does_not_suit_traces_that_need_many_states() {
+    let chain: Word = (0..24).map(|number| number.to_string()).collect();
+    assert_eq!(try_usage(&vec![chain; 10]), (Suitability::Large { states: 25 }, None));
+}
+
+#[test]
 fn the_missed_bits_are_those_of_predicting_each_event_in_turn() {
     let traces = trace_set(&words(&["a b", "a b", "a b"]));
     let model = nfa(&[(0, "a", 0), (0, "b", 0)], &[0]);
