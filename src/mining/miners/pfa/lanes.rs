@@ -61,6 +61,22 @@ impl Matrix {
         sums
     }
 
+    /// Sets the square block of this size from row `first` to the transpose of that in `other`. It
+    /// fills one array at a time, since writing down a column would thrash the cache.
+    pub fn transpose_block(&mut self, other: &Self, first: usize, size: usize) {
+        let length = self.width * LANES;
+        let block = &other.numbers()[first * length..][..size * length];
+        for (place, strip) in block.chunks(LANES * length).enumerate() {
+            for column in 0..size {
+                let cells = &mut self.cells[(first + column) * self.width + place];
+                cells
+                    .iter_mut()
+                    .zip(strip[column..].iter().step_by(length))
+                    .for_each(|(cell, &number)| *cell = number);
+            }
+        }
+    }
+
     /// Sets `sum` to the sum of the terms. This is the innermost loop of both passes over a trace.
     #[inline(never)]
     pub fn combine(&self, terms: &[Term], sum: &mut [Lanes]) {

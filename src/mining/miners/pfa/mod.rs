@@ -3,7 +3,8 @@
 //! Start at `search.rs`, where a few kinds of model compete on held-out traces. Each improves in the
 //! rounds of `rounds.rs`, which split states, train and merge states. Training turns [`counts`] into
 //! a [`model`], and the [`passes`] over a [`batch`] turn that into new counts. At the end,
-//! `skeleton.rs` picks the transitions that matter, and `automaton.rs` weighs them.
+//! `refit.rs` trims the winner, `skeleton.rs` picks the transitions that matter, and `automaton.rs`
+//! weighs them.
 
 mod automaton;
 mod batch;
@@ -14,6 +15,7 @@ mod losses;
 mod merging;
 mod model;
 mod passes;
+mod refit;
 mod rounds;
 mod sample;
 mod search;
@@ -34,6 +36,7 @@ use super::{MineError, Miner};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::parameters::{Description, Kind, Parameter};
 use crate::base::random::Seed;
+use crate::mining::findings::Findings;
 use crate::models::automata::{Nfa, StateId, TraceSet, Weighted};
 
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
@@ -81,13 +84,12 @@ impl Miner for Pfa {
         Ok(self.learn(traces, seed, budget)?.nfa().clone())
     }
 
-    fn mine_with_weights(
+    fn findings(
         &self,
         traces: &TraceSet,
         seed: Seed,
         budget: &Budget,
-    ) -> Result<(Nfa, Option<Weighted>), MineError> {
-        let weights = self.learn(traces, seed, budget)?;
-        Ok((weights.nfa().clone(), Some(weights)))
+    ) -> Result<Findings, MineError> {
+        Ok(Findings::weighted(self.learn(traces, seed, budget)?))
     }
 }

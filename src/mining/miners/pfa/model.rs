@@ -61,12 +61,7 @@ impl Model {
         let mut departures = Matrix::zeros(shape.blocks() * states, states);
         for first in shape.block_starts() {
             normalise_columns(&mut arrivals, first, &state_floors, states, prior);
-            for target in 0..states {
-                let chances = &arrivals.row(first + target).as_flattened()[..states];
-                let block = &mut departures.numbers_mut()[first * shape.width()..];
-                let rows = block.chunks_exact_mut(shape.width());
-                rows.zip(chances).for_each(|(row, &chance)| row[target] = chance);
-            }
+            departures.transpose_block(&arrivals, first, states);
         }
         Self { shape, starts, emissions, arrivals, departures }
     }

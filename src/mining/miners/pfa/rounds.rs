@@ -2,7 +2,8 @@
 
 use super::batch::{Batch, Trace};
 use super::counts::Counts;
-use super::splitting::split;
+use super::merging::merged;
+use super::splitting::{Wiring, split};
 use super::training::{Care, Trainer};
 use crate::base::budget::Exhausted;
 
@@ -156,13 +157,17 @@ impl Rounds<'_> {
         let Size::Free { split: most, kept } = size else {
             return self.train(counts, stage, UPDATES_AT_FIXED_SIZE);
         };
-        *counts = split(counts, most - counts.shape.states, &mut self.trainer.stream);
+        let wiring = if failures % 2 == 1 { Wiring::Layers } else { Wiring::Random };
+        *counts = split(counts, most - counts.shape.states, wiring, &mut self.trainer.stream);
         // After a failure the halves get up to twice as long, since a faint difference grows slowly.
         let (bold, settling) = UPDATES_AFTER_SPLIT;
         self.train(counts, stage, (bold + bold * failures.min(2) / 2, settling))?;
         for merges in 1.. {
             let judge = self.trainer.next_of(&stage.judges);
-            let has_merged = self.trainer.merge(counts, judge, Care::ROUGH.price, kept)?;
+            let ranked = self.trainer.merges(counts, judge, Care::ROUGH.price)?;
+            let states = counts.shape.states;
+            *counts = merged(counts, &ranked, kept);
+            let has_merged = counts.shape.states < states;
             self.train(counts, stage, UPDATES_AFTER_MERGE)?;
             if !has_merged || (merges >= MERGES_PER_ROUND && counts.shape.states <= kept) {
                 break;

@@ -1,4 +1,4 @@
-//! Lets three kinds of model compete on held-out traces, and refits the winner on all traces.
+//! Lets three kinds of model compete on held-out traces.
 //!
 //! Two grow from a Markov chain by splitting states, one in each [`Form`]. The third has a fixed
 //! number of states and starts at random. It wins where the source has so many faint differences
@@ -9,9 +9,10 @@ use super::counts::{Counts, Form, Shape};
 use super::effort::Effort;
 use super::lanes::LANES;
 use super::passes::MAX_STATES;
+use super::refit::refit;
 use super::rounds::{Candidate, GROWTH, Rounds, Size, Stage};
 use super::sample::Sample;
-use super::training::{Care, Trainer};
+use super::training::Trainer;
 use crate::base::budget::Exhausted;
 use crate::base::random::{Seed, Stream};
 
@@ -33,14 +34,6 @@ const SHARE_OF_STAGES: f64 = 0.75;
 const FIRST_MARGIN: f64 = 0.01;
 /// The margin over all held-out traces is wider by so many nats.
 const LEAST_MARGIN: f64 = 2.0;
-
-/// The most updates before the first merge of the refit, and after each.
-const UPDATES_OF_REFIT: usize = 25;
-/// The most times that the refit merges states.
-const MERGES_OF_REFIT: usize = 4;
-/// The candidate of fixed size has more parameters than the traces can fix, so it would overfit
-/// if it were trained for long.
-const UPDATES_OF_BRIEF_REFIT: usize = 8;
 
 /// The counts of the best model that is found. There must be a trace.
 pub(super) fn best_counts(
@@ -150,24 +143,4 @@ fn compete(
         margin /= GROWTH as f64;
     }
     Ok(candidates.swap_remove(0))
-}
-
-fn refit(winner: Candidate, all: &Batch, trainer: &mut Trainer) -> Result<Counts, Exhausted> {
-    let effort = trainer.effort;
-    let mut counts = winner.counts;
-    if winner.size == Size::Fixed {
-        let care = Care { prior: Care::ROUGH.prior, ..Care::FINE };
-        trainer.converge(&mut counts, all, UPDATES_OF_BRIEF_REFIT, effort.allowance, care)?;
-        return Ok(counts);
-    }
-    let halfway = || effort.share(0.5, effort.allowance);
-    trainer.converge(&mut counts, all, UPDATES_OF_REFIT, halfway(), Care::FINE)?;
-    for _ in 0..MERGES_OF_REFIT {
-        let has_merged = trainer.merge(&mut counts, all, Care::FINE.price, MAX_STATES)?;
-        trainer.converge(&mut counts, all, UPDATES_OF_REFIT, halfway(), Care::FINE)?;
-        if !has_merged || effort.left(effort.allowance) == 0 {
-            break;
-        }
-    }
-    Ok(counts)
 }

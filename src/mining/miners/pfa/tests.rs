@@ -9,6 +9,7 @@ use super::lanes::{self, LANES};
 use super::losses::losses;
 use super::model::{Model, Prior};
 use super::passes::{self, Thinning};
+use super::splitting::Wiring;
 use super::*;
 use crate::base::random::Stream;
 use crate::models::automata::testing::{Word, language, nfa, seeded, small_traces, trace_set};
@@ -181,9 +182,9 @@ fn a_loss_is_the_sum_of_what_a_merge_loses_at_each_place() {
 
 #[test]
 fn merging_the_halves_undoes_a_split() {
-    for form in FORMS {
+    for (form, wiring) in FORMS.into_iter().zip([Wiring::Random, Wiring::Layers]) {
         let counts = random_counts(5, form);
-        let halves = splitting::split(&counts, 5, &mut Seed::new(3).stream());
+        let halves = splitting::split(&counts, 5, wiring, &mut Seed::new(3).stream());
         let visits = halves.visits();
         // The halves of a state are the two whose visits add up to its own.
         let parent = |twin: usize| {

@@ -4,7 +4,7 @@ use super::batch::Batch;
 use super::counts::Counts;
 use super::effort::Effort;
 use super::losses::losses;
-use super::merging::{self, Price};
+use super::merging::{self, Merge, Price};
 use super::model::{Model, Prior};
 use super::passes::{self, Draws, Thinning};
 use crate::base::budget::Exhausted;
@@ -20,6 +20,8 @@ const SETTLED_UPDATES: usize = 5;
 const SETTLED_NATS: f64 = 0.3;
 /// What an update costs however small its tables are.
 const STEPS_PER_UPDATE: usize = 1000;
+/// An update goes over its tables several times.
+const STEPS_PER_CELL: usize = 3;
 /// The most tables of a model's size that exist at once, among them those of its rivals.
 const TABLES: usize = 10;
 
@@ -71,7 +73,7 @@ impl<'a> Trainer<'a> {
     fn model(&self, counts: &Counts, prior: Prior, batch: &Batch) -> Result<Model, Exhausted> {
         let shape = counts.shape;
         self.effort.hold(TABLES * shape.cells() + passes::cells_along(shape, batch))?;
-        self.effort.spend(STEPS_PER_UPDATE + shape.cells())?;
+        self.effort.spend(STEPS_PER_UPDATE + STEPS_PER_CELL * shape.cells())?;
         Ok(Model::estimate(counts, prior))
     }
 
@@ -144,19 +146,16 @@ impl<'a> Trainer<'a> {
         Ok(())
     }
 
-    /// Merges states that are not worth their price on the batch, and others while there are more
-    /// than `most`. It says whether it merged any.
-    pub fn merge(
+    /// Every merge, in the order of what it would lose on the batch.
+    pub fn merges(
         &mut self,
-        counts: &mut Counts,
+        counts: &Counts,
         batch: &Batch,
         price: Price,
-        most: usize,
-    ) -> Result<bool, Exhausted> {
+    ) -> Result<Vec<Merge>, Exhausted> {
         let model = self.model(counts, Prior::SLIGHT, batch)?;
         let losses = losses(&model, &counts.visits(), batch, &mut self.draws, self.effort)?;
-        *counts = merging::merge(counts, &losses, price, most);
-        Ok(counts.shape.states < model.shape.states)
+        Ok(merging::ranked(counts, &losses, price))
     }
 
     /// The logarithm of the batch's chance.
