@@ -1,4 +1,4 @@
-//! The price of each part of a description, in bits. They are the same for all traces.
+//! Sums in bits, and the prices of the parts of a body while bodies are learned apart.
 
 use std::sync::LazyLock;
 
@@ -9,8 +9,8 @@ pub(super) const ECHO: f64 = 2.0;
 pub(super) const LIST: f64 = 3.0;
 pub(super) const BRANCH: f64 = 2.0;
 pub(super) const OPT: f64 = 3.0;
-/// Dear, since a wrong loop makes nearly all of a model's long traces wrong.
-pub(super) const LOOP: f64 = 12.0;
+/// Cheap, since polishing takes a wrong loop away more easily than it finds a missing one.
+pub(super) const LOOP: f64 = 4.0;
 /// In a guess, that one item can follow another.
 pub(super) const STEP: f64 = 3.0;
 
@@ -32,4 +32,19 @@ pub(super) fn times_log2(count: u32) -> f64 {
 /// The bits that say which of two ways each of some runs took, with the odds between the ways.
 pub(super) fn choice_bits(a: u32, b: u32) -> f64 {
     times_log2(a + b) - times_log2(a) - times_log2(b) + 0.5 * log2(a + b)
+}
+
+pub(super) fn log2_factorial(count: u32) -> f64 {
+    fn exact(count: u32) -> f64 {
+        libm::lgamma(f64::from(count) + 1.0) * std::f64::consts::LOG2_E
+    }
+    static LOGS: LazyLock<Vec<f64>> = LazyLock::new(|| (0..TABLE as u32).map(exact).collect());
+    LOGS.get(count as usize).copied().unwrap_or_else(|| exact(count))
+}
+
+/// The bits of something that has two explanations, of which the second has this chance.
+pub(super) fn either_bits(first: f64, second: f64, chance: f64) -> f64 {
+    let least = first.min(second);
+    let sum = (1.0 - chance) * libm::exp2(least - first) + chance * libm::exp2(least - second);
+    least - libm::log2(sum)
 }

@@ -19,6 +19,11 @@ fn event(symbol: Symbol) -> Item {
     2 * symbol.0
 }
 
+/// How many labels an item has, besides those of its body.
+pub(super) fn own_length(item: Item) -> usize {
+    if is_call(item) { 2 } else { 1 }
+}
+
 pub(super) fn is_call(item: Item) -> bool {
     item % 2 == 1
 }
@@ -107,10 +112,23 @@ impl Forest {
         call(Symbol((self.closers.len() + self.namesakes.len() - 1) as u32))
     }
 
-    /// The first label of an item, and the last if it is a call.
-    pub fn labels(&self, item: Item) -> (Symbol, Option<Symbol>) {
+    /// The item that a namesake stands for. Any other item stands for itself.
+    pub fn original(&self, item: Item) -> Item {
         let namesake = symbol_of(item).index().checked_sub(self.closers.len());
-        let open = symbol_of(namesake.map_or(item, |index| self.namesakes[index]));
+        namesake.map_or(item, |index| self.namesakes[index])
+    }
+
+    /// Replaces each namesake with the item that it stands for.
+    pub fn forget_namesakes(&mut self) {
+        for index in 0..self.bodies.len() {
+            let items = self.bodies[index].items.iter().map(|&item| self.original(item));
+            self.bodies[index].items = items.collect();
+        }
+    }
+
+    /// The first label of an item that is no namesake, and the last if it is a call.
+    pub fn labels(&self, item: Item) -> (Symbol, Option<Symbol>) {
+        let open = symbol_of(item);
         (open, self.closers[open.index()].filter(|_| is_call(item)))
     }
 }

@@ -44,7 +44,7 @@ impl<'a> Search<'a> {
         let paths = Places::new(&self.shapes, shape, self.budget)?.assign(sample, self.budget)?;
         let paths: Vec<_> = paths.into_iter().map(Option::unwrap_or_default).collect();
         let kept = match self.shapes[shape].clone() {
-            Shape::Item(_) => anew,
+            Shape::Item(..) => anew,
             Shape::List(steps) => self.mend_list(&steps, sample, &paths)?,
             Shape::Alt(branches) => self.mend_alt(&branches, sample, &paths)?,
             Shape::Opt(inner) => self.mend_alt(&[NOTHING, inner], sample, &paths)?,
@@ -86,16 +86,15 @@ impl<'a> Search<'a> {
                 .map(|&place| starts.partition_point(|&start| start <= place) - 1)
                 .or(for_empty)
         };
+        let mut runs = vec![Vec::new(); branches.len()];
+        for (&run, path) in sample.iter().zip(paths) {
+            branch_of(path).into_iter().for_each(|index| runs[index].push(run));
+        }
         let mut shapes = Vec::new();
         let mut run_bits = 0.0;
         let mut weight = 0;
-        for (index, &branch) in branches.iter().enumerate() {
-            let own: Sample = sample
-                .iter()
-                .zip(paths)
-                .filter(|(_, path)| branch_of(path) == Some(index))
-                .map(|(run, _)| *run)
-                .collect();
+        for (&branch, own) in branches.iter().zip(runs) {
+            let own = Sample::from_iter(own);
             if !own.is_empty() {
                 let fit = self.mend(branch, &own)?;
                 run_bits +=

@@ -1,17 +1,34 @@
 //! Recovers a program of calls, choices and loops: the one that describes the traces in the
 //! fewest bits. `docs/miners/blocks.md` has the method.
+//!
+//! `noise` leaves out spoilt traces, and `forest` reads the rest as trees of calls. `routines`
+//! drafts a program, with a `search` for the shape of each body. `polishing` then tries `rewrites`
+//! of the whole, and rates each by its `prices` and by the bits of the traces, which come from
+//! `choices` or `lengths`.
 
 mod bits;
+mod census;
+mod choices;
 mod forest;
+mod layout;
+mod lengths;
 mod mending;
+mod merging;
 mod namesakes;
 mod noise;
+mod parts;
 mod places;
+mod polishing;
+mod prices;
+mod program;
+mod reader;
+mod rewrites;
 mod routines;
 mod sample;
 mod search;
 mod shape;
 mod splits;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -95,19 +112,15 @@ impl Blocks {
         let honest = Nestings::new(&traces.positive, &closers, budget)?.honest();
         let mut forest = Forest::new(&honest, closers, budget)?;
         namesakes::separate(&mut forest, budget)?;
-        let program = routines::learn(&forest, budget)?;
-        let mut depths = Vec::new();
-        for block in &program.blocks {
-            depths.push(
-                1 + block.children().iter().map(|child| depths[child.index()]).max().unwrap_or(0),
-            );
-        }
-        if depths.last() > Some(&MAX_NESTING) {
+        let mut program = routines::learn(&forest, budget)?;
+        forest.forget_namesakes();
+        polishing::polish(&mut program, &forest, budget)?;
+        if program.nesting() > MAX_NESTING {
             return Err(MineError::UnfitTraces(format!(
                 "their blocks nest over {MAX_NESTING} deep"
             )));
         }
-        Ok((program, traces.positive.len() - honest.len()))
+        Ok((program.structure(&forest), traces.positive.len() - honest.len()))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which place in a shape each item of a run comes from.
 
+use std::ops::Range;
+
 use super::bits::log2;
 use super::forest::Item;
 use super::sample::Run;
@@ -10,21 +12,45 @@ use crate::base::budget::{Budget, Exhausted};
 /// Place 0 is the start, and the end.
 pub(super) struct Places {
     pub items: Vec<Item>,
-    /// Each with how often that step was taken.
+    /// Each with how often that step was taken, in the order of the items that they lead to.
     next: Vec<Vec<(usize, u32)>>,
+    /// For each place, the sum of those counts, with one more for each step.
+    totals: Vec<u32>,
     steps: usize,
+}
+
+/// The end has no item.
+fn item_at(items: &[Item], place: usize) -> Option<Item> {
+    (place > 0).then(|| items[place])
 }
 
 impl Places {
     pub fn new(shapes: &Shapes, shape: ShapeId, budget: &Budget) -> Result<Self, Exhausted> {
-        let mut places = Self { items: vec![0], next: vec![Vec::new()], steps: 0 };
+        let mut places =
+            Self { items: vec![0], next: vec![Vec::new()], totals: Vec::new(), steps: 0 };
         let (first, last) = places.add(shapes, shape, budget)?;
         places.connect(&[0], &first, budget)?;
         places.connect(&last, &[0], budget)?;
         if shapes.may_be_empty(shape) {
             places.connect(&[0], &[0], budget)?;
         }
+        for steps in &mut places.next {
+            steps.sort_by_key(|&(place, _)| item_at(&places.items, place));
+        }
+        places.add_up();
         Ok(places)
+    }
+
+    fn add_up(&mut self) {
+        let total = |steps: &Vec<(usize, u32)>| steps.iter().map(|step| 1 + step.1).sum();
+        self.totals = self.next.iter().map(total).collect();
+    }
+
+    /// The indices of the steps from a place that lead to an item, or else to the end.
+    fn steps_to(&self, from: usize, item: Option<Item>) -> Range<usize> {
+        let steps = &self.next[from];
+        let start = steps.partition_point(|step| item_at(&self.items, step.0) < item);
+        start..steps.partition_point(|step| item_at(&self.items, step.0) <= item)
     }
 
     pub fn has_step(&self, from: usize, to: usize) -> bool {
@@ -56,7 +82,7 @@ impl Places {
         let mut first = Vec::new();
         let mut last = Vec::new();
         match &shapes[shape] {
-            Shape::Item(item) => {
+            Shape::Item(item, _) => {
                 self.items.push(*item);
                 self.next.push(Vec::new());
                 return Ok((vec![self.items.len() - 1], vec![self.items.len() - 1]));
@@ -105,13 +131,15 @@ impl Places {
             for (path, (_, weight)) in paths.iter().zip(runs) {
                 let mut from = 0;
                 for &to in path.iter().flatten().chain(&[0]) {
-                    self.next[from]
+                    let steps = self.steps_to(from, item_at(&self.items, to));
+                    self.next[from][steps]
                         .iter_mut()
                         .filter(|step| step.0 == to)
                         .for_each(|step| step.1 += weight);
                     from = to;
                 }
             }
+            self.add_up();
         }
         Ok(paths)
     }
@@ -120,15 +148,13 @@ impl Places {
         // A place, the bits of the best way to it, and the index of the entry before on that way.
         let mut reached = vec![(0, 0.0, 0)];
         let mut layer = 0..1;
-        for item in items.iter().map(Some).chain([None]) {
+        for item in items.iter().copied().map(Some).chain([None]) {
             for index in layer.clone() {
                 let (place, bits, _) = reached[index];
-                let steps = &self.next[place];
-                budget.spend(steps.len())?;
-                let total = log2(steps.iter().map(|step| 1 + step.1).sum());
-                for &(next, count) in
-                    steps.iter().filter(|step| (step.0 > 0).then(|| &self.items[step.0]) == item)
-                {
+                let steps = &self.next[place][self.steps_to(place, item)];
+                budget.spend(1 + steps.len())?;
+                let total = log2(self.totals[place]);
+                for &(next, count) in steps {
                     let entry = (next, bits + total - log2(1 + count), index);
                     match reached[layer.end..].iter_mut().find(|other| other.0 == next) {
                         Some(other) if entry.1 < other.1 => *other = entry,

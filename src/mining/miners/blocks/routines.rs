@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use super::bits::ITEM;
 use super::forest::{Forest, Item, is_call};
 use super::places::Places;
+use super::program::Program;
 use super::sample::Sample;
 use super::search::{Care, Search};
-use super::shape::{NOTHING, Shape, ShapeId};
+use super::shape::{NOTHING, Shape, ShapeId, Shapes};
 use crate::base::budget::{Budget, Exhausted};
-use crate::models::grammar::{Block, BlockId, Structure};
 
 /// Numbers of bodies in the forest, each with how much it counts.
 type Bodies = BTreeMap<usize, u32>;
@@ -40,7 +40,7 @@ struct Learner<'a> {
     waiting: BTreeMap<usize, Vec<Site>>,
 }
 
-pub(super) fn learn(forest: &Forest, budget: &Budget) -> Result<Structure, Exhausted> {
+pub(super) fn learn(forest: &Forest, budget: &Budget) -> Result<Program, Exhausted> {
     let mut learner = Learner {
         forest,
         budget,
@@ -58,7 +58,7 @@ pub(super) fn learn(forest: &Forest, budget: &Budget) -> Result<Structure, Exhau
             learner.add_routine(&bodies)?;
         }
     }
-    Ok(learner.into_structure())
+    Ok(learner.into_program())
 }
 
 /// Numbers items so that, but for recursion, each is above all that it calls. Taken from the top,
@@ -172,54 +172,31 @@ impl<'a> Learner<'a> {
         Ok(bits(&samples[0])? + bits(&samples[1])? + ITEM - bits(&samples[2])?)
     }
 
-    fn into_structure(self) -> Structure {
-        let mut writer = Writer {
-            learner: &self,
-            structure: Structure::default(),
-            numbers: FxHashMap::default(),
-            bodies: vec![None; self.routines.len()],
-        };
-        // A routine comes after  those that call it.
+    /// Puts each routine into the calls that run it.
+    fn into_program(mut self) -> Program {
+        let mut bodies = vec![NOTHING; self.routines.len()];
+        // A routine comes after those that call it.
         for (index, routine) in self.routines.iter().enumerate().rev() {
-            writer.bodies[index] = (routine.shape != NOTHING)
-                .then(|| writer.block(routine.shape, &mut routine.callees[1..].iter()));
+            let mut callees =
+                routine.callees[1..].iter().map(|it| it.map_or(NOTHING, |it| bodies[it]));
+            bodies[index] =
+                filled(&mut self.search.shapes, routine.shape, self.forest, &mut callees);
         }
-        let root = match writer.bodies[0] {
-            Some(root) if root == writer.structure.root() => return writer.structure,
-            root => Block::List(Vec::from_iter(root)),
-        };
-        writer.structure.push(root);
-        writer.structure
+        Program { shapes: self.search.shapes, root: bodies[0] }
     }
 }
 
-struct Writer<'a> {
-    learner: &'a Learner<'a>,
-    structure: Structure,
-    numbers: FxHashMap<Block, BlockId>,
-    bodies: Vec<Option<BlockId>>,
-}
-
-impl Writer<'_> {
-    fn block(&mut self, shape: ShapeId, callees: &mut std::slice::Iter<Option<usize>>) -> BlockId {
-        let block = match &self.learner.search.shapes[shape] {
-            Shape::Item(item) => {
-                let (open, close) = self.learner.forest.labels(*item);
-                let callee = callees.next().copied().flatten();
-                match callee.zip(close) {
-                    Some((callee, close)) => Block::Call { open, body: self.bodies[callee], close },
-                    None => Block::Event(open),
-                }
-            }
-            Shape::List(parts) => {
-                Block::List(parts.iter().map(|&part| self.block(part, callees)).collect())
-            }
-            Shape::Alt(parts) => {
-                Block::Alt(parts.iter().map(|&part| self.block(part, callees)).collect())
-            }
-            Shape::Opt(inner) => Block::Opt(self.block(*inner, callees)),
-            Shape::Loop(inner) => Block::Loop(self.block(*inner, callees)),
-        };
-        *self.numbers.entry(block).or_insert_with_key(|block| self.structure.push(block.clone()))
+/// Gives the items of a shape these bodies, from left to right, and their own labels back.
+fn filled(
+    shapes: &mut Shapes,
+    shape: ShapeId,
+    forest: &Forest,
+    bodies: &mut impl Iterator<Item = ShapeId>,
+) -> ShapeId {
+    if let Shape::Item(item, _) = shapes[shape] {
+        return shapes.item(forest.original(item), bodies.next().unwrap_or(NOTHING));
     }
+    let mut parts = shapes[shape].parts().to_vec();
+    parts.iter_mut().for_each(|part| *part = filled(shapes, *part, forest, bodies));
+    shapes.with_parts(shape, &parts)
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::bits::choice_bits;
 use super::sample::{Compact, Sample};
 use super::shape::{ShapeId, Shapes};
-use super::splits::{MAX_PIVOTS, Split, propose};
+use super::splits::{FEW_PIVOTS, MAX_PIVOTS, Split, propose};
 use crate::base::budget::{Budget, Exhausted};
 
 /// Splits inside each other, since the search recurses.
@@ -20,6 +20,8 @@ const CUTS_TRIED: usize = 4;
 const OTHERS_TRIED: usize = 2;
 const BASE_ALLOWANCE: usize = 1_500_000;
 const ALLOWANCE_PER_ITEM: usize = 100;
+/// Large samples are mostly flat logs without block structure, where more work gains little.
+const MAX_ALLOWANCE: usize = 4_000_000;
 /// How many allowances a body may use up before its remaining runs are just listed.
 const PATIENCE: usize = 20;
 
@@ -78,9 +80,10 @@ impl<'a> Search<'a> {
     }
 
     /// Starts on a new body. Past its allowance the search gets quick, at twice that it mends no
-    /// more, and far past it, it gives up on finding structure.
+    /// more and tries few splits, and far past it, it gives up on finding structure.
     pub fn allow_for(&mut self, sample: &Sample) {
-        (self.work, self.allowance) = (0, BASE_ALLOWANCE + ALLOWANCE_PER_ITEM * sample.size());
+        self.work = 0;
+        self.allowance = MAX_ALLOWANCE.min(BASE_ALLOWANCE + ALLOWANCE_PER_ITEM * sample.size());
     }
 
     pub fn is_worn_out(&self) -> bool {
@@ -165,14 +168,15 @@ impl<'a> Search<'a> {
         if compact.width > MAX_WIDTH || self.work > PATIENCE * self.allowance {
             return Ok(Rc::new([]));
         }
-        let work = sample.size() * compact.width.min(MAX_PIVOTS);
+        let pivots = if self.is_worn_out() { FEW_PIVOTS } else { MAX_PIVOTS };
+        let work = sample.size() * compact.width.min(pivots);
         self.work += work;
         self.bytes += 200 + 50 * sample.len() + 2 * sample.size();
         self.budget.spend(work)?;
         self.budget
             .hold(self.bytes + self.shapes.bytes() + 12 * compact.width.pow(2) + 8 * work)?;
         let mut kept: Vec<Split> = Vec::new();
-        for split in propose(&compact) {
+        for split in propose(&compact, pivots) {
             let room = if let Split::List(_) = split { CUTS_TRIED } else { OTHERS_TRIED };
             if kept.iter().filter(|other| discriminant(*other) == discriminant(&split)).count()
                 < room

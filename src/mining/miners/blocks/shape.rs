@@ -13,17 +13,39 @@ pub(super) const NOTHING: ShapeId = ShapeId(0);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shape {
-    Item(Item),
+    /// An item, with the shape of its body. That is [`NOTHING`] while bodies are learned apart.
+    Item(Item, ShapeId),
     List(Vec<ShapeId>),
     Alt(Vec<ShapeId>),
     Opt(ShapeId),
     Loop(ShapeId),
 }
 
+impl Shape {
+    /// The shapes directly inside it, a call's body included.
+    pub fn parts(&self) -> &[ShapeId] {
+        match self {
+            Self::Item(_, NOTHING) => &[],
+            Self::List(parts) | Self::Alt(parts) => parts,
+            Self::Item(_, inner) | Self::Opt(inner) | Self::Loop(inner) => {
+                std::slice::from_ref(inner)
+            }
+        }
+    }
+}
+
+/// What is asked of a shape too often to work it out each time.
+#[derive(Clone, Copy, Debug)]
+struct Facts {
+    may_be_empty: bool,
+    is_fixed: bool,
+    items: u128,
+}
+
 #[derive(Debug)]
 pub(super) struct Shapes {
     list: Vec<Shape>,
-    may_be_empty: Vec<bool>,
+    facts: Vec<Facts>,
     numbers: FxHashMap<Shape, ShapeId>,
     parts: usize,
 }
@@ -38,22 +60,28 @@ impl std::ops::Index<ShapeId> for Shapes {
 
 impl Shapes {
     pub fn new() -> Self {
-        let mut shapes = Self {
-            list: Vec::new(),
-            may_be_empty: Vec::new(),
-            numbers: FxHashMap::default(),
-            parts: 0,
-        };
+        let mut shapes =
+            Self { list: Vec::new(), facts: Vec::new(), numbers: FxHashMap::default(), parts: 0 };
         shapes.intern(Shape::List(Vec::new()));
         shapes
     }
 
     pub fn bytes(&self) -> usize {
-        120 * self.list.len() + 8 * self.parts
+        150 * self.list.len() + 8 * self.parts
     }
 
     pub fn may_be_empty(&self, id: ShapeId) -> bool {
-        self.may_be_empty[id.0 as usize]
+        self.facts[id.0 as usize].may_be_empty
+    }
+
+    /// Whether it has no choice at any depth, and so only one run.
+    pub fn is_fixed(&self, id: ShapeId) -> bool {
+        self.facts[id.0 as usize].is_fixed
+    }
+
+    /// A bit for each item outside the bodies of its calls. Different items may share a bit.
+    pub fn items(&self, id: ShapeId) -> u128 {
+        self.facts[id.0 as usize].items
     }
 
     fn intern(&mut self, shape: Shape) -> ShapeId {
@@ -61,12 +89,20 @@ impl Shapes {
             return id;
         }
         let id = ShapeId(self.list.len() as u32);
-        self.may_be_empty.push(match &shape {
-            Shape::Item(_) => false,
+        let may_be_empty = match &shape {
+            Shape::Item(..) => false,
             Shape::List(parts) => parts.iter().all(|&part| self.may_be_empty(part)),
             Shape::Alt(parts) => parts.iter().any(|&part| self.may_be_empty(part)),
             Shape::Opt(_) | Shape::Loop(_) => true,
-        });
+        };
+        let is_fixed = matches!(shape, Shape::Item(..) | Shape::List(_))
+            && shape.parts().iter().all(|&part| self.is_fixed(part));
+        let items = match &shape {
+            // A prime spreads items whose numbers are evenly spaced.
+            Shape::Item(item, _) => 1 << (item % 127),
+            _ => shape.parts().iter().fold(0, |items, &part| items | self.items(part)),
+        };
+        self.facts.push(Facts { may_be_empty, is_fixed, items });
         self.parts +=
             if let Shape::List(parts) | Shape::Alt(parts) = &shape { parts.len() } else { 0 };
         self.list.push(shape.clone());
@@ -74,15 +110,23 @@ impl Shapes {
         id
     }
 
+    pub fn item(&mut self, item: Item, body: ShapeId) -> ShapeId {
+        self.intern(Shape::Item(item, body))
+    }
+
+    pub fn optional(&mut self, inner: ShapeId) -> ShapeId {
+        self.alt(&[NOTHING, inner])
+    }
+
     pub fn literal(&mut self, items: &[Item]) -> ShapeId {
-        let parts: Vec<_> = items.iter().map(|&item| self.intern(Shape::Item(item))).collect();
+        let parts: Vec<_> = items.iter().map(|&item| self.item(item, NOTHING)).collect();
         self.list(&parts)
     }
 
     /// How many items it has, with repeats.
     pub fn places(&self, id: ShapeId) -> usize {
         match &self[id] {
-            Shape::Item(_) => 1,
+            Shape::Item(..) => 1,
             Shape::List(parts) | Shape::Alt(parts) => {
                 parts.iter().map(|&part| self.places(part)).sum()
             }
@@ -163,7 +207,7 @@ impl Shapes {
     /// `seen` has each earlier shape twice over, and each earlier pair of neighbours in a list.
     fn bits_after(&self, id: ShapeId, seen: &mut FxHashSet<(ShapeId, ShapeId)>) -> f64 {
         match &self[id] {
-            Shape::Item(_) => ITEM,
+            Shape::Item(..) => ITEM,
             _ if id == NOTHING => 0.0,
             _ if !seen.insert((id, NOTHING)) => ITEM,
             Shape::Opt(inner) => OPT + self.bits_after(*inner, seen),

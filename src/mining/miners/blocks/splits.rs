@@ -7,6 +7,8 @@ use super::sample::{Chain, Compact, Sample};
 
 /// Of the items of a sample, only this many suggest splits.
 pub(super) const MAX_PIVOTS: usize = 40;
+/// The same, once the search has run far past its allowance.
+pub(super) const FEW_PIVOTS: usize = 5;
 
 const CUTS_POLISHED: usize = 2;
 
@@ -84,14 +86,15 @@ fn rounds<'a>(items: &'a [u32], ends: &[u32]) -> impl Iterator<Item = &'a [u32]>
     })
 }
 
-/// Splits, the likeliest first.
-pub(super) fn propose(compact: &Compact) -> impl Iterator<Item = Split> + use<> {
+/// Splits that up to `max_pivots` items suggest, the likeliest first.
+pub(super) fn propose(compact: &Compact, max_pivots: usize) -> impl Iterator<Item = Split> + use<> {
     let mut whole = Chain::new(compact.width);
     compact.runs.iter().for_each(|(run, weight)| whole.add(run, *weight));
     let parts = [(); 2].map(|()| Chain::new(compact.width));
     let mut proposer = Proposer {
         runs: &compact.runs,
         width: compact.width,
+        max_pivots,
         whole: &whole,
         parts,
         seen: FxHashSet::default(),
@@ -107,6 +110,7 @@ pub(super) fn propose(compact: &Compact) -> impl Iterator<Item = Split> + use<> 
 struct Proposer<'a> {
     runs: &'a [(Vec<u32>, u32)],
     width: usize,
+    max_pivots: usize,
     whole: &'a Chain,
     parts: [Chain; 2],
     seen: FxHashSet<Split>,
@@ -115,7 +119,7 @@ struct Proposer<'a> {
 
 impl Proposer<'_> {
     fn pivots(&self) -> impl Iterator<Item = u32> + use<> {
-        (1..self.width as u32).step_by(self.width.div_ceil(MAX_PIVOTS))
+        (1..self.width as u32).step_by(self.width.div_ceil(self.max_pivots))
     }
 
     /// Leaves the counts of the split's parts in `parts`.
@@ -313,7 +317,7 @@ impl Proposer<'_> {
         let seams: Vec<_> = whole
             .steps()
             .filter(|&(a, b)| a > 0 && b > 0 && ends(a) && starts(b))
-            .take(MAX_PIVOTS)
+            .take(self.max_pivots)
             .collect();
         for seam in seams {
             self.repeat(|a, b| ends(a) && starts(b) && (a, b) != seam);

@@ -1,3 +1,6 @@
+mod noise;
+mod rating;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -74,13 +77,43 @@ fn a_rare_call_gets_the_body_that_the_common_one_shows() {
     assert_eq!(found, "#1: f> { opt { a } opt { b } opt { c } } opt { again reuse #1 }");
 }
 
+#[test]
+fn a_loop_with_few_rounds_is_a_loop() {
+    let found = recovered("blocks", |s| {
+        let rounds: String = std::iter::from_fn(|| s.chance(0.35).then_some("f> f< ")).collect();
+        format!("a {rounds} b")
+    });
+    assert_eq!(found, "a loop { f> } b");
+}
+
+#[test]
+fn a_part_that_never_repeats_is_no_loop() {
+    assert_eq!(recovered("blocks", |s| either(s, "a b", "a")), "a opt { b }");
+}
+
+#[test]
+fn traces_spread_over_lengths_show_that_a_rare_call_excludes_a_loop() {
+    // By its choices alone, `opt { b } loop { c }` would do as well. It has twice the traces.
+    let mut runs = Vec::from_iter((0..50).map(|rounds| vec!["c"; rounds]));
+    runs.extend(runs.clone());
+    runs[1] = vec!["b"];
+    let traces = TraceSet::from_labels(runs);
+    let budget = Budget::unlimited();
+    let model = choose("blocks").unwrap().value.mine(&traces, Seed::new(1), &budget).unwrap();
+    let accepts = |labels: &[&str]| {
+        model.accepts(labels.iter().map(|label| model.alphabet().symbol(label)), &budget).unwrap()
+    };
+    assert!(accepts(&["b"]) && accepts(&["c"; 70]));
+    assert!(!accepts(&["b", "c"]) && !accepts(&["c", "b"]));
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
     fn it_accepts_traces_whose_calls_do_not_nest(words in vec(vec(proptest::sample::select(vec!["f>", "f<", "g>", "g<", "x"]), 0..14), 1..12)) {
-let traces = TraceSet::from_labels(words.iter().map(|word| word.iter().copied()));
-let budget = Budget::unlimited();
+        let traces = TraceSet::from_labels(words.iter().map(|word| word.iter().copied()));
+        let budget = Budget::unlimited();
         let model = choose("blocks").unwrap().value.mine(&traces, Seed::new(1), &budget).unwrap();
         prop_assert_eq!(model.count_accepted(&traces.positive, &traces.alphabet, &budget), Ok(words.len()));
     }

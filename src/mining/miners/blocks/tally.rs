@@ -1,0 +1,138 @@
+//! How often each part of a shape runs, when it makes some bodies.
+
+use super::layout::{Layout, Set};
+use super::reader::Reader;
+use super::shape::{Shape, ShapeId, Shapes};
+
+/// Numbers of bodies in the forest, each with how often it came.
+pub(super) type Bodies = Vec<(usize, u32)>;
+
+/// The counts of one node of a layout.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    /// How often it ran.
+    pub runs: u32,
+    /// How often an optional part or a loop chose not to run what is inside it.
+    pub skips: u32,
+    /// Whether it was ever skipped only because the same block had just been.
+    pub is_shadowed: bool,
+    /// How many rounds of a loop were not the first.
+    pub repeats: u32,
+    /// How often a branch directly inside a loop followed itself.
+    pub stays: u32,
+}
+
+pub(super) struct Tally {
+    /// For each node.
+    pub counts: Vec<Counts>,
+    /// For each place whose body has a choice, the bodies that ran there.
+    pub called: Vec<Bodies>,
+}
+
+impl Tally {
+    /// The layout must have all the bodies. Where it has several ways to one, the earliest counts.
+    pub fn new(reader: &mut Reader, shapes: &Shapes, layout: &Layout, mut bodies: Bodies) -> Self {
+        let tally = Self {
+            counts: vec![Counts::default(); layout.nodes.len()],
+            called: vec![Vec::new(); layout.places.len()],
+        };
+        let mut walk = Walk {
+            shapes,
+            layout,
+            tally,
+            ahead: Vec::new(),
+            declined: Vec::new(),
+            inner: &[],
+            weight: 0,
+        };
+        bodies.sort_unstable();
+        for same in bodies.chunk_by(|a, b| a.0 == b.0) {
+            let body = same[0].0;
+            walk.weight = same.iter().map(|&(_, weight)| weight).sum();
+            walk.inner = &reader.forest.bodies[body].inner;
+            walk.declined.clear();
+            reader.read(shapes, layout, body, |places| walk.ahead.push(places));
+            reader.work += 2 * walk.inner.len();
+            walk.enter(0);
+        }
+        walk.tally
+    }
+}
+
+/// Follows one body after another through a layout.
+struct Walk<'a> {
+    shapes: &'a Shapes,
+    layout: &'a Layout,
+    tally: Tally,
+    /// The places at which each remaining item can be. The next item is the last.
+    ahead: Vec<Set>,
+    /// The blocks that did not start with the next item. To skip one of them again is no choice,
+    /// since the earliest way would have run it the first time.
+    declined: Vec<ShapeId>,
+    /// For each item of the present body, the number of its own body.
+    inner: &'a [usize],
+    /// How often the present body came.
+    weight: u32,
+}
+
+impl Walk<'_> {
+    fn can_start(&self, node: usize) -> bool {
+        self.ahead.last().is_some_and(|places| places & self.layout.nodes[node].first != 0)
+    }
+
+    fn starting_part(&self, node: usize) -> Option<usize> {
+        self.layout.parts(node).find(|&part| self.can_start(part))
+    }
+
+    fn enter(&mut self, node: usize) {
+        let layout = self.layout;
+        self.tally.counts[node].runs += self.weight;
+        match self.shapes[layout.nodes[node].shape] {
+            Shape::Item(_, body) => {
+                if !self.shapes.is_fixed(body) {
+                    let place = layout.nodes[node].first.trailing_zeros() as usize;
+                    let inner = self.inner[self.inner.len() - self.ahead.len()];
+                    self.tally.called[place].push((inner, self.weight));
+                }
+                self.ahead.pop();
+                self.declined.clear();
+            }
+            Shape::List(_) => layout.parts(node).for_each(|step| self.enter(step)),
+            Shape::Alt(_) => {
+                let may_be_empty =
+                    |&part: &usize| self.shapes.may_be_empty(layout.nodes[part].shape);
+                let empty_part = || layout.parts(node).find(may_be_empty);
+                if let Some(branch) = self.starting_part(node).or_else(empty_part) {
+                    self.enter(branch);
+                }
+            }
+            Shape::Opt(inner) | Shape::Loop(inner) if !self.can_start(node) => {
+                if self.declined.contains(&inner) {
+                    self.tally.counts[node].is_shadowed = true;
+                } else {
+                    self.tally.counts[node].skips += self.weight;
+                    self.declined.push(inner);
+                }
+            }
+            Shape::Opt(_) => self.enter(node + 1),
+            Shape::Loop(inner) => {
+                self.go_round(node);
+                self.declined.push(inner);
+            }
+        }
+    }
+
+    fn go_round(&mut self, node: usize) {
+        let body = node + 1;
+        let mut branch = self.starting_part(body);
+        self.enter(body);
+        while self.can_start(body) {
+            self.tally.counts[node].repeats += self.weight;
+            let last = std::mem::replace(&mut branch, self.starting_part(body));
+            if let Some(same) = branch.filter(|_| branch == last) {
+                self.tally.counts[same].stays += self.weight;
+            }
+            self.enter(body);
+        }
+    }
+}
