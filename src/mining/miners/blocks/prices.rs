@@ -19,7 +19,11 @@ const LOOP: f64 = 4.4;
 /// Dearer, since it can stand in for nearly anything.
 const LOOP_OF_ALT: f64 = 5.4;
 /// Many programs have no loop at all, and a wrong one makes nearly all long traces wrong.
-const FIRST_LOOP: f64 = 5.0;
+const FIRST_LOOP: f64 = 2.5;
+/// The more other choices a program makes without a loop, the likelier it is to have none.
+const FIRST_LOOP_PER_CHOICE: f64 = 0.6;
+/// The price stops growing here, so that a large program can still have a single loop.
+const MAX_TELLING_CHOICES: u32 = 10;
 const REUSED_ITEM: f64 = 5.5;
 const REUSED_BLOCK: f64 = 6.5;
 /// A part that follows what it has followed before, as in a list that is used inside another.
@@ -35,6 +39,8 @@ pub(super) struct Pricer {
     /// Steps that have followed each other in a list, and branches that have done so in a choice.
     neighbours: FxHashSet<(ShapeId, ShapeId)>,
     has_loop: bool,
+    /// The number of different choices and optional parts.
+    choices: u32,
 }
 
 impl Pricer {
@@ -43,8 +49,11 @@ impl Pricer {
         self.items.clear();
         self.neighbours.clear();
         self.has_loop = false;
+        self.choices = 0;
         let blocks = self.block(shapes, program);
-        blocks + if self.has_loop { FIRST_LOOP } else { 0.0 }
+        let choices = f64::from(self.choices.min(MAX_TELLING_CHOICES));
+        let first_loop = FIRST_LOOP + FIRST_LOOP_PER_CHOICE * choices;
+        blocks + if self.has_loop { first_loop } else { 0.0 }
     }
 
     fn block(&mut self, shapes: &Shapes, id: ShapeId) -> f64 {
@@ -55,6 +64,7 @@ impl Pricer {
             return if shapes.is_item(id) { REUSED_ITEM } else { REUSED_BLOCK };
         }
         self.has_loop |= matches!(shapes[id], Shape::Loop(_));
+        self.choices += u32::from(matches!(shapes[id], Shape::Alt(_) | Shape::Opt(_)));
         let is_alt = |inner: ShapeId| matches!(shapes[inner], Shape::Alt(_));
         let own = match shapes[id] {
             Shape::Item(item, _) if self.items.insert(item) => 0.0,
