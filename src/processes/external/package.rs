@@ -12,7 +12,6 @@ use super::{MANIFEST_FILE, Manifest, Role, Version};
 use crate::base::archive::{self, MAX_FILES, MAX_UNPACKED_BYTES, NamedFile};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::learning::LEARNERS;
-use crate::mining::miners::MINERS;
 use crate::models::formats::{self, size_text};
 
 const MAX_PATH_BYTES: usize = 1000;
@@ -244,10 +243,25 @@ fn chosen_name(manifest: &Manifest, given: &str) -> Result<String, String> {
     check_name(name, manifest.kind).map(|()| name.to_owned())
 }
 
-/// Bundles and scripts pass through this, so it must let through the name of any built-in that is
-/// added after a release. Where both exist, a user's own comes first.
+/// Bundles and scripts pass through [`check_name`], so no name that a release allowed may ever be
+/// added here. Where a user's own miner has the name of a built-in one, the user's comes first.
+const RESERVED_MINERS: [&str; 12] = [
+    "blocks",
+    "ktail",
+    "pta",
+    "ktail-merge",
+    "temporal-ktail",
+    "gk-tail",
+    "markov",
+    "sk-strings",
+    "synoptic",
+    "alergia",
+    "rpni",
+    "edsm",
+];
+
 pub(super) fn check_name(name: &str, role: Role) -> Result<(), String> {
-    let miners = MINERS.iter().map(|kind| (kind.description.name, Role::Miner));
+    let miners = RESERVED_MINERS.into_iter().map(|name| (name, Role::Miner));
     let learners = LEARNERS.iter().map(|kind| (kind.description.name, Role::Learner));
     let mut taken = miners.chain(learners.filter(|_| role == Role::Learner));
     if let Some((_, role)) = taken.find(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
@@ -293,6 +307,7 @@ mod tests {
                 files(&[("kv.py", ""), ("miner.toml", "kind='learner'")]),
                 ["my-kv", "kv.py", "python"],
             ),
+            (files(&[("bayes.py", "")]), ["bayes", "bayes.py", "python"]),
             (vec![jar], ["tool", "tool.jar", "java"]),
             (
                 files(&[("fast", "\x7fELF"), ("libx.so", "\x7fELF"), ("README", "")]),
