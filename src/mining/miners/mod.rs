@@ -4,6 +4,8 @@
 //! `docs/miners`.
 
 mod alergia;
+mod auto;
+mod bayes;
 mod blocks;
 #[cfg(test)]
 mod contract;
@@ -14,6 +16,7 @@ mod ktail_merge;
 mod markov;
 mod merging;
 mod miner;
+mod pfa;
 mod pta;
 mod reshape;
 mod rpni;
@@ -21,6 +24,7 @@ mod rules;
 mod sk_strings;
 mod synoptic;
 mod temporal_ktail;
+mod usage;
 mod windows;
 
 use std::sync::Arc;
@@ -32,7 +36,11 @@ use crate::base::parameters::{Choice, Kind};
 
 /// Every built-in miner.
 pub const MINERS: &[Kind<Arc<dyn Miner>>] = &[
+    auto::KIND,
     blocks::KIND,
+    bayes::KIND,
+    pfa::KIND,
+    usage::KIND,
     ktail::KIND,
     pta::KIND,
     ktail_merge::KIND,

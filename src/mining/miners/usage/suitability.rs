@@ -28,7 +28,7 @@ const MAX_MISSED_BITS: f64 = 15.0;
 /// With more states than this, the search of `usage` often ends far from the best model.
 const MAX_TRUSTED_STATES: usize = 20;
 
-/// Whether to take the model of `usage`, with the figures that say why.
+/// Whether to take the model of usage, with the figures that say why.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::mining::miners) enum Suitability {
     /// Two traces agree on the next label with these chances, so frequencies would mislead.
@@ -89,7 +89,7 @@ impl Suitability {
                  apart by their frequencies"
             ),
             Self::Large { states } => format!(
-                "`usage` needs {states} states for the traces, and is made for \
+                "usage needs {states} states for the traces, and is made for \
                  {MAX_TRUSTED_STATES} or fewer"
             ),
             Self::Explained { states } => format!(
@@ -98,7 +98,7 @@ impl Suitability {
                 counted(states, "state"),
             ),
             Self::Unexplained { states, bits } => format!(
-                "the model of `usage`, with {}, misses {bits:.0} bits that the last two events \
+                "the model of usage, with {}, misses {bits:.0} bits that the last two events \
                  give about the next",
                 counted(states, "state"),
             ),

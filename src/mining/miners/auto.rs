@@ -1,0 +1,161 @@
+//! Chooses among `blocks`, `usage` and `bayes` from the traces alone, and says why.
+
+use std::sync::Arc;
+
+use super::bayes::Bayes;
+use super::blocks::{self, Blocks};
+use super::usage::{self, Suitability};
+use super::{MineError, Miner};
+use crate::base::budget::{Budget, Exhausted};
+use crate::base::diagnostic::{counted, grouped};
+use crate::base::parameters::{Description, Kind};
+use crate::base::random::Seed;
+use crate::mining::findings::Findings;
+use crate::models::automata::{Nfa, TraceSet};
+
+/// Its version must rise with that of any miner that it chooses among.
+pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
+    description: Description::new("auto", "Chooses a method that suits the traces, and says why"),
+    build: |_| Arc::new(Auto),
+};
+
+/// The traces count as those of a program if more than this share of them have nested calls.
+const NESTED_SHARE: f64 = 0.5;
+/// A program that accepts more than this share of the negative traces is not the system's. One that
+/// accepts a few is still far closer than an automaton that knows nothing of calls.
+const TOLERATED_SHARE: f64 = 0.1;
+
+#[derive(Debug)]
+struct Auto;
+
+impl Miner for Auto {
+    fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+        Ok(self.findings(traces, seed, budget)?.model)
+    }
+
+    fn findings(
+        &self,
+        traces: &TraceSet,
+        seed: Seed,
+        budget: &Budget,
+    ) -> Result<Findings, MineError> {
+        let nested = blocks::nested_share(traces, budget)?;
+        let trial = match nested > NESTED_SHARE {
+            true => try_blocks(traces, nested, seed, budget)?,
+            false => try_usage(traces, seed, budget)?,
+        };
+        let (name, mut findings, reason) = match trial {
+            Trial::Suits { name, findings, reason } => (name, *findings, reason),
+            Trial::Fails { reason } => ("bayes", Bayes.findings(traces, seed, budget)?, reason),
+        };
+        findings.notes.insert(0, format!("The method is {name}, because {reason}."));
+        Ok(findings)
+    }
+}
+
+/// What came of trying a miner for one kind of traces. Each reason can follow "because".
+enum Trial {
+    Suits { name: &'static str, findings: Box<Findings>, reason: String },
+    Fails { reason: String },
+}
+
+fn try_blocks(
+    traces: &TraceSet,
+    nested: f64,
+    seed: Seed,
+    budget: &Budget,
+) -> Result<Trial, MineError> {
+    let findings = Box::new(Blocks::default().findings(traces, seed, budget)?);
+    let accepted = accepted_negatives(&findings, traces, budget)?;
+    if accepted as f64 > TOLERATED_SHARE * traces.negative.len() as f64 {
+        return Ok(contradicted("blocks", accepted, traces));
+    }
+    let percent = (100.0 * nested).floor();
+    let reason = format!("{percent}% of the traces consist of nested calls");
+    Ok(Trial::Suits { name: "blocks", findings, reason })
+}
+
+fn try_usage(traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Trial, MineError> {
+    let (suitability, findings) = usage::try_on(traces, seed, budget)?;
+    let has_negatives = !traces.negative.is_empty();
+    // Short of a model that explains all, the miner that learns from negative traces is the safer.
+    if has_negatives && !matches!(suitability, Suitability::Explained { .. }) {
+        let negatives = counted(traces.negative.len(), "negative trace");
+        return Ok(Trial::Fails { reason: format!("it can learn from the {negatives}") });
+    }
+    let reason = suitability.reason();
+    let Some(findings) = findings else { return Ok(Trial::Fails { reason }) };
+    Ok(match accepted_negatives(&findings, traces, budget)? {
+        0 => Trial::Suits { name: "usage", findings: Box::new(findings), reason },
+        accepted => contradicted("usage", accepted, traces),
+    })
+}
+
+fn accepted_negatives(
+    findings: &Findings,
+    traces: &TraceSet,
+    budget: &Budget,
+) -> Result<usize, Exhausted> {
+    findings.model.count_accepted(&traces.negative, &traces.alphabet, budget)
+}
+
+fn contradicted(name: &str, accepted: usize, traces: &TraceSet) -> Trial {
+    let negatives = counted(traces.negative.len(), "negative trace");
+    let reason = format!("the model of {name} accepts {} of the {negatives}", grouped(accepted));
+    Trial::Fails { reason }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mining::miners::choose;
+    use crate::mining::programs::{Class, Sampling, System};
+    use crate::models::automata::testing::{Word, labelled_traces};
+
+    fn traces(positive: &[&str], negative: &[&str]) -> TraceSet {
+        let words = |lines: &[&str]| -> Vec<Word> {
+            lines.iter().map(|line| line.split(' ').map(String::from).collect()).collect()
+        };
+        labelled_traces(&words(positive), &words(negative))
+    }
+
+    fn drawn(class: &str, strategy: &str, count: usize) -> TraceSet {
+        let (class, budget) = (Class::choose(class).unwrap().value, Budget::unlimited());
+        let system = System::generate(&class, Seed::new(1), 0, &budget).unwrap();
+        system.traces(Sampling::choose(strategy).unwrap().value, count, &budget).unwrap()
+    }
+
+    /// The model must be that of the miner which the note names.
+    fn assert_chooses(name: &str, reason: &str, traces: &TraceSet) -> Findings {
+        let (seed, budget) = (Seed::new(1), Budget::unlimited());
+        let found = Auto.findings(traces, seed, &budget).unwrap();
+        let note = &found.notes[0];
+        assert!(note.starts_with(&format!("The method is {name}, because ")), "{note}");
+        assert!(note.contains(reason), "{note}");
+        assert_eq!(found.model, choose(name).unwrap().value.mine(traces, seed, &budget).unwrap());
+        found
+    }
+
+    #[test]
+    fn nested_calls_go_to_blocks_also_with_noise_or_negative_traces() {
+        for strategy in ["uniform", "uniform:noise=0.1", "uniform:negatives=1"] {
+            let found = assert_chooses("blocks", "nested calls", &drawn("D", strategy, 100));
+            assert!(found.pseudocode.is_some());
+        }
+    }
+
+    #[test]
+    fn a_small_protocol_goes_to_usage_unless_a_negative_trace_contradicts_it() {
+        let positive = ["open close", "open read close", "open read read read close"].repeat(3);
+        assert_chooses("usage", "states", &traces(&positive, &[]));
+        assert_chooses("usage", "states", &traces(&positive, &["close open"]));
+        let labelled = traces(&positive, &["open read read close"]);
+        let found = assert_chooses("bayes", "usage accepts 1 of the 1 negative", &labelled);
+        assert_eq!(accepted_negatives(&found, &labelled, &Budget::unlimited()), Ok(0));
+    }
+
+    #[test]
+    fn a_large_flat_log_goes_to_bayes() {
+        assert_chooses("bayes", "enough", &drawn("stamina:states=30,labels=10", "uniform", 2500));
+    }
+}
