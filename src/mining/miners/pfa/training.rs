@@ -72,8 +72,9 @@ impl<'a> Trainer<'a> {
     /// The model for a pass over the batch.
     fn model(&self, counts: &Counts, prior: Prior, batch: &Batch) -> Result<Model, Exhausted> {
         let shape = counts.shape;
-        self.effort.hold(TABLES * shape.cells() + passes::cells_along(shape, batch))?;
-        self.effort.spend(STEPS_PER_UPDATE + STEPS_PER_CELL * shape.cells())?;
+        let along = passes::cells_along(shape, batch);
+        self.effort.hold(TABLES * shape.cells() + along)?;
+        self.effort.spend(STEPS_PER_UPDATE + STEPS_PER_CELL * (shape.cells() + along))?;
         Ok(Model::estimate(counts, prior))
     }
 
