@@ -17,15 +17,15 @@ const LEAST_BATCHES: usize = 6;
 /// The bold and the settling updates on entering a stage.
 const UPDATES_ON_ENTRY: (usize, usize) = (0, 12);
 /// Those after a split, in which the halves have to find their difference.
-const UPDATES_AFTER_SPLIT: (usize, usize) = (40, 8);
+const UPDATES_AFTER_SPLIT: (usize, usize) = (60, 8);
 /// Those after a merge.
 const UPDATES_AFTER_MERGE: (usize, usize) = (0, 5);
 /// Those of a round that neither splits nor merges.
 const UPDATES_AT_FIXED_SIZE: (usize, usize) = (100, 20);
 /// A round costs about so many times the updates on entry.
-const ROUND_PER_ENTRY: u64 = 6;
+const ROUND_PER_ENTRY: u64 = 8;
 /// A round on all training traces costs about so many exact forward passes over them.
-const ROUND_PER_PASS: u64 = 30;
+const ROUND_PER_PASS: u64 = 40;
 /// A state is mostly merged with one other at a time, so it takes two times to join three or four.
 const MERGES_PER_ROUND: usize = 2;
 
@@ -37,6 +37,9 @@ const MOST_FAILURES: usize = 8;
 const CHEAP_PARTS: u64 = 100;
 /// Each state takes so many nats off a score, so that the smaller of two equal models wins.
 const HANDICAP_OF_STATE: f64 = 0.1;
+/// A candidate of fixed size loses so many more. The others have yet to gain by their refit, and
+/// end with far fewer transitions.
+const HANDICAP_OF_FIXED_SIZE: f64 = 5.0;
 
 /// The training traces in batches of one size. Small batches find the rough structure at little
 /// cost, and large ones find rare states and fine differences.
@@ -108,7 +111,7 @@ impl Rounds<'_> {
         best.counts.rescale(stage.judges[0].traces as f32);
         self.train(&mut best.counts, stage, UPDATES_ON_ENTRY)?;
         let mut cost = ROUND_PER_ENTRY * (effort.spent() - before);
-        best.score = self.score(&best.counts)?;
+        best.score = self.score(&best.counts, best.size)?;
 
         // A round goes on from the last one even if that failed, which gets it past some dead ends.
         let mut counts = best.counts.clone();
@@ -117,7 +120,7 @@ impl Rounds<'_> {
         while cost / 2 < effort.left(deadline) {
             let before = effort.spent();
             self.round(&mut counts, best.size, stage, failures)?;
-            let score = self.score(&counts)?;
+            let score = self.score(&counts, best.size)?;
             cost = effort.spent() - before;
             let has_grown = stage.is_rough && counts.shape.states > most_states;
             most_states = most_states.max(counts.shape.states);
@@ -185,8 +188,11 @@ impl Rounds<'_> {
         self.trainer.train(counts, &stage.batches, bold, settling)
     }
 
-    fn score(&mut self, counts: &Counts) -> Result<f64, Exhausted> {
-        let handicap = HANDICAP_OF_STATE * counts.shape.states as f64;
+    fn score(&mut self, counts: &Counts, size: Size) -> Result<f64, Exhausted> {
+        let mut handicap = HANDICAP_OF_STATE * counts.shape.states as f64;
+        if size == Size::Fixed {
+            handicap += HANDICAP_OF_FIXED_SIZE;
+        }
         Ok(self.trainer.score(counts, &self.held_out)? - handicap)
     }
 }

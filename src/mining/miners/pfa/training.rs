@@ -37,7 +37,7 @@ impl Care {
     /// While states are sought, transitions must be free to appear, and states that show any
     /// promise are kept.
     pub const ROUGH: Self = Self {
-        prior: Prior { discount: 0.0, floor: 1.0 },
+        prior: Prior { discount: 0.0, floor: 0.5 },
         thinning: Thinning { forward: 1e-3, backward: 0.03 },
         price: Price { of_state: 2.0, of_parameter: 0.5 },
     };
