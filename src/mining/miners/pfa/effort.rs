@@ -7,7 +7,7 @@ use crate::base::budget::{Budget, Exhausted};
 /// The most steps that a search is allowed.
 const MOST_STEPS: u64 = 15_000_000_000;
 /// A search may go over each event of a small log some hundreds of times.
-const STEPS_PER_EVENT: u64 = 50_000;
+const STEPS_PER_EVENT: u64 = 100_000;
 /// A tiny log needs few states, so its allowance is at most this many times its events squared.
 const STEPS_PER_PAIR: u64 = 500;
 /// The budget reads a clock every few thousand of its steps, and ours are shorter.

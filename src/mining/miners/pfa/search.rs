@@ -25,7 +25,7 @@ const FEW_HELD_OUT: usize = 200;
 /// The states of the candidate of fixed size.
 const FIXED_STATES: usize = 48;
 /// States are limited so that no table has more numbers than this, if that can be done.
-const MOST_CELLS: usize = 2_000_000;
+const MOST_CELLS: usize = 3_000_000;
 
 /// The share of the allowance for the competition. The rest is kept for the refit.
 const SHARE_OF_STAGES: f64 = 0.75;
