@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use super::counts::Counts;
-use super::merging::{Merge, merged};
+use super::merging::merged;
 use super::rounds::{Candidate, Size};
 use super::training::{Care, Trainer};
 use crate::base::budget::Exhausted;
