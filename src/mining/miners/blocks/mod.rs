@@ -39,8 +39,10 @@ use noise::Nestings;
 
 use super::{MineError, Miner};
 use crate::base::budget::{Budget, Exhausted};
+use crate::base::diagnostic::{counted, grouped};
 use crate::base::parameters::{Description, Kind, Parameter};
 use crate::base::random::Seed;
+use crate::mining::findings::Findings;
 use crate::models::automata::{Nfa, StateId, TraceSet, determinise, minimise};
 use crate::models::grammar::{Structure, pseudocode, to_nfa};
 
@@ -79,15 +81,6 @@ impl Default for Blocks {
     }
 }
 
-/// All that one run of the miner gives.
-#[derive(Debug)]
-pub(super) struct Recovered {
-    pub model: Nfa,
-    pub pseudocode: String,
-    /// How many positive traces were taken for noise, and left out.
-    pub noisy_traces: usize,
-}
-
 /// The share of positive traces that have a call under the default marks, and whose calls and
 /// returns all pair up. Without traces it is 0.
 pub(super) fn nested_share(traces: &TraceSet, budget: &Budget) -> Result<f64, Exhausted> {
@@ -96,16 +89,6 @@ pub(super) fn nested_share(traces: &TraceSet, budget: &Budget) -> Result<f64, Ex
 }
 
 impl Blocks {
-    pub(super) fn recover(
-        &self,
-        traces: &TraceSet,
-        budget: &Budget,
-    ) -> Result<Recovered, MineError> {
-        let (program, noisy_traces) = self.program(traces, budget)?;
-        let model = automaton(&program, traces, budget)?;
-        Ok(Recovered { model, pseudocode: pseudocode(&program, &traces.alphabet), noisy_traces })
-    }
-
     /// The program, and the number of traces that were taken for noise.
     fn program(&self, traces: &TraceSet, budget: &Budget) -> Result<(Structure, usize), MineError> {
         let closers = closers(&traces.alphabet, self.marks.each_ref().map(String::as_str));
@@ -140,6 +123,21 @@ impl Miner for Blocks {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let (program, _) = self.program(traces, budget)?;
         Ok(automaton(&program, traces, budget)?)
+    }
+
+    fn findings(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Findings, MineError> {
+        let (program, noisy_traces) = self.program(traces, budget)?;
+        let mut findings = Findings::of(automaton(&program, traces, budget)?);
+        findings.pseudocode = Some(pseudocode(&program, &traces.alphabet));
+        if noisy_traces > 0 {
+            findings.notes.push(format!(
+                "It left out {} of the {} as noise, where calls and returns do not pair up as in \
+                 the others.",
+                grouped(noisy_traces),
+                counted(traces.positive.len(), "trace")
+            ));
+        }
+        Ok(findings)
     }
 
     fn pseudocode(&self, traces: &TraceSet, budget: &Budget) -> Result<Option<String>, MineError> {

@@ -1,6 +1,6 @@
 //! Which traces are taken for noise, and which are kept.
 
-use super::super::{Blocks, Recovered, nested_share};
+use super::super::{Blocks, Miner, nested_share};
 use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::mining::programs::{Class, Sampling, System};
@@ -14,13 +14,21 @@ fn log(traces: &[(&str, usize)]) -> TraceSet {
     TraceSet::from_labels(texts.map(str::split_whitespace))
 }
 
-/// The model must accept just the traces that were not taken for noise.
+struct Recovered {
+    pseudocode: Option<String>,
+    noisy_traces: usize,
+}
+
+/// A note must give the number of traces that the model rejects, unless that is 0.
 fn recover(traces: &TraceSet) -> Recovered {
     let budget = Budget::unlimited();
-    let found = Blocks::default().recover(traces, &budget).unwrap();
+    let found = Blocks::default().findings(traces, Seed::new(1), &budget).unwrap();
     let accepted = found.model.count_accepted(&traces.positive, &traces.alphabet, &budget);
-    assert_eq!(accepted, Ok(traces.positive.len() - found.noisy_traces));
-    found
+    let noisy_traces = traces.positive.len() - accepted.unwrap();
+    let says_so = |note: &String| note.starts_with(&format!("It left out {noisy_traces} of the "));
+    assert_eq!(found.notes.len(), usize::from(noisy_traces > 0));
+    assert!(found.notes.iter().all(says_so), "{:?}", found.notes);
+    Recovered { pseudocode: found.pseudocode, noisy_traces }
 }
 
 #[test]
