@@ -11,6 +11,8 @@ const PROBLEMS_IN_A_CELL: u32 = 5;
 const CELLS_IN_A_ROW: u32 = 4;
 /// This cell of a row has a quarter of the data.
 const QUARTER_CELL: u32 = 2;
+/// A smaller gap counts as this one, as it does in our reports.
+const LEAST_GAP: f64 = 1e-6;
 /// These problems of PAutomaC have a deterministic target.
 const DETERMINISTIC: [u32; 16] = [6, 7, 9, 11, 13, 16, 18, 24, 26, 27, 32, 35, 40, 42, 47, 48];
 
@@ -94,7 +96,9 @@ impl Figure {
             Self::MeanBcr | Self::MeanF1 => mean(values),
             Self::Solved => values.filter(|&bcr| bcr >= SOLVED).count() as f64,
             Self::SolvedQuarterCells => solved_quarter_cells(&means) as f64,
-            Self::Gap | Self::DeterministicGap => mean(values.map(f64::ln)).exp(),
+            Self::Gap | Self::DeterministicGap => {
+                mean(values.map(|gap| gap.max(LEAST_GAP).ln())).exp()
+            }
             Self::WorstF1 => values.fold(f64::INFINITY, f64::min),
         };
         (value, means.len())
