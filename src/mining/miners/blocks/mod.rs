@@ -81,8 +81,8 @@ impl Default for Blocks {
     }
 }
 
-/// The share of positive traces that have a call under the default marks, and whose calls and
-/// returns all pair up. Without traces it is 0.
+/// Of the positive traces with events, the share that have a call under the default marks, and whose
+/// calls and returns all pair up. Without traces it is 0.
 pub(super) fn nested_share(traces: &TraceSet, budget: &Budget) -> Result<f64, Exhausted> {
     let closers = closers(&traces.alphabet, DEFAULT_MARKS);
     Ok(Nestings::new(&traces.positive, &closers, budget)?.nested_share())

@@ -10,9 +10,11 @@ use crate::models::automata::{Symbol, Words};
 
 /// Fewer traces, or uses of a label, do not show what is usual.
 const LEAST_EXAMPLES: usize = 10;
-/// If this many traces lack returns and none lacks a call, exceptions explain them better. Only
+/// If this many traces are faulty and hardly any lacks a call, exceptions explain them better. Only
 /// about a third of all edits look like a lost return.
 const LEAST_EXCEPTIONS: usize = 5;
+/// Under noise, at least one in this many faulty traces lacks a call.
+const FAULTY_PER_LOST_CALL: usize = 10;
 
 /// How the calls and returns of one trace pair up.
 #[derive(Default)]
@@ -64,9 +66,11 @@ impl<'a> Nestings<'a> {
         Ok(Self { traces: read, labels: closers.len() })
     }
 
-    /// The share of traces that have a call, and whose calls and returns all pair up.
+    /// Of the traces that are not empty, the share that have a call, and whose calls and returns all
+    /// pair up.
     pub fn nested_share(&self) -> f64 {
-        self.count(Nesting::is_whole_with_calls) as f64 / self.traces.len().max(1) as f64
+        let with_events = self.traces.iter().filter(|(trace, _)| !trace.is_empty()).count();
+        self.count(Nesting::is_whole_with_calls) as f64 / with_events.max(1) as f64
     }
 
     /// The traces that are not taken for noise.
@@ -115,7 +119,8 @@ impl<'a> Nestings<'a> {
             nesting.is_crossed || unpaired.any(|&place| is_out_of_place(trace, place))
         });
         let faulty = self.count(|nesting| !nesting.is_whole());
-        let lacks_calls = self.count(|nesting| !nesting.uncalled.is_empty()) > 0;
+        let lost_calls = damaged.clone().filter(|(_, nesting)| !nesting.uncalled.is_empty());
+        let lacks_calls = FAULTY_PER_LOST_CALL * lost_calls.count() >= faulty;
         2 * damaged.count() >= faulty && (lacks_calls || faulty < LEAST_EXCEPTIONS)
     }
 }

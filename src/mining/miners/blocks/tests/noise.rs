@@ -90,3 +90,16 @@ fn the_nested_share_counts_traces_whose_calls_all_pair_up() {
     assert_eq!(share(&[("a b", 3)]), 0.0);
     assert_eq!(share(&[]), 0.0);
 }
+
+#[test]
+fn one_damaged_trace_does_not_turn_many_exceptions_into_noise() {
+    let thrown = "main> f> f< g> h> g< main<";
+    for damaged in ["f< g> h> h< g< main<", "main> f< g> h> h< g< main<"] {
+        assert_eq!(recover(&log(&[(WHOLE, 70), (thrown, 30), (damaged, 1)])).noisy_traces, 0);
+    }
+}
+
+#[test]
+fn empty_traces_say_nothing_about_nesting() {
+    assert_eq!(nested_share(&log(&[(WHOLE, 7), ("", 9)]), &Budget::unlimited()), Ok(1.0));
+}
