@@ -139,8 +139,11 @@ impl Mine {
         }
         let text = match self.pseudocode {
             true => pseudocode.ok_or_else(|| {
-                Diagnostic::new(format!("{} makes no program; `blocks` does", miner.label))
-                    .in_field("--pseudocode")
+                Diagnostic::new(format!(
+                    "{} makes no program of these traces; `blocks` does",
+                    miner.label
+                ))
+                .in_field("--pseudocode")
             })?,
             false => written(model, weights, cut, self.out.as_deref())?,
         };

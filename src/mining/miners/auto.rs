@@ -24,6 +24,10 @@ const NESTED_SHARE: f64 = 0.5;
 /// A program that accepts more than this share of the negative traces is not the system's. One that
 /// accepts a few is still far closer than an automaton that knows nothing of calls.
 const TOLERATED_SHARE: f64 = 0.1;
+/// With more negative traces than this for each positive one, they are worth learning from.
+const MANY_NEGATIVES: f64 = 0.1;
+/// Fewer positive traces show too little for any choice to be safe.
+const FEW_TRACES: usize = 10;
 
 #[derive(Debug)]
 struct Auto;
@@ -49,6 +53,10 @@ impl Miner for Auto {
             Trial::Fails { reason } => ("bayes", Bayes.findings(traces, seed, budget)?, reason),
         };
         findings.notes.insert(0, format!("The method is {name}, because {reason}."));
+        if traces.positive.len() < FEW_TRACES {
+            let positive = counted(traces.positive.len(), "positive trace");
+            findings.notes.push(format!("With only {positive}, the model is largely a guess."));
+        }
         Ok(findings)
     }
 }
@@ -71,15 +79,16 @@ fn try_blocks(
         return Ok(contradicted("blocks", accepted, traces));
     }
     let percent = (100.0 * nested).floor();
-    let reason = format!("{percent}% of the traces consist of nested calls");
+    let reason = format!("{percent}% of the traces with events consist of nested calls");
     Ok(Trial::Suits { name: "blocks", findings, reason })
 }
 
 fn try_usage(traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Trial, MineError> {
     let (suitability, findings) = usage::try_on(traces, seed, budget)?;
-    let has_negatives = !traces.negative.is_empty();
+    let has_many_negatives =
+        traces.negative.len() as f64 > MANY_NEGATIVES * traces.positive.len() as f64;
     // Short of a model that explains all, the miner that learns from negative traces is the safer.
-    if has_negatives && !matches!(suitability, Suitability::Explained { .. }) {
+    if has_many_negatives && !matches!(suitability, Suitability::Explained { .. }) {
         let negatives = counted(traces.negative.len(), "negative trace");
         return Ok(Trial::Fails { reason: format!("it can learn from the {negatives}") });
     }
@@ -152,6 +161,25 @@ mod tests {
         let labelled = traces(&positive, &["open read read close"]);
         let found = assert_chooses("bayes", "usage accepts 1 of the 1 negative", &labelled);
         assert_eq!(accepted_negatives(&found, &labelled, &Budget::unlimited()), Ok(0));
+    }
+
+    #[test]
+    fn a_few_negative_traces_leave_copied_traces_to_usage() {
+        let mut stream = Seed::new(1).stream();
+        let mut lines = vec!["new".to_owned()];
+        for _ in 0..300 {
+            let calls = [(); 3].map(|()| ["get", "put", "size", "clear"][stream.below(4)]);
+            lines.push(format!("{} {}", lines[stream.below(lines.len())], calls.join(" ")));
+        }
+        let positive = Vec::from_iter(lines.iter().map(String::as_str));
+        assert_chooses("usage", "copy each other", &traces(&positive, &["get new"]));
+    }
+
+    #[test]
+    fn a_model_of_one_trace_is_called_a_guess() {
+        let found = Auto.findings(&traces(&["a b c"], &[]), Seed::new(1), &Budget::unlimited());
+        let guess = "With only 1 positive trace, the model is largely a guess.";
+        assert_eq!(found.unwrap().notes.last().unwrap(), guess);
     }
 
     #[test]

@@ -82,7 +82,7 @@ pub(super) fn try_on(
         None => Suitability::of_model(&found.model, traces, budget)?,
     };
     Ok(match suitability {
-        Suitability::Large { .. } | Suitability::Unexplained { .. } => (suitability, None),
+        Suitability::Large | Suitability::Unexplained { .. } => (suitability, None),
         _ => (suitability, Some(with_weights(found, traces, budget)?)),
     })
 }

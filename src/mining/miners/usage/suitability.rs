@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::sample::MAX_EVENTS;
 use super::sharing::Sharing;
 use crate::base::budget::{Budget, Exhausted};
-use crate::base::diagnostic::counted;
+use crate::base::diagnostic::{counted, grouped};
 use crate::models::automata::{Nfa, StateId, Symbol, TraceSet};
 
 /// A step, and its share of the table of counts.
@@ -36,7 +36,7 @@ pub(in crate::mining::miners) enum Suitability {
     /// The traces are independent, and have more events than the search of `usage` looks at.
     Plentiful { events: usize },
     /// The model has too many states to be trusted.
-    Large { states: usize },
+    Large,
     /// The last two events add next to nothing to the model's states.
     Explained { states: usize },
     /// The last two events would shorten the code of the traces by this many bits.
@@ -66,7 +66,7 @@ impl Suitability {
     ) -> Result<Self, Exhausted> {
         let states = model.state_count();
         if states > MAX_TRUSTED_STATES {
-            return Ok(Self::Large { states });
+            return Ok(Self::Large);
         }
         let bits = missed_bits(model, traces, budget)?;
         Ok(match bits > MAX_MISSED_BITS {
@@ -85,12 +85,11 @@ impl Suitability {
                 100.0 * after_same_events,
             ),
             Self::Plentiful { events } => format!(
-                "the traces seem independent, and their {events} events are enough to tell states \
-                 apart by their frequencies"
+                "the {} events of the traces are enough to tell states apart by their frequencies",
+                grouped(events)
             ),
-            Self::Large { states } => format!(
-                "usage needs {states} states for the traces, and is made for \
-                 {MAX_TRUSTED_STATES} or fewer"
+            Self::Large => format!(
+                "the traces need more than the {MAX_TRUSTED_STATES} states that usage is made for"
             ),
             Self::Explained { states } => format!(
                 "in a model with {}, the last two events say hardly more about the next than the \

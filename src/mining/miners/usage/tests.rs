@@ -148,7 +148,7 @@ fn it_does_not_suit_traces_whose_frequencies_say_more() {
 #[test]
 fn it_does_not_suit_traces_that_need_many_states() {
     let chain: Word = (0..24).map(|number| number.to_string()).collect();
-    assert_eq!(try_usage(&vec![chain; 10]), (Suitability::Large { states: 25 }, None));
+    assert_eq!(try_usage(&vec![chain; 10]), (Suitability::Large, None));
 }
 
 #[test]
