@@ -200,7 +200,7 @@ impl Crate {
             let is_last = index + 1 == path.len();
             // A function may have the name of the module that it is re-exported from.
             let import = module.imports.get(segment).filter(|import| {
-                let is_from_namesake = import[0] == *segment;
+                let is_from_namesake = import.iter().find(|&part| part != "self") == Some(segment);
                 !is_from_namesake || (is_last && module.children.contains(segment))
             });
             match (segment.as_str(), import) {
