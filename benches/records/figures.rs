@@ -55,7 +55,7 @@ impl Figure {
         match self {
             Self::MeanBcr => "mean BCR",
             Self::Solved => "problems solved",
-            Self::SolvedQuarterCells => "cells solved at 25%",
+            Self::SolvedQuarterCells => "cells at 25% with all problems here solved",
             Self::Gap => "geometric mean gap",
             Self::DeterministicGap => "the same, deterministic targets",
             Self::MeanF1 => "mean F1",

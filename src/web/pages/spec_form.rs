@@ -166,7 +166,7 @@ fn starter_on_log(SystemInfo { log, log_traces, .. }: &SystemInfo) -> Spec {
     let measures = measures.into_iter().filter(|&(_, applies)| applies);
     Spec {
         programs: log.is_cross_validated().then_some(rounds),
-        miners: ["ktail:k=1", "ktail:k=2", "markov"].map(String::from).into(),
+        miners: ["auto", "ktail:k=1", "ktail:k=2", "markov"].map(String::from).into(),
         measures: measures.map(|(name, _)| name.to_owned()).collect(),
         ..Spec::default()
     }
