@@ -34,12 +34,15 @@ pub(super) fn choice_bits(a: u32, b: u32) -> f64 {
     times_log2(a + b) - times_log2(a) - times_log2(b) + 0.5 * log2(a + b)
 }
 
-pub(super) fn log2_factorial(count: u32) -> f64 {
-    fn exact(count: u32) -> f64 {
-        libm::lgamma(f64::from(count) + 1.0) * std::f64::consts::LOG2_E
+/// The count need not be a whole number.
+pub(super) fn log2_factorial(count: f64) -> f64 {
+    fn exact(count: f64) -> f64 {
+        libm::lgamma(count + 1.0) * std::f64::consts::LOG2_E
     }
-    static LOGS: LazyLock<Vec<f64>> = LazyLock::new(|| (0..TABLE as u32).map(exact).collect());
-    LOGS.get(count as usize).copied().unwrap_or_else(|| exact(count))
+    static LOGS: LazyLock<Vec<f64>> =
+        LazyLock::new(|| (0..TABLE).map(|count| exact(count as f64)).collect());
+    let whole = count as usize;
+    LOGS.get(whole).copied().filter(|_| whole as f64 == count).unwrap_or_else(|| exact(count))
 }
 
 /// The bits of something that has two explanations, of which the second has this chance.

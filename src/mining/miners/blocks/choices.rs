@@ -1,10 +1,12 @@
 //! The bits of the traces, if a program makes each of its choices at random with fixed odds.
 
 use super::bits::{either_bits, log2_factorial};
+use super::lattice::Way;
 use super::layout::Layout;
 use super::reader::Reader;
+use super::readings::Readings;
 use super::shape::{Shape, ShapeId, Shapes};
-use super::tally::{Counts, Tally};
+use super::tally::{Counts, for_each_body};
 
 /// The chance that every use of a block has odds of its own, as when they depend on the past.
 const ALL_APART: f64 = 0.3;
@@ -17,47 +19,92 @@ const STREAK_BITS: f64 = 5.0;
 
 /// How often one use of a block went each way. For a choice those are its branches. For an
 /// optional part or a loop they are being skipped, being entered, and going round again.
-type Ways = Vec<u32>;
+/// They need not be whole numbers where a body has several readings.
+type Ways = Vec<f64>;
+
+/// What the choices of some shapes did.
+#[derive(Default)]
+struct Record {
+    /// Each use of a block that has a choice.
+    uses: Vec<(ShapeId, Ways)>,
+    /// The bits to add to those of the uses, which may be negative.
+    correction: f64,
+}
 
 /// The program must have all the traces.
 pub(super) fn bits(reader: &mut Reader, shapes: &Shapes, program: ShapeId) -> Option<f64> {
-    let mut uses: Vec<(ShapeId, Ways)> = Vec::new();
-    let mut shadowed = 0.0;
-    let mut saved = 0.0;
-    let mut waiting = vec![(program, reader.forest.traces.clone())];
-    while let Some((shape, bodies)) = waiting.pop() {
-        let layout = reader.layout(shapes, shape)?;
-        let Tally { counts, called } = Tally::new(reader, shapes, &layout, bodies);
+    let mut whole = Record::default();
+    for_each_body(reader, shapes, program, |reader, layout, bodies, counts| {
+        let mut record = Record::of_earliest_readings(shapes, layout, counts);
+        if let Some(readings) = Readings::new(reader, shapes, layout, bodies) {
+            // Only the earliest readings allow for streaks, so they may still take fewer bits.
+            let mut other = Record::of_all_readings(shapes, layout, &readings);
+            if other.bits(shapes) < record.bits(shapes) {
+                record = other;
+            }
+        }
+        whole.uses.extend(record.uses);
+        whole.correction += record.correction;
+    })?;
+    Some(whole.bits(shapes))
+}
+
+impl Record {
+    fn of_earliest_readings(shapes: &Shapes, layout: &Layout, counts: &[Counts]) -> Self {
+        let count = |node: usize, way| match way {
+            Way::Chosen => counts[node].runs,
+            Way::Skipped => counts[node].skips,
+            Way::Entered | Way::Left => counts[node + 1].runs - counts[node].repeats,
+            Way::Repeated => counts[node].repeats,
+        };
+        let mut record = Self::default();
         for (index, node) in layout.nodes.iter().enumerate() {
-            let Some(ways) = ways(&shapes[node.shape], &layout, &counts, index) else { continue };
+            let Some(ways) = ways(shapes, layout, index, |node, way| count(node, way).into())
+            else {
+                continue;
+            };
             if let Shape::Loop(body) = shapes[node.shape]
                 && let Shape::Alt(_) = shapes[body]
             {
                 let branches = Vec::from_iter(layout.parts(index + 1).map(|part| counts[part]));
-                saved += saved_by_streaks(ways.clone(), &branches);
+                record.correction -= saved_by_streaks(ways.clone(), &branches);
             }
             if counts[index].is_shadowed && matches!(shapes[node.shape], Shape::Opt(_)) {
                 // The use before it gets all the runs that either could have, so their odds differ.
-                shadowed += ways_bits(&ways);
+                record.correction += ways_bits(&ways);
             } else {
-                uses.push((node.shape, ways));
+                record.uses.push((node.shape, ways));
             }
         }
-        let calls = layout.places.iter().map(|place| place.body).zip(called);
-        waiting.extend(calls.filter(|(_, bodies)| !bodies.is_empty()));
+        record
     }
-    uses.sort_by_key(|&(shape, _)| shape);
-    Some(bits_of_uses(shapes, &uses) + shadowed - saved)
+
+    fn of_all_readings(shapes: &Shapes, layout: &Layout, readings: &Readings) -> Self {
+        let uses = layout.nodes.iter().enumerate().filter_map(|(index, node)| {
+            Some((node.shape, ways(shapes, layout, index, |node, way| readings.count(node, way))?))
+        });
+        Self { uses: uses.collect(), correction: -readings.spare_bits }
+    }
+
+    fn bits(&mut self, shapes: &Shapes) -> f64 {
+        self.uses.sort_by_key(|&(shape, _)| shape);
+        bits_of_uses(shapes, &self.uses) + self.correction
+    }
 }
 
 /// Items and lists have no choice, and so no ways.
-fn ways(shape: &Shape, layout: &Layout, counts: &[Counts], node: usize) -> Option<Ways> {
-    let Counts { skips, repeats, .. } = counts[node];
-    match shape {
+fn ways(
+    shapes: &Shapes,
+    layout: &Layout,
+    node: usize,
+    count: impl Fn(usize, Way) -> f64,
+) -> Option<Ways> {
+    let own = |ways: &[Way]| Some(ways.iter().map(|&way| count(node, way)).collect());
+    match shapes[layout.nodes[node].shape] {
         Shape::Item(..) | Shape::List(_) => None,
-        Shape::Alt(_) => Some(layout.parts(node).map(|branch| counts[branch].runs).collect()),
-        Shape::Opt(_) => Some(vec![skips, counts[node + 1].runs]),
-        Shape::Loop(_) => Some(vec![skips, counts[node + 1].runs - repeats, repeats]),
+        Shape::Alt(_) => Some(layout.parts(node).map(|part| count(part, Way::Chosen)).collect()),
+        Shape::Opt(_) => own(&[Way::Skipped, Way::Entered]),
+        Shape::Loop(_) => own(&[Way::Skipped, Way::Entered, Way::Repeated]),
     }
 }
 
@@ -81,13 +128,13 @@ fn bits_of_uses(shapes: &Shapes, uses: &[(ShapeId, Ways)]) -> f64 {
 }
 
 /// The bits that say which way was taken each time, if all odds are equally likely beforehand.
-fn ways_bits(ways: &[u32]) -> f64 {
-    let others = ways.len() as u32 - 1;
+fn ways_bits(ways: &[f64]) -> f64 {
+    let others = (ways.len() - 1) as f64;
     let orders: f64 = ways.iter().map(|&count| log2_factorial(count)).sum();
-    log2_factorial(ways.iter().sum::<u32>() + others) - log2_factorial(others) - orders
+    log2_factorial(ways.iter().sum::<f64>() + others) - log2_factorial(others) - orders
 }
 
-fn loop_bits(ways: &[u32]) -> f64 {
+fn loop_bits(ways: &[f64]) -> f64 {
     let [skips, entries, repeats] = [ways[0], ways[1], ways[2]];
     let steady = ways_bits(&[skips + entries, entries + repeats]);
     let guarded = ways_bits(&[skips, entries]) + ways_bits(&[entries, repeats]);
@@ -97,11 +144,12 @@ fn loop_bits(ways: &[u32]) -> f64 {
 /// The bits that a loop over a choice saves if some branches tend to follow themselves. They do
 /// if they are loops too, which a shape does not show since it has the same runs without.
 fn saved_by_streaks(mut rounds: Ways, branches: &[Counts]) -> f64 {
-    let mut chosen = Vec::from_iter(branches.iter().map(|branch| branch.runs));
+    let mut chosen = Vec::from_iter(branches.iter().map(|branch| f64::from(branch.runs)));
     let plain = loop_bits(&rounds) + ways_bits(&chosen);
     let mut least = plain;
     let mut streaks = 0.0;
-    for (index, &Counts { stays, .. }) in branches.iter().enumerate() {
+    for (index, branch) in branches.iter().enumerate() {
+        let stays = f64::from(branch.stays);
         rounds[2] -= stays;
         chosen[index] -= stays;
         let streak = STREAK_BITS + ways_bits(&[stays, chosen[index]]);

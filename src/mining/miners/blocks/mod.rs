@@ -4,12 +4,13 @@
 //! `noise` leaves out spoilt traces, and `forest` reads the rest as trees of calls. `routines`
 //! drafts a program, with a `search` for the shape of each body. `polishing` then tries `rewrites`
 //! of the whole, and rates each by its `prices` and by the bits of the traces, which come from
-//! `choices` or `lengths`.
+//! `choices` (with their `readings`) or `lengths`.
 
 mod bits;
 mod census;
 mod choices;
 mod forest;
+mod lattice;
 mod layout;
 mod lengths;
 mod mending;
@@ -21,7 +22,9 @@ mod places;
 mod polishing;
 mod prices;
 mod program;
+mod pruning;
 mod reader;
+mod readings;
 mod rewrites;
 mod routines;
 mod sample;

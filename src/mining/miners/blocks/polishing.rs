@@ -7,6 +7,7 @@ use super::forest::Forest;
 use super::lengths::Lengths;
 use super::prices::Pricer;
 use super::program::Program;
+use super::pruning::pruned;
 use super::reader::Reader;
 use super::rewrites::{Aim, Rewrite, propose};
 use super::shape::{ShapeId, Shapes};
@@ -123,7 +124,17 @@ impl Polisher<'_> {
     fn apply(&mut self, rewrite: Rewrite, root: ShapeId) -> Result<ShapeId, Exhausted> {
         self.reader.work += WORK_PER_REWRITE;
         self.budget.spend(WORK_PER_REWRITE)?;
-        Ok(rewrite.apply(self.shapes, root))
+        let root = rewrite.apply(self.shapes, root);
+        if !rewrite.replaces_loop(self.shapes) {
+            return Ok(root);
+        }
+        // What takes the place of a loop often has more than the traces need, and saves bits only
+        // without that.
+        let work_before = self.reader.work;
+        let is_sound = self.reader.has_all_traces(self.shapes, root);
+        let root = if is_sound { pruned(&mut self.reader, self.shapes, root) } else { root };
+        self.budget.spend(self.reader.work - work_before)?;
+        Ok(root)
     }
 
     /// Goes on in rounds until no rewrite saves bits, or `rival_bits` seem out of reach.

@@ -22,16 +22,43 @@ pub(super) struct Counts {
     pub stays: u32,
 }
 
-pub(super) struct Tally {
+/// Calls `visit` for the program and for each use of a call whose body has a choice, with the
+/// layout, the bodies that ran there and the counts of its nodes. It stops with `None` at a shape
+/// that is too large to lay out. The program must have all the traces.
+pub(super) fn for_each_body(
+    reader: &mut Reader,
+    shapes: &Shapes,
+    program: ShapeId,
+    mut visit: impl FnMut(&mut Reader, &Layout, &Bodies, &[Counts]),
+) -> Option<()> {
+    let mut waiting = vec![(program, reader.forest.traces.clone())];
+    while let Some((shape, bodies)) = waiting.pop() {
+        let layout = reader.layout(shapes, shape)?;
+        let bodies = distinct(bodies);
+        let Tally { counts, called } = Tally::new(reader, shapes, &layout, &bodies);
+        visit(reader, &layout, &bodies, &counts);
+        let calls = layout.places.iter().map(|place| place.body).zip(called);
+        waiting.extend(calls.filter(|(_, bodies)| !bodies.is_empty()));
+    }
+    Some(())
+}
+
+fn distinct(mut bodies: Bodies) -> Bodies {
+    bodies.sort_unstable();
+    let total = |same: &[(usize, u32)]| (same[0].0, same.iter().map(|&(_, weight)| weight).sum());
+    bodies.chunk_by(|a, b| a.0 == b.0).map(total).collect()
+}
+
+struct Tally {
     /// For each node.
-    pub counts: Vec<Counts>,
+    counts: Vec<Counts>,
     /// For each place whose body has a choice, the bodies that ran there.
-    pub called: Vec<Bodies>,
+    called: Vec<Bodies>,
 }
 
 impl Tally {
     /// The layout must have all the bodies. Where it has several ways to one, the earliest counts.
-    pub fn new(reader: &mut Reader, shapes: &Shapes, layout: &Layout, mut bodies: Bodies) -> Self {
+    fn new(reader: &mut Reader, shapes: &Shapes, layout: &Layout, bodies: &Bodies) -> Self {
         let tally = Self {
             counts: vec![Counts::default(); layout.nodes.len()],
             called: vec![Vec::new(); layout.places.len()],
@@ -45,10 +72,8 @@ impl Tally {
             inner: &[],
             weight: 0,
         };
-        bodies.sort_unstable();
-        for same in bodies.chunk_by(|a, b| a.0 == b.0) {
-            let body = same[0].0;
-            walk.weight = same.iter().map(|&(_, weight)| weight).sum();
+        for &(body, weight) in bodies {
+            walk.weight = weight;
             walk.inner = &reader.forest.bodies[body].inner;
             walk.declined.clear();
             reader.read(shapes, layout, body, |places| walk.ahead.push(places));

@@ -10,6 +10,7 @@ impl Proposer<'_> {
         for index in 0..branches.len() {
             self.merge_with_earlier(&branches, index);
             self.move_ends_out(&branches, index);
+            self.loop_over_kin(&branches, index);
         }
     }
 
@@ -38,7 +39,7 @@ impl Proposer<'_> {
             let [start, end] = [&steps[..cut], &steps[cut..]].map(|part| self.shapes.list(part));
             let moves = [(start, Side::Before, end), (end, Side::After, start)];
             for (moved, side, kept) in moves.into_iter().filter(|&(moved, ..)| moved != NOTHING) {
-                let moved = self.shapes.optional(moved);
+                let moved = self.optional_or_rounds(moved);
                 let mut rests = vec![with(branches, index, kept)];
                 rests.extend((kept == NOTHING).then(|| without(branches, index)));
                 for rest in rests {
@@ -50,14 +51,55 @@ impl Proposer<'_> {
         }
     }
 
+    /// `a a` becomes `a*`, and `a b` becomes `(a b)?`.
+    fn optional_or_rounds(&mut self, part: ShapeId) -> ShapeId {
+        let steps = self.shapes.steps(part);
+        let core = self.shapes.core(steps[0]);
+        if steps.len() > 1 && steps.iter().all(|&step| self.shapes.core(step) == core) {
+            self.shapes.looped(core)
+        } else {
+            self.shapes.optional(part)
+        }
+    }
+
+    /// Makes one loop of a branch and those that share an item with it, so `a b a|a|c` becomes
+    /// `(a|b)*|c`. A branch that is a loop may also take in another, so `a*|b|c` does too.
+    fn loop_over_kin(&mut self, branches: &[ShapeId], index: usize) {
+        let branch = branches[index];
+        let is_kin = |other: &ShapeId| *other == NOTHING || self.shapes.overlap(branch, *other) > 0;
+        let (kin, rest): (Vec<_>, Vec<_>) = branches.iter().copied().partition(is_kin);
+        if branches.len() <= 2 || self.shapes.is_item(branch) || rest.is_empty() {
+            return;
+        }
+        let kin = self.shapes.alt(&kin);
+        let rounds = self.shapes.any_order(kin, true);
+        if let Shape::Loop(_) = self.shapes[branch] {
+            for (index, &other) in rest.iter().enumerate() {
+                let either = self.shapes.alt(&[other, rounds]);
+                let wider = self.shapes.looped(either);
+                self.offer_choice(&with(&rest, index, wider));
+            }
+        }
+        let new = self.shapes.alt(&[&rest[..], &[rounds]].concat());
+        self.offer(Aim::Brevity, new);
+    }
+
     pub(super) fn change_loop(&mut self, body: ShapeId) {
         let branches = self.shapes.branches(body);
+        if branches.len() > 1 {
+            // `(a|b|c)*` becomes `a*|b*|c*`.
+            let loops = Vec::from_iter(branches.iter().map(|&branch| self.shapes.looped(branch)));
+            self.offer_choice(&loops);
+        }
         for (index, &branch) in branches.iter().enumerate() {
             if branches.len() > 1 {
                 let rest = self.shapes.alt(&without(&branches, index));
                 self.move_out_of_loop(rest, branch);
                 let repeated = self.shapes.looped(branch);
                 self.offer_choice(&[rest, repeated]);
+                if branches.len() > 2 {
+                    self.move_out_of_loop(branch, rest);
+                }
             }
             for [kept, moved] in self.namesakes(branch) {
                 let rest = self.shapes.alt(&with(&branches, index, kept));

@@ -39,6 +39,10 @@ impl Rewrite {
         self.replace(shapes, program, &mut FxHashMap::default())
     }
 
+    pub fn replaces_loop(self, shapes: &Shapes) -> bool {
+        matches!(shapes[self.old[0]], Shape::Loop(_))
+    }
+
     fn replace(
         self,
         shapes: &mut Shapes,

@@ -87,6 +87,17 @@ fn a_loop_with_few_rounds_is_a_loop() {
 }
 
 #[test]
+fn a_choice_between_loops_is_no_loop_over_a_choice() {
+    let found = recovered("blocks", |s| {
+        let label = ["a ", "b ", "c "][s.below(3)];
+        let run = rounds(s, |_| label.to_owned());
+        if s.chance(0.1) { "d".to_owned() } else { run }
+    });
+    assert_eq!(found.matches("loop").count(), 3, "{found}");
+    assert!(found.starts_with("alt"), "{found}");
+}
+
+#[test]
 fn a_part_that_never_repeats_is_no_loop() {
     assert_eq!(recovered("blocks", |s| either(s, "a b", "a")), "a opt { b }");
 }

@@ -6,8 +6,11 @@ use proptest::prelude::*;
 use super::super::census::Counter;
 use super::super::choices;
 use super::super::forest::{Forest, closers};
+use super::super::lattice::{Lattice, Way};
 use super::super::program::Program;
+use super::super::pruning::pruned;
 use super::super::reader::Reader;
+use super::super::readings::Readings;
 use super::super::shape::{NOTHING, ShapeId, Shapes};
 use crate::base::budget::Budget;
 use crate::models::automata::testing::{language, seeded};
@@ -83,6 +86,17 @@ proptest! {
     }
 
     #[test]
+    fn pruning_keeps_the_traces_and_adds_no_word(steps in steps(), stride in 1..5usize) {
+        let mut program = program(&steps);
+        let before = words_of(&program);
+        let traces = Vec::from_iter(before.iter().step_by(stride).map(Vec::as_slice));
+        program.root = pruned(&mut Reader::new(&forest(&traces)), &mut program.shapes, program.root);
+        let after = words_of(&program);
+        prop_assert!(traces.iter().all(|&trace| after.iter().any(|word| word == trace)));
+        prop_assert!(traces.is_empty() || after.iter().all(|word| before.contains(word)));
+    }
+
+    #[test]
     fn a_merged_shape_has_the_words_of_both(steps in steps(), cut in 0..7usize) {
         let mut program = program(&steps);
         let blocks = program.shapes.within(program.root);
@@ -114,4 +128,48 @@ fn choices_cost_what_laplaces_rule_gives() {
     );
     // Two rounds and an end have 1/12 with steady odds, and 1/2 · 1/6 with a guard.
     assert!((chance(repeated, &[&[a, a]]) - 1.0 / 12.0).abs() < 1e-9);
+}
+
+#[test]
+fn pruning_drops_a_branch_and_a_loop_that_no_trace_needs() {
+    let [a, b] = [Symbol(0), Symbol(1)];
+    let mut shapes = Shapes::new();
+    let items = ITEMS.map(|item| shapes.item(item, NOTHING));
+    let loops = items.map(|item| shapes.looped(item));
+    let program = shapes.alt(&loops);
+    let found = pruned(&mut Reader::new(&forest(&[&[a, a], &[b]])), &mut shapes, program);
+    assert_eq!(found, shapes.alt(&[loops[0], items[1]]));
+}
+
+#[test]
+fn a_lattice_has_a_path_for_each_reading() {
+    let mut shapes = Shapes::new();
+    let item = shapes.item(ITEMS[0], NOTHING);
+    let optional = shapes.optional(item);
+    let program = shapes.list(&[optional; 5]);
+    let forest = forest(&[&[Symbol(0); 2]]);
+    let mut reader = Reader::new(&forest);
+    let layout = reader.layout(&shapes, program).unwrap();
+    let lattice = Lattice::new(&mut reader, &shapes, &layout, &forest.traces).unwrap();
+    let mut paths = vec![1];
+    for edges in &lattice.forks[1..] {
+        paths.push(lattice.edges[edges.clone()].iter().map(|edge| paths[edge.target]).sum());
+    }
+    // Any two of the five may have run.
+    assert_eq!(paths[lattice.starts[0].0], 10);
+}
+
+#[test]
+fn two_equal_readings_share_the_counts_and_spare_a_bit() {
+    let a = Symbol(0);
+    let mut shapes = Shapes::new();
+    let item = shapes.item(ITEMS[0], NOTHING);
+    let optional = shapes.optional(item);
+    let program = shapes.list(&[optional; 2]);
+    let forest = forest(&[&[a], &[a], &[a], &[a, a], &[]]);
+    let mut reader = Reader::new(&forest);
+    let layout = reader.layout(&shapes, program).unwrap();
+    let readings = Readings::new(&mut reader, &shapes, &layout, &forest.traces).unwrap();
+    assert!(layout.parts(0).all(|node| (readings.count(node, Way::Entered) - 2.5).abs() < 1e-9));
+    assert!((readings.spare_bits - 3.0).abs() < 1e-9);
 }
