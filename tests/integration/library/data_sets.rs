@@ -184,7 +184,7 @@ fn an_experiment_starts_from_the_page_of_any_log_or_data_set() {
     server.add_item("log.txt", &super::log());
     // It has two distinct positive traces, and so only two folds.
     server.add_item("labelled.txt", "5 2\n1 1 a\n1 1 a\n1 2 a b\n0 1 b\n0 2 b b\n");
-    for (item, trials, metric) in [(1, 3, "perplexity"), (2, 30, "compression"), (3, 6, "bcr")] {
+    for (item, trials, metric) in [(1, 4, "perplexity"), (2, 40, "compression"), (3, 8, "bcr")] {
         let size = format!("<strong>{trials} trials");
         server.get(&format!("/experiments/new?item={item}")).expect(200, &size);
         assert!(rows_by_default(&server, item).iter().any(|row| !row[metric].is_empty()));

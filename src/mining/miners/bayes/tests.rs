@@ -11,7 +11,6 @@ use super::ruin::Ruin;
 use super::tree::{Counts, Tally};
 use super::*;
 use crate::mining::programs::{Class, Sampling, System};
-use crate::mining::scoring::{Measure, assess};
 use crate::models::automata::testing::{
     Word, labelled_traces, language, nfa, seeded, small_traces, trace_set,
 };
@@ -204,9 +203,12 @@ fn it_recovers_random_automata() {
     let class = Class::choose("stamina:states=12,labels=5").unwrap().value;
     for (index, strategy) in [(0, "unbiased"), (1, "unbiased:negatives=1")] {
         let system = System::generate(&class, Seed::new(1), index, &budget).unwrap();
-        let traces = system.traces(Sampling::choose(strategy).unwrap().value, 1000, &budget);
-        let (model, walk) = (mine(&traces.unwrap()), Measure::choose("walk").unwrap());
-        let found = assess(system.reference(), &model, &walk, 30, Seed::new(1), &budget).unwrap();
-        assert!(found.score.f1 > Some(0.99), "{strategy}: {:?}", found.score);
+        let draw = |strategy, count| {
+            system.traces(Sampling::choose(strategy).unwrap().value, count, &budget).unwrap()
+        };
+        let (model, test) = (mine(&draw(strategy, 1000)), draw("uniform:negatives=1", 1000));
+        let accepted = |words| model.count_accepted(words, &test.alphabet, &budget).unwrap();
+        let counts = [accepted(&test.positive), accepted(&test.negative)];
+        assert!(counts[0] >= 980 && counts[1] <= 20, "{strategy}: {counts:?}");
     }
 }
