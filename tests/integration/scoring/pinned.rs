@@ -52,21 +52,27 @@ fn check(role: &str, key: &str, column: &str, rest_of_spec: &str, pins: &[Pin]) 
 #[test]
 fn each_miner_gives_the_models_of_its_version() {
     let pins = [
-        ("blocks", 1, "6d021363"),
-        ("ktail", 1, "18e12a68"),
-        ("pta", 1, "423a78a1"),
-        ("ktail-merge", 1, "0135ba79"),
-        ("temporal-ktail", 1, "18e12a68"),
-        ("gk-tail", 1, "18e12a68"),
-        ("markov", 1, "b75165f4"),
-        ("sk-strings", 1, "c5ba7146"),
-        ("synoptic", 1, "170dfbf1"),
-        ("alergia", 1, "d90a6463"),
-        ("rpni", 1, "3c8873c5"),
-        ("edsm", 1, "779bfccb"),
+        ("auto", 1, "558e98fa"),
+        ("blocks", 2, "33a20e7f"),
+        ("bayes", 1, "9c35bc6e"),
+        ("pfa", 1, "01b25afd"),
+        ("usage", 1, "d865dddc"),
+        ("ktail", 1, "f0e8f47c"),
+        ("pta", 1, "b97a96d2"),
+        ("ktail-merge", 1, "3ab7cc8c"),
+        ("temporal-ktail", 1, "ff0b9526"),
+        ("gk-tail", 1, "f0e8f47c"),
+        ("markov", 1, "bf8e0875"),
+        ("sk-strings", 1, "83f9690b"),
+        ("synoptic", 1, "8d6ab5c3"),
+        ("alergia", 1, "bcf76fce"),
+        ("rpni", 1, "6efeabc6"),
+        ("edsm", 1, "38179d47"),
     ];
-    let rest = format!("{MINING}\nstrategies=['uniform:negatives=1']");
-    check("miner", "miners", "miner", &rest, &pins);
+    // On easier subjects the better miners all find the reference, and so would hide a change.
+    let rest = "classes=['G', 'stamina:states=15,labels=4']\nprograms=3\ntraces=[30]\n\
+                strategies=['uniform:negatives=1', 'biased:noise=0.1']";
+    check("miner", "miners", "miner", rest, &pins);
 }
 
 #[test]
