@@ -24,7 +24,7 @@ fn from_the_home_page_to_a_chart_and_into_a_trial() {
     browser.click("table.scores tbody:nth-of-type(2) td:nth-of-type(13) a");
     browser.wait_for_text("h1", "ktail:k=3 on class D");
     browser.inspect("trials");
-    browser.click("#trials tbody tr:nth-child(30) a");
+    browser.click("#trials tbody tr:nth-child(10) a");
     browser.wait_for("[data-side=reference] svg .node");
     browser.wait_for("[data-side=model] svg .edge");
     browser.wait_for("#wrong-traces ol.traces li");

@@ -37,7 +37,7 @@ fn from_a_csv_log_to_a_miner_a_readable_diagram_and_a_check() {
     browser.click("#save button");
     browser.click("a[href='/experiments/new?item=1']");
     browser.fill("#programs", "5");
-    browser.wait_for_text("#size", "15 trials");
+    browser.wait_for_text("#size", "20 trials");
     browser.click(".launch button");
     browser.wait_for(".status.done");
     browser.click("a[href^='/advice']");
