@@ -242,12 +242,12 @@ fn from_files_through_a_proposed_map_to_an_experiment_in_a_browser() {
     server.add_item("other.txt", "open close\nopen write close\n");
     server.add_item("file.dot", FILE_PROTOCOL);
     browser.click("a[href$='new?item=1']");
-    browser.wait_for_text("#size", "3 trials");
+    browser.wait_for_text("#size", "4 trials");
     browser.click("#pair summary");
     browser.click("[name='pair.traces'] [value='library:2']");
     browser.click("[name='pair.reference'] [value='library:3']");
     browser.fill("#seed", "2");
-    browser.wait_for_text("#size", "6 trials");
+    browser.wait_for_text("#size", "8 trials");
     browser.inspect("form-pair");
     browser.click(".launch button");
     browser.wait_for(".status.done");
