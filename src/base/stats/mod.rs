@@ -1,5 +1,6 @@
 //! Intervals, and tests for paired scores.
 
+#[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to it")]
 mod averaging;
 mod bootstrap;
 mod friedman;
