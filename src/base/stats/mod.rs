@@ -7,6 +7,7 @@ mod friedman;
 mod means;
 mod paired;
 mod ranks;
+mod rising;
 #[cfg(test)]
 mod tests;
 mod wilcoxon;
@@ -16,6 +17,7 @@ use bootstrap::Bootstrap;
 pub use friedman::{Friedman, critical_difference, mean_ranks};
 pub use means::{Interval, Mean, quantiles};
 pub use paired::PairedIntervals;
+pub use rising::log_rising;
 pub use wilcoxon::{Wilcoxon, holm};
 
 /// The level of every test.

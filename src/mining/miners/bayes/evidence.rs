@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use super::model::Model;
-use super::prior::{Prior, log_rising};
+use super::prior::Prior;
 use super::tree::Tally;
+use crate::base::stats::log_rising;
 
 /// No table has more entries, so that all of them stay in the processor's cache.
 const MAX_ENTRIES: usize = 1 << 15;

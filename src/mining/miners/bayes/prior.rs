@@ -4,6 +4,7 @@ use libm::{exp, lgamma, log};
 
 use super::model::Model;
 use super::tree::{Counts, Tally};
+use crate::base::stats::log_rising;
 
 /// A state's sum over the labels that it may have unseen ends at this many of them.
 const MAX_UNSEEN_LABELS: u32 = 64;
@@ -53,11 +54,6 @@ fn chance(odds: f64) -> f64 {
 
 fn log_beta(a: f64, b: f64) -> f64 {
     lgamma(a) + lgamma(b) - lgamma(a + b)
-}
-
-/// The logarithm of `base · (base + 1) · …`, with `count` factors.
-pub(super) fn log_rising(base: f64, count: u32) -> f64 {
-    if count == 0 { 0.0 } else { lgamma(base + f64::from(count)) - lgamma(base) }
 }
 
 fn log_sum(a: f64, b: f64) -> f64 {

@@ -6,13 +6,14 @@
 
 use std::f64::consts::LN_2;
 
-use libm::{lgamma, log};
+use libm::log;
 use rustc_hash::FxHashMap;
 
 use super::sample::MAX_EVENTS;
 use super::sharing::Sharing;
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{counted, grouped};
+use crate::base::stats::log_rising;
 use crate::models::automata::{Nfa, StateId, Symbol, TraceSet};
 
 /// A step, and its share of the table of counts.
@@ -134,11 +135,11 @@ pub(super) fn missed_bits(
         let mut gain = 0.0;
         for context in steps.chunk_by(|a, b| (a.state, a.recent) == (b.state, b.recent)) {
             budget.spend(context.len())?;
-            gain -= log_rising_factorial(concentration, context.len());
+            gain -= log_rising(concentration, context.len() as u32);
             for equal in context.chunk_by(|a, b| a.label == b.label) {
                 let Step { state, label, .. } = equal[0];
                 let chance = label_counts[&(state, label)] / state_counts[state.index()];
-                gain += log_rising_factorial(concentration * chance, equal.len());
+                gain += log_rising(concentration * chance, equal.len() as u32);
                 gain -= equal.len() as f64 * log(chance);
             }
         }
@@ -164,9 +165,4 @@ fn steps<'a>(
         }
     }
     Ok(steps)
-}
-
-/// The logarithm of `first` · (`first` + 1) · …, with this many factors.
-fn log_rising_factorial(first: f64, factors: usize) -> f64 {
-    lgamma(first + factors as f64) - lgamma(first)
 }
