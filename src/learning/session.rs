@@ -49,7 +49,7 @@ pub struct Report {
 }
 
 /// The `perfect` oracle has no tester.
-type AtWork<'a> = (Box<dyn Learner + 'a>, Option<Box<dyn Tester>>);
+type AtWork<'a> = (Box<dyn Learner + 'a>, Option<Box<dyn Tester + 'a>>);
 
 /// The learning of one system.
 pub struct Session<'a> {
@@ -59,6 +59,8 @@ pub struct Session<'a> {
     seed: Seed,
     /// Only the judging and the `perfect` oracle look at it.
     reference: Option<&'a Reference>,
+    /// A model that the system may resemble.
+    previous: Option<Mealy>,
     at_work: Option<AtWork<'a>>,
     /// A counterexample that the learner has not been told yet.
     pending: Option<Vec<Symbol>>,
@@ -85,6 +87,7 @@ impl<'a> Session<'a> {
             oracle,
             seed,
             reference: None,
+            previous: None,
             at_work: None,
             pending: None,
             rounds: Vec::new(),
@@ -119,6 +122,11 @@ impl<'a> Session<'a> {
         self.symbols_until_correct = None;
     }
 
+    /// Gives the next learner that starts a deterministic model which the system may resemble.
+    pub fn start_from(&mut self, previous: Mealy) {
+        self.previous = Some(previous);
+    }
+
     /// Takes a word that the last hypothesis answers wrongly. [`Session::learn`] goes on from it.
     pub fn refute(&mut self, counterexample: Vec<Symbol>) {
         if let Some(round) = self.rounds.last_mut() {
@@ -147,10 +155,7 @@ impl<'a> Session<'a> {
         }
         let (mut learner, mut tester) = match self.at_work.take() {
             Some(at_work) => at_work,
-            None => (
-                self.algorithm.start(&self.teacher, self.seed.named("learner"))?,
-                self.oracle.tester(),
-            ),
+            None => self.start_work()?,
         };
         if let Some(counterexample) = self.pending.take() {
             learner.refine(&mut self.teacher, &counterexample)?;
@@ -171,6 +176,15 @@ impl<'a> Session<'a> {
             Verdict::Accepted(assurance) => self.assurance = Some(assurance),
         }
         Ok(self.assurance)
+    }
+
+    fn start_work(&self) -> Result<AtWork<'a>> {
+        let seed = self.seed.named("learner");
+        let learner = match &self.previous {
+            Some(previous) => self.algorithm.start_from(previous, &self.teacher, seed)?,
+            None => self.algorithm.start(&self.teacher, seed)?,
+        };
+        Ok((learner, self.oracle.tester(&self.teacher)?))
     }
 
     /// Notes the new hypothesis. Gives a shortest word that it gets wrong, if the system is known.

@@ -4,12 +4,28 @@ use std::fmt::Debug;
 
 use crate::base::random::Seed;
 use crate::learning::{Machine, Result, Teacher};
-use crate::models::automata::Symbol;
+use crate::models::automata::{Mealy, Symbol};
 
 /// A way to learn, with its settings.
 pub trait Algorithm: Debug + Send + Sync {
     /// A learner of the teacher's first [`Teacher::width`] inputs.
     fn start<'a>(&self, teacher: &Teacher<'a>, seed: Seed) -> Result<Box<dyn Learner + 'a>>;
+
+    /// Whether [`Algorithm::start_from`] makes use of its model.
+    fn is_adaptive(&self) -> bool {
+        false
+    }
+
+    /// As [`Algorithm::start`], with a deterministic model that the system may resemble, such as
+    /// that of an earlier version. Labels are matched by name. The model may be wrong in any way.
+    fn start_from<'a>(
+        &self,
+        _previous: &Mealy,
+        teacher: &Teacher<'a>,
+        seed: Seed,
+    ) -> Result<Box<dyn Learner + 'a>> {
+        self.start(teacher, seed)
+    }
 }
 
 /// An algorithm at work on one system. Its two methods are called in turn.

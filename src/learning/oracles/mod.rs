@@ -18,14 +18,15 @@ pub(super) use oracle::{Tester, Verdict};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::{Choice, Kind};
+use crate::learning::{Result, Teacher};
 use oracle::{BOUNDED, Method, PERFECT};
 
 /// The one that we recommend for a real black box.
 pub const DEFAULT_ORACLE: &str = "guided";
 
 impl<T: Tester + Clone + Debug + Send + Sync + 'static> Method for T {
-    fn start(&self) -> Box<dyn Tester> {
-        Box::new(self.clone())
+    fn start<'a>(&self, _: &Teacher<'a>) -> Result<Box<dyn Tester + 'a>> {
+        Ok(Box::new(self.clone()))
     }
 }
 

@@ -28,13 +28,17 @@ impl Oracle {
         Self { method: Some(Arc::new(method)), longest: usize::MAX }
     }
 
-    pub(in crate::learning) fn tester(&self) -> Option<Box<dyn Tester>> {
-        self.method.as_ref().map(|method| method.start())
+    /// The `perfect` oracle has none.
+    pub(in crate::learning) fn tester<'a>(
+        &self,
+        teacher: &Teacher<'a>,
+    ) -> Result<Option<Box<dyn Tester + 'a>>> {
+        self.method.as_ref().map(|method| method.start(teacher)).transpose()
     }
 }
 
 pub(super) trait Method: Debug + Send + Sync {
-    fn start(&self) -> Box<dyn Tester>;
+    fn start<'a>(&self, teacher: &Teacher<'a>) -> Result<Box<dyn Tester + 'a>>;
 }
 
 /// A test method at work on one system.
