@@ -28,6 +28,7 @@ mod error;
 mod instances;
 mod learners;
 mod machine;
+pub mod nondeterministic;
 mod oracles;
 mod random_machine;
 mod reference;

@@ -45,7 +45,7 @@ pub enum Assurance {
 impl Assurance {
     /// Any tested hypothesis might pass by luck. Each has a rank of its own, from 1, and rank i
     /// gets a share of 1/(i(i+1)) of the risk.
-    pub(super) fn sampled(tests: u64, rank: u64) -> Self {
+    pub(in crate::learning) fn sampled(tests: u64, rank: u64) -> Self {
         let risk = RISK / (rank as f64 * (rank + 1) as f64);
         let failure_rate = -libm::expm1(libm::log(risk) / tests as f64);
         Self::Sampled { tests, confidence: 1.0 - RISK, failure_rate }
