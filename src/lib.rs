@@ -52,7 +52,7 @@ pub use learning::{
     Adapter, Assurance, Cost, LearnError, LearnOptions, Report as LearnReport, learn,
 };
 pub use mining::findings::Findings;
-pub use mining::miners::{MineError, Miner, choose as choose_miner};
+pub use mining::miners::{Contradiction, MineError, Miner, choose as choose_miner};
 pub use mining::programs::{Class, GENERATOR_VERSION, GenerateError, Sampling, System};
 pub use mining::scoring::{
     Assessment, LengthScore, Measure, SCORER_VERSION, Score, UnsharedLabels, WrongTrace,

@@ -21,9 +21,9 @@ use crate::benchmark::report::check::what_is_left;
 use crate::mining::checking::commonest_variants;
 use crate::mining::conformance::{Outline, WHOLE};
 use crate::mining::findings::Findings;
-use crate::mining::miners::{self, MINERS, MineError};
+use crate::mining::miners::{self, MINERS, MineError, Unchosen};
 use crate::mining::scoring::Assessment;
-use crate::models::automata::{Nfa, TraceSet, Weighted};
+use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
 use crate::models::formats::{self, Applies, Content, Reading, Target};
 use crate::processes::external::External;
 
@@ -32,7 +32,7 @@ use crate::processes::external::External;
 pub(super) struct Mine {
     /// A file of traces
     traces: PathBuf,
-    /// The miner with its parameters, such as ktail:k=3 [default: ktail]
+    /// The miner with its parameters, such as ktail:k=3 [default: ktail, or edsm:mealy=1 for a log of input/output]
     #[arg(long)]
     miner: Option<String>,
     #[command(flatten)]
@@ -72,11 +72,11 @@ impl Mine {
         let mut named = Vec::from_iter(self.miner.clone());
         let own = self.commands.resolve(&mut named)?;
         let miner = match &named[..] {
-            [] => miners::choose("ktail"),
-            [text] => External::choose_among(&own, text),
+            [] => Ok(None),
+            [text] => External::choose_among(&own, text).map(Some),
             _ => Err(Diagnostic::new("it must name the one --command that is given")),
         };
-        let miner = miner.map_err(|error| error.in_field("--miner"))?;
+        let named_miner = miner.map_err(|error| error.in_field("--miner"))?;
         let limits = self.limits.limits()?;
         for out in self.out.iter().chain(&self.diagram) {
             protect_input(&self.traces, out)?;
@@ -97,14 +97,26 @@ impl Mine {
                 .in_file(self.traces.display())
                 .into());
         }
+        let miner = match named_miner {
+            Some(miner) => miner,
+            None => {
+                let unchosen = Unchosen::of(&traces, &origins.positive, &limits.start());
+                unchosen.note.iter().for_each(note);
+                unchosen.warning.iter().for_each(warn);
+                miners::choose(unchosen.miner)?
+            }
+        };
         warning_on_negatives(&miner, &traces).into_iter().for_each(warn);
         let waiting = spinner("Mining");
         let stop = |error| match error {
             MineError::Exhausted(reason) | MineError::Stopped(reason, _) => Stop::from(reason),
+            found @ MineError::Contradiction(_) => {
+                Diagnostic::new(found.at(&origins.positive)).in_file(self.traces.display()).into()
+            }
             other => Diagnostic::new(other.to_string()).in_field("--miner").into(),
         };
         let mined = miner.value.findings(&traces, Seed::new(self.seed), &limits.start());
-        let Findings { model, weights, pseudocode, notes } = mined.map_err(stop)?;
+        let Findings { model, weights, machine, pseudocode, notes } = mined.map_err(stop)?;
         // The model is worth having even if checking it takes too long.
         let (fit, accepts_all) = fit(&model, &traces, &limits.start()).unwrap_or_default();
         let doubt = if accepts_all {
@@ -119,15 +131,17 @@ impl Mine {
             counted(model.state_count(), "state"),
             counted(model.transition_count(), "transition"),
         );
-        let mut account = format!("{} gave {states} and {transitions}.{fit}", miner.complete);
+        let kind = if machine.is_some() { "a Mealy machine with " } else { "" };
+        let mut account = format!("{} gave {kind}{states} and {transitions}.{fit}", miner.complete);
         let mut cut = None;
         if self.keep.is_some() || self.diagram.is_some() {
             let (words, labels) = (&traces.positive, &traces.alphabet);
-            let outline = Outline::new(&model, words, labels, self.keep, &limits.start())?;
+            let keep = self.keep.or(machine.as_ref().map(|_| WHOLE));
+            let outline = Outline::new(&model, words, labels, keep, &limits.start())?;
             let what = if self.keep.is_some() { "What is kept" } else { "The diagram" };
             account += &format!("\n{}", what_is_left(what, &outline, model.transition_count()));
             if let Some(path) = &self.diagram {
-                write_diagram(path, &outline)?;
+                write_diagram(path, &outline, machine.is_some())?;
             }
             cut = self.keep.filter(|&keep| keep < WHOLE).map(|_| outline.nfa);
         }
@@ -145,7 +159,7 @@ impl Mine {
                 ))
                 .in_field("--pseudocode")
             })?,
-            false => written(model, weights, cut, self.out.as_deref())?,
+            false => written(model, weights, machine, cut, self.out.as_deref())?,
         };
         if let Some(out) = &self.out {
             write_file(out, text)?;
@@ -160,6 +174,7 @@ impl Mine {
 fn written(
     model: Nfa,
     weights: Option<Weighted>,
+    machine: Option<Mealy>,
     cut: Option<Nfa>,
     out: Option<&Path>,
 ) -> std::result::Result<String, Diagnostic> {
@@ -172,13 +187,23 @@ fn written(
         Some(_) => warn("dropped the weights, since they are those of the whole model"),
         None => {}
     }
-    let content = Content::Fsa(cut.unwrap_or(model));
+    let content = match cut {
+        Some(part) => formats::part_of_model(part, machine.is_some()),
+        None => machine.map_or(Content::Fsa(model), Content::Mealy),
+    };
     target.warnings(&content).iter().for_each(warn);
     formats::write(&content, target)
 }
 
-fn write_diagram(path: &Path, outline: &Outline) -> std::result::Result<(), Diagnostic> {
-    let diagram = Diagram::of_outline(outline);
+fn write_diagram(
+    path: &Path,
+    outline: &Outline,
+    is_machine: bool,
+) -> std::result::Result<(), Diagnostic> {
+    let mut diagram = Diagram::of_outline(outline);
+    if is_machine {
+        diagram = diagram.without_accepting();
+    }
     if !diagram.is_whole {
         warn(format_args!(
             "there is no room for every transition, so the diagram has those of {} around the \

@@ -20,10 +20,10 @@ use crate::models::formats::{Applies, LabelMap, Reading};
 #[derive(Args)]
 #[command(after_help = catalogue_help("Measures", &descriptions(scoring::measures())))]
 pub(super) struct Score {
-    /// The automaton that is right
+    /// The automaton or machine that is right
     #[arg(long, value_name = "FILE")]
     reference: PathBuf,
-    /// The automaton to score
+    /// The automaton or machine to score
     #[arg(long, value_name = "FILE")]
     model: PathBuf,
     /// How traces are weighed
@@ -81,8 +81,8 @@ impl Score {
         let measure =
             Measure::choose(&self.measure).map_err(|error| error.in_field("--measure"))?;
         let limits = self.limits.limits()?;
-        let reference = self.reference_reading.read(&self.reference, Reading::into_fsa)?;
-        let model = self.model_reading.read(&self.model, Reading::into_fsa)?;
+        let reference = self.reference_reading.read(&self.reference, Reading::into_language)?;
+        let model = self.model_reading.read(&self.model, Reading::into_language)?;
         let mut doubts = Vec::new();
         if let Some(path) = &self.traces {
             let traces = self.traces_reading.read(path, Reading::into_traces)?.content;

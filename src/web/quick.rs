@@ -6,9 +6,9 @@ use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
 use crate::benchmark::experiment::{Limits, warning_on_negatives};
 use crate::mining::findings::Findings;
-use crate::mining::miners::{self, MineError};
+use crate::mining::miners::{self, MineError, Unchosen};
 use crate::mining::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
-use crate::models::automata::{Nfa, TraceSet, Weighted};
+use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
 use crate::models::formats::{self, Content, LabelMap, Reading, Target};
 use crate::processes::external::External;
 
@@ -31,6 +31,8 @@ pub(super) struct Mined {
     pub model: Nfa,
     /// The same model with its weights, if the miner gives any.
     pub weights: Option<Weighted>,
+    /// The same model as a machine, if the miner reads inputs and outputs.
+    pub machine: Option<Mealy>,
     pub pseudocode: Option<String>,
     /// What the miner says of its run, in whole sentences.
     pub notes: Vec<String>,
@@ -69,8 +71,8 @@ pub(super) fn score(upload: &Upload) -> Result<Scored, Diagnostic> {
             .in_field("max_length"));
     }
     let map = LabelMap::parse(fields.get("map")).map_err(|error| error.in_field("map"))?;
-    let reference = upload.read("reference", SCORE_PREFIXES[0], Reading::into_fsa)?;
-    let read_model = upload.read("model", SCORE_PREFIXES[1], Reading::into_fsa)?;
+    let reference = upload.read("reference", SCORE_PREFIXES[0], Reading::into_language)?;
+    let read_model = upload.read("model", SCORE_PREFIXES[1], Reading::into_language)?;
     let mut model_warnings = read_model.warnings.clone();
     let model = read_model.for_reference(&reference, &map, &mut model_warnings);
     let mut assessment =
@@ -83,24 +85,32 @@ pub(super) fn score(upload: &Upload) -> Result<Scored, Diagnostic> {
     Ok(Scored { assessment, reference: reference.content, model, suggested_map })
 }
 
-/// `own` has the uploaded miner that `miner` names, if it names one. An empty name means KTail.
+/// `own` has the uploaded miner that `miner` names, if it names one. An empty name means the default.
 pub(super) fn mine(
     log: &Reading<TraceSet>,
     miner: &str,
     own: &[External],
 ) -> Result<Mined, Diagnostic> {
-    let miner = if miner.trim().is_empty() { "ktail" } else { miner };
+    let (traces, places) = (&log.content, &log.origins.positive);
+    let unchosen = miner.trim().is_empty().then(|| Unchosen::of(traces, places, &budget()));
+    let miner = unchosen.as_ref().map_or(miner, |unchosen| unchosen.miner);
     let miner = External::choose_among(own, miner).map_err(|error| error.in_field("miner"))?;
-    let traces = &log.content;
     if traces.positive.is_empty() {
         return Err(Diagnostic::new("it has no positive trace to mine from").in_field(FILES));
     }
     let mined = miner.value.findings(traces, Seed::new(1), &budget());
-    let Findings { model, weights, pseudocode, notes } = mined.map_err(|error| match error {
-        MineError::Exhausted(reason) => too_large(reason),
-        other => Diagnostic::new(other.to_string()).in_field("miner"),
-    })?;
-    Ok(Mined { weights, pseudocode, notes, ..Mined::new(miner.complete, model, log)? })
+    let Findings { model, weights, machine, pseudocode, notes } =
+        mined.map_err(|error| match error {
+            MineError::Exhausted(reason) => too_large(reason),
+            other => Diagnostic::new(other.at(places)).in_field("miner"),
+        })?;
+    let mut mined =
+        Mined { weights, machine, pseudocode, notes, ..Mined::new(miner.complete, model, log)? };
+    if let Some(Unchosen { note, warning, .. }) = unchosen {
+        mined.notes.splice(..0, note);
+        mined.warnings.extend(warning);
+    }
+    Ok(mined)
 }
 
 impl Mined {
@@ -123,6 +133,7 @@ impl Mined {
         Ok(Self {
             miner,
             weights: None,
+            machine: None,
             pseudocode: None,
             notes: Vec::new(),
             traces: traces.positive.len(),
@@ -133,9 +144,10 @@ impl Mined {
     }
 
     pub fn write(&self, target: Target) -> Result<String, Diagnostic> {
-        match &self.weights {
-            Some(weights) => formats::write_weighted(weights, target),
-            None => formats::write(&Content::Fsa(self.model.clone()), target),
+        match (&self.machine, &self.weights) {
+            (Some(machine), _) => formats::write(&Content::Mealy(machine.clone()), target),
+            (None, Some(weights)) => formats::write_weighted(weights, target),
+            (None, None) => formats::write(&Content::Fsa(self.model.clone()), target),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A mined model with what makes it readable: its outline, and the commonest variants of its log.
 
+use std::borrow::Cow;
+
 use super::quick::{self, Mined, budget, too_large};
 use super::sources::Named;
 use super::upload::Upload;
@@ -7,7 +9,7 @@ use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::benchmark::report::figures::percentage;
 use crate::mining::checking::{TraceGroup, commonest_variants};
-use crate::mining::conformance::Outline;
+use crate::mining::conformance::{Outline, WHOLE};
 use crate::models::automata::TraceSet;
 use crate::models::formats::{Reading, Target};
 use crate::processes::external::External;
@@ -42,6 +44,7 @@ impl Readable {
         let mined = quick::mine(reading, miner, own)?;
         let share_shown = |mined: &Mined| outline(mined, reading, None).ok()?.share();
         if miner.trim().is_empty()
+            && mined.machine.is_none()
             && let Some(usual) = share_shown(&mined).filter(|&share| share < 0.5)
             && let Ok(coarse) = quick::mine(reading, COARSE_MINER, own)
             && share_shown(&coarse) > Some(2.0 * usual)
@@ -64,10 +67,14 @@ impl Readable {
         kept: &Upload,
         keep: Option<u8>,
     ) -> Result<Self, Diagnostic> {
-        let model = kept.read(KEPT_MODEL, "", Reading::into_fsa)?;
+        let reading = kept.read(KEPT_MODEL, "", Ok)?;
+        let machine = reading.content.as_mealy().map(Cow::into_owned);
+        let model = reading.into_model_of(&log.1.content.alphabet)?;
+        let automaton = model.against_log(&log.1.content.alphabet).automaton().into_owned();
         let miner = kept.fields.get("miner").to_owned();
-        let mut mined = Mined::new(miner, model.content, &log.1)?;
-        mined.weights = model.weights;
+        let mut mined = Mined::new(miner, automaton, &log.1)?;
+        mined.weights = model.weights().cloned();
+        mined.machine = machine;
         mined.pseudocode = kept.fields.all("pseudocode").next().map(String::from);
         mined.notes = kept.fields.all("note").map(String::from).collect();
         Self::new(log, mined, kept.fields.get("choice").to_owned(), keep)
@@ -111,5 +118,7 @@ fn outline(
     keep: Option<u8>,
 ) -> Result<Outline, Diagnostic> {
     let TraceSet { positive, alphabet, .. } = &log.content;
+    // Long runs of a machine share few transitions, so a cut that nobody asked for would keep none.
+    let keep = keep.or(mined.machine.as_ref().map(|_| WHOLE));
     Outline::new(&mined.model, positive, alphabet, keep, &budget()).map_err(too_large)
 }

@@ -102,9 +102,12 @@ fn library_items_give_the_same_rows_as_their_files_in_the_shell() {
 #[test]
 fn a_system_that_cannot_be_mined_is_refused_by_name() {
     let server = Server::start();
-    server.add_item("machine.dot", r#"digraph { __start0 -> a; a -> a [label="i/o"] }"#);
+    server.add_item(
+        "machine.dot",
+        r#"digraph { automaton="mealy"; __start0 -> a; a -> a [label="i /o"] }"#,
+    );
     for (system, cause) in [
-        ("library:1", "a machine with outputs"),
+        ("library:1", "cannot be told apart in one label"),
         ("library:2", "no library item 2"),
         ("file.dot", "from its library"),
     ] {

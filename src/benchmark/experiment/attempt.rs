@@ -25,9 +25,10 @@ impl Attempt {
         Self { model, run: None, notes: Vec::new(), pseudocode: None }
     }
 
-    pub(super) fn of_findings(findings: Findings) -> Self {
-        let Findings { model, weights, pseudocode, notes } = findings;
-        Self { model: Model::of_automaton(model, weights), run: None, notes, pseudocode }
+    pub(super) fn of_findings(mut findings: Findings) -> Self {
+        let notes = std::mem::take(&mut findings.notes);
+        let pseudocode = findings.pseudocode.take();
+        Self { notes, pseudocode, ..Self::of(findings.into_model()) }
     }
 }
 

@@ -126,17 +126,17 @@ pub(super) fn choose_swept<T>(
 }
 
 fn choose_class(spec: &Spec, text: &str) -> Result<Choice<Subject>, Diagnostic> {
-    if spec.has_learners()
+    let class = Class::choose(text);
+    // Miners may have a class of programs that is named like a machine.
+    if (spec.has_learners() || class.is_err())
         && let Some(machines) = Machines::choose(text)?
     {
         return Ok(machines.map(Subject::Machines));
     }
-    let class = Class::choose(text).map_err(|mut error| {
-        if spec.has_learners() && matches!(error.kind, DiagnosticKind::UnknownName(_)) {
+    let class = class.map_err(|mut error| {
+        if matches!(error.kind, DiagnosticKind::UnknownName(_)) {
             let names: Vec<_> = Machines::descriptions().map(|kind| kind.name).collect();
-            error.message += &format!("; learners also take {}", names.join(", "));
-        } else if !spec.has_learners() && Machines::choose(text).is_ok_and(|it| it.is_some()) {
-            error.message = format!("{} has outputs, and suits only `learners`", quoted(text));
+            error.message += &format!("; {} also take {}", spec.entrants().0, names.join(", "));
         }
         error
     });

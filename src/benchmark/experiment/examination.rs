@@ -5,9 +5,10 @@ use super::row::unscored;
 use super::trial::Steps;
 use super::{Attempt, Evidence, Failure, KeptModel, Outcome, Plan, Row, Trial};
 use crate::base::budget::Cancellation;
+use crate::learning::Reference;
 use crate::mining::programs::System;
 use crate::mining::scoring::{Explanation, UnsharedLabels};
-use crate::models::automata::Model;
+use crate::models::automata::{Mealy, Model};
 use crate::models::equivalence::{self, Comparison, Options, compare};
 
 /// Someone is waiting for the answer, so no step gets longer.
@@ -17,8 +18,10 @@ const WRONG_TRACES: usize = 5;
 /// What went into a trial and what came out.
 #[derive(Debug)]
 pub struct Rebuilt {
-    /// A machine has none, and neither has a log without a reference.
+    /// A machine that is queried has none, and neither has a log without a reference.
     pub system: Option<System>,
+    /// The black box of a learner, or the reference of a miner if that has outputs.
+    pub machine: Option<Mealy>,
     pub evidence: Evidence,
     pub attempt: Result<Attempt, Failure>,
     pub examination: Result<Examination, Failure>,
@@ -27,7 +30,7 @@ pub struct Rebuilt {
 /// Where a model is right and where it is wrong.
 #[derive(Debug)]
 pub struct Examination {
-    /// A machine has none.
+    /// A machine that is queried has none.
     pub unshared_labels: Option<UnsharedLabels>,
     /// Only a reference automaton gives one.
     pub explanation: Option<Explanation>,
@@ -93,7 +96,9 @@ pub fn rebuild(plan: &Plan, row: &Row, source: ModelSource) -> Result<Rebuilt, F
         Ok(attempt) => examine(steps, trial, &instance, &evidence, &attempt.model),
         Err(failure) => Err(failure.clone()),
     };
-    Ok(Rebuilt { system: instance.system().cloned(), evidence, attempt, examination })
+    let machine =
+        evidence.black_box().map(Reference::to_mealy).or_else(|| instance.mined_machine());
+    Ok(Rebuilt { system: instance.system().cloned(), machine, evidence, attempt, examination })
 }
 
 /// An entrant that ignores its seed gives another model, which must not stand beside these scores.

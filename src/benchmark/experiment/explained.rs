@@ -56,7 +56,8 @@ impl Explained {
         }
         let (Some(attempt), Ok((_, evidence))) = (attempt, input) else { return explained };
         if let Some(traces) = evidence.traces() {
-            let model = &attempt.model.automaton();
+            let model = attempt.model.against_log(&traces.alphabet);
+            let model = &model.automaton();
             explained.doubt = fit_warning(traces, model, &steps.own_budget());
             explained.unlike_traces =
                 UnsharedLabels::against_traces(&traces.positive, &traces.alphabet, model);

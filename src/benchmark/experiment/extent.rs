@@ -78,6 +78,9 @@ impl Plan {
                 let by_default = system.info.reach.unwrap_or(0).max(USUAL_MAX_LENGTH);
                 Some(self.spec().max_length.map_or(by_default, |given| given as usize))
             }
+            Subject::Machines(_) if self.has_language(class) => {
+                Some(self.spec().max_length.map_or(USUAL_MAX_LENGTH, |given| given as usize))
+            }
             _ => None,
         }
     }

@@ -1,4 +1,4 @@
-//! The classes that only learners have: random Mealy machines, and the bundled examples.
+//! The classes that have outputs: random Mealy machines, and the bundled examples.
 
 use super::{ExampleMachine, MACHINES};
 use crate::base::budget::{Budget, Exhausted};

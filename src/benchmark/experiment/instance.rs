@@ -11,13 +11,16 @@ use crate::base::budget::Budget;
 use crate::learning::Reference;
 use crate::mining::programs::System;
 use crate::mining::scoring::{Bound, Language, Truth};
-use crate::models::automata::{Nfa, determinise};
+use crate::models::automata::{Mealy, Nfa, determinise};
 
 /// What a trial's evidence comes from, and its model is held against. No entrant ever sees it.
 pub(super) enum Instance {
     Automaton(Automaton),
     Log(Split, Option<Automaton>),
+    /// A machine that is queried.
     Machine(Reference),
+    /// A machine that traces are drawn from, as the automaton of its steps.
+    Steps(Automaton),
     /// A frozen instance without its reference, for someone who may see only its traces.
     Withheld,
 }
@@ -51,6 +54,9 @@ impl Automaton {
 impl Instance {
     pub fn new(plan: &Plan, trial: Trial, budget: &Budget) -> Result<Self, Failure> {
         let subject = &plan.classes()[trial.setting.class].value;
+        if subject.is_machine() && plan.has_language(trial.setting.class) {
+            return Automaton::new(plan, trial, budget).map(Self::Steps);
+        }
         match subject {
             Subject::Supplied(Supplied { material: Some(Material::Log(log)), .. }) => {
                 Self::of_log(plan, trial, log.clone(), budget)
@@ -108,13 +114,22 @@ impl Instance {
 
     fn automaton(&self) -> Option<&Automaton> {
         match self {
-            Self::Automaton(automaton) => Some(automaton),
+            Self::Automaton(automaton) | Self::Steps(automaton) => Some(automaton),
             Self::Log(_, reference) => reference.as_ref(),
             Self::Machine(_) | Self::Withheld => None,
         }
     }
 
-    /// A machine has none, and neither has a log without a reference.
+    /// The reference of a miner as a machine, if it is one.
+    pub fn mined_machine(&self) -> Option<Mealy> {
+        let is_machine = match self {
+            Self::Log(split, _) => split.log.reference.as_ref()?.is_machine,
+            other => matches!(other, Self::Steps(_)),
+        };
+        Mealy::of_steps(&self.system().filter(|_| is_machine)?.reference)
+    }
+
+    /// A machine that is queried has none, and neither has a log without a reference.
     pub fn system(&self) -> Option<&System> {
         self.automaton().map(|automaton| &automaton.system)
     }

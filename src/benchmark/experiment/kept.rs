@@ -123,7 +123,8 @@ impl KeptModel {
         let model = match reading.map(|it| (it.content, it.weights)) {
             Ok((Content::Fsa(automaton), weights)) => Model::of_automaton(automaton, weights),
             Ok((Content::Mealy(machine), _)) => Model::Mealy(machine),
-            Ok((Content::Moore(_) | Content::Traces(_), _)) | Err(_) => {
+            Ok((Content::Moore(machine), _)) => Model::Moore(machine),
+            Ok((Content::Traces(_), _)) | Err(_) => {
                 return Err("the kept model cannot be read".to_owned());
             }
         };

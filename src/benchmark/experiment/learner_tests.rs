@@ -118,7 +118,7 @@ fn mistakes_are_named() {
         ("classes=['A']\nlearners=['kv']\noracles=['w','v']", "oracles[1]: there is no oracle `v`"),
         ("classes=['random']\nlearners=['kv']", "learners also take random-mealy"),
         ("classes=['random-mealy:states=0']\nlearners=['kv']", "`states` must be"),
-        ("classes=['code-lock']\nminers=['pta']", "suits only `learners`"),
+        ("classes=['random']\nminers=['pta']", "miners also take random-mealy"),
     ] {
         let error = Plan::new(Spec::parse(text).unwrap()).unwrap_err().to_string();
         assert!(error.contains(message), "{text}: {error}");
@@ -126,14 +126,14 @@ fn mistakes_are_named() {
 }
 
 #[test]
-fn machines_suit_only_learners_and_logs_only_miners() {
+fn machines_suit_all_entrants_and_logs_only_miners() {
     let with = |key: &str, content: &Content| {
         let spec = Spec::parse(&format!("systems=['mine']\nprograms=1\n{key}")).unwrap();
         Plan::with_systems(spec, supplied(content))
     };
     let machine = Content::Mealy(crate::benchmark::experiment::MACHINES[0].mealy());
     let log = formats::read(b"a b\nb a\n", &Default::default()).unwrap().content;
-    assert!(with("miners=['pta']", &machine).unwrap_err().message.contains("suits `learners`"));
+    assert!(with("miners=['pta']", &machine).unwrap().has_language(0));
     assert!(with("learners=['kv']", &log).unwrap_err().message.contains("this is a log"));
     let rows = all_rows(&with("learners=['kv']\noracles=['perfect']", &machine).unwrap(), 1);
     assert!(rows[0].learned.as_ref().unwrap().correct);

@@ -65,6 +65,8 @@ impl LogInfo {
 #[derive(Debug)]
 pub(super) struct LogReference {
     pub dfa: Arc<Dfa>,
+    /// Whether its labels are the steps of a machine.
+    pub is_machine: bool,
     /// The labels that are left out of a model's traces first.
     pub ignored_labels: Vec<String>,
 }

@@ -23,15 +23,24 @@ pub(super) struct Measuring {
 }
 
 impl Subject {
-    /// Whether a strategy can draw fresh traces from it. A challenge keeps only those that were drawn.
-    pub(super) fn is_drawn_from(&self) -> bool {
-        !self.is_machine() && self.log().is_none() && !matches!(self, Self::Frozen(_))
+    /// Whether it is a machine that is queried, so that its learner's run says if a model is right.
+    fn is_queried_machine(&self, evidence: &EvidenceKind) -> bool {
+        self.is_machine() && !matches!(evidence, EvidenceKind::Traces(_))
     }
 
-    /// Its grounds, if some strategy defines the chances of its traces, or none does.
-    fn grounds_under(&self, defines_chances: bool) -> Grounds {
+    /// Whether a strategy can draw fresh traces from it. A challenge keeps only those that were drawn.
+    pub(super) fn is_drawn_from(&self) -> bool {
+        self.log().is_none() && !matches!(self, Self::Frozen(_))
+    }
+
+    /// Its grounds in an experiment with such evidence, if some strategy defines the chances of its
+    /// traces, or none does.
+    pub(super) fn grounds_under(&self, evidence: &EvidenceKind, defines_chances: bool) -> Grounds {
         let mut grounds = self.grounds();
-        grounds.has_chances |= defines_chances && self.is_drawn_from();
+        if !self.is_queried_machine(evidence) {
+            grounds.has_reference |= self.is_machine();
+            grounds.has_chances |= defines_chances && self.is_drawn_from();
+        }
         grounds
     }
 }
@@ -40,10 +49,11 @@ impl Measuring {
     /// There is one for each of `measures`. `held_out_version` is that of the results.
     pub fn all(
         subject: &Subject,
+        evidence: &EvidenceKind,
         measures: &[Choice<Measure>],
         held_out_version: u32,
     ) -> Vec<Self> {
-        let grounds = subject.grounds_under(true);
+        let grounds = subject.grounds_under(evidence, true);
         let applies = |choice: &Choice<Measure>| !choice.value.metrics_on(grounds).is_empty();
         let has_only_recall = subject.log().is_some() && held_out_version == 1;
         let takes_none = has_only_recall || !measures.iter().any(applies);
@@ -51,7 +61,7 @@ impl Measuring {
         for (place, choice) in measures.iter().enumerate() {
             let is_replaced = takes_none || (choice.value == Measure::Length && !applies(choice));
             let measure = match is_replaced {
-                true if subject.is_machine() => {
+                true if subject.is_queried_machine(evidence) => {
                     Choice { label: "equivalence".to_owned(), ..choice.clone() }
                 }
                 true if grounds.has_held_out => Measure::held_out(),
@@ -75,13 +85,14 @@ pub(super) fn check_given(
     evidence: &[Choice<EvidenceKind>],
     measures: &[Choice<Measure>],
 ) -> Result<(), Diagnostic> {
-    if subjects.iter().all(|subject| subject.value.is_machine()) {
+    let kind = &evidence[0].value;
+    if subjects.iter().all(|subject| subject.value.is_queried_machine(kind)) {
         return Ok(());
     }
     let draws_with_chances = evidence.iter().any(|kind| kind.value.defines_chances());
     for (index, Choice { label, value: measure, .. }) in measures.iter().enumerate() {
         let applies = |subject: &Choice<Subject>| {
-            !measure.metrics_on(subject.value.grounds_under(draws_with_chances)).is_empty()
+            !measure.metrics_on(subject.value.grounds_under(kind, draws_with_chances)).is_empty()
         };
         if *measure != Measure::Length && !subjects.iter().any(applies) {
             let message = format!("{} needs {}, and there is none", quoted(label), measure.needs());

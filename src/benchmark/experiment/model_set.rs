@@ -37,7 +37,7 @@ pub struct UploadedModel {
     pub file: Option<String>,
     /// What had to be assumed or skipped in reading it.
     pub notes: Vec<String>,
-    /// The automaton in our own JSON, or else why there is none.
+    /// The model in our own JSON, or else why there is none.
     pub json: Result<String, Failure>,
 }
 
@@ -117,19 +117,25 @@ impl ModelSet {
         traces: &TraceSet,
         budget: &Budget,
     ) -> Result<Attempt, Failure> {
-        let model = self.reading(instance)?.model_for_traces(&traces.alphabet);
+        let model = self.model(instance, traces)?;
+        let misfit = fit_warning(traces, &model.against_log(&traces.alphabet).automaton(), budget);
         let UploadedModel { file, notes, .. } = &self.models[instance];
         let file = quoted(file.as_deref().unwrap_or_default());
-        let doubts = notes.iter().cloned().chain(fit_warning(traces, &model.automaton(), budget));
+        let doubts = notes.iter().cloned().chain(misfit);
         let notes = doubts.map(|doubt| format!("{file}: {doubt}")).collect();
         Ok(Attempt { notes, ..Attempt::of(model) })
     }
 
     pub(super) fn automaton(&self, instance: usize, traces: &TraceSet) -> Result<Nfa, Failure> {
-        Ok(self.reading(instance)?.for_traces(&traces.alphabet))
+        Ok(self.model(instance, traces)?.against_log(&traces.alphabet).automaton().into_owned())
     }
 
-    fn reading(&self, instance: usize) -> Result<Reading<Nfa>, Failure> {
+    fn model(&self, instance: usize, traces: &TraceSet) -> Result<Model, Failure> {
+        let model = self.reading(instance)?.into_model_of(&traces.alphabet);
+        model.map_err(|error| invalid(error.to_string()))
+    }
+
+    fn reading(&self, instance: usize) -> Result<Reading, Failure> {
         let uploaded = self.models.get(instance).ok_or_else(|| Failure {
             outcome: Outcome::Missing,
             detail: "the upload has no model for this instance".to_owned(),
@@ -144,7 +150,7 @@ impl ModelSet {
         })?;
         let kind = self.has_steps.then_some(ModelKind::Fsa);
         let reading = formats::read(json.as_bytes(), &ReadOptions { kind, ..Default::default() });
-        reading.and_then(Reading::into_fsa).map_err(|error| invalid(error.to_string()))
+        reading.map_err(|error| invalid(error.to_string()))
     }
 }
 
@@ -165,7 +171,12 @@ impl Candidate {
         let reading = formats::read(&file.bytes, options);
         let is_traces = reading.as_ref().is_ok_and(|it| matches!(it.content, Content::Traces(_)));
         let mut notes = Vec::new();
-        let json = reading.and_then(Reading::into_fsa).and_then(|reading| {
+        let json = reading.and_then(|reading| {
+            if reading.content.as_mealy().is_some() {
+                notes = reading.warnings;
+                return formats::write(&reading.content, Target::Json);
+            }
+            let reading = reading.into_fsa()?;
             notes = reading.warnings;
             formats::write_model(
                 &Model::of_automaton(reading.content, reading.weights),

@@ -144,7 +144,8 @@ impl Plan {
     fn set_versions(&mut self, versions: Versions) {
         self.versions = versions;
         let of_class = |class: &Choice<Subject>| {
-            Measuring::all(&class.value, &self.measures, self.held_out_version())
+            let evidence = &self.evidence()[0].value;
+            Measuring::all(&class.value, evidence, &self.measures, self.held_out_version())
         };
         self.measuring = self.classes.iter().map(of_class).collect();
     }
@@ -325,9 +326,10 @@ impl Plan {
         self.measuring[class][measure].metrics
     }
 
-    /// Whether a class has reference automata, which most measures need.
+    /// Whether a class has reference automata, which most measures need. For a miner, a machine has
+    /// that of its steps.
     pub fn has_language(&self, class: usize) -> bool {
-        self.classes[class].value.grounds().has_reference
+        self.classes[class].value.grounds_under(&self.evidence()[0].value, false).has_reference
     }
 
     pub fn evidence_label(&self, setting: Setting) -> &str {
@@ -367,7 +369,8 @@ impl Plan {
         self.is_cross_validated(class).then(|| Fold::new(traces, self.spec.folds, trial.program))
     }
 
-    /// A program of a class, or a round on a user's automaton or program.
+    /// A program of a class, or a round on a user's automaton or program. A machine gives the
+    /// automaton of its steps.
     pub fn system(
         &self,
         class: usize,
@@ -380,9 +383,18 @@ impl Plan {
             (Subject::Class(class), _) => {
                 System::generate(class, seed, index, budget).map_err(no_input)
             }
-            (Subject::Supplied(supplied), Some(max_length)) => {
-                let dfa = supplied.reference().ok_or_else(|| no_input("there is no reference"))?;
+            (Subject::Machines(machines), Some(max_length)) => {
                 let seed = subject.seed(seed, index);
+                let machine = machines.machine(seed, budget).map_err(no_input)?;
+                System::of_machine(&machine, max_length, seed, budget).map_err(no_input)
+            }
+            (Subject::Supplied(supplied), Some(max_length)) => {
+                let seed = subject.seed(seed, index);
+                if let Some(machine) = supplied.machine() {
+                    return System::of_machine(&machine, max_length, seed, budget)
+                        .map_err(no_input);
+                }
+                let dfa = supplied.reference().ok_or_else(|| no_input("there is no reference"))?;
                 let program = match &supplied.material {
                     Some(Material::Reference(_, Some(written))) => {
                         Some(Program::written(written, max_length, seed))

@@ -81,7 +81,9 @@ impl From<MineError> for Failure {
         let outcome = match &error {
             MineError::Exhausted(reason) | MineError::Stopped(reason, _) => Outcome::of(*reason),
             MineError::NotStarted(_) => Outcome::NoInput,
-            MineError::Crashed(_) | MineError::UnfitTraces(_) => Outcome::Crashed,
+            MineError::Crashed(_) | MineError::UnfitTraces(_) | MineError::Contradiction(_) => {
+                Outcome::Crashed
+            }
             MineError::InvalidOutput(_) => Outcome::InvalidOutput,
         };
         Self { outcome, detail: error.to_string() }

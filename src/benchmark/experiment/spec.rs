@@ -39,8 +39,8 @@ pub struct Spec {
     pub name: String,
     /// With a class and an index, it names one program.
     pub seed: u64,
-    /// `A` to `G`, or a class of your own such as `shallow:like=G,max_depth=5`. Learners also take
-    /// `random-mealy:states=50` and the example machines.
+    /// `A` to `G`, or a class of your own such as `shallow:like=G,max_depth=5`; or machines, such
+    /// as `random-mealy:states=50` and the examples.
     #[schema(max_items = 28)]
     pub classes: Vec<String>,
     /// Automata, logs, data sets and machines of your own: `library:7` on a server, and paths in
@@ -72,7 +72,7 @@ pub struct Spec {
     /// Such as `length` or `sampled:samples=500`.
     #[schema(min_items = 1, max_items = 12)]
     pub measures: Vec<String>,
-    /// The longest trace that is drawn from an automaton in `systems`, or scored against it.
+    /// The longest trace that is drawn from a machine or from an automaton in `systems`, or scored against it.
     /// Without it, each automaton has 100, or as much more as it takes to reach all its transitions.
     #[schema(minimum = 1, maximum = 10_000)]
     pub max_length: Option<u32>,

@@ -13,7 +13,7 @@ use crate::base::random::Seed;
 use crate::learning::Reference;
 use crate::mining::programs::Class;
 use crate::mining::scoring::{self, Grounds, MAX_LENGTH_BOUND};
-use crate::models::automata::{Dfa, Nfa, TraceSet, cut_labels, determinise, minimise};
+use crate::models::automata::{Dfa, Mealy, Nfa, TraceSet, cut_labels, determinise, minimise};
 use crate::models::formats::{self, Content, DataSetParts, ReadOptions, ScoredLabels, Target};
 use crate::models::grammar::Written;
 
@@ -48,7 +48,7 @@ impl Subject {
         }
     }
 
-    /// Whether it has outputs instead of traces, so that only learners can use it.
+    /// Whether it has outputs. A learner queries it, and a miner gets traces of its steps.
     pub fn is_machine(&self) -> bool {
         match self {
             Self::Class(_) | Self::Frozen(_) => false,
@@ -67,7 +67,7 @@ impl Subject {
         }
     }
 
-    /// What it has to score a model on.
+    /// What it has to score a model on. A machine has a reference too, but only for a miner.
     pub fn grounds(&self) -> Grounds {
         match self.log() {
             Some(log) => log.grounds(),
@@ -151,8 +151,8 @@ impl Supplied {
                 let (dfa, reach) = prepared(&nfa)?;
                 (Material::Reference(dfa, reading.program), Some(reach))
             }
-            Content::Mealy(mealy) => (Material::Machine(Reference::new(&mealy)?), None),
-            Content::Moore(moore) => (Material::Machine(Reference::new(&moore.to_mealy())?), None),
+            Content::Mealy(mealy) => machine_of(&mealy)?,
+            Content::Moore(moore) => machine_of(&moore.to_mealy())?,
         };
         let log = if let Material::Log(log) = &material { Some(log) } else { None };
         let info = SystemInfo {
@@ -186,20 +186,32 @@ impl Supplied {
         }
     }
 
+    /// Gives `None` if it is none, or is not loaded.
+    pub(super) fn machine(&self) -> Option<Mealy> {
+        match self.material.as_ref()? {
+            Material::Machine(known) => Some(known.to_mealy()),
+            Material::Reference(..) | Material::Log(_) => None,
+        }
+    }
+
     /// Fails if it does not suit what `spec` benchmarks, or is an automaton that cannot be scored.
     pub(super) fn check_suits(&self, spec: &Spec) -> Result<(), Diagnostic> {
         if spec.has_learners() && self.info.log_traces.is_some() {
             return Err(Diagnostic::new("a learner needs a system to query, and this is a log"));
-        } else if self.info.is_machine && !spec.has_learners() {
-            return Err(Diagnostic::new(
-                "miners are scored on automata that accept traces, or on logs, and this is a \
-                 machine with outputs; it suits `learners`",
-            ));
         }
-        let Some(dfa) = self.reference() else { return Ok(()) };
-        let distances = dfa.graph().distances_from([Dfa::START]);
-        let shortest = dfa.accepting_states().filter_map(|state| distances[state.index()]).min();
-        let shortest = shortest.ok_or_else(|| Diagnostic::new("it accepts no trace"))?;
+        let shortest = if let Some(dfa) = self.reference() {
+            let distances = dfa.graph().distances_from([Dfa::START]);
+            let lengths = dfa.accepting_states().filter_map(|state| distances[state.index()]);
+            lengths.min().ok_or_else(|| Diagnostic::new("it accepts no trace"))?
+        } else if !spec.has_learners()
+            && let Some(machine) = self.machine()
+        {
+            machine.check_steps()?;
+            // A trace of a machine may end in any state.
+            0
+        } else {
+            return Ok(());
+        };
         match (spec.max_length, self.info.reach) {
             (Some(max_length), _) if shortest > max_length => Err(Diagnostic::new(format!(
                 "its shortest trace has {shortest} labels, and `max_length` is {max_length}"
@@ -213,6 +225,11 @@ impl Supplied {
             _ => Ok(()),
         }
     }
+}
+
+/// Also gives the length bound that reaches all its transitions.
+fn machine_of(mealy: &Mealy) -> Result<(Material, Option<usize>), Diagnostic> {
+    Ok((Material::Machine(Reference::new(mealy)?), Some(scoring::reach(&mealy.steps()))))
 }
 
 /// The minimal DFA of a reference, and the length bound that reaches all its transitions.
@@ -232,12 +249,12 @@ fn log_of(
     traces: TraceSet,
     parts: Option<DataSetParts>,
 ) -> Result<(Log, Option<usize>), Diagnostic> {
-    let Some(DataSetParts { reference, test, solution, labels, json, .. }) = parts else {
+    let Some(DataSetParts { reference, is_machine, test, solution, labels, json, .. }) = parts
+    else {
         return Ok((Log::new(traces, None, None, None)?, None));
     };
-    let reference =
-        reference.map(|reference| scored_part(reference, &traces, labels)).transpose()?;
-    let (reference, reach) = reference.unzip();
+    let scored = |reference| scored_part(reference, is_machine, &traces, labels);
+    let (reference, reach) = reference.map(scored).transpose()?.unzip();
     let log = Log::new(traces, reference, test, solution)?;
     Ok((Log { json: Some(json.into()), ..log }, reach))
 }
@@ -245,6 +262,7 @@ fn log_of(
 /// As [`prepared`], for the part of a reference that models of these traces are scored on.
 fn scored_part(
     mut reference: Nfa,
+    is_machine: bool,
     traces: &TraceSet,
     labels: ScoredLabels,
 ) -> Result<(LogReference, usize), Diagnostic> {
@@ -263,7 +281,7 @@ fn scored_part(
              a `map` renames the labels of the traces",
         ));
     }
-    Ok((LogReference { dfa, ignored_labels }, reach))
+    Ok((LogReference { dfa, is_machine, ignored_labels }, reach))
 }
 
 pub(super) fn about_system(index: usize, name: &str, error: &Diagnostic) -> Diagnostic {

@@ -29,7 +29,7 @@ pub struct DataSetTable {
     /// These are mined. Without them, traces are drawn from the reference.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub traces: Option<String>,
-    /// It is the automaton that a model should equal.
+    /// It is the automaton or machine that a model should equal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
     /// These traces are never mined, and models are scored on them.

@@ -71,7 +71,8 @@ impl<'a> Steps<'a> {
     ) -> Result<TraceSet, Failure> {
         let count = self.plan.mined_traces(trial);
         match instance {
-            Instance::Automaton(Automaton { system, .. }) => {
+            Instance::Automaton(Automaton { system, .. })
+            | Instance::Steps(Automaton { system, .. }) => {
                 system.traces(sampling, count, &self.own_budget()).map_err(no_input)
             }
             // There may be more negative traces than positive ones.
@@ -79,7 +80,7 @@ impl<'a> Steps<'a> {
                 Ok(split.training(usize::MAX))
             }
             Instance::Log(split, _) => Ok(split.training(count)),
-            Instance::Machine(_) => Err(no_input("a machine with outputs has no traces")),
+            Instance::Machine(_) => Err(no_input("a machine that is queried has no traces")),
             Instance::Withheld => Err(no_input("there is no reference")),
         }
     }
@@ -93,7 +94,9 @@ impl<'a> Steps<'a> {
                 Reference::new(&as_machine(dfa)).map_err(no_input)?
             }
             Instance::Machine(machine) => machine.clone(),
-            Instance::Log(..) => return Err(no_input("a log cannot be queried")),
+            Instance::Log(..) | Instance::Steps(_) => {
+                return Err(no_input("a log cannot be queried"));
+            }
             Instance::Withheld => return Err(no_input("there is no reference")),
         };
         let smallest = black_box.machine().minimised(&self.own_budget()).map_err(no_input)?;

@@ -9,22 +9,36 @@ use crate::mining::scoring::USUAL_MAX_LENGTH;
 pub(super) struct Usual {
     traces: bool,
     max_length: bool,
+    /// The same for the machines among them, which have a length bound only for miners.
+    max_length_of_machines: bool,
     /// Whether all are logs of which nothing is held out.
     are_mined_whole: bool,
 }
 
 impl Usual {
     pub fn of<'a>(systems: impl Iterator<Item = &'a SystemInfo>) -> Self {
-        let mut usual = Self { traces: true, max_length: true, are_mined_whole: true };
+        let mut usual = Self {
+            traces: true,
+            max_length: true,
+            max_length_of_machines: true,
+            are_mined_whole: true,
+        };
         for system in systems {
             let is_log = system.log_traces.is_some();
             usual.traces &= !is_log;
             usual.are_mined_whole &= is_log && !system.log.is_cross_validated();
-            if system.log.has_reference || !(is_log || system.is_machine) {
-                usual.max_length &= system.reach.is_some_and(|it| it <= USUAL_MAX_LENGTH);
+            let is_within_usual = system.reach.is_some_and(|it| it <= USUAL_MAX_LENGTH);
+            if system.is_machine {
+                usual.max_length_of_machines &= is_within_usual;
+            } else if system.log.has_reference || !is_log {
+                usual.max_length &= is_within_usual;
             }
         }
         usual
+    }
+
+    fn has_max_length(&self, spec: &Spec) -> bool {
+        self.max_length && (self.max_length_of_machines || spec.has_learners())
     }
 
     /// More rounds on the same traces would only repeat the first.
@@ -39,7 +53,7 @@ impl Usual {
         if self.traces {
             spec.traces.get_or_insert_with(|| vec![USUAL_TRACES]);
         }
-        if self.max_length {
+        if self.has_max_length(spec) {
             spec.max_length.get_or_insert(USUAL_MAX_LENGTH as u32);
         }
     }
@@ -48,7 +62,8 @@ impl Usual {
         let programs = self.programs(spec);
         spec.programs.take_if(|&mut count| count == programs);
         spec.traces.take_if(|counts| self.traces && *counts == [USUAL_TRACES]);
-        spec.max_length.take_if(|length| self.max_length && *length as usize == USUAL_MAX_LENGTH);
+        let has_max_length = self.has_max_length(spec);
+        spec.max_length.take_if(|length| has_max_length && *length as usize == USUAL_MAX_LENGTH);
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Marks {
     pub numbers: Vec<StateId>,
     /// How often a log uses each part. If it is empty, no counts are drawn.
     pub counts: BTreeMap<Part, usize>,
+    /// The output of each state of a Moore machine, or else nothing.
+    pub outputs: Vec<String>,
 }
 
 impl Marks {
@@ -156,6 +158,8 @@ impl Canvas {
                 dot += &format!("{MARKED}, xlabel=\"× end\"");
             } else if let Some(ends @ 1..) = marks.count(Part::End(state)) {
                 dot += &format!(", xlabel=\"{} end\"", grouped(ends));
+            } else if let Some(output) = marks.outputs.get(state.index()) {
+                dot += &format!(", xlabel={}", quote(output));
             }
             dot += if is_partial { ", style=dashed, class=partial];\n" } else { "];\n" };
             if nfa.initial().contains(&state) {

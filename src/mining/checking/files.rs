@@ -55,14 +55,12 @@ impl Reading {
     /// Fails unless traces can be checked against what the file holds.
     pub(crate) fn into_checkable(self) -> Result<Self, Diagnostic> {
         self.require_no_data_set()?;
-        match self.content {
-            Content::Mealy(_) | Content::Moore(_) => self.clone().into_fsa().map(|_| self),
-            Content::Fsa(_) | Content::Traces(_) => Ok(self),
-        }
+        self.content.as_mealy().map_or(Ok(()), |machine| machine.check_steps())?;
+        Ok(self)
     }
 }
 
-/// Checks `traces` against an automaton or another log, whose labels `map` renames. A `solution` has
+/// Checks `traces` against a model or another log, whose labels `map` renames. A `solution` has
 /// the true chance of each positive trace. The warnings of the two readings are not repeated.
 pub fn check(
     against: Reading,
@@ -76,7 +74,7 @@ pub fn check(
     }
     match against.content {
         Content::Traces(_) => against_log(against.into_traces()?, traces, map, budget),
-        _ => against_model(&against.into_fsa()?, traces, map, solution, budget),
+        _ => against_model(&against.into_language()?, traces, map, solution, budget),
     }
 }
 

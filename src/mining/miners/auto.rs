@@ -1,11 +1,13 @@
-//! Chooses among `blocks`, `usage` and `bayes` from the traces alone, and says why.
+//! Chooses among `blocks`, `usage`, `bayes` and `edsm:mealy=1` from the traces alone, and says why.
 
 use std::sync::Arc;
 
 use super::bayes::Bayes;
 use super::blocks::{self, Blocks};
+use super::edsm::Edsm;
+use super::merging::Reading;
 use super::usage::{self, Suitability};
-use super::{MineError, Miner};
+use super::{MineError, Miner, machines};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{counted, grouped};
 use crate::base::parameters::{Description, Kind};
@@ -15,7 +17,8 @@ use crate::models::automata::{Nfa, TraceSet};
 
 /// Its version must rise with that of any miner that it chooses among.
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
-    description: Description::new("auto", "Chooses a method that suits the traces, and says why"),
+    description: Description::new("auto", "Chooses a method that suits the traces, and says why")
+        .in_version(2),
     build: |_| Arc::new(Auto),
 };
 
@@ -44,15 +47,26 @@ impl Miner for Auto {
         budget: &Budget,
     ) -> Result<Findings, MineError> {
         let nested = blocks::nested_share(traces, budget)?;
-        let trial = match nested > NESTED_SHARE {
-            true => try_blocks(traces, nested, seed, budget)?,
-            false => try_usage(traces, seed, budget)?,
+        let mut why_no_machine = None;
+        let trial = if nested > NESTED_SHARE {
+            try_blocks(traces, nested, seed, budget)?
+        } else if machines::is_log_of_steps(traces) {
+            match try_machine(traces, seed, budget)? {
+                Trial::Fails { reason } => {
+                    why_no_machine = Some(format!("The model is an automaton, because {reason}."));
+                    try_usage(traces, seed, budget)?
+                }
+                suits => suits,
+            }
+        } else {
+            try_usage(traces, seed, budget)?
         };
         let (name, mut findings, reason) = match trial {
             Trial::Suits { name, findings, reason } => (name, *findings, reason),
             Trial::Fails { reason } => ("bayes", Bayes.findings(traces, seed, budget)?, reason),
         };
         findings.notes.insert(0, format!("The method is {name}, because {reason}."));
+        findings.notes.extend(why_no_machine);
         if traces.positive.len() < FEW_TRACES {
             let positive = counted(traces.positive.len(), "positive trace");
             findings.notes.push(format!("With only {positive}, the model is largely a guess."));
@@ -81,6 +95,17 @@ fn try_blocks(
     let percent = (100.0 * nested).floor();
     let reason = format!("{percent}% of the traces with events consist of nested calls");
     Ok(Trial::Suits { name: "blocks", findings, reason })
+}
+
+fn try_machine(traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Trial, MineError> {
+    match Edsm(Reading::Inputs).findings(traces, seed, budget) {
+        Ok(findings) => {
+            let reason = "every event reads `input/output`, as in a Mealy machine".to_owned();
+            Ok(Trial::Suits { name: "edsm:mealy=1", findings: Box::new(findings), reason })
+        }
+        Err(error @ MineError::Contradiction(_)) => Ok(Trial::Fails { reason: error.to_string() }),
+        Err(other) => Err(other),
+    }
 }
 
 fn try_usage(traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Trial, MineError> {

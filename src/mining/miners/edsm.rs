@@ -5,22 +5,24 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::merging::{Blue, Merger, Reading, Tree};
-use super::{MineError, Miner};
+use super::{MineError, Miner, machines};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::parameters::{Description, Kind};
 use crate::base::random::Seed;
+use crate::mining::findings::Findings;
 use crate::models::automata::{Nfa, StateId, TraceSet};
 
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
     description: Description::new(
         "edsm",
         "Makes the merge with the most evidence first, and accepts no negative trace",
-    ),
-    build: |_| Arc::new(Edsm),
+    )
+    .with(&[machines::MEALY]),
+    build: |arguments| Arc::new(Edsm(machines::reading(arguments))),
 };
 
 #[derive(Debug)]
-struct Edsm;
+pub(super) struct Edsm(pub Reading);
 
 /// What is known about the merges of one blue state. A merge that contradicts the traces does so
 /// after any other merge too, and evidence changes only with a merge, so few are tried again.
@@ -54,40 +56,48 @@ impl Candidates {
 }
 
 impl Miner for Edsm {
-    fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
-        let mut merger = Merger::new(Tree::new(traces, Reading::Labels, budget)?, budget);
-        let mut known: BTreeMap<Blue, Candidates> = BTreeMap::new();
-        'round: loop {
-            let blues: Vec<_> = merger.blue().collect();
-            for all in [false, true] {
-                let mut bytes = merger.bytes();
-                for &blue in &blues {
-                    let candidates = known.entry(blue).or_default();
-                    candidates.update(&mut merger, blue, all)?;
-                    bytes += 64 + size_of_val(&candidates.open[..]);
-                    budget.spend(1 + candidates.open.len())?;
-                    budget.hold(bytes)?;
-                    if candidates.open.is_empty() {
-                        known.remove(&blue);
-                        merger.promote(blue);
-                        continue 'round;
-                    }
-                }
-            }
-            let merges = known.iter_mut().flat_map(|(&blue, candidates)| {
-                candidates.open.iter_mut().map(move |(red, evidence)| (evidence.take(), *red, blue))
-            });
-            let Some((_, red, blue)) = merges.min_by_key(|&(evidence, ..)| Reverse(evidence))
-            else {
-                return Ok(merger.into_nfa());
-            };
-            merger.try_merge(red, blue)?;
-            known.remove(&blue);
-        }
+    fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+        Ok(self.findings(traces, seed, budget)?.model)
+    }
+
+    fn findings(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Findings, MineError> {
+        machines::mine_as(self.0, traces, budget, |tree, _| Ok(merge(tree, budget)?))
     }
 
     fn needs_negative_traces(&self) -> bool {
-        true
+        // In a Mealy machine the outputs keep states apart.
+        self.0 == Reading::Labels
+    }
+}
+
+fn merge(tree: Tree, budget: &Budget) -> Result<Nfa, Exhausted> {
+    let mut merger = Merger::new(tree, budget);
+    let mut known: BTreeMap<Blue, Candidates> = BTreeMap::new();
+    'round: loop {
+        let blues: Vec<_> = merger.blue().collect();
+        for all in [false, true] {
+            let mut bytes = merger.bytes();
+            for &blue in &blues {
+                let candidates = known.entry(blue).or_default();
+                candidates.update(&mut merger, blue, all)?;
+                bytes += 64 + size_of_val(&candidates.open[..]);
+                budget.spend(1 + candidates.open.len())?;
+                budget.hold(bytes)?;
+                if candidates.open.is_empty() {
+                    known.remove(&blue);
+                    merger.promote(blue);
+                    continue 'round;
+                }
+            }
+        }
+        let merges = known.iter_mut().flat_map(|(&blue, candidates)| {
+            candidates.open.iter_mut().map(move |(red, evidence)| (evidence.take(), *red, blue))
+        });
+        let Some((_, red, blue)) = merges.min_by_key(|&(evidence, ..)| Reverse(evidence)) else {
+            return Ok(merger.into_nfa());
+        };
+        merger.try_merge(red, blue)?;
+        known.remove(&blue);
     }
 }
 
@@ -123,7 +133,7 @@ mod tests {
                 negative.retain(|word| !positive.contains(word));
     let traces = labelled_traces(&positive, &negative);
     let budget = Budget::unlimited();
-                let model = Edsm.mine(&traces, Seed::new(1), &budget).unwrap();
+                let model = Edsm(Reading::Labels).mine(&traces, Seed::new(1), &budget).unwrap();
                 by_definition(Naive::new(&positive, &negative)).assert_is(&model);
                 prop_assert_eq!(model.count_accepted(&traces.negative, &traces.alphabet, &budget), Ok(0));
             }

@@ -2,10 +2,12 @@
 
 use std::fmt::Debug;
 
+use super::Contradiction;
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
 use crate::mining::findings::Findings;
 use crate::models::automata::{Nfa, TraceSet, Weighted};
+use crate::models::formats::Places;
 
 /// Infers an automaton from traces. It is given nothing else about the system.
 ///
@@ -43,7 +45,7 @@ pub trait Miner: Debug + Send + Sync {
     /// The same traces and seed must give the same automaton.
     fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError>;
 
-    /// The automaton of [`Miner::mine`], with its weights, pseudocode and notes if there are any.
+    /// The automaton of [`Miner::mine`], with its weights, machine, pseudocode and notes if there are any.
     /// A miner that has more than an automaton overrides this, and gives all from one run.
     fn findings(
         &self,
@@ -100,4 +102,21 @@ pub enum MineError {
     /// The traces lack something that the miner needs.
     #[error("the miner cannot use these traces: {0}")]
     UnfitTraces(String),
+    /// A miner of Mealy machines was given two traces that answer the same inputs differently.
+    #[error("no deterministic Mealy machine fits: {0}")]
+    Contradiction(Box<Contradiction>),
+}
+
+impl MineError {
+    /// Its message for someone who has the file, in which the positive traces have these places.
+    pub(crate) fn at(&self, places: &Places) -> String {
+        match self {
+            Self::Contradiction(found) => format!(
+                "no deterministic Mealy machine fits: {}; a miner of automata, such as `bayes`, \
+                 keeps both answers",
+                found.at(places)
+            ),
+            other => other.to_string(),
+        }
+    }
 }

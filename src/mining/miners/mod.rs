@@ -1,4 +1,4 @@
-//! Passive miners: traces in, automaton out.
+//! Passive miners: traces in, automaton or Mealy machine out.
 //!
 //! To add a miner, give it a file with a [`Kind`], a line in [`MINERS`], and a page in
 //! `docs/miners`.
@@ -9,10 +9,12 @@ mod bayes;
 mod blocks;
 #[cfg(test)]
 mod contract;
+mod contradiction;
 mod edsm;
 mod gk_tail;
 mod ktail;
 mod ktail_merge;
+mod machines;
 mod markov;
 mod merging;
 mod miner;
@@ -24,12 +26,15 @@ mod rules;
 mod sk_strings;
 mod synoptic;
 mod temporal_ktail;
+mod unchosen;
 mod usage;
 mod windows;
 
 use std::sync::Arc;
 
+pub use contradiction::Contradiction;
 pub use miner::{MineError, Miner};
+pub(crate) use unchosen::Unchosen;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::{Choice, Kind};

@@ -2,33 +2,37 @@
 
 use std::sync::Arc;
 
-use super::merging::{Merger, Reading, Tree};
-use super::{MineError, Miner};
+use super::merging::{Merger, Reading};
+use super::{MineError, Miner, machines};
 use crate::base::budget::Budget;
-use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::parameters::{Description, Kind};
 use crate::base::random::Seed;
+use crate::mining::findings::Findings;
 use crate::models::automata::{Nfa, TraceSet};
 
 pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
-    description: Description::new("rpni", "Merges states for as long as no negative trace is accepted")
-        .with(&[Parameter::whole("mealy", [0, 0, 1], "1 reads each label as input/output, and keeps apart states that answer an input differently")]),
-    build: |arguments| Arc::new(Rpni([Reading::Labels, Reading::Inputs][arguments.count("mealy")])),
+    description: Description::new(
+        "rpni",
+        "Merges states for as long as no negative trace is accepted",
+    )
+    .with(&[machines::MEALY]),
+    build: |arguments| Arc::new(Rpni(machines::reading(arguments))),
 };
 
 #[derive(Debug)]
 struct Rpni(Reading);
 
 impl Miner for Rpni {
-    fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
-        if self.0 == Reading::Inputs && !traces.negative.is_empty() {
-            return Err(MineError::UnfitTraces(
-                "a Mealy machine has no negative traces".to_owned(),
-            ));
-        }
-        let mut tree = Tree::new(traces, self.0, budget)?;
-        // This is how AALpy settles ties, so the two give the same models.
-        tree.take_turns_from(traces, budget)?;
-        Ok(Merger::new(tree, budget).merge_in_order(|_, _, _| Ok(true))?)
+    fn mine(&self, traces: &TraceSet, seed: Seed, budget: &Budget) -> Result<Nfa, MineError> {
+        Ok(self.findings(traces, seed, budget)?.model)
+    }
+
+    fn findings(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Findings, MineError> {
+        machines::mine_as(self.0, traces, budget, |mut tree, traces| {
+            // This is how AALpy settles ties, so the two give the same models.
+            tree.take_turns_from(traces, budget)?;
+            Ok(Merger::new(tree, budget).merge_in_order(|_, _, _| Ok(true))?)
+        })
     }
 
     fn needs_negative_traces(&self) -> bool {
@@ -80,7 +84,7 @@ mod tests {
         let error = |reading, traces| mine(reading, &traces).unwrap_err().to_string();
         assert!(
             error(Reading::Inputs, spaced(&["a/x b/y", "b/x", "a/x b/z"]))
-                .ends_with("trace 1 has `b/y` and trace 3 has `b/z`")
+                .ends_with("trace 1 and trace 3 have the same inputs up to step 2, where `b` gives `y` in the first and `z` in the second")
         );
         assert!(error(Reading::Inputs, spaced(&["a/x b"])).contains("`b` is not of the form"));
         let both = labelled_traces(&[vec![], vec!["a".to_owned()]], &[vec!["a".to_owned()]]);

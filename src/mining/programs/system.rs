@@ -8,10 +8,15 @@ use super::walk::Walker;
 use super::{Class, Program, Sampling, Strategy, generate, reference, stamina};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::{Seed, Stream};
-use crate::models::automata::{Dfa, Lengths, Symbol, TraceSet, WordSampler, Words};
+use crate::models::automata::{
+    Dfa, Lengths, Mealy, Symbol, TraceSet, WordSampler, Words, determinise, minimise,
+};
 
 /// Runs that one simulated trace may take to be short enough.
 const MAX_TRIES: usize = 100_000;
+
+/// A machine with a choice of targets for one step may grow when it is determinised.
+const MAX_MACHINE_STATES: usize = 20_000_000;
 
 /// A reference automaton, with the program that it comes from if it has one.
 #[derive(Clone, Debug)]
@@ -49,6 +54,17 @@ impl System {
             seed: program.seed,
             program: Some(program),
         })
+    }
+
+    /// Its traces are the runs of a machine, with a label for each input and its output.
+    pub(crate) fn of_machine(
+        machine: &Mealy,
+        max_length: usize,
+        seed: Seed,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
+        let steps = determinise(&machine.steps(), MAX_MACHINE_STATES, budget)?;
+        Ok(Self { program: None, reference: Arc::new(minimise(&steps, budget)?), max_length, seed })
     }
 
     /// The minimal automaton of its traces.

@@ -17,7 +17,8 @@ use crate::models::automata::{Model, Nfa, TraceSet, hide_labels};
 const MAX_HIDING_STEPS: usize = 20_000_000;
 
 /// What a model is held against. A measure gives no score if what it needs is not here. A machine
-/// with outputs has none of it, and its learner's run says whether the model is right.
+/// that is queried has none of it, and its learner's run says whether the model is right. For a
+/// miner, a machine is the automaton of its steps.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Truth<'a> {
     pub reference: Option<(&'a Language, Bound)>,
@@ -53,7 +54,7 @@ pub struct Request<'a> {
 pub struct Evaluation {
     /// It has an entry for each measure that was asked for.
     pub by_measure: Vec<Result<Scores, Exhausted>>,
-    /// A machine has none.
+    /// A machine that was queried has none.
     pub unshared_labels: Option<UnsharedLabels>,
     /// Only a reference gives one, and only if it was asked for. The scores stand without it.
     pub explanation: Option<Result<Explanation, Exhausted>>,
@@ -77,6 +78,7 @@ pub fn evaluate(
     budget: &Budget,
 ) -> Result<Evaluation, Exhausted> {
     let Truth { reference, ignored_labels, held_out, training } = truth;
+    let model = &*training.map_or(Cow::Borrowed(model), |log| model.against_log(&log.alphabet));
     let mut evaluation = Evaluation {
         by_measure: vec![Ok(Scores::NONE); request.measures.len()],
         unshared_labels: None,

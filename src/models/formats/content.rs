@@ -75,6 +75,15 @@ impl Content {
         }
     }
 
+    /// A Moore machine answers each input with the output of the state that it leads to.
+    pub(crate) fn as_mealy(&self) -> Option<Cow<'_, Mealy>> {
+        match self {
+            Self::Mealy(mealy) => Some(Cow::Borrowed(mealy)),
+            Self::Moore(moore) => Some(Cow::Owned(moore.to_mealy())),
+            Self::Fsa(_) | Self::Traces(_) => None,
+        }
+    }
+
     /// The graph of a model. An edge of a machine reads `input / output`, where the output of a
     /// Moore machine is that of the edge's target.
     pub fn drawable(&self) -> Option<Cow<'_, Nfa>> {

@@ -45,6 +45,7 @@ pub use origins::{Origin, Origins, Places};
 pub use reading::Reading;
 pub use solution::read_solution;
 pub use steps::with_spaced_steps;
+pub(crate) use target::part_of_model;
 pub use target::{Target, write, write_model, write_weighted};
 pub use text::decode;
 

@@ -31,6 +31,22 @@ impl<T> Reading<T> {
     pub fn weights(&self) -> Option<&Weighted> {
         self.weights.as_ref()
     }
+
+    fn narrowed<Narrow>(
+        self,
+        narrow: impl FnOnce(T) -> Result<Narrow, Diagnostic>,
+    ) -> Result<Reading<Narrow>, Diagnostic> {
+        Ok(Reading {
+            content: narrow(self.content)?,
+            program: self.program,
+            weights: self.weights,
+            data_set: self.data_set,
+            origins: self.origins,
+            format: self.format,
+            has_steps: self.has_steps,
+            warnings: self.warnings,
+        })
+    }
 }
 
 impl Reading {
@@ -60,6 +76,15 @@ impl Reading {
                  outputs; set the option `kind` to `fsa` to read each `input / output` as one label",
             )),
         })
+    }
+
+    /// As [`Reading::into_fsa`], but a machine gives the automaton of its steps.
+    pub(crate) fn into_language(mut self) -> Result<Reading<Nfa>, Diagnostic> {
+        if self.content.as_mealy().is_none() {
+            return self.into_fsa();
+        }
+        self.has_steps = true;
+        self.into_mealy()?.narrowed(|machine| machine.check_steps().map(|()| machine.steps()))
     }
 
     /// A Moore machine answers each input with the output of the state that it leads to.
@@ -98,22 +123,6 @@ impl Reading {
         let message =
             "expected a model, but this is a data set; give the model as a file of its own";
         self.data_set.as_ref().map_or(Ok(()), |_| Err(Diagnostic::new(message)))
-    }
-
-    fn narrowed<T>(
-        self,
-        narrow: impl FnOnce(Content) -> Result<T, Diagnostic>,
-    ) -> Result<Reading<T>, Diagnostic> {
-        Ok(Reading {
-            content: narrow(self.content)?,
-            program: self.program,
-            weights: self.weights,
-            data_set: self.data_set,
-            origins: self.origins,
-            format: self.format,
-            has_steps: self.has_steps,
-            warnings: self.warnings,
-        })
     }
 }
 

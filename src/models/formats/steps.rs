@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 
 use super::models::{is_unclear_split, split_answer};
-use super::{LabelMap, Reading};
-use crate::models::automata::{Alphabet, Model, Nfa};
+use super::{Content, LabelMap, Reading};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::models::automata::{Alphabet, Model, Nfa, TraceSet, step_label};
 
 /// Whether every label reads as `input / output`.
 pub(super) fn has_only_steps(nfa: &Nfa) -> bool {
@@ -40,6 +41,24 @@ fn with_separator(nfa: &Nfa, separator: &str) -> Nfa {
     LabelMap::from_pairs(renamings).rename(nfa)
 }
 
+/// Spells the steps of a log as [`step_label`] does. Fails if it has labels, and none is a step.
+pub(super) fn respell(log: &mut TraceSet) -> Result<(), Diagnostic> {
+    let renamings = log.alphabet.labels().filter_map(|label| {
+        let (input, output) = split_answer(label)?;
+        Some((label, step_label(input, output)))
+    });
+    let map = LabelMap::from_pairs(renamings);
+    if let Some(label) = log.alphabet.labels().next().filter(|_| map.sources().is_empty()) {
+        return Err(Diagnostic::new(format!(
+            "the reference is a machine with outputs, so each event must read `input/output`, and \
+             the first is {}; in CSV, the reading option `output` names the column of the outputs",
+            quoted(label)
+        )));
+    }
+    map.apply_to_traces(vec![log], &mut Vec::new());
+    Ok(())
+}
+
 /// Gives each step that `other` spells differently that spelling.
 pub(super) fn spelled_like(nfa: &Nfa, other: &Alphabet) -> Nfa {
     respelling(nfa.alphabet(), other).rename(nfa)
@@ -52,6 +71,19 @@ fn respelling(own: &Alphabet, other: &Alphabet) -> LabelMap {
     let renamings = unmatched
         .filter_map(|label| Some((label, spellings.get(&split_answer(label)?)?.to_string())));
     LabelMap::from_pairs(renamings)
+}
+
+impl Reading {
+    /// The model that someone mined from traces with these labels. It may be a machine if some of
+    /// them are steps.
+    pub(crate) fn into_model_of(self, labels: &Alphabet) -> Result<Model, Diagnostic> {
+        let has_steps = labels.labels().any(|label| split_answer(label).is_some());
+        match self.content {
+            Content::Mealy(machine) if has_steps => Ok(Model::Mealy(machine)),
+            Content::Moore(machine) if has_steps => Ok(Model::Moore(machine)),
+            _ => Ok(self.into_fsa()?.model_for_traces(labels)),
+        }
+    }
 }
 
 impl Reading<Nfa> {

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::models::{aldebaran, mcrl2};
 use super::{Content, dot, native};
 use crate::base::diagnostic::Diagnostic;
-use crate::models::automata::{Model, Weighted};
+use crate::models::automata::{Mealy, Model, Nfa, Weighted};
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, ValueEnum)]
@@ -67,6 +67,12 @@ pub fn write(content: &Content, target: Target) -> Result<String, Diagnostic> {
     })
 }
 
+/// A part of a mined model, which is a machine if the whole is one.
+pub(crate) fn part_of_model(part: Nfa, is_machine: bool) -> Content {
+    let machine = is_machine.then(|| Mealy::of_steps(&part)).flatten();
+    machine.map_or(Content::Fsa(part), Content::Mealy)
+}
+
 /// As [`write()`], for an automaton with weights. Only JSON and DOT keep those.
 pub fn write_weighted(weighted: &Weighted, target: Target) -> Result<String, Diagnostic> {
     match target {
@@ -82,5 +88,6 @@ pub fn write_model(model: &Model, target: Target) -> Result<String, Diagnostic> 
         Model::Automaton(nfa) => write(&Content::Fsa(nfa.clone()), target),
         Model::Weighted(weighted) => write_weighted(weighted, target),
         Model::Mealy(machine) => write(&Content::Mealy(machine.clone()), target),
+        Model::Moore(machine) => write(&Content::Moore(machine.clone()), target),
     }
 }

@@ -173,6 +173,7 @@ impl<'a> Process<'a> {
                 | MineError::NotStarted(cause)
                 | MineError::UnfitTraces(cause),
             ) => LearnError::Crashed(told(cause)),
+            Some(other @ MineError::Contradiction(_)) => LearnError::Crashed(other.to_string()),
         }
     }
 

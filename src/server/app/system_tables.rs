@@ -46,15 +46,11 @@ fn require_only_items(table: &DataSetTable) -> std::result::Result<(), Diagnosti
 }
 
 /// Why an item cannot be this part of a table, if it cannot.
-fn unfitness(item: &Item, key: &str, has_traces: bool) -> Option<&'static str> {
+fn unfitness(item: &Item, key: &str) -> Option<&'static str> {
     let is_log = item.kind() == "traces";
     match key {
         _ if item.is_data_set() => Some("is a whole data set; list it on its own, not in a table"),
         "reference" if is_log => Some("is a log, and a reference is an automaton"),
-        "reference" if item.is_machine() && has_traces => Some(
-            "is a machine with outputs; upload it with the kind `fsa` to take each \
-             `input / output` as one label",
-        ),
         "reference" => None,
         _ => (!is_log).then_some("is a model, and traces are expected"),
     }
@@ -78,9 +74,9 @@ impl App {
     /// An error's field is the key at fault.
     pub(super) async fn item_table(&self, table: &DataSetTable) -> Result<ItemTable> {
         require_only_items(table)?;
-        let traces = self.part_of(table, "traces", &table.traces).await?;
-        let reference = self.part_of(table, "reference", &table.reference).await?;
-        let test = self.part_of(table, "test", &table.test).await?;
+        let traces = self.part_of("traces", &table.traces).await?;
+        let reference = self.part_of("reference", &table.reference).await?;
+        let test = self.part_of("test", &table.test).await?;
         let first = traces.as_ref().or(reference.as_ref());
         let first =
             first.ok_or_else(|| Diagnostic::new("give `traces`, or a `reference`, or both"))?;
@@ -88,12 +84,7 @@ impl App {
         Ok(ItemTable { name, traces, reference, test, labels: table.labels })
     }
 
-    async fn part_of(
-        &self,
-        table: &DataSetTable,
-        key: &str,
-        entry: &Option<String>,
-    ) -> Result<Option<Item>> {
+    async fn part_of(&self, key: &str, entry: &Option<String>) -> Result<Option<Item>> {
         let Some(entry) = entry else { return Ok(None) };
         let refuse = |message: String| AppError::Invalid(Diagnostic::new(message).in_field(key));
         if item_id(entry).is_none() {
@@ -104,7 +95,7 @@ impl App {
             AppError::Invalid(error) => refuse(error.message),
             other => other,
         })?;
-        match unfitness(&item, key, table.traces.is_some()) {
+        match unfitness(&item, key) {
             Some(cause) => Err(refuse(format!("{} {cause}", quoted(&item.name)))),
             None => Ok(Some(item)),
         }

@@ -25,7 +25,7 @@ impl Item {
         self.inspection["kind"].as_str().unwrap_or_default()
     }
 
-    /// Whether it has outputs, so that only learners can be benchmarked on it.
+    /// Whether it is a Mealy or Moore machine.
     pub fn is_machine(&self) -> bool {
         ["mealy", "moore"].contains(&self.kind())
     }

@@ -52,6 +52,8 @@ pub(super) async fn score(app: App, upload: Upload) -> Result<Json<ScoredBody>> 
 #[schema(as = Mined)]
 pub(super) struct MinedBody {
     miner: String,
+    /// It is `mealy` for a machine that was mined from inputs and outputs, and else `fsa`.
+    kind: &'static str,
     states: usize,
     transitions: usize,
     /// Positive traces in the file.
@@ -71,6 +73,7 @@ impl MinedBody {
     fn of(mined: quick::Mined) -> std::result::Result<Self, Diagnostic> {
         Ok(Self {
             dot: mined.write(Target::Dot)?,
+            kind: if mined.machine.is_some() { "mealy" } else { "fsa" },
             miner: mined.miner,
             states: mined.model.state_count(),
             transitions: mined.model.transition_count(),

@@ -25,7 +25,7 @@ pub(super) struct TrialBody {
     results: Vec<ResultRecord>,
     by_length: Option<Vec<LengthScore>>,
     wrong_traces: Option<WrongTraces>,
-    /// Null if there is no model, or it is of a machine. For a log, the held-out traces stand in for the reference.
+    /// Null if there is no model, or it is of a machine that was queried. For a log, the held-out traces stand in for the reference.
     unshared_labels: Option<UnsharedLabels>,
     /// Why `by_length` and `wrong_traces` are null, if they are.
     unavailable: Option<String>,
@@ -193,10 +193,8 @@ impl TrialFile {
             }
             Self::Reference => {
                 let rebuilt = detail.rebuilt?;
-                match (rebuilt.evidence.black_box(), rebuilt.system) {
-                    (Some(black_box), _) => {
-                        written(&Content::Mealy(black_box.to_mealy()), Target::Dot)
-                    }
+                match (rebuilt.machine, rebuilt.system) {
+                    (Some(machine), _) => written(&Content::Mealy(machine), Target::Dot),
                     (None, Some(system)) => Ok(dot::write(&system.reference)),
                     (None, None) if detail.plan.is_frozen() => {
                         Err(rebuilt.examination.err().map(|it| it.detail).unwrap_or_default())

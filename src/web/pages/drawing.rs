@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::benchmark::report::{Diagram, Marks};
 use crate::mining::conformance::Outline;
-use crate::models::automata::{Mealy, Nfa, StateId, TraceSet};
+use crate::models::automata::{Mealy, Model, Moore, Nfa, StateId, TraceSet};
 use crate::models::formats::Content;
 
 const TRACES_SHOWN: usize = 10;
@@ -38,6 +38,34 @@ impl Drawing {
 
     pub fn model(title: &'static str, nfa: &Nfa, focus: Focus) -> Self {
         Self::new(title, nfa, focus.model)
+    }
+
+    /// A model of any kind.
+    pub fn of_model(title: &'static str, model: &Model, focus: Focus) -> Self {
+        match model {
+            Model::Automaton(_) | Model::Weighted(_) => {
+                Self::model(title, &model.automaton(), focus)
+            }
+            Model::Mealy(machine) => Self::model(title, &machine.to_nfa(), focus).of_machine(title),
+            Model::Moore(machine) => Self::moore("model", title, machine, focus.model),
+        }
+    }
+
+    /// Each state has its output beside it.
+    pub fn moore(
+        side: &'static str,
+        title: &'static str,
+        machine: &Moore,
+        focus: Option<u32>,
+    ) -> Self {
+        let output = |state| machine.outputs().label(machine.output(state)).to_owned();
+        let states = machine.graph().states();
+        let marks = Marks { outputs: states.map(output).collect(), ..Marks::default() };
+        let transitions = Vec::from_iter(machine.transitions());
+        let accepting = vec![false; machine.state_count()];
+        let graph =
+            Nfa::new(machine.inputs().clone(), vec![machine.initial()], accepting, &transitions);
+        Self::marked(side, title, &graph, focus, &marks)
     }
 
     pub fn outline(title: &'static str, outline: &Outline, focus: Focus) -> Self {
@@ -94,8 +122,18 @@ pub(super) struct Glimpse {
 
 impl Glimpse {
     pub fn of(content: &Content, focus: Focus) -> Self {
+        let title = "As it was read";
         Self {
-            drawing: content.drawable().map(|nfa| Drawing::model("As it was read", &nfa, focus)),
+            drawing: match content {
+                Content::Fsa(nfa) => Some(Drawing::model(title, nfa, focus)),
+                Content::Mealy(machine) => {
+                    Some(Drawing::model(title, &machine.to_nfa(), focus).of_machine(title))
+                }
+                Content::Moore(machine) => {
+                    Some(Drawing::moore("model", title, machine, focus.model))
+                }
+                Content::Traces(_) => None,
+            },
             traces: if let Content::Traces(traces) = content {
                 first_traces(traces)
             } else {

@@ -19,7 +19,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::{Description, descriptions};
 use crate::benchmark::report::check as report;
 use crate::mining::miners::MINERS;
-use crate::models::formats::{self, Content, READ_OPTIONS, Reading, Target};
+use crate::models::formats::{self, READ_OPTIONS, Reading, Target};
 use crate::server::app::{App, Item};
 use crate::web::body::download;
 use crate::web::error::Result;
@@ -130,7 +130,10 @@ pub(super) async fn show(
         && let Some(readable) = readable.take()
     {
         let write = move || match wanted.keep.and(readable.outline) {
-            Some(outline) => formats::write(&Content::Fsa(outline.nfa), format),
+            Some(outline) => {
+                let is_machine = readable.mined.machine.is_some();
+                formats::write(&formats::part_of_model(outline.nfa, is_machine), format)
+            }
             None => readable.mined.write(format),
         };
         let name = format!("model.{}", format!("{format:?}").to_lowercase());
@@ -140,10 +143,13 @@ pub(super) async fn show(
     if let Some(readable) = readable {
         let draw = move || -> std::result::Result<_, Diagnostic> {
             let kept = should_be_kept.then(|| readable.to_keep()).transpose()?;
-            let drawing = match &readable.outline {
+            let mut drawing = match &readable.outline {
                 Some(outline) => Drawing::outline("Mined model", outline, focus),
                 None => Drawing::model("Mined model", &readable.mined.model, focus),
             };
+            if readable.mined.machine.is_some() {
+                drawing = drawing.of_machine("Mined Mealy machine");
+            }
             Ok((readable, drawing, kept))
         };
         let (readable, mut drawing, kept) = app.compute(draw).await??;

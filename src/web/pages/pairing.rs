@@ -37,15 +37,16 @@ struct ItemMenu {
 impl Pairing {
     /// `items` are those that the form offers, each with what `systems` calls it.
     pub fn new(fields: &Fields, items: &[(String, Item)]) -> Self {
-        let menu = |(field, title, kind): (_, _, &str)| {
-            let fitting = items.iter().filter(|(_, it)| it.kind() == kind && !it.is_data_set());
+        let menu = |(field, title, is_log): (_, _, bool)| {
+            let fits = |item: &Item| (item.kind() == "traces") == is_log && !item.is_data_set();
+            let fitting = items.iter().filter(|(_, item)| fits(item));
             let options = fitting.map(|(entry, item)| (entry.clone(), item.name.clone())).collect();
             ItemMenu { field, title, options, chosen: fields.get(field).to_owned() }
         };
         let menus = [
-            (TRACES, "Log to mine", "traces"),
-            (REFERENCE, "Its reference", "fsa"),
-            (TEST, "Its test traces", "traces"),
+            (TRACES, "Log to mine", true),
+            (REFERENCE, "Its reference", false),
+            (TEST, "Its test traces", true),
         ];
         let mut menus = Vec::from(menus.map(menu));
         if menus[0].options.is_empty() {

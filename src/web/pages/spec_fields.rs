@@ -110,13 +110,15 @@ pub(super) fn groups(
     has_learners: bool,
 ) -> [Group; 4] {
     let programs = PRESETS.iter().map(|preset| Description::new(preset.name, preset.summary));
-    let machines = Machines::descriptions().filter(|_| has_learners);
+    let programs = Vec::from_iter(programs.chain([STAMINA]));
+    let machines = Vec::from_iter(Machines::descriptions());
+    let classes = if has_learners { [machines, programs] } else { [programs, machines] };
     let [means, entrants] = match has_learners {
         true => [("oracles", descriptions(ORACLES)), ("learners", descriptions(LEARNERS))],
         false => [("strategies", descriptions(STRATEGIES)), ("miners", descriptions(MINERS))],
     };
     let mut groups = [
-        ("classes", machines.chain(programs).chain([STAMINA]).collect()),
+        ("classes", classes.concat()),
         means,
         entrants,
         ("measures", descriptions(scoring::measures_of_specs())),

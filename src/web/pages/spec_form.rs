@@ -112,10 +112,7 @@ async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
         }
     }
     let has_learners = has_learners(&form.fields);
-    items.retain(|item| match item.kind() {
-        "traces" => !has_learners,
-        _ => has_learners || !item.is_machine(),
-    });
+    items.retain(|item| !has_learners || item.kind() != "traces");
     let items =
         Vec::from_iter(items.into_iter().map(|item| (format!("library:{}", item.id), item)));
     let pairing = Pairing::new(&form.fields, &items);

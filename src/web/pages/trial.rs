@@ -11,7 +11,6 @@ use crate::benchmark::report::charts::Size;
 use crate::learning::Round;
 use crate::mining::programs::pseudocode;
 use crate::mining::scoring::Metric;
-use crate::models::automata::Model;
 use crate::server::app::{App, TrialDetail, Wanted};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
@@ -117,6 +116,11 @@ impl TrialPage {
         }
     }
 
+    /// Whether its reference has outputs.
+    fn has_machine(&self) -> bool {
+        self.detail.rebuilt.as_ref().is_ok_and(|rebuilt| rebuilt.machine.is_some())
+    }
+
     fn run(&self) -> Option<&LearnerRun> {
         self.detail.attempt().ok()?.run.as_ref()
     }
@@ -172,20 +176,13 @@ pub(super) async fn of_submission(
 
 /// What the entrant was to model, and then its model.
 fn drawings(detail: &TrialDetail, focus: Focus) -> Vec<Drawing> {
-    let reference =
-        detail.rebuilt.as_ref().ok().and_then(|rebuilt| match rebuilt.evidence.black_box() {
-            Some(black_box) => {
-                Some(Drawing::reference(&black_box.to_mealy().to_nfa(), focus).of_machine("System"))
-            }
-            None => rebuilt.system.as_ref().map(|it| Drawing::reference(&it.reference, focus)),
-        });
-    let model = detail.attempt().ok().map(|Attempt { model, .. }| match model {
-        Model::Automaton(_) | Model::Weighted(_) => {
-            Drawing::model("Mined model", &model.automaton(), focus)
-        }
-        Model::Mealy(machine) => {
-            Drawing::model("", &machine.to_nfa(), focus).of_machine("Learned model")
-        }
+    let reference = detail.rebuilt.as_ref().ok().and_then(|rebuilt| match &rebuilt.machine {
+        Some(machine) => Some(Drawing::reference(&machine.to_nfa(), focus).of_machine("System")),
+        None => rebuilt.system.as_ref().map(|it| Drawing::reference(&it.reference, focus)),
+    });
+    let model = detail.attempt().ok().map(|Attempt { model, run, .. }| {
+        let title = if run.is_some() { "Learned model" } else { "Mined model" };
+        Drawing::of_model(title, model, focus)
     });
     reference.into_iter().chain(model).collect()
 }

@@ -32,7 +32,7 @@ fn a_machine_is_inspected_and_can_be_scored_by_its_steps() {
     shell.write("m", "s -- a / x -> t\nt -- a / y -> s\n");
     let found = shell.json("inspect m --json");
     assert!(found["kind"] == "mealy" && found["states"] == 2 && found["transitions"] == 2);
-    assert!(shell.run("score --reference m --model m").stderr.contains("`--reference-kind`"));
+    assert_eq!(shell.json("score --reference m --model m --json")["f1"], 1.0);
     let score =
         shell.json("score --reference m --model m --reference-kind fsa --model-kind fsa --json");
     assert_eq!(score["f1"], 1.0);

@@ -84,7 +84,7 @@ fn a_table_that_a_server_cannot_take_is_refused_at_its_key() {
         ("reference='file.dot'", "reference", "such as `library:7`"),
         ("reference='library:99'", "reference", "no library item 99"),
         ("reference='library:3'", "reference", "is a log"),
-        ("reference='library:7'", "reference", "upload it with the kind `fsa`"),
+        ("reference='library:7'", "traces", "each event must read `input/output`"),
         ("test='library:2'", "test", "is a model"),
         ("test='library:6'", "test", "a whole data set"),
         ("labels='shared'", "labels", "only with a `reference`"),

@@ -52,7 +52,7 @@ fn check(role: &str, key: &str, column: &str, rest_of_spec: &str, pins: &[Pin]) 
 #[test]
 fn each_miner_gives_the_models_of_its_version() {
     let pins = [
-        ("auto", 1, "558e98fa"),
+        ("auto", 2, "558e98fa"),
         ("blocks", 2, "33a20e7f"),
         ("bayes", 1, "9c35bc6e"),
         ("pfa", 1, "01b25afd"),

@@ -43,7 +43,6 @@ fn an_entry_that_cannot_be_used_is_refused_alike_in_the_shell_and_on_a_server() 
         ("'suite:pautomac/22'", "miners", "`pautomac` has no problem `22`; choose from 1, 2"),
         ("'suite:protocols/../tcp'", "miners", "has no problem `../tcp`"),
         ("'suite:'", "miners", "there is no suite ``; choose from protocols"),
-        ("'suite:protocols/pop3-server'", "miners", "it suits `learners`"),
         ("'suite:protocols', 'suite:protocols/tcp'", "miners", "`tcp`: it is listed twice"),
         ("'suite:stamina'", "learners", "a learner needs a system to query"),
         (

@@ -114,12 +114,16 @@ impl<'a> Merger<'a> {
     }
 
     /// How many fewer states with an end of a trace there would be after a fold, which is not
-    /// made. `None` if it contradicts the traces.
+    /// made; or in a Mealy machine, how many fewer transitions. `None` if it contradicts the traces.
     pub fn evidence(&mut self, red: StateId, blue: Blue) -> Result<Option<usize>, Exhausted> {
-        let evidence = self.fold(red, blue)?.then(|| {
-            let had_ends = |change: &&Change| matches!(change, Change::Ends(_, ends) if ends.accepted + ends.rejected > 0);
-            self.changes.iter().filter(had_ends).count()
-        });
+        let reading = self.tree.reading;
+        let is_agreement = |change: &&Change| match (reading, change) {
+            (Reading::Labels, Change::Ends(_, ends)) => ends.accepted + ends.rejected > 0,
+            (Reading::Inputs, Change::Traces { .. }) => true,
+            _ => false,
+        };
+        let is_consistent = self.fold(red, blue)?;
+        let evidence = is_consistent.then(|| self.changes.iter().filter(is_agreement).count());
         self.undo(blue);
         Ok(evidence)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::node::{Branch, Branches, Ends, Node};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::quoted;
-use crate::mining::miners::MineError;
+use crate::mining::miners::{Contradiction, MineError};
 use crate::models::automata::{Alphabet, Nfa, StateId, Symbol, TraceSet, Words, split_answer};
 
 /// A node, room to grow, and its entries in a miner's tables.
@@ -154,13 +154,14 @@ impl Tree {
         if self.reading == Reading::Inputs
             && let Some((other, answers)) = run.iter().find(|trace| trace.1[depth] != symbol)
         {
-            let [expected, found] =
-                [symbol, answers[depth]].map(|s| quoted(self.alphabet.label(s)));
-            return Err(MineError::UnfitTraces(format!(
-                "after the same inputs, trace {} has {expected} and trace {} has {found}",
-                first + 1,
-                other + 1
-            )));
+            let steps = [symbol, answers[depth]].map(|it| split_answer(self.alphabet.label(it)));
+            let [(input, one), (_, another)] = steps.map(Option::unwrap_or_default);
+            return Err(MineError::Contradiction(Box::new(Contradiction {
+                traces: [first, *other],
+                step: depth + 1,
+                input: input.to_owned(),
+                outputs: [one, another].map(String::from),
+            })));
         }
         let turn = node.branches.len() as u32;
         let branch = Branch { key: keys[symbol.index()], symbol, target: StateId(0), traces, turn };

@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 use super::parts::{DataSetParts, ScoredLabels};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, counted};
-use crate::models::automata::{Nfa, TraceSet, Weighted, relative_chances};
+use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted, relative_chances};
 use crate::models::formats::solution::check_chances;
-use crate::models::formats::{Content, Reading, Target, json};
+use crate::models::formats::{Content, Reading, Target, json, steps};
 
 const VERSION: u32 = 1;
 const KIND: &str = "dataset";
@@ -80,28 +80,54 @@ pub(crate) fn read(
 
 impl Pieces {
     /// Gives a reading of the traces, which carries the other parts. Traces alone stay a plain log.
-    pub fn assemble(self) -> Result<Reading, Diagnostic> {
+    pub fn assemble(mut self) -> Result<Reading, Diagnostic> {
         self.check()?;
         if self.reference.is_none() && self.test.is_none() {
             return Ok(self.traces);
         }
+        let machine = self.reference.as_ref().and_then(|it| it.content.as_mealy());
+        let machine_steps = machine.map(|it| steps_of(&it)).transpose()?;
+        let is_machine = machine_steps.is_some();
+        if is_machine {
+            self.spell_steps_alike()?;
+        }
         let json = self.to_json()?;
         let Self { mut traces, reference, test, solution, labels } = self;
-        let reference = reference.map(Reading::into_fsa).transpose()?;
-        let (reference, weights) = reference.map(|it| (it.content, it.weights)).unzip();
+        let (reference, weights) = match (machine_steps, reference) {
+            (None, Some(automaton)) => {
+                let Reading { content, weights, .. } = automaton.into_fsa()?;
+                (Some(content), weights)
+            }
+            (steps, _) => (steps, None),
+        };
         let test = test.map(Reading::into_traces).transpose()?.map(|it| it.content);
-        let solution = match (solution, weights.flatten(), &test) {
+        let solution = match (solution, weights, &test) {
             (None, Some(weights), Some(test)) => solution_from(&weights, test)?,
             (given, ..) => given,
         };
-        let parts = DataSetParts { reference, test, solution, labels, json };
+        let parts = DataSetParts { reference, is_machine, test, solution, labels, json };
         traces.data_set = Some(Box::new(parts));
         Ok(traces)
     }
 
+    /// Spells the steps of its traces as those of a machine are, so that `a / x` matches `a/x`.
+    fn spell_steps_alike(&mut self) -> Result<(), Diagnostic> {
+        let parts = [("traces", Some(&mut self.traces)), ("test", self.test.as_mut())];
+        for (field, reading) in parts {
+            if let Some(Reading { content: Content::Traces(log), .. }) = reading {
+                steps::respell(log).map_err(|error| error.in_field(field))?;
+            }
+        }
+        Ok(())
+    }
+
     fn check(&self) -> Result<(), Diagnostic> {
         traces_of(&self.traces, "traces")?;
-        let reference = self.reference.as_ref().map(automaton_of).transpose()?;
+        let reference = self.reference.as_ref().map(|it| &it.content);
+        if let Some(Content::Traces(_)) = reference {
+            let message = "expected an automaton, but this reads as traces";
+            return Err(Diagnostic::new(message).in_field("reference"));
+        }
         let test = self.test.as_ref().map(|test| traces_of(test, "test")).transpose()?;
         if reference.is_none() && self.labels == ScoredLabels::Shared {
             let message = "labels can be shared only with a `reference`";
@@ -143,16 +169,9 @@ fn traces_of<'a>(reading: &'a Reading, field: &str) -> Result<&'a TraceSet, Diag
     Err(Diagnostic::new(message).in_field(field))
 }
 
-fn automaton_of(reading: &Reading) -> Result<&Nfa, Diagnostic> {
-    let message = match &reading.content {
-        Content::Fsa(nfa) => return Ok(nfa),
-        Content::Traces(_) => "expected an automaton, but this reads as traces",
-        Content::Mealy(_) | Content::Moore(_) => {
-            "this is a machine with outputs; set the reading option `kind` to `fsa` to take each \
-             `input / output` as one label"
-        }
-    };
-    Err(Diagnostic::new(message).in_field("reference"))
+fn steps_of(reference: &Mealy) -> Result<Nfa, Diagnostic> {
+    reference.check_steps().map_err(|error| error.in_field("reference"))?;
+    Ok(reference.steps())
 }
 
 /// Gives `None` if some test trace is negative, or none has a chance.

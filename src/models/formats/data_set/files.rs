@@ -120,13 +120,13 @@ impl DataSetFiles {
             let chances = gzip::unpack(&file.bytes, max_bytes).and_then(|it| read_solution(&it));
             chances.map_err(|error| in_part("solution", file, error))
         });
-        if let (Content::Traces(log), Some(Content::Fsa(nfa))) =
-            (&traces.content, reference.as_ref().map(|it| &it.content))
-        {
+        let solution = solution.transpose()?;
+        let whole = Pieces { traces, reference, test, solution, labels: self.labels }.assemble()?;
+        let reference = whole.data_set.as_ref().and_then(|parts| parts.reference.as_ref());
+        if let (Content::Traces(log), Some(nfa)) = (&whole.content, reference) {
             warnings.extend(note_on_labels(&log.alphabet, nfa.alphabet(), self.labels));
         }
-        Pieces { traces, reference, test, solution: solution.transpose()?, labels: self.labels }
-            .assemble()
+        Ok(whole)
     }
 
     /// Those of its reading options that `is_wanted` takes.

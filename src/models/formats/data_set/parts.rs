@@ -26,6 +26,8 @@ impl ScoredLabels {
 #[derive(Clone, Debug)]
 pub struct DataSetParts {
     pub reference: Option<Nfa>,
+    /// Whether the reference is a machine with outputs, and stands here as the automaton of its steps.
+    pub is_machine: bool,
     pub test: Option<TraceSet>,
     /// It is in proportion to the true chance of each test trace, and none of those is negative. If
     /// it is not given, a reference with weights gives it.

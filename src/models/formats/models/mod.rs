@@ -11,18 +11,10 @@ pub(super) mod mcrl2;
 pub(super) mod pautomac;
 
 use crate::base::diagnostic::quoted;
-pub(super) use crate::models::automata::split_answer;
+pub(super) use crate::models::automata::{is_unclear_split, split_answer};
 
 /// How drawings spell a transition that reads nothing.
 pub(super) const EMPTY_LABELS: &[&str] = &["", "ε", "ϵ", "λ"];
-
-/// Whether a label could be split into input and output in several places, or looks like a path.
-pub(super) fn is_unclear_split(label: &str) -> bool {
-    match label.matches(" / ").count() {
-        0 => label.matches('/').count() > 1 || label.trim_end_matches('/').contains(" /"),
-        spaced => spaced > 1,
-    }
-}
 
 /// Warns of the first label whose split is unclear.
 pub(super) fn note_unclear_split<'a>(
