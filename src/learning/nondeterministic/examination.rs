@@ -61,9 +61,9 @@ impl Examination<'_, '_, '_> {
         let settings = self.runner.prober.settings;
         let cells: Vec<_> = hypothesis.cells().collect();
         let tries_per_rarest_edge = |&(state, input): &(State, Symbol)| {
-            let rarest = hypothesis.edges(state, input).iter().map(|edge| edge.count).min();
-            let tries = hypothesis.tries(state, input) as f64 / rarest.unwrap_or(1) as f64;
-            tries.min(1.0 / settings.smallest_chance)
+            let edges = hypothesis.edges(state, input).iter();
+            let rarest = edges.map(|edge| hypothesis.share(state, input, edge)).fold(1.0, f64::min);
+            1.0 / rarest.max(settings.smallest_chance)
         };
         let weights: Vec<_> = cells.iter().map(tries_per_rarest_edge).collect();
         let edges = weights.iter().sum::<f64>().max(MIN_EDGES);
@@ -104,7 +104,7 @@ impl Examination<'_, '_, '_> {
     }
 
     fn is_due(&self, place: &Place, input: Symbol, edge: &Edge) -> bool {
-        let share = edge.count as f64 / self.runner.hypothesis.tries(place.end, input) as f64;
+        let share = self.runner.hypothesis.share(place.end, input, edge);
         let chance = share.max(self.runner.prober.settings.smallest_chance);
         let sequels = &self.sequels[place.start];
         let expected = chance * sequels.tries(place.node, input) as f64;

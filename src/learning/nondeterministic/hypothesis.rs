@@ -64,6 +64,11 @@ impl Hypothesis {
         self.edges(state, input).iter().map(|edge| edge.count).sum()
     }
 
+    /// The part of the tries in which one of the edges came.
+    pub fn share(&self, state: State, input: Symbol, edge: &Edge) -> f64 {
+        edge.count as f64 / self.tries(state, input) as f64
+    }
+
     /// The machine with labels. A lone loop that answers [`Output::NONE`] is left out.
     pub fn to_mealy(&self, inputs: &Arc<Alphabet>, outputs: &Outputs) -> Mealy {
         let mut labels = Alphabet::default();

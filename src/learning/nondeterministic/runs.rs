@@ -3,13 +3,10 @@
 use super::hypothesis::Hypothesis;
 use super::partition::Partition;
 use super::prober::Prober;
-use super::steering::directions;
+use super::steering::Route;
 use crate::base::random::Stream;
 use crate::learning::{Output, Result, State};
 use crate::models::automata::Symbol;
-
-/// A run gives up on its goal after this many steps for each state, divided by the smallest chance.
-const STEPS_PER_STATE: f64 = 1.0;
 
 /// A probe draws the mean length of its random walk from these. Most faults show at once, and a
 /// few lie deep.
@@ -29,8 +26,8 @@ pub(super) struct Runner<'a, 'b> {
     /// `None` once the system has given an output that the hypothesis lacks.
     state: Option<State>,
     partition: Partition<'a>,
-    /// The directions to each state.
-    routes: Vec<Vec<Option<Symbol>>>,
+    /// One to each state.
+    routes: Vec<Route>,
 }
 
 impl<'a, 'b> Runner<'a, 'b> {
@@ -40,7 +37,7 @@ impl<'a, 'b> Runner<'a, 'b> {
         stream: Stream,
     ) -> Result<Self> {
         let partition = Partition::new(hypothesis, prober.budget)?;
-        let route = |goal| Ok(directions(hypothesis, goal, prober.budget)?);
+        let route = |goal| Route::to(goal, hypothesis, prober);
         let routes = (0..hypothesis.state_count()).map(route).collect::<Result<_>>()?;
         Ok(Self { prober, hypothesis, stream, trace: Vec::new(), state: None, partition, routes })
     }
@@ -54,9 +51,10 @@ impl<'a, 'b> Runner<'a, 'b> {
     pub fn reach(&mut self, goal: State) -> Result<bool> {
         self.prober.reset()?;
         self.state = Some(0);
-        let steps_per_state = STEPS_PER_STATE / self.prober.settings.smallest_chance;
-        for _ in 0..steps_per_state as usize * self.hypothesis.state_count() {
-            let Some(input) = self.state.and_then(|state| self.routes[goal][state]) else { break };
+        for _ in 0..self.routes[goal].max_steps {
+            let Some(input) = self.state.and_then(|state| self.routes[goal].inputs[state]) else {
+                break;
+            };
             self.step(input)?;
         }
         self.trace.clear();
