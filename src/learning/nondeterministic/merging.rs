@@ -23,6 +23,9 @@ pub(super) const MAX_STATES: usize = 300;
 /// states have few of all the outputs.
 const PRIOR: f64 = 0.5;
 
+/// The states are ranked on this many of the nodes after a step, since the far ones say little.
+const NODES_PER_TRIAL: usize = 500;
+
 /// The hypothesis need not be minimal.
 pub(super) fn merge(prober: &Prober) -> Result<Hypothesis> {
     let outputs: FxHashSet<_> = prober.tree.entries[1..].iter().map(|step| step.output).collect();
@@ -36,12 +39,10 @@ pub(super) fn merge(prober: &Prober) -> Result<Hypothesis> {
         budget: prober.budget,
     };
     while let Some(step) = merger.commonest_open_step()? {
-        if let Some(state) = merger.likeliest_state(step)? {
-            merger.fold(step, state)?;
-            merger.changes.clear();
-        } else if merger.states.len() < MAX_STATES {
+        if !merger.join_a_state(step)? {
             merger.states.push(step);
-        } else {
+        }
+        if merger.states.len() > MAX_STATES {
             return Err(prober.no_model(&format!("{MAX_STATES} states")));
         }
     }
@@ -70,29 +71,40 @@ impl Merger<'_> {
         Ok(open.min_by_key(|&step| Reverse(self.graph.entry(step).count)))
     }
 
-    fn likeliest_state(&mut self, step: Node) -> Result<Option<Node>> {
-        let mut best = None;
+    /// Merges the node of `step` into the likeliest state, unless it conflicts with them all.
+    fn join_a_state(&mut self, step: Node) -> Result<bool> {
+        let mut candidates = Vec::new();
         for state in self.states.clone() {
-            if let Some(evidence) = self.fold(step, state)?
-                && best.is_none_or(|(_, most)| evidence > most)
-            {
-                best = Some((state, evidence));
-            }
-            while let Some((node, entry)) = self.changes.pop() {
-                self.graph.entries[node as usize] = entry;
-            }
+            let evidence = self.fold(step, state, NODES_PER_TRIAL)?;
+            candidates.extend(evidence.map(|evidence| (state, evidence)));
+            self.undo();
         }
-        Ok(best.map(|(state, _)| state))
+        candidates.sort_by(|first, second| second.1.total_cmp(&first.1));
+        for (state, _) in candidates {
+            if self.fold(step, state, usize::MAX)?.is_some() {
+                self.changes.clear();
+                return Ok(true);
+            }
+            self.undo();
+        }
+        Ok(false)
     }
 
-    /// Leads `step` to `state`, and pools what came after it. Gives the evidence for that, or stops
-    /// at a conflict.
-    fn fold(&mut self, step: Node, state: Node) -> Result<Option<f64>> {
+    fn undo(&mut self) {
+        while let Some((node, entry)) = self.changes.pop() {
+            self.graph.entries[node as usize] = entry;
+        }
+    }
+
+    /// Leads `step` to `state`, and pools up to `nodes` of those after it, the nearest first. Gives
+    /// the evidence for that, or stops at a conflict.
+    fn fold(&mut self, step: Node, state: Node, nodes: usize) -> Result<Option<f64>> {
         self.change(step).target = state;
         let mut evidence = 0.0;
         let mut pairs = VecDeque::from([(state, step)]);
         let mut steps = Vec::new();
-        while let Some((kept, folded)) = pairs.pop_front() {
+        for _ in 0..nodes {
+            let Some((kept, folded)) = pairs.pop_front() else { break };
             steps.clear();
             steps.extend(self.graph.steps(folded).map(|step| (self.graph.entry(step).input, step)));
             steps.sort_unstable();
