@@ -163,7 +163,10 @@ impl<'a> Session<'a> {
         self.hypothesis.clone_from(learner.hypothesis(&mut self.teacher)?);
         let difference = self.judge()?;
         let verdict = match &mut tester {
-            Some(tester) => self.test(&mut **tester)?,
+            Some(tester) => match learner.verify(&mut self.teacher)? {
+                Some(word) => Verdict::Refuted(word),
+                None => self.test(&mut **tester)?,
+            },
             None => match difference {
                 Some(word) if word.len() <= self.oracle.longest => Verdict::Refuted(word),
                 Some(word) => Verdict::Accepted(Assurance::Covering { length: word.len() - 1 }),

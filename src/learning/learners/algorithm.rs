@@ -28,11 +28,17 @@ pub trait Algorithm: Debug + Send + Sync {
     }
 }
 
-/// An algorithm at work on one system. Its two methods are called in turn.
+/// An algorithm at work on one system. It is asked for a hypothesis and refined in turn.
 pub trait Learner {
     /// Asks what it needs for its next hypothesis, which has the teacher's width.
     fn hypothesis(&mut self, teacher: &mut Teacher) -> Result<&Machine>;
 
     /// Takes a word on which the system and the last hypothesis differ.
     fn refine(&mut self, teacher: &mut Teacher, counterexample: &[Symbol]) -> Result;
+
+    /// Asks what the last hypothesis took on trust, and gives a word that it answers wrongly. This
+    /// comes before an oracle that tests, since tests may miss what the learner never asked.
+    fn verify(&mut self, _teacher: &mut Teacher) -> Result<Option<Vec<Symbol>>> {
+        Ok(None)
+    }
 }

@@ -1,6 +1,7 @@
 //! The queries with which L# finds out where its transitions lead.
 
 use super::basis::Basis;
+use super::hub::Word;
 use super::separation::{Separation, Suspect};
 use crate::base::budget::Budget;
 use crate::learning::{Node, Result, Survey, Teacher, Tree};
@@ -23,6 +24,7 @@ struct Identification<'a> {
     separation: Separation,
 }
 
+#[derive(Default)]
 struct Query {
     /// The transition that it has claimed.
     index: usize,
@@ -31,6 +33,8 @@ struct Query {
     /// The candidates that have answered all of that alike.
     suspects: Vec<Suspect>,
     hand_overs: usize,
+    /// The hub's word, if it asks that, and how many of its inputs it has asked.
+    script: Option<(Word, usize)>,
 }
 
 impl Identification<'_> {
@@ -54,13 +58,21 @@ impl Survey for Identification<'_> {
     type Query = Query;
 
     fn start(&mut self, tree: &Tree) -> Result<Option<(Node, Query)>> {
-        Ok(self.basis.next_open(tree, self.budget)?.map(|index| {
-            let source = self.basis.nodes[self.basis.transition(index).0];
-            (source, Query { index, path: Vec::new(), suspects: Vec::new(), hand_overs: 0 })
+        let Some(index) = self.basis.next_open(tree, self.budget)? else { return Ok(None) };
+        let (state, input) = self.basis.transition(index);
+        let source = self.basis.nodes[state];
+        let query = Query { index, ..Query::default() };
+        Ok(Some(match self.basis.hub_word(index).zip(tree.child(source, input)) {
+            Some((word, node)) => (node, Query { script: Some((word, 0)), ..query }),
+            None => (source, query),
         }))
     }
 
     fn next(&mut self, tree: &Tree, query: &mut Query, at: Node) -> Result<Option<Symbol>> {
+        if let Some((word, asked)) = &mut query.script {
+            *asked += 1;
+            return Ok(word.get(*asked - 1).copied());
+        }
         query.path.push(at);
         query.suspects.retain_mut(|suspect| suspect.follows(at, tree));
         let mut is_new = query.path.len() == 2;
@@ -72,6 +84,12 @@ impl Survey for Identification<'_> {
             }
             if is_new && self.hand_over(query, tree)? {
                 continue;
+            }
+            if is_new && let Some(word) = self.basis.hub_word(query.index) {
+                // A query that was handed over may have gone another way already.
+                let first = word.first().copied().filter(|_| query.path.len() == 2);
+                query.script = Some((word, 1));
+                return Ok(first);
             }
             if is_new {
                 query.suspects = self.basis.suspects(query.index);
@@ -88,6 +106,9 @@ impl Survey for Identification<'_> {
     }
 
     fn finish(&mut self, query: Query, _: Node) {
-        self.basis.reopen(query.index);
+        match query.script {
+            Some(_) => self.basis.release(query.index),
+            None => self.basis.reopen(query.index),
+        }
     }
 }

@@ -3,26 +3,32 @@
 //! The *basis* holds nodes that are pairwise apart: some word has been answered differently after
 //! them. Each transition out of it is queried until it is apart from all but one of them.
 
+mod adaptive;
 mod basis;
+mod frontier;
+mod hub;
 mod identification;
+mod plain;
 mod separation;
+mod witness;
 
 use std::sync::Arc;
 
-use super::breakpoint::WrongRun;
 use super::{Algorithm, Learner};
 use crate::base::parameters::{Description, Kind};
 use crate::base::random::Seed;
-use crate::learning::{Machine, Result, Teacher};
-use crate::models::automata::Symbol;
+use crate::learning::{Result, Teacher};
+use crate::models::automata::Mealy;
+use adaptive::Adaptive;
 use basis::Basis;
-use identification::identify_all;
+use plain::LSharp;
 
 pub(super) const KIND: Kind<Arc<dyn Algorithm>> = Kind {
     description: Description::new(
         "lsharp",
         "L#, which identifies states by adaptive distinguishing sequences",
-    ),
+    )
+    .in_version(2),
     build: |_| Arc::new(Apartness),
 };
 
@@ -31,27 +37,14 @@ struct Apartness;
 
 impl Algorithm for Apartness {
     fn start(&self, teacher: &Teacher, _: Seed) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(LSharp(Basis::new(teacher.width()))))
-    }
-}
-
-struct LSharp(Basis);
-
-impl Learner for LSharp {
-    fn hypothesis(&mut self, teacher: &mut Teacher) -> Result<&Machine> {
-        identify_all(&mut self.0, teacher)?;
-        while let Some(node) = teacher.tree().contradiction(&self.0.machine) {
-            teacher.budget().spend(teacher.tree().node_count())?;
-            self.refine(teacher, &teacher.tree().word(node))?;
-        }
-        Ok(&self.0.machine)
+        Ok(Box::new(LSharp { basis: Basis::new(teacher.width()) }))
     }
 
-    fn refine(&mut self, teacher: &mut Teacher, counterexample: &[Symbol]) -> Result {
-        if let Some(run) = WrongRun::of(&self.0.machine, counterexample, teacher)? {
-            let at = run.breakpoint(|state| self.0.nodes[state], teacher)?;
-            self.0.reopen(self.0.index(run.states[at], run.word[at]));
-        }
-        identify_all(&mut self.0, teacher)
+    fn is_adaptive(&self) -> bool {
+        true
+    }
+
+    fn start_from(&self, previous: &Mealy, teacher: &Teacher, _: Seed) -> Result<Box<dyn Learner>> {
+        Ok(Box::new(Adaptive::new(previous, teacher)?))
     }
 }
