@@ -32,11 +32,11 @@ pub(super) fn examine(runner: &mut Runner) -> Result<Option<u64>> {
     let sequels = vec![Observations::new(); runner.hypothesis.state_count()];
     let mut examination = Examination { runner, sequels };
     // A hypothesis that allows too much would pass all random tests, so this comes first too.
-    if !examination.confirm_outputs()? {
+    if !examination.confirm_outputs(0)? {
         return Ok(None);
     }
     let Some(tests) = examination.test_randomly()? else { return Ok(None) };
-    Ok(examination.confirm_outputs()?.then_some(tests))
+    Ok(examination.confirm_outputs(tests)?.then_some(tests))
 }
 
 struct Examination<'r, 'a, 'b> {
@@ -81,8 +81,10 @@ impl Examination<'_, '_, '_> {
         Ok(Some(tests))
     }
 
-    /// Whether all outputs come that are due, after short paths first.
-    fn confirm_outputs(&mut self) -> Result<bool> {
+    /// Whether all outputs come that are due, after short paths first. During the first
+    /// `thorough_runs`, every output is due.
+    fn confirm_outputs(&mut self, thorough_runs: u64) -> Result<bool> {
+        let thorough_until = self.runner.prober.cost.resets + thorough_runs;
         let hypothesis = self.runner.hypothesis;
         let root = |start| Place { start, path: Vec::new(), node: ROOT, end: start };
         let mut places: VecDeque<_> = (0..hypothesis.state_count()).map(root).collect();
@@ -90,7 +92,8 @@ impl Examination<'_, '_, '_> {
             self.runner.prober.budget.spend(hypothesis.width())?;
             for input in hypothesis.inputs() {
                 for edge in hypothesis.edges(place.end, input) {
-                    if !self.is_due(&place, input, edge) {
+                    let is_thorough = self.runner.prober.cost.resets < thorough_until;
+                    if !is_thorough && !self.is_due(&place, input, edge) {
                         continue;
                     }
                     let step = (input, edge.output);
