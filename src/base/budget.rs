@@ -63,6 +63,21 @@ impl Cancellation {
     }
 }
 
+/// What some processes used: their times together, and the most memory that one of them had.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Usage {
+    pub cpu_time: Duration,
+    pub peak_memory: usize,
+}
+
+fn add_process(total: &Cell<Option<Usage>>, cpu_time: Duration, peak_memory: usize) {
+    let earlier = total.get().unwrap_or_default();
+    total.set(Some(Usage {
+        cpu_time: earlier.cpu_time + cpu_time,
+        peak_memory: earlier.peak_memory.max(peak_memory),
+    }));
+}
+
 /// What one piece of work on one thread may use. Its clock starts when it is made.
 #[derive(Debug)]
 pub struct Budget {
@@ -73,8 +88,10 @@ pub struct Budget {
     cpu_start: ThreadTime,
     steps_since_check: Cell<usize>,
     peak_memory: Cell<usize>,
-    /// The time and peak memory of the processes that worked in its place.
-    processes: Cell<Option<(Duration, usize)>>,
+    /// The processes that did a part of the work.
+    assistants: Cell<Option<Usage>>,
+    /// The processes that worked in its place.
+    stand_ins: Cell<Option<Usage>>,
     /// The part of their time that they took to start, if that was measured.
     startup_time: Cell<Option<Duration>>,
 }
@@ -91,7 +108,8 @@ impl Budget {
             cpu_start: ThreadTime::now(),
             steps_since_check: Cell::new(0),
             peak_memory: Cell::new(0),
-            processes: Cell::new(None),
+            assistants: Cell::new(None),
+            stand_ins: Cell::new(None),
             startup_time: Cell::new(None),
         }
     }
@@ -147,11 +165,24 @@ impl Budget {
     /// Records what another process used, which did the work in this thread's place. The times of
     /// several add up. The thread's own work stays limited, but is no longer reported.
     pub(crate) fn stand_for_process(&self, cpu_time: Duration, peak_memory: usize) {
-        let (time, memory) = self.processes.get().unwrap_or_default();
-        self.processes.set(Some((time + cpu_time, memory.max(peak_memory))));
+        add_process(&self.stand_ins, cpu_time, peak_memory);
     }
 
-    /// Records how much of its time such a process took to start.
+    pub(crate) fn stand_ins(&self) -> Option<Usage> {
+        self.stand_ins.get()
+    }
+
+    /// Records what another process used, which did a part of this thread's work. Its time is
+    /// reported with the thread's, and so not with that of a process in the thread's place.
+    pub(crate) fn add_assistant(&self, cpu_time: Duration, peak_memory: usize) {
+        add_process(&self.assistants, cpu_time, peak_memory);
+    }
+
+    pub(crate) fn assistants(&self) -> Option<Usage> {
+        self.assistants.get()
+    }
+
+    /// Records how much of its time a process in its place took to start.
     pub(crate) fn note_startup(&self, time: Option<Duration>) {
         self.startup_time.set(time);
     }
@@ -162,7 +193,10 @@ impl Budget {
 
     /// What has been used so far.
     pub fn cpu_time(&self) -> Duration {
-        self.processes.get().map_or_else(|| self.cpu_start.elapsed(), |(time, _)| time)
+        match self.stand_ins() {
+            Some(usage) => usage.cpu_time,
+            None => self.cpu_start.elapsed() + self.assistants().unwrap_or_default().cpu_time,
+        }
     }
 
     pub(crate) fn time_limit(&self) -> Duration {
@@ -179,7 +213,7 @@ impl Budget {
 
     /// The largest size that [`Budget::hold`] has allowed, or that a process in its place had.
     pub fn peak_memory(&self) -> usize {
-        self.processes.get().map_or(self.peak_memory.get(), |(_, memory)| memory)
+        self.stand_ins().map_or(self.peak_memory.get(), |usage| usage.peak_memory)
     }
 }
 
@@ -209,6 +243,16 @@ mod tests {
         budget.stand_for_process(Duration::from_micros(2), 5);
         assert_eq!((budget.hold(50), spin(&budget)), (Ok(()), Exhausted::Time));
         assert_eq!((budget.cpu_time(), budget.peak_memory()), (Duration::from_micros(3), 7));
+    }
+
+    #[test]
+    fn an_assistant_counts_with_the_thread_but_not_with_a_process_in_its_place() {
+        let (budget, hour) = (Budget::unlimited(), Duration::from_secs(3600));
+        budget.add_assistant(hour, 9);
+        assert!(budget.cpu_time() >= hour && budget.peak_memory() == 0);
+        budget.stand_for_process(Duration::from_micros(2), 5);
+        assert_eq!((budget.cpu_time(), budget.peak_memory()), (Duration::from_micros(2), 5));
+        assert_eq!(budget.assistants(), Some(Usage { cpu_time: hour, peak_memory: 9 }));
     }
 
     #[test]

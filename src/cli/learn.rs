@@ -17,10 +17,10 @@ use crate::base::diagnostic::{Diagnostic, counted};
 use crate::base::parameters::Choice;
 use crate::base::random::Seed;
 use crate::learning::{
-    Algorithm, DEFAULT_LEARNER, DEFAULT_ORACLE, LearnError, Report, Session, choose_oracle,
+    Algorithm, DEFAULT_LEARNER, DEFAULT_ORACLE, LearnError, Oracle, Report, Session,
 };
 use crate::models::formats::{Applies, dot};
-use crate::processes::external::{self, External};
+use crate::processes::external::External;
 use crate::processes::live::{Meter, Method, Traffic};
 
 #[derive(Args)]
@@ -33,9 +33,9 @@ pub(super) struct Learn {
     /// The learner with its parameters [default: that of --command, or else lsharp]
     #[arg(long)]
     learner: Option<String>,
-    /// What tests each hypothesis, such as wp:extra_states=2
-    #[arg(long, default_value = DEFAULT_ORACLE)]
-    oracle: String,
+    /// What tests each hypothesis, such as wp:extra_states=2 [default: that of --command, or else guided]
+    #[arg(long)]
+    oracle: Option<String>,
     /// For the random tests
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -91,21 +91,23 @@ impl From<LearnError> for Stop {
 }
 
 impl Learn {
-    fn learner(&self) -> std::result::Result<Choice<Arc<dyn Algorithm>>, Diagnostic> {
-        let mut named = Vec::from_iter(self.learner.clone());
-        let own = self.commands.resolve_as(external::Role::Learner, &mut named)?;
-        if let [first, second, ..] = &named[..] {
-            let cause =
-                format!("one learner runs at a time, and both `{first}` and `{second}` are named");
-            return Err(Diagnostic::new(cause).in_field("--command"));
-        }
-        External::choose_learner_among(&own, named.first().map_or(DEFAULT_LEARNER, String::as_str))
-            .map_err(|error| error.in_field("--learner"))
+    /// The learner and the oracle, either of which may be a command.
+    fn choices(
+        &self,
+    ) -> std::result::Result<(Choice<Arc<dyn Algorithm>>, Choice<Oracle>), Diagnostic> {
+        let mut learners = Vec::from_iter(self.learner.clone());
+        let mut oracles = Vec::from_iter(self.oracle.clone());
+        let own = self.commands.resolve_for_learning(&mut learners, &mut oracles)?;
+        let learner = the_one("learner", &learners)?.unwrap_or(DEFAULT_LEARNER);
+        let oracle = the_one("oracle", &oracles)?.unwrap_or(DEFAULT_ORACLE);
+        Ok((
+            External::choose_learner_among(&own, learner).map_err(|it| it.in_field("--learner"))?,
+            External::choose_oracle_among(&own, oracle).map_err(|it| it.in_field("--oracle"))?,
+        ))
     }
 
     pub fn execute(self) -> Result {
-        let learner = self.learner()?;
-        let oracle = choose_oracle(&self.oracle).map_err(|error| error.in_field("--oracle"))?;
+        let (learner, oracle) = self.choices()?;
         let limits = self.limits.limits()?;
         if let Some(out) = &self.out {
             self.commands.files().try_for_each(|file| protect_input(&file, out))?;
@@ -142,6 +144,18 @@ impl Learn {
         let printed = if self.json { print_json(&learned) } else { print(account(&learned)) };
         Ok(written.and(printed)?)
     }
+}
+
+fn the_one<'a>(
+    noun: &str,
+    named: &'a [String],
+) -> std::result::Result<Option<&'a str>, Diagnostic> {
+    if let [first, second, ..] = named {
+        let cause =
+            format!("one {noun} runs at a time, and both `{first}` and `{second}` are named");
+        return Err(Diagnostic::new(cause).in_field("--command"));
+    }
+    Ok(named.first().map(String::as_str))
 }
 
 fn learn_with_progress(

@@ -13,14 +13,14 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{Bundle, Difference, Replay as Check};
 use crate::benchmark::experiment::{self, Plan, Supplied};
 use crate::benchmark::suite::{SuiteFolder, SuiteProblem};
-use crate::processes::external::{External, Host, MinerInfo, Policy};
+use crate::processes::external::{External, Host, MinerInfo, Policy, Role};
 use crate::processes::sandbox::own_program;
 
 #[derive(Args)]
 pub(super) struct Replay {
     /// A bundle, or a folder that `run` wrote
     bundle: PathBuf,
-    /// Run the miners that come in the bundle as programs, confined
+    /// Run the miners, learners and oracles that come in the bundle as programs, confined
     #[arg(long)]
     run_programs: bool,
     /// Let those programs reach your files and the network; only for a bundle that you trust
@@ -96,13 +96,14 @@ impl Replay {
 
     /// The user's own commands come first. Nothing of the bundle's runs unless a flag says so.
     fn miners(&self, bundle: &Bundle) -> Result<Vec<External>> {
-        let mut written = bundle.plan.spec().entrants().1.to_vec();
-        let count = written.len();
-        let mut miners = self.commands.resolve_as(bundle.plan.spec().role(), &mut written)?;
-        if let Some(extra) = written.get(count) {
-            return Err(Diagnostic::new(format!("the bundle has no miner {}", quoted(extra)))
-                .in_field("--command")
-                .into());
+        let bundled = bundle.plan.spec();
+        let mut spec = bundled.clone();
+        let mut miners = self.commands.resolve_in(&mut spec)?;
+        let entrant = spec.entrants().1.get(bundled.entrants().1.len()).map(|it| (spec.role(), it));
+        let oracle = spec.oracles.get(bundled.oracles.len()).map(|it| (Role::Oracle, it));
+        if let Some((role, extra)) = entrant.or(oracle) {
+            let cause = format!("the bundle has no {role} {}", quoted(extra));
+            return Err(Diagnostic::new(cause).in_field("--command").into());
         }
         for (index, External { info, .. }) in bundle.plan.own_miners().iter().enumerate() {
             let name = info.version.full_name();

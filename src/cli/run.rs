@@ -69,7 +69,7 @@ impl Run {
         let in_spec = |error: Diagnostic| error.in_file(self.spec.display());
         let mut spec =
             Spec::parse(&super::options::text_of(&self.spec, &bytes)?).map_err(in_spec)?;
-        let own_miners = self.commands.resolve_as(spec.role(), spec.entrants_mut())?;
+        let own_miners = self.commands.resolve_in(&mut spec)?;
         let (plan, contents) = self.uploads.plan(spec, &self.spec, own_miners)?;
         let inputs = Inputs {
             systems: contents.into_iter().map(Some).collect(),

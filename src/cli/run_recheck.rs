@@ -2,7 +2,7 @@
 //!
 //! A command's version does not cover the modules that it imports, so only running it can tell.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::num::NonZero;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::base::budget::Cancellation;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{first_difference, leading_rows};
 use crate::benchmark::experiment::{Plan, Row, run_chunk};
-use crate::processes::external::External;
+use crate::processes::external::{External, Role};
 
 /// For each setting of a command's parameters.
 const TRIALS_RECHECKED: usize = 5;
@@ -47,15 +47,27 @@ pub(super) fn recheck_commands(
     Ok(())
 }
 
+/// The entries of the spec that are command lines in a trial, each with its role.
+fn commands_in(plan: &Plan, trial: u64) -> impl Iterator<Item = (Role, &str)> {
+    let setting = plan.trial(trial).setting;
+    let commands = plan.programs_in(setting).filter(|program| program.is_command_line());
+    commands.map(move |command| match command.role() {
+        Role::Oracle => (Role::Oracle, plan.evidence_label(setting)),
+        role => (role, plan.entrant_label(setting.entrant)),
+    })
+}
+
 /// They are spread evenly from each command's first kept trial to its last.
 fn trials_to_recheck(plan: &Plan, kept: u64) -> BTreeSet<u64> {
-    let is_command_line = |&miner: &usize| {
-        External::find(plan.own_miners(), plan.entrant_label(miner))
-            .is_some_and(External::is_command_line)
-    };
+    let mut by_entry = BTreeMap::<&str, Vec<u64>>::new();
+    let has_commands = plan.own_miners().iter().any(External::is_command_line);
+    for trial in 0..if has_commands { kept } else { 0 } {
+        for (_, entry) in commands_in(plan, trial) {
+            by_entry.entry(entry).or_default().push(trial);
+        }
+    }
     let mut chosen = BTreeSet::new();
-    for miner in (0..plan.entrants().len()).filter(is_command_line) {
-        let own = Vec::from_iter((0..kept).filter(|&it| plan.trial(it).setting.entrant == miner));
+    for own in by_entry.values() {
         let last = own.len().saturating_sub(1);
         let places = (0..TRIALS_RECHECKED).map(|step| step * last / (TRIALS_RECHECKED - 1));
         chosen.extend(places.filter_map(|place| own.get(place)));
@@ -69,12 +81,13 @@ fn recheck_trial(plan: &Plan, kept: &[Row]) -> Result<(), Diagnostic> {
     let again = again.expect("nothing cancels it").rows;
     let difference = kept.iter().zip(&again).find_map(|(old, new)| first_difference(old, new));
     let Some((column, old, new)) = difference else { return Ok(()) };
+    let named =
+        commands_in(plan, trial).map(|(role, entry)| format!("the {role} {}", quoted(entry)));
     Err(Diagnostic::new(format!(
-        "the {} {} does not repeat a trial of the interrupted run: `{column}` was {}, and is {}; \
+        "{} does not repeat a trial of the interrupted run: `{column}` was {}, and is {}; \
          if you have changed it or what it imports, add --overwrite to start afresh; \
          if it only varies from run to run, as without a seed, add --resume to go on",
-        plan.spec().role(),
-        quoted(plan.entrant_label(plan.trial(trial).setting.entrant)),
+        Vec::from_iter(named).join(" or "),
         quoted(&old),
         quoted(&new),
     )))

@@ -52,7 +52,7 @@ impl PartialResults {
             if !is_whole {
                 break;
             }
-            let is_of_program = plan.miner_info(setting.entrant).is_some();
+            let is_of_program = plan.programs_in(setting).next().is_some();
             let is_doubted = match is_of_program {
                 true => of_trial.iter().any(may_be_the_machines_fault),
                 false => !doubted.is_empty(),

@@ -13,12 +13,15 @@ pub enum LearnError {
     /// The budget ran out.
     #[error(transparent)]
     Exhausted(#[from] Exhausted),
-    /// A learner's program was stopped at a limit, with an account of it.
+    /// A learner's or an oracle's program was stopped at a limit, with an account of it.
     #[error("{0}: {1}")]
     Stopped(Exhausted, String),
     /// The learner failed, for this cause.
     #[error("the learner crashed: {0}")]
     Crashed(String),
+    /// An oracle's program failed, for this cause.
+    #[error("the oracle crashed: {0}")]
+    OracleCrashed(String),
     /// The system failed before it answered the query's last input.
     #[error("{cause}, {}", during(.query))]
     #[non_exhaustive]
@@ -44,7 +47,7 @@ pub enum LearnError {
         /// Whether the earlier answer is from a cache of another run.
         is_recalled: bool,
     },
-    /// The learner broke the rules, as only an uploaded one should be able to.
+    /// The learner or the oracle broke the rules, as only an uploaded one should be able to.
     #[error("{0}")]
     InvalidOutput(String),
     /// Something that learning needs is not there.

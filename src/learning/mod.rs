@@ -43,6 +43,7 @@ pub(crate) use learners::CoverTable;
 pub use learners::{Algorithm, DEFAULT_LEARNER, LEARNERS, Learner, choose_learner};
 pub use machine::{Machine, State};
 pub use oracles::{Assurance, DEFAULT_ORACLE, ORACLES, Oracle, choose_oracle};
+pub(crate) use oracles::{Method, Tester, Verdict};
 pub use random_machine::random_machine;
 pub use reference::Reference;
 pub use session::{Report, Round, Session};

@@ -130,8 +130,8 @@ impl Index {
             require(is_line && is_hash(hash) && has_traces, format!("systems[{at}]"))?;
         }
         for (at, MinerInfo { written, version, .. }) in self.miners.iter().enumerate() {
-            let is_used =
-                self.spec.entrants().1.iter().any(|miner| miner.trim_start().starts_with(written));
+            let mut entries = self.spec.entrants().1.iter().chain(&self.spec.oracles);
+            let is_used = entries.any(|entry| entry.trim_start().starts_with(written));
             let is_first = self.miners[..at].iter().all(|earlier| earlier.written != *written);
             let is_named = is_name(written) && is_hash(&version.hash) && version.is_called(written);
             require(is_used && is_first && is_named, format!("miners[{at}]"))?;

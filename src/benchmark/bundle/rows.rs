@@ -45,6 +45,8 @@ struct Record {
     testing_symbols: Option<u64>,
     symbols_until_correct: Option<u64>,
     progress: Option<String>,
+    oracle_cpu_seconds: Option<f64>,
+    oracle_memory_bytes: Option<u64>,
 }
 
 pub(super) fn parse(plan: &Plan, csv: &[u8]) -> Result<Vec<Row>, Diagnostic> {
@@ -147,8 +149,12 @@ impl Record {
         if (self.generator_version, self.scorer_version) != versions {
             return Err("its versions are not the bundle's".to_owned());
         }
-        if self.cpu_seconds.is_some_and(|seconds| !(0.0..1e9).contains(&seconds)) {
-            return Err("`cpu_seconds` is out of range".to_owned());
+        for (column, seconds) in
+            [("cpu_seconds", self.cpu_seconds), ("oracle_cpu_seconds", self.oracle_cpu_seconds)]
+        {
+            if seconds.is_some_and(|seconds| !(0.0..1e9).contains(&seconds)) {
+                return Err(format!("`{column}` is out of range"));
+            }
         }
         let is_part_of_time =
             |part: f64| self.cpu_seconds.is_some_and(|all| (0.0..=all).contains(&part));
@@ -179,6 +185,8 @@ impl Record {
             cpu_seconds: self.cpu_seconds,
             startup_seconds: self.startup_seconds.or(is_called.then_some(0.0)),
             memory_bytes: self.memory_bytes,
+            oracle_cpu_seconds: self.oracle_cpu_seconds,
+            oracle_memory_bytes: self.oracle_memory_bytes,
             unshared_labels: LabelCounts::from_columns(
                 self.labels_only_in_reference,
                 self.labels_only_in_model,

@@ -60,10 +60,12 @@ impl ModelSource {
             None => "the model was not kept, since the trial is older than the keeping of models"
                 .to_owned(),
         };
-        let entrant = plan.trial(row.trial).setting.entrant;
-        if let Some(cause) = plan.why_entrant_is_outdated(entrant) {
+        let setting = plan.trial(row.trial).setting;
+        if let Some(cause) = plan.why_entrant_is_outdated(setting.entrant) {
             Self::Lacking(cause)
-        } else if !plan.is_built_in(entrant) {
+        } else if plan.own_oracle(setting).is_some() {
+            Self::Lacking(format!("{cause}; only built-in oracles are run again"))
+        } else if !plan.is_built_in(setting.entrant) {
             Self::Lacking(format!(
                 "{cause}; only built-in {}s are run again",
                 plan.vocabulary().entrant

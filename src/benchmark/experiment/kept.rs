@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Entrant, LearnerRun, Plan, Row};
+use super::{Attempt, Entrant, LearnerRun, Plan, Row, Setting};
 use crate::base::budget::MEGABYTE;
 use crate::models::automata::Model;
 use crate::models::formats::{self, Content, ReadOptions, Target, size_text};
@@ -30,7 +30,7 @@ impl Keep {
         match self {
             Self::Nothing => false,
             Self::Irreplaceable => {
-                !plan.is_built_in(plan.trial(row.trial).setting.entrant)
+                !plan.has_only_built_ins(plan.trial(row.trial).setting)
                     || row.cpu_seconds.is_some_and(|seconds| seconds >= SLOW_SECONDS)
             }
             Self::All => true,
@@ -39,7 +39,12 @@ impl Keep {
 }
 
 impl Plan {
-    /// Only such an entrant is sure to give the same model again, and safe to run for a page.
+    /// Only such a setting is sure to give the same model again, and safe to run for a page.
+    pub fn has_only_built_ins(&self, setting: Setting) -> bool {
+        self.is_built_in(setting.entrant) && self.own_oracle(setting).is_none()
+    }
+
+    /// This says nothing of a learner's oracle, as [`Plan::has_only_built_ins`] does.
     pub fn is_built_in(&self, entrant: usize) -> bool {
         match self.entrants()[entrant].value {
             Entrant::Miner(_) | Entrant::Learner(_) => self.miner_info(entrant).is_none(),

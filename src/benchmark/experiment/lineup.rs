@@ -5,7 +5,7 @@ use super::spec::USUAL_TRACES;
 use super::{Entrant, EvidenceKind, Spec, Upload};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
-use crate::learning::{DEFAULT_ORACLE, choose_oracle};
+use crate::learning::DEFAULT_ORACLE;
 use crate::mining::programs::{Sampling, Strategy};
 use crate::processes::external::External;
 
@@ -70,7 +70,9 @@ impl Lineup {
         let oracles = if spec.oracles.is_empty() { &usual[..] } else { &spec.oracles };
         let learner =
             |text: &str| Ok(External::choose_learner_among(programs, text)?.map(Entrant::Learner));
-        let oracle = |text: &str| Ok(choose_oracle(text)?.map(EvidenceKind::Queries));
+        let oracle = |text: &str| {
+            Ok(External::choose_oracle_among(programs, text)?.map(EvidenceKind::Queries))
+        };
         Ok(Self {
             entrants: choose_swept("learners", &spec.learners, 12, learner)?,
             evidence: choose_swept("oracles", oracles, 12, oracle)?,

@@ -6,8 +6,21 @@ use crate::learning::{LEARNERS, ORACLES};
 use crate::mining::miners::MINERS;
 use crate::mining::programs::STRATEGIES;
 use crate::mining::scoring::Measure;
+use crate::processes::external::{External, Role};
 
 impl Plan {
+    /// The user's program that is a setting's oracle, if one is.
+    pub fn own_oracle(&self, setting: Setting) -> Option<&External> {
+        let named = External::find(self.own_miners(), &self.evidence()[setting.evidence].label);
+        named.filter(|program| program.role() == Role::Oracle)
+    }
+
+    /// The user's programs that run in a setting's trials: its entrant, its oracle, or both.
+    pub fn programs_in(&self, setting: Setting) -> impl Iterator<Item = &External> {
+        let entrant = External::find(self.own_miners(), self.entrant_label(setting.entrant));
+        entrant.into_iter().chain(self.own_oracle(setting))
+    }
+
     /// A user's own system is not generated, and a frozen one is stored.
     fn generator(&self, class: usize) -> Option<Algorithm> {
         let description = match &self.classes()[class].value {
@@ -74,8 +87,10 @@ impl Plan {
         self.versions().of(self.generator(class))
     }
 
-    pub fn evidence_version(&self, setting: Setting) -> u32 {
-        self.versions().of(self.evidence_algorithm(setting.evidence))
+    /// A user's own oracle has none.
+    pub fn evidence_version(&self, setting: Setting) -> Option<u32> {
+        let version = self.versions().of(self.evidence_algorithm(setting.evidence));
+        self.own_oracle(setting).is_none().then_some(version)
     }
 
     /// Only a built-in miner or learner has one.

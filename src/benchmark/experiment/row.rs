@@ -121,6 +121,10 @@ pub struct Row {
     pub startup_seconds: Option<f64>,
     /// The largest that a built-in miner's tables grew, or a program's resident memory.
     pub memory_bytes: Option<u64>,
+    /// The time of a user's own oracle. It is a part of `cpu_seconds` if the learner is built in.
+    pub oracle_cpu_seconds: Option<f64>,
+    /// The resident memory of such an oracle.
+    pub oracle_memory_bytes: Option<u64>,
     /// Only a scored model has these. For a log, the held-out traces stand in for the reference.
     pub unshared_labels: Option<LabelCounts>,
     /// Only a learner that gave a model has this.
@@ -140,6 +144,8 @@ impl Row {
             cpu_seconds: None,
             startup_seconds: None,
             memory_bytes: None,
+            oracle_cpu_seconds: None,
+            oracle_memory_bytes: None,
             unshared_labels: None,
             learned: None,
         }

@@ -65,7 +65,7 @@ pub struct Spec {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 12)]
     pub learners: Vec<String>,
-    /// What checks the learners' hypotheses, such as `perfect`. Without any, `guided` does.
+    /// What checks the learners' hypotheses, such as `perfect`, or an uploaded one. Without any, `guided` does.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 12)]
     pub oracles: Vec<String>,
@@ -120,7 +120,7 @@ impl Spec {
         if self.has_learners() { ("learners", &self.learners) } else { ("miners", &self.miners) }
     }
 
-    /// What its own programs must be.
+    /// What the programs among its entrants must be.
     pub fn role(&self) -> Role {
         if self.has_learners() { Role::Learner } else { Role::Miner }
     }

@@ -189,6 +189,8 @@ impl<'a> Steps<'a> {
                 false => budget.startup_time().map(|time| time.as_secs_f64()),
             },
             memory_bytes: is_measured.then_some(budget.peak_memory() as u64),
+            oracle_cpu_seconds: budget.assistants().map(|usage| usage.cpu_time.as_secs_f64()),
+            oracle_memory_bytes: budget.assistants().map(|usage| usage.peak_memory as u64),
             unshared_labels: labels.map(|labels| labels.counts()),
             learned: run.map(|run| Box::new(run.learned.clone())),
         };

@@ -1,24 +1,27 @@
-//! Running a user's miner or learner once, on a small instance, to see whether it works.
+//! Running a user's miner, learner or oracle once, on a small instance, to see whether it works.
 
 use super::row::{no_input, unscored};
 use super::{ExampleMachine, Failure, Limits};
 use crate::base::random::Seed;
-use crate::learning::{Reference, Report, Session, choose_oracle};
+use crate::learning::{Reference, Report, Session, choose_learner, choose_oracle};
 use crate::mining::programs::{Class, Strategy, System};
 use crate::mining::scoring::{Assessment, Measure, assess};
 use crate::models::automata::{Mealy, Nfa, TraceSet};
-use crate::processes::external::{Record, Recorder, Run};
+use crate::processes::external::{Record, Recorder, Role, Run};
 
 /// Someone is waiting for the answer.
 pub const TRYOUT_LIMITS: Limits = Limits { seconds: 20.0, megabytes: 1024 };
 const CLASS: &str = "G:max_depth=4,max_children=3,max_length=30";
 const TRACES: usize = 20;
 const MACHINE: &str = "vending-machine";
+/// It starts from one state, so an oracle gets several wrong hypotheses to refute.
+const LEARNER_FOR_ORACLES: &str = "ttt";
 const TRANSCRIPT_BYTES: usize = 32 * 1024;
 
 #[derive(Debug)]
 pub enum Tried {
     Miner(Box<Tryout>),
+    /// A learner, or an oracle.
     Learner(Box<LearnerTryout>),
 }
 
@@ -27,7 +30,7 @@ pub enum Tried {
 pub struct LearnerTryout {
     pub system: Mealy,
     pub record: Record,
-    /// With the `perfect` oracle, so a model is a right one.
+    /// A learner meets the `perfect` oracle, so only an oracle's try-out can end in a wrong model.
     pub model: Result<Mealy, Failure>,
     pub report: Report,
     pub cpu_seconds: f64,
@@ -53,30 +56,36 @@ pub struct Tryout {
 
 /// An error means that the instance could not be made.
 pub fn try_out(program: Run) -> Result<Tried, Failure> {
-    Ok(match program.manifest().is_learner() {
-        true => Tried::Learner(Box::new(try_learner(program)?)),
-        false => Tried::Miner(Box::new(try_miner(&program)?)),
+    Ok(match program.manifest().kind {
+        Role::Learner | Role::Oracle => Tried::Learner(Box::new(try_learning(program)?)),
+        Role::Miner => Tried::Miner(Box::new(try_miner(&program)?)),
     })
 }
 
-fn try_learner(learner: Run) -> Result<LearnerTryout, Failure> {
+fn try_learning(program: Run) -> Result<LearnerTryout, Failure> {
     let system = ExampleMachine::find(MACHINE).ok_or_else(|| no_input(MACHINE))?.mealy();
     let reference = Reference::new(&system).map_err(no_input)?;
-    let oracle = choose_oracle("perfect").map_err(no_input)?.value;
     let (budget, recorder) = (TRYOUT_LIMITS.start(), Recorder::new(TRANSCRIPT_BYTES));
-    let algorithm = learner.learner(Some(recorder.clone()));
+    let (algorithm, oracle) = if program.manifest().is_oracle() {
+        let learner = choose_learner(LEARNER_FOR_ORACLES).map_err(no_input)?;
+        (learner.value, program.oracle(Some(recorder.clone())))
+    } else {
+        let oracle = choose_oracle("perfect").map_err(no_input)?;
+        (program.learner(Some(recorder.clone())), oracle.value)
+    };
     let mut session = Session::simulated(&reference, algorithm, oracle, Seed::new(1), &budget);
     let model = session.learn().map(|_| session.model()).map_err(Failure::from);
     let report = session.report();
     // That ends the program, and gives its log, time and memory.
     drop(session);
+    let usage = budget.assistants().or(budget.stand_ins()).unwrap_or_default();
     Ok(LearnerTryout {
         system,
         record: recorder.record(),
         model,
         report,
-        cpu_seconds: budget.cpu_time().as_secs_f64(),
-        memory_bytes: budget.peak_memory() as u64,
+        cpu_seconds: usage.cpu_time.as_secs_f64(),
+        memory_bytes: usage.peak_memory as u64,
     })
 }
 

@@ -63,7 +63,7 @@ pub struct ResultRecord {
     pub scorer_version: u32,
     /// Such as `mine@3f2a9c01b7de`; null for a built-in miner.
     pub miner_version: Option<String>,
-    /// Null for a built-in miner.
+    /// Null unless the miner, the learner or the oracle is a user's program.
     pub confinement: Option<Confinement>,
     pub limit_seconds: f64,
     pub limit_megabytes: u32,
@@ -76,8 +76,8 @@ pub struct ResultRecord {
     pub labels_only_in_model: Option<u64>,
     /// The version of a built-in miner or learner. Other entrants have none.
     pub entrant_version: Option<u32>,
-    /// The version of the strategy or oracle.
-    pub evidence_version: u32,
+    /// The version of the strategy or built-in oracle.
+    pub evidence_version: Option<u32>,
     /// Only for a learner. In CSV its fields are further columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<RunRecord>,
@@ -151,7 +151,7 @@ impl ResultRecord {
                 let complete = &plan.entrants()[trial.setting.entrant].complete;
                 own.map_or_else(|| complete.clone(), |own| own.version.full_name())
             }),
-            confinement: own.map(|own| own.confinement),
+            confinement: plan.programs_in(trial.setting).next().map(|own| own.info.confinement),
             limit_seconds: plan.spec().limits.seconds,
             limit_megabytes: plan.spec().limits.megabytes,
             format_version: FORMAT_VERSION,

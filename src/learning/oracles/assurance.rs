@@ -40,6 +40,13 @@ pub enum Assurance {
         /// From 0 to 1.
         failure_rate: f64,
     },
+    /// It passed the tests of a user's own oracle. How those were chosen is not known, so no bound
+    /// follows from them.
+    #[non_exhaustive]
+    Tested {
+        /// The tests that it passed, with repeated ones.
+        tests: u64,
+    },
 }
 
 impl Assurance {
@@ -69,6 +76,13 @@ impl fmt::Display for Assurance {
                 100.0 * confidence,
                 grouped((1.0 / failure_rate) as u64)
             ),
+            Self::Tested { tests } => {
+                write!(
+                    f,
+                    "passed {} that a program chose, from which no bound follows",
+                    counted(tests, "test")
+                )
+            }
         }
     }
 }

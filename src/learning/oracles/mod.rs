@@ -14,12 +14,12 @@ use std::fmt::Debug;
 
 pub use assurance::Assurance;
 pub use oracle::Oracle;
-pub(super) use oracle::{Tester, Verdict};
+pub(crate) use oracle::{Method, Tester, Verdict};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::{Choice, Kind};
 use crate::learning::{Result, Teacher};
-use oracle::{BOUNDED, Method, PERFECT};
+use oracle::{BOUNDED, PERFECT};
 
 /// The one that we recommend for a real black box.
 pub const DEFAULT_ORACLE: &str = "guided";

@@ -24,7 +24,7 @@ impl Oracle {
         self.method.is_none()
     }
 
-    pub(super) fn testing(method: impl Method + 'static) -> Self {
+    pub(crate) fn testing(method: impl Method + 'static) -> Self {
         Self { method: Some(Arc::new(method)), longest: usize::MAX }
     }
 
@@ -37,17 +37,18 @@ impl Oracle {
     }
 }
 
-pub(super) trait Method: Debug + Send + Sync {
+/// A way of testing, with its settings.
+pub(crate) trait Method: Debug + Send + Sync {
     fn start<'a>(&self, teacher: &Teacher<'a>) -> Result<Box<dyn Tester + 'a>>;
 }
 
 /// A test method at work on one system.
-pub(in crate::learning) trait Tester {
+pub(crate) trait Tester {
     /// The hypothesis is minimal, and its states are numbered breadth first.
     fn test(&mut self, hypothesis: &Machine, teacher: &mut Teacher, seed: Seed) -> Result<Verdict>;
 }
 
-pub(in crate::learning) enum Verdict {
+pub(crate) enum Verdict {
     Refuted(Vec<Symbol>),
     Accepted(Assurance),
 }

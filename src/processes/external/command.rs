@@ -1,4 +1,4 @@
-//! A miner or learner that is named on the command line.
+//! A miner, learner or oracle that is named on the command line.
 
 use std::path::Path;
 

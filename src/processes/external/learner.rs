@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::process::{Process, not_started};
+use super::process::Process;
 use super::protocol::Dialogue;
 use super::{External, Recorder, Role, Run};
 use crate::base::diagnostic::Diagnostic;
@@ -41,11 +41,8 @@ impl Algorithm for OwnLearner {
         seed: Seed,
     ) -> Result<Box<dyn Learner + 'a>, LearnError> {
         let Self { run, recorder } = self;
-        let program = run.program(Role::Learner).map_err(not_started)?.clone();
-        let manifest = run.manifest();
         let budget = teacher.budget();
-        let process =
-            Process::start(program, manifest, &run.arguments, seed, budget, recorder.clone())?;
+        let process = Process::start(run, Role::Learner, Some(seed), budget, recorder.clone())?;
         Ok(Box::new(Dialogue::open(process, teacher)?))
     }
 }

@@ -1,4 +1,4 @@
-//! What a miner or learner says about itself, in `miner.toml`.
+//! What a miner, learner or oracle says about itself, in `miner.toml`.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -28,9 +28,20 @@ pub enum Role {
     Miner,
     /// It asks queries, and gives Mealy machines.
     Learner,
+    /// It is given Mealy machines, and chooses tests for them.
+    Oracle,
 }
 
 impl Role {
+    /// Such as `an oracle`.
+    pub fn with_article(self) -> &'static str {
+        match self {
+            Self::Miner => "a miner",
+            Self::Learner => "a learner",
+            Self::Oracle => "an oracle",
+        }
+    }
+
     fn is_miner(&self) -> bool {
         *self == Self::Miner
     }
@@ -78,8 +89,16 @@ struct Heading {
 pub(super) type Arguments = BTreeMap<String, String>;
 
 impl Manifest {
+    pub fn is_miner(&self) -> bool {
+        self.kind.is_miner()
+    }
+
     pub fn is_learner(&self) -> bool {
         self.kind == Role::Learner
+    }
+
+    pub fn is_oracle(&self) -> bool {
+        self.kind == Role::Oracle
     }
 
     pub(super) fn parse(bytes: &[u8], warn: impl FnOnce(String)) -> Result<Self, Diagnostic> {
@@ -96,13 +115,12 @@ impl Manifest {
             return Err(Diagnostic::new(cause).in_field("format_version"));
         }
         let manifest: Self = formats::toml::parse(&text)?;
-        if manifest.is_learner()
+        if !manifest.is_miner()
             && (manifest.traces != TraceFormat::default() || !manifest.reading.is_empty())
         {
-            return Err(Diagnostic::new(
-                "`traces` and `reading` are for miners, not for a learner",
-            )
-            .in_field("kind"));
+            let kind = manifest.kind.with_article();
+            let cause = format!("`traces` and `reading` are for miners, not for {kind}");
+            return Err(Diagnostic::new(cause).in_field("kind"));
         }
         for (name, setting) in manifest.parameters.iter().flatten() {
             let checked = check_parameter_name(name).and_then(|()| setting.check(name));
@@ -165,17 +183,14 @@ impl Manifest {
     }
 
     /// What follows the program on its command line. `given` are the values of [`RESERVED`],
-    /// of which a learner gets only the seed.
+    /// of which a learner gets only the seed, and an oracle none.
     pub(super) fn command_line(&self, given: [&str; 3], arguments: &Arguments) -> Vec<String> {
         let Some(args) = &self.args else {
             let [traces, model, seed] = given;
             let settings = arguments.iter().map(|(name, value)| format!("{name}={value}"));
-            let paths = [traces, model].into_iter().filter(|_| !self.is_learner());
-            return paths
-                .map(String::from)
-                .chain([format!("seed={seed}")])
-                .chain(settings)
-                .collect();
+            let paths = [traces, model].into_iter().filter(|_| self.is_miner());
+            let seed = (!self.is_oracle()).then(|| format!("seed={seed}"));
+            return paths.map(String::from).chain(seed).chain(settings).collect();
         };
         let value = |name: &str| match RESERVED.iter().position(|&reserved| reserved == name) {
             Some(index) => given[index],
@@ -213,10 +228,14 @@ fn check_placeholders<'a>(
     if let Some(name) = used.iter().find(|name| !is_known(name)) {
         return Err(format!("the arguments have `{{{name}}}`, but no parameter `{name}` is set"));
     }
-    if role == Role::Learner {
+    if role == Role::Oracle && used.contains(&"seed") {
+        return Err("the arguments have `{seed}`, but an oracle reads a seed with each hypothesis"
+            .to_owned());
+    } else if !role.is_miner() {
         if let Some(name) = used.iter().find(|name| ["traces", "model"].contains(name)) {
             return Err(format!(
-                "the arguments have `{{{name}}}`, but a learner is given no files"
+                "the arguments have `{{{name}}}`, but {} is given no files",
+                role.with_article()
             ));
         }
     } else if !used.contains(&"model") {
@@ -274,6 +293,7 @@ mod tests {
             (DECLARED, "m:x=1.50,k=+4", "T|M|seed=7|fast=false|k=4|way=up|x=1.5"),
             ("kind = 'learner'", "m:k=1", "seed=7|k=1"),
             ("kind = 'learner'\nargs = ['-s{seed}']", "m", "-s7"),
+            ("kind = 'oracle'", "m:k=1", "k=1"),
             ("", "m:z=a b;c,a=1", "T|M|seed=7|a=1|z=a b;c"),
             (
                 "args = ['-i={traces}', '{}${x}{model}', '{k}{seed}']",
@@ -298,9 +318,11 @@ mod tests {
             ("args = ['{model}']", "m:k=1", "`k` would not reach the miner"),
             ("\nentyr = 'a.py'", "m", "line 2, column 1: entyr: unknown field `entyr`"),
             ("format_version = 2", "m", "only 1 can be read"),
-            ("kind = 'lerner'", "m", "expected `miner` or `learner`"),
+            ("kind = 'lerner'", "m", "one of `miner`, `learner`, `oracle`"),
             ("kind = 'learner'\nargs = ['{model}']", "m", "a learner is given no files"),
             ("kind = 'learner'\ntraces = 'json'", "m", "are for miners"),
+            ("kind = 'oracle'\nargs = ['{traces}']", "m", "an oracle is given no files"),
+            ("kind = 'oracle'\nargs = ['{seed}']", "m", "a seed with each hypothesis"),
             ("parameters.k = 3", "m", "a table with a `default`"),
             ("parameters.k = { default = 3, max = 2 }", "m", "parameters.k: `k` must be"),
             ("parameters.k = { default = 'a,b' }", "m", "without commas"),

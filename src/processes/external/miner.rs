@@ -60,7 +60,7 @@ pub struct MinerInfo {
     pub confinement: Confinement,
 }
 
-/// A miner or learner whose parameters are not yet set.
+/// A miner, learner or oracle whose parameters are not yet set.
 #[derive(Clone, Debug)]
 pub struct External {
     pub info: MinerInfo,
@@ -76,6 +76,10 @@ impl External {
     /// Enough to report on an experiment, but not to run it.
     pub fn described(info: MinerInfo) -> Self {
         Self::new(info, Err("it has not been loaded".to_owned()))
+    }
+
+    pub fn role(&self) -> Role {
+        self.info.version.manifest.kind
     }
 
     /// The same miner under another spelling of its name, if `written` is one.
@@ -139,14 +143,15 @@ impl External {
 
     fn check_role(&self, wanted: Role) -> Result<(), String> {
         let name = &self.info.written;
-        let role = self.info.version.manifest.kind;
+        let role = self.role();
         let hint = match wanted {
             Role::Miner => "it asks queries, and takes no traces",
             Role::Learner => "a learner has `kind = \"learner\"` in its manifest",
+            Role::Oracle => "an oracle has `kind = \"oracle\"` in its manifest",
         };
-        (role == wanted)
-            .then_some(())
-            .ok_or_else(|| format!("`{name}` is a {role}, not a {wanted}; {hint}"))
+        (role == wanted).then_some(()).ok_or_else(|| {
+            format!("`{name}` is {}, not {}; {hint}", role.with_article(), wanted.with_article())
+        })
     }
 
     pub fn find<'a>(own: &'a [Self], text: &str) -> Option<&'a Self> {
@@ -155,7 +160,7 @@ impl External {
     }
 }
 
-/// A miner or learner with its parameters set.
+/// A miner, learner or oracle with its parameters set.
 #[derive(Clone, Debug)]
 pub struct Run {
     miner: External,

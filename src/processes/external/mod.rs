@@ -1,13 +1,15 @@
-//! Miners and learners that are programs: uploaded ones, and commands in the shell.
+//! Miners, learners and oracles that are programs: uploaded ones, and commands in the shell.
 //!
-//! `docs/own-miners.md` and `docs/own-learners.md` have the contracts that they keep.
+//! `docs/own-miners.md`, `docs/own-learners.md` and `docs/own-oracles.md` have the contracts that they keep.
 
 mod command;
+mod examiner;
 mod host;
 mod input;
 mod learner;
 mod manifest;
 mod miner;
+mod oracle;
 mod package;
 mod process;
 mod program;
@@ -15,12 +17,14 @@ mod protocol;
 mod runtime;
 mod setting;
 mod starter;
+mod vocabulary;
 mod words;
 
 pub use host::{Host, Policy};
 pub use input::TraceFormat;
 pub use manifest::{MANIFEST_FILE, Manifest, Role};
 pub use miner::{External, MinerInfo, Run, Version};
+pub use oracle::is_built_in_oracle;
 pub use package::Package;
 pub use process::{Record, Recorder};
 pub use program::Attempt;

@@ -11,7 +11,6 @@ use super::runtime::{JAVA, NATIVE, PYTHON};
 use super::{MANIFEST_FILE, Manifest, Role, Version};
 use crate::base::archive::{self, MAX_FILES, MAX_UNPACKED_BYTES, NamedFile};
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::learning::LEARNERS;
 use crate::models::formats::{self, size_text};
 
 const MAX_PATH_BYTES: usize = 1000;
@@ -244,7 +243,7 @@ fn chosen_name(manifest: &Manifest, given: &str) -> Result<String, String> {
 }
 
 /// Bundles and scripts pass through [`check_name`], so no name that a release allowed may ever be
-/// added here. Where a user's own miner has the name of a built-in one, the user's comes first.
+/// added to these lists. Where a user's own program has the name of a built-in one, the user's comes first.
 const RESERVED_MINERS: [&str; 12] = [
     "blocks",
     "ktail",
@@ -259,11 +258,27 @@ const RESERVED_MINERS: [&str; 12] = [
     "rpni",
     "edsm",
 ];
+const RESERVED_LEARNERS: [&str; 5] = ["lsharp", "ttt", "kv", "lstar", "cover"];
+const RESERVED_ORACLES: [&str; 10] = [
+    "guided",
+    "perfect",
+    "bounded",
+    "random-walk",
+    "w",
+    "wp",
+    "random-w",
+    "random-wp",
+    "hybrid-ads",
+    "hybrid-uiov",
+];
 
 pub(super) fn check_name(name: &str, role: Role) -> Result<(), String> {
     let miners = RESERVED_MINERS.into_iter().map(|name| (name, Role::Miner));
-    let learners = LEARNERS.iter().map(|kind| (kind.description.name, Role::Learner));
-    let mut taken = miners.chain(learners.filter(|_| role == Role::Learner));
+    let learners = RESERVED_LEARNERS.into_iter().map(|name| (name, Role::Learner));
+    let oracles = RESERVED_ORACLES.into_iter().map(|name| (name, Role::Oracle));
+    let mut taken = miners
+        .chain(learners.filter(|_| role != Role::Miner))
+        .chain(oracles.filter(|_| role == Role::Oracle));
     if let Some((_, role)) = taken.find(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
         return Err(format!("`{name}` is a built-in {role}; give yours another name"));
     }

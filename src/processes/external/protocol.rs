@@ -1,16 +1,11 @@
 //! The teacher's side of the protocol in `docs/own-learners.md`.
 
-use rustc_hash::FxHashMap;
-
 use super::process::Process;
-use super::words::{NONE, word};
+use super::vocabulary::Vocabulary;
 use crate::base::diagnostic::{grouped, quoted};
-use crate::learning::{
-    LearnError, Learner, Machine, Node, Output, Outputs, State, Survey, Teacher, Tree,
-};
+use crate::learning::{LearnError, Learner, Machine, Node, State, Survey, Teacher, Tree};
 use crate::models::automata::Symbol;
 
-const GREETING: &str = "minerbench 1\n";
 const MAX_TRANSITIONS: usize = 20_000_000;
 /// A transition is held in the hypothesis being read, in the one before it, and in the session's
 /// copy, and it has a mark.
@@ -27,21 +22,10 @@ pub(super) struct Dialogue<'a> {
 }
 
 impl<'a> Dialogue<'a> {
-    pub fn open(process: Process<'a>, teacher: &Teacher) -> Result<Self> {
+    pub fn open(mut process: Process<'a>, teacher: &Teacher) -> Result<Self> {
         let vocabulary = Vocabulary::new(teacher);
-        let mut dialogue = Self { process, vocabulary, last: None, is_awaiting_verdict: false };
-        dialogue.process.send(GREETING)?;
-        dialogue.send_inputs("inputs", (0..teacher.width() as u32).map(Symbol))?;
-        Ok(dialogue)
-    }
-
-    fn send_inputs(&mut self, head: &str, inputs: impl IntoIterator<Item = Symbol>) -> Result {
-        self.process.send(head)?;
-        for input in inputs {
-            self.process.send(" ")?;
-            self.process.send(&self.vocabulary.input_words[input.index()])?;
-        }
-        self.process.send("\n")
+        vocabulary.greet(&mut process)?;
+        Ok(Self { process, vocabulary, last: None, is_awaiting_verdict: false })
     }
 
     /// Reads the next line, and ends the learner if `parse` gives a cause.
@@ -49,9 +33,7 @@ impl<'a> Dialogue<'a> {
         &mut self,
         parse: impl FnOnce(&Vocabulary, &[&str]) -> Result<T, String>,
     ) -> Result<T> {
-        let line = self.process.receive()?;
-        let words: Vec<_> = line.split_ascii_whitespace().collect();
-        parse(&self.vocabulary, &words).map_err(|cause| self.process.refuse(&line, &cause))
+        self.process.read(|words| parse(&self.vocabulary, words))
     }
 
     fn read_request(&mut self, is_in_query: bool) -> Result<Request> {
@@ -60,14 +42,14 @@ impl<'a> Dialogue<'a> {
             ["step", inputs @ ..] if is_in_query => vocabulary.inputs(inputs).map(Request::Step),
             ["step", ..] => Err("`step` goes on from a `query`, and none is open".to_owned()),
             ["hypothesis", rest @ ..] => {
-                state_count(rest, vocabulary.input_words.len()).map(Request::Hypothesis)
+                state_count(rest, vocabulary.width()).map(Request::Hypothesis)
             }
             _ => Err("expected `query`, `step` or `hypothesis`; anything else belongs on the standard error".to_owned()),
         })
     }
 
     fn read_machine(&mut self, states: usize) -> Result<Machine> {
-        let width = self.vocabulary.input_words.len();
+        let width = self.vocabulary.width();
         let mut machine = Machine::new(width, states);
         let mut is_set = vec![false; states * width];
         let last = self.last.take();
@@ -86,7 +68,7 @@ impl<'a> Dialogue<'a> {
                 Some(cell) => Err(format!(
                     "state {} has no transition for {}",
                     cell / width,
-                    quoted(&vocabulary.input_words[cell % width])
+                    quoted(vocabulary.input_word(Symbol((cell % width) as u32)))
                 )),
                 None if last.as_ref() == Some(&machine) => {
                     Err("the counterexample has not changed the hypothesis".to_owned())
@@ -121,13 +103,14 @@ impl Learner for Dialogue<'_> {
 
     fn refine(&mut self, _: &mut Teacher, counterexample: &[Symbol]) -> Result {
         self.is_awaiting_verdict = false;
-        self.send_inputs("counterexample", counterexample.iter().copied())
+        let inputs = counterexample.iter().copied();
+        self.vocabulary.send_inputs(&mut self.process, "counterexample", inputs)
     }
 }
 
 impl Drop for Dialogue<'_> {
     fn drop(&mut self) {
-        if self.is_awaiting_verdict && self.process.send("stop\n").is_ok() {
+        if self.is_awaiting_verdict {
             self.process.dismiss();
         }
     }
@@ -191,54 +174,6 @@ impl Survey for Query<'_, '_> {
     }
 
     fn finish(&mut self, _: Line, _: Node) {}
-}
-
-/// The words that a learner has been told.
-struct Vocabulary {
-    input_words: Vec<String>,
-    inputs: FxHashMap<String, Symbol>,
-    labels: Outputs,
-    output_words: FxHashMap<Output, String>,
-    outputs: FxHashMap<String, Output>,
-}
-
-impl Vocabulary {
-    fn new(teacher: &Teacher) -> Self {
-        let input_words: Vec<_> =
-            teacher.inputs().labels().take(teacher.width()).map(word).collect();
-        let mut vocabulary = Self {
-            inputs: input_words.iter().cloned().zip((0..).map(Symbol)).collect(),
-            input_words,
-            labels: teacher.outputs().clone(),
-            output_words: FxHashMap::default(),
-            outputs: FxHashMap::default(),
-        };
-        vocabulary.reveal(Output::NONE);
-        vocabulary
-    }
-
-    /// The word for an output, which hypotheses may have from now on.
-    fn reveal(&mut self, output: Output) -> &str {
-        self.output_words.entry(output).or_insert_with(|| {
-            let word = self.labels.label(output).map_or(NONE.to_owned(), |label| word(&label));
-            self.outputs.insert(word.clone(), output);
-            word
-        })
-    }
-
-    fn input(&self, word: &str) -> Result<Symbol, String> {
-        (self.inputs.get(word).copied())
-            .ok_or_else(|| format!("there is no input {}", quoted(word)))
-    }
-
-    fn inputs(&self, words: &[&str]) -> Result<Vec<Symbol>, String> {
-        words.iter().map(|word| self.input(word)).collect()
-    }
-
-    fn output(&self, word: &str) -> Result<Output, String> {
-        (self.outputs.get(word).copied())
-            .ok_or_else(|| format!("no query has been answered with {}", quoted(word)))
-    }
 }
 
 fn state_count(words: &[&str], width: usize) -> Result<usize, String> {

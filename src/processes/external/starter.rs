@@ -1,4 +1,4 @@
-//! The example miners and learners, for users to start from.
+//! The example miners, learners and oracles, for users to start from.
 
 use std::io;
 
@@ -23,6 +23,10 @@ pub enum Starter {
     PythonLearner,
     #[serde(rename = "aalpy-learner.zip")]
     AalpyLearner,
+    #[serde(rename = "python-oracle.zip")]
+    PythonOracle,
+    #[serde(rename = "aalpy-oracle.zip")]
+    AalpyOracle,
 }
 
 macro_rules! example {
@@ -50,6 +54,8 @@ impl Starter {
             Self::Pm4py => "pm4py-miner.zip",
             Self::PythonLearner => "python-learner.zip",
             Self::AalpyLearner => "aalpy-learner.zip",
+            Self::PythonOracle => "python-oracle.zip",
+            Self::AalpyOracle => "aalpy-oracle.zip",
         }
     }
 
@@ -62,6 +68,8 @@ impl Starter {
             Self::Pm4py => example!("miners/pm4py", "pm4py_adapter.py"),
             Self::PythonLearner => example!("learners/python", "lstar.py"),
             Self::AalpyLearner => example!("learners/aalpy", "aalpy_learner.py"),
+            Self::PythonOracle => example!("oracles/python", "random_wp.py"),
+            Self::AalpyOracle => example!("oracles/aalpy", "aalpy_oracle.py"),
         })
     }
 }

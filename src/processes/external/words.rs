@@ -1,4 +1,4 @@
-//! Labels as the words of the learners' protocol.
+//! Labels as the words of the protocols of learners and oracles.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 

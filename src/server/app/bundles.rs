@@ -10,7 +10,7 @@ use super::{App, AppError, Experiment, Result, Work};
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{Bundle, BundledModels, Inputs, Replay, Verdict};
-use crate::benchmark::experiment::{Plan, Row, Setting, Supplied, content_hash};
+use crate::benchmark::experiment::{Plan, Row, Supplied, content_hash};
 use crate::benchmark::report::results_csv;
 use crate::benchmark::suite::SuiteProblem;
 use crate::processes::external::{External, MinerInfo, Version};
@@ -97,13 +97,14 @@ impl App {
             let some = self.store.kept_models(Work::Experiments, experiment.id, next).await?;
             next = some.last().map_or(end, |model| model.trial + 1);
             for model in some.into_iter().filter(|model| model.trial < end) {
-                let Setting { class, entrant, .. } = plan.trial(model.trial).setting;
-                if let Entry::Vacant(entry) = shown.entry((class, entrant)) {
+                let setting = plan.trial(model.trial).setting;
+                let number = plan.setting_number(setting);
+                if let Entry::Vacant(entry) = shown.entry(number) {
                     let of_system = self.privacy_of_trial(experiment, plan, model.trial).await?;
-                    let of_entrant = self.privacy_of_models(experiment, plan, entrant).await?;
-                    entry.insert(of_system.or(of_entrant).is_none());
+                    let of_programs = self.privacy_of_models(experiment, plan, setting).await?;
+                    entry.insert(of_system.or(of_programs).is_none());
                 }
-                if shown[&(class, entrant)] {
+                if shown[&number] {
                     models.add(model, room);
                 }
             }

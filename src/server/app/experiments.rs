@@ -13,7 +13,7 @@ use crate::server::store::{JobId, NewExperiment, NewReplay};
 const BYTES_PER_ROW: u64 = 100;
 /// A learner's row holds its progress too.
 const BYTES_PER_RUN: u64 = 1500;
-/// A row of an uploaded miner may hold the end of its log too.
+/// A row of an uploaded program may hold the end of its log too.
 const BYTES_PER_LOG: u64 = 1000;
 
 /// An experiment that is ready to be queued.
@@ -31,11 +31,12 @@ impl Checked {
     pub fn to_new(&self, owner: Option<i64>) -> NewExperiment<'_> {
         let Self { plan, contents, other_bytes, made_for } = self;
         let rows = plan.trial_count() * plan.measures().len() as u64;
-        let miners = plan.entrants().len();
-        let own = (0..miners).filter(|&miner| plan.miner_info(miner).is_some()).count();
+        let settings = plan.setting_count();
+        let has_program = |&number: &usize| plan.programs_in(plan.setting(number)).next().is_some();
+        let own = (0..settings).filter(has_program).count();
         let bytes = rows
             * if plan.cost_metrics().is_empty() { BYTES_PER_ROW } else { BYTES_PER_RUN }
-            + rows / miners as u64 * own as u64 * BYTES_PER_LOG
+            + rows / settings as u64 * own as u64 * BYTES_PER_LOG
             + other_bytes
             + contents.iter().map(|json| json.len() as u64).sum::<u64>();
         NewExperiment {

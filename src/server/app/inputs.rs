@@ -8,7 +8,7 @@ use super::suite_systems::marked_suite;
 use super::{App, AppError, Challenge, Experiment, Report, Result, Work};
 use crate::base::diagnostic::quoted;
 use crate::benchmark::challenge::EntryStatus;
-use crate::benchmark::experiment::{Plan, Row, Subject, SystemInfo};
+use crate::benchmark::experiment::{Plan, Row, Setting, Subject, SystemInfo};
 use crate::server::store::Stored;
 
 const WITHHELD_DETAIL: &str = "the details are private, since an input is";
@@ -46,21 +46,27 @@ impl App {
         Ok((!self.may_see_system(system, experiment).await?).then_some(cause))
     }
 
-    /// Why the actor may not have an entrant's models, if that is so. Uploaded models are no input
+    /// Why the actor may not have a setting's models, if that is so. Uploaded models are no input
     /// but the experiment's results, so they are published with it.
     pub(super) async fn privacy_of_models(
         &self,
         experiment: &Experiment,
         plan: &Plan,
-        entrant: usize,
+        setting: Setting,
     ) -> Result<Option<String>> {
-        let Some(program) = plan.miner_info(entrant) else { return Ok(None) };
-        let may_see =
-            self.actor.owns(&experiment.ownership) || self.is_offered(&program.version).await?;
-        Ok((!may_see).then(|| format!("{}, and so are its models", lost(&program.version))))
+        if self.actor.owns(&experiment.ownership) {
+            return Ok(None);
+        }
+        for program in plan.programs_in(setting) {
+            let version = &program.info.version;
+            if !self.is_offered(version).await? {
+                return Ok(Some(format!("{}, and so are its models", lost(version))));
+            }
+        }
+        Ok(None)
     }
 
-    /// The words of a failure may quote the traces, or the miner's code. Every row that is read
+    /// The words of a failure may quote the traces, or a program's code. Every row that is read
     /// for an actor passes through here.
     pub(super) async fn without_private_details(
         &self,
@@ -85,8 +91,8 @@ impl App {
         for row in &mut rows {
             let Err(failure) = &mut row.result else { continue };
             let system = system_of(&plan, row.trial).map(|system| &system.hash);
-            let miner = plan.miner_info(plan.trial(row.trial).setting.entrant);
-            let mut inputs = system.into_iter().chain(miner.map(|miner| &miner.version.hash));
+            let programs = plan.programs_in(plan.trial(row.trial).setting);
+            let mut inputs = system.into_iter().chain(programs.map(|it| &it.info.version.hash));
             if inputs.any(|hash| private_hashes.contains(&hash)) {
                 WITHHELD_DETAIL.clone_into(&mut failure.detail);
             }

@@ -7,11 +7,15 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::Notation;
 use crate::benchmark::experiment::{Spec, Tried, try_out};
 use crate::models::formats::decode;
-use crate::processes::external::{External, MANIFEST_FILE, MinerInfo, Package, Version};
+use crate::processes::external::{
+    External, MANIFEST_FILE, MinerInfo, Package, Version, is_built_in_oracle,
+};
 use crate::processes::sandbox::Confinement;
 
 /// What a miner counts as against a quota, besides its files.
 const ROW_BYTES: u64 = 1000;
+/// More than any list of a spec may have.
+const MAX_ENTRIES: usize = 100;
 
 /// The uploaded miners that some work uses.
 #[derive(Default)]
@@ -134,7 +138,7 @@ impl App {
         Ok(Some(text.into_owned()))
     }
 
-    /// Runs a miner or learner on a small instance. `parameters` are as in `k=3,x=1`.
+    /// Runs a miner, learner or oracle on a small instance. `parameters` are as in `k=3,x=1`.
     pub async fn test_miner(&self, miner: &UploadedMiner, parameters: &str) -> Result<Tried> {
         self.paced_writer(&self.limits.new_work)?;
         if miner.ownership.withdrawn {
@@ -160,49 +164,77 @@ impl App {
         Ok(self.compute(load).await??)
     }
 
+    /// The programs among a spec's entrants and oracles.
     pub(super) async fn miners_of(&self, spec: &Spec) -> Result<Named> {
         let (field, entries) = spec.entrants();
-        self.miners_in(entries, |index| format!("{field}[{index}]")).await
+        let mut named = self.miners_in(entries, |index| format!("{field}[{index}]")).await?;
+        for (index, written) in written_names(&spec.oracles) {
+            let field = format!("oracles[{index}]");
+            if let Some(program) = self.program_called(written, &field).await?
+                && (program.version.manifest.is_oracle() || !is_built_in_oracle(written))
+            {
+                self.add_program(&mut named, written, program, field).await?;
+            }
+        }
+        Ok(named)
     }
 
-    /// A bare name is the actor's own newest version. Someone else's needs its version, so that
-    /// no one can change what another user's spec runs.
+    /// The programs that `texts` name. `field` gives the place of each for an error.
     pub(super) async fn miners_in(
         &self,
         texts: &[String],
         field: impl Fn(usize) -> String,
     ) -> Result<Named> {
-        let (scope, mut named) = (self.actor.scope(), Named::default());
-        for (index, text) in texts.iter().enumerate().take(100) {
-            let Ok(Notation { name: written, .. }) = Notation::parse(text) else { continue };
-            let versions = self
-                .store
-                .miners_named(written.split('@').next().unwrap_or_default(), scope)
-                .await?;
-            let is_pinned = written.contains('@');
-            let mut called = versions.into_iter().filter(|miner| {
-                miner.version.is_called(written) && (is_pinned || scope.owns(&miner.ownership))
-            });
-            let Some(miner) = called.next() else { continue };
-            if is_pinned && called.any(|other| other.version.hash != miner.version.hash) {
-                let cause =
-                    format!("several versions are called `{written}`; give more of the hash");
-                return Err(Diagnostic::new(cause).in_field(field(index)).into());
+        let mut named = Named::default();
+        for (index, written) in written_names(texts) {
+            let field = field(index);
+            if let Some(program) = self.program_called(written, &field).await? {
+                self.add_program(&mut named, written, program, field).await?;
             }
-            if !self.is_offered(&miner.version).await? {
-                return Err(withdrawn(&miner.version).in_field(field(index)).into());
-            }
-            if named.infos.iter().any(|info| info.written == written) {
-                continue;
-            }
-            let confinement = self.confinement_for(written, &miner.version, field(index)).await?;
-            named.bytes += miner.bytes;
-            named.infos.push(MinerInfo {
-                written: written.to_owned(),
-                version: miner.version,
-                confinement,
-            });
         }
         Ok(named)
     }
+
+    /// A bare name is the actor's own newest version. Someone else's needs its version, so that
+    /// no one can change what another user's spec runs.
+    async fn program_called(&self, written: &str, field: &str) -> Result<Option<UploadedMiner>> {
+        let scope = self.actor.scope();
+        let name = written.split('@').next().unwrap_or_default();
+        let is_pinned = written.contains('@');
+        let mut called = self.store.miners_named(name, scope).await?.into_iter().filter(|miner| {
+            miner.version.is_called(written) && (is_pinned || scope.owns(&miner.ownership))
+        });
+        let Some(miner) = called.next() else { return Ok(None) };
+        if is_pinned && called.any(|other| other.version.hash != miner.version.hash) {
+            let cause = format!("several versions are called `{written}`; give more of the hash");
+            return Err(Diagnostic::new(cause).in_field(field).into());
+        }
+        Ok(Some(miner))
+    }
+
+    /// Refuses a program that may not or cannot run here.
+    async fn add_program(
+        &self,
+        named: &mut Named,
+        written: &str,
+        program: UploadedMiner,
+        field: String,
+    ) -> Result<()> {
+        let UploadedMiner { version, bytes, .. } = program;
+        if !self.is_offered(&version).await? {
+            return Err(withdrawn(&version).in_field(field).into());
+        }
+        if !named.infos.iter().any(|info| info.written == written) {
+            let confinement = self.confinement_for(written, &version, field).await?;
+            named.bytes += bytes;
+            named.infos.push(MinerInfo { written: written.to_owned(), version, confinement });
+        }
+        Ok(())
+    }
+}
+
+/// The name in each entry, with the entry's index. The plan refuses the entries that are left out.
+fn written_names(entries: &[String]) -> Vec<(usize, &str)> {
+    let entries = entries.iter().enumerate().take(MAX_ENTRIES);
+    entries.filter_map(|(index, entry)| Some((index, Notation::parse(entry).ok()?.name))).collect()
 }

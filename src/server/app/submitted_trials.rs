@@ -86,6 +86,8 @@ fn as_reported(row: Row, entry: &Entry, rules: &Rules) -> Row {
         cpu_seconds: row.cpu_seconds,
         startup_seconds: row.startup_seconds,
         memory_bytes: row.memory_bytes,
+        oracle_cpu_seconds: None,
+        oracle_memory_bytes: None,
         unshared_labels: None,
         learned: None,
     }

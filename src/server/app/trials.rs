@@ -98,11 +98,11 @@ impl App {
         if let Some(cause) = self.privacy_of_trial(&experiment, &outline, number).await? {
             return Ok(TrialDetail::stored(outline, rows, cause));
         }
-        let entrant = outline.trial(number).setting.entrant;
+        let setting = outline.trial(number).setting;
         let obstacle = match wanted {
             Wanted::Inputs => Some("the model was not asked for".to_owned()),
             Wanted::Everything | Wanted::Model => {
-                self.privacy_of_models(&experiment, &outline, entrant).await?
+                self.privacy_of_models(&experiment, &outline, setting).await?
             }
         };
         let kept = match obstacle {

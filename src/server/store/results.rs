@@ -13,7 +13,7 @@ use crate::mining::scoring::{Figure, LabelCounts, Score, Scores, USUAL_METRICS};
 
 /// Keeps a statement well under SQLite's limit on bound values.
 const ROWS_PER_INSERT: usize = 100;
-const COLUMNS: [&str; 25] = [
+const COLUMNS: [&str; 27] = [
     "trial",
     "measure",
     "outcome",
@@ -32,6 +32,8 @@ const COLUMNS: [&str; 25] = [
     "cpu_seconds",
     "startup_seconds",
     "memory_bytes",
+    "oracle_cpu_seconds",
+    "oracle_memory_bytes",
     "labels_only_in_reference",
     "labels_only_in_model",
     "learned",
@@ -175,6 +177,8 @@ fn values(id: i64, row: &Row) -> Result<[Value; COLUMNS.len()]> {
         row.cpu_seconds.into(),
         row.startup_seconds.into(),
         row.memory_bytes.into(),
+        row.oracle_cpu_seconds.into(),
+        row.oracle_memory_bytes.into(),
         row.unshared_labels.map(|counts| counts.only_in_reference).into(),
         row.unshared_labels.map(|counts| counts.only_in_model).into(),
         learned.map(to_json).transpose()?.into(),
@@ -218,6 +222,8 @@ fn from_row(row: &Record) -> Result<Row> {
         cpu_seconds: row.get("cpu_seconds")?,
         startup_seconds: row.get("startup_seconds")?,
         memory_bytes: row.optional_count("memory_bytes")?,
+        oracle_cpu_seconds: row.get("oracle_cpu_seconds")?,
+        oracle_memory_bytes: row.optional_count("oracle_memory_bytes")?,
         unshared_labels: LabelCounts::from_columns(
             row.optional_count("labels_only_in_reference")?,
             row.optional_count("labels_only_in_model")?,

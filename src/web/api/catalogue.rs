@@ -32,7 +32,7 @@ pub(super) struct Catalogue {
     oracles: Vec<Description>,
     /// Classes that only learners take.
     machines: Vec<Description>,
-    /// How uploaded miners run here; null if they do not.
+    /// How uploaded miners, learners and oracles run here; null if they do not.
     confinement: Option<Confinement>,
     /// What they can run on.
     runtimes: Vec<String>,

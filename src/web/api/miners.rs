@@ -27,7 +27,7 @@ use crate::web::upload::Upload;
 pub(super) struct MinerBody {
     id: i64,
     name: String,
-    /// What a spec's `miners` call exactly this version.
+    /// What a spec's `miners`, `learners` or `oracles` call exactly this version.
     miner: String,
     /// The SHA-256 of its files and their paths.
     hash: String,
@@ -53,7 +53,7 @@ impl From<UploadedMiner> for MinerBody {
     }
 }
 
-/// Upload a miner, or a new version of one
+/// Upload a miner, learner or oracle, or a new version of one
 ///
 /// The same files give the same version, and the same `id`.
 #[utoipa::path(
@@ -101,7 +101,7 @@ pub(super) async fn miner_files(app: App, Path(id): Path<i64>) -> Result<Respons
     ))
 }
 
-/// Download an example miner or learner to start from
+/// Download an example miner, learner or oracle to start from
 #[utoipa::path(get, path = "/starters/{starter}", tag = "miners", params(("starter" = Starter, Path)), responses((status = 200, description = "The archive", content_type = "application/zip")))]
 pub(super) async fn starter(Path(starter): Path<Starter>) -> Result<Response> {
     let zip = starter.to_zip().map_err(|error| AppError::Internal(error.to_string()))?;
@@ -127,13 +127,13 @@ pub(super) struct TestBody {
     arguments: Vec<String>,
     /// The end of what it printed.
     log: String,
-    /// The start of the file that a miner wrote, or of the dialogue with a learner.
+    /// The start of the file that a miner wrote, or of the dialogue with a learner or oracle.
     output: Option<String>,
     /// The model as it was read.
     dot: Option<String>,
     /// Of a miner.
     scores: Option<Assessment>,
-    /// Of a learner.
+    /// Of a learner, or of `ttt` with an oracle.
     run: Option<Report>,
     cpu_seconds: f64,
     memory_bytes: u64,
@@ -182,7 +182,7 @@ impl From<LearnerTryout> for TestBody {
     }
 }
 
-/// Run a miner or learner on one small instance
+/// Run a miner, learner or oracle on one small instance
 ///
 /// A miner that fails is an `outcome`, not an error.
 #[utoipa::path(post, path = "/miners/{id}/test", tag = "miners", params(TestQuery), responses((status = 200, description = "What it did", body = TestBody)))]

@@ -94,7 +94,7 @@ async fn page(app: &App, id: i64, query: BoardQuery, form: Form) -> Result<Respo
     let metrics = challenge.rules.metrics()?;
     let uploaded = app.miners(None, PER_PAGE).await?.items;
     let built_in = MINERS.iter().map(|kind| kind.description.name.to_owned());
-    let uploaded = uploaded.iter().filter(|miner| !miner.version.manifest.is_learner());
+    let uploaded = uploaded.iter().filter(|miner| miner.version.manifest.is_miner());
     let miners = uploaded.map(|miner| miner.version.full_name()).chain(built_in).collect();
     let shows_references = app.shows_references(&challenge).await?;
     Ok(form.respond(|form| ChallengePage {

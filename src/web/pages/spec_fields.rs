@@ -14,7 +14,7 @@ use crate::mining::programs::{
     CLASS_PARAMETERS, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
 };
 use crate::mining::scoring;
-use crate::processes::external::Setting;
+use crate::processes::external::{Role, Setting};
 use crate::server::app::UploadedMiner;
 use crate::web::fields::{Fields, number};
 
@@ -65,9 +65,9 @@ impl From<Description> for Offer {
 fn uploaded_offers(
     miners: &[UploadedMiner],
     is_own: fn(&UploadedMiner) -> bool,
-    has_learners: bool,
+    role: Role,
 ) -> impl Iterator<Item = Offer> {
-    let suits = move |miner: &UploadedMiner| miner.version.manifest.is_learner() == has_learners;
+    let suits = move |miner: &UploadedMiner| miner.version.manifest.kind == role;
     miners.iter().enumerate().filter_map(move |(index, miner)| {
         let (manifest, newer) = (&miner.version.manifest, &miners[..index]);
         let input = |(name, setting): (&String, &Setting)| Input {
@@ -127,7 +127,11 @@ pub(super) fn groups(
         field,
         kinds: kinds.into_iter().map(Offer::from).collect(),
     });
-    groups[2].kinds.extend(uploaded_offers(uploaded, is_own, has_learners));
+    if has_learners {
+        groups[1].kinds.extend(uploaded_offers(uploaded, is_own, Role::Oracle));
+    }
+    let role = if has_learners { Role::Learner } else { Role::Miner };
+    groups[2].kinds.extend(uploaded_offers(uploaded, is_own, role));
     groups
 }
 

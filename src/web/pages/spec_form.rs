@@ -15,7 +15,9 @@ use crate::base::parameters::{Parameter, spelled_out};
 use crate::benchmark::challenge::ChallengeSpec;
 use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec, SystemInfo};
 use crate::benchmark::suite;
+use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE, choose_oracle};
 use crate::mining::programs::{CLASS_PARAMETERS, PRESETS};
+use crate::processes::external::Role;
 use crate::server::app::{App, AppError, Item, Work};
 use crate::web::error::Result;
 use crate::web::extract::Query;
@@ -169,6 +171,11 @@ fn starter_on_log(SystemInfo { log, log_traces, .. }: &SystemInfo) -> Spec {
     }
 }
 
+/// The default oracle with its parameters spelled out, as its box says it.
+fn usual_oracle() -> String {
+    choose_oracle(DEFAULT_ORACLE).map_or(DEFAULT_ORACLE.to_owned(), |choice| choice.complete)
+}
+
 fn starter_of_learners() -> Spec {
     Spec {
         classes: vec![spelled_out(
@@ -177,7 +184,7 @@ fn starter_of_learners() -> Spec {
         )],
         programs: Some(20),
         learners: ["lsharp", "ttt", "kv"].map(String::from).into(),
-        oracles: ["guided:effort=100", "perfect"].map(String::from).into(),
+        oracles: vec![usual_oracle(), "perfect".to_owned()],
         ..Spec::default()
     }
 }
@@ -229,13 +236,19 @@ pub(super) async fn new_experiment(
                 .flatten()
                 .map(|(name, setting)| (name, &setting.default));
             let (own, name) = (spelled_out(&version.full_name(), defaults), &version.manifest.name);
-            match version.manifest.is_learner() {
-                true => Spec {
+            match version.manifest.kind {
+                Role::Oracle => Spec {
+                    name: format!("{name} against {DEFAULT_ORACLE}"),
+                    learners: vec![DEFAULT_LEARNER.to_owned()],
+                    oracles: vec![usual_oracle(), own],
+                    ..starter_of_learners()
+                },
+                Role::Learner => Spec {
                     name: format!("{name} against L#"),
                     learners: vec!["lsharp".to_owned(), own],
                     ..starter_of_learners()
                 },
-                false => Spec {
+                Role::Miner => Spec {
                     name: format!("{name} against KTail"),
                     programs: Some(20),
                     miners: vec!["ktail:k=3".to_owned(), own],

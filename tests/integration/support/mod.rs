@@ -128,7 +128,8 @@ pub fn records(text: &str) -> Vec<Record> {
     let without_time = |record: csv::Result<Record>| {
         let mut record = record.unwrap();
         record.retain(|name, _| {
-            !["cpu_seconds", "startup_seconds", "mining_seconds"].contains(&&**name)
+            !["cpu_seconds", "startup_seconds", "mining_seconds", "oracle_cpu_seconds"]
+                .contains(&&**name)
         });
         record
     };

@@ -11,14 +11,15 @@ use crate::benchmark::experiment::{
 use crate::benchmark::report::Cell;
 
 pub const RUN_COLUMNS: &str = ",learner,oracle,correct,rounds,learning_resets,learning_symbols,\
-    testing_resets,testing_symbols,symbols_until_correct,progress,symbols";
+    testing_resets,testing_symbols,symbols_until_correct,progress,symbols,\
+    oracle_version,oracle_cpu_seconds,oracle_memory_bytes";
 
 pub const RUNS_COLUMNS: &str = ",learner,oracle,runs,correct,share_correct,share_correct_low,\
     share_correct_high,rounds,learning_resets,learning_symbols,testing_resets,testing_symbols,\
     symbols,symbols_low,symbols_high,symbols_until_correct,symbols_until_correct_low,\
     symbols_until_correct_high";
 
-/// One run of a learner. If it gave no model, it has only `learner` and `oracle`.
+/// One run of a learner. If it gave no model, it has only `learner` and the fields of its oracle.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct RunRecord {
@@ -40,6 +41,12 @@ pub struct RunRecord {
     pub progress: Option<String>,
     /// What learning and testing spent together.
     pub symbols: Option<u64>,
+    /// Such as `mine@3f2a9c01b7de`. A built-in oracle has neither this nor the next two.
+    pub oracle_version: Option<String>,
+    /// The time of the oracle's process. It is a part of `cpu_seconds` if the learner is built in.
+    pub oracle_cpu_seconds: Option<f64>,
+    /// The resident memory of that process.
+    pub oracle_memory_bytes: Option<u64>,
 }
 
 impl RunRecord {
@@ -57,6 +64,9 @@ impl RunRecord {
             symbols_until_correct: run.and_then(|run| run.symbols_until_correct),
             progress: run.map(|run| run.progress_text()),
             symbols: run.map(|run| run.total().symbols),
+            oracle_version: plan.own_oracle(setting).map(|own| own.info.version.full_name()),
+            oracle_cpu_seconds: row.oracle_cpu_seconds,
+            oracle_memory_bytes: row.oracle_memory_bytes,
         }
     }
 }
