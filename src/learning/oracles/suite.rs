@@ -28,12 +28,23 @@ impl Sampling {
         tests: usize,
         hypothesis: &Machine,
         teacher: &mut Teacher,
-        mut draw: impl FnMut() -> Vec<Symbol>,
+        draw: impl FnMut() -> Vec<Symbol>,
+    ) -> Result<Verdict> {
+        self.run_all(std::iter::repeat_with(draw).take(tests), hypothesis, teacher)
+    }
+
+    /// The number of the tests must not depend on what is drawn.
+    pub fn run_all(
+        &mut self,
+        tests: impl Iterator<Item = Vec<Symbol>>,
+        hypothesis: &Machine,
+        teacher: &mut Teacher,
     ) -> Result<Verdict> {
         // Unlike a count of hypotheses, the states are the same in a run that is resumed.
         self.rank = (self.rank + 1).max(hypothesis.state_count() as u64);
-        let failure = first_failure(hypothesis, teacher, (0..tests).map(|_| draw()))?;
-        let passed = Verdict::Accepted(Assurance::sampled(tests as u64, self.rank));
+        let mut count = 0;
+        let failure = first_failure(hypothesis, teacher, tests.inspect(|_| count += 1))?;
+        let passed = Verdict::Accepted(Assurance::sampled(count, self.rank));
         Ok(failure.map_or(passed, Verdict::Refuted))
     }
 }

@@ -18,7 +18,7 @@ const NEW: &str = "power-control-new";
 const LOST_RESTART: [&str; 6] =
     ["button", "done", "mains_lost", "battery_low", "mains_back", "done"];
 /// Enough for the example machines, and quick.
-const ORACLE: &str = "guided:effort=10";
+const ORACLE: &str = "guided:effort=30";
 
 fn dot(example: &str) -> &'static str {
     ExampleMachine::find(example).unwrap().dot

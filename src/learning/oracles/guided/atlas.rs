@@ -1,6 +1,4 @@
-//! What the guided tests need to know of a hypothesis: its routes, and which steps are worth taking.
-
-use rustc_hash::FxHashMap;
+//! What the guided tests need to know of a hypothesis: its routes, and the words of its states.
 
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Stream;
@@ -9,6 +7,8 @@ use crate::learning::{Machine, State};
 use crate::models::automata::Symbol;
 
 const UNREACHED: u32 = u32::MAX;
+/// What the routes take for each pair of states.
+const BYTES_PER_PAIR: usize = 8;
 
 /// The shortest routes from one state.
 struct Routes {
@@ -21,55 +21,59 @@ pub(super) struct Atlas<'h> {
     pub access: Words,
     pub identifiers: Vec<Words>,
     routes: Vec<Routes>,
-    /// For each transition, how many of its state's have the same target and output.
-    twins: Vec<u32>,
+    exits: Vec<usize>,
+    is_telling: Vec<bool>,
 }
 
 impl<'h> Atlas<'h> {
     pub fn new(machine: &'h Machine, budget: &Budget) -> Result<Self, Exhausted> {
         let states = machine.state_count();
-        budget.hold(8 * states * states)?;
-        let mut successors = Vec::new();
-        let mut twins = Vec::new();
-        for state in 0..states {
-            let steps = machine.inputs().map(|input| machine.step(state, input));
-            let mut counts = FxHashMap::default();
-            steps.clone().for_each(|step| *counts.entry(step).or_default() += 1);
-            twins.extend(steps.clone().map(|step| -> u32 { counts[&step] }));
-            let mut targets: Vec<_> = steps.map(|(target, _)| target as u32).collect();
-            targets.sort_unstable();
-            targets.dedup();
-            successors.push(targets);
-        }
+        budget.hold(BYTES_PER_PAIR * states * states)?;
+        let successors: Vec<_> = (0..states).map(|state| successors(machine, state)).collect();
         let routes = (0..states).map(|start| Routes::new(start, &successors, budget));
         let routes: Vec<Routes> = routes.collect::<Result<_, _>>()?;
+        let leads_on = |target: &&u32| !successors[**target as usize].is_empty();
+        let is_telling = |input| {
+            (1..states).any(|state| machine.step(state, input).1 != machine.step(0, input).1)
+        };
         Ok(Self {
             machine,
             access: machine.access_words(),
             identifiers: Identifiers::new(machine, Lead::Unique, budget)?.by_state,
             routes,
-            twins,
+            exits: successors.iter().map(|next| next.iter().filter(leads_on).count()).collect(),
+            is_telling: machine.inputs().map(is_telling).collect(),
         })
+    }
+
+    pub fn bytes(&self) -> usize {
+        BYTES_PER_PAIR * self.routes.len() * self.routes.len()
     }
 
     /// Whether it is a state that cannot be left, among others.
     pub fn is_dead_end(&self, state: State) -> bool {
-        self.routes.len() > 1 && self.routes[state].reachable.len() == 1
+        self.routes.len() > 1 && self.count_ahead(state) == 1
     }
 
-    /// The share of the states ahead that are still ahead after an input.
-    pub fn prospects(&self, state: State, input: Symbol) -> f64 {
-        let ahead = |state: State| self.routes[state].reachable.len() as f64;
-        ahead(self.machine.step(state, input).0) / ahead(state)
+    /// The number of states that can be reached from it, with itself.
+    pub fn count_ahead(&self, state: State) -> usize {
+        self.routes[state].reachable.len()
     }
 
-    pub fn twins(&self, state: State, input: Symbol) -> f64 {
-        self.twins[state * self.machine.width() + input.index()].into()
+    /// The number of other states that are one step away, without dead ends.
+    pub fn exits(&self, state: State) -> usize {
+        self.exits[state]
     }
 
-    pub fn any_state_ahead(&self, state: State, stream: &mut Stream) -> State {
-        let reachable = &self.routes[state].reachable;
-        reachable[stream.below(reachable.len())] as State
+    /// Whether some two states answer it differently.
+    pub fn is_telling(&self, input: Symbol) -> bool {
+        self.is_telling[input.index()]
+    }
+
+    /// A shortest word to any state ahead.
+    pub fn route_onwards(&self, from: State, stream: &mut Stream) -> Vec<Symbol> {
+        let reachable = &self.routes[from].reachable;
+        self.route(from, reachable[stream.below(reachable.len())] as State, stream)
     }
 
     /// A shortest word between two states. Where several inputs take a step, any may be drawn.
@@ -85,6 +89,15 @@ impl<'h> Atlas<'h> {
         word.reverse();
         word
     }
+}
+
+/// The other states that are one step away.
+fn successors(machine: &Machine, state: State) -> Vec<u32> {
+    let targets = machine.inputs().map(|input| machine.step(state, input).0);
+    let mut others: Vec<_> = targets.filter(|&target| target != state).map(|t| t as u32).collect();
+    others.sort_unstable();
+    others.dedup();
+    others
 }
 
 impl Routes {

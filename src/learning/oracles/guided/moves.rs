@@ -1,107 +1,192 @@
-//! One guided test: an opening, some moves, and a word that identifies the state reached.
+//! One guided test: the way to a transition, that transition, and some moves.
 
 use super::atlas::Atlas;
+use super::slices::{Odds, Slice};
+use super::weights::Weights;
 use crate::base::random::Stream;
 use crate::learning::State;
 use crate::models::automata::Symbol;
 
-/// The share of openings that put a stray input into a state's word, and go on regardless.
-const DETOURS: f64 = 0.15;
-/// The chance that an opening gets one more input of any kind.
-const EXTRA_INPUT: f64 = 0.25;
-/// The chance of one more move.
-const GOING_ON: f64 = 0.77;
-const GOING_ON_AT_A_DEAD_END: f64 = 0.3;
+/// The inputs that are drawn for an idle move. It keeps those that should change nothing.
+const IDLE_DRAWS: usize = 12;
+const WANDERING_STEPS: usize = 6;
+const LONGEST_REPEAT: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Move {
+    /// Ends the test with a word that identifies the state reached.
+    Conclude,
+    /// Ends the test as it is.
+    Stop,
     AnyInput,
-    /// Prefers inputs that keep states ahead, and that do something that others do not.
-    PromisingInput,
-    /// Part of the way to some state, since a handshake may work in other places too.
-    Phrase,
+    Advance,
+    Stroll,
+    /// Strolls for several steps.
+    Wander,
+    /// Many inputs that should change nothing, for the price of one way here.
+    Idle,
+    /// Goes on from the state before, as if the last input had been ignored or taken for another.
+    Resume,
     /// Goes to another state, where something that is remembered may show.
     Travel,
+    /// Part of the way to some state, since a handshake may work in other places too.
+    Phrase,
     Identify,
     /// A hidden state often mixes the answers of known ones.
     IdentifyAnother,
-    /// Many inputs that should change nothing, for the price of one way here.
-    Idle,
     /// The last inputs again, for counters.
     Repeat,
 }
 
-const MOVES: [(Move, f64); 8] = [
-    (Move::AnyInput, 1.0),
-    (Move::PromisingInput, 6.0),
-    (Move::Phrase, 1.0),
-    (Move::Travel, 2.0),
-    (Move::Identify, 1.0),
-    (Move::IdentifyAnother, 1.5),
-    (Move::Idle, 1.0),
-    (Move::Repeat, 1.0),
+/// Where a test is. It numbers the columns of [`MOVES`].
+#[derive(Clone, Copy)]
+enum Stage {
+    Opened,
+    Underway,
+    OpenedAtADeadEnd,
+    /// It is at a dead end, and its last answer could have shown otherwise.
+    Dead,
+    /// It is at a dead end, but all states answer its last input alike, as in an automaton.
+    Unconfirmed,
+}
+
+const STAGES: usize = 5;
+
+/// The chance of each move at each stage, in percent.
+const MOVES: [(Move, [u8; STAGES]); 13] = [
+    (Move::Conclude, [0, 60, 0, 8, 55]),
+    (Move::Stop, [0, 0, 0, 80, 0]),
+    (Move::AnyInput, [18, 2, 88, 4, 25]),
+    (Move::Advance, [52, 12, 0, 0, 0]),
+    (Move::Stroll, [4, 8, 0, 0, 0]),
+    (Move::Wander, [0, 3, 0, 0, 0]),
+    (Move::Idle, [12, 3, 0, 0, 0]),
+    (Move::Resume, [10, 2, 5, 3, 0]),
+    (Move::Travel, [0, 2, 0, 0, 0]),
+    (Move::Phrase, [2, 2, 2, 2, 10]),
+    (Move::Identify, [0, 3, 0, 0, 0]),
+    (Move::IdentifyAnother, [1, 2, 2, 3, 10]),
+    (Move::Repeat, [1, 1, 3, 0, 0]),
 ];
 
-pub(super) fn draw_test(atlas: &Atlas, stream: &mut Stream) -> Vec<Symbol> {
-    let mut test = Test { atlas, stream, word: Vec::new(), state: 0 };
-    test.open();
-    while test.stream.chance(if atlas.is_dead_end(test.state) {
-        GOING_ON_AT_A_DEAD_END
-    } else {
-        GOING_ON
-    }) {
-        let index = test.stream.weighted(MOVES.iter().map(|&(_, weight)| weight));
-        test.make(MOVES[index].0);
+/// Draws the tests of one hypothesis.
+pub(super) struct Composer<'a> {
+    atlas: &'a Atlas<'a>,
+    weights: &'a Weights,
+    /// For each stage, the moves that it allows, and their odds.
+    repertoire: [(Vec<Move>, Odds); STAGES],
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(atlas: &'a Atlas<'a>, weights: &'a Weights) -> Self {
+        let repertoire = std::array::from_fn(|stage| {
+            let allowed = MOVES.iter().filter(|(_, chances)| chances[stage] > 0);
+            let odds = Odds::new(allowed.clone().map(|(_, chances)| chances[stage].into()));
+            (allowed.map(|&(allowed, _)| allowed).collect(), odds)
+        });
+        Self { atlas, weights, repertoire }
     }
-    test.make(Move::Identify);
-    test.word
+
+    pub fn draw(&self, slice: Slice, stream: &mut Stream) -> Vec<Symbol> {
+        let Self { atlas, weights, .. } = *self;
+        let mut test =
+            Test { atlas, weights, slice, stream, word: Vec::new(), state: 0, previous: 0 };
+        let mut stage = test.open();
+        loop {
+            let (moves, odds) = &self.repertoire[stage as usize];
+            let chosen = moves[test.choose(odds)];
+            test.make(chosen);
+            if matches!(chosen, Move::Conclude | Move::Stop) {
+                return test.word;
+            }
+            stage = test.stage();
+        }
+    }
 }
 
 struct Test<'a> {
     atlas: &'a Atlas<'a>,
+    weights: &'a Weights,
+    /// Spreads the openings, the moves and the single inputs. Lesser choices are left to chance.
+    slice: Slice,
     stream: &'a mut Stream,
     word: Vec<Symbol>,
-    /// Where the hypothesis is after `word`.
+    /// Where the hypothesis is after `word`, and where it was one input before.
     state: State,
+    previous: State,
 }
 
 impl Test<'_> {
-    fn add(&mut self, inputs: &[Symbol]) {
-        self.word.extend(inputs);
-        self.state = self.atlas.machine.reached(self.state, inputs);
+    fn open(&mut self) -> Stage {
+        let width = self.atlas.machine.width();
+        let transition = self.choose(&self.weights.opening);
+        let route = self.atlas.route(0, transition / width, self.stream);
+        self.add(&route);
+        self.add(&[Symbol((transition % width) as u32)]);
+        if self.atlas.is_dead_end(self.state) { Stage::OpenedAtADeadEnd } else { Stage::Opened }
     }
 
-    fn any_input(&mut self) -> Symbol {
-        Symbol(self.stream.below(self.atlas.machine.width()) as u32)
+    fn stage(&self) -> Stage {
+        if !self.atlas.is_dead_end(self.state) {
+            Stage::Underway
+        } else if self.word.last().is_some_and(|&input| self.atlas.is_telling(input)) {
+            Stage::Dead
+        } else {
+            Stage::Unconfirmed
+        }
+    }
+
+    fn make(&mut self, chosen: Move) {
+        let weights = self.weights;
+        match chosen {
+            Move::Stop => {}
+            Move::Conclude | Move::Identify => self.identify(self.state),
+            Move::AnyInput => self.add_input(&weights.even),
+            Move::Advance => self.add_input(&weights.advancing[self.state]),
+            Move::Stroll => self.add_input(&weights.strolling[self.state]),
+            Move::Wander => self.wander(),
+            Move::Idle => self.idle(),
+            Move::Resume => {
+                let route = self.atlas.route_onwards(self.previous, self.stream);
+                let replaced = self.stream.below(2).min(route.len());
+                self.add(&route[replaced..]);
+            }
+            Move::Travel => {
+                let route = self.atlas.route_onwards(self.state, self.stream);
+                self.add(&route);
+            }
+            Move::Phrase => self.add_phrase(),
+            Move::IdentifyAnother => {
+                let other = self.any_state();
+                self.identify(other);
+            }
+            Move::Repeat => {
+                let length = 1 + self.stream.below(self.word.len().min(LONGEST_REPEAT));
+                let last = self.word[self.word.len() - length..].to_vec();
+                self.add(&last);
+            }
+        }
+    }
+
+    fn choose(&mut self, odds: &Odds) -> usize {
+        self.slice.choose(odds, self.stream)
     }
 
     fn any_state(&mut self) -> State {
         self.stream.below(self.atlas.machine.state_count())
     }
 
-    fn add_weighted(&mut self, weight: impl Fn(State, Symbol) -> f64) {
-        let weights = self.atlas.machine.inputs().map(|input| weight(self.state, input));
-        let input = Symbol(self.stream.weighted(weights) as u32);
-        self.add(&[input]);
+    fn add(&mut self, inputs: &[Symbol]) {
+        for &input in inputs {
+            self.word.push(input);
+            self.previous = self.state;
+            self.state = self.atlas.machine.step(self.state, input).0;
+        }
     }
 
-    fn open(&mut self) {
-        let atlas = self.atlas;
-        let state = self.any_state();
-        let access = &atlas.access[state];
-        if !access.is_empty() && self.stream.chance(DETOURS) {
-            let at = self.stream.below(access.len());
-            let replaced = self.stream.below(2);
-            self.add(&access[..at]);
-            self.make(Move::AnyInput);
-            return self.add(&access[at + replaced..]);
-        }
-        let route = atlas.route(0, state, self.stream);
-        self.add(&route);
-        self.add_weighted(|state, input| atlas.prospects(state, input).sqrt());
-        while self.stream.chance(EXTRA_INPUT) {
-            self.make(Move::AnyInput);
-        }
+    fn add_input(&mut self, odds: &Odds) {
+        let input = Symbol(self.choose(odds) as u32);
+        self.add(&[input]);
     }
 
     fn identify(&mut self, state: State) {
@@ -110,49 +195,29 @@ impl Test<'_> {
         self.add(word);
     }
 
-    fn make(&mut self, chosen: Move) {
-        let atlas = self.atlas;
-        let state = self.state;
-        match chosen {
-            Move::AnyInput => {
-                let input = self.any_input();
-                self.add(&[input]);
-            }
-            Move::PromisingInput => {
-                self.add_weighted(|state, input| {
-                    atlas.prospects(state, input) / atlas.twins(state, input).sqrt()
-                });
-            }
-            Move::Phrase => {
-                let access = &atlas.access[self.any_state()];
-                let rest = &access[self.stream.below(access.len())..];
-                let length = if self.stream.chance(0.5) {
-                    rest.len()
-                } else {
-                    1 + self.stream.below(rest.len())
-                };
-                self.add(&rest[..length.min(rest.len())]);
-            }
-            Move::Travel => {
-                let route =
-                    atlas.route(state, atlas.any_state_ahead(state, self.stream), self.stream);
-                self.add(&route);
-            }
-            Move::Identify => self.identify(state),
-            Move::IdentifyAnother => {
-                let other = self.any_state();
-                self.identify(other);
-            }
-            Move::Idle => {
-                let mut inputs: Vec<_> = atlas.machine.inputs().map(|_| self.any_input()).collect();
-                inputs.retain(|&input| atlas.machine.step(state, input).0 == state);
-                self.add(&inputs);
-            }
-            Move::Repeat => {
-                let length = 1 + self.stream.below(self.word.len().min(3));
-                let last = self.word[self.word.len() - length..].to_vec();
-                self.add(&last);
+    fn wander(&mut self) {
+        for _ in 0..WANDERING_STEPS {
+            if !self.atlas.is_dead_end(self.state) {
+                self.make(Move::Stroll);
             }
         }
+    }
+
+    fn idle(&mut self) {
+        let machine = self.atlas.machine;
+        for _ in 0..IDLE_DRAWS {
+            let input = Symbol(self.stream.below(machine.width()) as u32);
+            if machine.step(self.state, input).0 == self.state {
+                self.add(&[input]);
+            }
+        }
+    }
+
+    fn add_phrase(&mut self) {
+        let access = &self.atlas.access[self.any_state()];
+        let rest = &access[self.stream.below(access.len())..];
+        let is_whole = self.stream.chance(0.5);
+        let length = if is_whole { rest.len() } else { 1 + self.stream.below(rest.len()) };
+        self.add(&rest[..length.min(rest.len())]);
     }
 }
