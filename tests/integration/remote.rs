@@ -181,6 +181,11 @@ fn workers_fetch_data_and_miners_and_a_chunk_that_kills_them_is_given_up() {
     let cells = server.get("/api/v1/experiments/1/summary").json()["cells"].take();
     assert!(cells[0]["metrics"]["startup_seconds"]["value"].as_f64().unwrap() > 0.0, "{cells}");
 
+    server.add_miner("oracle.zip", server.get("/api/v1/starters/python-oracle.zip").bytes);
+    let spec = "classes = ['vending-machine']\nprograms = 1\nlearners = ['kv']\noracles = ['py-random-wp:tests=200']";
+    let run = &records(&server.results(&server.submit(spec)))[0];
+    assert!(run["correct"] == "true" && !run["oracle_memory_bytes"].is_empty(), "{run:?}");
+
     drop(unable);
     eventually("one worker", || server.get("/metrics").text.contains("_workers 1\n").then_some(()));
     server.add_miner("slow.py", "import time; time.sleep(1000)");

@@ -5,6 +5,7 @@ mod examples;
 mod holding;
 mod learners;
 mod misbehaving;
+mod oracles;
 mod policy;
 mod startup;
 mod versions;

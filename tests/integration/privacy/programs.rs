@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{FLAGS, delete, publish};
-use crate::support::{Client, Reply, Server, Workspace, eventually};
+use crate::support::{Client, Reply, Server, Workspace, eventually, zip};
 
 const SPEC: &str = "classes = ['A']\nprograms = 1\nminers = ['noted', 'noted:fail=1']";
 
@@ -186,4 +186,51 @@ fn unfinished_work_stops_for_those_who_lose_its_miner() {
     let is_idle = || owner.get("/api/v1/queue").json()["chunks_out"] == 0;
     eventually("free threads", || is_idle().then_some(()));
     assert_eq!(witness.starts(), 4);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_oracle_is_as_private_as_a_miner_though_its_learner_is_built_in() {
+    let server = Server::start_with(FLAGS);
+    let witness = Witness::new();
+    let (owner, other) = (server.user("ada"), server.user("bob"));
+    let code = format!(
+        "import sys, time\nwith open({:?}, 'a') as notes: notes.write('x')\n\
+         if 'fail=1' in sys.argv: sys.exit('a secret')\nif 'wait=1' in sys.argv: time.sleep(1e6)\n\
+         for line in iter(input, 'end'): pass\nprint('done')",
+        witness.0.path("starts")
+    );
+    let files = zip(&[("noted.py", &code), ("miner.toml", "kind = 'oracle'")]);
+    let version = owner.add_miner("own.zip", files)["miner"].take();
+    let spec = |oracles| {
+        json!({"classes": ["code-lock"], "programs": 1, "learners": ["kv"], "oracles": oracles})
+            .to_string()
+    };
+    let rows = owner.results(&owner.submit(&spec(json!(["noted", "noted:fail=1", "perfect"]))));
+    publish(&owner, "experiments/1").expect(204, "");
+    let model = |client: &Client, trial: u32| {
+        client.get(&format!("/experiments/1/trials/{trial}")).expect(200, "");
+        client.get(&format!("/api/v1/experiments/1/trials/{trial}/model.dot"))
+    };
+    model(&other, 0).expect(409, "is private");
+    model(&other, 2).expect(200, "digraph");
+    assert!(
+        rows.contains("a secret") && !other.results("/api/v1/experiments/1").contains("a secret")
+    );
+    let bundled = other.get("/api/v1/experiments/1/bundle.zip").unzipped();
+    assert!(!bundled.iter().any(|file| file.path.starts_with("m")), "a model or the program");
+    other.post("/api/v1/experiments", &spec(json!([version]))).expect(422, "oracles[0]");
+
+    publish(&owner, "miners/1").expect(204, "");
+    model(&other, 0).expect(200, "digraph");
+    assert!(other.results("/api/v1/experiments/1").contains("a secret"));
+    assert_eq!(witness.starts(), 2);
+
+    let waiting = owner.submit(&spec(json!(["noted:wait=1"])));
+    eventually("the oracle", || (witness.starts() == 3).then_some(()));
+    delete(&owner, "miners/1");
+    owner.get(&waiting).expect(200, "is private, withdrawn or deleted");
+    model(&owner, 0).expect(200, "digraph");
+    owner.post("/api/v1/experiments/1/run-again", "").expect(409, "withdrawn or deleted");
+    assert_eq!(witness.starts(), 3);
 }

@@ -1,17 +1,10 @@
 //! Learners that keep to the protocol.
 
-use std::time::Duration;
-
 use minerbench::Symbol;
-use minerbench::internals::budget::MEGABYTE;
 use minerbench::internals::learning::{BlackBox, Output, Sul, random_machine};
 
 use super::super::{mark, processes_with};
 use super::*;
-
-fn ample() -> Budget {
-    Budget::new(Duration::from_secs(60), 1024 * MEGABYTE)
-}
 
 /// Walks both machines side by side, by their labels.
 #[track_caller]
@@ -29,19 +22,6 @@ fn assert_alike(system: &Mealy, model: &Mealy) {
             open.extend(ours.1.zip(theirs.1).filter(|&pair| seen.insert(pair)));
         }
     }
-}
-
-/// It is partial too.
-fn awkward() -> Mealy {
-    machine(&[
-        (0, "a b", "", 1),
-        (0, "", "%none", 0),
-        (0, "end", "(no transition)", 0),
-        (1, "a b", "", 2),
-        (1, "a%20b", "two\r\nlines\0", 0),
-        (2, "a b", "%empty", 0),
-        (2, "é\u{a0}\u{2028}\n", " \"\\", 1),
-    ])
 }
 
 /// Gives the transcripts.

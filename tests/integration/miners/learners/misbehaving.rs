@@ -1,8 +1,6 @@
 //! Small learners that break the protocol or a limit.
 
-use std::time::Duration;
-
-use minerbench::internals::budget::{Cancellation, Exhausted, MEGABYTE};
+use minerbench::internals::budget::{Cancellation, Exhausted};
 
 use super::super::{mark, processes_with};
 use super::*;

@@ -7,10 +7,12 @@ mod usage;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use minerbench::Budget;
 use minerbench::Seed;
 use minerbench::internals::archive::NamedFile;
+use minerbench::internals::budget::MEGABYTE;
 use minerbench::internals::external::{
     External, Host, MinerInfo, Package, Policy, Record, Recorder,
 };
@@ -30,29 +32,30 @@ def guess():
 input(); inputs = input().split()[1:]
 ";
 
-fn confining(runtimes: &[String]) -> Host {
+pub(super) fn confining(runtimes: &[String]) -> Host {
     let runtimes = runtimes.iter().map(|text| text.parse().unwrap()).collect();
     let (helper, private) = (env!("CARGO_BIN_EXE_minerbench"), env!("CARGO_TARGET_TMPDIR"));
     Host::for_uploads(helper.into(), Policy::Confined, runtimes, Path::new(private)).unwrap()
 }
 
-fn loaded(host: &Host, package: &Package) -> External {
+pub(super) fn loaded(host: &Host, package: &Package) -> External {
     let (version, confinement) = (package.version.clone(), host.confinement().unwrap());
     host.load(MinerInfo { written: "own".to_owned(), version, confinement }, package)
 }
 
-fn example(host: &Host, folder: &str) -> External {
+pub(super) fn example(host: &Host, folder: &str) -> External {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/learners").join(folder);
     loaded(host, &Package::at(&path, "").unwrap())
 }
 
 /// A Python learner that goes on from [`PRELUDE`].
 fn scripted(host: &Host, code: &str) -> External {
-    let files = [
-        NamedFile::new("script.py", format!("{PRELUDE}{code}\n")),
-        NamedFile::new("miner.toml", "kind = 'learner'"),
-    ];
-    loaded(host, &Package::new(&files, "").unwrap())
+    loaded(host, &package_of("learner", &format!("{PRELUDE}{code}\n")))
+}
+
+pub(super) fn package_of(kind: &str, code: &str) -> Package {
+    let manifest = NamedFile::new("miner.toml", format!("kind = '{kind}'"));
+    Package::new(&[NamedFile::new("script.py", code), manifest], "").unwrap()
 }
 
 fn machine(transitions: &[(u32, &str, &str, u32)]) -> Mealy {
@@ -67,15 +70,41 @@ fn machine(transitions: &[(u32, &str, &str, u32)]) -> Mealy {
 }
 
 /// Every third `a` is answered with `y`.
-fn counter() -> Mealy {
+pub(super) fn counter() -> Mealy {
     let loops = [0, 1, 2].map(|state| (state, "b", "x", state));
     machine(&[[(0, "a", "x", 1), (1, "a", "x", 2), (2, "a", "y", 0)], loops].concat())
 }
 
-struct Ran {
-    result: Result<Mealy, LearnError>,
-    report: Report,
-    record: Record,
+pub(super) fn ample() -> Budget {
+    Budget::new(Duration::from_secs(60), 1024 * MEGABYTE)
+}
+
+/// It is partial too.
+pub(super) fn awkward() -> Mealy {
+    machine(&[
+        (0, "a b", "", 1),
+        (0, "", "%none", 0),
+        (0, "end", "(no transition)", 0),
+        (1, "a b", "", 2),
+        (1, "a%20b", "two\r\nlines\0", 0),
+        (2, "a b", "%empty", 0),
+        (2, "é\u{a0}\u{2028}\n", " \"\\", 1),
+    ])
+}
+
+pub(super) struct Ran {
+    pub result: Result<Mealy, LearnError>,
+    pub report: Report,
+    pub record: Record,
+}
+
+impl Ran {
+    /// Runs the session, and ends its programs.
+    pub fn of(mut session: Session, recorder: &Recorder) -> Self {
+        let (result, report) = (session.learn().map(|_| session.model()), session.report());
+        drop(session);
+        Self { result, report, record: recorder.record() }
+    }
 }
 
 /// `text` calls the learner `own`.
@@ -83,10 +112,7 @@ fn learn(learner: &External, text: &str, system: &Mealy, oracle: &str, budget: &
     let (reference, recorder) = (Reference::new(system).unwrap(), Recorder::new(1 << 24));
     let algorithm = learner.choose(text).unwrap().value.learner(Some(recorder.clone()));
     let oracle = choose_oracle(oracle).unwrap().value;
-    let mut session = Session::simulated(&reference, algorithm, oracle, Seed::new(1), budget);
-    let (result, report) = (session.learn().map(|_| session.model()), session.report());
-    drop(session);
-    Ran { result, report, record: recorder.record() }
+    Ran::of(Session::simulated(&reference, algorithm, oracle, Seed::new(1), budget), &recorder)
 }
 
 /// The cost of a transcript's queries: each that is no prefix of an earlier one is paid in full.
