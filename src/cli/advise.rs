@@ -20,14 +20,16 @@ pub(super) struct Advise {
 
 impl Advise {
     pub fn execute(self) -> Result {
-        let advice = Advice::new(&self.results.pool()?, &self.results.conditions, self.question)
-            .map_err(as_flag)?;
+        let pool = self.results.pool()?;
+        let advice =
+            Advice::new(&pool, &self.results.conditions, self.question).map_err(as_flag)?;
         advice.warnings.iter().for_each(warn);
-        match (self.json, &advice.best) {
+        self.results.note_other_rankings(&pool);
+        match (self.json, advice.table()) {
             (true, _) => print_json(&advice)?,
             (false, None) => print(advice.findings.join("\n"))?,
-            (false, Some(_)) => {
-                print(format_args!("{}\n\n{}", advice.table().text(), advice.findings.join("\n")))?
+            (false, Some(table)) => {
+                print(format_args!("{}\n\n{}", table.text(), advice.findings.join("\n")))?
             }
         }
         advice.best.map(drop).ok_or(Stop::NoAnswer)

@@ -75,9 +75,9 @@ enum Command {
     Run(run::Run),
     /// Write an experiment's traces, to mine them with another tool
     Traces(traces::Traces),
-    /// Compare the miners of one or more experiments, with paired tests, tables and charts
+    /// Compare the miners, learners or oracles of one or more experiments, with paired tests, tables and charts
     Report(report::Report),
-    /// Name the best miner for a class, a budget of traces and a weight of precision
+    /// Name the best miner for a class and a budget of traces, or the cheapest reliable learner or oracle
     Advise(advise::Advise),
     /// Run a bundle again, and say whether it gives the same numbers
     Replay(replay::Replay),

@@ -36,6 +36,7 @@ impl Report {
             Comparison::new(self.results.pool()?, &self.results.conditions, &self.selection)
                 .map_err(as_flag)?;
         comparison.warnings().into_iter().for_each(warn);
+        self.results.note_other_rankings(&comparison.pool);
         if let Some(folder) = &self.out {
             self.write(folder, &comparison)?;
         } else if self.selection.plot.is_some() {
@@ -62,9 +63,10 @@ impl Report {
             }
         }
         let size = self.charts.chart_size;
-        let charts = ComparisonChart::ALL.map(|it| (it.to_string(), it.svg(comparison, size)));
+        let charts = ComparisonChart::ALL.into_iter().filter(|chart| chart.suits(comparison));
+        let charts = charts.map(|it| (it.to_string(), it.svg(comparison, size)));
         let draw = |it: &Curves| (it.stem_in_comparison(), it.of_comparison(comparison, size));
-        for (stem, drawn) in charts.into_iter().chain(comparison.further_curves().map(draw)) {
+        for (stem, drawn) in charts.chain(comparison.further_curves().map(draw)) {
             match drawn {
                 Ok(svg) => {
                     self.charts.add(&mut folder, &stem, &svg)?;

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::out_folder::OutFolder;
+use super::output::note;
 use super::result_files::{chart_files, table_files};
 use super::run_folder::read_bundle;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::bundle::Bundle;
 use crate::benchmark::report::charts::ChartFormat;
 use crate::benchmark::report::charts::Size;
-use crate::benchmark::report::comparison::{Conditions, Origin, Pool};
+use crate::benchmark::report::comparison::{Conditions, Origin, Pool, Ranked};
 use crate::benchmark::report::{Grid, TableFormat};
 
 #[derive(Args)]
@@ -32,12 +33,29 @@ impl Results {
             origins.push(Origin { name: path.display().to_string(), plan, address: None });
             results.push(rows);
         }
-        let pooled = Pool::new(origins, self.conditions.measure.as_deref());
-        let mut pool = pooled.map_err(as_flag)?;
+        let mut pool = Pool::under(origins, &self.conditions).map_err(as_flag)?;
         for (place, rows) in results.into_iter().enumerate() {
             rows.iter().for_each(|row| pool.add(place, row));
         }
         Ok(pool)
+    }
+
+    /// Says that a default chose one of several oracles or learners.
+    pub fn note_other_rankings(&self, pool: &Pool) {
+        let Conditions { rank, strategy, learner, .. } = &self.conditions;
+        let roster = pool.roster();
+        match roster.ranked {
+            Some(Ranked::Learners) if strategy.is_none() && roster.has_rival_oracles => {
+                let other = if rank.is_none() { ", and --rank oracles ranks those" } else { "" };
+                note(format_args!(
+                    "this is with the first oracle; --oracle chooses another{other}"
+                ));
+            }
+            Some(Ranked::Oracles) if learner.is_none() && roster.learners.len() > 1 => {
+                note("this is with the first learner; --learner chooses another");
+            }
+            _ => {}
+        }
     }
 }
 

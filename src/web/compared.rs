@@ -110,7 +110,7 @@ impl Compared {
             let chosen = app.chosen_submissions(*challenge, submissions).await?;
             app.compare_submissions(chosen, measure, site, work).await
         } else {
-            app.compare(experiments, measure, site, work).await
+            app.compare(experiments, &self.conditions, site, work).await
         }
     }
 

@@ -15,7 +15,7 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
     home.write("machine.dot", machine);
     home.write("file.dot", FILE_PROTOCOL);
     home.write("spec.toml", format!("{SPEC}systems=['machine.dot','file.dot']"));
-    assert!(home.ok("run spec.toml --out out --charts svg,png").contains("Until correct"));
+    assert!(home.ok("run spec.toml --out out --charts svg,png").contains("Mean input symbols"));
     let ids = [("machine.dot", machine), ("file.dot", FILE_PROTOCOL)]
         .map(|(name, text)| server.add_item(name, text)["id"].clone());
     let experiment =
@@ -34,7 +34,7 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
 
     home.write("server.zip", server.get(&format!("{experiment}/bundle.zip")).bytes);
     assert!(home.ok("replay server.zip").contains("the same numbers in the bundle's 84 rows"));
-    assert!(home.ok("report out").contains("lowest mean symbols"));
+    assert!(home.ok("report out").contains("lowest geometric mean symbols"));
 
     let wrong = rows.iter().find(|row| row["correct"] == "false" && row["class"] == "code-lock");
     let trial = format!("{experiment}/trials/{}", wrong.unwrap()["trial"]);
@@ -51,8 +51,9 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
     server
         .get(&format!("{experiment}/charts/costs?class=5"))
         .expect(422, "the experiment has no `5`; it has ");
-    server.get(&format!("{experiment}/table?format=tex")).expect(200, "Until correct");
-    server.get("/compare?experiments=1").expect(200, "lowest mean symbols");
+    server.get(&format!("{experiment}/table?format=tex")).expect(200, "Oracle & lsharp & kv");
+    server.get(&format!("{experiment}/table?format=csv")).expect(200, "Until correct");
+    server.get("/compare?experiments=1").expect(200, "lowest geometric mean symbols");
     server.get("/advice?experiments=1").expect(200, "Which learner should");
     server.get("/experiments/1/trials?class=1&strategy=1").expect(200, "wrong");
     server.get("/experiments/new?from=1").expect(200, "Oracles");

@@ -1,3 +1,5 @@
+mod learners;
+
 use std::process::Command;
 
 use serde_json::{Value, json};

@@ -32,6 +32,12 @@ impl Interval {
         }
     }
 
+    /// Student's interval of an estimate from so many values. It needs two.
+    pub(crate) fn student(estimate: f64, standard_error: f64, count: u64) -> Option<Self> {
+        let radius = t_quantile(count.checked_sub(1)?)? * standard_error;
+        Some(Self { low: estimate - radius, high: estimate + radius })
+    }
+
     /// Its two ends, as the columns of a table have them.
     pub(crate) fn ends(interval: Option<Self>) -> [Option<f64>; 2] {
         [interval.map(|interval| interval.low), interval.map(|interval| interval.high)]

@@ -16,10 +16,10 @@ use crate::mining::scoring::Metric;
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Failures {
-    /// It counts as the worst value: a score of 0, or an infinite cost, as does a learner's wrong run
+    /// It counts as the worst score. A learner's cost is what all runs spent, divided by the correct ones
     #[default]
     Zero,
-    /// Its program is left out for every entrant, and a wrong run costs what it spent
+    /// Its program is left out for every entrant, and a learner's cost is the mean of what its runs spent
     Omit,
 }
 
@@ -106,12 +106,26 @@ impl Aggregator {
     pub fn contest(self, rivals: &[Reading]) -> Result<Vec<Counted>, Omission> {
         let worst = self.metric.failure.filter(|_| is_defined(rivals.iter().copied()));
         let worst = worst.ok_or(Omission::Undefined)?;
-        // A wrong run that never had the right model has no cost to count either.
+        // A forfeited trial without a value has nothing finite to count either.
         let is_lost = |&rival: &Reading| rival.is_forfeited && self.count(rival).is_none();
         if self.failures.leaves_out(rivals.iter().map(|it| it.has_failed || is_lost(it))) {
             return Err(Omission::Failed);
         }
         let count = |&rival: &Reading| self.count(rival).unwrap_or(Counted::Forfeited(worst));
+        Ok(rivals.iter().map(count).collect())
+    }
+
+    /// As [`Aggregator::contest`], for a cost. A wrong run keeps what it spent, since a `Price`
+    /// charges for that. What is not known is infinite here.
+    pub fn spending(self, rivals: &[Reading]) -> Result<Vec<Counted>, Omission> {
+        if self.failures.leaves_out(rivals.iter().map(|rival| rival.has_failed)) {
+            return Err(Omission::Failed);
+        }
+        let count = |rival: &Reading| match rival.value {
+            _ if rival.has_failed => Counted::Failed(f64::INFINITY),
+            Some(spent) => Counted::Measured(spent),
+            None => Counted::Forfeited(f64::INFINITY),
+        };
         Ok(rivals.iter().map(count).collect())
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::aggregator::{Aggregator, Counted, Failures, Reading, running_mean};
+use super::price::{Price, USUAL_MIN_CORRECT, is_priced};
 use super::runs::Runs;
 use crate::base::stats::{Interval, Mean};
-use crate::benchmark::experiment::{Outcome, Plan, Row, describes_trial};
+use crate::benchmark::experiment::{CORRECT, Outcome, Plan, Row, describes_trial};
 use crate::mining::scoring::{Metric, PRECISION};
 
 /// A histogram has so many bars.
@@ -27,6 +28,7 @@ pub struct Cell {
     pub label_gaps: LabelGaps,
     pub runs: Runs,
     tallies: Vec<Tally>,
+    failure_rule: Failures,
 }
 
 /// The trials of a cell in which one side has labels that the other lacks.
@@ -45,6 +47,8 @@ struct Tally {
     forfeited: u64,
     /// It is empty unless the metric's range is finite.
     histogram: Vec<u64>,
+    /// A cost that ranks has this in the place of all the above.
+    price: Option<Price>,
 }
 
 impl Tally {
@@ -65,13 +69,14 @@ impl Tally {
 }
 
 impl Cell {
-    pub(super) fn new(plan: &Plan, class: usize, measure: usize) -> Self {
+    pub(super) fn new(plan: &Plan, class: usize, measure: usize, failure_rule: Failures) -> Self {
         // Folds share most of their traces, so an interval over them would be too narrow.
         let are_independent = !plan.is_log(class);
         let tally = |metric: &'static Metric| {
             let bins = if metric.range.iter().all(|end| end.is_finite()) { BINS } else { 0 };
             let finite = running_mean(metric, are_independent);
-            Tally { metric, finite, infinite: 0, forfeited: 0, histogram: vec![0; bins] }
+            let price = is_priced(plan, metric).then(Price::default);
+            Tally { metric, finite, infinite: 0, forfeited: 0, histogram: vec![0; bins], price }
         };
         Self {
             scored: 0,
@@ -83,6 +88,7 @@ impl Cell {
             label_gaps: LabelGaps::default(),
             runs: Runs::new(plan),
             tallies: plan.metrics_in(class, measure).into_iter().map(tally).collect(),
+            failure_rule,
         }
     }
 
@@ -94,20 +100,40 @@ impl Cell {
         self.tallies.iter().find(|tally| tally.metric == metric)
     }
 
-    /// The mean of each trial's value. It is empty if the cell lacks the metric, or it is infinite.
+    fn price(&self, metric: &Metric) -> Option<Price> {
+        self.tally(metric)?.price.filter(|price| price.runs > 0)
+    }
+
+    /// The mean of each trial's value. It is empty if the cell lacks the metric, if it is infinite,
+    /// and for a cost that ranks.
     pub fn mean(&self, metric: &Metric) -> Mean {
         let finite = self.tally(metric).filter(|tally| tally.infinite == 0);
         finite.map(|tally| tally.finite).unwrap_or_default()
     }
 
-    /// As [`Cell::mean`], as a number that may be infinite.
+    /// As [`Cell::mean`], as a number that may be infinite. Of a cost that ranks it is the price.
     pub fn value(&self, metric: &Metric) -> Option<f64> {
+        if let Some(price) = self.price(metric) {
+            return Some(price.value(self.failure_rule));
+        }
         if self.is_infinite(metric) { metric.failure } else { self.mean(metric).value() }
     }
 
     /// The ends of the mean's 95% interval, within the metric's range.
     pub fn ends(&self, metric: &Metric) -> [Option<f64>; 2] {
-        Interval::ends(self.mean(metric).interval().map(|interval| metric.clamp(interval)))
+        Interval::ends(self.interval(metric))
+    }
+
+    pub(super) fn interval(&self, metric: &Metric) -> Option<Interval> {
+        match self.price(metric) {
+            Some(price) => price.interval(self.failure_rule),
+            None => self.mean(metric).interval().map(|interval| metric.clamp(interval)),
+        }
+    }
+
+    /// Whether the metric is a cost, and too few runs were correct for it to count.
+    pub(super) fn is_unreliable(&self, metric: &Metric) -> bool {
+        self.price(metric).is_some_and(|price| price.share() < USUAL_MIN_CORRECT)
     }
 
     pub fn is_infinite(&self, metric: &Metric) -> bool {
@@ -153,13 +179,16 @@ impl Cell {
     }
 
     /// Takes in the scores and costs of a row that counts.
-    pub(super) fn count(&mut self, plan: &Plan, row: &Row, failures: Failures) {
+    pub(super) fn count(&mut self, plan: &Plan, row: &Row) {
         self.counted += 1;
         self.zeroed += u64::from(row.result.is_err());
         self.runs.count(row);
+        let is_wrong = row.value(&CORRECT) == Some(0.0);
         for tally in self.tallies.iter_mut().filter(|it| !describes_trial(it.metric)) {
-            let aggregator = Aggregator { metric: tally.metric, failures };
-            if let Some(counted) = aggregator.count(Reading::of(plan, row, tally.metric)) {
+            let aggregator = Aggregator { metric: tally.metric, failures: self.failure_rule };
+            if let Some(price) = &mut tally.price {
+                price.add(row.value(tally.metric), row.result.is_ok() && !is_wrong);
+            } else if let Some(counted) = aggregator.count(Reading::of(plan, row, tally.metric)) {
                 tally.add(counted);
             }
         }

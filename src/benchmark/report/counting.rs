@@ -33,8 +33,8 @@ impl Unit {
     /// What the repetitions of a class are.
     pub(crate) fn of(plan: &Plan, class: usize) -> Self {
         match plan.evidence()[0].value {
+            _ if plan.hidden_group().is_some() => Self::Group,
             EvidenceKind::Queries(_) => Self::Run,
-            EvidenceKind::Traces(_) if plan.hidden_group().is_some() => Self::Group,
             EvidenceKind::Traces(_) if plan.is_cross_validated(class) => Self::Fold,
             EvidenceKind::Traces(_) if plan.classes()[class].value.is_generated() => Self::Program,
             EvidenceKind::Traces(_) => Self::Round,
@@ -77,14 +77,21 @@ pub(crate) fn sample_size(plan: &Plan, counts: impl Iterator<Item = (usize, u64)
     ranges.into_iter().map(describe).collect::<Vec<_>>().join(" and ")
 }
 
-/// The caveats on a mean of a metric that nothing is ranked by. `failed` trials are in it, and
-/// `lacking` ones have no value.
-pub(super) fn description_caveats(failed: u64, lacking: u64) -> Vec<String> {
+/// The caveats on a mean of a metric that nothing is ranked by. `failed` trials and `wrong`
+/// runs are in it, and `lacking` ones have no value.
+pub(super) fn description_caveats(failed: u64, wrong: u64, lacking: u64) -> Vec<String> {
     let sentences = [
         caveat("Included", failed, "failed trial", ", with what was measured until then"),
+        caveat("Included", wrong, "run", " that ended in a wrong model"),
         caveat("Left out", lacking, "trial", " without a value"),
     ];
     sentences.into_iter().flatten().collect()
+}
+
+/// Such as `a miner` or `an oracle`.
+pub(crate) fn with_article(noun: &str) -> String {
+    let article = if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
+    format!("{article} {noun}")
 }
 
 /// Such as `Counted as 0: 3 failed trials.`, if the count is not 0.

@@ -3,8 +3,8 @@
 use super::comparison::find;
 use super::sweeps::{List, Sweep, Variant};
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::experiment::{CPU_SECONDS, Plan};
-use crate::mining::scoring::Metric;
+use crate::benchmark::experiment::{CORRECT, CPU_SECONDS, Plan};
+use crate::mining::scoring::{Metric, MetricUnit};
 
 /// A chart of one metric against one swept value.
 #[derive(Clone, Debug)]
@@ -50,9 +50,13 @@ impl CurvesOffer {
         Self { sweeps: Sweep::all(plan, &entrants), metrics }
     }
 
-    /// The first metric and the CPU time, against every swept value.
+    /// The first metric and the CPU time, against every swept value. A cost comes with the share
+    /// of correct runs.
     pub fn usual(&self) -> Vec<Curves> {
-        combinations(&self.sweeps, &[self.metrics[0], &CPU_SECONDS])
+        let first = self.metrics[0];
+        let is_cost = first.unit == MetricUnit::Cost && self.metrics.contains(&&CORRECT);
+        let metrics = [Some(first), is_cost.then_some(&CORRECT), Some(&CPU_SECONDS)];
+        combinations(&self.sweeps, &Vec::from_iter(metrics.into_iter().flatten()))
     }
 
     /// As [`CurvesOffer::usual`], with the metric or the swept value that is named in their place.

@@ -3,6 +3,7 @@
 use super::aggregator::note_on_mean;
 use super::counting::{caveat, description_caveats, sample_size};
 use super::figures::worst;
+use super::price::{USUAL_MIN_CORRECT, is_priced, key_to_infinity, price_rule};
 use super::{Cell, Summary, View};
 use crate::base::diagnostic::grouped;
 use crate::benchmark::experiment::STATES;
@@ -70,9 +71,15 @@ impl<'a> Extent<'a> {
         let zeroed = self.total(|cell| cell.zeroed);
         let failed = self.total(Cell::failed);
         let partners = self.total(|cell| cell.scored + cell.zeroed - cell.counted);
+        let is_cost = self.scores.iter().any(|metric| is_priced(self.summary.plan(), metric));
+        let as_worst =
+            if is_cost { "Counted as wrong".to_owned() } else { counted_as(&self.scores) };
+        let is_flawed = is_cost && self.total(|cell| cell.runs.counted - cell.runs.correct) > 0;
         let sentences = [
             self.incompleteness(),
-            caveat(&counted_as(&self.scores), zeroed, "failed trial", ""),
+            is_flawed.then(|| price_rule(self.summary.failure_rule()).to_owned()),
+            is_flawed.then(|| key_to_infinity(USUAL_MIN_CORRECT)),
+            caveat(&as_worst, zeroed, "failed trial", ""),
             caveat("Left out", failed - zeroed, "failed trial", ""),
             caveat("Left out", partners, "trial", " beside one that failed or has not run"),
             caveat("Estimated", self.total(|cell| cell.estimated), "score", ""),
@@ -109,8 +116,12 @@ impl<'a> Extent<'a> {
     /// As [`Extent::score_caveats`], for such a metric.
     pub fn description_caveats(&self, metric: &Metric) -> Vec<String> {
         let failed = self.total(|cell| cell.failed_in_mean(metric));
+        let wrong = self.total(|cell| cell.runs.wrong());
         let lacking = self.total(|cell| cell.scored + cell.failed() - cell.mean(metric).count());
-        self.incompleteness().into_iter().chain(description_caveats(failed, lacking)).collect()
+        self.incompleteness()
+            .into_iter()
+            .chain(description_caveats(failed, wrong, lacking))
+            .collect()
     }
 
     fn incompleteness(&self) -> Option<String> {

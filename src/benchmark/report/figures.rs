@@ -78,6 +78,17 @@ pub fn percentage(share: &Option<f64>) -> String {
     )
 }
 
+/// A ratio of costs, to three digits or in whole numbers.
+pub fn ratio(value: f64) -> String {
+    match value {
+        99.95.. => whole(value),
+        9.995.. => format!("{value:.1}"),
+        0.9995.. => format!("{value:.2}"),
+        ..0.0005 => "<0.001".to_owned(),
+        _ => format!("{value:.3}"),
+    }
+}
+
 pub fn interval(interval: &Option<Interval>) -> String {
     interval.map(|Interval { low, high }| format!("({low:.3} to {high:.3})")).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! The two shapes that an experiment's table can have.
 
-use super::learners::costs_table;
+use super::learners::{all_figures, costs_table};
 use super::scores::scores_by_class;
 use super::view::measure_text;
 use super::{Grid, Summary, Table, View};
@@ -11,7 +11,7 @@ use crate::benchmark::experiment::{Plan, Setting};
 pub enum Layout {
     /// A few scores fit beside each other, so entrants go down and classes across.
     Scores,
-    /// Costs take a whole row, so each class, kind of evidence and entrant has its own.
+    /// Systems are many and have long names, so they go down, and each cell has one cost.
     Costs,
 }
 
@@ -44,7 +44,11 @@ pub fn html_table(
 ) -> String {
     match Layout::of(summary.plan()) {
         Layout::Scores => Table::new(summary, view, link).to_string(),
-        Layout::Costs => costs_table(summary, view, link).to_string(),
+        Layout::Costs => format!(
+            "{}<details><summary>All figures</summary>{}</details>",
+            costs_table(summary, view, link),
+            all_figures(summary, view)
+        ),
     }
 }
 

@@ -17,6 +17,7 @@ mod grid;
 mod html;
 mod layout;
 mod learners;
+pub(crate) mod price;
 mod published;
 mod records;
 mod runs;

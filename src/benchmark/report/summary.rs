@@ -25,8 +25,9 @@ impl Summary {
 
     pub fn with_failures(plan: Arc<Plan>, failure_rule: Failures) -> Self {
         let measures = plan.measures().len();
-        let blank =
-            |index: usize| Cell::new(&plan, plan.setting(index / measures).class, index % measures);
+        let blank = |index: usize| {
+            Cell::new(&plan, plan.setting(index / measures).class, index % measures, failure_rule)
+        };
         Self {
             cells: (0..plan.setting_count() * measures).map(blank).collect(),
             plan,
@@ -42,7 +43,7 @@ impl Summary {
         self.cells[index].describe(row);
         self.trials += u64::from(row.measure == 0);
         match self.failure_rule {
-            Failures::Zero => self.cells[index].count(&self.plan, row, self.failure_rule),
+            Failures::Zero => self.cells[index].count(&self.plan, row),
             Failures::Omit => self.count_once_all_have_run(row),
         }
     }
@@ -64,7 +65,7 @@ impl Summary {
             }
             for row in rivals {
                 let index = self.index(self.plan.trial(row.trial).setting, measure);
-                self.cells[index].count(&self.plan, row, self.failure_rule);
+                self.cells[index].count(&self.plan, row);
             }
         }
     }

@@ -114,6 +114,8 @@ pub struct Sweep {
     pub(crate) parameter: String,
     /// There is at least one.
     pub(crate) families: Vec<Family>,
+    /// The list that the spec has the number in. It differs from `list` where oracles are ranked.
+    owner: List,
 }
 
 impl Sweep {
@@ -135,6 +137,16 @@ impl Sweep {
         lists.into_iter().flat_map(|(list, variants)| Self::within(list, variants)).collect()
     }
 
+    /// Those of a comparison whose entrants are oracles, or have one each.
+    pub(crate) fn among_oracles(plan: &Plan, entrants: &[Variant]) -> Vec<Self> {
+        let mut sweeps = Self::all(plan, entrants);
+        sweeps.retain(|sweep| sweep.list != List::Evidence);
+        for sweep in sweeps.iter_mut().filter(|sweep| sweep.list == List::Entrants) {
+            sweep.owner = List::Evidence;
+        }
+        sweeps
+    }
+
     fn within(list: List, variants: &[Variant]) -> Vec<Self> {
         let settings = variants.iter().flat_map(|variant| &variant.settings);
         let mut parameters = Vec::from_iter(settings.map(|(key, _)| key));
@@ -142,6 +154,7 @@ impl Sweep {
         parameters.dedup();
         let sweep = |parameter: &String| Self {
             list,
+            owner: list,
             parameter: parameter.clone(),
             families: families(variants, parameter),
         };
@@ -156,7 +169,7 @@ impl Sweep {
 
     /// What a user asks for it by, such as `traces` or `strategy.noise`.
     pub fn name(&self) -> String {
-        let owner = match self.list {
+        let owner = match self.owner {
             List::Traces => return self.parameter.clone(),
             List::Evidence => "strategy",
             List::Classes => "class",
@@ -168,7 +181,7 @@ impl Sweep {
     /// What a sentence calls it, such as `the strategy's noise`.
     pub(crate) fn title(&self, plan: &Plan) -> String {
         let words = plan.vocabulary();
-        let owner = match self.list {
+        let owner = match self.owner {
             List::Traces => return "the number of traces".to_owned(),
             List::Evidence => words.evidence,
             List::Classes => words.subject,

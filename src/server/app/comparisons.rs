@@ -2,14 +2,14 @@
 
 use super::{App, Result};
 use crate::base::diagnostic::Diagnostic;
-use crate::benchmark::report::comparison::{Origin, Pool};
+use crate::benchmark::report::comparison::{Conditions, Origin, Pool};
 
 impl App {
     /// Does `work` on the results so far. `site` goes before the addresses of their trials.
     pub async fn compare<T: Send + 'static>(
         &self,
         ids: &[i64],
-        measure: Option<&str>,
+        conditions: &Conditions,
         site: &str,
         work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
     ) -> Result<T> {
@@ -25,7 +25,7 @@ impl App {
             experiments.push(experiment);
         }
         let turn = self.gathering.clone().acquire_owned().await;
-        let mut pool = Pool::new(origins, measure)?;
+        let mut pool = Pool::under(origins, conditions)?;
         for (place, experiment) in experiments.iter().enumerate() {
             let add = |rows: Vec<_>| {
                 rows.iter().for_each(|row| pool.add(place, row));

@@ -1,4 +1,4 @@
-//! Routes that compare the miners of experiments, or the submissions to a challenge.
+//! Routes that compare the miners, learners or oracles of experiments, or the submissions to a challenge.
 
 use axum::Json;
 use axum::http::HeaderMap;
@@ -17,9 +17,9 @@ use crate::web::export::{ChartQuery, TableQuery};
 use crate::web::extract::{Path, Query};
 use crate::web::identity::own_address;
 
-/// Compare miners with paired tests
+/// Compare miners, learners or oracles with paired tests
 ///
-/// The experiments must be on the same instances, and the submissions to one challenge. A failed trial counts as 0, unless `failures` says otherwise.
+/// The experiments must be on the same instances, and the submissions to one challenge. A failed trial counts as the worst score or as a wrong run, unless `failures` says otherwise.
 #[utoipa::path(
     get, path = "/comparison", tag = "comparisons", params(Chosen, Conditions, Selection),
     responses((status = 200, description = "The comparison", body = ComparisonRecord)),
@@ -107,7 +107,7 @@ pub(super) async fn comparison_report(
     Ok(download("comparison.html", "text/html; charset=utf-8", html))
 }
 
-/// Name the best miner for a class, a budget of traces and a weight of precision
+/// Name the best miner for a class and a budget of traces, or the cheapest reliable learner or oracle
 #[utoipa::path(
     get, path = "/advice", tag = "comparisons", params(Chosen, Conditions, Question),
     responses((status = 200, description = "The advice", body = Advice)),

@@ -1,4 +1,4 @@
-//! Which miner to use.
+//! Which miner, learner or oracle to use.
 
 use askama::Template;
 use askama_web::WebTemplate;
@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use super::advised_mining::AdvisedMining;
 use super::form::Form;
 use super::menus::Menu;
+use super::ranks::Ranks;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::comparison::{Advice, Conditions, Pool, Question};
 use crate::server::app::{App, Item};
@@ -23,7 +24,8 @@ struct AdvicePage {
     menus: Vec<Menu>,
     /// The most traces that were measured.
     most: Option<u32>,
-    /// It is `miner` or `learner`.
+    ranks: Ranks,
+    /// It is `miner`, `learner`, `oracle` or `pairing`.
     entrant: &'static str,
     /// Whether the results are ranked by precision and recall, which a weight trades off.
     takes_weight: bool,
@@ -62,10 +64,11 @@ pub(super) async fn show(
         }
         let page = AdvicePage {
             form: Form::default(),
+            ranks: Ranks::new("/advice", &pool, &asked.chosen, conditions),
             compared: asked,
             menus,
             most: Advice::most_traces(&pool, conditions),
-            entrant: pool.plan().vocabulary().entrant,
+            entrant: pool.vocabulary().entrant,
             takes_weight,
             advice: None,
             mining: None,

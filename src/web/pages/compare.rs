@@ -1,4 +1,4 @@
-//! The comparison of miners, and the choice of experiments for it.
+//! The comparison of miners, learners or oracles, and the choice of experiments for it.
 
 use askama::Template;
 use askama_web::WebTemplate;
@@ -6,6 +6,7 @@ use axum::response::Response;
 
 use super::form::Form;
 use super::menus::Menu;
+use super::ranks::Ranks;
 use crate::benchmark::report::comparison::{Comparison, Conditions, Sections, Selection};
 use crate::server::app::{App, Challenge, Experiment, Submission};
 use crate::web::compared::{Chosen, Compared};
@@ -27,7 +28,17 @@ struct ComparePage {
     report: Option<Report>,
 }
 
+impl ComparePage {
+    /// What the page compares, in the plural.
+    fn entrants(&self) -> String {
+        format!("{}s", self.report.as_ref().map_or("result", |report| report.entrant))
+    }
+}
+
 struct Report {
+    /// It is `miner`, `learner`, `oracle` or `pairing`.
+    entrant: &'static str,
+    ranks: Ranks,
     menus: Vec<Menu>,
     query: String,
     sections: Sections,
@@ -61,15 +72,18 @@ impl Report {
             menus.push(Menu::new("miner", "Head to head", pool.miners(), miner).or("the best"));
         }
         let settled = menus.iter().filter(|menu| !menu.chosen.is_empty());
+        let entrant = pool.vocabulary().entrant;
+        let ranks = Ranks::new("/compare", pool, chosen, conditions);
         let query = form_urlencoded::Serializer::new(String::new())
             .extend_pairs(chosen.parameters())
+            .extend_pairs(ranks.chosen.map(|rank| ("rank", rank.to_string())))
             .extend_pairs(settled.map(|menu| (menu.name, &menu.chosen)))
             .finish();
         // Each download of curves names its own metric, so this menu is no part of their query.
         let sections = comparison.sections(Some(query.clone()));
         let offer = &comparison.curves_offer;
         if offer.sweeps.is_empty() {
-            return Self { sections, menus, query };
+            return Self { entrant, ranks, sections, menus, query };
         }
         let plots = Menu {
             options: offer.metrics.iter().map(|it| (it.name.to_owned(), it.heading())).collect(),
@@ -78,7 +92,7 @@ impl Report {
         let query =
             if plots.chosen.is_empty() { query } else { format!("{query}&plot={}", plots.chosen) };
         menus.push(plots.or("the metric and CPU time"));
-        Self { sections, menus, query }
+        Self { entrant, ranks, sections, menus, query }
     }
 }
 

@@ -2,7 +2,13 @@
 
 use crate::base::wording::capitalised;
 use crate::benchmark::report::Failures;
-use crate::benchmark::report::comparison::{Conditions, Pool, USUAL_TUNING_SHARE, labels};
+use crate::benchmark::report::comparison::{Conditions, Pool, Ranked, USUAL_TUNING_SHARE, labels};
+use crate::benchmark::report::figures::percentage;
+use crate::benchmark::report::price::USUAL_MIN_CORRECT;
+
+/// What wrong and failed runs do under each rule for failures.
+pub(super) const COST_RULES: [&str; 2] =
+    ["add to the cost of a right model", "count as spent, or not at all"];
 
 pub(super) struct Menu {
     pub name: &'static str,
@@ -64,31 +70,60 @@ impl Menu {
             class.as_deref(),
         );
         let left_out = plan.classes().len() - pool.pooled_classes().len();
-        let options = [("zero", "count as the worst"), ("omit", "leave their programs out")];
+        let roster = pool.roster();
+        let (title, options) = match roster.ranked {
+            None => (
+                "Failed trials",
+                [("zero", "count as the worst"), ("omit", "leave their programs out")],
+            ),
+            Some(_) => {
+                ("Wrong and failed runs", [("zero", COST_RULES[0]), ("omit", COST_RULES[1])])
+            }
+        };
         let offered = if plan.hidden_group().is_some() { &options[..1] } else { &options };
-        vec![
+        let held_fixed = match roster.ranked {
+            Some(Ranked::Oracles) => {
+                Some(Self::new("learner", "Learner", &roster.learners, roster.learner.as_deref()))
+            }
+            Some(Ranked::Pairings) => None,
+            None | Some(Ranked::Learners) => {
+                let title = capitalised(words.evidence);
+                let kinds = labels(plan.evidence());
+                Some(Self::new("strategy", &title, &kinds, strategy.as_deref()).or_all_of(pool))
+            }
+        };
+        let mut menus = vec![
             match left_out {
                 _ if !pool.pools_classes() => classes,
                 0 => classes.or("all"),
                 _ => classes.or("all that the measure applies to"),
             },
-            Self::new(
-                "strategy",
-                &capitalised(words.evidence),
-                &labels(plan.evidence()),
-                strategy.as_deref(),
-            )
-            .or_all_of(pool),
             Self::new("measure", "Measure", pool.measures(), measure.as_deref()),
             Self {
                 options: offered.iter().map(|&(value, text)| (value.into(), text.into())).collect(),
                 ..Self::new(
                     "failures",
-                    "Failed trials",
+                    title,
                     &[],
                     (*failures == Some(Failures::Omit)).then_some("omit"),
                 )
             },
-        ]
+        ];
+        menus.splice(1..1, held_fixed);
+        menus.extend(roster.ranked.map(|_| Self::of_min_correct(conditions)));
+        menus
+    }
+
+    fn of_min_correct(conditions: &Conditions) -> Self {
+        let chosen = conditions.min_correct.unwrap_or(USUAL_MIN_CORRECT);
+        let mut shares = vec![0.5, 0.8, 0.9, USUAL_MIN_CORRECT, 0.99, 1.0, chosen];
+        shares.sort_by(f64::total_cmp);
+        shares.dedup();
+        let option =
+            |share: f64| (share.to_string(), format!("{} of runs", percentage(&Some(share))));
+        Self {
+            options: shares.into_iter().map(option).collect(),
+            ..Self::new("min_correct", "Must be correct in", &[], Some(&chosen.to_string()))
+        }
     }
 }

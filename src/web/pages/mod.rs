@@ -31,6 +31,7 @@ mod miners;
 mod pairing;
 mod queue;
 mod quick;
+mod ranks;
 mod refactorings;
 mod replay;
 mod results;

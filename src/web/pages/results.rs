@@ -4,6 +4,7 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::{IntoResponse, Response};
 
+use super::menus::COST_RULES;
 use super::uploads::Uploads;
 use super::wording;
 use crate::benchmark::report::charts::Chart;
@@ -26,6 +27,8 @@ pub(super) struct Results {
     query: String,
     /// The same view as the API and the comparison take it.
     named: String,
+    /// The query of its comparison and its advice.
+    compared: String,
     switches: Vec<Switch>,
     /// As HTML.
     table: String,
@@ -54,9 +57,7 @@ fn page_query(view: View, failures: Failures) -> String {
 fn failures_switch(summary: &Summary, view: View) -> Option<Switch> {
     let has_wrong_runs = summary.cells().any(|(.., cell)| cell.runs.wrong() > 0);
     let (title, labels) = match Layout::of(summary.plan()) {
-        Layout::Costs => {
-            ("Wrong and failed runs", ["cost infinitely much", "count what models cost"])
-        }
+        Layout::Costs => ("Wrong and failed runs", COST_RULES),
         Layout::Scores => ("Failed trials", ["count as the worst", "leave their programs out"]),
     };
     let rules = [Failures::Zero, Failures::Omit];
@@ -162,10 +163,13 @@ async fn results(
                 cell_query(setting, view.measure)
             ))
         };
+        // A comparison starts with all systems, whichever one the charts show.
+        let across = View { class: usize::MAX, ..view };
         let charts = Chart::of(summary.plan(), view).into_iter();
         Results {
             switches: switches(&summary, view),
             named: format!("{}&failures={failures}", NamedView::query(summary.plan(), view)),
+            compared: format!("{}&failures={failures}", NamedView::query(summary.plan(), across)),
             table: html_table(&summary, view, link),
             charts: charts.map(|chart| (chart, chart.svg(&summary, view, Size::Screen))).collect(),
             curves: curves.into_iter().filter_map(draw).collect(),

@@ -39,6 +39,11 @@ impl ComparisonChart {
         Self::TimeQuality,
     ];
 
+    /// Whether results of this kind can have it. Learners are given no traces.
+    pub fn suits(self, comparison: &Comparison) -> bool {
+        self != Self::LearningCurves || comparison.pool.roster().ranked.is_none()
+    }
+
     fn would_tell_too_much(self, plan: &Plan) -> bool {
         let Some(group) = plan.hidden_group() else { return false };
         match self {
@@ -58,7 +63,7 @@ impl ComparisonChart {
         }
         let drawn = match self {
             _ if comparison.analysis.programs == 0 => {
-                Err(format!("a {} with scores", comparison.pool.plan().vocabulary().repetition))
+                Err(format!("a {} with scores", comparison.pool.vocabulary().repetition))
             }
             Self::CriticalDifference => critical_difference::draw(size, comparison),
             Self::HeatMap => Ok(heat_map::draw(size, comparison)),

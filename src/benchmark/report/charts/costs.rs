@@ -16,12 +16,12 @@ use super::panels::Panels;
 use super::sheet::Sheet;
 use super::size::Size;
 use super::text::{LINE_PITCH, wrapped};
-use crate::base::stats::Mean;
 use crate::benchmark::experiment::{LEARNING_SYMBOLS, SYMBOLS, SYMBOLS_UNTIL_CORRECT, Setting};
 use crate::benchmark::report::counting::caveat;
 use crate::benchmark::report::extent::incompleteness;
 use crate::benchmark::report::figures::percentage;
 use crate::benchmark::report::learners::repetitions;
+use crate::benchmark::report::price::price_rule;
 use crate::benchmark::report::{Cell, Failures, Runs, Summary};
 
 const FIGURES: [&str; 3] =
@@ -30,11 +30,15 @@ const ROW_HEIGHT: i32 = 30;
 /// A column has no room for names beside the rows, so each stands above its own.
 const NAME_ROOM_ABOVE: usize = 50;
 
-/// They have no value where the cost is infinite.
-fn figures(cell: &Cell) -> [Mean; 3] {
-    let learning =
-        if cell.is_infinite(&SYMBOLS) { Mean::default() } else { cell.mean(&LEARNING_SYMBOLS) };
-    [learning, cell.mean(&SYMBOLS_UNTIL_CORRECT), cell.mean(&SYMBOLS)]
+/// No run was correct, so no cost is known but that of giving up.
+fn is_endless(cell: &Cell) -> bool {
+    cell.value(&SYMBOLS) == Some(f64::INFINITY)
+}
+
+fn figures(cell: &Cell) -> [Option<Estimate>; 3] {
+    let estimate = |metric| Estimate::of_cell(cell, metric).filter(|it| it.value.is_finite());
+    let all = [&LEARNING_SYMBOLS, &SYMBOLS_UNTIL_CORRECT, &SYMBOLS];
+    all.map(|metric| estimate(metric).filter(|_| !is_endless(cell)))
 }
 
 /// The learner changes fastest.
@@ -74,7 +78,7 @@ pub(super) fn caveats(summary: &Summary, class: usize, worst: &str) -> Vec<Strin
 pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
     let plan = summary.plan();
     let cells: Vec<_> = cells_in(summary, class).collect();
-    let means = cells.iter().flat_map(|(_, cell)| figures(cell)).filter_map(Estimate::of_mean);
+    let means = cells.iter().flat_map(|(_, cell)| figures(cell)).flatten();
     let spent = cells.iter().filter_map(|(_, cell)| cell.runs.spent_symbols.value());
     let x =
         Axis::logarithmic("Input symbols", SYMBOLS.unit, means.chain(spent.map(Estimate::exact)));
@@ -96,10 +100,12 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
         (height(row), if names_above.is_empty() { name(cell) } else { String::new() })
     };
     let mut caveats = caveats(summary, class, "Included");
-    if cells.iter().any(|(_, cell)| cell.is_infinite(&SYMBOLS)) {
-        let key =
-            "A wrong or failed run makes the cost infinite. An arrow starts at what was spent.";
-        caveats.insert(0, key.to_owned());
+    if cells.iter().any(|(_, cell)| cell.runs.correct < cell.runs.counted) {
+        caveats.push(price_rule(summary.failure_rule()).to_owned());
+        caveats.push("Learning alone is a plain mean.".to_owned());
+    }
+    if cells.iter().any(|(_, cell)| is_endless(cell)) {
+        caveats.push("Where no run was correct, an arrow starts at what was spent.".to_owned());
     }
     let y = Axis::of_categories("", cells.iter().enumerate().map(tick).collect()).with_grid();
     let sheet = Sheet {
@@ -117,13 +123,13 @@ pub(super) fn draw(size: Size, summary: &Summary, class: usize) -> String {
                 let place = (left + 4, middle - ROW_HEIGHT / 2 - name_height(lines) / 2 + 5);
                 draw_around(panel.area, lines, &style(&INK, HPos::Left), place)?;
             }
-            if cell.is_infinite(&SYMBOLS) {
+            if is_endless(cell) {
                 let spent = cell.runs.spent_symbols.value().unwrap_or(start);
                 let [from, to] = [spent, end].map(|x| panel.pixel((x, height(row))));
                 arrow(panel, from, to)?;
             }
-            for (index, mean) in figures(cell).into_iter().enumerate() {
-                let Some(estimate) = Estimate::of_mean(mean) else { continue };
+            for (index, estimate) in figures(cell).into_iter().enumerate() {
+                let Some(estimate) = estimate else { continue };
                 // They stand a little apart, so that equal costs hide nothing.
                 let y = height(row) + 0.22 * share * (1.0 - index as f64);
                 panel.level_interval(Series(index), estimate, y)?;

@@ -12,6 +12,7 @@ use super::sheet::Sheet;
 use super::size::Size;
 use super::text::{LINE_PITCH, widest, wrapped};
 use crate::benchmark::report::comparison::{Comparison, MinerStanding};
+use crate::benchmark::report::figures::percentage;
 
 /// From the top of the panel, in pixels.
 const AXIS: i32 = 50;
@@ -20,9 +21,14 @@ const NAME_GAP: i32 = 8;
 
 pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String> {
     let analysis = &comparison.analysis;
-    let entrant = comparison.pool.plan().vocabulary().entrant;
-    let difference = (analysis.critical_difference)
-        .ok_or_else(|| format!("two {entrant}s on two subjects; folds of a log get no tests, nor do systems that tune for each other"))?;
+    let entrant = comparison.pool.vocabulary().entrant;
+    let untested = match comparison.sample.ledger {
+        Some(_) => "runs that all give the same values",
+        None => "folds of a log",
+    };
+    let difference = analysis.critical_difference.ok_or_else(|| {
+        format!("two {entrant}s on two subjects; {untested} get no tests, nor do systems that tune for each other")
+    })?;
     let mut miners: Vec<&MinerStanding> = analysis.miners.iter().collect();
     miners.sort_by(|a, b| a.mean_rank.total_cmp(&b.mean_rank));
     let ranks: Vec<f64> = miners.iter().map(|miner| miner.mean_rank).collect();
@@ -38,7 +44,14 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
         Size::Column => 22,
     };
     let name = |miner: &&MinerStanding| {
-        wrapped(&format!("{} ({:.2})", miner.miner, miner.mean_rank), room_for_name)
+        let on_share = match comparison.sample.flawed_share(miner.index) {
+            None => String::new(),
+            share if comparison.sample.is_unreliable(miner.index) => {
+                format!("; unreliable, {} correct", percentage(&share))
+            }
+            share => format!("; {} correct", percentage(&share)),
+        };
+        wrapped(&format!("{} ({:.2}{on_share})", miner.miner, miner.mean_rank), room_for_name)
     };
     let names: Vec<Vec<String>> = miners.iter().map(name).collect();
     let most_lines = names.iter().map(Vec::len).max().unwrap_or(1) as i32;

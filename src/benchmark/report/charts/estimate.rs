@@ -16,18 +16,18 @@ impl Estimate {
         Self { value, interval: None }
     }
 
-    pub fn of_mean(mean: Mean) -> Option<Self> {
-        Some(Self { value: mean.value()?, interval: mean.interval() })
-    }
-
     /// A mean whose interval is cut to the metric's range.
     pub fn within(metric: &Metric, mean: Mean) -> Option<Self> {
         Some(Self { value: mean.value()?, interval: mean.interval().map(|it| metric.clamp(it)) })
     }
 
     pub fn of_cell(cell: &Cell, metric: &Metric) -> Option<Self> {
-        let interval = cell.mean(metric).interval().map(|interval| metric.clamp(interval));
-        Some(Self { value: cell.value(metric)?, interval })
+        Some(Self { value: cell.value(metric)?, interval: cell.interval(metric) })
+    }
+
+    /// A cost that is too often wrong must not look cheap, and so stands at infinity.
+    pub fn unless(self, is_unreliable: bool) -> Self {
+        if is_unreliable { Self::exact(f64::INFINITY) } else { self }
     }
 
     /// The ends of its interval. Without one, both are its value.

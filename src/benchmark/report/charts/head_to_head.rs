@@ -16,7 +16,7 @@ use crate::base::diagnostic::grouped;
 use crate::benchmark::experiment::Outcome;
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::comparison::{Block, Comparison};
-use crate::benchmark::report::figures::of_metric;
+use crate::benchmark::report::figures::{of_metric, percentage};
 use crate::mining::scoring::Better;
 
 /// Programs in one square of this many pixels share a point, which bounds the size of the file.
@@ -25,7 +25,7 @@ const MERGED_WITHIN: i32 = 4;
 pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String> {
     let Comparison { pool, metric, sample, champion, .. } = comparison;
     let names = pool.miners();
-    let entrant = pool.plan().vocabulary().entrant;
+    let entrant = pool.vocabulary().entrant;
     let ranked = comparison.analysis.miners.iter().map(|standing| standing.index);
     let rivals: Vec<usize> = ranked.filter(|&miner| miner != *champion).collect();
     if rivals.is_empty() {
@@ -39,21 +39,31 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
     };
     // Both axes span every value, so that equal ones lie on the diagonal.
     let axis = |whose: &str| {
-        let values = sample.scores.iter().flatten().copied().map(Estimate::exact);
+        let blocks = 0..sample.blocks.len();
+        let of_entrant = |miner| blocks.clone().map(move |block| sample.judged_score(miner, block));
+        let values = (0..names.len()).flat_map(of_entrant).map(Estimate::exact);
         Axis::of_metric_titled(&format!("{} of {whose}", metric.heading()), metric, values)
     };
     let columns = rivals.len().div_ceil(rivals.len().div_ceil(4));
+    let mut caveats = comparison.chart_caveats();
+    if sample.costs().is_some_and(|costs| !costs.is_flawless()) {
+        caveats.push(format!(
+            "A cost stands at ∞ if under {} of its runs were correct. Of two such, the one that is \
+             more often correct wins.",
+            percentage(&Some(comparison.scope.min_correct))
+        ));
+    }
     let sheet = Sheet {
         title: format!("{name} head to head"),
         notes: format!(
             "It wins on {unit}s {side} the diagonal. A larger point stands for more {unit}s, and a ring for a failed trial. {}",
             comparison.description()
         ),
-        caveats: comparison.chart_caveats(),
+        caveats,
         panels: Panels {
             x: axis(&format!("the {entrant} in the heading")),
-            y: axis(name),
-            headings: rivals.iter().map(|&rival| names[rival].clone()).collect(),
+            y: axis(&sample.name_with_share(pool, *champion)),
+            headings: rivals.iter().map(|&rival| sample.name_with_share(pool, rival)).collect(),
             max_columns: 4,
             height: [440, 440, 320, 235][columns - 1],
             has_captions: true,
@@ -74,14 +84,20 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
 /// Draws the points, and gives the wins, ties and losses.
 fn scatter(comparison: &Comparison, rival: usize, panel: &mut Panel) -> [usize; 3] {
     let Comparison { pool, metric, sample, champion, .. } = comparison;
-    let scores = |block: usize| (sample.scores[*champion][block], sample.scores[rival][block]);
+    let scores = |block| (sample.judged_score(*champion, block), sample.judged_score(rival, block));
+    let figure = |miner: usize, block: usize| {
+        let value = of_metric(metric, Some(sample.scores[miner][block]));
+        match sample.costs().map(|costs| costs.share(miner, block)).filter(|&share| share < 1.0) {
+            None => value,
+            share => format!("{value} ({} correct)", percentage(&share)),
+        }
+    };
     let mut points = BTreeMap::new();
     let mut record = [0; 3];
     for (block, place @ &Block { program, rounds, .. }) in sample.blocks.iter().enumerate() {
         let (ours, theirs) = scores(block);
-        let [our_merit, their_merit] =
-            [ours, theirs].map(|value| metric.merit(metric.averaging.scaled(value)));
-        let result = usize::from(our_merit <= their_merit) + usize::from(our_merit < their_merit);
+        let lead = sample.lead([*champion, rival], block);
+        let result = usize::from(lead <= 0.0) + usize::from(lead < 0.0);
         let failed = [*champion, rival].into_iter().find(|&miner| {
             let seen = pool.observation(place.setting(miner), program);
             rounds == 1 && seen.is_some_and(|seen| seen.outcome != Outcome::Scored)
@@ -97,20 +113,20 @@ fn scatter(comparison: &Comparison, rival: usize, panel: &mut Panel) -> [usize; 
     for ((failed, result, _), (block, count)) in points {
         let (ours, theirs) = scores(block);
         let place @ Block { class, program, rounds, .. } = sample.blocks[block];
-        let is_won = metric.merit(ours) > metric.merit(theirs);
+        let is_won = result == 0;
         let miner = failed.unwrap_or(if is_won { rival } else { *champion });
         let (trial, address) = pool.trial(place.setting(miner), program);
         let more =
             if count > 1 { format!("; {} more nearby", grouped(count - 1)) } else { String::new() };
         let which = match rounds {
             1 => format!("{} {program}", Unit::of(pool.plan(), class)),
-            _ => format!("mean of {}", Unit::Round.counted(rounds)),
+            _ => format!("mean of {}", Unit::of(pool.plan(), class).counted(rounds)),
         };
         let hint = format!(
             "{}, {which}: {} against {}; trial {trial} of {}{more}",
             pool.plan().classes()[class].label,
-            of_metric(metric, Some(ours)),
-            of_metric(metric, Some(theirs)),
+            figure(*champion, block),
+            figure(rival, block),
             pool.miners()[miner]
         );
         let colour = ["#0072B2", "#586270", "#D55E00"][result];

@@ -13,7 +13,8 @@ use super::text::{abridged, duration, widest};
 use crate::base::diagnostic::counted;
 use crate::benchmark::experiment::Vocabulary;
 use crate::benchmark::report::comparison::{Comparison, Sample, Scope};
-use crate::benchmark::report::figures::{of_metric, short_score};
+use crate::benchmark::report::figures::{of_metric, percentage, ratio, short_score};
+use crate::benchmark::report::price::KEY_TO_SHARES;
 use crate::mining::scoring::{Better, Metric, MetricUnit};
 
 const ROW_HEIGHT: i32 = 24;
@@ -26,9 +27,9 @@ const UNDEFINED: RGBColor = RGBColor(240, 240, 240);
 pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     let Comparison { pool, metric, .. } = comparison;
     let plan = pool.plan();
-    let Vocabulary { entrant, evidence, subject, .. } = plan.vocabulary();
+    let Vocabulary { entrant, evidence, subject, .. } = pool.vocabulary();
     let classes = plan.classes().len();
-    let strategies = plan.evidence().len();
+    let strategies = pool.evidence_count();
     // A log has the same trials under every strategy, and they must be counted once.
     let places: Vec<(usize, usize)> = (0..classes)
         .flat_map(|class| {
@@ -39,30 +40,51 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
         Sample::new(pool, Scope { strategy: Some(strategy), ..comparison.scope.of_class(class) })
     };
     let samples: Vec<Sample> = places.iter().map(sample).collect();
-    let means_of = |miner| samples.iter().filter_map(move |sample| sample.mean(miner));
-    let means = Vec::from_iter((0..pool.miners().len()).flat_map(means_of));
-    let shading = Shading::new(metric, &means);
+    let is_cost = comparison.sample.costs().is_some();
+    // Costs differ far more between systems than between entrants, so each row has its own scale.
+    let units = match is_cost {
+        true => least_costs(classes, &places, &samples),
+        false => vec![1.0; classes],
+    };
+    let shade_of = |class: usize, sample: &Sample, miner: usize| {
+        let mean = sample.judged_mean(miner)?;
+        Some(if is_cost { mean.max(1.0) / units[class] } else { mean })
+    };
+    let shades = places.iter().zip(&samples).flat_map(|(&(class, _), sample)| {
+        (0..pool.miners().len()).filter_map(move |miner| shade_of(class, sample, miner))
+    });
+    let shading = Shading::new(metric, &Vec::from_iter(shades));
     let floor = |class: usize| (classes - 1 - class) as f64;
     let rows = plan.classes().iter().enumerate();
     let rows = rows.map(|(class, choice)| (floor(class) + 0.5, choice.label.clone()));
     let longest_name = pool.miners().iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    let figures = Vec::from_iter(means.iter().map(|&mean| figure(metric, Some(mean))));
+    let figures = Vec::from_iter(
+        samples
+            .iter()
+            .flat_map(|sample| (0..pool.miners().len()).map(|miner| cell_text(sample, miner))),
+    );
     let cell_width = widest(&figures).max(28) as usize + 16;
     let sample_size = comparison.size_of_each(places.iter().map(|&(class, _)| class).zip(&samples));
     let sheet = Sheet {
-        title: format!("{} by {subject} and {evidence}, for each {entrant}", metric.heading()),
+        title: match pool.roster().ranks_oracles() {
+            true => format!("{} by {subject}, for each {entrant}", metric.heading()),
+            false => {
+                format!("{} by {subject} and {evidence}, for each {entrant}", metric.heading())
+            }
+        },
         notes: format!(
             "The {} over {}. {}",
-            comparison.quantity(),
+            metric.mean_title(),
             [vec![sample_size], setting(comparison)].concat().join(", "),
-            shading.key(),
+            if is_cost { shading.key_to_ratios() } else { shading.key() },
         ),
-        caveats: (Sample::caveats_on_each(&samples).into_iter())
+        caveats: (key_to_costs(&samples).into_iter())
+            .chain(Sample::caveats_on_each(&samples))
             .chain(pool.caveats())
             .chain(pool.measure_caveat())
             .collect(),
         panels: Panels {
-            x: evidence_axis(plan),
+            x: if strategies > 1 { evidence_axis(plan) } else { Axis::hidden() },
             y: Axis::of_categories("", rows.collect()),
             headings: pool.miners().to_vec(),
             max_columns: (900 / (strategies * cell_width + 26).max(longest_name.min(34) * 8))
@@ -71,19 +93,18 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
             has_captions: false,
         },
         series: Vec::new(),
-        keys: evidence_keys(plan),
+        keys: if strategies > 1 { evidence_keys(plan) } else { Vec::new() },
     };
     sheet.render(size, |miner, panel| {
         for (&(class, strategy), sample) in places.iter().zip(&samples) {
             let end = if sample.is_log() { strategies } else { strategy + 1 };
             let (left, top) = panel.pixel((strategy as f64, floor(class) + 1.0));
             let (right, bottom) = panel.pixel((end as f64, floor(class)));
-            let mean = sample.mean(miner);
-            let (fill, ink) = shading.colours(mean);
+            let (fill, ink) = shading.colours(shade_of(class, sample, miner));
             panel
                 .area
                 .draw(&Rectangle::new([(left + 1, top + 1), (right, bottom)], fill.filled()))?;
-            let text = figure(metric, mean) + if sample.has_gaps(miner) { "*" } else { "" };
+            let text = cell_text(sample, miner);
             let centre = ((left + right) / 2, (top + bottom) / 2);
             panel.area.draw_text(&text, &style(&ink, HPos::Center), centre)?;
         }
@@ -91,12 +112,48 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> String {
     })
 }
 
+/// For each class, the lowest cost that counts in any of its places.
+fn least_costs(classes: usize, places: &[(usize, usize)], samples: &[Sample]) -> Vec<f64> {
+    // It is finite, so that an infinite cost stays so in a row that has no other.
+    let mut least = vec![f64::MAX; classes];
+    for (&(class, _), sample) in places.iter().zip(samples) {
+        let costs = (0..sample.scores.len()).filter_map(|miner| sample.judged_mean(miner));
+        least[class] = costs.fold(least[class], f64::min).max(1.0);
+    }
+    least
+}
+
+/// An unreliable entrant has its share of correct runs in the place of its cost.
+fn cell_text(sample: &Sample, miner: usize) -> String {
+    let share = sample.flawed_share(miner);
+    match share {
+        Some(_) if sample.is_unreliable(miner) => percentage(&share),
+        Some(_) => {
+            format!("({}) {}", percentage(&share), figure(sample.metric, sample.mean(miner)))
+        }
+        None => {
+            figure(sample.metric, sample.mean(miner))
+                + if sample.has_gaps(miner) { "*" } else { "" }
+        }
+    }
+}
+
+fn key_to_costs(samples: &[Sample]) -> Vec<String> {
+    let mut key = Sample::notes_on_costs(samples, KEY_TO_SHARES);
+    let has_unreliable =
+        |sample: &Sample| (0..sample.scores.len()).any(|it| sample.is_unreliable(it));
+    if samples.iter().any(has_unreliable) {
+        key.push("The darkest cells are too often wrong, and show only that share.".to_owned());
+    }
+    key
+}
+
 /// The parts of the setting that all cells share.
 fn setting(comparison: &Comparison) -> Vec<String> {
     let plan = comparison.pool.plan();
     let traces = comparison.traces().map(|count| counted(count, "trace"));
-    let evidence = (plan.evidence().len() == 1)
-        .then(|| format!("{} {}", comparison.strategy(), plan.vocabulary().evidence));
+    let shared = comparison.scope.held_fixed(&comparison.pool);
+    let evidence = shared.filter(|_| comparison.pool.evidence_count() == 1);
     let measure = (!plan.cost_metrics().contains(&comparison.metric))
         .then(|| format!("{} measure", comparison.pool.measure()));
     [traces, evidence, measure].into_iter().flatten().collect()
@@ -149,6 +206,11 @@ impl<'a> Shading<'a> {
         let [red, green, blue] =
             [0, 1, 2].map(|part| (from[part] + (to[part] - from[part]) * along) as u8);
         (RGBColor(red, green, blue), if quality < 0.2 { WHITE } else { INK })
+    }
+
+    fn key_to_ratios(&self) -> String {
+        let most = self.fitted.map_or(1.0, |[_, most]| most);
+        format!("Darker is dearer, up to {} times the lowest cost in the row.", ratio(most))
     }
 
     fn key(&self) -> String {

@@ -14,28 +14,34 @@ use super::size::Size;
 use super::text::text_width;
 use crate::benchmark::experiment::CPU_SECONDS;
 use crate::benchmark::report::comparison::{Comparison, MinerStanding};
+use crate::benchmark::report::counting::with_article;
 use crate::mining::scoring::{Metric, MetricUnit};
 
 pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String> {
-    let Comparison { metric, analysis, pool, .. } = comparison;
-    let entrant = pool.plan().vocabulary().entrant;
+    let Comparison { metric, analysis, pool, sample, .. } = comparison;
+    let entrant = pool.vocabulary().entrant;
     let mut timed: Vec<(f64, &MinerStanding)> =
         analysis.miners.iter().filter_map(|miner| Some((miner.cpu_seconds?, miner))).collect();
     if timed.is_empty() {
-        return Err(format!("a {entrant} with a CPU time"));
+        return Err(format!("{} with a CPU time", with_article(entrant)));
     }
     // The sort is stable, so of equally fast ones the best stays first.
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let estimate = |miner: &MinerStanding| Estimate { value: miner.mean, interval: miner.interval };
+    let estimate = |miner: &MinerStanding| {
+        let mean = Estimate { value: miner.mean, interval: miner.interval };
+        mean.unless(sample.is_unreliable(miner.index))
+    };
     let times = timed.iter().map(|&(time, _)| Estimate::exact(time));
     let x = Axis::logarithmic("Mean CPU time of a trial", MetricUnit::Seconds, times);
     let y = Axis::of_metric(metric, timed.iter().map(|(_, miner)| estimate(miner)));
-    let mut series = Series::named(pool.miners());
+    let mut series =
+        Series::named((0..pool.miners().len()).map(|it| sample.name_with_share(pool, it)));
     series.retain(|(Series(index), _)| timed.iter().any(|(_, miner)| miner.index == *index));
     let sheet = Sheet {
         title: format!("Time against {}", metric.title),
         notes: format!(
-            "Means, with 95% intervals. The dashed line joins the {entrant}s that no faster one beats. {}",
+            "{}, with 95% intervals. The dashed line joins the {entrant}s that no faster one beats. {}",
+            if sample.has_geometric_means() { "Mean times and geometric means" } else { "Means" },
             comparison.description()
         ),
         caveats: caveats(comparison),
@@ -44,17 +50,17 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
         keys: Vec::new(),
     };
     Ok(sheet.render(size, |_, panel| {
-        let points = timed.iter().map(|&(time, miner)| (time, miner.mean));
+        let points = timed.iter().map(|&(time, miner)| (time, estimate(miner).value));
         panel.dashed_line(front(metric, points.collect()), MUTED)?;
         let mut taken = Vec::new();
         for &(time, miner) in &timed {
             panel.curve(Series(miner.index), &[(time, estimate(miner))])?;
-            let (x, y) = panel.pixel((time, miner.mean));
+            let (x, y) = panel.pixel((time, estimate(miner).value));
             let [bottom, top] = estimate(miner).ends().map(|end| panel.pixel((time, end)).1);
             taken.push([(x - 6, top.min(y - 6)), (x + 6, bottom.max(y + 6))]);
         }
         for &(time, miner) in &timed {
-            label(panel, &miner.miner, panel.pixel((time, miner.mean)), &mut taken)?;
+            label(panel, &miner.miner, panel.pixel((time, estimate(miner).value)), &mut taken)?;
         }
         Ok(())
     }))
@@ -62,6 +68,9 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
 
 fn caveats(comparison: &Comparison) -> Vec<String> {
     let mut caveats = comparison.chart_caveats();
+    if comparison.analysis.miners.iter().any(|it| comparison.sample.is_unreliable(it.index)) {
+        caveats.push("An unreliable one stands at ∞.".to_owned());
+    }
     let untimed = comparison.analysis.miners.iter().filter(|miner| miner.cpu_seconds.is_none());
     let untimed = Vec::from_iter(untimed.map(|miner| miner.miner.as_str()));
     if !untimed.is_empty() {

@@ -1,11 +1,13 @@
-//! Which miner to use, from measured results alone.
+//! Which miner, learner or oracle to use, from measured results alone.
 
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::cost_tables::ranking_by_cost;
+use super::cost_wording::{findings_around, note_on_correctness, note_on_means};
 use super::tables::ranking_rows;
 use super::wording::{describe, lead, nothing_counts, objection};
-use super::{Analysis, Conditions, MinerStanding, Pool, Sample, Scope, Tuning};
+use super::{Analysis, Conditions, MinerStanding, Pool, Ranked, Sample, Scope, Tuning};
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::report::Grid;
 use crate::benchmark::report::basis::logs::meaning;
@@ -30,9 +32,9 @@ pub struct Question {
 #[derive(Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Advice {
-    /// The miner with the best mean. Null if nothing within the budget was measured, or none can be advised.
+    /// The entrant with the best mean; under a cost, among the reliable ones. Null if nothing within the budget was measured, or none can be advised.
     pub best: Option<String>,
-    /// Whether it is significantly better than every other miner.
+    /// Whether it is significantly better than every other one that could be advised.
     pub significant: bool,
     /// Those that it is not significantly better than.
     pub contenders: Vec<String>,
@@ -47,8 +49,10 @@ pub struct Advice {
     /// What the means are of, such as `f1` or `symbols`. With other weights it is `score`.
     #[schema(value_type = String)]
     pub metric: &'static Metric,
+    /// What `miners` lists in results of learners. It is null for miners.
+    pub rank: Option<Ranked>,
     #[serde(skip)]
-    noun: &'static str,
+    table: Option<Grid>,
     /// It is null unless `tune` was asked for.
     pub tuning: Option<Tuning>,
     /// The advice in words.
@@ -103,7 +107,8 @@ impl Advice {
             traces: within.map(|at| counts[at]),
             weight,
             metric: scope.metric,
-            noun: pool.plan().vocabulary().entrant,
+            rank: pool.roster().ranked,
+            table: None,
             tuning: None,
             findings: Vec::new(),
             warnings: [pool.unfairness(), pool.warnings()].concat(),
@@ -151,34 +156,54 @@ impl Advice {
             };
             return self.findings.extend(hint);
         };
+        self.warnings.extend(note_on_means(pool, &sample));
         let objection = objection(pool, &analysis, &sample);
         if let Some(objection) = objection.or_else(|| uselessness(pool, scope, best)) {
+            // Its shares of correct runs show how far each one is from being advised.
+            if sample.costs().is_some() {
+                self.list(pool, &sample, &analysis);
+            }
             return self.findings.push(objection);
         }
         self.findings.push(format!(
             "{} has the {} {}, {}, on {}.",
             best.miner,
             self.metric.best(),
-            if self.weight.is_some() { "mean score".to_owned() } else { self.metric.mean_title() },
+            if self.weight.is_some() { "mean score".to_owned() } else { sample.mean_title() },
             of_metric(self.metric, Some(best.mean)),
             describe(pool, scope, &sample)
         ));
-        self.findings.push(lead(pool, &analysis, &sample));
+        let lead = lead(pool, &analysis, &sample);
+        self.findings.extend(findings_around(lead, pool, &analysis, &sample));
         self.findings.extend(pool.hint_at_tuning(best.index));
         self.best = Some(best.miner.clone());
-        self.contenders = analysis.contenders().map(String::from).collect();
-        self.significant = analysis.miners.len() > 1 && self.contenders.is_empty();
-        self.miners = analysis.miners;
+        self.contenders = analysis.contenders(&sample).map(String::from).collect();
+        let mut rivals = analysis.pairs_of_best().iter();
+        let is_ahead = rivals.any(|pair| pair.better.as_ref() == Some(&pair.miner));
+        self.significant = is_ahead && self.contenders.is_empty();
+        self.list(pool, &sample, &analysis);
     }
 
-    pub fn table(&self) -> Grid {
+    /// The ranking that it rests on, if there is one.
+    pub fn table(&self) -> Option<&Grid> {
+        self.table.as_ref()
+    }
+
+    fn list(&mut self, pool: &Pool, sample: &Sample, analysis: &Analysis) {
+        self.miners.clone_from(&analysis.miners);
+        if sample.costs().is_some() {
+            let notes = note_on_correctness(pool, sample).unwrap_or_default();
+            self.table = Some(ranking_by_cost(pool, sample, analysis, &notes));
+            return;
+        }
         let notes = match self.weight {
             Some(weight) => format!(
                 "The score is the harmonic mean of precision and recall, with a weight of {weight} on precision."
             ),
             None => format!("The means are of {}.", self.metric.title),
         };
-        ranking_rows(&self.miners, self.metric, self.noun, &notes)
+        let noun = pool.vocabulary().entrant;
+        self.table = Some(ranking_rows(&self.miners, self.metric, noun, &notes));
     }
 }
 

@@ -9,6 +9,8 @@ pub(crate) struct Described {
     pub mean: Mean,
     /// Failed trials that are in the mean.
     pub failed: u64,
+    /// Runs in the mean that ended in a wrong model.
+    pub wrong: u64,
     /// Trials that ended without a value.
     pub lacking: u64,
 }
@@ -17,13 +19,14 @@ impl Described {
     pub fn new(pool: &Pool, scope: Scope, class: usize, entrant: usize) -> Self {
         let plan = pool.plan();
         let mean = if plan.is_log(class) { Mean::of_dependent_values() } else { Mean::default() };
-        let mut described = Self { mean, failed: 0, lacking: 0 };
+        let mut described = Self { mean, failed: 0, wrong: 0, lacking: 0 };
         for setting in scope.settings(plan, class) {
             let setting = Setting { entrant, ..setting };
             for seen in pool.programs(class).filter_map(|at| pool.observation(setting, at)) {
                 let value = pool.description(seen, scope.metric);
                 described.mean.extend(value);
                 described.failed += u64::from(value.is_some() && seen.outcome != Outcome::Scored);
+                described.wrong += u64::from(value.is_some() && seen.is_wrong);
                 described.lacking += u64::from(value.is_none());
             }
         }

@@ -38,10 +38,11 @@ impl FailedTrials {
             }
             for (outcome, (program, trials)) in found {
                 let (first_trial, address) = pool.trial(setting, program);
+                let [miner, strategy] = pool.names_in(setting).map(String::from);
                 all.push(Self {
-                    miner: pool.miners()[setting.entrant].clone(),
+                    miner,
                     class: plan.classes()[setting.class].label.clone(),
-                    strategy: plan.evidence_label(setting).to_owned(),
+                    strategy,
                     traces: plan.traces_in(setting),
                     outcome,
                     trials,

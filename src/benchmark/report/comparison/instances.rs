@@ -9,6 +9,7 @@ use crate::benchmark::experiment::{Plan, Subject};
 #[derive(Clone, Debug)]
 pub(super) struct Alignment {
     pub classes: Vec<usize>,
+    /// It is empty if oracles are ranked, since each experiment may then bring its own.
     pub strategies: Vec<usize>,
     pub traces: Vec<usize>,
 }
@@ -17,7 +18,7 @@ pub(super) struct Alignment {
 type Entry = (String, String);
 
 impl Alignment {
-    pub fn new(first: &Origin, other: &Origin) -> Result<Self, Diagnostic> {
+    pub fn new(first: &Origin, other: &Origin, ranks_oracles: bool) -> Result<Self, Diagnostic> {
         let (names, plans) = ([&first.name, &other.name], [&first.plan, &other.plan]);
         let refuse = |cause: String| {
             let [first, other] = names;
@@ -28,6 +29,9 @@ impl Alignment {
             |cause: String| refuse(format!("they are not on the same instances, as {cause}"));
         if let Some(cause) = first.plan.input_that_differs(&other.plan) {
             return Err(refuse(format!("{cause}; run the older one again")));
+        }
+        if first.plan.vocabulary().entrant != other.plan.vocabulary().entrant {
+            return Err(refuse("one has miners, and the other learners".to_owned()));
         }
         let align = |what: &str, entries: fn(&Plan) -> Vec<Entry>| {
             let lists = plans.map(entries);
@@ -49,9 +53,10 @@ impl Alignment {
         };
         let alignment = Self {
             classes: align("class or system", classes)?,
-            strategies: align(first.plan.vocabulary().evidence, |plan| {
-                plan.evidence().iter().map(entry).collect()
-            })?,
+            strategies: match ranks_oracles {
+                true => Vec::new(),
+                false => align(first.plan.vocabulary().evidence, evidence)?,
+            },
             traces: align("number of traces", trace_counts)?,
         };
         let [ours, theirs] = plans.map(Plan::spec);
@@ -81,6 +86,10 @@ impl Alignment {
         }
         Ok(alignment)
     }
+}
+
+fn evidence(plan: &Plan) -> Vec<Entry> {
+    plan.evidence().iter().map(entry).collect()
 }
 
 fn trace_counts(plan: &Plan) -> Vec<Entry> {

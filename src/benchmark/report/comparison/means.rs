@@ -16,7 +16,8 @@ pub enum Part {
 
 impl Pool {
     /// The mean of its first entrant, which may be infinite, with Student's interval. Unlike a
-    /// bootstrap, that interval needs no seed, so it is the same on every server.
+    /// bootstrap, that interval needs no seed, so it is the same on every server. A mean cost is
+    /// over the subjects on which it found the right model, so it says nothing without `correct`.
     pub fn mean(
         &self,
         metric: &'static Metric,
@@ -28,7 +29,11 @@ impl Pool {
             Part::Class(class) => all.of_class(class),
             Part::Strategy(strategy) => Scope { strategy: Some(strategy), ..all },
         };
-        let values = Sample::new(self, scope).scores.swap_remove(0);
+        let mut sample = Sample::new(self, scope);
+        if let Some(costs) = sample.costs().filter(|_| !sample.blocks.is_empty()) {
+            return Ok(costs.mean(0));
+        }
+        let values = sample.scores.swap_remove(0);
         if let Some(&infinite) = values.iter().find(|value| value.is_infinite()) {
             return Ok((infinite, None));
         }

@@ -3,18 +3,27 @@
 //! A [`Pool`] holds the trials. A `Sample` has each entrant's values of one metric on independent
 //! subjects, an [`Analysis`] tests those, and a [`Comparison`] or [`Advice`] puts that in words.
 //! A [`Tuning`] may first narrow the pool to one setting of each miner, on instances that did not choose it.
+//! A `Roster` says whether miners, learners or oracles are the entrants, and for the last two a
+//! `Ledger` judges their costs together with their correctness.
 //! `docs/comparing.md` has the rules.
 
 mod advice;
 mod analysis;
+mod caveats;
+mod cost_tables;
+mod cost_wording;
+#[cfg(test)]
+mod costs_tests;
 mod described;
 mod failures;
 mod html;
 mod instances;
+mod ledger;
 mod means;
 mod origin;
 mod pool;
 mod ranking;
+mod roster;
 mod sample;
 mod scope;
 mod selection;
@@ -32,6 +41,7 @@ pub use analysis::{Analysis, MinerStanding, Pair};
 pub(crate) use described::Described;
 pub use failures::FailedTrials;
 pub use html::Sections;
+pub(crate) use ledger::Ledger;
 pub use means::Part;
 pub use origin::Origin;
 pub use pool::{MAX_EXPERIMENTS, Pool};
@@ -39,7 +49,7 @@ pub use ranking::{Comparison, ComparisonRecord};
 pub use sample::LeftOut;
 pub(crate) use sample::{Block, Sample};
 pub(crate) use scope::Scope;
-pub use selection::{Conditions, Selection};
+pub use selection::{Conditions, Ranked, Selection};
 pub(crate) use selection::{find, labels};
 pub use tables::ComparisonTable;
 pub use tuning::{Tuning, USUAL_TUNING_SHARE};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::instances::Alignment;
 use super::origin::Origin;
-use super::selection::find;
+use super::roster::{Place, Roster};
+use super::selection::{Conditions, find};
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
-use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo};
+use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo, Vocabulary};
 use crate::benchmark::report::aggregator::{Reading, averages_rounds};
 use crate::benchmark::report::curves::describing_metrics;
 use crate::benchmark::report::sweeps::Variant;
@@ -47,9 +48,6 @@ struct Part {
     trials: Vec<Option<Observation>>,
 }
 
-/// A miner's experiment, and its place in that experiment's list.
-type Place = (usize, usize);
-
 /// What is left of a pool once its miners are tuned.
 #[derive(Debug)]
 pub(super) struct Narrowing {
@@ -70,11 +68,7 @@ pub(super) struct Narrowing {
 pub struct Pool {
     /// Clones share them.
     parts: Vec<Arc<Part>>,
-    miners: Vec<String>,
-    /// The settings of each miner.
-    variants: Vec<Variant>,
-    /// For each miner, where the experiments have it, in their order.
-    places: Vec<Vec<Place>>,
+    roster: Roster,
     measures: Vec<String>,
     metrics: Vec<&'static Metric>,
     describing_metrics: Vec<&'static Metric>,
@@ -85,17 +79,28 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// Checks that the experiments fit together. It has no results until they are added.
+    /// As [`Pool::under`], with no condition but the measure.
     pub fn new(origins: Vec<Origin>, measure: Option<&str>) -> Result<Self, Diagnostic> {
+        let measure = measure.map(String::from);
+        Self::under(origins, &Conditions { measure, ..Conditions::default() })
+    }
+
+    /// Checks that the experiments fit together. The conditions choose the measure and what is
+    /// ranked. It has no results until they are added.
+    pub fn under(origins: Vec<Origin>, conditions: &Conditions) -> Result<Self, Diagnostic> {
+        let measure = conditions.measure.as_deref();
         Self::check_count("experiments", origins.len())?;
         check_limit(
             "trials",
             origins.iter().map(|origin| origin.plan.trial_count()).sum(),
             MAX_TRIALS,
         )?;
+        let roster = Roster::new(&origins, conditions)?;
+        let words = roster.vocabulary().unwrap_or(origins[0].plan.vocabulary());
+        check_limit(&format!("{}s", words.entrant), roster.names.len() as u64, MAX_MINERS as u64)?;
         let alignments: Vec<_> = origins
             .iter()
-            .map(|other| Alignment::new(&origins[0], other))
+            .map(|other| Alignment::new(&origins[0], other, roster.ranks_oracles()))
             .collect::<Result<_, _>>()?;
         let common = common_measures(&origins)?;
         let measures: Vec<String> = common.iter().map(|(label, _)| label.clone()).collect();
@@ -125,20 +130,15 @@ impl Pool {
             measure,
         };
         let parts = origins.into_iter().zip(alignments).zip(chosen).map(part);
-        let mut pool = Self {
+        Ok(Self {
             parts: parts.map(Arc::new).collect(),
-            miners: Vec::new(),
-            variants: Vec::new(),
-            places: Vec::new(),
+            roster,
             measures,
             metrics,
             describing_metrics,
             added_caveats: Vec::new(),
             narrowing: None,
-        };
-        pool.gather_miners();
-        check_limit("miners", pool.miners.len() as u64, MAX_MINERS as u64)?;
-        Ok(pool)
+        })
     }
 
     /// `kind` is what the plans are of, and the field that lists them.
@@ -148,36 +148,6 @@ impl Pool {
         }
         check_limit(kind, count as u64, MAX_EXPERIMENTS as u64)
             .map_err(|error| error.in_field(kind))
-    }
-
-    /// Two versions of one miner are two miners.
-    fn gather_miners(&mut self) {
-        let mut known = Vec::new();
-        for (part, plan) in self.parts.iter().map(|part| &part.origin.plan).enumerate() {
-            for (index, choice) in plan.entrants().iter().enumerate() {
-                let identity = (&choice.complete, plan.entrant_version(index));
-                match known.iter().position(|&(other, _)| other == identity) {
-                    Some(miner) => self.places[miner].push((part, index)),
-                    None => {
-                        known.push((identity, &choice.label));
-                        self.places.push(vec![(part, index)]);
-                        let mut variant = Variant::new(choice);
-                        variant.kind.extend(identity.1.map(|it| format!(" in version {it}")));
-                        self.variants.push(variant);
-                    }
-                }
-            }
-        }
-        for &((complete, version), label) in &known {
-            let versions = known.iter().filter(|((other, _), _)| *other == complete).count();
-            // Two versions of an uploaded miner may have been written alike.
-            let namesakes = known.iter().filter(|(_, other)| *other == label).count();
-            self.miners.push(match version.filter(|_| versions > 1) {
-                Some(version) => format!("{label} (version {version})"),
-                None if namesakes > 1 => complete.clone(),
-                None => label.clone(),
-            });
-        }
     }
 
     /// Takes a row of the experiment at this place in the list. Other measures' are passed over.
@@ -215,15 +185,30 @@ impl Pool {
         self.parts.iter().map(|part| &part.origin)
     }
 
+    pub(crate) fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// What its entrants, and the other parts of a comparison, are called.
+    pub fn vocabulary(&self) -> &'static Vocabulary {
+        self.roster.vocabulary().unwrap_or(self.plan().vocabulary())
+    }
+
+    /// How many strategies or oracles each entrant has trials with.
+    pub(crate) fn evidence_count(&self) -> usize {
+        if self.roster.ranks_oracles() { 1 } else { self.plan().evidence().len() }
+    }
+
+    /// The names of its entrants, whatever is ranked.
     pub fn miners(&self) -> &[String] {
-        self.narrowing.as_ref().map_or(&self.miners, |narrowing| &narrowing.miners)
+        self.narrowing.as_ref().map_or(&self.roster.names, |narrowing| &narrowing.miners)
     }
 
     /// The settings of each miner. Those of a tuned pool no longer vary.
     pub(super) fn variants(&self) -> Vec<Variant> {
         match self.narrowing {
             Some(_) => self.miners().iter().map(|name| Variant::without_settings(name)).collect(),
-            None => self.variants.clone(),
+            None => self.roster.variants.clone(),
         }
     }
 
@@ -244,7 +229,8 @@ impl Pool {
 
     /// Where the experiments have the entrant of a setting.
     fn places_of(&self, Setting { class, entrant, .. }: Setting) -> &[Place] {
-        &self.places[self.narrowing.as_ref().map_or(entrant, |it| it.stand_ins[entrant][class])]
+        &self.roster.places
+            [self.narrowing.as_ref().map_or(entrant, |it| it.stand_ins[entrant][class])]
     }
 
     /// The metrics that nothing is ranked by.
@@ -328,17 +314,18 @@ impl Pool {
 
     fn settings_of(&self, miner: usize) -> impl Iterator<Item = Setting> {
         let all = (0..self.plan().setting_count()).map(|number| self.plan().setting(number));
-        all.filter(|setting| setting.entrant == 0)
+        let evidence_count = self.evidence_count();
+        all.filter(move |setting| setting.entrant == 0 && setting.evidence < evidence_count)
             .map(move |setting| Setting { entrant: miner, ..setting })
     }
 
-    fn locate(&self, (part, miner): Place, setting: Setting, program: u32) -> (&Part, u64) {
-        let part = &self.parts[part];
+    fn locate(&self, place: Place, setting: Setting, program: u32) -> (&Part, u64) {
+        let part = &self.parts[place.part];
         let own = Setting {
             class: part.alignment.classes[setting.class],
-            evidence: part.alignment.strategies[setting.evidence],
+            evidence: place.oracle.unwrap_or_else(|| part.alignment.strategies[setting.evidence]),
             traces: part.alignment.traces[setting.traces],
-            entrant: miner,
+            entrant: place.entrant,
         };
         let plan = &part.origin.plan;
         (part, u64::from(program) * plan.setting_count() as u64 + plan.setting_number(own) as u64)
@@ -359,6 +346,16 @@ impl Pool {
     /// `None` if no experiment has run the trial.
     pub(crate) fn observation(&self, setting: Setting, program: u32) -> Option<&Observation> {
         self.places_of(setting).iter().find_map(|&place| self.at(place, setting, program))
+    }
+
+    /// The miner or learner of a setting, and its strategy or oracle, whichever is ranked.
+    pub(super) fn names_in(&self, setting: Setting) -> [&str; 2] {
+        let Place { part, entrant, oracle } = self.places_of(setting)[0];
+        let plan = &self.parts[part].origin.plan;
+        match oracle {
+            Some(oracle) => [plan.entrant_label(entrant), &plan.evidence()[oracle].label],
+            None => [&self.miners()[setting.entrant], self.plan().evidence_label(setting)],
+        }
     }
 
     /// A trial's number in its own experiment, and the address of its page.
@@ -384,6 +381,7 @@ impl Pool {
         let negatives = self.origins().filter_map(|it| it.plan.caveat_on_negatives());
         let mut on_entrants = Vec::from_iter(uploads.chain(negatives));
         on_entrants.extend_from_slice(&self.added_caveats);
+        on_entrants.extend(self.roster.caveat());
         on_entrants.dedup();
         self.origins().filter(is_unfair).map(describe).chain(on_entrants).chain(outdated).collect()
     }
@@ -416,7 +414,7 @@ impl Pool {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::from_iter(self.uploads().flat_map(UploadInfo::sentences));
         let whole = Self { narrowing: None, ..self.clone() };
-        for (miner, places) in self.places.iter().enumerate() {
+        for (miner, places) in self.roster.places.iter().enumerate() {
             warnings.extend(places[1..].iter().map(|&place| whole.repeat(miner, place)));
         }
         warnings
@@ -438,9 +436,9 @@ impl Pool {
             }
         }
         let [first, other] =
-            [self.places[miner][0], later].map(|(part, _)| &self.parts[part].origin.name);
+            [self.roster.places[miner][0], later].map(|it| &self.parts[it.part].origin.name);
         let mut warning =
-            format!("{} counts once, with its results in {first}", self.miners[miner]);
+            format!("{} counts once, with its results in {first}", self.roster.names[miner]);
         if added > 0 {
             warning += &format!(" and {} more from {other}", grouped(added));
         }

@@ -3,9 +3,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::cost_wording::{findings_around, note_on_correctness, note_on_means};
 use super::selection::find;
 use super::wording::{describe, lead, nothing_counts, objection};
-use super::{Analysis, Conditions, FailedTrials, Pool, Sample, Scope, Selection, Tuning};
+use super::{Analysis, Conditions, FailedTrials, Pool, Ranked, Sample, Scope, Selection, Tuning};
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::benchmark::experiment::Plan;
 use crate::benchmark::report::counting::sample_size;
@@ -40,15 +41,21 @@ pub struct Comparison {
 pub struct ComparisonRecord {
     /// It is null for all that the measure applies to.
     class: Option<String>,
-    /// It is null for all those of a challenge.
+    /// What `miners` lists in results of learners. It is null for miners.
+    rank: Option<Ranked>,
+    /// The strategy or oracle. It is null for all those of a challenge, and if oracles are ranked.
     strategy: Option<String>,
+    /// The learner that is held fixed while oracles are ranked.
+    learner: Option<String>,
+    /// The share of correct runs that it takes for a cost to count. It is null for miners.
+    min_correct: Option<f64>,
     /// It is null for learners, and for all those of a challenge.
     traces: Option<u32>,
     measure: String,
     /// Its name, such as `f1`.
     metric: &'static str,
     better: Better,
-    /// Whether the means are geometric, as those of `perplexity_gap` are.
+    /// Whether the means are geometric, as those of `perplexity_gap` are, and of costs across systems.
     geometric: bool,
     failures: Failures,
     /// It is null unless `tune` was asked for.
@@ -108,9 +115,14 @@ impl Comparison {
     }
 
     pub fn record(&self) -> ComparisonRecord {
+        let roster = self.pool.roster();
+        let strategy = self.scope.strategy.filter(|_| !roster.ranks_oracles());
         ComparisonRecord {
             class: self.class().map(String::from),
-            strategy: self.scope.strategy.map(|_| self.strategy().to_owned()),
+            rank: roster.ranked,
+            strategy: strategy.map(|_| self.scope.strategy_label(self.pool.plan()).to_owned()),
+            learner: roster.learner.clone(),
+            min_correct: roster.ranked.map(|_| self.scope.min_correct),
             traces: self.traces(),
             measure: self
                 .pool
@@ -118,7 +130,7 @@ impl Comparison {
                 .to_owned(),
             metric: self.metric.name,
             better: self.metric.better,
-            geometric: self.metric.averaging.is_geometric(),
+            geometric: self.sample.has_geometric_means(),
             failures: self.scope.failures,
             tuning: self.tuning.clone(),
             findings: self.findings(),
@@ -132,11 +144,6 @@ impl Comparison {
         self.scope.class.map(|class| self.pool.plan().classes()[class].label.as_str())
     }
 
-    /// The word before `strategy` in a sentence.
-    pub fn strategy(&self) -> &str {
-        self.scope.strategy_label(self.pool.plan())
-    }
-
     /// The numbers of traces that its class, or all classes, can be compared at.
     pub fn trace_counts(&self) -> Vec<u32> {
         self.pool.plan().trace_counts_of(self.scope.class)
@@ -148,7 +155,7 @@ impl Comparison {
 
     /// Such as `mean F1`.
     pub(crate) fn quantity(&self) -> String {
-        self.metric.mean_title()
+        self.sample.mean_title()
     }
 
     /// What was compared, as a sentence.
@@ -164,7 +171,10 @@ impl Comparison {
     }
 
     fn caveats(&self) -> Vec<String> {
-        [Sample::caveats(std::iter::once(&self.sample)), self.pool.caveats()].concat()
+        let mut caveats = Sample::caveats(std::iter::once(&self.sample));
+        caveats.extend(note_on_correctness(&self.pool, &self.sample));
+        caveats.extend(self.pool.caveats());
+        caveats
     }
 
     /// What must stay with a chart of the sample, also in print.
@@ -185,15 +195,19 @@ impl Comparison {
     /// What is not in the numbers, or in them as 0.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Sample::caveats(std::iter::once(&self.sample));
+        warnings.extend(note_on_means(&self.pool, &self.sample));
         warnings.extend(self.pool.unfairness());
         warnings.extend(self.pool.suite_notes());
         let here: u64 = self.sample.tallies.iter().map(|tally| tally.failed).sum();
         let elsewhere = self.failures.iter().map(|failed| failed.trials).sum::<u64>() - here;
         if elsewhere > 0 {
             let trials = counted(elsewhere, "trial");
-            warnings.push(format!(
-                "In other classes, strategies or numbers of traces, {trials} failed."
-            ));
+            let others = match self.pool.roster().ranked {
+                None => "In other classes, strategies or numbers of traces",
+                Some(Ranked::Learners) => "On other systems or with other oracles",
+                Some(Ranked::Oracles | Ranked::Pairings) => "On other systems",
+            };
+            warnings.push(format!("{others}, {trials} failed."));
         }
         warnings.extend(self.pool.warnings());
         warnings
@@ -214,10 +228,14 @@ impl Comparison {
             return vec![objection];
         }
         let mean = of_metric(self.metric, Some(best.mean));
-        let mut findings = vec![
-            format!("{} has the {} {}, {mean}.", best.miner, self.metric.best(), self.quantity()),
-            lead(&self.pool, &self.analysis, &self.sample),
-        ];
+        let mut findings = vec![format!(
+            "{} has the {} {}, {mean}.",
+            best.miner,
+            self.metric.best(),
+            self.quantity()
+        )];
+        let lead = lead(&self.pool, &self.analysis, &self.sample);
+        findings.extend(findings_around(lead, &self.pool, &self.analysis, &self.sample));
         findings.extend(self.friedman_sentence());
         findings.extend(self.pool.hint_at_tuning(best.index));
         findings
@@ -233,7 +251,7 @@ impl Comparison {
         Some(format!(
             "Friedman's test finds {} difference among the {}s: χ²({}) = {:.1}, {}, Kendall's W = {:.2}.",
             if self.analysis.may_differ() { "a" } else { "no" },
-            self.pool.plan().vocabulary().entrant,
+            self.pool.vocabulary().entrant,
             self.analysis.miners.len() - 1,
             test.statistic,
             p_clause(test.p),
@@ -251,7 +269,10 @@ fn curves_offer(pool: &Pool, compared: &'static Metric) -> CurvesOffer {
     };
     let others = ranking.chain(pool.describing_metrics().iter().filter(may_be_shown));
     CurvesOffer {
-        sweeps: Sweep::all(pool.plan(), &pool.variants()),
+        sweeps: match pool.roster().ranks_oracles() {
+            true => Sweep::among_oracles(pool.plan(), &pool.variants()),
+            false => Sweep::all(pool.plan(), &pool.variants()),
+        },
         metrics: [compared].into_iter().chain(others.copied()).collect(),
     }
 }

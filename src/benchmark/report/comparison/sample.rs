@@ -7,18 +7,18 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::pool::Observation;
-use super::{Pool, Scope};
-use crate::base::stats::{Mean, PairedIntervals};
+use super::{Ledger, Pool, Scope};
+use crate::base::stats::{Interval, Mean, PairedIntervals};
 use crate::benchmark::experiment::{
     CPU_SECONDS, MINING_SECONDS, Outcome, STARTUP_SECONDS, Setting,
 };
-use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::{
-    Counted, Omission, averages_rounds, coarsened, is_defined, mean_of, note_on_mean,
+    Counted, Omission, averages_rounds, coarsened, is_defined, mean_of,
 };
 use crate::benchmark::report::basis::logs::one_sidedness;
-use crate::benchmark::report::counting::caveat;
-use crate::benchmark::report::extent::counted_as;
+use crate::benchmark::report::figures::percentage;
+use crate::benchmark::report::price::{Price, is_priced};
+use crate::benchmark::report::{Failures, Unit};
 use crate::mining::scoring::{Metric, RECALL, first_labels};
 
 /// The CPU time and its parts.
@@ -40,9 +40,9 @@ pub struct LeftOut {
 pub(crate) struct Tally {
     /// On any program, also one that is left out.
     pub failed: u64,
-    /// Scored trials that count as the worst value, since they lack the metric or are wrong.
+    /// Scored trials that count as the worst value, since they lack the metric.
     pub undefined: u64,
-    /// Runs that ended in a wrong model, and count with what was measured.
+    /// Runs that ended in a wrong model.
     pub wrong: u64,
     /// Its means of [`TIMES`].
     pub times: [Mean; 3],
@@ -82,31 +82,34 @@ pub(crate) struct Sample {
     pub scores: Vec<Vec<f64>>,
     pub tallies: Vec<Tally>,
     pub left_out: LeftOut,
+    /// Only learners and oracles have one, whatever the metric.
+    pub ledger: Option<Ledger>,
+    /// Whether the metric is a cost, which the ledger then judges.
+    pub(super) is_priced: bool,
+    pub(super) failures: Failures,
     /// What the entrants are called.
-    noun: &'static str,
-    included: Included,
+    pub(super) noun: &'static str,
+    pub(super) included: Included,
     is_runs_on_one_system: bool,
     /// Whether it has several systems, each with the settings that were best on the others. Their
     /// values then depend on each other, and tests would find differences where there are none.
     pub leaves_one_out: bool,
     is_one_log: bool,
     /// These sentences name the classes that it leaves out, and warn of a one-sided metric.
-    notes_on_scope: Vec<String>,
+    pub(super) notes_on_scope: Vec<String>,
     /// See [`Plan::hidden_group`](crate::benchmark::experiment::Plan::hidden_group).
-    hidden_group: Option<usize>,
+    pub(super) hidden_group: Option<usize>,
 }
 
 /// Trials on the programs that count, of which a reader must know.
 #[derive(Clone, Copy, Debug, Default)]
-struct Included {
-    failed: u64,
-    estimated: u64,
+pub(super) struct Included {
+    pub failed: u64,
+    pub estimated: u64,
     /// Their models lack labels of the system.
-    lacking_labels: u64,
+    pub lacking_labels: u64,
     /// Their models have labels that the system lacks.
-    with_foreign_labels: u64,
-    /// They are runs that ended in a wrong model, and count as the worst value.
-    wrong_and_forfeited: u64,
+    pub with_foreign_labels: u64,
 }
 
 impl Sample {
@@ -115,18 +118,26 @@ impl Sample {
         let classes = scope.classes(pool);
         let is_averaged = |class: usize| classes.len() > 1 && averages_rounds(plan, class);
         let has_systems = classes.iter().copied().any(is_averaged);
+        let is_runs_on_one_system = classes.len() == 1
+            && Unit::of(plan, classes[0]) == Unit::Run
+            && averages_rounds(plan, classes[0]);
+        let ledger = pool.roster().ranked.map(|_| {
+            let entrants = pool.miners().len();
+            Ledger::new(entrants, is_runs_on_one_system, scope.failures, scope.min_correct)
+        });
         let mut sample = Self {
+            ledger,
+            is_priced: is_priced(plan, scope.metric),
+            failures: scope.failures,
             metric: scope.metric,
             unit: if has_systems { Unit::Subject } else { Unit::of(plan, classes[0]) },
             blocks: Vec::new(),
             scores: vec![Vec::new(); pool.miners().len()],
             tallies: vec![Tally::default(); pool.miners().len()],
             left_out: LeftOut::default(),
-            noun: plan.vocabulary().entrant,
+            noun: pool.vocabulary().entrant,
             included: Included::default(),
-            is_runs_on_one_system: classes.len() == 1
-                && Unit::of(plan, classes[0]) == Unit::Run
-                && averages_rounds(plan, classes[0]),
+            is_runs_on_one_system,
             is_one_log: classes.len() == 1 && plan.is_log(classes[0]),
             leaves_one_out: has_systems && pool.leaves_one_out(),
             notes_on_scope: notes_on_scope(pool, scope, &classes),
@@ -143,6 +154,9 @@ impl Sample {
             for block in contests.chunks(per_block) {
                 sample.add_block(pool, block);
             }
+        }
+        if let Some(ledger) = &mut sample.ledger {
+            ledger.close();
         }
         sample
     }
@@ -178,7 +192,12 @@ impl Sample {
                 self.left_out.undefined += 1;
                 continue;
             }
-            match scope.aggregator().contest(&Vec::from_iter(trials.iter().copied().map(read))) {
+            let readings = Vec::from_iter(trials.iter().copied().map(read));
+            let counts = match self.is_priced {
+                true => scope.aggregator().spending(&readings),
+                false => scope.aggregator().contest(&readings),
+            };
+            match counts {
                 Ok(counts) => {
                     contests.push(Contest {
                         setting,
@@ -197,12 +216,16 @@ impl Sample {
         let Contest { setting, program, .. } = contests[0];
         self.blocks.push(Block { class: setting.class, program, rounds: contests.len(), setting });
         let mut means = Vec::new();
+        let mut prices = Vec::new();
         for (miner, tally) in self.tallies.iter_mut().enumerate() {
             let mut values = Vec::new();
+            let mut price = Price::default();
             let mut times = [Mean::default(); 3];
             for (seen, counted) in contests.iter().map(|contest| contest.trials[miner]) {
                 let is_forfeited = matches!(counted, Counted::Forfeited(_));
                 values.push(counted.value());
+                let spent = Some(counted.value()).filter(|spent| spent.is_finite());
+                price.add(spent, !has_failed(seen) && !seen.is_wrong);
                 for (mean, metric) in times.iter_mut().zip(TIMES) {
                     mean.extend(pool.description(seen, metric));
                 }
@@ -211,17 +234,23 @@ impl Sample {
                 if self.hidden_group.is_some() {
                     continue;
                 }
-                tally.undefined += u64::from(is_forfeited);
+                tally.undefined += u64::from(is_forfeited && !self.is_priced);
                 self.included.estimated += u64::from(seen.is_estimate);
                 self.included.lacking_labels += u64::from(seen.lacks_labels);
                 self.included.with_foreign_labels += u64::from(seen.has_foreign_labels);
-                tally.wrong += u64::from(seen.is_wrong && !is_forfeited);
-                self.included.wrong_and_forfeited += u64::from(seen.is_wrong && is_forfeited);
+                tally.wrong += u64::from(seen.is_wrong);
             }
             for (all, mean) in tally.times.iter_mut().zip(times) {
                 all.extend(mean.value());
             }
-            means.extend(mean_of(self.metric, &values));
+            means.extend(match self.is_priced {
+                true => Some(price.value(self.failures)),
+                false => mean_of(self.metric, &values),
+            });
+            prices.push(price);
+        }
+        if let Some(ledger) = &mut self.ledger {
+            ledger.add(prices, contests.len() > 1 && averages_rounds(pool.plan(), setting.class));
         }
         let means = means.into_iter().map(|mean| self.shown(mean)).collect();
         for (all, mean) in self.scores.iter_mut().zip(with_ties(means)) {
@@ -234,11 +263,33 @@ impl Sample {
         if self.hidden_group.is_some() { coarsened(value) } else { value }
     }
 
-    /// The scores, on the scale where they are averaged, and turned so that higher is better.
+    /// Its ledger, if the metric is a cost.
+    pub fn costs(&self) -> Option<&Ledger> {
+        self.ledger.as_ref().filter(|_| self.is_priced)
+    }
+
+    /// What the entrants are ranked by on each block, where higher is better.
     pub fn merits(&self) -> Vec<Vec<f64>> {
-        let merit = |&score: &f64| self.metric.merit(self.metric.averaging.scaled(score));
-        let turned = |scores: &Vec<f64>| scores.iter().map(merit).collect();
-        self.scores.iter().map(turned).collect()
+        let of_entrant = |miner| (0..self.blocks.len()).map(|at| self.merit(miner, at)).collect();
+        (0..self.scores.len()).map(of_entrant).collect()
+    }
+
+    /// A score is on the scale where it is averaged.
+    fn merit(&self, miner: usize, block: usize) -> f64 {
+        match self.costs() {
+            Some(costs) => costs.merit(miner, block),
+            None => self.metric.merit(self.metric.averaging.scaled(self.scores[miner][block])),
+        }
+    }
+
+    /// How far the first of two entrants is ahead on a block. It is what a paired test takes.
+    pub fn lead(&self, pair: [usize; 2], block: usize) -> f64 {
+        if let Some(costs) = self.costs() {
+            return costs.lead(pair, block);
+        }
+        let [ours, theirs] = pair.map(|miner| self.merit(miner, block));
+        // Two infinite values are a tie.
+        if ours == theirs { 0.0 } else { ours - theirs }
     }
 
     /// Whether its values are all rounds on one system.
@@ -265,15 +316,74 @@ impl Sample {
     }
 
     pub fn mean(&self, miner: usize) -> Option<f64> {
-        mean_of(self.metric, &self.scores[miner]).map(|mean| self.shown(mean))
+        let mean = match self.costs() {
+            Some(costs) => (!self.blocks.is_empty()).then(|| costs.mean(miner).0),
+            None => mean_of(self.metric, &self.scores[miner]),
+        };
+        mean.map(|mean| self.shown(mean))
     }
 
-    /// Whether some of a miner's trials failed or lack the score.
+    /// The interval of a mean. That of a score comes from [`Sample::intervals`].
+    pub fn interval(&self, miner: usize, of_scores: Option<&PairedIntervals>) -> Option<Interval> {
+        match self.costs() {
+            Some(costs) => costs.mean(miner).1.filter(|_| self.is_independent()),
+            None => of_scores?.mean(miner),
+        }
+    }
+
+    pub fn has_geometric_means(&self) -> bool {
+        self.costs().map_or(self.metric.averaging.is_geometric(), Ledger::is_geometric)
+    }
+
+    /// Such as `mean F1`.
+    pub fn mean_title(&self) -> String {
+        match self.costs() {
+            Some(costs) if costs.is_geometric() => format!("geometric mean {}", self.metric.title),
+            _ => self.metric.mean_title(),
+        }
+    }
+
+    /// Whether the metric is a cost, and the entrant is wrong too often for its own to count.
+    pub fn is_unreliable(&self, miner: usize) -> bool {
+        !self.blocks.is_empty() && self.costs().is_some_and(|costs| !costs.is_reliable(miner))
+    }
+
+    /// The mean for a chart, in which an unreliable entrant must not look cheap.
+    pub fn judged_mean(&self, miner: usize) -> Option<f64> {
+        if self.is_unreliable(miner) { Some(f64::INFINITY) } else { self.mean(miner) }
+    }
+
+    /// The value on one block, likewise.
+    pub fn judged_score(&self, miner: usize, block: usize) -> f64 {
+        self.costs().map_or(self.scores[miner][block], |costs| costs.judged_cost(miner, block))
+    }
+
+    /// The share of an entrant's runs that were correct, if the metric is a cost and some were not.
+    pub fn flawed_share(&self, miner: usize) -> Option<f64> {
+        let total = self.costs()?.total(miner);
+        (total.correct < total.runs).then(|| total.share())
+    }
+
+    /// An entrant's name, followed by [`Sample::flawed_share`].
+    pub fn name_with_share(&self, pool: &Pool, miner: usize) -> String {
+        let name = &pool.miners()[miner];
+        match self.flawed_share(miner) {
+            Some(share) => format!("{name} ({} correct)", percentage(&Some(share))),
+            None => name.clone(),
+        }
+    }
+
+    /// Whether some of a miner's trials failed or lack the score. Beside a cost, the share of
+    /// correct runs tells that.
     pub fn has_gaps(&self, miner: usize) -> bool {
-        self.tallies[miner].failed + self.tallies[miner].undefined > 0
+        !self.is_priced && self.tallies[miner].failed + self.tallies[miner].undefined > 0
     }
 
+    /// It is `None` for costs, whose intervals need no resampling.
     pub fn intervals(&self, pool: &Pool) -> Option<PairedIntervals> {
+        if self.is_priced {
+            return None;
+        }
         let mut stream = pool.plan().seed().named("bootstrap").stream();
         let draw = |bound| stream.below(bound);
         let Metric { range, averaging, .. } = *self.metric;
@@ -283,81 +393,6 @@ impl Sample {
     /// Such as `500 programs`.
     pub fn size(&self) -> String {
         self.unit.counted(self.blocks.len())
-    }
-
-    /// It is no caveat, since few samples of traces have every label.
-    pub fn note_on_missing_labels(&self) -> Option<String> {
-        let why = " without some label of the system, usually as no mined trace had it";
-        caveat("Included", self.included.lacking_labels, "model", why)
-    }
-
-    /// The caveats for a table or chart that shows each sample, and marks [`Sample::has_gaps`].
-    pub fn caveats_on_each(samples: &[Self]) -> Vec<String> {
-        let mut notes = Self::caveats(samples.iter());
-        if samples.iter().any(|sample| (0..sample.scores.len()).any(|miner| sample.has_gaps(miner)))
-        {
-            notes.insert(0, "A star marks where trials failed or lack the score.".to_owned());
-        }
-        if samples.iter().any(|sample| sample.is_log()) {
-            notes.push(
-                "A log scores the same under every strategy, and has no tests or intervals."
-                    .to_owned(),
-            );
-        }
-        notes
-    }
-
-    /// A sentence on each way in which trials of these samples have no score of their own.
-    pub fn caveats<'a>(samples: impl Iterator<Item = &'a Self> + Clone) -> Vec<String> {
-        let Some(first) = samples.clone().next() else { return Vec::new() };
-        let as_worst = counted_as(&[first.metric]);
-        let entrant = first.noun;
-        let total = |count: fn(&Self) -> u64| samples.clone().map(count).sum::<u64>();
-        let failed = total(|sample| sample.tallies.iter().map(|tally| tally.failed).sum());
-        let undefined = total(|sample| sample.tallies.iter().map(|tally| tally.undefined).sum());
-        let zeroed = total(|sample| sample.included.failed);
-        let wrong = total(|sample| sample.included.wrong_and_forfeited);
-        let is_alike = samples.clone().all(|sample| sample.unit == first.unit);
-        let noun = match first.unit {
-            Unit::Program if is_alike => "program",
-            Unit::Run => "run",
-            _ => "round",
-        };
-        let left_out =
-            |count: fn(&Self) -> u64, why: String| caveat("Left out", total(count), noun, &why);
-        let unfinished = total(|sample| sample.left_out.unfinished);
-        let foreign = total(|sample| sample.included.with_foreign_labels);
-        let hiding = first.hidden_group.map(|group| {
-            format!(
-                "The references are hidden, so all rests on the means of fixed groups of {group} \
-                 instances, to three decimals. Undefined and estimated scores are not counted apart."
-            )
-        });
-        let sentences = [
-            hiding,
-            note_on_mean(first.metric),
-            caveat(&as_worst, zeroed, "failed trial", ""),
-            caveat("Not counted", failed - zeroed, "failed trial", ""),
-            caveat(&as_worst, undefined - wrong, "trial", " whose score is undefined"),
-            caveat(&as_worst, wrong, "run", " that ended in a wrong model"),
-            caveat(
-                "Included",
-                total(|it| it.tallies.iter().map(|tally| tally.wrong).sum()),
-                "run",
-                " that ended in a wrong model",
-            ),
-            left_out(|sample| sample.left_out.failed, format!(" on which a {entrant} failed")),
-            left_out(|it| it.left_out.undefined, format!(" on which no {entrant} has this score")),
-            caveat(
-                "Incomplete",
-                unfinished,
-                noun,
-                &format!(" left out until every {entrant} has run"),
-            ),
-            caveat("Estimated", total(|sample| sample.included.estimated), "score", ""),
-            caveat("Labels differ", foreign, "model", " with labels that the system lacks"),
-        ];
-        sentences.into_iter().flatten().chain(first.notes_on_scope.clone()).collect()
     }
 }
 

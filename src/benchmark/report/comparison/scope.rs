@@ -2,10 +2,11 @@
 
 use super::pool::Observation;
 use super::selection::{find, labels};
-use super::{Conditions, Pool};
+use super::{Conditions, Pool, Ranked};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{Plan, Setting};
 use crate::benchmark::report::aggregator::{Aggregator, Failures, Reading};
+use crate::benchmark::report::price::USUAL_MIN_CORRECT;
 use crate::mining::scoring::{F1, Metric, PRECISION, RECALL};
 
 /// The harmonic mean of precision and recall, with any weights.
@@ -23,6 +24,8 @@ pub(crate) struct Scope {
     /// The weight of precision against recall, if the metric is made of those.
     pub weight: Option<f64>,
     pub failures: Failures,
+    /// The share of correct runs that it takes for a cost to count.
+    pub min_correct: f64,
 }
 
 impl Scope {
@@ -30,11 +33,17 @@ impl Scope {
     /// of traces of an experiment, or all those of a challenge.
     pub(super) fn new(pool: &Pool, conditions: &Conditions) -> Result<Self, Diagnostic> {
         let plan = pool.plan();
+        let asks_for_oracles = conditions.learner.is_some()
+            || conditions.rank.is_some_and(|rank| rank != Ranked::Learners);
+        if asks_for_oracles && plan.is_frozen() {
+            return Err(Diagnostic::new("a challenge ranks its submissions").in_field("rank"));
+        }
         let class = find("class", conditions.class.as_deref(), &labels(plan.classes()))?;
         let strategy = find("strategy", conditions.strategy.as_deref(), &labels(plan.evidence()))?;
         let first_of = |choices: usize| (choices == 1 || !plan.is_frozen()).then_some(0);
         let class = class.or((!pool.pools_classes()).then_some(0));
         Ok(Self {
+            min_correct: min_correct(pool, conditions)?,
             class,
             strategy: strategy.or(first_of(plan.evidence().len())),
             traces: first_of(plan.trace_counts().len()),
@@ -72,6 +81,16 @@ impl Scope {
 
     pub(super) fn strategy_label(self, plan: &Plan) -> &str {
         self.strategy.map_or("every", |strategy| &plan.evidence()[strategy].label)
+    }
+
+    /// What all entrants share, such as `uniform strategy` or `ttt learner`. Pairings share nothing.
+    pub fn held_fixed(self, pool: &Pool) -> Option<String> {
+        let roster = pool.roster();
+        let name = match roster.ranks_oracles() {
+            true => roster.learner.as_deref()?,
+            false => self.strategy_label(pool.plan()),
+        };
+        Some(format!("{name} {}", pool.vocabulary().evidence))
     }
 
     /// Its settings in one class, for the first entrant.
@@ -123,5 +142,15 @@ impl Scope {
             _ => None,
         };
         Reading { value, is_forfeited: false, ..precision }
+    }
+}
+
+fn min_correct(pool: &Pool, conditions: &Conditions) -> Result<f64, Diagnostic> {
+    let refuse = |cause: &str| Err(Diagnostic::new(cause).in_field("min_correct"));
+    match conditions.min_correct {
+        None => Ok(USUAL_MIN_CORRECT),
+        Some(_) if pool.roster().ranked.is_none() => refuse("these results are of miners"),
+        Some(share) if share > 0.0 && share <= 1.0 => Ok(share),
+        Some(share) => refuse(&format!("must be above 0 and at most 1, not {share}")),
     }
 }

@@ -1,12 +1,32 @@
 //! What a user chooses to compare. Entries are named as the spec wrote them.
 
+use std::fmt;
+
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
-use utoipa::IntoParams;
+use serde::{Deserialize, Deserializer, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
 use crate::benchmark::report::Failures;
+
+/// What is ranked in results of learners. It displays as its name in addresses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Ranked {
+    /// The learners, with one oracle
+    Learners,
+    /// The oracles, with one learner
+    Oracles,
+    /// Each learner with each oracle
+    Pairings,
+}
+
+impl fmt::Display for Ranked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
 
 /// What comparisons and advice are both told.
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, clap::Args)]
@@ -16,8 +36,21 @@ pub struct Conditions {
     #[arg(long)]
     pub class: Option<String>,
     /// A strategy or oracle as the spec wrote it; without it, the first, or all of a challenge
-    #[arg(long)]
+    #[arg(long, visible_alias = "oracle")]
+    #[serde(alias = "oracle")]
     pub strategy: Option<String>,
+    /// What to rank in results of learners; without it, the oracles if only one learner ran or is
+    /// named, and else the learners
+    #[arg(long, value_enum)]
+    #[param(inline)]
+    pub rank: Option<Ranked>,
+    /// The learner that is held fixed while oracles are ranked; without it, the first
+    #[arg(long)]
+    pub learner: Option<String>,
+    /// The share of its runs in which a learner or oracle must be correct for its cost to count;
+    /// without it, 0.95
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    pub min_correct: Option<f64>,
     /// A measure as the spec wrote it; without it, the first
     #[arg(long)]
     pub measure: Option<String>,
@@ -46,7 +79,7 @@ pub struct Selection {
     /// of the results' metrics that is defined
     #[arg(long)]
     pub metric: Option<String>,
-    /// The miner or learner that meets each other one head to head; without it, the best
+    /// The miner, learner or oracle that meets each other one head to head; without it, the best
     #[arg(long)]
     pub miner: Option<String>,
     /// The metric of the curves against swept values, such as recall, states or cpu_seconds;

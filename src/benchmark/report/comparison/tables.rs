@@ -5,11 +5,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::cost_tables::{costs_by_system, pairs_by_cost, ranking_by_cost, verdict};
 use super::wording::describe_setting;
 use super::{Analysis, Comparison, FailedTrials, MinerStanding, Pair, Sample, Tuning, labels};
 use crate::base::stats::Interval;
 use crate::base::wording::capitalised;
 use crate::benchmark::experiment::Vocabulary;
+use crate::benchmark::report::counting::with_article;
 use crate::benchmark::report::figures::worst;
 use crate::benchmark::report::grid::Value;
 use crate::benchmark::report::{Failures, Grid};
@@ -39,12 +41,22 @@ impl ComparisonTable {
         [Self::Failures, Self::Ranking, Self::Classes, Self::Pairs, Self::Tuning];
 
     pub fn grid(self, comparison: &Comparison) -> Grid {
+        let Comparison { pool, sample, analysis, scope, .. } = comparison;
+        let has_costs = sample.costs().is_some();
         let grid = match self {
+            Self::Ranking if has_costs => {
+                ranking_by_cost(pool, sample, analysis, &comparison.notes())
+            }
+            Self::Classes if sample.ledger.is_some() => costs_by_system(pool, *scope),
+            Self::Pairs if has_costs => {
+                let friedman = comparison.friedman_sentence().unwrap_or_default();
+                pairs_by_cost(pool, sample, analysis, [&comparison.notes(), &friedman])
+            }
             Self::Failures => failures(comparison).named_by_columns(5),
             Self::Ranking => ranking_rows(
                 &comparison.analysis.miners,
                 comparison.metric,
-                comparison.pool.plan().vocabulary().entrant,
+                pool.vocabulary().entrant,
                 &comparison.notes(),
             ),
             Self::Classes => classes(comparison),
@@ -85,7 +97,8 @@ pub(super) fn ranking_rows(
     Grid::new(
         "Ranking",
         format!(
-            "{notes} Low and high bound the 95% interval of the mean. Rank 1 is best. The time of a {noun} that is a program includes its start.{on_startup}"
+            "{notes} Low and high bound the 95% interval of the mean. Rank 1 is best. The time of {} that is a program includes its start.{on_startup}",
+            with_article(noun)
         ),
         &columns,
         miners.iter().map(row).collect(),
@@ -99,12 +112,7 @@ fn pairs(comparison: &Comparison) -> Grid {
         row.extend([pair.wins, pair.ties, pair.losses].map(|count| Value::Count(count as u64)));
         row.extend(differences.map(|value| Value::of_difference(comparison.metric, value)));
         row.extend([Value::Number(pair.effect, 2), Value::P(pair.p), Value::P(pair.p_holm)]);
-        row.push(Value::text(match &pair.better {
-            Some(better) if *better == pair.miner => "better",
-            Some(_) => "worse",
-            None if pair.p.is_some() => "no",
-            None => "not tested",
-        }));
+        row.push(verdict(pair));
         row
     };
     let notes = format!(
@@ -113,7 +121,7 @@ fn pairs(comparison: &Comparison) -> Grid {
         comparison.notes(),
         comparison.friedman_sentence().unwrap_or_default()
     );
-    let entrant = capitalised(comparison.pool.plan().vocabulary().entrant);
+    let entrant = capitalised(comparison.pool.vocabulary().entrant);
     let columns =
         format!("{entrant},Rival,Wins,Ties,Losses,Difference,Low,High,Effect,p,Holm p,Significant");
     let rows = comparison.analysis.pairs.iter().map(row).collect();
@@ -131,7 +139,7 @@ fn classes(comparison: &Comparison) -> Grid {
         let analysis = Analysis::new(pool, sample, None);
         let is_tested = analysis.critical_difference.is_some();
         let best = analysis.miners.iter().take(1).map(|best| best.miner.as_str());
-        let leaders: Vec<&str> = best.chain(analysis.contenders()).collect();
+        let leaders: Vec<&str> = best.chain(analysis.contenders(sample)).collect();
         for (miner, row) in rows.iter_mut().enumerate() {
             row.push(Value::Marked {
                 value: Box::new(Value::of(sample.metric, sample.mean(miner))),
@@ -178,18 +186,16 @@ fn tuning(comparison: &Comparison) -> Grid {
             ]
         }));
     }
-    let notes = |Tuning { chosen_on, systems_set_aside, .. }: &Tuning| {
+    let notes = |Tuning { chosen_on, systems_set_aside, criterion, .. }: &Tuning| {
         let names = systems_set_aside.join(", ");
         format!(
-            "The setting with the {} {} on {chosen_on}{}, {}. That mean flatters it, and is no result.",
-            comparison.metric.best(),
-            comparison.quantity(),
+            "The setting with {criterion} on {chosen_on}{}, {}. That mean flatters it, and is no result.",
             if names.is_empty() { names } else { format!(" ({names})") },
             describe_setting(&comparison.pool, comparison.scope)
         )
     };
     let notes = comparison.tuning.as_ref().map_or("Nothing was tuned.".to_owned(), notes);
-    let entrant = capitalised(comparison.pool.plan().vocabulary().entrant);
+    let entrant = capitalised(comparison.pool.vocabulary().entrant);
     Grid::new("Tuning", notes, &[&*entrant, "For", "Chosen", "Settings", "Mean in tuning"], rows)
 }
 
@@ -207,9 +213,14 @@ fn failures(comparison: &Comparison) -> Grid {
     let Vocabulary { entrant, evidence, subject, repetition } = comparison.pool.plan().vocabulary();
     let rule = match comparison.scope.failures {
         _ if comparison.failures.is_empty() => "No trial failed.".to_owned(),
+        Failures::Zero if comparison.sample.costs().is_some() => {
+            "A failed run counts as a wrong one.".to_owned()
+        }
         Failures::Zero => format!("A failed trial counts as {}.", worst(comparison.metric)),
         Failures::Omit => {
-            format!("A {repetition} on which a {entrant} failed is left out for every {entrant}.")
+            let ranked = comparison.pool.vocabulary().entrant;
+            let one = with_article(ranked);
+            format!("A {repetition} on which {one} failed is left out for every {ranked}.")
         }
     };
     let columns = [*entrant, subject, evidence, "traces", "outcome", "trials", "first trial"];

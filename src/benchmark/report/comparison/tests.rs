@@ -1,12 +1,9 @@
 use super::*;
-use crate::benchmark::experiment::{
-    Failure, Learned, Outcome, Plan, Row, Setting, Spec, Supplied, Trial,
-};
+use crate::benchmark::experiment::{Failure, Outcome, Plan, Row, Setting, Spec, Supplied, Trial};
 use crate::benchmark::report::TableFormat;
 use crate::benchmark::report::charts::Size;
 use crate::benchmark::report::charts::{ChartFormat, ComparisonChart};
 use crate::benchmark::report::{Failures, Unit};
-use crate::learning::Cost;
 use crate::mining::scoring::{PRECISION, Score};
 
 /// A trial's precision and recall, or `None` if it fails.
@@ -17,7 +14,7 @@ pub(super) fn even(score: f64) -> Scores {
 }
 
 /// The spec's systems are automata, of which only the names are known.
-fn origin(spec: &str) -> Origin {
+pub(super) fn origin(spec: &str) -> Origin {
     let spec = Spec::parse(spec).unwrap();
     let described = |name: String| {
         let info = serde_json::json!({"name": name, "hash": name});
@@ -28,7 +25,7 @@ fn origin(spec: &str) -> Origin {
     Origin { name: "e".to_owned(), plan, address: Some("/e".to_owned()) }
 }
 
-fn row(trial: u64, scores: Scores) -> Row {
+pub(super) fn row(trial: u64, scores: Scores) -> Row {
     let score = |[precision, recall]: [Option<f64>; 2]| Score {
         precision,
         recall,
@@ -343,69 +340,6 @@ fn text_is_drawn_in_png_and_its_font_is_in_the_pdf() {
     assert!(String::from_utf8_lossy(&pdf).contains("FontFile2"));
 }
 
-/// The first learner is cheaper, but wrong on the systems that `is_wrong` names.
-fn costs(classes: &str, failures: Failures, is_wrong: fn(u32) -> bool) -> Comparison {
-    let spec = format!("classes=[{classes}]\nprograms=12\nlearners=['kv','ttt']");
-    let mut pool = Pool::new(vec![origin(&spec)], None).unwrap();
-    for number in 0..pool.plan().trial_count() {
-        let Trial { program, setting } = pool.plan().trial(number);
-        let learned = Learned {
-            correct: setting.entrant == 1 || !is_wrong(program),
-            rounds: 1,
-            learning: Cost { resets: 1, symbols: (10 + u64::from(program)) << setting.entrant },
-            testing: Cost { resets: 0, symbols: 0 },
-            symbols_until_correct: None,
-            progress: Vec::new(),
-        };
-        pool.add(0, &Row { learned: Some(Box::new(learned)), ..row(number, Some([None; 2])) });
-    }
-    let conditions = Conditions { failures: Some(failures), ..Conditions::default() };
-    Comparison::new(pool, &conditions, &Selection::default()).unwrap()
-}
-
-#[test]
-fn the_cheaper_learner_leads_only_if_its_models_are_right() {
-    let right = costs("'random-mealy'", Failures::Zero, |_| false);
-    assert_eq!(right.findings()[0], "kv has the lowest mean symbols, 16.");
-    let pair = &right.analysis.pairs[0];
-    assert_eq!((pair.wins, pair.difference, pair.better.as_deref()), (12, -15.5, Some("kv")));
-
-    let wrong = costs("'random-mealy'", Failures::Zero, |system| system < 10);
-    let [best, other] = &wrong.analysis.miners[..] else { panic!("there are two learners") };
-    assert_eq!((&*best.miner, other.mean, other.interval), ("ttt", f64::INFINITY, None));
-    assert_eq!((wrong.analysis.pairs[0].wins, wrong.analysis.pairs[0].losses), (10, 2));
-    assert_eq!(wrong.warnings(), ["Counted as ∞: 10 runs that ended in a wrong model."]);
-
-    let omitted = costs("'random-mealy'", Failures::Omit, |system| system < 10);
-    assert_eq!(omitted.warnings(), ["Included: 10 runs that ended in a wrong model."]);
-    assert!(
-        omitted.findings()[0].contains("kv spent the least, but gave a wrong model in 10 runs")
-    );
-}
-
-#[test]
-fn charts_of_costs_take_lower_as_better_and_show_infinity() {
-    let found = costs("'random-mealy'", Failures::Zero, |system| system < 10);
-    let svg = |chart: ComparisonChart| chart.svg(&found, Size::Screen).unwrap();
-    let duel = svg(ComparisonChart::HeadToHead);
-    for part in ["10 won, 0 tied, 2 lost", "below the diagonal", ": 20 against ∞; trial 0 of kv"]
-    {
-        assert!(duel.contains(part), "{part}: {duel}");
-    }
-    assert!(svg(ComparisonChart::HeatMap).contains("Symbols by system and oracle"));
-    let all_wrong = costs("'random-mealy'", Failures::Zero, |_| true);
-    for chart in
-        ComparisonChart::ALL.into_iter().filter(|&it| it != ComparisonChart::LearningCurves)
-    {
-        for found in [&found, &all_wrong] {
-            let svg = chart.svg(found, Size::Screen).unwrap();
-            assert!(["NaN", "inf", "miner", "strategy"].iter().all(|word| !svg.contains(word)));
-            let has_infinity = svg.lines().any(|line| line.trim_end_matches('*') == "∞");
-            assert_eq!(has_infinity, chart != ComparisonChart::CriticalDifference, "{chart}");
-        }
-    }
-}
-
 #[test]
 fn the_time_chart_leaves_out_an_entrant_without_a_time_and_says_so() {
     let with_times = |timed: u64| {
@@ -420,10 +354,4 @@ fn the_time_chart_leaves_out_an_entrant_without_a_time_and_says_so() {
     assert!(svg.contains("Left out, as no CPU time is known: pta."));
     assert_eq!(svg.matches("pta").count(), 1);
     assert!(with_times(0).unwrap_err().to_string().contains("needs a miner with a CPU time"));
-}
-
-#[test]
-fn runs_on_one_machine_count_once_beside_other_systems() {
-    let found = costs("'code-lock','vending-machine'", Failures::Zero, |_| false);
-    assert_eq!((found.analysis.programs, found.analysis.unit), (2, Unit::Subject));
 }

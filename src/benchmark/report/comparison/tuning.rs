@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::pool::Narrowing;
 use super::tuning_split::{Split, TuningMethod};
 use super::wording::describe_setting;
-use super::{Conditions, Pool, Scope};
+use super::{Conditions, Pool, Ranked, Scope};
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::benchmark::report::figures::of_metric;
 use crate::mining::scoring::Metric;
@@ -31,6 +31,9 @@ pub struct Tuning {
     pub miners: Vec<TunedMiner>,
     #[serde(skip)]
     pub(super) metric: &'static Metric,
+    /// What made a setting the best, such as `the highest mean F1`.
+    #[serde(skip)]
+    pub(super) criterion: String,
 }
 
 /// A miner or learner that ran with several settings.
@@ -127,6 +130,7 @@ impl Pool {
             programs_set_aside: split.programs_set_aside,
             miners: tuned,
             metric: scope.metric,
+            criterion: split.criterion(),
         };
         narrowing.caveat = tuning.caveat(&describe_setting(self, scope));
         Ok((self.narrowed(narrowing), Some(tuning)))
@@ -136,7 +140,7 @@ impl Pool {
     fn tuning_share(&self, conditions: &Conditions) -> Result<Option<f64>, Diagnostic> {
         let refuse = |field: &str, cause: String| Err(Diagnostic::new(cause).in_field(field));
         let share = conditions.tuning_share.unwrap_or(USUAL_TUNING_SHARE);
-        let entrant = self.plan().vocabulary().entrant;
+        let entrant = self.vocabulary().entrant;
         if !conditions.tune {
             Ok(None)
         } else if !(share > 0.0 && share < 1.0) {
@@ -144,7 +148,13 @@ impl Pool {
         } else if self.plan().is_frozen() {
             refuse("tune", "submissions to a challenge are compared as they were entered".into())
         } else if !self.can_be_tuned() {
-            refuse("tune", format!("no {entrant} ran with several settings, as in `ktail:k=1..5`"))
+            let example = match self.roster().ranked {
+                None => "ktail:k=1..5",
+                Some(Ranked::Learners) => "lstar:classic=0|1",
+                Some(Ranked::Oracles) => "random-wp:length=2|4|8",
+                Some(Ranked::Pairings) => return refuse("tune", "pairings are not tuned".into()),
+            };
+            refuse("tune", format!("no {entrant} ran with several settings, as in `{example}`"))
         } else {
             Ok(Some(share))
         }
@@ -198,10 +208,9 @@ impl Tuning {
             let settings = counted(tuned.candidates.len(), "setting");
             match &choices[..] {
                 [TunedChoice { chosen, tuning_mean, .. }] => format!(
-                    "{miner} is {chosen}: of {settings} it had the {} {}, {}, on {} kept \
+                    "{miner} is {chosen}: of {settings} it had {}, {}, on {} kept \
                      apart for tuning.",
-                    self.metric.best(),
-                    self.metric.mean_title(),
+                    self.criterion,
                     of_metric(self.metric, Some(*tuning_mean)),
                     self.chosen_on
                 ),

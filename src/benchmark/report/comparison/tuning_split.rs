@@ -6,10 +6,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::analysis::LEAST_UNTIED;
+use super::ledger::LEAST_COST;
 use super::{Pool, Sample, Scope};
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
+use crate::base::stats::Averaging;
 use crate::benchmark::experiment::Subject;
 use crate::benchmark::report::aggregator::{averages_rounds, mean_of};
+use crate::benchmark::report::price::is_priced;
 use crate::mining::scoring::Metric;
 
 /// How the instances for tuning are kept apart from those that are compared.
@@ -42,6 +45,7 @@ pub(super) struct Split {
     /// All that a choice can see. There is at least one for each choice.
     subjects: Vec<TuningSubject>,
     metric: &'static Metric,
+    is_priced: bool,
 }
 
 impl Split {
@@ -57,6 +61,7 @@ impl Split {
             sources,
             subjects: Vec::new(),
             metric: scope.metric,
+            is_priced: is_priced(pool.plan(), scope.metric),
         };
         if method == TuningMethod::Programs {
             let programs = pool.programs(split.sources[0]).len();
@@ -80,12 +85,12 @@ impl Split {
             Some(TuningSubject { class, values })
         };
         if self.method != TuningMethod::Programs {
-            return Vec::from_iter(subject(&|entrant| sample.mean(entrant)));
+            return Vec::from_iter(subject(&|entrant| sample.judged_mean(entrant)));
         }
         let blocks = sample.blocks.iter().enumerate();
         let set_aside = blocks.filter(|(_, block)| block.program < self.programs_set_aside);
         set_aside
-            .filter_map(|(at, _)| subject(&|entrant| Some(sample.scores[entrant][at])))
+            .filter_map(|(at, _)| subject(&|entrant| Some(sample.judged_score(entrant, at))))
             .collect()
     }
 
@@ -108,14 +113,32 @@ impl Split {
         };
         let seen = Vec::from_iter(self.subjects.iter().filter(|subject| !is_left_out(subject)));
         let values = |candidate: usize| seen.iter().map(move |subject| subject.values[candidate]);
+        let finite = |candidate| Vec::from_iter(values(candidate).filter(|it| it.is_finite()));
         // Infinite means are told apart by how many values are finite, and then by those values.
         let standing = |candidate: usize| {
-            let finite = Vec::from_iter(values(candidate).filter(|value| value.is_finite()));
-            (finite.len(), mean_of(self.metric, &finite).map(|mean| self.metric.merit(mean)))
+            let finite = finite(candidate);
+            (finite.len(), self.mean(&finite).map(|mean| self.metric.merit(mean)))
         };
         let better = |best, other| if standing(other) > standing(best) { other } else { best };
         let best = candidates.iter().copied().fold(candidates[0], better);
-        (best, mean_of(self.metric, &Vec::from_iter(values(best))).unwrap_or(f64::NAN))
+        let shown = if self.is_priced { finite(best) } else { values(best).collect() };
+        (best, self.mean(&shown).unwrap_or(f64::INFINITY))
+    }
+
+    fn mean(&self, values: &[f64]) -> Option<f64> {
+        match self.is_priced {
+            true => Averaging::Geometric { floor: LEAST_COST }.mean(values),
+            false => mean_of(self.metric, values),
+        }
+    }
+
+    /// What makes a candidate the best, such as `the highest mean F1`.
+    pub fn criterion(&self) -> String {
+        let Metric { title, .. } = self.metric;
+        match self.is_priced {
+            true => format!("the most systems right, and then the lowest geometric mean {title}"),
+            false => format!("the {} {}", self.metric.best(), self.metric.mean_title()),
+        }
     }
 
     pub fn systems_set_aside(&self, pool: &Pool) -> Vec<String> {

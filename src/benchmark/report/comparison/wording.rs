@@ -1,13 +1,14 @@
 //! The sentences that comparisons and advice share.
 
+use super::cost_wording::lack_of_reliability;
 use super::{Analysis, Block, LeftOut, Pair, Pool, Sample, Scope};
 use crate::base::diagnostic::counted;
 use crate::base::wording::capitalised;
-use crate::benchmark::experiment::{CORRECT, Vocabulary};
+use crate::benchmark::experiment::Vocabulary;
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::averages_rounds;
-use crate::benchmark::report::counting::sample_size;
-use crate::mining::scoring::{MetricUnit, PERPLEXITY};
+use crate::benchmark::report::counting::{sample_size, with_article};
+use crate::mining::scoring::PERPLEXITY;
 
 /// Such as `100 programs of G, 100 traces, uniform strategy, length measure`.
 pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
@@ -17,6 +18,7 @@ pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
     let classes = match chosen[..] {
         [class] => &plan.classes()[class].label,
         _ if chosen.len() < plan.classes().len() => "all classes that the measure applies to",
+        _ if sample.ledger.is_some() => "all systems",
         _ => "all classes",
     };
     if sample.is_log() {
@@ -51,7 +53,7 @@ pub(super) fn describe_setting(pool: &Pool, scope: Scope) -> String {
         Some(at) => plan.trace_counts_of(scope.class).get(at).map(|it| counted(it, "trace")),
         None => Some("every number of traces".to_owned()),
     };
-    let evidence = format!("{} {}", scope.strategy_label(plan), plan.vocabulary().evidence);
+    let evidence = scope.held_fixed(pool).unwrap_or("each learner with each oracle".to_owned());
     let measure = (!plan.cost_metrics().contains(&scope.metric)).then(measure_text);
     Vec::from_iter([traces, (!has_only_logs).then_some(evidence), measure].into_iter().flatten())
         .join(", ")
@@ -66,7 +68,8 @@ fn kinds_of_subjects(pool: &Pool, sample: &Sample) -> String {
         return format!("means of {}", counted(systems.len(), "system"));
     }
     let rounds = sample_size(plan, systems.iter().map(|it| (it.class, it.rounds as u64)));
-    let generated = counted(programs.len(), "generated program");
+    let kind = if sample.ledger.is_some() { "generated system" } else { "generated program" };
+    let generated = counted(programs.len(), kind);
     match (programs.len(), systems.len()) {
         (_, 0) => generated,
         (0, _) => format!("means over {rounds}"),
@@ -75,12 +78,14 @@ fn kinds_of_subjects(pool: &Pool, sample: &Sample) -> String {
 }
 
 pub(super) fn nothing_counts(pool: &Pool, sample: &Sample) -> String {
-    let Vocabulary { entrant, repetition, .. } = pool.plan().vocabulary();
+    let Vocabulary { entrant, repetition, .. } = pool.vocabulary();
     let cause = match sample.left_out {
         LeftOut { undefined: 1.., .. } if sample.is_log() => {
             format!("this log gives no {}", sample.metric.title)
         }
-        LeftOut { failed: 1.., .. } => format!("a {entrant} failed on each {repetition}"),
+        LeftOut { failed: 1.., .. } => {
+            format!("{} failed on each {repetition}", with_article(entrant))
+        }
         LeftOut { undefined: 1.., .. } => {
             let others = pool.metrics().iter().filter(|&&metric| metric != sample.metric);
             let others = Vec::from_iter(others.map(|metric| metric.name)).join(" or ");
@@ -95,27 +100,25 @@ pub(super) fn nothing_counts(pool: &Pool, sample: &Sample) -> String {
 /// Why the entrant with the best mean must not be called the best, as a sentence.
 pub(super) fn objection(pool: &Pool, analysis: &Analysis, sample: &Sample) -> Option<String> {
     let best = analysis.miners.first()?;
-    let entrant = pool.plan().vocabulary().entrant;
-    let wrong = sample.tallies[best.index].wrong;
-    let hint = if pool.metrics().contains(&&CORRECT) { " Compare by `correct` first." } else { "" };
+    let entrant = pool.vocabulary().entrant;
     let has_failed = sample.tallies.iter().any(|tally| tally.failed > 0);
-    if best.mean.is_infinite() && *sample.metric == PERPLEXITY && !has_failed {
+    if sample.is_unreliable(best.index) {
+        lack_of_reliability(pool, analysis, sample)
+    } else if best.mean.is_infinite() && sample.costs().is_some() {
+        Some(format!(
+            "No {entrant} is best: there is no system on which all found the right model."
+        ))
+    } else if best.mean.is_infinite() && *sample.metric == PERPLEXITY && !has_failed {
         Some(format!(
             "No {entrant} is best: each gives some test trace no chance, or too little to count. \
              Compare by `relevance`."
         ))
     } else if best.mean.is_infinite() {
         Some(format!(
-            "No {entrant} is best: each has a wrong or failed trial, and so an infinite mean.{hint}"
+            "No {entrant} is best: each has a wrong or failed trial, and so an infinite mean."
         ))
     } else if analysis.miners.len() > 1 && Some(best.mean) == sample.metric.failure {
         Some(format!("No {entrant} is best: each has a mean {} of 0.", sample.metric.title))
-    } else if wrong > 0 && sample.metric.unit == MetricUnit::Cost {
-        Some(format!(
-            "No {entrant} is best: {} spent the least, but gave a wrong model in {}.{hint}",
-            best.miner,
-            counted(wrong, "run")
-        ))
     } else {
         None
     }
@@ -123,8 +126,8 @@ pub(super) fn objection(pool: &Pool, analysis: &Analysis, sample: &Sample) -> Op
 
 /// Whether the entrant with the best mean is significantly ahead, as a sentence.
 pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String {
-    let entrant = pool.plan().vocabulary().entrant;
-    let contenders: Vec<_> = analysis.contenders().collect();
+    let entrant = pool.vocabulary().entrant;
+    let contenders: Vec<_> = analysis.contenders(sample).collect();
     let mut pairs = analysis.pairs_of_best().iter();
     let upset = pairs.find(|pair| pair.better.as_ref() == Some(&pair.rival)).map(|pair| {
         format!(
@@ -132,8 +135,13 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
             pair.rival
         )
     });
+    let unreliable = analysis.miners.iter().filter(|it| sample.is_unreliable(it.index)).count();
+    let others = if unreliable > 0 { format!("reliable {entrant}") } else { entrant.to_owned() };
     match analysis.pairs.first() {
         None => format!("No other {entrant} was measured."),
+        Some(_) if unreliable + 1 == analysis.miners.len() => {
+            format!("No other {entrant} is reliable.")
+        }
         Some(_) if sample.is_log() => {
             let rounds = capitalised(&sample.unit.to_string());
             format!("{rounds}s of one log are not independent, so its lead is not tested.")
@@ -148,10 +156,10 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
         }
         Some(Pair { p: None, .. }) => format!("One {} is too few to test its lead.", sample.unit),
         Some(_) if contenders.is_empty() && sample.is_of_one_system(pool) => {
-            format!("On this system, its lead over every other {entrant} is significant.")
+            format!("On this system, its lead over every other {others} is significant.")
         }
         Some(_) if contenders.is_empty() => {
-            format!("Its lead over every other {entrant} is significant.")
+            format!("Its lead over every other {others} is significant.")
         }
         Some(_) => format!(
             "Its lead is not significant over {}.{}",

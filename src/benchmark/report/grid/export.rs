@@ -37,7 +37,7 @@ impl fmt::Display for TableFormat {
 impl Grid {
     pub fn export(&self, format: TableFormat) -> Vec<u8> {
         match format {
-            TableFormat::Csv => self.csv(),
+            TableFormat::Csv => self.csv.as_deref().unwrap_or(self).csv(),
             TableFormat::Tex => latex::write(self).into_bytes(),
         }
     }

@@ -6,6 +6,8 @@ use super::{Grid, Value};
 const MAX_ROWS: usize = 36;
 const MAX_COLUMNS: usize = 18;
 const NARROW_COLUMNS: usize = 9;
+/// One of two columns holds about 55 characters, and a table may shrink by a quarter to fit.
+const NARROW_CHARACTERS: usize = 72;
 
 /// `\begin{document}` makes `\@nodocument` do nothing, which tells where the file is being read.
 const OPENING: &str = r"% Compiles alone, or with \input in a document that loads graphicx.
@@ -69,7 +71,12 @@ fn float(
     let alignment: String =
         columns.iter().map(|&column| if grid.has_text_in(column) { 'l' } else { 'r' }).collect();
     // In a paper of two columns, so many would be too small for one.
-    let is_wide = columns.len() > NARROW_COLUMNS;
+    let width = |&column: &usize| {
+        let cells = grid.rows.iter().map(|row| row[column].to_string());
+        cells.chain([grid.columns[column].clone()]).map(|it| it.chars().count() + 2).max()
+    };
+    let characters: usize = columns.iter().filter_map(width).sum();
+    let is_wide = columns.len() > NARROW_COLUMNS || characters > NARROW_CHARACTERS;
     let head = line(&|column| heading(&grid.columns[column], is_wide));
     let body: String = rows.iter().map(|row| line(&|column| cell(&row[column]))).collect();
     let (title, caption) = (escaped(&grid.title), escaped(caption));
@@ -122,7 +129,6 @@ fn escaped(text: &str) -> String {
         '–' => r"\textendash{}".to_owned(),
         'χ' => r"$\chi$".to_owned(),
         '∞' => r"$\infty$".to_owned(),
-        '≥' => r"$\geq$".to_owned(),
         '²' => "$^2$".to_owned(),
         ' '..='~' => character.to_string(),
         'À'..='ÿ' if !"ÐðÞþ×÷".contains(character) => character.to_string(),

@@ -28,6 +28,8 @@ pub struct Grid {
     pub(super) rows: Vec<Vec<Value>>,
     /// How many columns it takes to tell the rows apart.
     naming_columns: usize,
+    /// What its CSV has instead, if a cell shows several figures or some have no room.
+    csv: Option<Box<Grid>>,
     /// The specs of the experiments that it is about.
     specs: String,
 }
@@ -36,13 +38,16 @@ pub struct Grid {
 #[derive(Clone, Debug)]
 pub(super) enum Value {
     Text(String),
-    /// With its address, if it has one.
-    Linked(String, Option<String>),
     Count(u64),
     /// A large mean, shown as a whole number.
     Rounded(Option<f64>),
-    /// As `Rounded`, for what was spent on something that was not reached.
-    AtLeast(Option<f64>),
+    Ratio(Option<f64>),
+    /// A cost, with the share of correct runs if that is to be shown, and the address of the runs.
+    Cost {
+        value: Box<Self>,
+        share: Option<f64>,
+        link: Option<String>,
+    },
     /// The cost of something that was not reached. In CSV it is empty.
     Infinite,
     Share(Option<f64>),
@@ -81,8 +86,13 @@ impl Value {
         Self::Number(value.filter(|value| value.is_finite()), figures::decimals(metric.unit))
     }
 
+    /// The share stands first, so that the digits of a column stay under each other.
+    pub fn with_share(self, share: Option<f64>, link: Option<String>) -> Self {
+        Self::Cost { value: Box::new(self), share, link }
+    }
+
     fn is_text(&self) -> bool {
-        matches!(self, Self::Text(_) | Self::Linked(..))
+        matches!(self, Self::Text(_))
     }
 
     fn is_bold(&self) -> bool {
@@ -91,21 +101,21 @@ impl Value {
 
     fn link(&self) -> Option<&str> {
         match self {
-            Self::Trial(_, link) | Self::Linked(_, link) => link.as_deref(),
+            Self::Trial(_, link) | Self::Cost { link, .. } => link.as_deref(),
             _ => None,
         }
     }
 
     fn in_full(&self) -> String {
         match self {
-            Self::Text(text) | Self::Linked(text, _) => as_text(text),
+            Self::Text(text) => as_text(text),
             Self::Count(count) | Self::Trial(count, _) => count.to_string(),
             Self::Infinite => String::new(),
-            Self::Marked { value, .. } => value.in_full(),
+            Self::Marked { value, .. } | Self::Cost { value, .. } => value.in_full(),
             Self::Score(value)
             | Self::Number(value, _)
             | Self::Rounded(value)
-            | Self::AtLeast(value)
+            | Self::Ratio(value)
             | Self::Share(value)
             | Self::P(value) => value.map(|value| format!("{value:?}")).unwrap_or_default(),
         }
@@ -115,19 +125,22 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self {
-            Self::Text(text) | Self::Linked(text, _) => text.clone(),
+            Self::Text(text) => text.clone(),
             Self::Rounded(Some(value)) => figures::whole(*value),
-            Self::AtLeast(Some(value)) => format!("≥{}", grouped(value.round() as u64)),
+            Self::Ratio(Some(value)) => figures::ratio(*value),
+            Self::Cost { value, share: share @ Some(_), .. } => {
+                format!("({}) {value}", figures::percentage(share))
+            }
             Self::Infinite => "∞".to_owned(),
             Self::Share(share) => figures::percentage(share),
             Self::Count(count) => grouped(count),
             Self::Trial(number, _) => number.to_string(),
             Self::Marked { value, has_zeros: true, .. } => format!("*{value}"),
-            Self::Marked { value, .. } => value.to_string(),
+            Self::Marked { value, .. } | Self::Cost { value, .. } => value.to_string(),
             Self::Score(score) => figures::score(score),
             Self::Number(Some(value), decimals) => format!("{value:.decimals$}"),
             Self::P(Some(p)) => figures::p_value(*p),
-            Self::Number(None, _) | Self::Rounded(None) | Self::AtLeast(None) | Self::P(None) => {
+            Self::Number(None, _) | Self::Rounded(None) | Self::Ratio(None) | Self::P(None) => {
                 UNDEFINED.to_owned()
             }
         })
@@ -149,12 +162,17 @@ impl Grid {
             columns,
             rows,
             naming_columns: 1,
+            csv: None,
             specs: String::new(),
         }
     }
 
     pub(super) fn with_text_notes(self, notes: String) -> Self {
         Self { text_notes: Some(notes), ..self }
+    }
+
+    pub(super) fn with_csv(self, csv: Self) -> Self {
+        Self { csv: Some(Box::new(csv)), ..self }
     }
 
     pub(super) fn named_by_columns(self, naming_columns: usize) -> Self {

@@ -7,5 +7,4 @@ mod tests;
 
 pub(super) use records::{RUN_COLUMNS, RUNS_COLUMNS};
 pub use records::{RunRecord, RunsRecord};
-pub(super) use table::costs_table;
-pub(super) use table::repetitions;
+pub(super) use table::{all_figures, costs_table, repetitions};

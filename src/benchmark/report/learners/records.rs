@@ -89,11 +89,12 @@ pub struct RunsRecord {
     pub learning_symbols: Option<f64>,
     pub testing_resets: Option<f64>,
     pub testing_symbols: Option<f64>,
-    /// Learning and testing. Null if a run was wrong or failed, unless `failures` is `omit`.
+    /// What all runs spent on learning and testing, divided by the correct ones, and null if there
+    /// is none. If `failures` is `omit`, it is the plain mean.
     pub symbols: Option<f64>,
     pub symbols_low: Option<f64>,
     pub symbols_high: Option<f64>,
-    /// Up to the first correct hypothesis. Null where `symbols` is.
+    /// As `symbols`, up to the first correct hypothesis.
     pub symbols_until_correct: Option<f64>,
     pub symbols_until_correct_low: Option<f64>,
     pub symbols_until_correct_high: Option<f64>,
@@ -104,6 +105,7 @@ impl RunsRecord {
         let runs = &cell.runs;
         let [symbols_low, symbols_high] = cell.ends(&SYMBOLS);
         let [until_low, until_high] = cell.ends(&SYMBOLS_UNTIL_CORRECT);
+        let finite = |metric| cell.value(metric).filter(|value| value.is_finite());
         let wilson = || Interval::wilson(runs.correct as usize, runs.counted as usize);
         let [share_correct_low, share_correct_high] =
             Interval::ends((runs.counted > 0).then(wilson));
@@ -120,10 +122,10 @@ impl RunsRecord {
             learning_symbols: cell.mean(&LEARNING_SYMBOLS).value(),
             testing_resets: cell.mean(&TESTING_RESETS).value(),
             testing_symbols: cell.mean(&TESTING_SYMBOLS).value(),
-            symbols: cell.mean(&SYMBOLS).value(),
+            symbols: finite(&SYMBOLS),
             symbols_low,
             symbols_high,
-            symbols_until_correct: cell.mean(&SYMBOLS_UNTIL_CORRECT).value(),
+            symbols_until_correct: finite(&SYMBOLS_UNTIL_CORRECT),
             symbols_until_correct_low: until_low,
             symbols_until_correct_high: until_high,
         }

@@ -47,17 +47,20 @@ const RIGHT: Option<(bool, u64, &str)> = Some((true, 100, "10:1 50:4"));
 const WRONG: Option<(bool, u64, &str)> = Some((false, 600, "20:2"));
 
 #[test]
-fn a_wrong_or_failed_run_makes_the_cost_infinite() {
-    for (runs, cost) in
-        [([RIGHT; 3], Some(200.0)), ([RIGHT, WRONG, WRONG], None), ([RIGHT, None, None], None)]
-    {
+fn wrong_and_failed_runs_add_to_the_cost_of_a_correct_model() {
+    for (runs, costs, shown) in [
+        ([RIGHT; 3], [Some(200.0), Some(100.0)], "  200\n"),
+        ([RIGHT, WRONG, WRONG], [Some(1600.0), Some(300.0)], "(33.3%) 1,600\n"),
+        ([RIGHT, None, None], [Some(600.0), Some(300.0)], "(33.3%) 600\n"),
+        ([WRONG, WRONG, None], [None; 2], "(0%) ∞\n"),
+    ] {
         let summary = made_up(&runs, Failures::Zero);
         let record = SummaryRecord::all(&summary).next().unwrap().runs.unwrap();
-        assert_eq!((record.symbols, record.symbols_until_correct), (cost, cost.map(|_| 100.0)));
-        let table = scores_table(&summary, View::default()).text();
-        assert_eq!(table.matches('∞').count(), if cost.is_some() { 0 } else { 2 });
+        let found = [record.symbols, record.symbols_until_correct];
+        assert_eq!(found.map(|cost| cost.map(f64::round)), costs);
+        assert!(scores_table(&summary, View::default()).text().contains(shown), "{shown}");
         let svg = Chart::Costs.svg(&summary, View::default(), Size::Column);
-        assert_eq!(svg.contains('∞'), cost.is_none());
+        assert_eq!(svg.contains('∞'), costs[0].is_none());
     }
     let mostly_failed = made_up(&[RIGHT, None, None], Failures::Zero);
     let runs = &mostly_failed.cell(Setting::default(), 0).runs;
@@ -130,4 +133,17 @@ fn every_table_has_as_many_headings_as_cells() {
     }
     let latex = scores_table(&summary, View::default()).export(TableFormat::Tex);
     assert_eq!(String::from_utf8(latex).unwrap().matches(r"\begin{table").count(), 1);
+}
+
+#[test]
+fn the_short_table_has_the_learners_across_or_else_the_oracles() {
+    for (lineup, heading, rows) in [
+        ("learners=['kv','ttt']\noracles=['w','wp']", "System Oracle kv ttt", 4),
+        ("learners=['kv','ttt']\noracles=['w']", "System kv ttt", 2),
+        ("learners=['kv']\noracles=['w','wp']", "System w wp", 2),
+    ] {
+        let spec = format!("classes=['code-lock','vending-machine']\n{lineup}");
+        let table = scores_table(&summary_of(&spec, |_| Vec::new()).0, View::default());
+        assert_eq!((table.columns.join(" ").as_str(), table.rows.len()), (heading, rows));
+    }
 }

@@ -9,6 +9,7 @@ use crate::benchmark::report::charts::estimate::Estimate;
 use crate::benchmark::report::charts::size::Size;
 use crate::benchmark::report::comparison::{Comparison, Described, Pool, Sample, Scope};
 use crate::benchmark::report::counting::{description_caveats, sample_size};
+use crate::benchmark::report::price::key_to_infinity;
 use crate::benchmark::report::sweeps::List;
 
 /// The compared metric against the number of traces. An error says what the results lack.
@@ -65,8 +66,16 @@ impl Curves {
         caveats.extend(pool.measure_caveat().filter(|_| is_score(plan, self)));
         caveats.extend(pool.caveat_on_times(self.metric));
         caveats.extend(frame.note_on_logs(plan, self));
-        let setting =
-            [vec![sample_size], frame.describe(plan, self, pool.measure_of(scope.class))].concat();
+        let mut setting = vec![sample_size];
+        // Each entrant then has an oracle of its own.
+        let frame = match pool.roster().ranks_oracles() {
+            true => {
+                setting.extend(scope.held_fixed(pool));
+                Frame { strategies: Vec::new(), ..frame }
+            }
+            false => frame,
+        };
+        setting.extend(frame.describe(plan, self, pool.measure_of(scope.class)));
         let caption = Caption { setting: format!("{}.", setting.join(", ")), caveats };
         Plotted { plan, entrants: pool.miners(), strips, estimates, caption }.draw(self, size)
     }
@@ -75,6 +84,7 @@ impl Curves {
         let mut estimates = Vec::new();
         let mut counts = Vec::new();
         let mut failed = 0;
+        let mut wrong = 0;
         let mut lacking = 0;
         for &(class, scope) in scopes {
             let of_entrant = |entrant| Described::new(pool, scope, class, entrant);
@@ -83,6 +93,7 @@ impl Curves {
                 if self.sweep.shows(entrant) {
                     counts.push((class, described.mean.count()));
                     failed += described.failed;
+                    wrong += described.wrong;
                     lacking += described.lacking;
                 }
             }
@@ -93,7 +104,7 @@ impl Curves {
         Means {
             estimates,
             sample_size: sample_size(pool.plan(), counts.into_iter()),
-            caveats: description_caveats(failed, lacking),
+            caveats: description_caveats(failed, wrong, lacking),
         }
     }
 }
@@ -105,13 +116,17 @@ fn scores(comparison: &Comparison, scopes: &[(usize, Scope)]) -> Means {
         let intervals = sample.intervals(pool);
         let estimate = |miner| {
             let value = sample.mean(miner)?;
-            Some(Estimate { value, interval: intervals.as_ref().and_then(|it| it.mean(miner)) })
+            let interval = sample.interval(miner, intervals.as_ref());
+            Some(Estimate { value, interval }.unless(sample.is_unreliable(miner)))
         };
         (0..pool.miners().len()).map(estimate).collect()
     };
+    let mut caveats = Sample::caveats(samples.iter());
+    caveats
+        .extend(Sample::notes_on_costs(&samples, &key_to_infinity(comparison.scope.min_correct)));
     Means {
         estimates: samples.iter().map(estimates).collect(),
         sample_size: comparison.size_of_each(scopes.iter().map(|&(class, _)| class).zip(&samples)),
-        caveats: Sample::caveats(samples.iter()),
+        caveats,
     }
 }

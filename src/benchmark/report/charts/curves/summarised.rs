@@ -66,11 +66,14 @@ impl Curves {
             summary.cell(Setting { class, evidence, traces, entrant }, view.measure)
         };
         let entrants = labels(plan.entrants());
+        let estimate = |cell: &Cell| {
+            Some(Estimate::of_cell(cell, self.metric)?.unless(cell.is_unreliable(self.metric)))
+        };
         let mut cells = Vec::new();
         let mut estimates = Vec::new();
         for place in places(&strips) {
             let all = (0..entrants.len()).map(|entrant| cell(place, entrant));
-            estimates.push(all.map(|cell| Estimate::of_cell(cell, self.metric)).collect());
+            estimates.push(all.map(estimate).collect());
             let shown = (0..entrants.len()).filter(|&entrant| self.sweep.shows(entrant));
             cells.extend(shown.map(|entrant| (place.class, cell(place, entrant))));
         }
