@@ -49,7 +49,7 @@ pub use base::random::{Seed, Stream};
 pub use base::stats::Interval;
 pub use cli::main;
 pub use learning::{
-    Adapter, Assurance, Cost, LearnError, LearnOptions, Report as LearnReport, learn,
+    Adapter, Assurance, Cost, Flakiness, LearnError, LearnOptions, Report as LearnReport, learn,
 };
 pub use mining::findings::Findings;
 pub use mining::miners::{Contradiction, MineError, Miner, choose as choose_miner};

@@ -28,6 +28,8 @@ class System:
     """It must change whenever the behaviour may have, since a cache is matched by it."""
     inputs: list[str]
     checkpoints = 0
+    initial: str | None = None
+    """Only a Moore machine has an output before any input."""
 
     def reset(self) -> None:
         raise NotImplementedError
@@ -103,7 +105,7 @@ class Model(System):
             raise ValueError(
                 "expected transitions, and one start arrow without a label"
             )
-        self.initial = self.state = starts[0]
+        self.start = self.state = starts[0]
         self.inputs = list(dict.fromkeys(given for _, given in self.edges))
 
     @staticmethod
@@ -118,7 +120,7 @@ class Model(System):
         ]
 
     def reset(self) -> None:
-        self.state = self.initial
+        self.state = self.start
 
     def step(self, label: str) -> str | None:
         self.state, output = self.edges.get((self.state, label), (self.state, None))
@@ -137,7 +139,8 @@ def answer(system: System, request: str) -> list[str]:
         case ["hello", "1"]:
             inputs = [f"input {label}" for label in system.inputs]
             checkpoints = f"checkpoints {system.checkpoints}"
-            return [f"system {system.name}", *inputs, checkpoints, "ready"]
+            initial = [] if system.initial is None else [f"initial {system.initial}"]
+            return [f"system {system.name}", *inputs, checkpoints, *initial, "ready"]
         case ["step", label]:
             output = system.step(label)
             return ["none" if output is None else f"output {output}"]

@@ -255,6 +255,35 @@ pub fn choose<T>(catalogue: &[Kind<T>], noun: &str, text: &str) -> Result<Choice
     })
 }
 
+/// Reads the `shared` parameters in `text`, and leaves the rest of it to `choose`. They stay out of
+/// the complete text while they have their defaults.
+pub fn choose_with_shared<T>(
+    text: &str,
+    shared: &[Parameter],
+    choose: impl FnOnce(&str) -> Result<Choice<T>, Diagnostic>,
+) -> Result<(Choice<T>, Arguments), Diagnostic> {
+    let Notation { name, settings } = Notation::parse(text)?;
+    let (of_shared, own): (Vec<_>, Vec<_>) =
+        settings.into_iter().partition(|(key, _)| shared.iter().any(|it| it.name == *key));
+    let Choice { mut complete, value, .. } =
+        choose(&spelled_out(name, own)).map_err(|mut error| {
+            if error.kind == DiagnosticKind::UnknownParameter {
+                let names = Vec::from_iter(shared.iter().map(|parameter| parameter.name));
+                error.message += &format!(", besides {}", names.join(" and "));
+            }
+            error
+        })?;
+    let arguments = Notation { name, settings: of_shared }.arguments(shared)?;
+    for parameter in shared {
+        let setting = arguments.text(parameter.name);
+        if setting != parameter.spelled_default() {
+            let joint = if complete.contains(':') { ',' } else { ':' };
+            complete += &format!("{joint}{}={setting}", parameter.name);
+        }
+    }
+    Ok((Choice { label: text.to_owned(), complete, value }, arguments))
+}
+
 fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.collect::<Vec<_>>().join(", ")
 }

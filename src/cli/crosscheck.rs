@@ -17,8 +17,7 @@ use crate::benchmark::report::crosscheck::{crosscheck_text, name, outcome, warni
 use crate::benchmark::report::equivalence::difference_dot;
 use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE};
 use crate::models::equivalence::CompareError;
-use crate::models::formats::dot;
-use crate::processes::crosscheck::{Event, Findings, Inputs, Schedule, crosscheck};
+use crate::processes::crosscheck::{Event, Findings, Inputs, Learned, Schedule, crosscheck};
 use crate::processes::live::{Method, Subject};
 
 const FILES: [&str; 3] = ["a.dot", "b.dot", "difference.dot"];
@@ -28,7 +27,7 @@ const FILES: [&str; 3] = ["a.dot", "b.dot", "difference.dot"];
 #[command(mut_arg("seconds", |arg| arg.default_value(DEFAULT_SECONDS)))]
 #[command(mut_arg("megabytes", |arg| arg.default_value(DEFAULT_MEGABYTES)))]
 pub(super) struct Crosscheck {
-    /// The old system: tcp://HOST:PORT, 'stdio:COMMAND', or a file with a Mealy machine
+    /// The old system: tcp://HOST:PORT, 'stdio:COMMAND', or a file with a Mealy or Moore machine
     a: PathBuf,
     /// The new system, likewise
     b: PathBuf,
@@ -77,9 +76,10 @@ impl Crosscheck {
         let method = Method::choose(&self.learner, &self.oracle, self.seed).map_err(as_flag)?;
         let limits = self.limits.limits()?;
         let outputs = Vec::from_iter(self.out.iter().flat_map(|out| FILES.map(|f| out.join(f))));
+        let [a_cache, b_cache] = [&self.a_cache, &self.b_cache].map(Option::as_deref);
         let mut subjects = [
-            self.live.open(&self.a, self.a_cache.as_deref(), &self.a_reading, &outputs)?,
-            self.live.open(&self.b, self.b_cache.as_deref(), &self.b_reading, &outputs)?,
+            self.live.open(&self.a, a_cache, &self.a_reading, &outputs, Subject::machine)?,
+            self.live.open(&self.b, b_cache, &self.b_reading, &outputs, Subject::machine)?,
         ];
         let stages = self.stages.clone().unwrap_or_default();
         let wanted = Inputs { chosen: self.input.clone(), shared: self.shared_inputs, stages };
@@ -107,7 +107,7 @@ impl Crosscheck {
 
 /// A check that learned nothing leaves an earlier one's files as they are.
 fn write(mut folder: OutFolder, findings: &Findings) -> Result {
-    let [a, b] = findings.systems.each_ref().map(|s| s.model.as_ref().map(dot::write_mealy));
+    let [a, b] = findings.systems.each_ref().map(Learned::dot);
     let texts = [a, b, findings.comparison.as_ref().map(difference_dot)];
     if texts.iter().all(Option::is_none) {
         return Ok(());

@@ -37,6 +37,10 @@ impl CommandFlags {
         self.runtimes.runtime.clone()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.command.is_empty()
+    }
+
     /// The files that the commands name, which no output may replace.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let commands = self.command.iter().filter_map(|text| text.split_once('='));

@@ -19,6 +19,7 @@ use super::run_models::ModelFolder;
 use super::run_recheck::recheck_commands;
 use super::run_rows::PartialResults;
 use super::run_uploads::UploadFlags;
+use super::subjects::NamedFlags;
 use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::bundle::{Bundle, Inputs};
 use crate::benchmark::experiment::{self, MAX_SPEC_BYTES, Plan, Spec};
@@ -61,6 +62,8 @@ pub(super) struct Run {
     commands: CommandFlags,
     #[command(flatten)]
     uploads: UploadFlags,
+    #[command(flatten)]
+    live: NamedFlags,
 }
 
 impl Run {
@@ -70,7 +73,8 @@ impl Run {
         let mut spec =
             Spec::parse(&super::options::text_of(&self.spec, &bytes)?).map_err(in_spec)?;
         let own_miners = self.commands.resolve_in(&mut spec)?;
-        let (plan, contents) = self.uploads.plan(spec, &self.spec, own_miners)?;
+        let (plan, contents) =
+            self.uploads.plan(spec, &self.spec, own_miners, &self.live.systems()?)?;
         let inputs = Inputs {
             systems: contents.into_iter().map(Some).collect(),
             miners: plan.own_miners().iter().map(|miner| self.commands.zip_of(miner)).collect(),

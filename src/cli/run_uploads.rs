@@ -13,6 +13,7 @@ use crate::base::diagnostic::{Diagnostic, grouped, quoted};
 use crate::benchmark::experiment::{Plan, Spec, Upload};
 use crate::models::formats::{Applies, load, size_text};
 use crate::processes::external::External;
+use crate::server::app::NamedSystem;
 
 /// The rest is in the results.
 const DOUBTS_PRINTED: usize = 20;
@@ -51,15 +52,17 @@ impl UploadFlags {
         spec: Spec,
         path: &Path,
         own_miners: Vec<External>,
+        live_systems: &[NamedSystem],
     ) -> Result<(Plan, Vec<String>), Diagnostic> {
         let folder = path.parent().unwrap_or(Path::new(""));
         let in_spec = |error: Diagnostic| error.in_file(path.display());
         if self.uploaded.is_empty() {
-            return plan_with_files(spec, folder, own_miners).map_err(in_spec);
+            return plan_with_files(spec, folder, own_miners, live_systems).map_err(in_spec);
         }
         let mut miners = spec.miners.clone();
         let (instances, contents) =
-            plan_with_files(spec.with_placeholder_miner(), folder, Vec::new()).map_err(in_spec)?;
+            plan_with_files(spec.with_placeholder_miner(), folder, Vec::new(), live_systems)
+                .map_err(in_spec)?;
         instances.check_handout().map_err(in_spec)?;
         let mut uploads = Vec::new();
         for (name, path) in &self.uploaded {

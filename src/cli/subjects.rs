@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-use super::options::{ReadFlags, Role, catalogue_help};
+use super::options::{ReadFlags, Role, catalogue_help, parameter_help};
 use super::output::{check_writable, files_of_command, protect_input, spinner};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
 use crate::base::parameters::descriptions;
-use crate::learning::{LEARNERS, ORACLES};
+use crate::learning::{CONDITIONS, LEARNERS, ORACLES};
 use crate::models::formats::Reading;
 use crate::processes::live::{Address, LiveSystem, Meter, Options, Subject};
 use crate::server::app::NamedSystem;
@@ -53,6 +53,7 @@ impl LiveFlags {
         cache: Option<&Path>,
         reading: &ReadFlags<R>,
         outputs: &[PathBuf],
+        of_file: fn(Reading) -> Result<Subject, Diagnostic>,
     ) -> Result<Subject, Diagnostic> {
         outputs.iter().try_for_each(|out| check_writable(out))?;
         let protect = |path: &Path| outputs.iter().try_for_each(|out| protect_input(path, out));
@@ -66,13 +67,12 @@ impl LiveFlags {
                 return Err(placed(Diagnostic::new(message)));
             }
             protect(system)?;
-            let model = reading.read(system, Reading::into_mealy).map_err(|mut error| {
+            return of_file(reading.read(system, Ok)?).map_err(|mut error| {
                 if error.kind == DiagnosticKind::TracesInsteadOfModel {
                     error.message += "; a program is given as 'stdio:COMMAND'";
                 }
-                error
+                placed(error)
             });
-            return Subject::model(model?.content).map_err(placed);
         };
         let command = address.strip_prefix("stdio:").unwrap_or_default();
         files_of_command(command).try_for_each(|file| protect(&file))?;
@@ -85,10 +85,10 @@ impl LiveFlags {
     }
 }
 
-/// The live systems that a server offers.
+/// The live systems that a server offers, or that a spec names.
 #[derive(Args)]
 pub(super) struct NamedFlags {
-    /// A live system that users may cross-check, such as old=tcp://127.0.0.1:7000 or
+    /// A live system that live:NAME stands for, such as old=tcp://127.0.0.1:7000 or
     /// 'new=stdio:python3 adapter.py'; may be repeated
     #[arg(long, value_name = "NAME=ADDRESS")]
     live: Vec<String>,
@@ -129,6 +129,8 @@ impl NamedFlags {
 pub(super) fn methods_help(exit_status: &str) -> String {
     let learners = catalogue_help("Learners", &descriptions(LEARNERS));
     let oracles = catalogue_help("Oracles", &descriptions(ORACLES));
+    let oracles =
+        format!("{oracles}\n  On a model, each also takes:{}", parameter_help(CONDITIONS));
     format!("{learners}\n\n{oracles}\n\nExit status: {exit_status}.")
 }
 

@@ -33,7 +33,7 @@ impl Traces {
         let in_spec = |error: Diagnostic| error.in_file(self.spec.display());
         let spec = Spec::parse(&text).map_err(in_spec)?.with_placeholder_miner();
         let beside = self.spec.parent().unwrap_or(Path::new(""));
-        let (plan, _) = plan_with_files(spec, beside, Vec::new()).map_err(in_spec)?;
+        let (plan, _) = plan_with_files(spec, beside, Vec::new(), &[]).map_err(in_spec)?;
         plan.check_handout().map_err(in_spec)?;
         let mut folder = OutFolder::open(&self.out)?;
         // Another experiment's traces would mix with these, and the example may have been edited.

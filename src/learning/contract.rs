@@ -162,7 +162,7 @@ fn each_oracle_finds_an_ordinary_machine_alike_under_one_seed() {
 }
 
 #[test]
-fn the_count_is_what_the_instances_were_asked_and_one_is_asked_nothing_twice() {
+fn the_count_is_what_the_instances_were_asked_and_one_is_asked_again_only_to_confirm() {
     let reference = random([15, 4, 2]);
     let budget = Budget::unlimited();
     for (learner, instances) in learners().flat_map(|learner| [(learner, 1), (learner, 3)]) {
@@ -174,9 +174,11 @@ fn the_count_is_what_the_instances_were_asked_and_one_is_asked_nothing_twice() {
         let asked = Cost { resets: queries.len() as u64, symbols: queries.concat().len() as u64 };
         assert_eq!((report.states, report.correct), (15, None), "{learner}");
         assert_eq!(report.learning + report.testing, asked, "{learner}");
-        let is_new =
-            |at: usize| !queries[..at].iter().any(|earlier| earlier.starts_with(&queries[at]));
-        assert!(instances > 1 || (0..queries.len()).all(is_new), "{learner}");
+        let is_old =
+            |&at: &usize| queries[..at].iter().any(|earlier| earlier.starts_with(&queries[at]));
+        let repeats = (0..queries.len()).filter(is_old).count() as u64;
+        let confirmations = report.flakiness.unwrap().repeats.resets;
+        assert!(instances > 1 || repeats == confirmations, "{learner}");
     }
 }
 

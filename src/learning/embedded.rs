@@ -11,7 +11,8 @@ use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
 use crate::models::automata::{Alphabet, Mealy, Symbol};
 
-/// A system that [`learn`] can query. The same inputs after a reset must give the same outputs.
+/// A system that [`learn`] can query. The same inputs after a reset must give the same outputs,
+/// but for a wrong answer now and then.
 pub trait Adapter {
     /// The inputs that it takes.
     fn inputs(&self) -> Vec<String>;

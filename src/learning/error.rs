@@ -31,7 +31,7 @@ pub enum LearnError {
         /// The inputs since the last reset.
         query: Vec<String>,
     },
-    /// The system gave two different answers to one query.
+    /// The system keeps giving different answers to one query, so it is more than flaky.
     #[error(
         "the system is not deterministic: it answered {} and now {}, {}{}",
         quoted(.earlier), quoted(.now), during(.query), if *.is_recalled { STALE_CACHE } else { "" }
@@ -47,6 +47,10 @@ pub enum LearnError {
         /// Whether the earlier answer is from a cache of another run.
         is_recalled: bool,
     },
+    /// An earlier answer was outvoted, so the learner has to start again. A run never ends in this.
+    #[doc(hidden)]
+    #[error("an earlier answer was outvoted")]
+    Mended,
     /// The learner or the oracle broke the rules, as only an uploaded one should be able to.
     #[error("{0}")]
     InvalidOutput(String),

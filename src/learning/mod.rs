@@ -4,7 +4,9 @@
 //! [`Machine`]. The [`Oracle`] accepts it, or finds a word on which it is wrong, and the learner
 //! refines it with that. Every query and test goes through the one [`Teacher`], which answers from
 //! its [`Tree`] of earlier answers where it can, asks the system ([`Sul`]) where it cannot, and
-//! counts the cost. Start reading at `session.rs`, then `teacher.rs` and `learners/kv.rs`.
+//! counts the cost. If the system may be flaky, the `guard` votes on doubtful answers. A DFA or a
+//! Moore machine is learned as a Mealy machine, and its [`MachineKind`] turns that back. Start
+//! reading at `session.rs`, then `teacher/mod.rs` and `learners/kv.rs`.
 //!
 //! ```
 //! use minerbench::Budget;
@@ -21,24 +23,36 @@
 //! ```
 
 mod ancestry;
+mod conditions;
 #[cfg(test)]
 mod contract;
+mod cost;
 mod embedded;
 mod error;
+mod guard;
 mod instances;
+mod kind;
+#[cfg(test)]
+mod kind_tests;
 mod learners;
 mod machine;
+mod noise;
 pub mod nondeterministic;
 mod oracles;
 mod random_machine;
 mod reference;
+mod report;
 mod session;
 mod sul;
 mod teacher;
 mod tree;
 
+pub use conditions::{CONDITIONS, Conditions};
+pub use cost::Cost;
 pub use embedded::{Adapter, LearnOptions, learn};
 pub use error::LearnError;
+pub use guard::Flakiness;
+pub use kind::MachineKind;
 pub(crate) use learners::CoverTable;
 pub use learners::{Algorithm, DEFAULT_LEARNER, LEARNERS, Learner, choose_learner};
 pub use machine::{Machine, State};
@@ -46,9 +60,10 @@ pub use oracles::{Assurance, DEFAULT_ORACLE, ORACLES, Oracle, choose_oracle};
 pub(crate) use oracles::{Method, Tester, Verdict};
 pub use random_machine::random_machine;
 pub use reference::Reference;
-pub use session::{Report, Round, Session};
+pub use report::{Report, Round};
+pub use session::Session;
 pub use sul::{BlackBox, MAX_INPUTS, NO_OUTPUT, Output, Outputs, Sul};
-pub use teacher::{Cost, Survey, Teacher};
+pub use teacher::{Journal, Survey, Teacher};
 pub use tree::{Node, Tree};
 
 type Result<T = ()> = std::result::Result<T, LearnError>;

@@ -2,51 +2,19 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
+use super::guard::Foundation;
 use super::oracles::{Tester, Verdict};
 use super::{
-    Algorithm, Assurance, BlackBox, Cost, LearnError, Learner, Machine, Oracle, Reference, Result,
-    Teacher,
+    Algorithm, Assurance, BlackBox, Cost, LearnError, Learner, Machine, MachineKind, Oracle,
+    Reference, Report, Result, Round, Teacher,
 };
 use crate::base::budget::Budget;
 use crate::base::diagnostic::grouped;
 use crate::base::random::Seed;
-use crate::models::automata::{Mealy, Symbol};
+use crate::models::automata::{Mealy, Model, Symbol};
 
 /// A sound learner needs fewer rounds than states.
 const MAX_ROUNDS: usize = 100_000;
-
-/// One hypothesis, with all that had been spent when it was made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Round {
-    pub states: usize,
-    pub learning: Cost,
-    pub testing: Cost,
-    /// `None` if it was accepted.
-    pub counterexample: Option<Vec<Symbol>>,
-}
-
-/// What a session has come to.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
-pub struct Report {
-    /// The number of states of the last hypothesis.
-    pub states: usize,
-    /// Whether it equals the system; null for a system that is not known.
-    pub correct: Option<bool>,
-    /// The number of hypotheses.
-    pub rounds: usize,
-    /// What the learner's queries have cost.
-    pub learning: Cost,
-    /// What the oracle's tests have cost.
-    pub testing: Cost,
-    /// Learning and testing, up to the first hypothesis that equalled the system.
-    pub symbols_until_correct: Option<u64>,
-    /// Why the last hypothesis was accepted, if it was.
-    pub assurance: Option<Assurance>,
-}
 
 /// The `perfect` oracle has no tester.
 type AtWork<'a> = (Box<dyn Learner + 'a>, Option<Box<dyn Tester + 'a>>);
@@ -54,6 +22,7 @@ type AtWork<'a> = (Box<dyn Learner + 'a>, Option<Box<dyn Tester + 'a>>);
 /// The learning of one system.
 pub struct Session<'a> {
     teacher: Teacher<'a>,
+    kind: MachineKind,
     algorithm: Arc<dyn Algorithm>,
     oracle: Oracle,
     seed: Seed,
@@ -62,6 +31,8 @@ pub struct Session<'a> {
     /// A model that the system may resemble.
     previous: Option<Mealy>,
     at_work: Option<AtWork<'a>>,
+    /// The number of answers that had been mended when the learner started.
+    mends: u64,
     /// A counterexample that the learner has not been told yet.
     pending: Option<Vec<Symbol>>,
     hypothesis: Machine,
@@ -73,6 +44,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
+    /// A session on an unknown system, which may give a wrong answer now and then.
     pub fn new(
         system: BlackBox,
         algorithm: Arc<dyn Algorithm>,
@@ -80,9 +52,20 @@ impl<'a> Session<'a> {
         seed: Seed,
         budget: &'a Budget,
     ) -> Self {
+        Self::taught_by(Teacher::guarded(system, budget), algorithm, oracle, seed)
+    }
+
+    fn taught_by(
+        teacher: Teacher<'a>,
+        algorithm: Arc<dyn Algorithm>,
+        oracle: Oracle,
+        seed: Seed,
+    ) -> Self {
         Self {
-            hypothesis: Machine::new(system.inputs.len(), 1),
-            teacher: Teacher::new(system, budget),
+            hypothesis: Machine::new(teacher.width(), 1),
+            teacher,
+            kind: MachineKind::Mealy,
+            mends: 0,
             algorithm,
             oracle,
             seed,
@@ -106,8 +89,23 @@ impl<'a> Session<'a> {
         seed: Seed,
         budget: &'a Budget,
     ) -> Self {
-        let session = Self::new(reference.black_box(1), algorithm, oracle, seed, budget);
-        Self { reference: Some(reference), ..session }
+        let teacher = match (reference.kind(), reference.flaky_black_box(seed.named("noise"))) {
+            (MachineKind::Dfa, _) => Teacher::of_membership(reference.black_box(1), budget),
+            (_, Some(flaky)) => Teacher::guarded(flaky, budget),
+            (_, None) => Teacher::new(reference.black_box(1), budget),
+        };
+        Self::taught_by(teacher, algorithm, oracle, seed).judged_by(reference)
+    }
+
+    /// The system must number its inputs and outputs as [`Reference::black_box`] does.
+    #[must_use]
+    pub fn judged_by(self, reference: &'a Reference) -> Self {
+        Self { reference: Some(reference), ..self.of_kind(reference.kind().clone()) }
+    }
+
+    #[must_use]
+    pub fn of_kind(self, kind: MachineKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Queries that are asked through it count as learning.
@@ -153,6 +151,21 @@ impl<'a> Session<'a> {
             let cause = format!("{} hypotheses were all wrong", grouped(MAX_ROUNDS));
             return Err(LearnError::InvalidOutput(cause));
         }
+        let finished = self.rounds.len();
+        loop {
+            let mends = self.teacher.flakiness().map_or(0, |flakiness| flakiness.mended);
+            if std::mem::replace(&mut self.mends, mends) != mends {
+                // The learner's tables rest on a wrong answer. A new one gets the right ones free.
+                (self.at_work, self.pending) = (None, None);
+            }
+            match self.try_round() {
+                Err(LearnError::Mended) => self.rounds.truncate(finished),
+                result => return result,
+            }
+        }
+    }
+
+    fn try_round(&mut self) -> Result<Option<Assurance>> {
         let (mut learner, mut tester) = match self.at_work.take() {
             Some(at_work) => at_work,
             None => self.start_work()?,
@@ -161,17 +174,14 @@ impl<'a> Session<'a> {
             learner.refine(&mut self.teacher, &counterexample)?;
         }
         self.hypothesis.clone_from(learner.hypothesis(&mut self.teacher)?);
+        self.teacher.confirm(&self.hypothesis, Foundation::States)?;
         let difference = self.judge()?;
         let verdict = match &mut tester {
             Some(tester) => match learner.verify(&mut self.teacher)? {
                 Some(word) => Verdict::Refuted(word),
                 None => self.test(&mut **tester)?,
             },
-            None => match difference {
-                Some(word) if word.len() <= self.oracle.longest => Verdict::Refuted(word),
-                Some(word) => Verdict::Accepted(Assurance::Covering { length: word.len() - 1 }),
-                None => Verdict::Accepted(Assurance::Proved),
-            },
+            None => self.decide(difference)?,
         };
         self.at_work = Some((learner, tester));
         match verdict {
@@ -179,6 +189,21 @@ impl<'a> Session<'a> {
             Verdict::Accepted(assurance) => self.assurance = Some(assurance),
         }
         Ok(self.assurance)
+    }
+
+    /// What an oracle says that knows a shortest word which the hypothesis gets wrong.
+    fn decide(&mut self, difference: Option<Vec<Symbol>>) -> Result<Verdict> {
+        let Some(word) = difference else { return Ok(Verdict::Accepted(Assurance::Proved)) };
+        // The input that asks a DFA for its verdict is no part of the word.
+        let length = word.len() - usize::from(self.kind == MachineKind::Dfa);
+        if length > self.oracle.longest {
+            return Ok(Verdict::Accepted(Assurance::Covering { length: length - 1 }));
+        }
+        // A wrong answer in the tree could hide the difference from the learner for ever.
+        if self.teacher.flakiness().is_some() {
+            self.teacher.ask_again(&word)?;
+        }
+        Ok(Verdict::Refuted(word))
     }
 
     fn start_work(&self) -> Result<AtWork<'a>> {
@@ -212,18 +237,29 @@ impl<'a> Session<'a> {
 
     fn test(&mut self, tester: &mut dyn Tester) -> Result<Verdict> {
         let tree = self.teacher.tree();
-        let budget = self.teacher.budget();
-        budget.spend(tree.node_count())?;
+        self.teacher.budget().spend(tree.node_count())?;
         if let Some(node) = tree.contradiction(&self.hypothesis) {
-            return Ok(Verdict::Refuted(tree.word(node)));
+            let word = tree.word(node);
+            self.teacher.ask_surely(&word)?;
+            return Ok(Verdict::Refuted(word));
         }
-        let hypothesis = self.hypothesis.minimised(budget)?;
+        let hypothesis = self.hypothesis.minimised(self.teacher.budget())?;
         let before = self.teacher.cost();
         // A run that is resumed draws the same tests for the same model, and finds them cached.
         let seed = self.seed.named("oracle").numbered(hypothesis.fingerprint());
-        let verdict = tester.test(&hypothesis, &mut self.teacher, seed);
+        let verdict = self.teacher.expecting(&hypothesis, |teacher| {
+            let verdict = tester.test(&hypothesis, teacher, seed)?;
+            if matches!(verdict, Verdict::Accepted(_)) {
+                teacher.confirm(&hypothesis, Foundation::Transitions)?;
+            }
+            Ok(verdict)
+        });
         self.testing = self.testing + (self.teacher.cost() - before);
         verdict
+    }
+
+    pub fn kind(&self) -> &MachineKind {
+        &self.kind
     }
 
     pub fn hypothesis(&self) -> &Machine {
@@ -235,6 +271,17 @@ impl<'a> Session<'a> {
         self.hypothesis.to_mealy(self.teacher.inputs(), self.teacher.outputs())
     }
 
+    /// The last hypothesis, as the kind of machine that the system is.
+    pub fn model_of_its_kind(&self) -> Model {
+        self.kind.restore(self.model())
+    }
+
+    /// As [`Session::model_of_its_kind`], numbered in a way that depends on its behaviour alone.
+    pub fn canonical_model(&self) -> Result<Model> {
+        let machine = self.hypothesis.minimised(self.teacher.budget())?;
+        Ok(self.kind.restore(machine.to_mealy(self.teacher.inputs(), self.teacher.outputs())))
+    }
+
     pub fn rounds(&self) -> &[Round] {
         &self.rounds
     }
@@ -242,13 +289,14 @@ impl<'a> Session<'a> {
     /// What the session has come to. After a failure, it tells what had been spent.
     pub fn report(&self) -> Report {
         Report {
-            states: self.hypothesis.state_count(),
+            states: self.kind.state_count(&self.hypothesis, self.teacher.outputs()),
             correct: self.correct,
             rounds: self.rounds.len(),
             learning: self.teacher.cost() - self.testing,
             testing: self.testing,
             symbols_until_correct: self.symbols_until_correct,
             assurance: self.assurance,
+            flakiness: self.teacher.flakiness(),
         }
     }
 }

@@ -54,16 +54,20 @@ pub trait Sul: Send {
     fn step(&mut self, input: Symbol) -> Result<Output, String>;
 
     /// Resets, and adds the answers to `word` to `outputs`. The last input is the first whose
-    /// answer is not known yet. A system with checkpoints may take a short cut.
+    /// answer is not known yet. A system with checkpoints may take a short cut, and gives the
+    /// number of answers that it remembered instead of asking for them.
     ///
     /// An error is reported at the input after those that were answered.
-    fn replay(&mut self, word: &[Symbol], outputs: &mut Vec<Output>) -> Result<(), String> {
+    fn replay(&mut self, word: &[Symbol], outputs: &mut Vec<Output>) -> Result<usize, String> {
         self.reset().map_err(|cause| format!("the reset failed: {cause}"))?;
         for &input in word {
             outputs.push(self.step(input)?);
         }
-        Ok(())
+        Ok(0)
     }
+
+    /// Drops the checkpoints along a word, since they may have been saved in a run that went wrong.
+    fn forget(&mut self, _word: &[Symbol]) {}
 }
 
 /// All that a learner is given.

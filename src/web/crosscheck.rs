@@ -10,10 +10,9 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{ExampleMachine, Limits};
 use crate::benchmark::report::crosscheck::warnings;
 use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE};
-use crate::models::automata::Mealy;
 use crate::models::equivalence::CompareError;
-use crate::models::formats::{Reading, dot};
-use crate::processes::crosscheck::{Findings, Inputs, Schedule, crosscheck};
+use crate::models::formats::Reading;
+use crate::processes::crosscheck::{Findings, Inputs, Learned, Schedule, crosscheck};
 use crate::processes::live::{Method, Subject};
 use crate::server::app::{App, AppError, Lease};
 
@@ -33,7 +32,7 @@ pub(super) struct Outcome {
 
 enum Chosen {
     File,
-    Model(String, Reading<Mealy>),
+    Model(String, Box<Reading>),
     Example(&'static ExampleMachine),
     Live(String, Lease),
 }
@@ -105,9 +104,8 @@ async fn choose(app: &App, upload: &Upload, source: &SideFields) -> Result<Chose
             let id = super::fields::number(source.system, id, "the number of a library item")?;
             let item = app.item(id).await.map_err(in_field)?;
             let reading = app.reading(&item, upload.options(source.prefix)?.kind).await?;
-            let reading = reading.and_then(Reading::into_mealy);
             let reading = reading.map_err(|e| refuse(format!("{}: {e}", quoted(&item.name))))?;
-            Ok(Chosen::Model(item.name, reading))
+            Ok(Chosen::Model(item.name, Box::new(reading)))
         }
         _ => Err(refuse(format!(
             "expected `example:NAME`, `library:ID` or `live:NAME`, not {}",
@@ -144,7 +142,7 @@ fn run(
             LIVE_TIME.as_secs()
         ));
     }
-    let models = findings.systems.each_ref().map(|side| side.model.as_ref().map(dot::write_mealy));
+    let models = findings.systems.each_ref().map(Learned::dot);
     Ok(Outcome { findings, titles: [title_a, title_b], models, warnings: notes })
 }
 
@@ -156,20 +154,22 @@ fn open(
     end: Instant,
     warnings: &mut Vec<String>,
 ) -> Result<(String, Subject), Diagnostic> {
-    let mut model = |title: &str, reading: Reading<Mealy>| {
+    let mut model = |title: &str, reading: Reading| {
         warnings.extend(reading.warnings.iter().map(|warning| format!("{title}: {warning}")));
-        Subject::model(reading.content)
+        Subject::machine(reading)
     };
     let (title, field, subject) = match (chosen, upload.files(source.file)) {
         (Chosen::File, [file]) => {
-            let reading = upload.read(source.file, source.prefix, Reading::into_mealy)?;
+            let reading = upload.read(source.file, source.prefix, Ok)?;
             (&*file.path, source.file, model(&file.path, reading))
         }
         (Chosen::File, _) => {
             return Err(Diagnostic::new("choose a system, or one file").in_field(source.file));
         }
-        (Chosen::Model(name, reading), _) => (&**name, source.system, model(name, reading.clone())),
-        (Chosen::Example(found), _) => (found.name, source.system, Subject::model(found.mealy())),
+        (Chosen::Model(name, reading), _) => {
+            (&**name, source.system, model(name, (**reading).clone()))
+        }
+        (Chosen::Example(found), _) => (found.name, source.system, Subject::model(&found.mealy())),
         (Chosen::Live(name, lease), _) => {
             (&**name, source.system, lease.connect(end).map(Subject::from))
         }

@@ -45,6 +45,8 @@ struct Record {
     testing_symbols: Option<u64>,
     symbols_until_correct: Option<u64>,
     progress: Option<String>,
+    wrong_answers: Option<u64>,
+    repeated_symbols: Option<u64>,
     oracle_cpu_seconds: Option<f64>,
     oracle_memory_bytes: Option<u64>,
 }
@@ -129,6 +131,8 @@ impl Record {
             testing: cost(self.testing_resets, self.testing_symbols)?,
             symbols_until_correct: self.symbols_until_correct,
             progress: Learned::parse_progress(self.progress.as_ref()?)?,
+            wrong_answers: self.wrong_answers,
+            repeated_symbols: self.repeated_symbols,
         })
     }
 

@@ -9,7 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::learning::{Algorithm, LearnError, Session};
 use crate::mining::miners::Miner;
-use crate::models::automata::Model;
+use crate::processes::live::Method;
 
 /// One of the things that an experiment compares. A miner or learner may be a user's program.
 #[derive(Clone, Debug)]
@@ -36,17 +36,13 @@ impl Entrant {
                 contained("miner", budget, mine).map(Attempt::of_findings)
             }
             (Self::Models(set), Evidence::Traces(traces)) => set.attempt(instance, traces, budget),
-            (Self::Learner(learner), Evidence::Teacher { black_box, oracle, .. }) => {
-                contained("learner", budget, || {
-                    let session = Session::simulated(
-                        black_box,
-                        learner.clone(),
-                        oracle.clone(),
-                        seed,
-                        budget,
-                    );
-                    Ok(learn(session)?)
-                })
+            (Self::Learner(learner), Evidence::Teacher { black_box, oracle, source, .. }) => {
+                let method = Method { learner: learner.clone(), oracle: oracle.clone(), seed };
+                let work = || match source {
+                    Some(source) => source.learn(black_box, &method, budget, learn),
+                    None => learn(&mut method.simulated(black_box, budget)),
+                };
+                contained("learner", budget, || Ok(work()?))
             }
             (Self::Miner(_) | Self::Models(_), Evidence::Teacher { .. }) => {
                 Err(no_input("a miner needs traces"))
@@ -72,11 +68,11 @@ impl Entrant {
     }
 }
 
-fn learn(mut session: Session) -> Result<Attempt, LearnError> {
+fn learn(session: &mut Session) -> Result<Attempt, LearnError> {
     let assurance = session.learn()?;
     let run =
-        LearnerRun { learned: Learned::of(&session), rounds: session.rounds().to_vec(), assurance };
-    Ok(Attempt { run: Some(run), ..Attempt::of(Model::Mealy(session.model())) })
+        LearnerRun { learned: Learned::of(session), rounds: session.rounds().to_vec(), assurance };
+    Ok(Attempt { run: Some(run), ..Attempt::of(session.model_of_its_kind()) })
 }
 
 /// Makes a failure of a panic, and of a result that came after the budget had run out.

@@ -1,8 +1,11 @@
 //! What an entrant is given to make its model from.
 
+use std::sync::Arc;
+
 use crate::learning::{Oracle, Reference};
 use crate::mining::programs::Sampling;
 use crate::models::automata::TraceSet;
+use crate::processes::live::Source;
 
 /// How an experiment comes by its evidence: an entry of a spec's `strategies` or `oracles`.
 #[derive(Clone, Debug)]
@@ -23,6 +26,8 @@ pub enum Evidence {
         /// The size of the smallest machine that behaves like it.
         states: usize,
         oracle: Oracle,
+        /// If there is one, it is queried, and `black_box` only judges the learner.
+        source: Option<Arc<Source>>,
     },
 }
 

@@ -134,7 +134,11 @@ fn examine(
 }
 
 fn difference(steps: Steps, evidence: &Evidence, model: &Model) -> Option<Comparison> {
-    let Model::Mealy(model) = model else { return None };
+    let model = match model {
+        Model::Mealy(machine) => machine,
+        Model::Moore(machine) => &machine.to_mealy(),
+        Model::Automaton(_) | Model::Weighted(_) => return None,
+    };
     let system = evidence.black_box()?.to_mealy();
     let options = Options { names: ["System", "Model"].map(String::from), ..Options::default() };
     let machines = [&system, model].map(equivalence::Model::Mealy);

@@ -30,7 +30,9 @@ impl Keep {
         match self {
             Self::Nothing => false,
             Self::Irreplaceable => {
-                !plan.has_only_built_ins(plan.trial(row.trial).setting)
+                let setting = plan.trial(row.trial).setting;
+                !plan.has_only_built_ins(setting)
+                    || plan.is_live(setting.class)
                     || row.cpu_seconds.is_some_and(|seconds| seconds >= SLOW_SECONDS)
             }
             Self::All => true,

@@ -20,6 +20,12 @@ pub struct Learned {
     pub symbols_until_correct: Option<u64>,
     /// The hypotheses that changed the number of states, or 100 of them, evenly spread.
     pub progress: Vec<Milestone>,
+    /// The answers that were outvoted. Only a run on a noisy or a live system has this and the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_answers: Option<u64>,
+    /// The part of the symbols that went into asking again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeated_symbols: Option<u64>,
 }
 
 /// A hypothesis, with the symbols that had been spent when it was made.
@@ -50,6 +56,8 @@ impl Learned {
             testing: report.testing,
             symbols_until_correct: report.symbols_until_correct,
             progress,
+            wrong_answers: report.flakiness.map(|flakiness| flakiness.wrong),
+            repeated_symbols: report.flakiness.map(|flakiness| flakiness.repeats.symbols),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Which algorithms made a plan's results, and whether this build still has them.
 
+use std::sync::Arc;
+
 use super::versions::{Algorithm, GENERATOR};
 use super::{Entrant, EvidenceKind, Machines, Plan, RANDOM_MACHINES, Setting, Subject, Versions};
 use crate::learning::{LEARNERS, ORACLES};
@@ -7,6 +9,7 @@ use crate::mining::miners::MINERS;
 use crate::mining::programs::STRATEGIES;
 use crate::mining::scoring::Measure;
 use crate::processes::external::{External, Role};
+use crate::processes::live::Source;
 
 impl Plan {
     /// The user's program that is a setting's oracle, if one is.
@@ -19,6 +22,19 @@ impl Plan {
     pub fn programs_in(&self, setting: Setting) -> impl Iterator<Item = &External> {
         let entrant = External::find(self.own_miners(), self.entrant_label(setting.entrant));
         entrant.into_iter().chain(self.own_oracle(setting))
+    }
+
+    /// Whether a class is a running system, whose model was learned before its trials.
+    pub fn is_live(&self, class: usize) -> bool {
+        let entry =
+            class.checked_sub(self.spec().classes.len()).and_then(|it| self.spec().systems.get(it));
+        entry.is_some_and(|entry| entry.live_name().is_some())
+    }
+
+    /// The way to that system, which only `minerbench run` has.
+    pub(super) fn source(&self, class: usize) -> Option<Arc<Source>> {
+        let Subject::Supplied(supplied) = &self.classes()[class].value else { return None };
+        supplied.source.clone()
     }
 
     /// A user's own system is not generated, and a frozen one is stored.

@@ -16,6 +16,7 @@ use crate::mining::scoring::{self, Grounds, MAX_LENGTH_BOUND};
 use crate::models::automata::{Dfa, Mealy, Nfa, TraceSet, cut_labels, determinise, minimise};
 use crate::models::formats::{self, Content, DataSetParts, ReadOptions, ScoredLabels, Target};
 use crate::models::grammar::Written;
+use crate::processes::live::Source;
 
 pub(super) const MAX_REFERENCE_STATES: usize = 1_000_000;
 
@@ -129,12 +130,20 @@ pub(super) enum Material {
 pub struct Supplied {
     pub info: SystemInfo,
     pub(super) material: Option<Material>,
+    /// The running system that its machine was learned from, if that can be reached.
+    pub(super) source: Option<Arc<Source>>,
 }
 
 impl Supplied {
     /// Enough to report on an experiment, but not to run it.
     pub fn described(info: SystemInfo) -> Self {
-        Self { info, material: None }
+        Self { info, material: None, source: None }
+    }
+
+    /// Learners then query `source`, and its machine only judges them.
+    #[must_use]
+    pub fn with_source(self, source: Arc<Source>) -> Self {
+        Self { source: Some(source), ..self }
     }
 
     /// From our own JSON, as [`formats::write`] gives it.
@@ -151,8 +160,8 @@ impl Supplied {
                 let (dfa, reach) = prepared(&nfa)?;
                 (Material::Reference(dfa, reading.program), Some(reach))
             }
-            Content::Mealy(mealy) => machine_of(&mealy)?,
-            Content::Moore(moore) => machine_of(&moore.to_mealy())?,
+            Content::Mealy(mealy) => machine_of(Reference::new(&mealy)?, &mealy),
+            Content::Moore(moore) => machine_of(Reference::of_moore(&moore)?, &moore.to_mealy()),
         };
         let log = if let Material::Log(log) = &material { Some(log) } else { None };
         let info = SystemInfo {
@@ -164,7 +173,7 @@ impl Supplied {
             is_machine: matches!(material, Material::Machine(_)),
             reach,
         };
-        Ok(Self { info, material: Some(material) })
+        Ok(Self { info, material: Some(material), source: None })
     }
 
     /// A spec's systems from their names and JSON. An error names the entry at fault.
@@ -228,8 +237,8 @@ impl Supplied {
 }
 
 /// Also gives the length bound that reaches all its transitions.
-fn machine_of(mealy: &Mealy) -> Result<(Material, Option<usize>), Diagnostic> {
-    Ok((Material::Machine(Reference::new(mealy)?), Some(scoring::reach(&mealy.steps()))))
+fn machine_of(known: Reference, mealy: &Mealy) -> (Material, Option<usize>) {
+    (Material::Machine(known), Some(scoring::reach(&mealy.steps())))
 }
 
 /// The minimal DFA of a reference, and the length bound that reaches all its transitions.

@@ -57,6 +57,11 @@ impl SystemEntry {
         }
     }
 
+    /// The name in `live:NAME`. A spec holds no address, so reading one never runs a command.
+    pub fn live_name(&self) -> Option<&str> {
+        self.as_name()?.strip_prefix("live:")
+    }
+
     /// Every file that it names.
     pub fn files(&self) -> Vec<&str> {
         match self {

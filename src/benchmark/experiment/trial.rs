@@ -8,7 +8,7 @@ use crate::base::random::Seed;
 use crate::learning::{Oracle, Reference};
 use crate::mining::programs::Sampling;
 use crate::mining::scoring::{Evaluation, Request, Truth, evaluate};
-use crate::models::automata::{Model, TraceSet, as_machine};
+use crate::models::automata::{Model, TraceSet};
 
 /// Runs the steps of a plan's trials. After a cancellation their results mean nothing.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<'a> Steps<'a> {
             EvidenceKind::Traces(sampling) => {
                 self.traces(instance, *sampling, trial).map(Evidence::Traces)
             }
-            EvidenceKind::Queries(oracle) => self.teacher(instance, oracle.clone()),
+            EvidenceKind::Queries(oracle) => self.teacher(instance, oracle.clone(), trial),
         }
     }
 
@@ -85,13 +85,19 @@ impl<'a> Steps<'a> {
         }
     }
 
-    fn teacher(&self, instance: &Instance, oracle: Oracle) -> Result<Evidence, Failure> {
+    fn teacher(
+        &self,
+        instance: &Instance,
+        oracle: Oracle,
+        trial: Trial,
+    ) -> Result<Evidence, Failure> {
         let black_box = match instance {
             Instance::Automaton(Automaton { system, .. }) => {
-                let dfa = &system.reference;
-                Reference::check_size(dfa.state_count() + 1, dfa.alphabet().len() + 1)
-                    .map_err(no_input)?;
-                Reference::new(&as_machine(dfa)).map_err(no_input)?
+                let played = match oracle.conditions.is_by_membership {
+                    true => Reference::of_membership(&system.reference),
+                    false => Reference::of_prefixes(&system.reference),
+                };
+                played.map_err(no_input)?
             }
             Instance::Machine(machine) => machine.clone(),
             Instance::Log(..) | Instance::Steps(_) => {
@@ -100,7 +106,14 @@ impl<'a> Steps<'a> {
             Instance::Withheld => return Err(no_input("there is no reference")),
         };
         let smallest = black_box.machine().minimised(&self.own_budget()).map_err(no_input)?;
-        Ok(Evidence::Teacher { states: smallest.state_count(), black_box, oracle })
+        let states = black_box.kind().state_count(&smallest, &black_box.black_box(0).outputs);
+        let class = trial.setting.class;
+        let black_box = match self.plan.is_live(class) {
+            // Where the system is out of reach, its model plays it, and is guarded as it was.
+            true => black_box.flaky(0.0),
+            false => oracle.conditions.applied_to(black_box),
+        };
+        Ok(Evidence::Teacher { states, black_box, oracle, source: self.plan.source(class) })
     }
 
     pub fn attempt(

@@ -56,6 +56,7 @@ pub(crate) fn warnings(findings: &Findings) -> Vec<String> {
         if learned.traffic.is_some_and(|traffic| traffic.is_all_recalled()) {
             warnings.push(format!("{name} was asked nothing: all answers are from its cache"));
         }
+        warnings.extend(learned.report.flakiness.and_then(|flakiness| flakiness.warning(name)));
     }
     warnings.extend(findings.comparison.iter().flat_map(|found| found.warnings.clone()));
     warnings
@@ -75,5 +76,6 @@ fn account(Learned { report, traffic, .. }: &Learned) -> String {
     let mut text = format!("{states}, from {spent}");
     text.extend(report.assurance.map(|assurance| format!("\n   {assurance}")));
     text.extend(traffic.map(|traffic| format!("\n   sent {traffic}")));
+    text.extend(report.flakiness.map(|flakiness| format!("\n   answers: {flakiness}")));
     text
 }

@@ -97,27 +97,30 @@ pub fn replay_live(
                 .map_err(|error| LearnError::Unavailable(error.message))?,
         );
     }
-    let mut mismatches = Vec::new();
-    for (index, answers) in system.replay(&words, budget)?.iter().enumerate() {
+    let fault = |index: usize, answers: &[Option<String>]| {
         let is_refused = |answer: &Option<String>| answer.as_deref().is_none_or(|it| it == refusal);
         let expected = suite.tests[index].refused.as_ref().map(|_| answers.len() - 1);
-        let cause = match answers.iter().position(is_refused) {
-            found if found == expected => continue,
-            Some(step) => format!(
+        match answers.iter().position(is_refused) {
+            found if found == expected => None,
+            Some(step) => Some(format!(
                 "{} was refused at step {}",
                 words[index][step],
                 step + usize::from(!starts)
-            ),
+            )),
             None => {
                 let input = &words[index][answers.len() - 1];
                 let answer = answers[answers.len() - 1].clone();
-                format!(
+                Some(format!(
                     "{input} should be refused at the end, and was answered {}",
                     quoted(&answer.unwrap_or_default())
-                )
+                ))
             }
-        };
-        mismatches.push(Mismatch { test: index + 1, cause });
-    }
-    Ok(mismatches)
+        }
+    };
+    let passes = |index, answers: &[_]| fault(index, answers).is_none();
+    let all_answers = system.replay_checking(&words, budget, passes)?;
+    let mismatch = |(index, answers): (usize, &Vec<_>)| {
+        Some(Mismatch { test: index + 1, cause: fault(index, answers)? })
+    };
+    Ok(all_answers.iter().enumerate().filter_map(mismatch).collect())
 }

@@ -20,5 +20,5 @@ mod steering;
 mod tests;
 
 pub use session::Session;
-pub use settings::Settings;
+pub use settings::{NONDETERMINISTIC, Settings};
 pub use simulation::Simulation;

@@ -40,6 +40,7 @@ impl<'a> Session<'a> {
             testing: Cost::default(),
             symbols_until_correct: None,
             assurance: None,
+            flakiness: None,
         };
         let hypothesis = Hypothesis::new(system.inputs.len(), 1);
         let prober = Prober::new(system, settings, budget);
@@ -69,7 +70,6 @@ impl<'a> Session<'a> {
     /// Makes one hypothesis, and tests it if it rests on enough tries. Gives why it was accepted,
     /// if it was.
     pub fn round(&mut self) -> Result<Option<Assurance>> {
-        self.prober.settings.check()?;
         if self.hypothesis.width() == 0 {
             return Err(LearnError::Unavailable("the system has no inputs".to_owned()));
         }

@@ -1,13 +1,38 @@
 //! What a user may choose, and what follows from it.
 
-use crate::learning::{LearnError, Result};
+use crate::base::parameters::{Description, Kind, Parameter};
 
 /// An output may be taken for absent by bad luck in this share of cases, divided by the number of
 /// runs. More runs give more occasions for bad luck.
 const RISK_OF_ABSENCE: f64 = 0.1;
 
-/// Below this, one state and input take more than 10,000 tries.
-const LEAST_CHANCE: f64 = 0.001;
+const EFFORT: Parameter = Parameter {
+    min: 0.01,
+    max: 10_000.0,
+    ..Parameter::probability("effort", 1.0, "The number of random tests is in proportion to it")
+};
+const SMALLEST_CHANCE: Parameter = Parameter {
+    // Below this, one state and input take more than 10,000 tries.
+    min: 0.001,
+    max: 0.5,
+    ..Parameter::probability("smallest_chance", 0.1, "The least chance that an output may have")
+};
+const MAX_SYMBOLS: Parameter =
+    Parameter::whole("max_symbols", [1, 10_000_000, 4_000_000_000], "It gives up after so many");
+
+/// It stands in the place of both a learner and an oracle.
+pub const NONDETERMINISTIC: Kind<Settings> = Kind {
+    description: Description::new(
+        "nondeterministic",
+        "Learns a Mealy machine that has several outputs for an input, with tests of its own",
+    )
+    .with(&[EFFORT, SMALLEST_CHANCE, MAX_SYMBOLS]),
+    build: |arguments| Settings {
+        effort: arguments.number(EFFORT.name),
+        smallest_chance: arguments.number(SMALLEST_CHANCE.name),
+        max_symbols: arguments.number(MAX_SYMBOLS.name) as u64,
+    },
+};
 
 /// How thoroughly a nondeterministic system is learned.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,25 +47,15 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effort: 1.0, smallest_chance: 0.1, max_symbols: 10_000_000 }
+        Self {
+            effort: EFFORT.default,
+            smallest_chance: SMALLEST_CHANCE.default,
+            max_symbols: MAX_SYMBOLS.default as u64,
+        }
     }
 }
 
 impl Settings {
-    pub(super) fn check(&self) -> Result {
-        let Self { effort, smallest_chance, .. } = *self;
-        let cause = if !(effort > 0.0 && effort.is_finite()) {
-            format!("the effort must be a number above 0, and is {effort}")
-        } else if !(LEAST_CHANCE..=0.5).contains(&smallest_chance) {
-            format!(
-                "the smallest chance must be from {LEAST_CHANCE} to 0.5, and is {smallest_chance}"
-            )
-        } else {
-            return Ok(());
-        };
-        Err(LearnError::Unavailable(cause))
-    }
-
     /// The most outputs that a state can have for one input.
     pub(super) fn max_outputs(&self) -> usize {
         (1.0 / self.smallest_chance).round() as usize

@@ -250,19 +250,6 @@ fn nothing_is_sent_after_a_cancellation() {
 }
 
 #[test]
-fn senseless_settings_are_refused() {
-    let refusal = |settings| failure(settings, &Budget::unlimited(), unbounded_stack).to_string();
-    assert_eq!(
-        refusal(Settings { effort: f64::NAN, ..Settings::default() }),
-        "the effort must be a number above 0, and is NaN"
-    );
-    assert_eq!(
-        refusal(Settings { smallest_chance: 0.0, ..Settings::default() }),
-        "the smallest chance must be from 0.001 to 0.5, and is 0"
-    );
-}
-
-#[test]
 fn a_machine_that_is_not_observable_is_refused() {
     let mealy = machine([2, 2, 3], &[[0, 0, 0, 1], [1, 1, 2, 0], [1, 1, 2, 1]]);
     let error = Simulation::new(&mealy).unwrap_err().to_string();

@@ -17,7 +17,7 @@ pub use oracle::Oracle;
 pub(crate) use oracle::{Method, Tester, Verdict};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::parameters::{Choice, Kind};
+use crate::base::parameters::{Choice, Kind, choose};
 use crate::learning::{Result, Teacher};
 use oracle::{BOUNDED, PERFECT};
 
@@ -46,5 +46,5 @@ pub const ORACLES: &[Kind<Oracle>] = &[
 
 /// Reads an oracle such as `wp:extra_states=2`.
 pub fn choose_oracle(text: &str) -> std::result::Result<Choice<Oracle>, Diagnostic> {
-    crate::base::parameters::choose(ORACLES, "oracle", text)
+    Oracle::under_conditions(text, |rest| choose(ORACLES, "oracle", rest))
 }

@@ -4,9 +4,10 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::Assurance;
-use crate::base::parameters::{Description, Kind, Parameter};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parameters::{Choice, Description, Kind, Parameter, choose_with_shared};
 use crate::base::random::Seed;
-use crate::learning::{Machine, Result, Teacher};
+use crate::learning::{CONDITIONS, Conditions, Machine, Result, Teacher};
 use crate::models::automata::Symbol;
 
 /// A way to check hypotheses, with its settings.
@@ -16,6 +17,7 @@ pub struct Oracle {
     method: Option<Arc<dyn Method>>,
     /// It then overlooks differences that need more inputs than this.
     pub(in crate::learning) longest: usize,
+    pub conditions: Conditions,
 }
 
 impl Oracle {
@@ -25,7 +27,21 @@ impl Oracle {
     }
 
     pub(crate) fn testing(method: impl Method + 'static) -> Self {
-        Self { method: Some(Arc::new(method)), longest: usize::MAX }
+        Self { method: Some(Arc::new(method)), ..Self::comparing(usize::MAX) }
+    }
+
+    fn comparing(longest: usize) -> Self {
+        Self { method: None, longest, conditions: Conditions::default() }
+    }
+
+    /// Reads the [`CONDITIONS`] in `text`, and leaves the rest of it to `choose`.
+    pub(crate) fn under_conditions(
+        text: &str,
+        choose: impl FnOnce(&str) -> std::result::Result<Choice<Self>, Diagnostic>,
+    ) -> std::result::Result<Choice<Self>, Diagnostic> {
+        let (choice, arguments) = choose_with_shared(text, CONDITIONS, choose)?;
+        let conditions = Conditions::new(&arguments)?;
+        Ok(choice.map(|oracle| Self { conditions, ..oracle }))
     }
 
     /// The `perfect` oracle has none.
@@ -58,7 +74,7 @@ pub(super) const PERFECT: Kind<Oracle> = Kind {
         "perfect",
         "A shortest counterexample at no cost, for known machines only",
     ),
-    build: |_| Oracle { method: None, longest: usize::MAX },
+    build: |_| Oracle::comparing(usize::MAX),
 };
 
 pub(super) const BOUNDED: Kind<Oracle> = Kind {
@@ -71,5 +87,5 @@ pub(super) const BOUNDED: Kind<Oracle> = Kind {
         [1, 20, 10_000],
         "Inputs in the longest counterexample",
     )]),
-    build: |arguments| Oracle { method: None, longest: arguments.count("length") },
+    build: |arguments| Oracle::comparing(arguments.count("length")),
 };

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::Strategy;
 use crate::base::budget::{Budget, Exhausted};
-use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
-use crate::base::parameters::{Choice, Notation, Parameter, spelled_out};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parameters::{Choice, Parameter, choose_with_shared};
 use crate::base::random::Seed;
 use crate::models::automata::{Nfa, Symbol, TraceSet, Words, near_miss};
 
@@ -40,31 +40,10 @@ impl From<Strategy> for Sampling {
 impl Sampling {
     /// Reads a strategy such as `uniform` or `state-vector:x=0.5,noise=0.1`.
     pub fn choose(text: &str) -> Result<Choice<Self>, Diagnostic> {
-        let Notation { name, settings } = Notation::parse(text)?;
-        let (shared, own): (Vec<_>, Vec<_>) = settings
-            .into_iter()
-            .partition(|(key, _)| SAMPLING_PARAMETERS.iter().any(|shared| shared.name == *key));
-        let strategy = Strategy::choose(&spelled_out(name, own)).map_err(|mut error| {
-            if error.kind == DiagnosticKind::UnknownParameter {
-                error.message += ", besides noise and negatives";
-            }
-            error
-        })?;
-        let arguments = Notation { name, settings: shared }.arguments(SAMPLING_PARAMETERS)?;
+        let (choice, arguments) = choose_with_shared(text, SAMPLING_PARAMETERS, Strategy::choose)?;
         let noise = arguments.number("noise");
         let negatives = arguments.number("negatives");
-        let mut complete = strategy.complete;
-        for (key, value) in [("noise", noise), ("negatives", negatives)]
-            .into_iter()
-            .filter(|&(_, value)| value > 0.0)
-        {
-            complete += &format!("{}{key}={value}", if complete.contains(':') { ',' } else { ':' });
-        }
-        Ok(Choice {
-            label: text.to_owned(),
-            complete,
-            value: Self { strategy: strategy.value, noise, negatives },
-        })
+        Ok(choice.map(|strategy| Self { strategy, noise, negatives }))
     }
 
     /// What a miner gets of some traces of `reference`.

@@ -5,8 +5,9 @@ use utoipa::ToSchema;
 
 use crate::base::budget::Exhausted;
 use crate::learning::{Cost, LearnError, Report};
-use crate::models::automata::Mealy;
+use crate::models::automata::Model;
 use crate::models::equivalence::{CompareError, Comparison, Side};
+use crate::models::formats::{Target, write_model};
 use crate::processes::live::Traffic;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -66,7 +67,14 @@ pub struct Learned {
     pub traffic: Option<Traffic>,
     /// `None` after a failure.
     #[serde(skip)]
-    pub model: Option<Mealy>,
+    pub model: Option<Model>,
+}
+
+impl Learned {
+    /// Its model as DOT, if it has one.
+    pub fn dot(&self) -> Option<String> {
+        write_model(self.model.as_ref()?, Target::Dot).ok()
+    }
 }
 
 /// Why there is no verdict.

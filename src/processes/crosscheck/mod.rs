@@ -2,7 +2,7 @@
 //!
 //! Both are learned and their models compared. A counterexample is run on both systems: it either
 //! shows that a model is wrong, which is then refined, or it is a true difference. While the models
-//! agree, the set of inputs is widened.
+//! agree, the set of inputs is widened. The second system is learned from the first one's model.
 
 mod findings;
 mod schedule;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
-use crate::learning::{LearnError, NO_OUTPUT, Node, Session};
+use crate::learning::{LearnError, NO_OUTPUT, Session};
 use crate::models::automata::{Mealy, MealyEdge, Symbol};
 use crate::models::equivalence::{CompareError, Comparison, Model, Options, Side, compare};
 use crate::processes::live::{Method, Subject};
@@ -63,7 +63,7 @@ pub fn crosscheck(
     let learned = |side: Side| Learned {
         report: work.sessions[side.index()].report(),
         traffic: meters[side.index()].as_ref().map(|meter| meter.read()),
-        model: comparison.is_some().then(|| work.sessions[side.index()].model()),
+        model: comparison.is_some().then(|| work.sessions[side.index()].model_of_its_kind()),
     };
     Ok(Findings {
         equivalent: comparison.as_ref().map(|comparison| comparison.equivalent),
@@ -105,6 +105,10 @@ impl Work<'_> {
         let mut to_learn = SIDES.to_vec();
         loop {
             for side in to_learn {
+                if side == Side::B {
+                    let previous = self.sessions[Side::A.index()].model();
+                    self.sessions[side.index()].start_from(previous);
+                }
                 let session = &mut self.sessions[side.index()];
                 session.learn().map_err(|error| Failure::of(side, error))?;
                 let inputs = session.teacher().width();
@@ -144,17 +148,33 @@ impl Work<'_> {
         if models.iter().any(|model| model.outputs().symbol(NO_OUTPUT).is_some()) {
             models = models.each_ref().map(completed);
         }
-        compare(models.each_ref().map(Model::Mealy), &Options::default(), self.budget)
-            .map_err(Failure::of_comparing)
+        let as_moore = |side: Side| self.sessions[side.index()].kind().moore(&models[side.index()]);
+        let moores = SIDES.map(as_moore);
+        let compared = match &moores {
+            [Some(a), Some(b)] => [a, b].map(Model::Moore),
+            _ => models.each_ref().map(Model::Mealy),
+        };
+        let comparison = compare(compared, &Options::default(), self.budget);
+        let mut comparison = comparison.map_err(Failure::of_comparing)?;
+        if moores[0].is_some() != moores[1].is_some() {
+            let warning = "only one is a Moore machine, so its first output is not compared";
+            comparison.warnings.push(warning.to_owned());
+        }
+        Ok(comparison)
     }
 }
 
 /// Runs a word on a system, and tells its session if the model answers otherwise. With `afresh`,
-/// answers that are stored do not count.
+/// answers that are stored do not count. A flaky system gives each answer at least twice.
 fn refutes(session: &mut Session, word: &[String], afresh: bool) -> Result<bool, LearnError> {
     let teacher = session.teacher();
     let mut word: Vec<Symbol> = word.iter().filter_map(|i| teacher.inputs().symbol(i)).collect();
-    let end = if afresh { teacher.ask_again(&word) } else { teacher.ask(Node::ROOT, &word) }?;
+    let end = teacher.despite_mends(|teacher| {
+        if afresh {
+            teacher.ask_again(&word)?;
+        }
+        teacher.ask_surely(&word)
+    })?;
     let answers = teacher.tree().outputs(end);
     let expected = session.hypothesis().run(0, &word).map(|(_, output)| output);
     let Some(last) = expected.zip(answers).position(|(ours, theirs)| ours != theirs) else {

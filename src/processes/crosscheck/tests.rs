@@ -4,7 +4,7 @@ use crate::learning::{LEARNERS, choose_learner, choose_oracle, random_machine};
 use crate::models::automata::StateId;
 
 fn run(pair: [&Mealy; 2], learner: &str, oracle: &str, stages: &str) -> Findings {
-    let mut subjects = pair.map(|mealy| Subject::model(mealy.clone()).unwrap());
+    let mut subjects = pair.map(|mealy| Subject::model(mealy).unwrap());
     let wanted = Inputs { stages: stages.to_owned(), ..Inputs::default() };
     let schedule = Schedule::new(&subjects, &wanted).unwrap();
     let learner = choose_learner(learner).unwrap();

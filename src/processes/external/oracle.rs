@@ -21,7 +21,9 @@ impl External {
         if Self::find(own, text).is_some_and(is_namesake) {
             return choose_oracle(text);
         }
-        Self::own_or_built_in(own, text, Role::Oracle, choose_oracle, |run| run.oracle(None))
+        Oracle::under_conditions(text, |rest| {
+            Self::own_or_built_in(own, rest, Role::Oracle, choose_oracle, |run| run.oracle(None))
+        })
     }
 }
 

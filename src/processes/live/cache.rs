@@ -1,15 +1,16 @@
 //! The queries of a live system on disk: a line that names the system, then a line for each query.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::learning::{LearnError, Output, Teacher};
-use crate::models::automata::Alphabet;
+use crate::learning::{Journal, LearnError, Output, Outputs, Teacher};
+use crate::models::automata::{Alphabet, Symbol};
 
 const FORMAT: &str = "minerbench-queries";
 /// How every version starts.
@@ -42,7 +43,7 @@ impl Cache {
         let refuse = |cause: String| Diagnostic::new(cause).in_file(path.display());
         let failed = |error: io::Error| refuse(format!("cannot use it as a cache: {error}"));
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
-        let file = File::options().read(true).append(true).create(true).open(path);
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(failed)?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => refuse("another run is using this cache".to_owned()),
@@ -68,18 +69,11 @@ impl Cache {
     }
 
     /// Tells the teacher the stored queries, and stores its new ones. Gives how many were stored.
-    pub fn attach(mut self, teacher: &mut Teacher) -> Result<u64, LearnError> {
+    pub fn attach(self, teacher: &mut Teacher) -> Result<u64, LearnError> {
         let count = self.recall(teacher)?;
         let inputs = teacher.inputs().clone();
         let outputs = teacher.outputs().clone();
-        teacher.record_with(move |word, answers| {
-            let answers = answers.iter().map(|&answer| outputs.label(answer));
-            let query: Query = inputs.spell(word).into_iter().zip(answers).collect();
-            self.append(&query).map_err(|error| {
-                let cause = format!("cannot write to {}: {error}", self.path.display());
-                LearnError::System { cause, query: inputs.spell(word) }
-            })
-        });
+        teacher.keep_journal(Attached { cache: self, inputs, outputs });
         Ok(count)
     }
 
@@ -108,15 +102,67 @@ impl Cache {
         Ok(count as u64)
     }
 
+    /// Cuts each query that starts with `inputs` before the last of them. Spaces take the place of
+    /// what is cut, so that the file keeps its length and is whole whenever a run is stopped.
+    fn cut_before_last(&mut self, inputs: &[String]) -> io::Result<()> {
+        let mut reader = BufReader::new(&self.file);
+        reader.rewind()?;
+        let mut start = reader.skip_until(b'\n')?;
+        let mut replacements = Vec::new();
+        for line in reader.split(b'\n') {
+            let line = line?;
+            let query: Query = serde_json::from_slice(&line)?;
+            if query.iter().map(|(input, _)| input).take(inputs.len()).eq(inputs) {
+                let mut shorter = serde_json::to_vec(&query[..inputs.len() - 1])?;
+                shorter.resize(line.len(), b' ');
+                replacements.push((start, shorter));
+            }
+            start += line.len() + 1;
+        }
+        for (start, line) in replacements {
+            self.file.seek(SeekFrom::Start(start as u64))?;
+            self.file.write_all(&line)?;
+        }
+        // The right answer must not reach the disk before the wrong one has left it.
+        self.file.sync_data()
+    }
+
     fn append(&mut self, value: &impl Serialize) -> io::Result<()> {
         let mut line = serde_json::to_vec(value)?;
         line.push(b'\n');
+        self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(&line)?;
         if self.synced.elapsed() >= SYNC_EVERY {
             self.file.sync_data()?;
             self.synced = Instant::now();
         }
         Ok(())
+    }
+}
+
+/// A cache that knows how its teacher numbers the labels.
+struct Attached {
+    cache: Cache,
+    inputs: Arc<Alphabet>,
+    outputs: Outputs,
+}
+
+impl Attached {
+    fn failure(&self, word: &[Symbol], error: &io::Error) -> LearnError {
+        let cause = format!("cannot write to {}: {error}", self.cache.path.display());
+        LearnError::System { cause, query: self.inputs.spell(word) }
+    }
+}
+
+impl Journal for Attached {
+    fn record(&mut self, word: &[Symbol], answers: &[Output]) -> Result<(), LearnError> {
+        let answers = answers.iter().map(|&answer| self.outputs.label(answer));
+        let query: Query = self.inputs.spell(word).into_iter().zip(answers).collect();
+        self.cache.append(&query).map_err(|error| self.failure(word, &error))
+    }
+
+    fn retract(&mut self, word: &[Symbol]) -> Result<(), LearnError> {
+        self.cache.cut_before_last(&self.inputs.spell(word)).map_err(|it| self.failure(word, &it))
     }
 }
 

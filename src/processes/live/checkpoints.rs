@@ -22,6 +22,8 @@ pub(super) struct Checkpoint {
 pub(super) struct Checkpoints {
     slots: usize,
     saved: FxHashMap<Vec<Symbol>, Checkpoint>,
+    /// The slots of checkpoints that were forgotten.
+    freed: Vec<usize>,
     /// The walks of each word are counted by its hash. A collision only saves a word early.
     walks: FxHashMap<u64, u8>,
     clock: u64,
@@ -30,7 +32,7 @@ pub(super) struct Checkpoints {
 impl Checkpoints {
     pub fn new(slots: usize) -> Self {
         let (saved, walks) = Default::default();
-        Self { slots: slots.min(MAX_SLOTS), saved, walks, clock: 0 }
+        Self { slots: slots.min(MAX_SLOTS), saved, freed: Vec::new(), walks, clock: 0 }
     }
 
     /// That of the longest prefix of `word` that has one.
@@ -62,9 +64,15 @@ impl Checkpoints {
         longest
     }
 
+    /// Drops those of `word` and its prefixes.
+    pub fn forget(&mut self, word: &[Symbol]) {
+        let forgotten = (1..=word.len()).filter_map(|length| self.saved.remove(&word[..length]));
+        self.freed.extend(forgotten.map(|checkpoint| checkpoint.slot));
+    }
+
     /// The slot for a word that has none: a free one, or the one that was used least lately.
     pub fn add(&mut self, word: &[Symbol], outputs: &[Output]) -> usize {
-        let mut slot = self.saved.len();
+        let mut slot = self.freed.pop().unwrap_or(self.saved.len());
         if slot == self.slots
             && let Some(oldest) = self.saved.values().min_by_key(|saved| saved.last_use)
         {

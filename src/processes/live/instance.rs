@@ -64,7 +64,7 @@ impl Sul for Instance {
         label.map_or(Ok(Output::NONE), |label| self.numbered(label))
     }
 
-    fn replay(&mut self, word: &[Symbol], outputs: &mut Vec<Output>) -> Result<(), String> {
+    fn replay(&mut self, word: &[Symbol], outputs: &mut Vec<Output>) -> Result<usize, String> {
         let known = &word[..word.len().saturating_sub(1)];
         let start = outputs.len();
         let worth_saving = self.checkpoints.note_walk(known);
@@ -76,13 +76,18 @@ impl Sul for Instance {
             }
             None => self.reset()?,
         }
-        for length in outputs.len() - start + 1..=word.len() {
+        let remembered = outputs.len() - start;
+        for length in remembered + 1..=word.len() {
             outputs.push(self.step(word[length - 1])?);
             if worth_saving == Some(length) {
                 self.meter.count(|traffic| traffic.saves += 1);
                 self.connection.save(self.checkpoints.add(&word[..length], &outputs[start..]))?;
             }
         }
-        Ok(())
+        Ok(remembered)
+    }
+
+    fn forget(&mut self, word: &[Symbol]) {
+        self.checkpoints.forget(word);
     }
 }

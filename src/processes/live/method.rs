@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::random::Seed;
-use crate::learning::{Algorithm, Oracle, choose_learner, choose_oracle};
+use crate::learning::{Algorithm, Oracle, Reference, Session, choose_learner, choose_oracle};
 
 /// How to learn.
 #[derive(Clone, Debug)]
@@ -22,5 +23,10 @@ impl Method {
             oracle: choose_oracle(oracle).map_err(|error| error.in_field("oracle"))?.value,
             seed: Seed::new(seed),
         })
+    }
+
+    /// See [`Session::simulated`].
+    pub fn simulated<'a>(&self, reference: &'a Reference, budget: &'a Budget) -> Session<'a> {
+        Session::simulated(reference, self.learner.clone(), self.oracle.clone(), self.seed, budget)
     }
 }

@@ -23,11 +23,14 @@ pub(super) struct Greeting {
     pub checkpoints: usize,
     /// Whether an input may come with values, as in `pay(coin = 2)`.
     pub takes_parameters: bool,
+    /// Only a Moore machine has an output before any input.
+    pub first_output: Option<String>,
 }
 
 impl Greeting {
     pub fn is_of_same_system(&self, other: &Self) -> bool {
         self.name == other.name
+            && self.first_output == other.first_output
             && self.inputs.len() == other.inputs.len()
             && !self.inputs.translation_to(&other.inputs).contains(&None)
     }
@@ -70,6 +73,9 @@ impl Connection {
                     let count = count.parse();
                     greeting.checkpoints =
                         count.map_err(|_| self.unexpected(&line, "`checkpoints NUMBER`"))?;
+                }
+                ("initial", output) if greeting.first_output.is_none() => {
+                    greeting.first_output = Some(output.to_owned());
                 }
                 ("parameters", "") => greeting.takes_parameters = true,
                 ("ready", "") if !greeting.inputs.is_empty() => return Ok(greeting),

@@ -11,7 +11,9 @@ use super::protocol::{Connection, Greeting};
 use super::{Address, Meter, Method};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
-use crate::learning::{BlackBox, LearnError, MAX_INPUTS, Node, Outputs, Session, Teacher};
+use crate::learning::{
+    BlackBox, LearnError, MAX_INPUTS, MachineKind, Node, Outputs, Reference, Session, Teacher,
+};
 use crate::models::automata::Alphabet;
 
 pub const MAX_INSTANCES: usize = 256;
@@ -102,9 +104,15 @@ impl LiveSystem {
         self.meter.clone()
     }
 
+    pub fn kind(&self) -> MachineKind {
+        let first_output = self.greeting.first_output.clone();
+        first_output.map_or(MachineKind::Mealy, |first_output| MachineKind::Moore { first_output })
+    }
+
     /// A teacher through which the caller can ask queries of its own.
     pub fn into_teacher(mut self, budget: &Budget) -> Result<Teacher<'_>, LearnError> {
-        let mut teacher = Teacher::new(self.black_box(self.inputs().clone())?, budget);
+        let system = self.black_box(self.inputs().clone(), Outputs::default())?;
+        let mut teacher = Teacher::guarded(system, budget);
         self.attach_cache(&mut teacher)?;
         Ok(teacher)
     }
@@ -115,17 +123,36 @@ impl LiveSystem {
         tests: &[Vec<impl AsRef<str>>],
         budget: &Budget,
     ) -> Result<Vec<Vec<Option<String>>>, LearnError> {
+        self.replay_checking(tests, budget, |_, _| true)
+    }
+
+    /// As [`LiveSystem::replay`]. A test is run again to confirm its outputs, unless `passes` says
+    /// of its index and its outputs that they are right.
+    pub fn replay_checking(
+        self,
+        tests: &[Vec<impl AsRef<str>>],
+        budget: &Budget,
+        passes: impl Fn(usize, &[Option<String>]) -> bool,
+    ) -> Result<Vec<Vec<Option<String>>>, LearnError> {
         let symbol = |input: &str| {
             let unknown = || format!("the system has no input {}", quoted(input));
             self.inputs().symbol(input).ok_or_else(|| LearnError::Unavailable(unknown()))
         };
         let words = tests.iter().map(|test| test.iter().map(|i| symbol(i.as_ref())).collect());
         let words: Vec<Vec<_>> = words.collect::<Result<_, _>>()?;
-        let mut teacher = self.into_teacher(budget)?;
-        let ends = teacher.ask_all(words.into_iter().map(|word| (Node::ROOT, word.into_iter())))?;
-        let answers = |end| teacher.tree().outputs(end).into_iter();
-        let labels = |end| answers(end).map(|output| teacher.outputs().label(output)).collect();
-        Ok(ends.into_iter().map(labels).collect())
+        self.into_teacher(budget)?.despite_mends(|teacher| {
+            let ends = teacher.ask_all(words.iter().map(|it| (Node::ROOT, it.iter().copied())))?;
+            let mut all_answers = Vec::new();
+            for (index, end) in ends.into_iter().enumerate() {
+                let outputs = teacher.tree().outputs(end).into_iter();
+                let answers = Vec::from_iter(outputs.map(|it| teacher.outputs().label(it)));
+                if !passes(index, &answers) {
+                    teacher.ask_surely(&words[index])?;
+                }
+                all_answers.push(answers);
+            }
+            Ok(all_answers)
+        })
     }
 
     /// `inputs` are its own, in any order. The session takes over the connections.
@@ -135,18 +162,50 @@ impl LiveSystem {
         method: &Method,
         budget: &'a Budget,
     ) -> Result<Session<'a>, LearnError> {
+        let system = self.black_box(inputs, Outputs::default())?;
+        self.session_on(system, method, budget)
+    }
+
+    /// A session whose report holds each hypothesis against a model of the system.
+    pub fn judged_session<'a>(
+        mut self,
+        model: &'a Reference,
+        method: &Method,
+        budget: &'a Budget,
+    ) -> Result<Session<'a>, LearnError> {
+        let BlackBox { inputs, outputs, .. } = model.black_box(0);
+        let has_its_inputs = inputs.len() == self.inputs().len()
+            && !inputs.translation_to(self.inputs()).contains(&None);
+        if !has_its_inputs || *model.kind() != self.kind() {
+            let cause = "the system's inputs or its first output have changed";
+            return Err(LearnError::Unavailable(cause.to_owned()));
+        }
+        let system = self.black_box((*inputs).clone(), outputs)?;
+        Ok(self.session_on(system, method, budget)?.judged_by(model))
+    }
+
+    fn session_on<'a>(
+        &mut self,
+        system: BlackBox,
+        method: &Method,
+        budget: &'a Budget,
+    ) -> Result<Session<'a>, LearnError> {
         let Method { learner, oracle, seed } = method.clone();
-        let mut session = Session::new(self.black_box(inputs)?, learner, oracle, seed, budget);
+        oracle.conditions.check_none()?;
+        let mut session = Session::new(system, learner, oracle, seed, budget).of_kind(self.kind());
         self.attach_cache(session.teacher())?;
         Ok(session)
     }
 
-    fn black_box(&mut self, inputs: Alphabet) -> Result<BlackBox, LearnError> {
+    pub(super) fn black_box(
+        &mut self,
+        inputs: Alphabet,
+        outputs: Outputs,
+    ) -> Result<BlackBox, LearnError> {
         if self.connections.is_empty() {
             return Err(LearnError::Unavailable("a live system serves one session".to_owned()));
         }
         let inputs = Arc::new(inputs);
-        let outputs = Outputs::default();
         let instances = self.connections.drain(..).map(|(connection, slots)| {
             let inputs = inputs.clone();
             let outputs = outputs.clone();

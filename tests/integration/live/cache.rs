@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -14,7 +15,7 @@ fn stored(cache: &str) -> Vec<Vec<String>> {
 }
 
 #[test]
-fn after_a_kill_a_run_goes_on_without_repeating_a_stored_query() {
+fn after_a_kill_a_run_goes_on_and_repeats_a_stored_query_only_to_confirm_it() {
     // The first run is killed while it learns, and the others while they test.
     for (last_step, instances, learner) in
         [(60, 1, "lsharp"), (2000, 1, "ttt"), (2000, 2, "lsharp")]
@@ -39,16 +40,19 @@ fn after_a_kill_a_run_goes_on_without_repeating_a_stored_query() {
         assert_fails(rival, 2, "c: another run is using this cache");
 
         let before = stored(&shell.read("c"));
-        assert_eq!(before.len(), stalling.queries().len() - instances);
+        // The repeat that confirms a counterexample has no line of its own.
+        let finished = BTreeSet::from_iter(stalling.queries());
+        assert!(BTreeSet::from_iter(&before).len() + instances >= finished.len());
         shell.write("c", shell.read("c") + r#"[["button","power_u"#);
         let second = shell.json(&learn(&sound));
         assert_eq!(second["traffic"]["recalled"], before.len());
         let asked = sound.queries();
         assert!(!asked.is_empty());
-        for query in &asked {
-            assert!(!before.iter().any(|old| old.starts_with(query)), "{query:?}");
-        }
-        assert_eq!(stored(&shell.read("c")).len(), before.len() + asked.len());
+        let repeats = second["flakiness"]["repeats"]["resets"].as_u64().unwrap() as usize;
+        let is_stored = |query: &&Vec<String>| before.iter().any(|old| old.starts_with(query));
+        assert!(asked.iter().filter(is_stored).count() <= repeats);
+        let added = stored(&shell.read("c")).len() - before.len();
+        assert!((asked.len() - repeats..=asked.len()).contains(&added), "{added}");
         shell.ok(&format!("compare m {OLD}"));
     }
 }

@@ -10,11 +10,14 @@ fn total(report: &Value, what: &str) -> u64 {
 }
 
 #[test]
-fn a_live_system_costs_what_its_model_costs_and_the_adapter_sees_just_that() {
+fn a_live_system_costs_what_its_model_costs_but_for_repeats_and_the_adapter_sees_just_that() {
     let (shell, adapter) = (shell(), Adapter::start(dot(OLD)));
     let live = shell.json(&format!("learn {} --oracle {ORACLE} --out m --json", adapter.address));
     let known = shell.json(&format!("learn {OLD} --oracle {ORACLE} --json"));
-    assert_eq!((&live["learning"], &live["testing"]), (&known["learning"], &known["testing"]));
+    for what in ["resets", "symbols"] {
+        let repeats = live["flakiness"]["repeats"][what].as_u64().unwrap();
+        assert_eq!(total(&live, what), total(&known, what) + repeats);
+    }
     assert_eq!(live["correct"], Value::Null);
     let queries = adapter.queries();
     let seen = [queries.len() as u64, queries.concat().len() as u64];

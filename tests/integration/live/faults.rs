@@ -1,4 +1,3 @@
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use minerbench::Budget;
@@ -49,19 +48,6 @@ fn the_end_of_a_run_cuts_a_longer_timeout_short() {
     let system = LiveSystem::connect(&address, &Options { end, ..Options::default() }).unwrap();
     let error = system.replay(&[QUERY.to_vec()], &Budget::unlimited()).unwrap_err();
     assert!(error.to_string().contains("the time for this run is up"), "{error}");
-}
-
-#[test]
-fn a_changed_answer_is_reported_with_both_answers() {
-    let was_asked = AtomicBool::new(false);
-    let adapter = Adapter::start_with("test", dot(OLD), 0, move |word| {
-        (word == QUERY && was_asked.swap(true, Ordering::Relaxed))
-            .then(|| Fault::Say("output alarm".into()))
-    });
-    let message = format!(
-        "it answered `use_battery` and now `alarm`, at the last input of the query {QUERY:?}"
-    );
-    assert_fails(shell().run(&format!("learn {}", adapter.address)), 3, &message);
 }
 
 #[cfg(unix)]

@@ -12,7 +12,7 @@ use crate::benchmark::report::Cell;
 
 pub const RUN_COLUMNS: &str = ",learner,oracle,correct,rounds,learning_resets,learning_symbols,\
     testing_resets,testing_symbols,symbols_until_correct,progress,symbols,\
-    oracle_version,oracle_cpu_seconds,oracle_memory_bytes";
+    oracle_version,oracle_cpu_seconds,oracle_memory_bytes,wrong_answers,repeated_symbols";
 
 pub const RUNS_COLUMNS: &str = ",learner,oracle,runs,correct,share_correct,share_correct_low,\
     share_correct_high,rounds,learning_resets,learning_symbols,testing_resets,testing_symbols,\
@@ -47,6 +47,10 @@ pub struct RunRecord {
     pub oracle_cpu_seconds: Option<f64>,
     /// The resident memory of that process.
     pub oracle_memory_bytes: Option<u64>,
+    /// The answers that were outvoted. Only a noisy or a live system has this and the next.
+    pub wrong_answers: Option<u64>,
+    /// The part of `symbols` that went into asking again.
+    pub repeated_symbols: Option<u64>,
 }
 
 impl RunRecord {
@@ -67,6 +71,8 @@ impl RunRecord {
             oracle_version: plan.own_oracle(setting).map(|own| own.info.version.full_name()),
             oracle_cpu_seconds: row.oracle_cpu_seconds,
             oracle_memory_bytes: row.oracle_memory_bytes,
+            wrong_answers: run.and_then(|run| run.wrong_answers),
+            repeated_symbols: run.and_then(|run| run.repeated_symbols),
         }
     }
 }

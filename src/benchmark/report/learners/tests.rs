@@ -26,6 +26,8 @@ fn made_up(runs: &[Option<(bool, u64, &str)>], failures: Failures) -> Summary {
         result: run.map(|_| Scores::NONE).ok_or_else(failure),
         learned: run.map(|(correct, symbols, progress)| {
             Box::new(Learned {
+                wrong_answers: None,
+                repeated_symbols: None,
                 correct,
                 rounds: 2,
                 learning: Cost { resets: 5, symbols: 100 },

@@ -1,68 +1,26 @@
 //! The one way to a system: through the cache, which also counts.
 //!
 //! A query follows the tree for free. At the first input that the tree lacks it costs one reset
-//! and all its inputs so far, and from there one symbol a step.
+//! and all its inputs so far, and from there one symbol a step. If the system may be flaky, each
+//! answer passes a guard on its way to the tree, and `repeats.rs` asks again where that doubts it.
 
-use std::fmt;
-use std::ops::{Add, Sub};
+mod journal;
+mod membership;
+mod repeats;
+mod survey;
+
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+pub use journal::Journal;
+pub use survey::Survey;
 
+use super::guard::Guard;
 use super::instances::{Exchange, Instances};
-use super::{BlackBox, LearnError, Node, Output, Outputs, Result, Tree};
+use super::{BlackBox, Cost, LearnError, Machine, Node, Output, Outputs, Result, Tree};
 use crate::base::budget::{Budget, Exhausted};
-use crate::base::diagnostic::counted;
-use crate::models::automata::{Alphabet, Symbol};
-
-/// What a system was asked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
-pub struct Cost {
-    /// The number of queries that reached the system.
-    pub resets: u64,
-    /// The inputs of those queries together.
-    pub symbols: u64,
-}
-
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} and {}", counted(self.resets, "reset"), counted(self.symbols, "symbol"))
-    }
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { resets: self.resets + other.resets, symbols: self.symbols + other.symbols }
-    }
-}
-
-impl Sub for Cost {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { resets: self.resets - other.resets, symbols: self.symbols - other.symbols }
-    }
-}
-
-/// Queries that may run side by side, each choosing its inputs as it goes.
-pub trait Survey {
-    type Query;
-
-    /// Another query, and the node that it goes on from. After `None` it is asked again whenever
-    /// a query finishes, and the survey ends when none is running.
-    fn start(&mut self, tree: &Tree) -> Result<Option<(Node, Self::Query)>>;
-
-    /// The next input of a query that has come to `at`, or `None` at its end.
-    fn next(&mut self, tree: &Tree, query: &mut Self::Query, at: Node) -> Result<Option<Symbol>>;
-
-    fn finish(&mut self, query: Self::Query, at: Node);
-}
-
-type Recorder<'a> = Box<dyn FnMut(&[Symbol], &[Output]) -> Result + 'a>;
+use crate::models::automata::{Alphabet, Symbol, Words};
+use membership::Membership;
+use survey::Batch;
 
 pub struct Teacher<'a> {
     inputs: Arc<Alphabet>,
@@ -71,15 +29,22 @@ pub struct Teacher<'a> {
     /// One for each idle instance.
     idle: Vec<Exchange>,
     tree: Tree,
-    /// The newest node from an earlier run.
-    last_recalled: Node,
     cost: Cost,
     budget: &'a Budget,
     learner_bytes: usize,
-    recorder: Option<Recorder<'a>>,
+    journal: Option<Box<dyn Journal + 'a>>,
+    /// Without it, every answer is believed.
+    guard: Option<Guard>,
+    /// The hypothesis that is being tested. The guard doubts a new answer that is not its.
+    expected: Option<Machine>,
+    /// The learner's queries that no hypothesis has borne out, and that were asked only once.
+    unconfirmed: Words,
+    /// With it, only membership queries cost anything.
+    membership: Option<Membership>,
 }
 
 impl<'a> Teacher<'a> {
+    /// A teacher of a system that is known to be reliable.
     pub fn new(system: BlackBox, budget: &'a Budget) -> Self {
         let instances = Instances::new(system.instances);
         let exchange = |instance| Exchange { instance, ..Exchange::default() };
@@ -89,12 +54,26 @@ impl<'a> Teacher<'a> {
             tree: Tree::new(system.inputs.len()),
             inputs: system.inputs,
             outputs: system.outputs,
-            last_recalled: Node::ROOT,
             cost: Cost::default(),
             budget,
             learner_bytes: 0,
-            recorder: None,
+            journal: None,
+            guard: None,
+            expected: None,
+            unconfirmed: Words::default(),
+            membership: None,
         }
+    }
+
+    /// A teacher of a system that may give a wrong answer now and then.
+    pub fn guarded(system: BlackBox, budget: &'a Budget) -> Self {
+        Self { guard: Some(Guard::default()), ..Self::new(system, budget) }
+    }
+
+    /// A teacher of a DFA, whose last input asks whether the word so far is accepted.
+    pub(super) fn of_membership(system: BlackBox, budget: &'a Budget) -> Self {
+        let membership = Some(Membership::new(system.inputs.len()));
+        Self { membership, ..Self::new(system, budget) }
     }
 
     /// All the system's inputs. Only the first [`Teacher::width`] are being learned.
@@ -132,38 +111,31 @@ impl<'a> Teacher<'a> {
         if self.tree.node_count() > Tree::MAX_NODES / 2 {
             return Err(Exhausted::Memory);
         }
-        self.budget.hold(self.tree.bytes() + bytes)
+        let of_guard = self.guard.as_ref().map_or(0, Guard::bytes) + self.unconfirmed.bytes();
+        let of_membership = self.membership.as_ref().map_or(0, Membership::bytes);
+        self.budget.hold(self.tree.bytes() + of_guard + of_membership + bytes)
     }
 
     /// Calls `recorder` after each query that the system answered.
     pub fn record_with(&mut self, recorder: impl FnMut(&[Symbol], &[Output]) -> Result + 'a) {
-        self.recorder = Some(Box::new(recorder));
+        self.keep_journal(recorder);
+    }
+
+    pub fn keep_journal(&mut self, journal: impl Journal + 'a) {
+        self.journal = Some(Box::new(journal));
     }
 
     /// Takes in a query of an earlier run, at no cost.
     pub fn recall(&mut self, word: &[Symbol], outputs: &[Output]) -> Result {
-        self.last_recalled = self.last_recalled.max(self.observe(Node::ROOT, word, outputs)?);
-        Ok(())
+        if let Some(guard) = &mut self.guard {
+            guard.recall(&self.tree, word);
+        }
+        self.observe(Node::ROOT, word, outputs).map(drop)
     }
 
     /// The node of `word`, going on from `from`.
     pub fn ask(&mut self, from: Node, word: &[Symbol]) -> Result<Node> {
         Ok(self.ask_all([(from, word.iter().copied())])?[0])
-    }
-
-    /// Runs `word` on the system from a reset, even if the tree knows its answers.
-    pub fn ask_again(&mut self, word: &[Symbol]) -> Result<Node> {
-        let mut at = Node::ROOT;
-        let known = self.tree.node_count();
-        for &input in word {
-            self.send(at == Node::ROOT, |_, word| word.push(input));
-            self.idle.push(self.instances.receive());
-            at = self.take_answers(at)?;
-        }
-        if let Some(recorder) = self.recorder.as_mut().filter(|_| self.tree.node_count() > known) {
-            recorder(word, &self.tree.outputs(at))?;
-        }
-        Ok(at)
     }
 
     /// As [`Teacher::ask`], for queries that may run side by side.
@@ -183,7 +155,7 @@ impl<'a> Teacher<'a> {
         Ok(answers(ends[0]).eq(answers(ends[1])))
     }
 
-    /// Runs a survey to its end.
+    /// Runs a survey to its end. After [`LearnError::Mended`], no node from before is valid.
     pub fn survey<S: Survey>(&mut self, survey: &mut S) -> Result {
         let mut running: Vec<_> = (0..self.instances.count()).map(|_| None).collect();
         let result = self.drive(survey, &mut running);
@@ -219,9 +191,8 @@ impl<'a> Teacher<'a> {
                 self.send(false, |_, word| word.push(input));
                 *slot = Some((at, query));
             } else {
-                if let Some(recorder) = &mut self.recorder {
-                    recorder(&self.tree.word(at), &self.tree.outputs(at))?;
-                }
+                self.record(at)?;
+                self.second_hearings(at)?;
                 survey.finish(query, at);
             }
         }
@@ -258,8 +229,9 @@ impl<'a> Teacher<'a> {
         exchange.word.clear();
         spell(&self.tree, &mut exchange.word);
         exchange.is_fresh = is_fresh;
-        self.cost =
-            self.cost + Cost { resets: is_fresh.into(), symbols: exchange.word.len() as u64 };
+        if self.membership.is_none() {
+            self.cost = self.cost + exchange.cost();
+        }
         let instance = exchange.instance;
         self.instances.send(exchange);
         instance
@@ -267,60 +239,64 @@ impl<'a> Teacher<'a> {
 
     /// Takes the answers of the instance that became idle last.
     fn take_answers(&mut self, from: Node) -> Result<Node> {
-        let last = self.idle.len() - 1;
-        let exchange = std::mem::take(&mut self.idle[last]);
-        let result = self.observe(from, &exchange.word, &exchange.outputs).and_then(|at| {
-            let Some(cause) = exchange.fault.clone() else { return Ok(at) };
-            let mut word = self.tree.word(at);
-            word.extend(exchange.word.get(exchange.outputs.len()));
-            Err(LearnError::System { cause, query: self.inputs.spell(&word) })
-        });
-        self.idle[last] = exchange;
+        let mut exchange = self.idle.pop().expect("an instance has answered");
+        let result = match self.guard {
+            Some(_) => self.settle(from, &mut exchange),
+            None => self.believe(from, &exchange),
+        };
+        self.idle.push(exchange);
         result
+    }
+
+    fn believe(&mut self, from: Node, exchange: &Exchange) -> Result<Node> {
+        let at = self.observe(from, &exchange.word, &exchange.outputs)?;
+        self.check_fault(from, exchange)?;
+        if let Some(membership) = &mut self.membership {
+            self.cost = self.cost + membership.charge(&self.tree, at);
+        }
+        Ok(at)
+    }
+
+    fn check_fault(&self, from: Node, exchange: &Exchange) -> Result {
+        let Some(cause) = exchange.fault.clone() else { return Ok(()) };
+        let mut word = self.tree.word(from);
+        word.extend(exchange.word.iter().take(exchange.outputs.len() + 1));
+        Err(LearnError::System { cause, query: self.inputs.spell(&word) })
     }
 
     fn observe(&mut self, mut at: Node, word: &[Symbol], outputs: &[Output]) -> Result<Node> {
         for (&input, &output) in word.iter().zip(outputs) {
             at = self.tree.extend(at, input, output);
             if self.tree.output(at) != output {
-                return Err(LearnError::Nondeterministic {
-                    query: self.inputs.spell(&self.tree.word(at)),
-                    earlier: self.outputs.shown(self.tree.output(at)),
-                    now: self.outputs.shown(output),
-                    is_recalled: at <= self.last_recalled,
-                });
+                return Err(self.varies(
+                    &self.tree.word(at),
+                    [self.tree.output(at), output],
+                    false,
+                ));
             }
         }
+        self.account_for(word.len())?;
+        Ok(at)
+    }
+
+    fn varies(&self, word: &[Symbol], answers: [Output; 2], is_recalled: bool) -> LearnError {
+        let [earlier, now] = answers.map(|answer| self.outputs.shown(answer));
+        LearnError::Nondeterministic { query: self.inputs.spell(word), earlier, now, is_recalled }
+    }
+
+    fn account_for(&mut self, answers: usize) -> Result {
         // On a slow system, the steps between a budget's own checks take minutes.
         if self.budget.cancellation().is_cancelled() {
             return Err(Exhausted::Cancelled.into());
         }
-        self.budget.spend(word.len())?;
-        self.hold(self.learner_bytes)?;
-        Ok(at)
-    }
-}
-
-struct Batch<I> {
-    queries: I,
-    ends: Vec<Node>,
-}
-
-impl<W: Iterator<Item = Symbol>, I: Iterator<Item = (Node, W)>> Survey for Batch<I> {
-    type Query = (usize, W);
-
-    fn start(&mut self, _: &Tree) -> Result<Option<(Node, Self::Query)>> {
-        Ok(self.queries.next().map(|(from, word)| {
-            self.ends.push(from);
-            (from, (self.ends.len() - 1, word))
-        }))
+        self.budget.spend(answers)?;
+        Ok(self.hold(self.learner_bytes)?)
     }
 
-    fn next(&mut self, _: &Tree, query: &mut Self::Query, _: Node) -> Result<Option<Symbol>> {
-        Ok(query.1.next())
-    }
-
-    fn finish(&mut self, (index, _): Self::Query, at: Node) {
-        self.ends[index] = at;
+    fn record(&mut self, end: Node) -> Result {
+        match &mut self.journal {
+            Some(journal) => journal.record(&self.tree.word(end), &self.tree.outputs(end)),
+            None => Ok(()),
+        }
     }
 }

@@ -1,4 +1,6 @@
-//! The files that a spec's `systems` name, in the shell.
+//! The files and the live systems that a spec's `systems` name, in the shell.
+
+mod live;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,6 +16,8 @@ use crate::formal::refactoring::LatexFile;
 use crate::models::automata::Nfa;
 use crate::models::formats::{self, Content, DataSetFiles, MAX_FILE_BYTES, ReadOptions, Target};
 use crate::processes::external::External;
+use crate::processes::live::Address;
+use crate::server::app::NamedSystem;
 
 /// A plan in which `systems` are suites, or paths from `folder`. A folder stands for the files in it.
 /// The plan's spec has them whole, so that it runs again from anywhere. Their JSON comes with it.
@@ -21,6 +25,7 @@ pub(super) fn plan_with_files(
     mut spec: Spec,
     folder: &Path,
     own_miners: Vec<External>,
+    live_systems: &[NamedSystem],
 ) -> Result<(Plan, Vec<String>), Diagnostic> {
     let mut entries = Vec::new();
     for (index, entry) in spec.systems.iter().enumerate() {
@@ -30,9 +35,10 @@ pub(super) fn plan_with_files(
     }
     spec.systems = entries.iter().map(|(_, entry)| entry.clone()).collect();
     suite::check_expanded(&spec)?;
+    live::check_named(&spec, live_systems, &own_miners)?;
     let (mut systems, mut contents) = (Vec::new(), Vec::new());
     for (index, entry) in &entries {
-        let (system, json) = load(entry).map_err(|error| {
+        let (system, json) = load(entry, live_systems).map_err(|error| {
             Diagnostic::new(error.to_string()).in_field(format!("systems[{index}]"))
         })?;
         systems.push(system);
@@ -54,12 +60,19 @@ fn located(
     folder: &Path,
     learners: bool,
 ) -> Result<Vec<SystemEntry>, Diagnostic> {
-    if let Some(problems) = suite::problems_in(entry, learners, &SuiteFolder::usual())? {
+    if entry.live_name().is_some() {
+        return Ok(vec![entry.clone()]);
+    } else if let Some(problems) = suite::problems_in(entry, learners, &SuiteFolder::usual())? {
         return Ok(problems);
     }
     let unreadable = |name: &str, error: std::io::Error| {
-        let hint =
-            if name.starts_with("library:") { "; in the shell, give the file's path" } else { "" };
+        let hint = if name.starts_with("library:") {
+            "; in the shell, give the file's path"
+        } else if Address::is_meant(name) {
+            "; a spec holds no address, so write live:NAME, and run it with --live NAME=ADDRESS"
+        } else {
+            ""
+        };
         Diagnostic::new(format!("cannot read {name}: {error}{hint}"))
     };
     match entry {
@@ -80,8 +93,10 @@ fn located(
 }
 
 /// A system with its JSON. The entry has whole paths.
-fn load(entry: &SystemEntry) -> Result<(Supplied, String), Diagnostic> {
-    if let Some(problem) = SuiteProblem::named(entry) {
+fn load(entry: &SystemEntry, live: &[NamedSystem]) -> Result<(Supplied, String), Diagnostic> {
+    if let Some(name) = entry.live_name() {
+        return live::load(name, live);
+    } else if let Some(problem) = SuiteProblem::named(entry) {
         return problem.load(&SuiteFolder::usual());
     }
     let file_name = |path: &str| {
