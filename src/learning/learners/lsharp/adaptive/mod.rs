@@ -7,6 +7,7 @@
 //!
 //! Rebuilding the basis and matching states are ideas of Kruger, Junges and Rot's adaptive L#.
 
+mod changes;
 mod matching;
 mod old_model;
 mod rebuilding;
@@ -19,6 +20,7 @@ use super::plain::LSharp;
 use crate::learning::learners::breakpoint::WrongRun;
 use crate::learning::{Learner, Machine, Result, State, Teacher};
 use crate::models::automata::{Mealy, Symbol};
+use changes::Changes;
 use matching::{Match, rematch};
 use old_model::OldModel;
 use rebuilding::{rebuild, rebuild_next};
@@ -36,6 +38,7 @@ pub(super) struct Adaptive {
     /// The old states that have been looked for. A wrong match can hide one from the hypothesis.
     is_sought: Vec<bool>,
     hypothesis: Machine,
+    changes: Changes,
     wrong_guesses: usize,
 }
 
@@ -47,6 +50,7 @@ impl Adaptive {
             matches: Vec::new(),
             is_sought: Vec::new(),
             hypothesis: Machine::new(teacher.width(), 1),
+            changes: Changes::default(),
             wrong_guesses: 0,
         })
     }
@@ -98,7 +102,9 @@ impl Learner for Adaptive {
             return self.plain.refine(teacher, counterexample);
         }
         // The next hypothesis meets these answers in the tree.
-        WrongRun::of(&self.hypothesis, counterexample, teacher)?;
+        if let Some(run) = WrongRun::of(&self.hypothesis, counterexample, teacher)? {
+            self.changes.note(&run);
+        }
         self.wrong_guesses += 1;
         Ok(())
     }
@@ -106,6 +112,9 @@ impl Learner for Adaptive {
     fn verify(&mut self, teacher: &mut Teacher) -> Result<Option<Vec<Symbol>>> {
         let Some(old) = &self.old else { return Ok(None) };
         let (basis, hypothesis) = (&mut self.plain.basis, &self.hypothesis);
+        if let Some(word) = self.changes.find_more(hypothesis, teacher)? {
+            return Ok(Some(word));
+        }
         let mut is_rebuilt = vec![false; hypothesis.state_count()];
         self.is_sought.resize(old.machine.state_count(), false);
         // All states come first, so that one query can tell a transition's target from the rest.
