@@ -78,9 +78,9 @@ fn the_rewrite_agrees_on_four_inputs_and_truly_differs_on_five() {
     assert_eq!(stages, json!([[2, true], [4, true], [5, false]]));
     assert_eq!(found["comparison"]["steps"][5]["outputs"], json!(["reboot", "power_down"]));
     for (adapter, model, file) in [(&old, OLD, "o/a.dot"), (&new, NEW, "o/b.dot")] {
-        // It is run last, but for the witnesses of the further differences.
+        // It is run last, but for the witnesses of the further differences, each twice at most.
         let causes = found["comparison"]["causes"].as_u64().unwrap() as usize;
-        assert!(adapter.queries().iter().rev().take(causes).any(|query| query == &LOST_RESTART));
+        assert!(adapter.queries().iter().rev().take(2 * causes).any(|query| query == &LOST_RESTART));
         shell.ok(&format!("compare {file} {model}"));
     }
     assert!(shell.read("o/difference.dot").contains("6. done"));

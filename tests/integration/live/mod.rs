@@ -5,7 +5,9 @@ mod cache;
 mod command;
 mod corpus;
 mod example;
+mod experiments;
 mod faults;
+mod flaky;
 mod server;
 
 use minerbench::internals::experiment::ExampleMachine;

@@ -1,5 +1,7 @@
 //! `minerbench learn` on machines in files.
 
+mod corpus;
+
 use minerbench::internals::experiment::{ExampleMachine, MACHINES};
 use serde_json::{Value, json};
 
@@ -90,7 +92,7 @@ fn an_old_model_saves_queries_and_a_wrong_one_does_no_harm() {
     let [afresh, adapted, misled] =
         ["", " --reference old.dot", " --reference wrong.dot"].map(learn);
     assert_eq!(json!([adapted["correct"], misled["correct"]]), json!([true, true]));
-    let symbols = |found: &Value| found["learning"]["symbols"].as_u64().unwrap();
+    let symbols = |found: &Value| found["symbols_until_correct"].as_u64().unwrap();
     assert!(symbols(&adapted) < symbols(&afresh), "{adapted} and {afresh}");
 }
 
