@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use super::{Setting, TraceFormat};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Notation;
+use crate::learning::CONDITIONS;
 use crate::models::formats::{self, ModelKind, READ_OPTIONS, ReadOptions};
 use crate::processes::sandbox::MAX_SCRATCH_BYTES;
 
@@ -93,10 +94,6 @@ impl Manifest {
         self.kind.is_miner()
     }
 
-    pub fn is_learner(&self) -> bool {
-        self.kind == Role::Learner
-    }
-
     pub fn is_oracle(&self) -> bool {
         self.kind == Role::Oracle
     }
@@ -123,7 +120,13 @@ impl Manifest {
             return Err(Diagnostic::new(cause).in_field("kind"));
         }
         for (name, setting) in manifest.parameters.iter().flatten() {
-            let checked = check_parameter_name(name).and_then(|()| setting.check(name));
+            let checked = if manifest.is_oracle() && CONDITIONS.iter().any(|it| it.name == name) {
+                Err(format!(
+                    "every oracle takes `{name}` for its system, so it would not reach yours"
+                ))
+            } else {
+                check_parameter_name(name).and_then(|()| setting.check(name))
+            };
             checked
                 .map_err(|cause| Diagnostic::new(cause).in_field(format!("parameters.{name}")))?;
         }
@@ -323,6 +326,7 @@ mod tests {
             ("kind = 'learner'\ntraces = 'json'", "m", "are for miners"),
             ("kind = 'oracle'\nargs = ['{traces}']", "m", "an oracle is given no files"),
             ("kind = 'oracle'\nargs = ['{seed}']", "m", "a seed with each hypothesis"),
+            ("kind = 'oracle'\nparameters.noise.default = 0.5", "m", "would not reach yours"),
             ("parameters.k = 3", "m", "a table with a `default`"),
             ("parameters.k = { default = 3, max = 2 }", "m", "parameters.k: `k` must be"),
             ("parameters.k = { default = 'a,b' }", "m", "without commas"),

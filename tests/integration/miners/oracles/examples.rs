@@ -116,6 +116,24 @@ fn an_oracle_without_tests_accepts_a_wrong_model_and_nothing_is_claimed() {
 }
 
 #[test]
+#[ignore = "needs Landlock and Python"]
+fn an_oracle_goes_on_after_a_wrong_answer_is_mended() {
+    let (own, [.., system]) = ([example(&confining(&[]), "python")], systems());
+    let oracle = External::choose_oracle_among(&own, "own:tests=300,noise=0.02").unwrap().value;
+    let reference = oracle.conditions.applied_to(Reference::new(&system).unwrap());
+    let (learner, mut mended) = (choose_learner("kv").unwrap().value, 0);
+    for seed in (1..=3).map(Seed::new) {
+        let budget = ample();
+        let mut session =
+            Session::simulated(&reference, learner.clone(), oracle.clone(), seed, &budget);
+        session.learn().unwrap();
+        assert_eq!(session.report().correct, Some(true));
+        mended += session.report().flakiness.unwrap().mended;
+    }
+    assert!(mended > 0);
+}
+
+#[test]
 fn a_miner_or_learner_may_have_the_name_of_a_built_in_oracle_and_does_not_hide_it() {
     let package = |name: &str, kind: &str| {
         let manifest = NamedFile::new("miner.toml", format!("kind = '{kind}'"));

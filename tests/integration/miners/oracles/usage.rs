@@ -102,6 +102,17 @@ fn a_learner_and_an_oracle_in_one_trial_are_measured_and_blamed_apart() {
 }
 
 #[test]
+#[ignore = "needs Landlock and Python"]
+fn a_challenge_refuses_an_uploaded_oracle() {
+    let server = Server::start();
+    add_starter(&server, "python-oracle");
+    let spec =
+        json!({"classes": ["random-mealy"], "learners": ["kv"], "oracles": ["py-random-wp"]});
+    let challenge = json!({"spec": spec}).to_string();
+    server.post("/api/v1/challenges", &challenge).expect(422, "so it must be built in");
+}
+
+#[test]
 #[ignore = "needs chromedriver, Landlock and Python"]
 fn a_starter_is_uploaded_tested_and_benchmarked_in_the_browser() {
     let (server, browser) = (Server::start(), Browser::start());
