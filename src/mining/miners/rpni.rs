@@ -80,6 +80,14 @@ mod tests {
     }
 
     #[test]
+    fn two_spellings_are_one_step() {
+        let traces = TraceSet::from_labels([["a/x", "b/y"], ["a / x", "a/x"]]);
+        let found = Rpni(Reading::Inputs).findings(&traces, Seed::new(1), &Budget::unlimited());
+        let Findings { model, machine, .. } = found.unwrap();
+        assert_eq!((machine.unwrap().transition_count(), model.transition_count()), (2, 3));
+    }
+
+    #[test]
     fn traces_that_no_machine_fits_are_named() {
         let error = |reading, traces| mine(reading, &traces).unwrap_err().to_string();
         assert!(

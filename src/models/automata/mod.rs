@@ -20,6 +20,7 @@ mod nfa;
 mod product;
 mod projection;
 mod sample;
+mod state_names;
 mod steps;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -46,7 +47,8 @@ pub use nfa::{Dfa, Nfa};
 pub use product::Product;
 pub use projection::{cut_labels, hide_labels};
 pub use sample::{Lengths, WordSampler};
-pub use steps::{is_unclear_split, step_label};
+pub use state_names::StateNames;
+pub use steps::{checked_step_label, is_unclear_split, step_label};
 pub use traces::{TraceSet, Words};
 pub use trim::trim;
 pub use weight::Weight;

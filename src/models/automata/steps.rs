@@ -19,6 +19,20 @@ pub fn step_label(input: &str, output: &str) -> String {
     }
 }
 
+/// As [`step_label`], but it fails if the label would be read as another step.
+pub fn checked_step_label(input: &str, output: &str) -> Result<String, Diagnostic> {
+    let label = step_label(input, output);
+    if split_answer(&label) == Some((input, output)) {
+        return Ok(label);
+    }
+    Err(Diagnostic::new(format!(
+        "the input {} and its output {} cannot be told apart in one label; in a trace, an input \
+         is not empty and has no ` / `, and neither starts or ends with a space",
+        quoted(input),
+        quoted(output)
+    )))
+}
+
 /// Whether a label could be split into input and output in several places, or looks like a path.
 pub fn is_unclear_split(label: &str) -> bool {
     match label.matches(" / ").count() {
@@ -76,16 +90,7 @@ impl Mealy {
     /// Fails if the label of a step would be read as another step.
     pub(crate) fn check_steps(&self) -> Result<(), Diagnostic> {
         let mut steps = self.transitions().map(|(_, edge)| self.labels_of(edge));
-        let is_misread = |&(input, output): &(&str, &str)| {
-            split_answer(&step_label(input, output)) != Some((input, output))
-        };
-        let Some((input, output)) = steps.find(is_misread) else { return Ok(()) };
-        Err(Diagnostic::new(format!(
-            "the input {} and its output {} cannot be told apart in one label; in a trace, an \
-             input is not empty and has no ` / `, and neither starts or ends with a space",
-            quoted(input),
-            quoted(output)
-        )))
+        steps.try_for_each(|(input, output)| checked_step_label(input, output).map(drop))
     }
 
     fn labels_of(&self, edge: MealyEdge) -> (&str, &str) {

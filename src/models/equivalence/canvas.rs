@@ -2,6 +2,7 @@
 
 use super::excerpt::{Arrow, Excerpt, Node, Tip};
 use super::groups::{Group, Reason};
+use super::naming::Namer;
 use super::search::Search;
 use crate::models::automata::Symbol;
 
@@ -113,7 +114,7 @@ impl Canvas<'_> {
 }
 
 impl Excerpt {
-    pub(super) fn new(search: &Search, groups: &[Group]) -> Self {
+    pub(super) fn new(search: &Search, groups: &[Group], namer: Option<&mut Namer>) -> Self {
         let mut canvas =
             Canvas { search, places: Vec::new(), reasons: Vec::new(), arrows: Vec::new() };
         for (index, group) in groups.iter().enumerate().take(MAX_DIFFERENCES) {
@@ -128,9 +129,18 @@ impl Excerpt {
         while let Some(&place) = canvas.places.get(nodes.len()) {
             nodes.push(Node {
                 states: search.pair(place).map(|state| state.0),
+                in_files: None,
                 is_initial: place == 0,
                 is_partial: !canvas.add_moves(nodes.len(), with_agreeing),
             });
+        }
+        if let Some(namer) = namer {
+            let pairs = Vec::from_iter(canvas.places.iter().map(|&place| search.pair(place)));
+            let [of_a, of_b] = namer.members(&pairs);
+            for (index, node) in nodes.iter_mut().enumerate() {
+                let word = search.word_to(canvas.places[index]);
+                node.in_files = namer.reached(&word, [&of_a[index], &of_b[index]]);
+            }
         }
         Self { nodes, arrows: canvas.arrows }
     }

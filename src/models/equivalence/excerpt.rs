@@ -18,9 +18,22 @@ impl Excerpt {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
     pub states: [u32; 2],
+    /// The same in each model's file, if the models come from files.
+    pub in_files: Option<[FileStates; 2]>,
     pub is_initial: bool,
     /// Whether some of its steps are not drawn.
     pub is_partial: bool,
+}
+
+/// The states of a file that one state of the comparison stands for. Each list has the first few.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileStates {
+    /// A shortest word to the place leads to these.
+    pub names: Vec<String>,
+    pub count: usize,
+    /// Other words lead to these, and go on alike from there.
+    pub other_names: Vec<String>,
+    pub other_count: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

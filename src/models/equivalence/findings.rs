@@ -76,6 +76,9 @@ pub struct Difference {
     pub count: usize,
     /// A shortest word that shows it.
     pub witness: Vec<String>,
+    /// Where the two are in the witness when they part.
+    #[serde(flatten)]
+    pub named: Option<NamedStates>,
     #[serde(flatten)]
     pub run: Run,
 }
@@ -129,11 +132,24 @@ pub struct Observation {
     /// Where each is now; null after a missing transition. States of machines count from 0 in the
     /// order of the file, and those of automata are the minimal DFA's.
     pub states: [Option<u32>; 2],
+    /// Where each is now, as its file says. It is left out for models that come from no file.
+    #[serde(flatten)]
+    pub named: Option<NamedStates>,
     pub differs: bool,
+}
+
+/// The states of its own file that each model is in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+pub struct NamedStates {
+    /// A model has none after a missing transition, and a nondeterministic automaton may have
+    /// several, of which ten are named. A file without names has numbers from 0.
+    pub state_names: [Vec<String>; 2],
+    /// How many states each is in, named or not.
+    pub state_counts: [usize; 2],
 }
 
 impl Observation {
     pub(super) fn new(outputs: [Option<String>; 2], states: [Option<u32>; 2]) -> Self {
-        Self { differs: outputs[0] != outputs[1], outputs, states }
+        Self { differs: outputs[0] != outputs[1], outputs, states, named: None }
     }
 }

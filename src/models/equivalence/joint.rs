@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{CompareError, MAX_STATES, Model};
+use super::{CompareError, MAX_STATES, Model, Options, Side};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::automata::{
@@ -30,7 +30,8 @@ impl Joint<'_> {
     pub fn convert(
         &self,
         model: Model,
-        name: &str,
+        options: &Options,
+        side: Side,
         budget: &Budget,
     ) -> Result<Converted, CompareError> {
         let (machine, start) = match model {
@@ -42,10 +43,14 @@ impl Joint<'_> {
             }
         };
         if let Some((state, input)) = machine.first_choice() {
+            let name = &options.names[side.index()];
+            let state = match &options.state_names {
+                Some(names) => quoted(&names[side.index()].of(state)),
+                None => state.0.to_string(),
+            };
             let message = format!(
-                "{name} is nondeterministic: its state {} has several transitions for {}; set the \
+                "{name} is nondeterministic: its state {state} has several transitions for {}; set the \
                  reading option `kind` of both to `fsa` to compare their traces of `input / output`",
-                state.0,
                 quoted(self.inputs.label(input))
             );
             return Err(Diagnostic::new(message).into());

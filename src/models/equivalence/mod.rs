@@ -8,18 +8,22 @@ mod excerpt;
 mod findings;
 mod groups;
 mod joint;
+mod naming;
 mod request;
 mod search;
 mod sides;
 #[cfg(test)]
 mod tests;
 
-pub use excerpt::{Arrow, Excerpt, Tip};
-pub use findings::{Cause, Comparison, Difference, Kind, Observation, Run, Side, Step};
+pub use excerpt::{Arrow, Excerpt, Node, Tip};
+pub use findings::{
+    Cause, Comparison, Difference, Kind, NamedStates, Observation, Run, Side, Step,
+};
 pub use request::{CompareError, MAX_DIFFERENCES, Model, Options};
 
 use crate::base::budget::{Budget, Exhausted};
 use groups::Group;
+use naming::Namer;
 use request::MAX_STATES;
 use search::Search;
 use sides::Sides;
@@ -71,15 +75,21 @@ pub fn compare(
     let further = groups.iter().skip(1).take(MAX_DIFFERENCES - 1).take_while(fits);
     let listed = &groups[..groups.len().min(1 + further.count())];
     let (mut differences, mut bytes) = (Vec::new(), 0);
+    let mut namer = options.state_names.as_ref().map(|names| Namer::new(&sides, models, names));
     for group in listed {
         let word = search.witness(group);
         // The counterexample's steps are held twice.
         bytes += 2 * sides.run_bytes(&word);
         match budget.hold(bytes) {
-            Ok(()) => differences.push(sides.difference(group, &word)),
+            Ok(()) => {}
             Err(reason) if differences.is_empty() => return Err(reason.into()),
             Err(_) => break,
         }
+        let mut difference = sides.difference(group, &word);
+        if let Some(namer) = &mut namer {
+            namer.name(&mut difference, &word, search.depth(group.place));
+        }
+        differences.push(difference);
     }
     let shortest = differences.first();
     Ok(Comparison {
@@ -88,7 +98,7 @@ pub fn compare(
         run: shortest.map(|difference| difference.run.clone()).unwrap_or_default(),
         kind: sides.kind,
         names: options.names.clone(),
-        excerpt: Excerpt::new(&search, &listed[..differences.len()]),
+        excerpt: Excerpt::new(&search, &listed[..differences.len()], namer.as_mut()),
         differences,
         causes: groups.len(),
         complete: stopped.is_none(),

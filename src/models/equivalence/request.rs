@@ -2,7 +2,7 @@
 
 use crate::base::budget::Exhausted;
 use crate::base::diagnostic::Diagnostic;
-use crate::models::automata::{Mealy, Moore, Nfa};
+use crate::models::automata::{Mealy, Moore, Nfa, StateNames};
 
 /// The most causes that a comparison lists. It counts them all.
 pub const MAX_DIFFERENCES: usize = 50;
@@ -33,11 +33,18 @@ pub struct Options {
     /// Goes on after a step with different outputs. That finds differences that lie behind
     /// others, but also those that only follow from others.
     pub past_differences: bool,
+    /// What the two files call their states, if the models come from files.
+    pub(crate) state_names: Option<[StateNames; 2]>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { names: ["A", "B"].map(String::from), shared_inputs: false, past_differences: false }
+        Self {
+            names: ["A", "B"].map(String::from),
+            shared_inputs: false,
+            past_differences: false,
+            state_names: None,
+        }
     }
 }
 

@@ -162,9 +162,15 @@ impl<'a> Search<'a> {
         self.places[place].depth as usize
     }
 
-    pub fn witness(&self, group: &Group) -> Vec<Symbol> {
-        let mut word: Vec<_> = self.way_back(group.place).map(|(_, input)| input).collect();
+    /// A shortest word that leads to a place.
+    pub fn word_to(&self, place: usize) -> Vec<Symbol> {
+        let mut word: Vec<_> = self.way_back(place).map(|(_, input)| input).collect();
         word.reverse();
+        word
+    }
+
+    pub fn witness(&self, group: &Group) -> Vec<Symbol> {
+        let mut word = self.word_to(group.place);
         if let Some(step) = self.moves(group.place).find(|m| m.reason() == Some(group.reason)) {
             word.push(step.input);
             word.extend(step.alone().into_iter().flat_map(|(s, at)| self.sides.way_to_show(s, at)));

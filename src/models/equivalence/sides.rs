@@ -81,8 +81,8 @@ impl Sides {
             }
         });
         let joint = Joint { inputs: &inputs, outputs: &outputs };
-        let a = joint.convert(models[0], &options.names[0], budget)?;
-        let b = joint.convert(models[1], &options.names[1], budget)?;
+        let a = joint.convert(models[0], options, Side::A, budget)?;
+        let b = joint.convert(models[1], options, Side::B, budget)?;
         Ok(Self {
             kind,
             machines: [a.machine, b.machine],
@@ -176,6 +176,7 @@ impl Sides {
             lacking,
             count: group.count,
             witness: self.machines[0].inputs().spell(word),
+            named: None,
             run: self.run(word),
         }
     }

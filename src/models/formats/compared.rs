@@ -7,6 +7,7 @@ use super::reading::traces_instead_of;
 use super::{Content, LabelMap, Reading};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
+use crate::models::automata::StateNames;
 use crate::models::equivalence::{CompareError, Comparison, Model, Options, compare};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -62,8 +63,9 @@ pub fn compare_readings(
         }
         _ => map.apply_to_model(b.content.as_model()?, &mut warnings),
     };
-    let [a, b] = [a.content.as_model()?, renamed.as_model()?];
-    let mut comparison = compare([a, b], options, budget)?;
+    let state_names = Some([a, b].map(|reading| StateNames::clone(&reading.state_names)));
+    let options = Options { state_names, ..options.clone() };
+    let mut comparison = compare([a.content.as_model()?, renamed.as_model()?], &options, budget)?;
     comparison.warnings.extend(warnings);
     // Outputs are left alone: two that look alike, such as `Dev(On)` and `Dev(Off)`, are just
     // what a comparison is meant to find. So is an input that stands beside its look-alike.

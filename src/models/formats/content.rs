@@ -38,6 +38,8 @@ pub enum Format {
     Abbadingo,
     /// One trace a line
     Lines,
+    /// One trace a line, of `input/output` steps between commas, semicolons or tabs
+    Steps,
     /// MINT's blocks of events
     Mint,
     /// Traces after `+` or `-`

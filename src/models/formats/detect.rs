@@ -2,7 +2,7 @@
 
 use super::models::{aldebaran, arrows, dice, flexfringe, fsmlib, pautomac};
 use super::text::uncommented_lines;
-use super::traces::{abbadingo, csv, mint, raw_log, spelled, statechum};
+use super::traces::{abbadingo, csv, mint, raw_log, spelled, statechum, step_lines};
 use super::{Format, LabelMap, ReadOptions, dot, native, solution, xml};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::grammar::Written;
@@ -55,7 +55,11 @@ pub(super) fn detect(text: &str, options: &ReadOptions) -> Result<Format, Diagno
             "this looks like {what}, which goes with the traces of a data set and holds none \
              itself; if it is one trace a line, set the option `format` to `lines`"
         )))
-    } else if options.delimiter.is_some() || options.case.is_some() || csv::is_csv(text, options) {
+    } else if options.delimiter.is_some() || options.case.is_some() {
+        Ok(Format::Csv)
+    } else if step_lines::is_step_lines(text) {
+        Ok(Format::Steps)
+    } else if csv::is_csv(text, options) {
         Ok(Format::Csv)
     } else if let Some(what) = foreign(start) {
         Err(unreadable(what))

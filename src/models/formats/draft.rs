@@ -9,8 +9,21 @@ use super::weights::GivenWeights;
 use super::{Accepting, Content, MAX_STATES, MAX_TRANSITIONS, ReadOptions};
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
 use crate::models::automata::{
-    Alphabet, Mealy, MealyEdge, Moore, Nfa, StateId, Symbol, Transition, Weighted, remove_empty,
+    Alphabet, Mealy, MealyEdge, Moore, Nfa, StateId, StateNames, Symbol, Transition, Weighted,
+    remove_empty,
 };
+
+/// A model that has been read, with what its file calls its states.
+pub(crate) struct NamedModel {
+    pub content: Content,
+    pub state_names: StateNames,
+}
+
+impl NamedModel {
+    fn new(content: Content, names: &[Cow<str>]) -> Self {
+        Self { content, state_names: names.iter().collect() }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Draft<'a> {
@@ -119,7 +132,7 @@ impl<'a> Draft<'a> {
         self,
         options: &ReadOptions,
         warnings: &mut Vec<String>,
-    ) -> Result<Content, Diagnostic> {
+    ) -> Result<NamedModel, Diagnostic> {
         let initial = self.initial_states(true, options, warnings)?;
         let rule = options.accepting.unwrap_or(Accepting::Marked);
         let mut accepting = vec![rule != Accepting::Marked; self.names.len()];
@@ -131,7 +144,7 @@ impl<'a> Draft<'a> {
         let nfa = Nfa::new(Arc::new(self.labels), initial, accepting, &self.transitions);
         note_repeats(self.transitions.len() - nfa.transition_count(), warnings);
         if self.empty.is_empty() {
-            return Ok(Content::Fsa(nfa));
+            return Ok(NamedModel::new(Content::Fsa(nfa), &self.names));
         }
         let empty = counted(self.empty.len(), "empty transition");
         let nfa = remove_empty(&nfa, &self.empty, MAX_TRANSITIONS).ok_or_else(|| {
@@ -139,7 +152,7 @@ impl<'a> Draft<'a> {
             Diagnostic::new(format!("removing {empty} takes more than {limit} steps"))
         })?;
         warnings.push(format!("removed {empty}; the automaton accepts the same traces"));
-        Ok(Content::Fsa(nfa))
+        Ok(NamedModel::new(Content::Fsa(nfa), &self.names))
     }
 
     /// As [`Draft::into_fsa`], and leaves the automaton with the `given` weights in `weights`.
@@ -149,7 +162,7 @@ impl<'a> Draft<'a> {
         weights: &mut Option<Weighted>,
         options: &ReadOptions,
         warnings: &mut Vec<String>,
-    ) -> Result<Content, Diagnostic> {
+    ) -> Result<NamedModel, Diagnostic> {
         let Some(mut given) = given else { return self.into_fsa(options, warnings) };
         if options.accepting.is_some_and(|rule| rule != Accepting::Marked) {
             warnings
@@ -159,26 +172,26 @@ impl<'a> Draft<'a> {
         if options.initial.is_some() {
             given.starts.clear();
         }
-        let names = self.names.clone();
-        let content = self.into_fsa(options, warnings)?;
-        if let Content::Fsa(nfa) = &content {
-            *weights = Some(given.settle(nfa, |state| quoted(&names[state.index()]), warnings)?);
+        let model = self.into_fsa(options, warnings)?;
+        if let Content::Fsa(nfa) = &model.content {
+            *weights =
+                Some(given.settle(nfa, |state| quoted(&model.state_names.of(state)), warnings)?);
         }
-        Ok(content)
+        Ok(model)
     }
 
     pub fn into_mealy(
         self,
         options: &ReadOptions,
         warnings: &mut Vec<String>,
-    ) -> Result<Content, Diagnostic> {
+    ) -> Result<NamedModel, Diagnostic> {
         let initial = self.initial_state(options, warnings)?;
         let (inputs, outputs, written) = (self.labels, self.outputs, self.answers.len());
         let mealy =
             Mealy::new(inputs.into(), outputs.into(), self.names.len(), initial, self.answers);
         note_repeats(written - mealy.transition_count(), warnings);
         note_choice(&mealy, &self.names, warnings);
-        Ok(Content::Mealy(mealy))
+        Ok(NamedModel::new(Content::Mealy(mealy), &self.names))
     }
 
     /// `given` has the output of each state.
@@ -187,7 +200,7 @@ impl<'a> Draft<'a> {
         given: Vec<Symbol>,
         options: &ReadOptions,
         warnings: &mut Vec<String>,
-    ) -> Result<Content, Diagnostic> {
+    ) -> Result<NamedModel, Diagnostic> {
         if let Some(&(source, target)) = self.empty.first() {
             let (from, to) = (self.name(source), self.name(target));
             return Err(Diagnostic::new(format!("the edge from {from} to {to} has no input")));
@@ -197,7 +210,7 @@ impl<'a> Draft<'a> {
         let moore = Moore::new(inputs, outputs, initial, given, &self.transitions);
         note_repeats(self.transitions.len() - moore.graph().edge_count(), warnings);
         note_choice(&moore.to_mealy(), &self.names, warnings);
-        Ok(Content::Moore(moore))
+        Ok(NamedModel::new(Content::Moore(moore), &self.names))
     }
 
     /// The source and target of each transition.

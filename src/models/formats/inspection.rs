@@ -6,7 +6,10 @@ use utoipa::ToSchema;
 
 use super::{Content, DataSetParts, Format, Reading, ScoredLabels};
 use crate::base::diagnostic::grouped;
-use crate::models::automata::{Mealy, Nfa};
+use crate::models::automata::{Mealy, Nfa, StateNames};
+
+/// Every list of a library loads the names of its items' states, so larger models go by numbers.
+const MAX_NAME_BYTES: usize = 32 * 1024;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
@@ -18,6 +21,9 @@ pub struct Inspection {
     pub data_set: Option<DataSetSizes>,
     pub format: Format,
     pub warnings: Vec<String>,
+    /// A library keeps these beside the content, whose hash they must not change.
+    #[serde(skip)]
+    pub(crate) state_names: StateNames,
 }
 
 /// `labels` counts distinct labels.
@@ -126,7 +132,15 @@ impl Inspection {
             },
         };
         let data_set = reading.data_set.as_deref().map(DataSetSizes::of);
-        Self { sizes, data_set, format: reading.format, warnings: reading.warnings.clone() }
+        let names = Some(&*reading.state_names).filter(|names| names.bytes() <= MAX_NAME_BYTES);
+        let state_names = names.cloned().unwrap_or_default();
+        Self {
+            sizes,
+            data_set,
+            format: reading.format,
+            warnings: reading.warnings.clone(),
+            state_names,
+        }
     }
 
     /// Its fields but the warnings, named and spelled for people.

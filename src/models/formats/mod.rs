@@ -50,7 +50,9 @@ pub use target::{Target, write, write_model, write_weighted};
 pub use text::decode;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::models::automata::StateNames;
 use crate::models::grammar::Written;
+use draft::NamedModel;
 use limits::{MAX_STATES, MAX_TRANSITIONS};
 
 /// Reads a model or traces from the bytes of a file, which may be gzipped.
@@ -82,25 +84,33 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
     }
     let (mut written, mut weights) = (None, None);
     let mut origins = Origins::default();
+    let mut state_names = StateNames::default();
+    let mut named = |model: NamedModel| {
+        state_names = model.state_names;
+        model.content
+    };
     let content = match format {
-        Format::Dot => dot::read(text, &mut weights, options, warnings)?,
+        Format::Dot => named(dot::read(text, &mut weights, options, warnings)?),
         Format::Json if traces::spelled::is_spelled(text) => {
             Content::Traces(traces::spelled::read(text)?)
         }
         Format::Json => native::read(text, &mut written, &mut weights, warnings)?,
         Format::Program => program::content(written.insert(Written::parse(text)?))?,
-        Format::Aut => models::aldebaran::read(text, options, warnings)?,
-        Format::Flexfringe => models::flexfringe::read(text, &mut weights, options, warnings)?,
-        Format::Jflap => models::jflap::read(text, options, warnings)?,
-        Format::Graphml => models::graphml::read(text, options, warnings)?,
-        Format::Fsmlib => models::fsmlib::read(text, options, warnings)?,
-        Format::Arrows => models::arrows::read(text, options, warnings)?,
-        Format::Pautomac => models::pautomac::read(text, &mut weights, options, warnings)?,
-        Format::Dice => models::dice::read(text, options, warnings)?,
+        Format::Aut => named(models::aldebaran::read(text, options, warnings)?),
+        Format::Flexfringe => {
+            named(models::flexfringe::read(text, &mut weights, options, warnings)?)
+        }
+        Format::Jflap => named(models::jflap::read(text, options, warnings)?),
+        Format::Graphml => named(models::graphml::read(text, options, warnings)?),
+        Format::Fsmlib => named(models::fsmlib::read(text, options, warnings)?),
+        Format::Arrows => named(models::arrows::read(text, options, warnings)?),
+        Format::Pautomac => named(models::pautomac::read(text, &mut weights, options, warnings)?),
+        Format::Dice => named(models::dice::read(text, options, warnings)?),
         Format::Abbadingo => {
             Content::Traces(traces::abbadingo::read(text, &mut origins, warnings)?)
         }
         Format::Lines => Content::Traces(traces::lines::read(text, &mut origins, warnings)?),
+        Format::Steps => Content::Traces(traces::step_lines::read(text, &mut origins, warnings)?),
         Format::Mint => Content::Traces(traces::mint::read(text, &mut origins, warnings)?),
         Format::Statechum => {
             Content::Traces(traces::statechum::read(text, &mut origins, warnings)?)
@@ -128,8 +138,10 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         content,
         program: written,
         weights,
+        machine: None,
         data_set: None,
         origins: Box::new(origins),
+        state_names: Box::new(state_names),
         format,
         has_steps,
         warnings: noted,

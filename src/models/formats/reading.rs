@@ -2,7 +2,7 @@
 
 use super::{Content, DataSetParts, Format, Origins, Target, native, write, write_weighted};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
-use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
+use crate::models::automata::{Mealy, Nfa, StateNames, TraceSet, Weighted};
 use crate::models::grammar::Written;
 
 /// Something that was read, with all that had to be assumed or skipped on the way.
@@ -15,10 +15,14 @@ pub struct Reading<T = Content> {
     pub(crate) program: Option<Written>,
     /// The content with its weights, if the file holds an automaton that has them.
     pub(crate) weights: Option<Weighted>,
+    /// The machine that the content is the automaton of, if a miner wrote one.
+    pub(crate) machine: Option<Box<Mealy>>,
     /// What comes with the traces, if the file holds a data set.
     pub(crate) data_set: Option<Box<DataSetParts>>,
     /// Where each trace stands in the file, if it holds traces.
     pub(crate) origins: Box<Origins>,
+    /// What the file calls its states, if it holds a model and names them.
+    pub(crate) state_names: Box<StateNames>,
     pub(crate) format: Format,
     /// Whether it is a machine that was read as an automaton.
     pub(super) has_steps: bool,
@@ -32,7 +36,7 @@ impl<T> Reading<T> {
         self.weights.as_ref()
     }
 
-    fn narrowed<Narrow>(
+    pub(super) fn narrowed<Narrow>(
         self,
         narrow: impl FnOnce(T) -> Result<Narrow, Diagnostic>,
     ) -> Result<Reading<Narrow>, Diagnostic> {
@@ -40,8 +44,10 @@ impl<T> Reading<T> {
             content: narrow(self.content)?,
             program: self.program,
             weights: self.weights,
+            machine: self.machine,
             data_set: self.data_set,
             origins: self.origins,
+            state_names: self.state_names,
             format: self.format,
             has_steps: self.has_steps,
             warnings: self.warnings,

@@ -3,6 +3,7 @@
 //! Tools write a step as `a/b` or as `a / b`. Both must become one label, and that label must
 //! match another file's, however that one spells it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::models::{is_unclear_split, split_answer};
@@ -13,6 +14,10 @@ use crate::models::automata::{Alphabet, Model, Nfa, TraceSet, step_label};
 /// Whether every label reads as `input / output`.
 pub(super) fn has_only_steps(nfa: &Nfa) -> bool {
     !nfa.alphabet().is_empty() && nfa.alphabet().labels().all(|it| split_answer(it).is_some())
+}
+
+fn has_some_steps(labels: &Alphabet) -> bool {
+    labels.labels().any(|label| split_answer(label).is_some())
 }
 
 /// What stands between input and output in all steps of a file with these labels. A file that has
@@ -51,7 +56,7 @@ pub(super) fn respell(log: &mut TraceSet) -> Result<(), Diagnostic> {
     if let Some(label) = log.alphabet.labels().next().filter(|_| map.sources().is_empty()) {
         return Err(Diagnostic::new(format!(
             "the reference is a machine with outputs, so each event must read `input/output`, and \
-             the first is {}; in CSV, the reading option `output` names the column of the outputs",
+             the first is {}; in CSV, the reading option `outputs` names the column of the outputs",
             quoted(label)
         )));
     }
@@ -77,12 +82,21 @@ impl Reading {
     /// The model that someone mined from traces with these labels. It may be a machine if some of
     /// them are steps.
     pub(crate) fn into_model_of(self, labels: &Alphabet) -> Result<Model, Diagnostic> {
-        let has_steps = labels.labels().any(|label| split_answer(label).is_some());
+        let has_steps = has_some_steps(labels);
         match self.content {
             Content::Mealy(machine) if has_steps => Ok(Model::Mealy(machine)),
             Content::Moore(machine) if has_steps => Ok(Model::Moore(machine)),
             _ => Ok(self.into_fsa()?.model_for_traces(labels)),
         }
+    }
+
+    /// The same as an automaton, which for a machine is that of its steps.
+    pub(crate) fn into_mined(mut self, labels: &Alphabet) -> Result<Reading<Nfa>, Diagnostic> {
+        let machine = self.content.as_mealy().filter(|_| has_some_steps(labels));
+        let Some(machine) = machine.map(Cow::into_owned) else { return self.into_fsa() };
+        let steps = machine.steps_like(labels);
+        self.machine = Some(Box::new(machine));
+        self.narrowed(|_| Ok(steps))
     }
 }
 

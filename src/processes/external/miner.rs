@@ -199,8 +199,11 @@ impl Miner for Run {
         budget: &Budget,
     ) -> Result<Findings, MineError> {
         let Attempt { model, log, .. } = self.attempt(traces, seed, budget);
-        let found = model
-            .map(|reading| Findings { weights: reading.weights, ..Findings::of(reading.content) });
+        let found = model.map(|reading| Findings {
+            weights: reading.weights,
+            machine: reading.machine.map(|machine| *machine),
+            ..Findings::of(reading.content)
+        });
         found.map_err(|mut error| {
             if let MineError::Stopped(_, cause)
             | MineError::Crashed(cause)

@@ -9,7 +9,7 @@ use super::{Manifest, Role, Runtime};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
 use crate::mining::miners::MineError;
-use crate::models::automata::{Nfa, TraceSet};
+use crate::models::automata::{Alphabet, Nfa, TraceSet};
 use crate::models::formats::{self, Reading, size_text};
 use crate::processes::sandbox::{
     Confinement, Ending, Folder, Job, MAX_LOG_BYTES, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES,
@@ -81,7 +81,7 @@ impl Program {
             Ok(input) => input,
             Err(cause) => return Attempt::failed(MineError::UnfitTraces(cause)),
         };
-        self.run(manifest, arguments, &input, &seed_text(seed), budget)
+        self.run(manifest, arguments, &input, &traces.alphabet, &seed_text(seed), budget)
             .unwrap_or_else(|error| Attempt::failed(MineError::NotStarted(error.to_string())))
     }
 
@@ -90,6 +90,7 @@ impl Program {
         manifest: &Manifest,
         arguments: &Arguments,
         input: &[u8],
+        labels: &Alphabet,
         seed: &str,
         budget: &Budget,
     ) -> io::Result<Attempt> {
@@ -106,9 +107,8 @@ impl Program {
         budget.stand_for_process(report.cpu_time, report.peak_memory);
         budget.note_startup(report.startup_time);
         let output = read_output(&paths[1]);
-        let read = |bytes: &[u8]| {
-            formats::read(bytes, &manifest.read_options()?).and_then(Reading::into_fsa)
-        };
+        let read =
+            |bytes: &[u8]| formats::read(bytes, &manifest.read_options()?)?.into_mined(labels);
         let model = self.check_ending(&report, &job, Role::Miner).and_then(|()| {
             let bytes = output.as_ref().map_err(|cause| MineError::InvalidOutput(cause.clone()))?;
             read(bytes).map_err(|error| MineError::InvalidOutput(error.to_string()))

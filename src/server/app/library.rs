@@ -145,7 +145,11 @@ impl App {
     ) -> Result<std::result::Result<Reading, Diagnostic>> {
         let (json, options) =
             (self.json_of(item).await?, ReadOptions { kind, ..Default::default() });
-        self.compute(move || formats::read(json.as_bytes(), &options)).await
+        let mut reading = self.compute(move || formats::read(json.as_bytes(), &options)).await?;
+        if let Ok(reading) = &mut reading {
+            *reading.state_names = item.state_names.clone();
+        }
+        Ok(reading)
     }
 
     pub(super) async fn json_of(&self, item: &Item) -> Result<String> {

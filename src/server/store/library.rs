@@ -1,13 +1,17 @@
 //! Users' automata and traces.
 
 use jiff::Timestamp;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::sql::{Record, Transaction, sql};
 use super::work::accessors;
 use super::{Ownership, Result, Scope, Store, Stored, Work, from_json, now, time, to_json};
 use crate::benchmark::experiment::{LogInfo, SystemInfo, content_hash};
+use crate::models::automata::StateNames;
 use crate::models::formats::Inspection;
+
+/// The key of a stored inspection that has the names of the states.
+const STATE_NAMES: &str = "state_names";
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -16,6 +20,8 @@ pub struct Item {
     pub hash: String,
     /// The [`Inspection`] of the file that was uploaded.
     pub inspection: Value,
+    /// What that file called its states, which the content does not say.
+    pub state_names: StateNames,
     pub ownership: Ownership,
     pub created_at: Timestamp,
 }
@@ -56,11 +62,15 @@ impl Stored for Item {
     const WORK: Work = Work::Library;
 
     fn from_row(row: &Record) -> Result<Self> {
+        let mut inspection: Value = from_json(row, "inspection")?;
+        let names = inspection.as_object_mut().and_then(|it| it.shift_remove(STATE_NAMES));
+        let names = names.iter().filter_map(Value::as_array).flatten();
         Ok(Self {
             id: row.get("id")?,
             name: row.get("name")?,
             hash: row.get("hash")?,
-            inspection: from_json(row, "inspection")?,
+            state_names: names.filter_map(Value::as_str).collect(),
+            inspection,
             ownership: Ownership::from_row(row)?,
             created_at: time(row.get("created_at")?)?,
         })
@@ -83,7 +93,18 @@ impl NewItem {
         const ROW_BYTES: usize = 500;
         (ROW_BYTES
             + self.json.len()
+            + self.inspection.state_names.bytes()
             + self.inspection.warnings.iter().map(String::len).sum::<usize>()) as u64
+    }
+
+    /// Its inspection as it is stored, with the names of its states.
+    fn stored_inspection(&self) -> Value {
+        let mut stored = json!(self.inspection);
+        let names = Vec::from_iter(self.inspection.state_names.iter());
+        if !names.is_empty() {
+            stored[STATE_NAMES] = json!(names);
+        }
+        stored
     }
 }
 
@@ -97,8 +118,11 @@ impl Store {
                 "INSERT INTO library (name, hash, inspection, owner_id, is_public, bytes, created_at)
                  VALUES ($1, $2, $3, $4, FALSE, $5, $6) RETURNING id",
             );
-            let insert =
-                insert.bind(&item.name).bind(hash).bind(to_json(&item.inspection)?).bind(owner);
+            let insert = insert
+                .bind(&item.name)
+                .bind(hash)
+                .bind(to_json(&item.stored_inspection())?)
+                .bind(owner);
             ids.push(insert.bind(item.bytes()).bind(now()).number(&mut transaction).await?);
         }
         transaction.commit().await?;

@@ -3,6 +3,7 @@
 mod command;
 mod corpus;
 mod exports;
+mod names;
 mod server;
 
 /// A lamp that can be dimmed while it is on.

@@ -6,6 +6,7 @@ mod data_sets;
 mod held_out;
 mod labels;
 mod logs;
+mod machines;
 mod perplexity;
 mod pinned;
 mod versions;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::text::visible;
-use super::wording::{answers, cause};
-use crate::models::equivalence::{Arrow, Comparison, Tip};
+use super::wording::{answers, cause, state_list, state_set};
+use crate::models::equivalence::{Arrow, Comparison, Node, Tip};
 use crate::models::formats::dot::quote;
 
 const PATH: &str = "#0060a8";
@@ -25,11 +25,11 @@ pub fn difference_dot(comparison: &Comparison) -> String {
          fontcolor=\"{PLAIN}\"];\n"
     );
     for (index, node) in excerpt.nodes.iter().enumerate() {
-        let [a, b] = node.states;
+        let label = quote(&node_lines(comparison, node).join("\n"));
         let style = if node.is_partial { ", style=dashed" } else { "" };
         let is_on_path = excerpt.arrows.iter().any(|a| a.source == index && a.step.is_some());
         let weight = if is_on_path { format!(", penwidth=2, color=\"{PATH}\"") } else { "".into() };
-        dot += &format!("  p{index} [label=\"{a} | {b}\"{style}{weight}];\n");
+        dot += &format!("  p{index} [label={label}{style}{weight}];\n");
         if node.is_initial {
             dot += &format!("  start [shape=point, width=0.08]; start -> p{index};\n");
         }
@@ -53,6 +53,18 @@ pub fn difference_dot(comparison: &Comparison) -> String {
         );
     }
     dot + &excerpt.arrows.iter().map(edge).collect::<String>() + "}\n"
+}
+
+/// The pair of states, and below it the further states of each file that the node stands for.
+fn node_lines(comparison: &Comparison, node: &Node) -> Vec<String> {
+    let Some(files) = &node.in_files else {
+        return vec![format!("{} | {}", node.states[0], node.states[1])];
+    };
+    let mut lines = vec![files.each_ref().map(|it| state_set(&it.names, it.count)).join(" | ")];
+    for (name, file) in comparison.names.iter().zip(files).filter(|(_, it)| it.other_count > 0) {
+        lines.push(format!("in {name} also {}", state_list(&file.other_names, file.other_count)));
+    }
+    lines.iter().flat_map(|line| wrapped(line)).collect()
 }
 
 fn edge(arrow: &Arrow) -> String {

@@ -9,4 +9,4 @@ mod wording;
 pub use diagram::difference_dot;
 pub use text::comparison_text;
 pub(crate) use text::{differences_text, visible};
-pub(crate) use wording::{answers, cause, extent, rows, verdict, word};
+pub(crate) use wording::{answers, cause, extent, place, rows, verdict, word};

@@ -1,6 +1,6 @@
 //! For a terminal. The two outputs stand one above the other, since real ones are long.
 
-use super::wording::{answers, cause, extent, rows, verdict, word};
+use super::wording::{answers, cause, extent, place, rows, state_pair, verdict, word};
 use crate::base::diagnostic::counted;
 use crate::models::equivalence::{Comparison, Run};
 
@@ -25,7 +25,9 @@ pub(crate) fn differences_text(comparison: &Comparison) -> String {
         let (cause, places) = (cause(comparison, difference), counted(difference.count, "place"));
         let [a, b] = answers(comparison, difference);
         let witness = word(&difference.witness).join("  ");
-        let lines = [(&*names[0], a), (&*names[1], b), ("witness", &*witness)];
+        let place = place(difference);
+        let mut lines = vec![(&*names[0], a), (&*names[1], b), ("witness", &*witness)];
+        lines.extend(place.as_deref().map(|place| ("part at", place)));
         text += &format!("\n\n{:>4}  {}", format!("#{number}"), visible(&input));
         text += &format!("{}, in {places}{}", visible(&cause), indented(&lines, names));
     }
@@ -35,7 +37,7 @@ pub(crate) fn differences_text(comparison: &Comparison) -> String {
     text
 }
 
-/// Each input with both outputs, or with one if they are the same.
+/// Each input with both outputs, or with one if they are the same, and the states that it leads to.
 fn run_text(run: &Run, names: &[String; 2]) -> String {
     let mut steps = Vec::new();
     for row in rows(run) {
@@ -43,11 +45,15 @@ fn run_text(run: &Run, names: &[String; 2]) -> String {
             steps.push(format!("      ({} left out)", counted(row.skipped, "step")));
         }
         let [a, b] = &row.outputs;
-        let apart = [(&*names[0], &**a), (&*names[1], &**b)];
-        let lines = if a == b && !row.differs { &[("both", &**a)][..] } else { &apart };
+        let mut lines = match a == b && !row.differs {
+            true => vec![("both", &**a)],
+            false => vec![(&*names[0], &**a), (&*names[1], &**b)],
+        };
+        let states = row.is_named.then(|| state_pair(&row.states));
+        lines.extend(states.as_deref().map(|states| ("now at", states)));
         let mark = if row.differs { "  <- they differ" } else { "" };
         let (number, input) = (row.number, visible(row.input));
-        steps.push(format!("{number:>4}  {input}{mark}{}", indented(lines, names)));
+        steps.push(format!("{number:>4}  {input}{mark}{}", indented(&lines, names)));
     }
     steps.join("\n")
 }

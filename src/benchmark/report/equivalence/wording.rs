@@ -1,10 +1,14 @@
 //! The words that the terminal, the page and the diagram share.
 
 use crate::base::diagnostic::{counted, grouped};
-use crate::models::equivalence::{Cause, Comparison, Difference, Kind, Observation, Run};
+use crate::models::equivalence::{
+    Cause, Comparison, Difference, Kind, NamedStates, Observation, Run,
+};
 
 /// A longer run or word shows this many steps: half from its start, and half from its end.
 const STEPS_SHOWN: usize = 100;
+/// Of a larger set of states, the rest are counted.
+const STATES_SHOWN: usize = 3;
 const NO_TRANSITION: &str = "(no transition)";
 
 /// A line of a step table.
@@ -15,7 +19,10 @@ pub(crate) struct Row<'a> {
     pub skipped: usize,
     pub input: &'a str,
     pub outputs: [String; 2],
-    pub states: [Option<u32>; 2],
+    /// Where each is then, unless it had no transition.
+    pub states: [Option<String>; 2],
+    /// Whether those are the states of files.
+    pub is_named: bool,
     pub differs: bool,
 }
 
@@ -23,17 +30,62 @@ pub(crate) fn rows(run: &Run) -> Vec<Row<'_>> {
     let row = |number, skipped, input, seen: &Observation| {
         let outputs = [0, 1].map(|side| {
             let is_stuck = seen.states[side].is_none() && seen.states[1 - side].is_some();
+            let is_trapped = seen.named.as_ref().is_some_and(|it| it.state_counts[side] > 0);
             match seen.outputs[side].as_deref() {
+                Some(verdict) if is_stuck && is_trapped => format!("{verdict} (for good)"),
                 Some(verdict) if is_stuck => format!("{verdict} {NO_TRANSITION}"),
                 output => answer(output).to_owned(),
             }
         });
-        Row { number, skipped, input, outputs, states: seen.states, differs: seen.differs }
+        let states = match &seen.named {
+            Some(named) => in_files(named),
+            None => seen.states.map(|state| Some(format!("state {}", state?))),
+        };
+        Row {
+            number,
+            skipped,
+            input,
+            outputs,
+            states,
+            is_named: seen.named.is_some(),
+            differs: seen.differs,
+        }
     };
     let start = run.start.iter().map(|seen| row(0, 0, "(at the start)", seen));
     let steps = shown(&run.steps)
         .map(|(index, skipped, step)| row(index + 1, skipped, &step.input, &step.seen));
     start.chain(steps).collect()
+}
+
+fn in_files(named: &NamedStates) -> [Option<String>; 2] {
+    [0, 1].map(|side| {
+        let count = named.state_counts[side];
+        (count > 0).then(|| state_set(&named.state_names[side], count))
+    })
+}
+
+/// One state by its name, or several in braces.
+pub(super) fn state_set(names: &[String], count: usize) -> String {
+    if count == 1 { state_list(names, count) } else { format!("{{{}}}", state_list(names, count)) }
+}
+
+/// `names` are the first of `count`.
+pub(super) fn state_list(names: &[String], count: usize) -> String {
+    let shown = &names[..names.len().min(STATES_SHOWN)];
+    match count - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {} more", shown.join(", "), grouped(more)),
+    }
+}
+
+/// Such as `idle | s3`.
+pub(super) fn state_pair(states: &[Option<String>; 2]) -> String {
+    states.each_ref().map(|state| state.as_deref().unwrap_or("(none)")).join(" | ")
+}
+
+/// The states of the two files in which a witness shows its difference.
+pub(crate) fn place(difference: &Difference) -> Option<String> {
+    difference.named.as_ref().map(|named| state_pair(&in_files(named)))
 }
 
 /// Each item that is shown, with its index and the number left out just before it.

@@ -7,15 +7,16 @@ use super::sketch::Sketch;
 use super::weights;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::automata::Weighted;
+use crate::models::formats::ReadOptions;
+use crate::models::formats::draft::NamedModel;
 use crate::models::formats::models::{EMPTY_LABELS, flexfringe};
-use crate::models::formats::{Content, ReadOptions};
 
 pub(super) fn read_ours(
     sketch: &Sketch,
     weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut draft = sketch.draft()?;
     sketch.connect(&mut draft, |label| Some(label))?;
     draft.accepting = sketch.states_where(|node| node.has_double_border());
@@ -28,7 +29,7 @@ pub(super) fn read(
     weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     if let Some(arrow) = sketch.arrows.first().filter(|_| sketch.edge_labels().all(str::is_empty)) {
         return Err(sketch.fault(arrow, "reads no label, and neither does any other"));
     }
@@ -125,7 +126,7 @@ pub(super) fn read_flexfringe(
     weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut draft = sketch.draft()?;
     // Some versions put counts on further lines of a label, and some after a space.
     let counts_after_space = sketch.labels.iter().flatten().all(|it| before_count(it).is_some());

@@ -2,25 +2,27 @@
 
 use clap::ValueEnum;
 
+use super::captions::with_captions;
 use super::label::plain;
 use super::parser::parse;
 use super::sketch::Sketch;
 use super::{automaton, mealy, moore, pm4py, synoptic};
 use crate::base::diagnostic::Diagnostic;
 use crate::models::automata::Weighted;
-use crate::models::formats::{Content, ModelKind, ReadOptions};
+use crate::models::formats::draft::NamedModel;
+use crate::models::formats::{ModelKind, ReadOptions};
 
 pub(crate) fn read(
     text: &str,
     weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let drawing = parse(text)?;
     // Our own files say what they hold, and keep their labels to the letter.
     let ours = drawing.attributes.automaton.and_then(|k| ModelKind::from_str(&plain(k), true).ok());
     let sketch = &Sketch::new(text, drawing, warnings);
-    match (ours, options.kind) {
+    let model = match (ours, options.kind) {
         (Some(ModelKind::Fsa), None | Some(ModelKind::Fsa)) => {
             automaton::read_ours(sketch, weighted, options, warnings)
         }
@@ -57,5 +59,6 @@ pub(crate) fn read(
             moore::read(sketch, options, warnings)
         }
         _ => automaton::read(sketch, weighted, options, warnings),
-    }
+    };
+    Ok(with_captions(sketch, model?))
 }

@@ -4,10 +4,10 @@ use super::label::encoded;
 use super::lexer::Id;
 use super::sketch::Sketch;
 use crate::base::diagnostic::{Diagnostic, counted};
-use crate::models::formats::draft::Draft;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::models::{is_unclear_split, note_unclear_split, split_answer};
 use crate::models::formats::steps::separator_of;
-use crate::models::formats::{Content, ReadOptions, entities};
+use crate::models::formats::{ReadOptions, entities};
 
 /// Inputs, and the output that each of them gives.
 type Steps = Vec<(Vec<String>, String)>;
@@ -78,7 +78,7 @@ pub(super) fn read(
     steps: fn(Id) -> Option<Steps>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut draft = sketch.draft()?;
     let mut answers = vec![Vec::new(); sketch.labels.len()];
     for index in (0..answers.len()).filter(|&index| sketch.labels[index].is_some()) {

@@ -4,6 +4,7 @@
 //! for a file of twenty megabytes.
 
 mod automaton;
+mod captions;
 mod dialect;
 mod figure;
 mod label;

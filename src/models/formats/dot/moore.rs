@@ -7,7 +7,8 @@ use super::mealy::is_mealy;
 use super::parser::Node;
 use super::sketch::Sketch;
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::models::formats::{Content, ReadOptions, entities};
+use crate::models::formats::draft::NamedModel;
+use crate::models::formats::{ReadOptions, entities};
 
 pub(super) fn has_output_records(sketch: &Sketch) -> bool {
     sketch.nodes.iter().any(|node| node.has_shape(&["record", "Mrecord"]))
@@ -47,7 +48,7 @@ pub(super) fn read(
     sketch: &Sketch,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let is_named = sketch.nodes.iter().all(|node| after_name(node).is_some());
     if options.kind.is_none() && (!is_named || sketch.has_double_border() || is_mealy(sketch)) {
         warnings.push(
@@ -67,7 +68,7 @@ pub(super) fn read_ours(
     sketch: &Sketch,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let output = |node: &Node| Some(node.label().split_once('|')?.1.to_owned());
     machine(sketch, |label| Some(label), output, options, warnings)
 }
@@ -78,7 +79,7 @@ fn machine(
     output: impl Fn(&Node) -> Option<String>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut draft = sketch.draft()?;
     sketch.connect(&mut draft, input)?;
     let given = sketch.nodes.iter().map(|node| {

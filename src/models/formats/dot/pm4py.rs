@@ -4,7 +4,8 @@ use super::parser::Node;
 use super::sketch::Sketch;
 use super::synoptic::{Role, read_nodes};
 use crate::base::diagnostic::Diagnostic;
-use crate::models::formats::{Content, ReadOptions};
+use crate::models::formats::ReadOptions;
+use crate::models::formats::draft::NamedModel;
 
 const START: &str = "@@startnode";
 const END: &str = "@@endnode";
@@ -23,7 +24,7 @@ pub(super) fn read_directly_follows(
     sketch: &Sketch,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     warnings.push(
         "read as a directly-follows graph of pm4py: each box is an event, and counts and times \
          were dropped"
@@ -59,7 +60,7 @@ pub(super) fn read_reachability_graph(
     sketch: &Sketch,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     warnings.push(
         "read as a reachability graph of pm4py: the label of `(name, 'activity')` is the \
          activity, and `None` is silent"

@@ -5,8 +5,8 @@ use super::parser::Node;
 use super::sketch::Sketch;
 use crate::base::diagnostic::Diagnostic;
 use crate::models::automata::StateId;
-use crate::models::formats::draft::Draft;
-use crate::models::formats::{Content, ReadOptions};
+use crate::models::formats::ReadOptions;
+use crate::models::formats::draft::{Draft, NamedModel};
 
 fn is_box(node: &Node) -> bool {
     node.has_shape(&["box"])
@@ -38,7 +38,7 @@ pub(super) fn read_counted_edges(
     sketch: &Sketch,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     warnings.push(
         "read as Synoptic draws: a box is initial, a diamond accepts, and counts were dropped"
             .to_owned(),
@@ -71,7 +71,7 @@ pub(super) fn read_events_on_nodes(
     sketch: &Sketch,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     warnings.push(
         "read as Synoptic draws: each node is an event, INITIAL or a box starts a trace, \
          TERMINAL or a diamond ends one, and the labels of edges were dropped"
@@ -97,7 +97,7 @@ pub(super) fn read_nodes(
     role: impl Fn(&Node) -> Role,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut draft = Draft::default();
     // For each node but the end, its state and the symbol that leads there.
     let mut places: Vec<Option<(StateId, _)>> = Vec::new();

@@ -6,7 +6,7 @@
 use super::split_answer;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{Graph, Nfa, StateId};
-use crate::models::formats::draft::Draft;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::text::numbered_lines;
 use crate::models::formats::{Content, ModelKind, ReadOptions, entities};
 
@@ -21,7 +21,7 @@ pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let (number, header) = numbered_lines(text).next().unwrap_or((1, ""));
     let (initial, transitions, states) = (header.strip_prefix("des").and_then(triple))
         .and_then(|(initial, middle, states)| Some((initial, middle.parse().ok()?, states)))
@@ -92,7 +92,7 @@ fn fsa(
     rows: &[Row],
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     for &(source, label, target) in rows {
         if label == ACCEPT && source == target {
             draft.accepting.push(source);
@@ -115,7 +115,7 @@ fn mealy(
     rows: &[Row],
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     for &(source, label, target) in rows {
         let (input, output) = (label.split_once(" / ").or_else(|| split_answer(label)))
             .ok_or_else(|| Diagnostic::new(format!("{} is not `input / output`", quoted(label))))?;
@@ -130,7 +130,7 @@ fn moore(
     rows: &[Row],
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut loops = vec![Vec::new(); draft.states().len()];
     for &(source, label, target) in rows {
         if let Some(output) = label.strip_prefix(OUTPUT).filter(|_| source == target) {

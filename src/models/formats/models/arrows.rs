@@ -2,9 +2,9 @@
 
 use super::{EMPTY_LABELS, note_unclear_split, split_answer};
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::models::formats::draft::Draft;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::text::uncommented_lines;
-use crate::models::formats::{Content, ModelKind, ReadOptions};
+use crate::models::formats::{ModelKind, ReadOptions};
 
 pub(crate) fn is_arrows(text: &str) -> bool {
     let first = uncommented_lines(text).next().and_then(|(_, line)| transition(line));
@@ -22,7 +22,7 @@ pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let labels = uncommented_lines(text).filter_map(|(_, line)| Some(transition(line)?.1));
     let is_mealy = match options.kind {
         Some(kind) => kind == ModelKind::Mealy,

@@ -2,9 +2,9 @@
 //! initial states, the same for the accepting ones, the number of edges, and an edge a line.
 
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
-use crate::models::formats::draft::Draft;
+use crate::models::formats::ReadOptions;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::text::numbered_lines;
-use crate::models::formats::{Content, ReadOptions};
 
 /// Daikon's name for a method's exit, which the line of its `return` follows.
 const EXIT: &str = "_EXIT";
@@ -80,7 +80,7 @@ pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let Sections { initial, accepting, announced_edges, edges } = sections(text)?;
     if edges.len() != announced_edges {
         let (announced, found) = (counted(announced_edges, "edge"), counted(edges.len(), "line"));

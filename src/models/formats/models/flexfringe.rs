@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::Weighted;
-use crate::models::formats::draft::Draft;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::weights::GivenWeights;
-use crate::models::formats::{Content, ReadOptions, json};
+use crate::models::formats::{ReadOptions, json};
 
 /// Names and numbers stand for each other freely in these files, so both are read as text.
 #[derive(Deserialize)]
@@ -86,7 +86,7 @@ pub(crate) fn read(
     weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let Document { types, alphabet, nodes, edges } = json::parse(text)?;
     let (types, mut draft) = (types.unwrap_or_default(), Draft::default());
     draft.labels = alphabet.iter().flatten().map(|label| &label.0).collect();

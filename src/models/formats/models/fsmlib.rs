@@ -7,9 +7,9 @@ use std::collections::HashMap;
 
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{StateId, Symbol};
-use crate::models::formats::draft::Draft;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::text::numbered_lines;
-use crate::models::formats::{Content, ModelKind, ReadOptions};
+use crate::models::formats::{ModelKind, ReadOptions};
 
 /// How a missing transition is spelled.
 const NONE: [&str; 2] = ["-1", "4294967295"];
@@ -50,7 +50,7 @@ pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut lines = numbered_lines(text);
     let fault = |message| Diagnostic::new(message).on_line(1);
     let Header { kind, states, inputs } = header(&mut lines)

@@ -1,9 +1,9 @@
 //! GraphML as StateChum writes it, with names in `VERTEX` and labels in `EDGE` attributes.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::models::formats::draft::Draft;
+use crate::models::formats::ReadOptions;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::xml::{Step, walk};
-use crate::models::formats::{Content, ReadOptions};
 
 /// Other names, such as `InitDone`, may start in the same way.
 fn is_initial_name(name: &str) -> bool {
@@ -14,7 +14,7 @@ pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let mut draft = Draft::default();
     let (mut declared, mut is_acceptance_given) = (Vec::new(), false);
     walk(text, |path, step| {

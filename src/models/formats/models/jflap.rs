@@ -5,9 +5,9 @@ use std::mem::take;
 
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::automata::StateId;
-use crate::models::formats::draft::Draft;
+use crate::models::formats::ReadOptions;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::xml::{Step, walk};
-use crate::models::formats::{Content, ReadOptions};
 
 #[derive(Default)]
 struct Transition {
@@ -21,7 +21,7 @@ pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let (mut draft, mut kind, mut ids) = (Draft::default(), String::new(), HashMap::new());
     let (mut outputs, mut transitions) = (Vec::<String>::new(), Vec::new());
     let mut current = Transition::default();

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::models::automata::Weighted;
-use crate::models::formats::draft::Draft;
+use crate::models::formats::ReadOptions;
+use crate::models::formats::draft::{Draft, NamedModel};
 use crate::models::formats::text::numbered_lines;
 use crate::models::formats::weights::{self, GivenWeights};
-use crate::models::formats::{Content, ReadOptions};
 
 pub(crate) fn is_pautomac(text: &str) -> bool {
     text.trim_start().starts_with("I: (state)")
@@ -20,7 +20,7 @@ pub(crate) fn read(
     weighted: &mut Option<Weighted>,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
-) -> Result<Content, Diagnostic> {
+) -> Result<NamedModel, Diagnostic> {
     let (mut draft, mut section) = (Draft::default(), "");
     let (mut emitted, mut moves) = (HashMap::new(), Vec::new());
     let mut given = GivenWeights::default();

@@ -1,4 +1,4 @@
-//! Which columns of a CSV file give the case, the activity and the time.
+//! Which columns of a CSV file give the case, the activity, the output and the time.
 
 use csv::StringRecord;
 
@@ -51,6 +51,9 @@ const ACTIVITY: &[&str] = &[
     "label",
     "eventid",
 ];
+// The columns of a log of inputs and outputs, which has no activity.
+const INPUT: &[&str] = &["input", "inputs", "request", "stimulus", "command", "in"];
+const OUTPUT: &[&str] = &["output", "outputs", "response", "reply", "out"];
 const TIME: &[&str] = &[
     "timetimestamp",
     "timestamp",
@@ -69,8 +72,11 @@ const TIME: &[&str] = &[
 const LIFECYCLE: &[&str] = &["lifecycletransition", "lifecycle"];
 
 pub(super) struct Columns {
-    pub case: usize,
+    /// A table of inputs and outputs may have none, and is then one trace.
+    pub case: Option<usize>,
     pub activity: usize,
+    /// With this column, the activity is an input.
+    pub output: Option<usize>,
     /// None, one, or a date and a time of day.
     pub time: Vec<usize>,
     pub lifecycle: Option<usize>,
@@ -100,10 +106,24 @@ pub(super) fn recognised(row: &StringRecord, options: &ReadOptions) -> usize {
         let name = chosen.as_ref().filter(|name| name.parse::<usize>().is_err());
         name.and_then(|name| named(row, name)).or_else(|| usual(row, names)).is_some()
     };
-    usize::from(has(&options.case, CASE)) + usize::from(has(&options.activity, ACTIVITY))
+    let has_events = has(&options.activity, ACTIVITY) || has_steps(row, options);
+    usize::from(has(&options.case, CASE)) + usize::from(has_events)
+}
+
+/// Whether its events are inputs with their outputs. Where the user or the header names an
+/// activity, only the option `outputs` says so.
+fn has_steps(header: &StringRecord, options: &ReadOptions) -> bool {
+    let has = |names| usual(header, names).is_some();
+    let is_implied = options.activity.is_none() && !has(ACTIVITY) && has(OUTPUT);
+    has(INPUT) && (options.outputs.is_some() || is_implied)
 }
 
 impl Columns {
+    /// Those of the case and the activity.
+    pub fn of_event(&self) -> impl Iterator<Item = usize> {
+        self.case.into_iter().chain([self.activity])
+    }
+
     pub fn find(
         header: &StringRecord,
         options: &ReadOptions,
@@ -132,8 +152,17 @@ impl Columns {
             guesses.push(format!("{} as the {field}", quoted(&header[column])));
             Ok(column)
         };
-        let case = needed(&options.case, "case", CASE)?;
-        let activity = needed(&options.activity, "activity", ACTIVITY)?;
+        let has_steps = has_steps(header, options);
+        let is_one_trace = has_steps && options.case.is_none() && usual(header, CASE).is_none();
+        let case = (!is_one_trace).then(|| needed(&options.case, "case", CASE)).transpose()?;
+        let activity =
+            needed(&options.activity, "activity", if has_steps { INPUT } else { ACTIVITY })?;
+        let has_outputs = has_steps || options.outputs.is_some();
+        let output =
+            has_outputs.then(|| needed(&options.outputs, "outputs", OUTPUT)).transpose()?;
+        if is_one_trace {
+            guesses.push("all rows as one trace".to_owned());
+        }
         let time = match options.time.as_deref() {
             Some("none") => Vec::new(),
             Some(name) => vec![chosen(name, "time")?],
@@ -153,7 +182,14 @@ impl Columns {
                 guesses.join(", ")
             ));
         }
-        Ok(Self { case, activity, time, lifecycle: usual(header, LIFECYCLE) })
+        if let Some(column) = usual(header, &["output"]).filter(|_| output.is_none()) {
+            let heading = quoted(&header[column]);
+            warnings.push(format!(
+                "left out the column {heading}; for a log of inputs and outputs, set the option \
+                 `outputs` to it"
+            ));
+        }
+        Ok(Self { case, activity, output, time, lifecycle: usual(header, LIFECYCLE) })
     }
 }
 

@@ -8,7 +8,7 @@ use super::event_log::Labeller;
 use super::table::{Row, Table, rows};
 use super::timestamp::TimeCell;
 use crate::base::diagnostic::{Diagnostic, counted};
-use crate::models::automata::{TraceSet, Words};
+use crate::models::automata::{TraceSet, Words, checked_step_label};
 use crate::models::formats::ReadOptions;
 use crate::models::formats::origins::Origins;
 
@@ -71,8 +71,9 @@ pub(crate) fn read(
     let [mut headers, mut nameless, mut short, mut timeless, mut joined] = <[Tally; 5]>::default();
     for row in rows(text, table.delimiter).skip(table.titles + usize::from(has_header)) {
         let row = row?;
-        let (case, activity) = (row.cell(columns.case), row.cell(columns.activity));
-        if has_header && case == &header[columns.case] && activity == &header[columns.activity] {
+        let (case, activity) =
+            (columns.case.map_or("", |it| row.cell(it)), row.cell(columns.activity));
+        if has_header && columns.of_event().all(|column| row.cell(column) == &header[column]) {
             headers.add(row.line);
             continue;
         } else if activity.is_empty() {
@@ -103,7 +104,10 @@ pub(crate) fn read(
             cases.push(Vec::new());
             cases.len() - 1
         });
-        let symbol = labeller.label(activity, columns.lifecycle.map_or("", |c| row.cell(c)));
+        let step = columns.output.map(|column| checked_step_label(activity, row.cell(column)));
+        let step = step.transpose().map_err(|error| error.on_line(row.line))?;
+        let label = step.as_deref().unwrap_or(activity);
+        let symbol = labeller.label(label, columns.lifecycle.map_or("", |c| row.cell(c)));
         cases[case].extend(symbol.map(|symbol| Event { symbol, time }));
     }
     if cases.is_empty() {
@@ -126,10 +130,10 @@ fn has_header(table: &Table, columns: &Columns, warnings: &mut Vec<String>) -> b
     if table.recognised > 0 {
         return true;
     }
-    let recurs = |&column: &usize| {
+    let recurs = |column: usize| {
         table.sample[1..].iter().any(|row| row.cell(column) == table.sample[0].cell(column))
     };
-    let is_header = ![columns.case, columns.activity].iter().any(recurs);
+    let is_header = !columns.of_event().any(recurs);
     let role = if is_header { "a header" } else { "an event, since its values recur" };
     warnings.push(format!("line {} was taken for {role}", table.sample[0].line));
     is_header
@@ -154,7 +158,7 @@ impl Row {
                 "the row has {cells} cells, but the header has {width}; \
                  put a cell in double quotes if it holds the delimiter"
             )))
-        } else if self.cell(columns.case).is_empty() {
+        } else if columns.case.is_some_and(|column| self.cell(column).is_empty()) {
             Err(self.fault(
                 "the row has no case; fill it in, or set the option `case` to another column",
             ))

@@ -10,6 +10,7 @@ pub(super) mod mint;
 pub(super) mod raw_log;
 pub(super) mod spelled;
 pub(super) mod statechum;
+pub(super) mod step_lines;
 mod table;
 mod timestamp;
 pub(super) mod xes;

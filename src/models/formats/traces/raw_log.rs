@@ -9,7 +9,7 @@ use regex::{Regex, RegexBuilder};
 use super::numbered_lines;
 use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
-use crate::models::automata::{Alphabet, Symbol, TraceSet, Words};
+use crate::models::automata::{Alphabet, Symbol, TraceSet, Words, checked_step_label};
 use crate::models::formats::origins::Origins;
 use crate::models::formats::{ReadOptions, size_text};
 
@@ -37,6 +37,8 @@ struct Pattern {
     /// The numbers of groups.
     activity: usize,
     case: Option<usize>,
+    /// With this group, the activity is an input.
+    output: Option<usize>,
 }
 
 impl Pattern {
@@ -54,7 +56,11 @@ impl Pattern {
             }),
         };
         let case = group(&options.case, "case", &["case", "trace"])?;
-        let activity = match group(&options.activity, "activity", &["activity", "TYPE"])? {
+        let activity = group(&options.activity, "activity", &["activity", "TYPE", "input"])?;
+        let is_input =
+            options.activity.is_none() && activity.is_some() && activity == find("input");
+        let output = group(&options.outputs, "outputs", if is_input { &["output"] } else { &[] })?;
+        let activity = match activity {
             Some(group) => group,
             // The only group, or else the whole match.
             None if case.is_none() && regex.captures_len() <= 2 => regex.captures_len() - 1,
@@ -63,14 +69,14 @@ impl Pattern {
                 return Err(Diagnostic::new(message).in_field("pattern"));
             }
         };
-        Ok(Self { regex, activity, case })
+        Ok(Self { regex, activity, case, output })
     }
 
-    /// The case and the activity of a line.
-    fn split<'a>(&self, line: &'a str) -> Option<(&'a str, &'a str)> {
+    /// The case, the activity and any output of a line.
+    fn split<'a>(&self, line: &'a str) -> Option<(&'a str, &'a str, Option<&'a str>)> {
         let groups = self.regex.captures(line)?;
         let text = |group| groups.get(group).map_or("", |found| found.as_str().trim());
-        Some((self.case.map_or("", text), text(self.activity)))
+        Some((self.case.map_or("", text), text(self.activity), self.output.map(text)))
     }
 }
 
@@ -165,15 +171,19 @@ pub(crate) fn read(
         }
         match found {
             None => unmatched.get_or_insert((number, 0)).1 += 1,
-            Some((_, "")) => return Err(fault("the pattern gives an empty label here".to_owned())),
-            Some((case, activity)) => {
+            Some((_, "", _)) => {
+                return Err(fault("the pattern gives an empty label here".to_owned()));
+            }
+            Some((case, activity, output)) => {
+                let step = output.map(|output| checked_step_label(activity, output));
+                let step = step.transpose().map_err(|error| error.on_line(number))?;
                 let index = *cases.entry((part, case)).or_insert_with(|| {
                     origins.positive.add_case(case);
                     origins.positive.add_line(number);
                     traces.push(Vec::new());
                     traces.len() - 1
                 });
-                traces[index].push(alphabet.intern(activity));
+                traces[index].push(alphabet.intern(step.as_deref().unwrap_or(activity)));
             }
         }
     }
