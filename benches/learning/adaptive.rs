@@ -38,6 +38,8 @@ pub fn versions(corpus: &Path) -> Result<bool> {
     }
     let mean = |place: usize| shares.iter().map(|it| it[place]).sum::<f64>() / shares.len() as f64;
     let [perfect, until_correct, in_all] = [0, 1, 2].map(mean);
-    println!("mean share: perfect {perfect:.2}, until correct {until_correct:.2}, in all {in_all:.2}");
+    println!(
+        "mean share: perfect {perfect:.2}, until correct {until_correct:.2}, in all {in_all:.2}"
+    );
     Ok(is_met && perfect <= HIGHEST_SHARE && until_correct <= HIGHEST_SHARE)
 }

@@ -19,7 +19,8 @@ pub fn aalpy(corpus: &Path) -> Result<bool> {
     for row in Published::all(corpus)?.iter().filter(|row| row.is_of("tcp")) {
         let reference = reference(&row.model)?;
         for (learner, target) in SPEED_TARGETS {
-            let times = (0..5).map(|_| Ok(learn(&reference, None, [learner, "perfect"], 1)?.seconds));
+            let times =
+                (0..5).map(|_| Ok(learn(&reference, None, [learner, "perfect"], 1)?.seconds));
             let ours = times.collect::<Result<Vec<_>>>()?.into_iter().fold(f64::INFINITY, f64::min);
             let theirs = peer::figure(include_str!("aalpy_speed.py"), &[learner], &[&reference])?;
             let ratio = theirs / ours;
@@ -46,7 +47,9 @@ pub fn programs(_: &Path) -> Result<bool> {
             }
         }
         let ratio = seconds[0] / seconds[1];
-        println!("class G, {oracle}: lsharp and ttt take {seconds:.2?} CPU s, a ratio of {ratio:.2}");
+        println!(
+            "class G, {oracle}: lsharp and ttt take {seconds:.2?} CPU s, a ratio of {ratio:.2}"
+        );
         is_met &= ratio <= HIGHEST_TIMES_TTT;
     }
     Ok(is_met)

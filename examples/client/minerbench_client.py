@@ -1,4 +1,4 @@
-"""A client for minerbench's batches. It needs only Python's own library."""
+"""A client for minerbench's API. It needs only Python's own library."""
 
 import http.client
 import json
@@ -74,6 +74,13 @@ class Client:
             while piece := reply.read(1 << 16):
                 *lines, rest = (rest + piece).split(b"\n")
                 yield from map(json.loads, lines)
+
+    def get(self, path: str) -> Json:
+        return self._json(path)
+
+    def post(self, path: str, body: Json) -> Json:
+        """It is sent again until the server answers."""
+        return self._json(path, json.dumps(body).encode())
 
     def _json(self, path: str, body: bytes | None = None) -> Json:
         with self._open(path, body) as reply:

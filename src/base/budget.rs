@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
+use super::diagnostic::grouped;
+
 /// Bytes in the unit that memory limits are given in.
 pub const MEGABYTE: usize = 1 << 20;
 
@@ -42,6 +44,9 @@ pub enum Exhausted {
         /// The largest bound that there may be.
         limit: usize,
     },
+    /// A learner's queries and tests took more than this many symbols.
+    #[error("it spent more than its budget of {} symbols", grouped(*.0))]
+    Symbols(u64),
     /// Its [`Cancellation`] was set.
     #[error("the work was cancelled")]
     Cancelled,

@@ -1,6 +1,7 @@
 mod comparing;
 mod data_sets;
 mod hiding;
+pub mod learners;
 
 use minerbench::internals::archive::{NamedFile, pack};
 use serde_json::{Value, json};

@@ -1,5 +1,6 @@
 //! Every route, tried against someone else's private work.
 
+mod clients;
 mod inputs;
 mod programs;
 mod references;

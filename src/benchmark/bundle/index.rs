@@ -29,6 +29,8 @@ pub(super) fn system_file(spec: &Spec, index: usize) -> String {
 fn portable_entry(spec: &Spec, index: usize) -> SystemEntry {
     match &spec.systems[index] {
         entry if SuiteProblem::named(entry).is_some() => entry.clone(),
+        // Only so does a replay know that the system's answers were guarded.
+        entry if entry.live_name().is_some() => entry.clone(),
         _ => system_file(spec, index).into(),
     }
 }

@@ -1,12 +1,13 @@
-//! What a submission records of a miner that the server runs for it.
+//! What a submission records of a miner or learner that the server runs for it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::parameters::Choice;
+use crate::base::parameters::{Choice, descriptions};
+use crate::learning::LEARNERS;
 use crate::mining::miners::MINERS;
 use crate::processes::external::MinerInfo;
 
-/// A miner that is entered in a challenge.
+/// A miner or learner that is entered in a challenge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EnteredMiner {
     /// With every parameter, and with its version if it is a program.
@@ -40,6 +41,6 @@ impl EnteredMiner {
 
 fn version_of(miner: &str) -> Option<u32> {
     let name = miner.split(':').next()?;
-    let kind = MINERS.iter().find(|kind| kind.description.name == name)?;
-    Some(kind.description.version)
+    let mut built_in = descriptions(MINERS).into_iter().chain(descriptions(LEARNERS));
+    Some(built_in.find(|description| description.name == name)?.version)
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::benchmark::experiment::{Explained, Outcome, UploadedModel};
+use crate::benchmark::experiment::{Explained, Learned, Outcome, UploadedModel};
 use crate::mining::scoring::{F1, Figure, Metric, PRECISION, RECALL, USUAL_METRICS, WrongTrace};
 
 /// What became of an instance in a submission. All but `scored` count as the worst value.
@@ -13,7 +13,7 @@ pub enum EntryStatus {
     Scored,
     Missing,
     Unreadable,
-    /// The server ran the miner, and it gave no model.
+    /// The miner or learner ran, and gave no model.
     Failed,
     /// Scoring it passed a limit.
     Unscored,
@@ -31,6 +31,7 @@ impl EntryStatus {
             | Outcome::NoInput
             | Outcome::TimedOut
             | Outcome::OutOfMemory
+            | Outcome::OverBudget
             | Outcome::Crashed
             | Outcome::Abandoned => Self::Failed,
         }
@@ -64,6 +65,10 @@ pub struct Entry {
     pub wrongly_accepted: Option<Vec<String>>,
     /// A shortest trace that the model wrongly rejects.
     pub wrongly_rejected: Option<Vec<String>>,
+    /// Whether a learner's model is correct, and what it cost, as in an experiment's results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub run: Option<Box<Learned>>,
 }
 
 impl Entry {
@@ -91,6 +96,7 @@ impl Entry {
             exact: None,
             wrongly_accepted: None,
             wrongly_rejected: None,
+            run: None,
         }
     }
 
@@ -126,6 +132,7 @@ impl Entry {
             exact: Some(scores.exact),
             wrongly_accepted: wrong.and_then(|wrong| first(&wrong.accepted)),
             wrongly_rejected: wrong.and_then(|wrong| first(&wrong.rejected)),
+            run: trial.row.learned.clone(),
             ..self
         }
     }

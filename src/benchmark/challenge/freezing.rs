@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::definition::{check_measure, rounds};
+use super::definition::check_measure;
+use super::disguise::without_labels;
 use super::grading::MAX_SECONDS;
 use super::{ChallengeSpec, EnteredMiner, FrozenLog, Grader, Grades, Instance, Material, Rules};
 use crate::base::budget::{Budget, MEGABYTE};
@@ -23,7 +24,7 @@ pub struct Frozen {
     pub rules: Rules,
     /// One for each instance.
     pub materials: Vec<Material>,
-    /// Those that are programs may be slow, so they have no grades and are run later.
+    /// Programs and learners may be slow, so they have no grades and are run later.
     pub baselines: Vec<(EnteredMiner, Option<Grades>)>,
 }
 
@@ -42,12 +43,13 @@ impl Frozen {
 /// `secret` takes the place of the seed if the references are hidden.
 pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen, Diagnostic> {
     let count = spec.instance_count(plan)?;
+    let learning = spec.learning(plan)?;
     let seed = if spec.hidden { secret } else { plan.seed() };
     let budget = Budget::new(Duration::from_secs(MAX_SECONDS), 1024 * MEGABYTE);
     let classes = (0..plan.classes().len()).filter(|&class| plan.is_log(class));
     let logs = classes.map(|class| plan.fixed_log(class, seed)).collect::<Result<Vec<_>, _>>()?;
     let (mut instances, mut materials, mut bytes) = (Vec::new(), Vec::new(), 0);
-    let (programs, miners) = (rounds(plan), plan.entrants().len());
+    let (programs, miners) = (spec.rounds(plan), plan.entrants().len());
     let per_class = plan.setting_count() / miners / plan.classes().len();
     for (combination, setting) in
         (0..plan.setting_count()).step_by(miners).map(|number| plan.setting(number)).enumerate()
@@ -61,6 +63,11 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
                     let material = material(log.traces(index, asked), log.json.clone())?;
                     (asked.unwrap_or(log.trace_count() as u32), GIVEN, material)
                 }
+                None if learning.is_some() => (
+                    0,
+                    plan.evidence_label(setting),
+                    machine(plan, setting.class, spec.hidden, seed, index, &budget)?,
+                ),
                 None => (
                     plan.trace_counts()[setting.traces],
                     plan.evidence_label(setting),
@@ -77,13 +84,13 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
                 class: class_name(plan, setting.class, spec.hidden),
                 strategy: strategy.to_owned(),
                 traces,
-                max_length: plan.max_length(setting.class).unwrap_or(0),
+                max_length: plan.max_length(setting.class).filter(|_| traces > 0).unwrap_or(0),
             });
             materials.push(material);
         }
     }
     let has_rounds = per_class * programs as usize > 1;
-    let systems = plan.spec().classes.len()..plan.classes().len();
+    let systems = (0..plan.classes().len()).filter(|&at| !plan.classes()[at].value.is_generated());
     let repeated_systems: Vec<String> =
         systems.filter(|_| has_rounds).map(|class| class_name(plan, class, spec.hidden)).collect();
     let data_sets = logs.iter().map(|log| FrozenLog {
@@ -101,6 +108,7 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
         shares_references: !repeated_systems.is_empty(),
         repeated_systems,
         data_sets: data_sets.collect(),
+        learning,
         limits: plan.spec().limits,
         instances,
     };
@@ -137,6 +145,23 @@ fn drawn(
     material(traces, formats::write(&reference, Target::Json)?.into())
 }
 
+/// The labels of a fixed machine could give it away.
+fn machine(
+    plan: &Plan,
+    class: usize,
+    is_hidden: bool,
+    seed: Seed,
+    index: u32,
+    budget: &Budget,
+) -> Result<Material, Diagnostic> {
+    let machine = plan.machine_to_freeze(class, seed, index, budget);
+    let mut machine = machine.map_err(|failure| too_much(failure.detail))?;
+    if is_hidden && !plan.classes()[class].value.is_generated() {
+        machine = without_labels(&machine, seed.named("labels").numbered(class as u64));
+    }
+    Material::of_machine(&machine)
+}
+
 fn baselines(
     plan: &Plan,
     rules: &Rules,
@@ -147,7 +172,7 @@ fn baselines(
     for (index, miner) in plan.entrants().iter().enumerate() {
         let program = plan.miner_info(index);
         let mut grades = None;
-        if program.is_none() {
+        if program.is_none() && rules.learning.is_none() {
             let grader = Grader::new(rules, materials, miner.clone(), Vec::new())?;
             let instances = grader.grade_all(budget).ok_or_else(|| {
                 too_much(format!("with their baselines, they take over {MAX_SECONDS} CPU seconds"))

@@ -1,4 +1,4 @@
-//! Running the trials of a submission, be it a miner or uploaded models.
+//! Running the trials of a submission, be it a miner, a learner or uploaded models.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use crate::base::budget::{Budget, Cancellation};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::Choice;
 use crate::benchmark::experiment::{
-    Entrant, Explained, Failure, KeptModel, ModelSet, Outcome, Plan, Row,
+    Entrant, Explained, Failure, Keep, KeptModel, ModelSet, Plan, Row,
 };
 use crate::models::formats::ReadOptions;
 use crate::processes::external::External;
@@ -76,6 +76,18 @@ impl Grader {
         Ok(Self { rules: rules.clone(), plan, trials: rules.trial_numbers() })
     }
 
+    /// It can run only the instance at `position`.
+    pub(super) fn of_one(
+        rules: &Rules,
+        position: usize,
+        material: &Material,
+        entrant: Choice<Entrant>,
+    ) -> Result<Self, Diagnostic> {
+        let plan =
+            rules.plan(entrant, Vec::new(), |at| (at == position).then(|| material.clone()))?;
+        Ok(Self { rules: rules.clone(), plan, trials: rules.trial_numbers() })
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -83,14 +95,23 @@ impl Grader {
     /// After a cancellation, what it gives means nothing.
     pub fn grade(&self, position: usize, cancellation: &Cancellation) -> Graded {
         let started = Instant::now();
-        let number = self.trials[position];
-        let trial = Explained::run(&self.plan, number, SECONDS_PER_MODEL, cancellation);
+        let trial = self.run(position, Keep::Irreplaceable, cancellation);
         self.report(position, trial, started.elapsed())
     }
 
+    /// As [`Grader::grade`], for a learner whose own time and memory are not known.
+    pub(super) fn grade_client(&self, position: usize, cancellation: &Cancellation) -> Graded {
+        let mut trial = self.run(position, Keep::All, cancellation);
+        trial.row = Row { cpu_seconds: None, memory_bytes: None, ..trial.row };
+        self.report(position, trial, Duration::ZERO)
+    }
+
+    fn run(&self, position: usize, keep: Keep, cancellation: &Cancellation) -> Explained {
+        Explained::run(&self.plan, self.trials[position], SECONDS_PER_MODEL, keep, cancellation)
+    }
+
     /// Fails an instance without running it.
-    pub fn time_out(&self, position: usize, detail: String) -> Graded {
-        let failure = Failure { outcome: Outcome::TimedOut, detail };
+    pub fn fail(&self, position: usize, failure: Failure) -> Graded {
         let row = Row::failed(self.trials[position], 0, failure);
         self.report(position, Explained::of_row(row), Duration::ZERO)
     }
@@ -102,7 +123,10 @@ impl Grader {
         (0..self.trials.len()).map(grade).collect()
     }
 
-    fn report(&self, position: usize, trial: Explained, time: Duration) -> Graded {
+    fn report(&self, position: usize, mut trial: Explained, time: Duration) -> Graded {
+        if self.rules.hidden && self.rules.learning.is_some() {
+            forget_machine(&mut trial, self.plan.miner_info(0).is_some());
+        }
         let upload = match &self.plan.entrants()[0].value {
             Entrant::Models(set) => set.models.get(trial.row.trial as usize),
             Entrant::Miner(_) | Entrant::Learner(_) => None,
@@ -113,6 +137,17 @@ impl Grader {
     }
 }
 
+/// A learner's model and a program's log can hold the whole machine, so they are not even stored.
+fn forget_machine(trial: &mut Explained, has_log: bool) {
+    trial.model = None;
+    if let Some(failure) = trial.row.result.as_mut().err().filter(|_| has_log) {
+        failure.detail = failure.outcome.in_words();
+    }
+    if let Some(run) = &mut trial.row.learned {
+        run.progress.clear();
+    }
+}
+
 /// Scores each instance's model: the file, in any folder, that has its name before the first dot.
 pub fn grade(
     rules: &Rules,
@@ -120,6 +155,11 @@ pub fn grade(
     files: &[NamedFile],
     options: &ReadOptions,
 ) -> Result<Grades, Diagnostic> {
+    if rules.learning.is_some() {
+        let cause =
+            "this challenge counts queries, so it takes a learner or a client, and no models";
+        return Err(Diagnostic::new(cause).in_field("files"));
+    }
     let budget = Budget::new(Duration::from_secs(MAX_SECONDS), usize::MAX);
     // A set has its models in the order of trials.
     let mut names = vec![String::new(); rules.instances.len()];

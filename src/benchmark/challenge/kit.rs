@@ -1,4 +1,4 @@
-//! The download: a challenge's traces, with a README and an example miner.
+//! The download: a challenge's traces with an example miner, or for learners an example client.
 
 use askama::Template;
 
@@ -8,7 +8,12 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::spreadsheet::as_text;
 use crate::benchmark::experiment::{Handout, unwritable};
 use crate::mining::scoring::Metric;
-use crate::models::formats::dot;
+use crate::models::formats::{self, Content, Target, dot};
+
+const CLIENT_FILES: [(&str, &str); 2] = [
+    ("lstar_client.py", include_str!("../../../examples/client/lstar_client.py")),
+    ("minerbench_client.py", include_str!("../../../examples/client/minerbench_client.py")),
+];
 
 #[derive(Template)]
 #[template(path = "challenge/README.md", escape = "none")]
@@ -22,6 +27,9 @@ struct Readme<'a> {
 
 /// A zip. `address` is the challenge's URL in the API.
 pub fn kit(rules: &Rules, materials: &[Material], address: &str) -> Result<Vec<u8>, Diagnostic> {
+    if rules.learning.is_some() {
+        return kit_for_learners(rules, materials);
+    }
     let mut handout = Handout::default();
     let mut files = Vec::new();
     for (instance, material) in rules.instances.iter().zip(materials) {
@@ -45,5 +53,14 @@ pub fn kit(rules: &Rules, materials: &[Material], address: &str) -> Result<Vec<u
         first_name: &rules.instances[0].name,
         address,
     })?);
+    pack(files).map_err(unwritable)
+}
+
+fn kit_for_learners(rules: &Rules, materials: &[Material]) -> Result<Vec<u8>, Diagnostic> {
+    let mut files = Vec::from(CLIENT_FILES.map(|(name, code)| NamedFile::new(name, code)));
+    for (instance, material) in rules.instances.iter().zip(materials).filter(|_| !rules.hidden) {
+        let text = formats::write(&Content::Mealy(material.read_machine()?), Target::Dot)?;
+        files.push(NamedFile::new(format!("machines/{}.dot", instance.name), text));
+    }
     pack(files).map_err(unwritable)
 }

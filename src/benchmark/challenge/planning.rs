@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use super::allowance::OnBudget;
+use super::elsewhere::Elsewhere;
 use super::{Instance, Material, Rules};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::Choice;
 use crate::benchmark::experiment::{
     Entrant, FrozenClass, FrozenInstance, ModelSet, Plan, Spec, Subject,
 };
+use crate::learning::ORACLES;
 use crate::mining::miners;
 use crate::mining::scoring::{Measure, Metric};
 use crate::processes::external::External;
@@ -20,10 +23,13 @@ impl Rules {
     /// whose positions `material` gives one.
     pub fn plan(
         &self,
-        entrant: Choice<Entrant>,
+        mut entrant: Choice<Entrant>,
         programs: Vec<External>,
         material: impl Fn(usize) -> Option<Material>,
     ) -> Result<Plan, Diagnostic> {
+        if let (Entrant::Learner(learner), Some(learning)) = (&mut entrant.value, &self.learning) {
+            *learner = Arc::new(OnBudget::new(learner.clone(), learning.symbols));
+        }
         let mut frozen = self.instances.iter().enumerate().map(|(position, it)| FrozenInstance {
             name: it.name.clone(),
             max_length: it.max_length,
@@ -36,6 +42,7 @@ impl Rules {
                 instances: frozen.by_ref().take(instances.len()).collect(),
                 is_one_system: self.repeated_systems.contains(name),
                 hidden_group,
+                has_machines: self.learning.is_some(),
                 log: self.data_sets.get(place).map(|log| log.info),
                 log_traces: self.data_sets.get(place).map(|log| log.traces),
             };
@@ -43,22 +50,46 @@ impl Rules {
         };
         let classes = self.classes().enumerate().map(class).collect();
         let is_whole = self.data_sets.iter().any(|log| log.is_handed_out_whole);
-        let spec = Spec {
+        let mut spec = Spec {
             name: self.name.clone(),
             programs: Some(self.programs() as u32),
-            strategies: self.distinct(|instance| instance.strategy.clone()),
-            traces: (!is_whole).then(|| self.distinct(|instance| instance.traces)),
             measures: vec![self.measure.clone()],
             limits: self.limits,
             ..Spec::default()
         };
+        if let Some(learning) = &self.learning {
+            spec.oracles = vec![learning.oracle.clone()];
+        } else {
+            spec.strategies = self.distinct(|instance| instance.strategy.clone());
+            spec.traces = (!is_whole).then(|| self.distinct(|instance| instance.traces));
+        }
         Plan::of_frozen(spec, classes, entrant, programs)
+    }
+
+    /// The miner or learner that `text` names: one among `programs`, or else a built-in one.
+    pub fn choose_entrant(
+        &self,
+        programs: &[External],
+        text: &str,
+    ) -> Result<Choice<Entrant>, Diagnostic> {
+        Ok(match self.learning {
+            Some(_) => External::choose_learner_among(programs, text)?.map(Entrant::Learner),
+            None => External::choose_among(programs, text)?.map(Entrant::Miner),
+        })
+    }
+
+    /// Stands for an entrant that the server cannot run.
+    pub fn absent_entrant(&self) -> Entrant {
+        match self.learning {
+            Some(_) => Entrant::Learner(Arc::new(Elsewhere)),
+            None => Entrant::Models(Arc::new(ModelSet::default())),
+        }
     }
 
     /// The plan of a submission's stored results, which runs nothing. Where two submissions have
     /// one name, a comparison tells them apart by `id`.
     pub fn plan_of_results(&self, name: &str, id: i64) -> Result<Plan, Diagnostic> {
-        let value = Entrant::Models(Arc::new(ModelSet::default()));
+        let value = self.absent_entrant();
         let entrant = Choice { label: name.to_owned(), complete: format!("{name} #{id}"), value };
         self.plan(entrant, Vec::new(), |_| None)
     }
@@ -86,9 +117,16 @@ impl Rules {
         (0..self.instances.len()).map(number).collect()
     }
 
-    /// The version that this build has of its measure. Only scores of that version are ranked.
+    /// The version that this build has of its measure, or of its oracle. Only scores of that
+    /// version are ranked.
     pub fn scorer_version(&self) -> Result<u32, Diagnostic> {
-        Ok(Measure::choose_for_spec(&self.measure)?.value.version())
+        let Some(learning) = &self.learning else {
+            return Ok(Measure::choose_for_spec(&self.measure)?.value.version());
+        };
+        let name = learning.oracle.split(':').next();
+        let kind = ORACLES.iter().find(|kind| Some(kind.description.name) == name);
+        let kind = kind.ok_or_else(|| Diagnostic::new("this build lacks its oracle"))?;
+        Ok(kind.description.version)
     }
 
     /// What its leaderboard shows. It ranks by the first, which is the last of its measure.

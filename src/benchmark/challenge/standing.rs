@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{EntryStatus, Graded, Rules, SMALLEST_HIDDEN_GROUP};
+use super::{EntryStatus, Graded, Rules, Runs, SMALLEST_HIDDEN_GROUP};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::stats::Interval;
 use crate::benchmark::report::aggregator::coarsened;
@@ -47,6 +47,9 @@ pub struct Figures {
     /// The measure's metrics. The leaderboard ranks by the first.
     #[serde(default)]
     pub metrics: Vec<MetricMean>,
+    /// A challenge for learners has this in the place of all scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs: Option<Runs>,
 }
 
 impl Figures {
@@ -54,7 +57,16 @@ impl Figures {
         let of = |metric: &Metric| metrics.iter().find(|it| it.metric == metric);
         let [f1_low, f1_high] = Interval::ends(of(&F1).and_then(|it| it.interval));
         let [f1, precision, recall] = [&F1, &PRECISION, &RECALL].map(|metric| of(metric)?.mean);
-        Self { group: group.to_owned(), f1, f1_low, f1_high, precision, recall, metrics }
+        Self {
+            group: group.to_owned(),
+            f1,
+            f1_low,
+            f1_high,
+            precision,
+            recall,
+            metrics,
+            runs: None,
+        }
     }
 }
 
@@ -76,6 +88,38 @@ pub struct Standing {
 impl Standing {
     /// `instances` are all those of the challenge.
     pub fn new(rules: &Rules, instances: &[Graded]) -> Result<Self, Diagnostic> {
+        let count = |status| instances.iter().filter(|it| it.entry.status == status).count();
+        let scores = instances.iter().filter_map(|instance| instance.row.result.as_ref().ok());
+        Ok(Self {
+            scored: count(EntryStatus::Scored),
+            missing: count(EntryStatus::Missing),
+            unreadable: count(EntryStatus::Unreadable),
+            failed: count(EntryStatus::Failed),
+            unscored: count(EntryStatus::Unscored),
+            estimated: scores.filter(|scores| !scores.exact).count(),
+            ..match &rules.learning {
+                Some(learning) => Self::of_runs(rules, instances, learning.symbols),
+                None => Self::of_scores(rules, instances)?,
+            }
+        })
+    }
+
+    fn of_runs(rules: &Rules, instances: &[Graded], budget: u64) -> Self {
+        let figures = |group: &str, some: &[Graded]| Figures {
+            runs: Some(Runs::new(rules, some, budget)),
+            ..Figures::new(group, Vec::new())
+        };
+        let class_of = |instance: &Graded| &rules.instances[instance.position].class;
+        let classes = instances.chunk_by(|a, b| class_of(a) == class_of(b));
+        let told = classes.filter(|class| !rules.hidden || class.len() >= SMALLEST_HIDDEN_GROUP);
+        Self {
+            overall: figures("all", instances),
+            by_class: told.map(|class| figures(class_of(&class[0]), class)).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn of_scores(rules: &Rules, instances: &[Graded]) -> Result<Self, Diagnostic> {
         // Means of single instances are exact. What may be told of them is decided below.
         let plan = Rules { hidden: false, ..rules.clone() }.plan_of_results("", 0)?;
         let origin = Origin { name: String::new(), plan, address: None };
@@ -88,23 +132,19 @@ impl Standing {
         };
         let classes = pool.plan().classes().iter().map(|class| &class.label).collect();
         let strategies = pool.plan().evidence().iter().map(|strategy| &strategy.label).collect();
-        let count = |status| instances.iter().filter(|it| it.entry.status == status).count();
-        let scores = instances.iter().filter_map(|instance| instance.row.result.as_ref().ok());
         Ok(Self {
             overall: figures(rules, &pool, "all", Part::All)?,
             by_class: breakdown(classes, Part::Class)?,
             by_strategy: breakdown(strategies, Part::Strategy)?,
-            scored: count(EntryStatus::Scored),
-            missing: count(EntryStatus::Missing),
-            unreadable: count(EntryStatus::Unreadable),
-            failed: count(EntryStatus::Failed),
-            unscored: count(EntryStatus::Unscored),
-            estimated: scores.filter(|scores| !scores.exact).count(),
+            ..Self::default()
         })
     }
 
     /// What the leaderboard is ordered by. It is finite, and higher is better.
     pub fn merit(&self) -> f64 {
+        if let Some(runs) = &self.overall.runs {
+            return runs.merit();
+        }
         let ranking = self.overall.metrics.first();
         ranking.map_or(f64::MIN, |it| it.metric.merit(it.value()).max(f64::MIN))
     }

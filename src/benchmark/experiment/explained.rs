@@ -10,7 +10,7 @@ use crate::mining::scoring::{UnsharedLabels, WrongTraces};
 #[derive(Debug)]
 pub struct Explained {
     pub row: Row,
-    /// It is here if it could not be made again.
+    /// It is here if it was to be kept.
     pub model: Option<KeptModel>,
     /// How the model fits its traces. That says nothing of the reference.
     pub doubt: Option<String>,
@@ -38,6 +38,7 @@ impl Explained {
         plan: &Plan,
         number: u64,
         scoring_seconds: f64,
+        keep: Keep,
         cancellation: &Cancellation,
     ) -> Self {
         let steps = Steps::new(plan, cancellation).with_own_time_limit(scoring_seconds);
@@ -62,7 +63,7 @@ impl Explained {
             explained.unlike_traces =
                 UnsharedLabels::against_traces(&traces.positive, &traces.alphabet, model);
         }
-        if Keep::Irreplaceable.takes(plan, &explained.row) {
+        if keep.takes(plan, &explained.row) {
             explained.model = Some(KeptModel::new(number, attempt));
         }
         explained

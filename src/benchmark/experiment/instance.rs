@@ -74,6 +74,7 @@ impl Instance {
                     plan.frozen_instance(trial).ok_or_else(|| no_input("it is missing"))?;
                 match class.log {
                     Some(_) => Self::thawed_log(frozen, budget),
+                    None if class.has_machines => frozen.machine().map(Self::Machine),
                     None => Self::thawed(frozen, budget),
                 }
             }

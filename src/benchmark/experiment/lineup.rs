@@ -5,7 +5,7 @@ use super::spec::USUAL_TRACES;
 use super::{Entrant, EvidenceKind, Spec, Upload};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
-use crate::learning::DEFAULT_ORACLE;
+use crate::learning::{DEFAULT_ORACLE, choose_oracle};
 use crate::mining::programs::{Sampling, Strategy};
 use crate::processes::external::External;
 
@@ -26,14 +26,20 @@ impl Lineup {
         }
     }
 
-    /// One entrant on frozen traces. Nothing is drawn, so its strategies are only names.
-    pub fn of_frozen(spec: &Spec, entrant: Choice<Entrant>) -> Self {
+    /// One entrant on frozen traces or machines. Nothing is drawn, so its strategies are only names.
+    pub fn of_frozen(spec: &Spec, entrant: Choice<Entrant>) -> Result<Self, Diagnostic> {
+        let oracle = |text: &String| Ok(choose_oracle(text)?.map(EvidenceKind::Queries));
         let strategy = |name: &String| Choice {
             label: name.clone(),
             complete: name.clone(),
             value: EvidenceKind::Traces(Strategy::Uniform.into()),
         };
-        Self { evidence: spec.strategies.iter().map(strategy).collect(), entrants: vec![entrant] }
+        let evidence = if spec.has_learners() {
+            spec.oracles.iter().map(oracle).collect::<Result<_, Diagnostic>>()?
+        } else {
+            spec.strategies.iter().map(strategy).collect()
+        };
+        Ok(Self { evidence, entrants: vec![entrant] })
     }
 
     fn of_miners(

@@ -106,7 +106,7 @@ impl Plan {
         entrant: Choice<Entrant>,
         programs: Vec<External>,
     ) -> Result<Self, Diagnostic> {
-        let lineup = Lineup::of_frozen(&spec, entrant);
+        let lineup = Lineup::of_frozen(&spec, entrant)?;
         Self::of_parts(spec, classes, lineup, programs, Vec::new())
     }
 

@@ -19,6 +19,8 @@ pub enum Outcome {
     Scored,
     TimedOut,
     OutOfMemory,
+    /// A learner spent more symbols than a challenge allows.
+    OverBudget,
     Crashed,
     InvalidOutput,
     /// An upload has no file for the instance.
@@ -39,6 +41,7 @@ impl Outcome {
             | Exhausted::States(_)
             | Exhausted::Length(_)
             | Exhausted::Reach { .. } => Self::OutOfMemory,
+            Exhausted::Symbols(_) => Self::OverBudget,
         }
     }
 

@@ -52,7 +52,8 @@ impl Subject {
     /// Whether it has outputs. A learner queries it, and a miner gets traces of its steps.
     pub fn is_machine(&self) -> bool {
         match self {
-            Self::Class(_) | Self::Frozen(_) => false,
+            Self::Class(_) => false,
+            Self::Frozen(class) => class.has_machines,
             Self::Machines(_) => true,
             Self::Supplied(supplied) => supplied.info.is_machine,
         }

@@ -52,9 +52,6 @@ impl<'a> Steps<'a> {
     }
 
     pub fn evidence(&self, instance: &Instance, trial: Trial) -> Result<Evidence, Failure> {
-        if let Some(frozen) = self.plan.frozen_instance(trial) {
-            return frozen.traces().map(Evidence::Traces);
-        }
         match &self.plan.evidence()[trial.setting.evidence].value {
             EvidenceKind::Traces(sampling) => {
                 self.traces(instance, *sampling, trial).map(Evidence::Traces)
@@ -69,6 +66,9 @@ impl<'a> Steps<'a> {
         sampling: Sampling,
         trial: Trial,
     ) -> Result<TraceSet, Failure> {
+        if let Some(frozen) = self.plan.frozen_instance(trial) {
+            return frozen.traces();
+        }
         let count = self.plan.mined_traces(trial);
         match instance {
             Instance::Automaton(Automaton { system, .. })

@@ -5,6 +5,7 @@
 
 use crate::base::parameters::{Choice, Notation, spelled_out};
 use crate::benchmark::experiment::{EvidenceKind, Plan, Subject};
+use crate::learning::CONDITIONS;
 use crate::mining::programs::{CLASS_PARAMETERS, PRESETS, PROGRAMS, SAMPLING_PARAMETERS};
 
 /// A parameter of a user's miner may be any text. A larger number is taken for a name.
@@ -39,9 +40,11 @@ impl Variant {
 
     fn of_evidence(choice: &Choice<EvidenceKind>) -> Self {
         let mut variant = Self::new(choice);
-        if let EvidenceKind::Traces(_) = choice.value {
-            SAMPLING_PARAMETERS.iter().for_each(|it| variant.fill_in(it.name, it.default));
-        }
+        let shared = match choice.value {
+            EvidenceKind::Traces(_) => SAMPLING_PARAMETERS,
+            EvidenceKind::Queries(_) => CONDITIONS,
+        };
+        shared.iter().for_each(|it| variant.fill_in(it.name, it.default));
         variant
     }
 

@@ -11,7 +11,6 @@ use crate::benchmark::challenge::{
 };
 use crate::benchmark::experiment::check_name;
 use crate::models::formats::ReadOptions;
-use crate::processes::external::External;
 use crate::server::store::{NewSubmission, Origin};
 
 /// A submission with its report on each instance and file.
@@ -128,7 +127,7 @@ impl App {
         self.add_entry(self.graded(id, name, files, options, published).await?).await
     }
 
-    /// Queues a miner, built in or uploaded, to be run on a challenge. `name` may be empty.
+    /// Queues a miner or learner, built in or uploaded, to be run on a challenge. `name` may be empty.
     pub async fn enter_miner(
         &self,
         id: i64,
@@ -174,9 +173,10 @@ impl App {
     ) -> Result<Entering> {
         let rules = self.challenge(id).await?.rules;
         self.writer()?;
-        let named = self.miners_in(&[miner.to_owned()], |_| "miner".to_owned()).await?;
-        let choice = External::choose_among(&named.described(), miner)
-            .map_err(|error| error.in_field("miner"))?;
+        let field = rules.entrant_noun();
+        let named = self.miners_in(&[miner.to_owned()], |_| field.to_owned()).await?;
+        let choice = rules.choose_entrant(&named.described(), miner);
+        let choice = choice.map_err(|error| error.in_field(field))?;
         let name = if name.is_empty() { miner } else { name };
         check_name(name)?;
         let miner = Some(EnteredMiner::new(&choice, named.infos.first()));
@@ -215,7 +215,9 @@ impl App {
     pub async fn report(&self, id: i64) -> Result<Report> {
         let (submission, challenge) = self.submission(id).await?;
         let mut entries = Vec::new();
-        if submission.status == Status::Done {
+        // An uploaded learner could spell out a hidden machine in how each of its runs ends.
+        let is_withheld = challenge.rules.hidden && challenge.rules.learning.is_some();
+        if submission.status == Status::Done && !is_withheld {
             let instances = self.store.graded_instances(id, &challenge.rules).await?;
             entries.extend(instances.into_iter().map(|instance| instance.entry));
         }

@@ -10,13 +10,21 @@ const USUALLY_COMPARED: u32 = 5;
 
 impl Submission {
     /// Why it has scores but no place on the leaderboard, if that is so.
+    pub fn why_unranked(&self, rules: &Rules) -> Option<String> {
+        let is_repeat = self.is_repeat && self.status == Status::Done;
+        let cause = "its owner had queried the hidden machines as a client before";
+        is_repeat.then(|| cause.to_owned()).or_else(|| self.why_outdated(rules))
+    }
+
+    /// It is there if another version than this build's gave it its scores.
     pub fn why_outdated(&self, rules: &Rules) -> Option<String> {
         let current = rules.scorer_version().ok()?;
         (self.status == Status::Done && self.scorer_version != current).then(|| {
             format!(
-                "version {} of the measure scored it, and this build has version {current}; \
+                "version {} of the {} scored it, and this build has version {current}; \
                  submit it again",
-                self.scorer_version
+                self.scorer_version,
+                rules.scorer_noun()
             )
         })
     }
@@ -35,7 +43,7 @@ impl Submission {
                 "the references are hidden, and a class has fewer than {SMALLEST_HIDDEN_GROUP} instances"
             ))
         } else if self.is_comparable {
-            self.why_outdated(rules)
+            self.why_unranked(rules)
         } else {
             let cause = "release 0.1 kept no scores of single instances with hidden references; \
                          submit it again";

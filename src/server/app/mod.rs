@@ -7,6 +7,9 @@ mod administration;
 mod batches;
 mod bundles;
 mod challenges;
+mod client_runs;
+mod client_turns;
+mod clients;
 mod comparisons;
 mod covers;
 mod data_sets;
@@ -57,6 +60,7 @@ pub use administration::{Registration, SESSION_SECONDS, Shell};
 pub use batches::BatchSpec;
 pub use bundles::Replaying;
 pub use challenges::Report;
+pub use clients::ClientEntry;
 pub use data_sets::ReadDataSet;
 pub use error::{AppError, Result};
 pub use fetches::{Fetch, Fetches};
@@ -89,6 +93,7 @@ pub struct App {
     problem_infos: Arc<Mutex<HashMap<String, SystemInfo>>>,
     limits: Arc<rates::Limits>,
     live_systems: lease::LiveSystems,
+    client_runs: Arc<client_runs::ClientRuns>,
     standard_challenge: Arc<OnceCell<()>>,
     /// It is set once all baselines of the standard challenge are stored or queued.
     standard_baselines: Arc<OnceCell<()>>,

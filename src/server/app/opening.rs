@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
-use super::{Actor, App, Fetches, Result, programs, references};
+use super::{Actor, App, Fetches, Result, clients, programs, references};
 use crate::processes::external::Host;
 use crate::server::jobs::{Executor, Jobs};
 use crate::server::store::{Location, Store};
@@ -32,6 +32,8 @@ impl App {
         let has_users = store.has_users().await?;
         let awaits_first_user = has_accounts.is_none() && !has_users;
         let has_accounts = has_accounts.unwrap_or(has_users);
+        let client_runs = Arc::default();
+        tokio::spawn(clients::keep_sweeping(store.clone(), Arc::clone(&client_runs)));
         Ok(Self {
             jobs: Jobs::start(store.clone(), executor().await?, host.clone()),
             host,
@@ -43,6 +45,7 @@ impl App {
             problem_infos: Arc::default(),
             limits: Arc::default(),
             live_systems: Arc::default(),
+            client_runs,
             standard_challenge: Arc::default(),
             standard_baselines: Arc::default(),
             disclosing: Arc::default(),

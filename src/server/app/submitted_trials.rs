@@ -1,10 +1,10 @@
 //! One instance of a submission in detail. Nothing here runs a user's program.
 
-use super::{App, AppError, Report, Result, Submission, TrialDetail, Wanted, Work};
+use super::{App, AppError, Challenge, Report, Result, Submission, TrialDetail, Wanted, Work};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::Choice;
 use crate::benchmark::challenge::{EnteredMiner, Entry, Material, Rules};
-use crate::benchmark::experiment::{Entrant, Failure, ModelSource, Outcome, Plan, Row};
+use crate::benchmark::experiment::{Failure, ModelSource, Outcome, Plan, Row};
 use crate::mining::scoring::Scores;
 use crate::processes::external::External;
 
@@ -20,6 +20,9 @@ impl App {
         self.challenge(challenge.id).await?;
         self.require_suites_of(&challenge).await?;
         let rules = &challenge.rules;
+        if rules.learning.is_some() {
+            self.require_runs_shown(&submission, &challenge).await?;
+        }
         let position = rules.trial_numbers().iter().position(|&trial| trial == number);
         let position = position.filter(|&position| position < entries.len()).ok_or_else(|| {
             AppError::NotFound(format!("submission {id} has no result for trial {number}"))
@@ -39,7 +42,7 @@ impl App {
         let plan = plan_of(&submission, rules, position, &material)?;
         let owner =
             if submission.is_baseline { &challenge.ownership } else { &submission.ownership };
-        let is_shown = plan.is_built_in(0)
+        let is_shown = (plan.is_built_in(0) && !submission.is_client)
             || self.actor.owns(owner)
             || self.store.has_published_sources(Work::Submissions, id).await?;
         let source = match wanted {
@@ -49,22 +52,38 @@ impl App {
                 let kept = self.store.kept_model(Work::Submissions, id, number).await?;
                 let is_outdated = submission.miner().is_some_and(|miner| miner.is_outdated());
                 match ModelSource::of(&plan, &row, kept) {
-                    ModelSource::MadeAgain if is_outdated => ModelSource::Lacking(
-                        "another version of the miner made the model".to_owned(),
-                    ),
+                    ModelSource::MadeAgain if is_outdated => ModelSource::Lacking(format!(
+                        "another version of the {} made the model",
+                        rules.entrant_noun()
+                    )),
                     source => source,
                 }
             }
         };
         let remake = move || TrialDetail::new(plan, vec![row], source, wanted);
         let mut detail = self.compute(remake).await?;
-        detail.plan = detail.plan.scored_by(submission.scorer_version);
+        if rules.learning.is_none() {
+            detail.plan = detail.plan.scored_by(submission.scorer_version);
+        }
         if let (Ok(rebuilt), Some(cause)) = (&mut detail.rebuilt, withholding) {
             let lack = rebuilt.attempt.as_ref().err().filter(|_| wanted != Wanted::Inputs);
             let detail = lack.map_or(cause.clone(), |lack| format!("{cause}, and {}", lack.detail));
             rebuilt.examination = Err(Failure { outcome: Outcome::Missing, detail });
         }
         Ok(detail)
+    }
+
+    /// A learner's model is as good as the machine, so a run is shown whole or not at all.
+    async fn require_runs_shown(&self, entry: &Submission, challenge: &Challenge) -> Result<()> {
+        let cause = if challenge.rules.hidden {
+            Some("the machines are hidden".to_owned())
+        } else if self.shows_references(challenge).await? {
+            entry.why_outdated(&challenge.rules)
+        } else {
+            Some("the machines come from private library items".to_owned())
+        };
+        let refusal = |cause| AppError::Conflict(format!("single runs are not shown: {cause}"));
+        cause.map(refusal).map_or(Ok(()), Err)
     }
 }
 
@@ -104,16 +123,10 @@ fn plan_of(
     let own = entered.as_ref().and_then(|it| it.own.clone());
     let programs = Vec::from_iter(own.map(External::described));
     let entrant = match entered {
-        Some(EnteredMiner { miner, .. }) => {
-            External::choose_among(&programs, &miner)?.map(Entrant::Miner)
-        }
+        Some(EnteredMiner { miner, .. }) => rules.choose_entrant(&programs, &miner)?,
         None => {
             let name = submission.name.clone();
-            Choice {
-                label: name.clone(),
-                complete: name,
-                value: Entrant::Models(Default::default()),
-            }
+            Choice { label: name.clone(), complete: name, value: rules.absent_entrant() }
         }
     };
     rules.plan(entrant, programs, |at| (at == position).then(|| material.clone()))

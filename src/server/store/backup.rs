@@ -10,7 +10,7 @@ use super::sql::{Pool, Query, Record, Transaction, Value, sql};
 use super::{Location, Result, Store, StoreError};
 
 /// Each after those that it refers to, with how many of its rows are held in memory at once.
-pub(super) const TABLES: [(&str, usize); 28] = [
+pub(super) const TABLES: [(&str, usize); 32] = [
     ("settings", 500),
     ("users", 500),
     ("credentials", 500),
@@ -24,6 +24,10 @@ pub(super) const TABLES: [(&str, usize); 28] = [
     ("submissions", 100),
     ("submission_reports", 10),
     ("submission_instances", 500),
+    ("clients", 10),
+    ("client_runs", 1),
+    ("client_moves", 10),
+    ("exposures", 500),
     ("experiments", 100),
     ("experiment_contents", 500),
     ("experiment_packages", 500),

@@ -29,13 +29,24 @@ impl Store {
         if unfinished.bind(id).optional(&mut transaction).await?.is_none() {
             return Ok(());
         }
-        if let Some(bytes) = add_instances(&mut transaction, id, rules, instances).await? {
-            let update = sql("UPDATE submissions SET bytes = $2 WHERE id = $1");
-            update.bind(id).bind(bytes).run(&mut transaction).await?;
-            sql(REMOVE_UNUSED_PACKAGES).run(&mut transaction).await?;
-        }
+        add_progress(&mut transaction, id, rules, instances).await?;
         transaction.commit().await
     }
+}
+
+/// After the last instances, the submission counts with its real size in the place of an estimate.
+pub(super) async fn add_progress(
+    transaction: &mut Transaction,
+    id: i64,
+    rules: &Rules,
+    instances: &[Graded],
+) -> Result<()> {
+    if let Some(bytes) = add_instances(transaction, id, rules, instances).await? {
+        let update = sql("UPDATE submissions SET bytes = $2 WHERE id = $1");
+        update.bind(id).bind(bytes).run(&mut *transaction).await?;
+        sql(REMOVE_UNUSED_PACKAGES).run(transaction).await?;
+    }
+    Ok(())
 }
 
 async fn graded_instances(id: i64, rules: &Rules, place: Place<'_>) -> Result<Vec<Graded>> {

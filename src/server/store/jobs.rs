@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::clients::end_client_run;
 use super::sql::{Query, Record, sql};
 use super::work::REMOVE_UNUSED_PACKAGES;
 use super::{Result, Store, Work, now, time, variant};
@@ -109,6 +110,14 @@ impl JobKind {
             Self::Experiments => format!(", finished_at = {}", now()),
             Self::Submissions => ", package = NULL".to_owned(),
             Self::Covers | Self::Refactorings => String::new(),
+        }
+    }
+
+    /// The condition that a job waits for the queue's threads, or has them. A client's entry never does.
+    fn is_in_the_queue(self) -> String {
+        match self {
+            Self::Submissions => format!("{IS_UNFINISHED} AND NOT is_client"),
+            Self::Experiments | Self::Covers | Self::Refactorings => IS_UNFINISHED.to_owned(),
         }
     }
 
@@ -219,7 +228,7 @@ impl Store {
     pub async fn unfinished_jobs(&self) -> Result<Vec<JobRow>> {
         let mut jobs = Vec::new();
         for &kind in JobKind::ALL {
-            let query = kind.select().push(IS_UNFINISHED).push(" ORDER BY id");
+            let query = kind.select().push(&kind.is_in_the_queue()).push(" ORDER BY id");
             for row in query.all(&self.readers).await? {
                 jobs.push(JobRow::read(kind, &row)?);
             }
@@ -269,6 +278,9 @@ impl Store {
         ));
         let update = update.bind(status.to_string()).bind(cause).bind(job.id);
         update.prepared(false).run(&mut transaction).await?;
+        if job.kind == JobKind::Submissions {
+            end_client_run(&mut transaction, job.id).await?;
+        }
         sql(REMOVE_UNUSED_PACKAGES).run(&mut transaction).await?;
         transaction.commit().await
     }

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::exposures::mark_if_exposed;
 use super::grades::add_instances;
 use super::sql::{Query, Record, Transaction, sql};
 use super::work::accessors;
@@ -18,15 +19,19 @@ pub struct Submission {
     pub name: String,
     /// Whether it is part of the challenge, and no user's entry.
     pub is_baseline: bool,
-    /// The miner that the server runs for it, if its models were not uploaded.
+    /// The miner or learner that the server runs for it. Uploaded models and clients have none.
     pub entrant: Option<EnteredMiner>,
+    /// Whether its learner runs elsewhere, and sends its queries.
+    pub is_client: bool,
+    /// Whether its owner had queried the challenge's hidden machines before.
+    pub is_repeat: bool,
     pub status: Status,
     /// Instances.
     pub completed: u64,
     pub error: Option<String>,
     /// It means nothing unless the status is done.
     pub standing: Standing,
-    /// The version of the challenge's measure that scores it.
+    /// The version of the challenge's measure, or oracle, that scores it.
     pub scorer_version: u32,
     /// Whether the score of each instance is kept.
     pub is_comparable: bool,
@@ -52,6 +57,8 @@ impl Stored for Submission {
             name: row.get("name")?,
             is_baseline: row.get("is_baseline")?,
             entrant: from_json(row, "entrant")?,
+            is_client: row.get("is_client")?,
+            is_repeat: row.get("is_repeat")?,
             status: variant(row.get("status")?)?,
             completed: row.count("completed")?,
             error: row.get("error")?,
@@ -70,9 +77,9 @@ pub struct NewSubmission<'a> {
     pub challenge: i64,
     pub rules: &'a Rules,
     pub name: &'a str,
-    /// Uploaded models have none.
+    /// Uploaded models and clients have none.
     pub miner: Option<&'a EnteredMiner>,
-    /// Without them, its miner is queued.
+    /// Without them, its miner is queued, or its client is awaited.
     pub grades: Option<&'a Grades>,
     pub is_baseline: bool,
     pub owner: Option<i64>,
@@ -97,6 +104,35 @@ impl<'a> NewSubmission<'a> {
             published: true,
         }
     }
+
+    pub fn client(
+        challenge: i64,
+        rules: &'a Rules,
+        name: &'a str,
+        owner: Option<i64>,
+        published: bool,
+    ) -> Self {
+        Self {
+            challenge,
+            rules,
+            name,
+            miner: None,
+            grades: None,
+            is_baseline: false,
+            owner,
+            published,
+        }
+    }
+
+    fn is_client(&self) -> bool {
+        self.miner.is_none() && self.grades.is_none()
+    }
+
+    /// A built-in learner cannot be told what its user knows of the machines.
+    fn could_replay(&self) -> bool {
+        let is_users_code = self.miner.is_none_or(|miner| miner.own.is_some());
+        is_users_code && !self.is_baseline && self.rules.exposes_machines()
+    }
 }
 
 /// One of the lists of a challenge's submissions.
@@ -104,7 +140,7 @@ impl<'a> NewSubmission<'a> {
 pub enum Board {
     /// Those with current scores, best first. Among equals the earlier leads.
     Ranked,
-    /// Those without scores, and then those of another version of the measure.
+    /// Those without scores, and then repeats and those of another version of the measure.
     Unranked,
     /// These are the scope's own among the ranked ones that can be compared, newest first.
     Own,
@@ -116,7 +152,7 @@ pub enum Board {
 
 impl Board {
     fn of(self, query: Query, scope: Scope, scorer_version: u32) -> Query {
-        const IS_RANKED: &str = "(status = 'done' AND scorer_version = ?)";
+        const IS_RANKED: &str = "(status = 'done' AND NOT is_repeat AND scorer_version = ?)";
         const BEST_FIRST: &str = "ORDER BY merit DESC, id";
         let rest = match self {
             Self::Ranked => format!("{IS_RANKED} {BEST_FIRST}"),
@@ -187,9 +223,9 @@ pub(super) async fn insert_submission(
     batch: Option<i64>,
 ) -> Result<i64> {
     let id = sql(
-        "INSERT INTO submissions (challenge_id, name, is_baseline, merit, standing, scorer_version, status,
-                                  entrant, package, owner_id, is_public, bytes, created_at, batch_id)
-         VALUES ($1, $2, $3, 0, $4, $5, 'queued', $6, $7, $8, $9, $10, $11, $12) RETURNING id",
+        "INSERT INTO submissions (challenge_id, name, is_baseline, merit, standing, scorer_version,
+                                  entrant, package, owner_id, is_public, bytes, created_at, batch_id, status, is_client)
+         VALUES ($1, $2, $3, 0, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING id",
     )
     .bind(new.challenge)
     .bind(new.name)
@@ -203,8 +239,13 @@ pub(super) async fn insert_submission(
     .bind(new.grades.map_or(new.rules.bytes_of_a_report(), Grades::bytes))
     .bind(now())
     .bind(batch)
+    .bind(if new.is_client() { Status::Running } else { Status::Queued }.to_string())
+    .bind(new.is_client())
     .number(&mut *transaction)
     .await?;
+    if new.could_replay() {
+        mark_if_exposed(transaction, id).await?;
+    }
     if let Some(grades) = new.grades {
         let report =
             sql("INSERT INTO submission_reports (submission_id, ignored_files) VALUES ($1, $2)");

@@ -240,7 +240,10 @@ pub(super) async fn bytes_used(user: i64, place: Place<'_>) -> Result<u64> {
     // The rest of a baseline is in its challenge's `bytes`.
     let of_baselines = "(SELECT COALESCE(SUM(model_bytes), 0) FROM submissions WHERE is_baseline
                          AND challenge_id IN (SELECT id FROM challenges WHERE owner_id = $1))";
-    let query = sql(format!("SELECT CAST({} + {of_baselines} AS BIGINT)", sums.join(" + ")));
+    let of_clients = "(SELECT COALESCE(SUM(run_bytes), 0) FROM clients
+                       WHERE submission_id IN (SELECT id FROM submissions WHERE owner_id = $1))";
+    let of_work = sums.join(" + ");
+    let query = sql(format!("SELECT CAST({of_work} + {of_baselines} + {of_clients} AS BIGINT)"));
     Ok(query.bind(user).number(place).await?.unsigned_abs())
 }
 

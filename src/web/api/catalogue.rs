@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::base::parameters::{Description, Parameter, descriptions};
 use crate::benchmark::experiment::Machines;
-use crate::learning::{LEARNERS, ORACLES};
+use crate::learning::{CONDITIONS, LEARNERS, ORACLES};
 use crate::mining::miners::MINERS;
 use crate::mining::programs::{
     CLASS_PARAMETERS, PRESETS, Preset, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
@@ -30,7 +30,9 @@ pub(super) struct Catalogue {
     measures: Vec<Description>,
     learners: Vec<Description>,
     oracles: Vec<Description>,
-    /// Classes that only learners take.
+    /// What every oracle takes, besides its own.
+    oracle_parameters: Vec<Parameter>,
+    /// Classes of Mealy machines.
     machines: Vec<Description>,
     /// How uploaded miners, learners and oracles run here; null if they do not.
     confinement: Option<Confinement>,
@@ -51,6 +53,7 @@ pub(super) async fn catalogue(app: App) -> Result<Json<Catalogue>> {
         measures: descriptions(scoring::measures_of_specs()),
         learners: descriptions(LEARNERS),
         oracles: descriptions(ORACLES),
+        oracle_parameters: CONDITIONS.to_vec(),
         machines: Machines::descriptions().collect(),
         confinement: app.confinement().ok(),
         runtimes: app.runtimes().await?,

@@ -39,7 +39,7 @@ impl From<Challenge> for ChallengeBody {
 
 /// Make a challenge
 ///
-/// Its instances are drawn and its baselines are run before this answers.
+/// Its instances are drawn and its built-in miners are run before this answers. Other baselines are queued.
 #[utoipa::path(
     post, path = "/challenges", tag = "challenges", request_body = ChallengeSpec,
     responses((status = 201, description = "The challenge", body = ChallengeBody, headers(("Location" = String)))),
@@ -82,6 +82,8 @@ pub(super) async fn delete_challenge(app: App, Path(id): Path<i64>) -> Result<St
 }
 
 /// Download a challenge's traces, with a README and an example miner
+///
+/// For learners it has an example client, and the machines unless they are hidden.
 #[utoipa::path(
     get, path = "/challenges/{id}/traces.zip", tag = "challenges",
     responses((status = 200, description = "The archive", content_type = "application/zip")),

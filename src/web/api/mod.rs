@@ -5,6 +5,7 @@ mod bundles;
 mod catalogue;
 mod challenges;
 mod check;
+mod clients;
 mod comparisons;
 mod covers;
 mod crosscheck;
@@ -141,6 +142,11 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(miners::test_miner))
         .routes(routes!(miners::starter))
         .routes(routes!(submissions::enter_miner))
+        .routes(routes!(clients::enter_client))
+        .routes(routes!(clients::get_client))
+        .routes(routes!(clients::ask_queries))
+        .routes(routes!(clients::offer_hypothesis))
+        .routes(routes!(clients::give_up))
         .routes(routes!(work::publish))
         .routes(routes!(work::unpublish))
         .routes(routes!(work::account))

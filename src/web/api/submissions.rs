@@ -30,9 +30,11 @@ pub(super) struct SubmissionBody {
     name: String,
     /// Whether it was made with the challenge.
     baseline: bool,
-    /// With its version and parameters, if the server runs it.
+    /// Whether its learner ran elsewhere, and sent its queries.
+    client: bool,
+    /// The miner or learner with its version and parameters, if the server runs it.
     miner: Option<String>,
-    /// The version of a built-in miner.
+    /// The version of a built-in one.
     miner_version: Option<u32>,
     confinement: Option<Confinement>,
     status: Status,
@@ -46,7 +48,7 @@ pub(super) struct SubmissionBody {
     standing: Option<Standing>,
     #[serde(flatten)]
     ownership: Ownership,
-    /// The version of the challenge's measure that scored it.
+    /// The version of the challenge's measure, or oracle, that scored it.
     scorer_version: Option<u32>,
     #[schema(format = DateTime)]
     created_at: String,
@@ -79,6 +81,7 @@ impl From<Submission> for SubmissionBody {
             challenge: submission.challenge,
             name: submission.name,
             baseline: submission.is_baseline,
+            client: submission.is_client,
             confinement: entrant
                 .as_ref()
                 .and_then(|entrant| Some(entrant.own.as_ref()?.confinement)),
@@ -100,7 +103,7 @@ impl From<Submission> for SubmissionBody {
 pub(super) struct ReportBody {
     #[serde(flatten)]
     submission: SubmissionBody,
-    /// One for each instance.
+    /// One for each instance. With hidden machines there are none.
     entries: Vec<Entry>,
     /// Files that are no instance's model.
     ignored_files: Vec<String>,
@@ -120,7 +123,7 @@ impl From<Report> for ReportBody {
     fn from(report: Report) -> Self {
         let rules = &report.challenge.rules;
         Self {
-            outdated: report.submission.why_outdated(rules),
+            outdated: report.submission.why_unranked(rules),
             not_comparable: report.submission.why_not_comparable(rules),
             trials: rules.trial_numbers(),
             warnings: Vec::from_iter(report.submission.caveat_on_negatives(rules)),
@@ -154,7 +157,8 @@ pub(super) async fn submit(app: App, Path(id): Path<i64>, upload: Upload) -> Res
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct NewEntrant {
-    /// Built in or uploaded, as in a spec.
+    /// Built in or uploaded, as in a spec. The key may also be `learner`.
+    #[serde(alias = "learner")]
     miner: String,
     /// What the leaderboard calls it, if not the same.
     #[serde(default)]
@@ -163,7 +167,7 @@ pub(super) struct NewEntrant {
     publish: bool,
 }
 
-/// Let the server run a miner on a challenge
+/// Let the server run a miner or learner on a challenge
 ///
 /// Follow `Location` until the `status` is `done`.
 #[utoipa::path(
@@ -201,7 +205,8 @@ pub(super) async fn leaderboard(
 
 /// List the submissions that have no place on the leaderboard
 ///
-/// They have no scores, or those of another version of the measure.
+/// They have no scores, have those of another version of the measure or oracle, or come from a user
+/// who had queried the hidden machines.
 #[utoipa::path(
     get, path = "/challenges/{id}/unranked", tag = "challenges", params(PageQuery),
     responses((status = 200, description = "A page of submissions", body = Page<SubmissionBody>)),

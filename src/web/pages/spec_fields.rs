@@ -8,7 +8,7 @@ use super::wording::sentence;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::{Description, Notation, Parameter, descriptions};
 use crate::benchmark::experiment::{Limits, Machines, Spec};
-use crate::learning::{LEARNERS, ORACLES};
+use crate::learning::{CONDITIONS, LEARNERS, ORACLES};
 use crate::mining::miners::MINERS;
 use crate::mining::programs::{
     CLASS_PARAMETERS, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
@@ -271,7 +271,8 @@ pub(super) fn to_spec(groups: &[Group; 4], fields: &Fields) -> Result<Spec, Diag
         ..Spec::default()
     };
     if has_learners(fields) {
-        let (learners, oracles) = (entrants?, means?);
+        let learners = entrants?;
+        let oracles = with_shared("oracles", means?, CONDITIONS, fields)?;
         // A spec without them would mean miners, or the default oracle.
         return match [("learners", &learners), ("oracles", &oracles)]
             .iter()
@@ -285,23 +286,27 @@ pub(super) fn to_spec(groups: &[Group; 4], fields: &Fields) -> Result<Spec, Diag
     let traces = traces.map(|count| number("traces", count, WHOLE));
     let traces: Vec<u32> = traces.collect::<Result<_, _>>()?;
     Ok(Spec {
-        strategies: with_sampling(means?, fields)?,
+        strategies: with_shared("strategies", means?, SAMPLING_PARAMETERS, fields)?,
         traces: (!traces.is_empty()).then_some(traces),
         miners: entrants?,
         ..spec
     })
 }
 
-/// Gives every strategy the noise and the negative traces that the form asks for.
-fn with_sampling(mut strategies: Vec<String>, fields: &Fields) -> Result<Vec<String>, Diagnostic> {
-    for Parameter { name, .. } in SAMPLING_PARAMETERS {
-        let values = list("strategies", fields.get(name))?.join("|");
-        for strategy in strategies.iter_mut().filter(|_| !["", "0"].contains(&values.as_str())) {
-            *strategy +=
-                &format!("{}{name}={values}", if strategy.contains(':') { ',' } else { ':' });
+/// Gives all entries of a group the values that the form has for parameters that they share.
+fn with_shared(
+    field: &str,
+    mut entries: Vec<String>,
+    shared: &[Parameter],
+    fields: &Fields,
+) -> Result<Vec<String>, Diagnostic> {
+    for Parameter { name, .. } in shared {
+        let values = list(field, fields.get(name))?.join("|");
+        for entry in entries.iter_mut().filter(|_| !["", "0"].contains(&values.as_str())) {
+            *entry += &format!("{}{name}={values}", if entry.contains(':') { ',' } else { ':' });
         }
     }
-    Ok(strategies)
+    Ok(entries)
 }
 
 fn own_class(fields: &Fields) -> Result<Option<String>, Diagnostic> {

@@ -1,4 +1,4 @@
-//! The form for a new experiment. With two more fields it makes a challenge.
+//! The form for a new experiment. With a few more fields it makes a challenge.
 
 use askama::Template;
 use askama_web::WebTemplate;
@@ -11,8 +11,9 @@ use super::spec_fields::{Group, from_spec, groups, has_learners, to_spec};
 use super::suite_choices::SuiteChoices;
 use super::work::to_page;
 use super::{home, wording};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::{Parameter, spelled_out};
-use crate::benchmark::challenge::ChallengeSpec;
+use crate::benchmark::challenge::{ChallengeSpec, USUAL_SYMBOLS};
 use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec, SystemInfo};
 use crate::benchmark::suite;
 use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE, choose_oracle};
@@ -42,6 +43,11 @@ struct SpecForm {
 }
 
 impl SpecForm {
+    /// What the addresses of the form and of its result begin with.
+    fn place(&self) -> Work {
+        if self.is_challenge { Work::Challenges } else { Work::Experiments }
+    }
+
     fn own_class_inputs(&self) -> impl Iterator<Item = (String, &'static Parameter)> {
         CLASS_PARAMETERS.iter().map(|parameter| (format!("own.{}", parameter.name), parameter))
     }
@@ -63,12 +69,14 @@ fn is_challenge(fields: &Fields) -> bool {
     fields.has("challenge", "true")
 }
 
-fn to_challenge(fields: &Fields, spec: Spec) -> ChallengeSpec {
-    ChallengeSpec {
+fn to_challenge(fields: &Fields, spec: Spec) -> std::result::Result<ChallengeSpec, Diagnostic> {
+    Ok(ChallengeSpec {
+        symbols: fields.optional_number("symbols", "a whole number")?,
+        clients: spec.has_learners().then(|| fields.has("clients", "true")),
         spec,
         description: fields.get("description").trim().to_owned(),
         hidden: !fields.has("open", "true"),
-    }
+    })
 }
 
 async fn offered(app: &App, has_learners: bool) -> std::result::Result<[Group; 4], AppError> {
@@ -84,7 +92,7 @@ async fn size(app: &App, form: &Form) -> Result<Size> {
         let caveat = plan.caveat_on_negatives();
         Ok::<_, AppError>(match is_challenge(fields) {
             true => Size::Instances {
-                count: to_challenge(fields, plan.spec().clone()).instance_count(&plan)?,
+                count: to_challenge(fields, plan.spec().clone())?.instance_count(&plan)?,
                 caveat,
             },
             false => Size::Trials { plan: Box::new(plan), caveat },
@@ -277,10 +285,20 @@ async fn spelled_for_form(app: &App, spec: Spec) -> Result<Spec> {
     Ok(Spec { systems, ..with_parameters(&app.outline(spec).await?) })
 }
 
-pub(super) async fn new_challenge(app: App) -> Result<Response> {
-    let mut fields =
-        from_spec(&offered(&app, false).await?, &starter("Untitled challenge", Some(10)));
+pub(super) async fn new_challenge(
+    app: App,
+    Query(StartingPoint { learners, .. }): Query<StartingPoint>,
+) -> Result<Response> {
+    let name = "Untitled challenge";
+    let spec = if learners {
+        Spec { name: name.to_owned(), oracles: vec![usual_oracle()], ..starter_of_learners() }
+    } else {
+        starter(name, Some(10))
+    };
+    let mut fields = from_spec(&offered(&app, learners).await?, &spec);
     fields.add("challenge", true);
+    fields.add("symbols", USUAL_SYMBOLS);
+    fields.add("clients", true);
     page(&app, Form::new(fields), Vec::new()).await
 }
 
@@ -294,7 +312,7 @@ pub(super) async fn submit(app: App, fields: Fields) -> Result<Response> {
         Ok(match is_challenge(&fields) {
             true => to_page(
                 Work::Challenges,
-                app.create_challenge(to_challenge(&fields, spec)).await?.id,
+                app.create_challenge(to_challenge(&fields, spec)?).await?.id,
             ),
             false => to_page(Work::Experiments, app.submit(spec, None).await?.id),
         })

@@ -80,7 +80,9 @@ fn the_rewrite_agrees_on_four_inputs_and_truly_differs_on_five() {
     for (adapter, model, file) in [(&old, OLD, "o/a.dot"), (&new, NEW, "o/b.dot")] {
         // It is run last, but for the witnesses of the further differences, each twice at most.
         let causes = found["comparison"]["causes"].as_u64().unwrap() as usize;
-        assert!(adapter.queries().iter().rev().take(2 * causes).any(|query| query == &LOST_RESTART));
+        assert!(
+            adapter.queries().iter().rev().take(2 * causes).any(|query| query == &LOST_RESTART)
+        );
         shell.ok(&format!("compare {file} {model}"));
     }
     assert!(shell.read("o/difference.dot").contains("6. done"));

@@ -22,6 +22,8 @@ fn pool_of(specs: &[&str], conditions: &Conditions, run: impl Fn(usize, Trial) -
                 testing: Cost { resets: 0, symbols: 0 },
                 symbols_until_correct: correct.then_some(symbols),
                 progress: Vec::new(),
+                wrong_answers: None,
+                repeated_symbols: None,
             });
             let scored = row(number, learned.as_ref().map(|_| [None; 2]));
             pool.add(part, &Row { learned: learned.map(Box::new), ..scored });

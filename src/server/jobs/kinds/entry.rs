@@ -1,4 +1,4 @@
-//! A miner that is entered in a challenge runs in steps of instances.
+//! A miner or learner that is entered in a challenge runs in steps of instances.
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,8 +9,7 @@ use tokio::task::spawn_blocking;
 use crate::base::budget::Cancellation;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::challenge::{EntryStatus, Graded, Grader};
-use crate::benchmark::experiment::{Backlog, Entrant};
-use crate::processes::external::External;
+use crate::benchmark::experiment::{Backlog, Failure, Outcome};
 use crate::server::jobs::job::{Context, Job, JobError, Ran, StepResult, require_runnable};
 use crate::server::store::{self, Challenge, Submission};
 
@@ -39,13 +38,17 @@ impl Job for RunEntry {
         if stored.is_empty() {
             store.set_versions(id, &entered.clone().updated(), scorer_version).await?;
         } else if entered.is_outdated() || scorer_version != submission.scorer_version {
-            let cause = "it was begun with another version of its miner or measure; enter it again";
+            let cause = format!(
+                "it was begun with another version of its {} or {}; enter it again",
+                rules.entrant_noun(),
+                rules.scorer_noun()
+            );
             return Err(Diagnostic::new(cause).into());
         }
         let load_programs = store.miner_loader(entered.own.as_slice(), host).await?;
         let programs = spawn_blocking(load_programs).await??;
         require_runnable(&programs)?;
-        let miner = External::choose_among(&programs, &entered.miner)?.map(Entrant::Miner);
+        let miner = rules.choose_entrant(&programs, &entered.miner)?;
         let materials = store.materials(submission.challenge).await?;
         let done = stored.iter().map(|it| it.position as u64..it.position as u64 + 1).collect();
         let backlog = Backlog::of_units_but(rules.instances.len() as u64, done);
@@ -86,9 +89,10 @@ impl RunEntry {
 
     fn grade(&self, position: usize, cancellation: &Cancellation) -> Graded {
         if *self.time_used() > Duration::from_hours(MAX_HOURS) {
-            let cause =
-                format!("the earlier instances took all {MAX_HOURS} hours that a miner has");
-            return self.grader.time_out(position, cause);
+            let noun = self.grader.rules().entrant_noun();
+            let detail =
+                format!("the earlier instances took all {MAX_HOURS} hours that a {noun} has");
+            return self.grader.fail(position, Failure { outcome: Outcome::TimedOut, detail });
         }
         let graded = self.grader.grade(position, cancellation);
         *self.time_used() += graded.time;

@@ -1,5 +1,7 @@
 //! Challenges, their leaderboards, and the report on a submission.
 
+mod run_wording;
+
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::{IntoResponse, Response};
@@ -8,10 +10,13 @@ use serde::Deserialize;
 use super::form::Form;
 use super::wording;
 use super::work::to_page;
+use crate::base::parameters::descriptions;
 use crate::benchmark::challenge::{Entry, EntryStatus, Figures, Instance, MetricMean, Standing};
 use crate::benchmark::report::comparison::MAX_EXPERIMENTS;
+use crate::learning::LEARNERS;
 use crate::mining::miners::MINERS;
 use crate::mining::scoring::Metric;
+use crate::processes::external::Role;
 use crate::server::app::{App, Board, Challenge, Page, Report, Status, Submission, Work};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
@@ -44,6 +49,8 @@ pub(super) struct BoardQuery {
 struct ChallengePage {
     challenge: Challenge,
     shows_references: bool,
+    /// Whether the viewer could enter as a client, once logged in.
+    takes_clients: bool,
     board: Page<Submission>,
     unranked: Vec<Submission>,
     /// It ranks by the first.
@@ -58,6 +65,10 @@ struct ChallengePage {
 
 impl ChallengePage {
     fn groups<'a>(&self, standing: &'a Standing) -> &'a [Figures] {
+        if standing.overall.runs.is_some() && standing.by_class.len() == 1 {
+            // Its column would only repeat the mean.
+            return &[];
+        }
         if self.query.by_strategy { &standing.by_strategy } else { &standing.by_class }
     }
 
@@ -93,13 +104,18 @@ async fn page(app: &App, id: i64, query: BoardQuery, form: Form) -> Result<Respo
     let usual = app.usually_compared(&challenge).await?;
     let metrics = challenge.rules.metrics()?;
     let uploaded = app.miners(None, PER_PAGE).await?.items;
-    let built_in = MINERS.iter().map(|kind| kind.description.name.to_owned());
-    let uploaded = uploaded.iter().filter(|miner| miner.version.manifest.is_miner());
+    let has_learners = challenge.rules.learning.is_some();
+    let built_in = if has_learners { descriptions(LEARNERS) } else { descriptions(MINERS) };
+    let built_in = built_in.iter().map(|description| description.name.to_owned());
+    let role = if has_learners { Role::Learner } else { Role::Miner };
+    let uploaded = uploaded.iter().filter(|program| program.version.manifest.kind == role);
     let miners = uploaded.map(|miner| miner.version.full_name()).chain(built_in).collect();
     let shows_references = app.shows_references(&challenge).await?;
+    let takes_clients = has_learners && app.challenge_for_clients(id).await.is_ok();
     Ok(form.respond(|form| ChallengePage {
         challenge,
         shows_references,
+        takes_clients,
         board,
         unranked,
         metrics,
@@ -149,6 +165,7 @@ pub(super) struct SubmissionPage {
     metrics: Vec<&'static Metric>,
     /// What it is compared with unless others are chosen. It is among them.
     compared: String,
+    shows_references: bool,
 }
 
 impl SubmissionPage {
@@ -157,6 +174,7 @@ impl SubmissionPage {
     fn entries(&self) -> Vec<(&Instance, &Entry, u64)> {
         let urgency = |entry: &Entry| match entry.status {
             EntryStatus::Unreadable | EntryStatus::Failed | EntryStatus::Unscored => 0,
+            EntryStatus::Scored if entry.run.as_ref().is_some_and(|run| !run.correct) => 1,
             EntryStatus::Scored if !entry.notes.is_empty() => 1,
             EntryStatus::Missing => 2,
             EntryStatus::Scored => 3,
@@ -183,6 +201,7 @@ pub(super) async fn submission(app: App, Path(id): Path<i64>) -> Result<Submissi
     Ok(SubmissionPage {
         metrics: report.challenge.rules.metrics()?,
         compared: Vec::from_iter(compared.iter().map(i64::to_string)).join(","),
+        shows_references: app.shows_references(&report.challenge).await?,
         report,
     })
 }

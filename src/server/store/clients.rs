@@ -1,0 +1,146 @@
+//! The entries of clients: where each stands, and the moves of the run that it is in.
+
+use super::exposures::expose;
+use super::grades::add_progress;
+use super::sql::{Transaction, sql};
+use super::submissions::insert_submission;
+use super::{NewSubmission, Result, Store, from_json, now, to_json, unreadable};
+use crate::benchmark::challenge::client::{ClientState, Move};
+use crate::benchmark::challenge::{Graded, Material, Rules};
+
+/// What a move counts as beside its content, so that many small ones are not free.
+const ROW_BYTES: u64 = 100;
+
+/// A client's entry as its latest request left it.
+#[derive(Clone, Debug)]
+pub struct StoredClient {
+    pub state: ClientState,
+    /// The hash of that request.
+    pub digest: String,
+    /// What the moves of the run that it is in take to store.
+    pub run_bytes: u64,
+}
+
+/// What a request changes.
+pub enum Change {
+    /// The run goes on after this move.
+    Move(Move),
+    /// The run has ended. Unless it was the last, the client meets this material next.
+    Run(Box<Graded>, Option<Material>),
+}
+
+impl Store {
+    /// `first` is what the client meets at the first instance.
+    pub async fn add_client(
+        &self,
+        new: &NewSubmission<'_>,
+        state: &ClientState,
+        first: &Material,
+    ) -> Result<i64> {
+        let mut transaction = self.begin().await?;
+        let id = insert_submission(&mut transaction, new, None).await?;
+        begin_run(&mut transaction, id, first).await?;
+        let insert =
+            sql("INSERT INTO clients (submission_id, turn, digest, state, run_bytes, seen_at)
+             VALUES ($1, 0, '', $2, 0, $3)");
+        insert.bind(id).bind(to_json(state)?).bind(now()).run(&mut transaction).await?;
+        transaction.commit().await.map(|()| id)
+    }
+
+    /// Gives `None` if the submission is no client's.
+    pub async fn client(&self, id: i64) -> Result<Option<StoredClient>> {
+        let query = sql("SELECT * FROM clients WHERE submission_id = $1").bind(id);
+        let Some(row) = query.optional(&self.readers).await? else { return Ok(None) };
+        Ok(Some(StoredClient {
+            state: from_json(&row, "state")?,
+            digest: row.get("digest")?,
+            run_bytes: row.count("run_bytes")?,
+        }))
+    }
+
+    /// The material and the moves of the run that a client is in, unless its entry has ended.
+    pub async fn client_run(&self, id: i64) -> Result<Option<(Material, Vec<Move>)>> {
+        let query = sql("SELECT machine FROM client_runs WHERE submission_id = $1").bind(id);
+        let Some(machine) = query.value::<String>(&self.readers).await? else { return Ok(None) };
+        let query = sql("SELECT content FROM client_moves WHERE submission_id = $1 ORDER BY turn");
+        let rows = query.bind(id).all(&self.readers).await?;
+        let moves = rows.iter().map(|row| from_json(row, "content")).collect::<Result<_>>()?;
+        Ok(Some((Material { traces: "".into(), reference: Some(machine.into()) }, moves)))
+    }
+
+    /// Stores the request that led to `state`, all or nothing. It says `false` if the entry has
+    /// ended meanwhile, or has had that turn.
+    pub async fn advance_client(
+        &self,
+        id: i64,
+        rules: &Rules,
+        digest: &str,
+        state: &ClientState,
+        change: &Change,
+    ) -> Result<bool> {
+        let turn = state.turn - 1;
+        let mut transaction = self.begin().await?;
+        let update =
+            sql("UPDATE clients SET turn = turn + 1, digest = $3, state = $4, seen_at = $5
+             WHERE submission_id = $1 AND turn = $2
+               AND EXISTS (SELECT 1 FROM submissions WHERE id = $1 AND status = 'running')");
+        let update = update.bind(id).bind(turn).bind(digest).bind(to_json(state)?).bind(now());
+        if update.run(&mut transaction).await? == 0 {
+            return Ok(false);
+        }
+        if turn == 0 && rules.exposes_machines() {
+            expose(&mut transaction, id).await?;
+        }
+        match change {
+            Change::Move(played) => add_move(&mut transaction, id, turn, played).await?,
+            Change::Run(run, next) => {
+                add_progress(&mut transaction, id, rules, std::slice::from_ref(&**run)).await?;
+                end_client_run(&mut transaction, id).await?;
+                if let Some(material) = next {
+                    begin_run(&mut transaction, id, material).await?;
+                }
+            }
+        }
+        transaction.commit().await.map(|()| true)
+    }
+
+    pub async fn unfinished_clients_of(&self, user: i64) -> Result<u64> {
+        let count = sql(
+            "SELECT COUNT(*) FROM submissions WHERE owner_id = $1 AND is_client AND status = 'running'",
+        );
+        Ok(count.bind(user).number(&self.readers).await?.unsigned_abs())
+    }
+
+    /// The unfinished entries whose clients have been silent for so many seconds.
+    pub async fn silent_clients(&self, seconds: i64) -> Result<Vec<i64>> {
+        let query = sql("SELECT submission_id FROM clients JOIN client_runs USING (submission_id)
+             WHERE seen_at < $1");
+        query.bind(now() - seconds).all(&self.readers).await?.iter().map(|it| it.get(0)).collect()
+    }
+}
+
+/// The machine counts against no quota, since its size would be a hint.
+async fn begin_run(transaction: &mut Transaction, id: i64, material: &Material) -> Result<()> {
+    let machine = material.reference.as_deref().ok_or_else(|| unreadable("it has no machine"))?;
+    let insert = sql("INSERT INTO client_runs (submission_id, machine) VALUES ($1, $2)");
+    insert.bind(id).bind(machine).run(transaction).await.map(drop)
+}
+
+/// Frees what the run of this submission's client takes, if it has one.
+pub(super) async fn end_client_run(transaction: &mut Transaction, id: i64) -> Result<()> {
+    for statement in [
+        "DELETE FROM client_runs WHERE submission_id = $1",
+        "UPDATE clients SET run_bytes = 0 WHERE submission_id = $1",
+    ] {
+        sql(statement).bind(id).run(&mut *transaction).await?;
+    }
+    Ok(())
+}
+
+async fn add_move(transaction: &mut Transaction, id: i64, turn: u64, played: &Move) -> Result<()> {
+    let content = to_json(played)?;
+    let update = sql("UPDATE clients SET run_bytes = run_bytes + $2 WHERE submission_id = $1");
+    update.bind(id).bind(ROW_BYTES + content.len() as u64).run(&mut *transaction).await?;
+    let insert = sql("INSERT INTO client_moves (submission_id, turn, content) VALUES ($1, $2, $3)");
+    insert.bind(id).bind(turn).bind(content).run(transaction).await.map(drop)
+}
