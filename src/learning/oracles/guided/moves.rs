@@ -44,9 +44,9 @@ enum Stage {
     Opened,
     Underway,
     OpenedAtADeadEnd,
-    /// It is at a dead end, and its last answer could have shown otherwise.
+    /// It has asked something at a dead end, and the answer could have shown that it is none.
     Dead,
-    /// It is at a dead end, but all states answer its last input alike, as in an automaton.
+    /// It has just come to a dead end, or all states answer its last input alike.
     Unconfirmed,
 }
 
@@ -54,19 +54,19 @@ const STAGES: usize = 5;
 
 /// The chance of each move at each stage, in percent.
 const MOVES: [(Move, [u8; STAGES]); 13] = [
-    (Move::Conclude, [0, 60, 0, 8, 55]),
-    (Move::Stop, [0, 0, 0, 80, 0]),
-    (Move::AnyInput, [18, 2, 88, 4, 25]),
-    (Move::Advance, [52, 12, 0, 0, 0]),
-    (Move::Stroll, [4, 8, 0, 0, 0]),
-    (Move::Wander, [0, 3, 0, 0, 0]),
-    (Move::Idle, [12, 3, 0, 0, 0]),
-    (Move::Resume, [10, 2, 5, 3, 0]),
+    (Move::Conclude, [0, 68, 0, 5, 50]),
+    (Move::Stop, [0, 0, 0, 85, 0]),
+    (Move::AnyInput, [18, 2, 88, 3, 12]),
+    (Move::Advance, [47, 8, 0, 0, 0]),
+    (Move::Stroll, [3, 5, 0, 0, 0]),
+    (Move::Wander, [0, 5, 0, 0, 0]),
+    (Move::Idle, [11, 2, 0, 0, 6]),
+    (Move::Resume, [17, 1, 5, 3, 3]),
     (Move::Travel, [0, 2, 0, 0, 0]),
-    (Move::Phrase, [2, 2, 2, 2, 10]),
-    (Move::Identify, [0, 3, 0, 0, 0]),
-    (Move::IdentifyAnother, [1, 2, 2, 3, 10]),
-    (Move::Repeat, [1, 1, 3, 0, 0]),
+    (Move::Phrase, [2, 2, 2, 1, 7]),
+    (Move::Identify, [0, 2, 0, 0, 5]),
+    (Move::IdentifyAnother, [1, 2, 2, 3, 14]),
+    (Move::Repeat, [1, 1, 3, 0, 3]),
 ];
 
 /// Draws the tests of one hypothesis.
@@ -127,9 +127,10 @@ impl Test<'_> {
     }
 
     fn stage(&self) -> Stage {
+        let has_told = self.word.last().is_some_and(|&input| self.atlas.is_telling(input));
         if !self.atlas.is_dead_end(self.state) {
             Stage::Underway
-        } else if self.word.last().is_some_and(|&input| self.atlas.is_telling(input)) {
+        } else if has_told && self.previous == self.state {
             Stage::Dead
         } else {
             Stage::Unconfirmed

@@ -1,9 +1,11 @@
 //! The guided oracle on systems that hide their states in typical ways.
 
+use super::{Guided, Sampling, Tester, Verdict};
 use crate::base::budget::Budget;
 use crate::base::random::Seed;
 use crate::learning::{
-    Assurance, Machine, Outputs, Reference, Report, Session, State, choose_learner, choose_oracle,
+    Assurance, Machine, Outputs, Reference, Report, Session, State, Teacher, choose_learner,
+    choose_oracle,
 };
 use crate::models::automata::{Alphabet, Symbol};
 
@@ -82,6 +84,24 @@ fn the_tests_that_are_claimed_grow_in_step_with_the_effort() {
         other => panic!("{other:?}"),
     };
     assert_eq!(tests("guided:effort=150"), 3 * tests("guided:effort=50"));
+}
+
+#[test]
+fn a_hard_counterexample_prolongs_later_testing_and_leaves_the_claim_alone() {
+    let (handshake, budget) = (handshake(), Budget::unlimited());
+    let hypothesis = handshake.machine().minimised(&budget).unwrap();
+    let test = |hardest| {
+        let mut teacher = Teacher::new(handshake.black_box(1), &budget);
+        let mut guided = Guided { effort: 10, sampling: Sampling::default(), hardest };
+        match guided.test(&hypothesis, &mut teacher, Seed::new(1)).unwrap() {
+            Verdict::Accepted(assurance) => (assurance, teacher.cost().resets),
+            Verdict::Refuted(word) => panic!("{word:?}"),
+        }
+    };
+    let [fresh, easy, hard, harder, hardest] = [0.0, 0.1, 0.25, 1.0, 4.0].map(test);
+    assert_eq!((fresh, harder), (easy, hardest));
+    assert_eq!(fresh.0, harder.0);
+    assert!(fresh.1 < hard.1 && hard.1 < harder.1);
 }
 
 #[test]

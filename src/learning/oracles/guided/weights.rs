@@ -11,16 +11,14 @@ use crate::learning::{Machine, Output, State};
 use crate::models::automata::Symbol;
 
 /// The tests that open with a transition, for each unit of effort, before the factors below.
-const TESTS_PER_TRANSITION: f64 = 0.33;
+const TESTS_PER_TRANSITION: f64 = 0.25;
 /// More inputs can go wrong in more ways, but past this many a transition gets no more tests.
 const WIDEST: usize = 100;
-/// Inputs that have the same effect are mostly handled by the same code, so they share their tests.
-const SHARING_AMONG_TWINS: f64 = 0.75;
 /// A learner takes an input that shows no effect for a loop, so hidden states gather there.
 const OPENING_WITH_A_LOOP: f64 = 2.0;
 const OPENING_INTO_A_DEAD_END: f64 = 0.7;
 const OPENING_IN_A_DEAD_END: f64 = 0.5;
-const ADVANCING_BY_A_LOOP: f64 = 0.05;
+const ADVANCING_BY_A_LOOP: f64 = 0.2;
 const STROLLING_BY_A_LOOP: f64 = 0.5;
 /// Three weights, and the counts that they are made from.
 const BYTES_PER_TRANSITION: usize = 40;
@@ -110,8 +108,8 @@ impl<'a> Census<'a> {
             // The system did not answer as a dead one does, so any one input may still go on.
             OPENING_INTO_A_DEAD_END * breadth
         };
-        let twins = if self.is_automaton { 1.0 } else { self.twins(state, input) };
-        let sharing = libm::pow(twins, SHARING_AMONG_TWINS);
+        // Inputs with the same effect are mostly handled by the same code, so they share tests.
+        let sharing = if self.is_automaton { 1.0 } else { self.twins(state, input).sqrt() };
         // The tests of a distant state are dearer.
         let price = (1.0 + access[state].len() as f64).sqrt();
         TESTS_PER_TRANSITION * breadth * suspicion / (sharing * price)
@@ -120,24 +118,24 @@ impl<'a> Census<'a> {
     fn advancing(&self, state: State, input: Symbol) -> f64 {
         let (target, _) = self.atlas.machine.step(state, input);
         let motion = if target == state { ADVANCING_BY_A_LOOP } else { 1.0 };
-        let ways_on = 1.0 + self.atlas.exits(target) as f64;
         let twins = self.twins(state, input);
-        motion * self.prospects(state, target) * ways_on * ways_on / (twins * twins.sqrt())
+        motion * self.promise(state, target) / (twins * twins)
     }
 
     fn strolling(&self, state: State, input: Symbol) -> f64 {
         let (target, output) = self.atlas.machine.step(state, input);
         let motion = if target == state { STROLLING_BY_A_LOOP } else { 1.0 };
-        let ways_on = 1.0 + self.atlas.exits(target) as f64;
-        motion * self.prospects(state, target) * ways_on / f64::from(self.by_output[&output]).sqrt()
+        let commonness = self.twins(state, input) * f64::from(self.by_output[&output]);
+        motion * self.promise(state, target) / commonness.sqrt()
     }
 
-    /// The share of the states ahead that are still ahead after a step. A step into a dead end
+    /// A step is promising if it keeps the states ahead, and has many ways on. One into a dead end
     /// is not held back, since it ends the test at little cost and its answer often tells much.
-    fn prospects(&self, state: State, target: State) -> f64 {
+    fn promise(&self, state: State, target: State) -> f64 {
         if self.atlas.is_dead_end(target) {
             return 1.0;
         }
-        self.atlas.count_ahead(target) as f64 / self.atlas.count_ahead(state) as f64
+        let kept = self.atlas.count_ahead(target) as f64 / self.atlas.count_ahead(state) as f64;
+        kept * (1.0 + self.atlas.exits(target) as f64)
     }
 }
