@@ -9,6 +9,18 @@ pub trait Journal {
 
     /// Takes back the answer to a word's last input, and all answers after it.
     fn retract(&mut self, word: &[Symbol]) -> Result;
+
+    /// Takes back the latest queries, since the system may have been out of order during them.
+    /// `query` is the one that showed it.
+    fn drop_latest(&mut self, _query: &[Symbol]) -> Result {
+        Ok(())
+    }
+
+    /// As [`Journal::drop_latest`], and undoes what this run has mended of earlier runs, since
+    /// `query` shows that their system was another one.
+    fn restore_earlier(&mut self, _query: &[Symbol]) -> Result {
+        Ok(())
+    }
 }
 
 /// A closure is told the queries as they happen, and so has nothing to take back.

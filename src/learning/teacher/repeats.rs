@@ -175,11 +175,22 @@ impl Teacher<'_> {
                     return self.mend(&word(), output).and(Err(LearnError::Mended));
                 }
                 Ruling::Varies { answers, is_recalled } => {
-                    return Err(self.varies(&word(), answers, is_recalled));
+                    let word = word();
+                    self.clear_journal(&word, is_recalled)?;
+                    return Err(self.varies(&word, answers, is_recalled));
                 }
             }
         }
         Ok(Some(at))
+    }
+
+    /// Leaves no answer in the journal that would stop the next run, once the answers to `word` vary.
+    fn clear_journal(&mut self, word: &[Symbol], is_recalled: bool) -> Result {
+        match &mut self.journal {
+            Some(journal) if is_recalled => journal.restore_earlier(word),
+            Some(journal) => journal.drop_latest(word),
+            None => Ok(()),
+        }
     }
 
     /// Replaces the answer to a word's last input, and drops all that came after the wrong one.

@@ -1,5 +1,6 @@
 //! The queries of a live system on disk: a line that names the system, then a line for each query.
 
+use std::collections::VecDeque;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -27,6 +28,9 @@ struct Header {
     inputs: Vec<String>,
 }
 
+/// An outage is noticed within so many queries, since each that starts as an earlier one shows it.
+const LATEST_QUERIES: usize = 100;
+
 /// Each input with its output.
 type Query = Vec<(String, Option<String>)>;
 
@@ -35,6 +39,14 @@ pub(super) struct Cache {
     path: PathBuf,
     file: File,
     synced: Instant,
+    /// The length of the file before this run's queries.
+    earlier_length: u64,
+    /// The earlier runs' lines that this run has cut short, each with its place.
+    originals: Vec<(u64, Vec<u8>)>,
+    /// The place of the oldest of the latest queries, when the first of those lines was cut.
+    first_suspect: Option<u64>,
+    /// The places of this run's latest queries.
+    latest: VecDeque<u64>,
 }
 
 impl Cache {
@@ -56,20 +68,29 @@ impl Cache {
             return Err(refuse("this is no cache of queries; choose another file".to_owned()));
         }
         reader.read_until(b'\n', &mut line).map_err(failed)?;
-        let mut cache = Self { path: path.to_owned(), file, synced: Instant::now() };
+        let mut cache = Self {
+            path: path.to_owned(),
+            file,
+            synced: Instant::now(),
+            earlier_length: 0,
+            originals: Vec::new(),
+            first_suspect: None,
+            latest: VecDeque::new(),
+        };
         if line.ends_with(b"\n") {
             check_header(&line, system, inputs).map_err(|cause| refuse(cause).on_line(1))?;
         } else {
             let format = FORMAT.to_owned();
             let inputs = inputs.labels().map(String::from).collect();
             let header = Header { format, version: VERSION, system: system.to_owned(), inputs };
-            cache.file.set_len(0).and_then(|()| cache.append(&header)).map_err(failed)?;
+            cache.file.set_len(0).and_then(|()| cache.file.rewind()).map_err(failed)?;
+            cache.append(&header).map_err(failed)?;
         }
         Ok(cache)
     }
 
     /// Tells the teacher the stored queries, and stores its new ones. Gives how many were stored.
-    pub fn attach(self, teacher: &mut Teacher) -> Result<u64, LearnError> {
+    pub fn attach(mut self, teacher: &mut Teacher) -> Result<u64, LearnError> {
         let count = self.recall(teacher)?;
         let inputs = teacher.inputs().clone();
         let outputs = teacher.outputs().clone();
@@ -77,7 +98,7 @@ impl Cache {
         Ok(count)
     }
 
-    fn recall(&self, teacher: &mut Teacher) -> Result<u64, LearnError> {
+    fn recall(&mut self, teacher: &mut Teacher) -> Result<u64, LearnError> {
         let fault = |cause: String| Diagnostic::new(cause).in_file(self.path.display());
         let unavailable = |fault: Diagnostic| LearnError::Unavailable(fault.to_string());
         let failed = |error: io::Error| unavailable(fault(format!("cannot read it: {error}")));
@@ -99,12 +120,14 @@ impl Cache {
         }
         // A line without its end was being written when a run was stopped.
         self.file.set_len(whole as u64).map_err(failed)?;
+        self.earlier_length = whole as u64;
         Ok(count as u64)
     }
 
     /// Cuts each query that starts with `inputs` before the last of them. Spaces take the place of
     /// what is cut, so that the file keeps its length and is whole whenever a run is stopped.
     fn cut_before_last(&mut self, inputs: &[String]) -> io::Result<()> {
+        let oldest = self.start_of_latest()?;
         let mut reader = BufReader::new(&self.file);
         reader.rewind()?;
         let mut start = reader.skip_until(b'\n')?;
@@ -115,22 +138,56 @@ impl Cache {
             if query.iter().map(|(input, _)| input).take(inputs.len()).eq(inputs) {
                 let mut shorter = serde_json::to_vec(&query[..inputs.len() - 1])?;
                 shorter.resize(line.len(), b' ');
-                replacements.push((start, shorter));
+                replacements.push((start as u64, shorter));
+                if (start as u64) < self.earlier_length {
+                    self.originals.push((start as u64, line.clone()));
+                    self.first_suspect.get_or_insert(oldest);
+                }
             }
             start += line.len() + 1;
         }
-        for (start, line) in replacements {
-            self.file.seek(SeekFrom::Start(start as u64))?;
+        self.overwrite(replacements.into_iter())
+    }
+
+    fn overwrite(&mut self, lines: impl Iterator<Item = (u64, Vec<u8>)>) -> io::Result<()> {
+        for (start, line) in lines {
+            self.file.seek(SeekFrom::Start(start))?;
             self.file.write_all(&line)?;
         }
         // The right answer must not reach the disk before the wrong one has left it.
         self.file.sync_data()
     }
 
+    fn start_of_latest(&self) -> io::Result<u64> {
+        self.latest.front().map_or_else(|| Ok(self.file.metadata()?.len()), |&start| Ok(start))
+    }
+
+    fn drop_latest(&mut self) -> io::Result<()> {
+        self.file.set_len(self.start_of_latest()?)?;
+        self.latest.clear();
+        Ok(())
+    }
+
+    /// Gives earlier runs their answers back, and drops the queries since the first was outvoted.
+    fn restore(&mut self) -> io::Result<()> {
+        self.drop_latest()?;
+        self.first_suspect.take().map_or(Ok(()), |start| self.file.set_len(start))?;
+        // A line that was cut twice gets its first form last.
+        let originals = std::mem::take(&mut self.originals);
+        self.overwrite(originals.into_iter().rev())
+    }
+
+    fn add_query(&mut self, query: &Query) -> io::Result<()> {
+        if self.latest.len() == LATEST_QUERIES {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(self.file.seek(SeekFrom::End(0))?);
+        self.append(query)
+    }
+
     fn append(&mut self, value: &impl Serialize) -> io::Result<()> {
         let mut line = serde_json::to_vec(value)?;
         line.push(b'\n');
-        self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(&line)?;
         if self.synced.elapsed() >= SYNC_EVERY {
             self.file.sync_data()?;
@@ -158,11 +215,19 @@ impl Journal for Attached {
     fn record(&mut self, word: &[Symbol], answers: &[Output]) -> Result<(), LearnError> {
         let answers = answers.iter().map(|&answer| self.outputs.label(answer));
         let query: Query = self.inputs.spell(word).into_iter().zip(answers).collect();
-        self.cache.append(&query).map_err(|error| self.failure(word, &error))
+        self.cache.add_query(&query).map_err(|error| self.failure(word, &error))
     }
 
     fn retract(&mut self, word: &[Symbol]) -> Result<(), LearnError> {
         self.cache.cut_before_last(&self.inputs.spell(word)).map_err(|it| self.failure(word, &it))
+    }
+
+    fn drop_latest(&mut self, query: &[Symbol]) -> Result<(), LearnError> {
+        self.cache.drop_latest().map_err(|error| self.failure(query, &error))
+    }
+
+    fn restore_earlier(&mut self, query: &[Symbol]) -> Result<(), LearnError> {
+        self.cache.restore().map_err(|error| self.failure(query, &error))
     }
 }
 

@@ -23,7 +23,7 @@ pub struct LiveSystem {
     greeting: Greeting,
     /// Each with the number of checkpoints to use.
     connections: Vec<(Connection, usize)>,
-    cache: Option<Cache>,
+    cache: Option<Box<Cache>>,
     meter: Meter,
 }
 
@@ -64,7 +64,7 @@ impl LiveSystem {
 
     /// Keeps its queries in a file, and takes those that are there as answered.
     pub fn cached_in(mut self, path: &Path) -> Result<Self, Diagnostic> {
-        self.cache = Some(Cache::open(path, self.name(), self.inputs())?);
+        self.cache = Some(Box::new(Cache::open(path, self.name(), self.inputs())?));
         Ok(self)
     }
 

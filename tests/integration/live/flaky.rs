@@ -65,6 +65,40 @@ fn a_wrong_answer_in_an_old_cache_is_mended() {
 }
 
 #[test]
+fn a_run_on_another_version_leaves_the_cache_fit_for_its_own() {
+    let (shell, old, new) = (shell(), Adapter::start(dot(OLD)), Adapter::start(dot(NEW)));
+    let learn = |adapter: &Adapter, seed: u64| {
+        shell.run(&format!("learn {} --oracle {ORACLE} --cache c --seed {seed}", adapter.address))
+    };
+    assert_eq!(learn(&old, 1).status, 0);
+    let before = shell.read("c");
+    for seed in 2..8 {
+        assert_fails(learn(&new, seed), 3, "from the cache");
+        assert!(shell.read("c").starts_with(&before), "seed {seed}");
+        assert_eq!(learn(&old, seed).status, 0, "seed {seed}");
+        shell.write("c", &before);
+    }
+}
+
+#[test]
+fn after_an_outage_the_same_command_goes_on() {
+    let healthy = Adapter::start(dot(OLD));
+    for start in (1..400).step_by(19) {
+        let shell = shell();
+        let learn = |adapter: &Adapter| {
+            shell.run(&format!("learn {} --oracle {ORACLE} --cache c --out m", adapter.address))
+        };
+        let steps = AtomicUsize::new(0);
+        learn(&Adapter::start_with("test", dot(OLD), 0, move |_| {
+            (start..start + 30).contains(&steps.fetch_add(1, Ordering::Relaxed)).then(alarm)
+        }));
+        let again = learn(&healthy);
+        assert_eq!(again.status, 0, "{start}: {}", again.stderr);
+        shell.ok(&format!("compare m {OLD}"));
+    }
+}
+
+#[test]
 fn slips_are_no_differences_and_hide_none() {
     let shell = shell();
     let check = |b: &str| {
