@@ -2,6 +2,7 @@
 
     python3 lstar_client.py localhost:8080 2 "My L*"
 
+After an interruption, add --resume with the number of the entry.
 On a server with accounts, put an API token in MINERBENCH_TOKEN.
 """
 
@@ -81,6 +82,9 @@ class Table:
         self.prefixes: list[Word] = [()]
         self.suffixes: list[Word] = [(symbol,) for symbol in self.inputs]
         self.answers: dict[Word, Word] = {}
+        # A resumed entry must not offer the hypothesis that was refuted last.
+        refuting = tuple(entry.state["instance"]["counterexample"] or ())
+        self.suffixes += [refuting[start:] for start in range(len(refuting) - 1)]
 
     def fill(self, prefixes: list[Word]) -> None:
         """Asks for all cells that these rows lack, in as few requests as it can."""
@@ -136,12 +140,18 @@ def main() -> None:
     parser.add_argument("challenge", type=int, help="its number")
     parser.add_argument("name", nargs="?", default="L* in Python")
     parser.add_argument("--publish", action="store_true", help="let others see it")
+    parser.add_argument("--resume", type=int, metavar="ENTRY", help="go on with it")
     arguments = parser.parse_args()
     client = Client(arguments.server)
-    new = {"name": arguments.name, "publish": arguments.publish}
-    entry = Entry(
-        client, client.post(f"/challenges/{arguments.challenge}/clients", new)
-    )
+    if arguments.resume:
+        state = client.get(f"/submissions/{arguments.resume}/client")
+    else:
+        new = {"name": arguments.name, "publish": arguments.publish}
+        state = client.post(f"/challenges/{arguments.challenge}/clients", new)
+    print(f"This is entry {state['id']}. To go on later, add --resume {state['id']}.")
+    if not state["ranked"]:
+        print("It will not be ranked, since you have queried these machines before.")
+    entry = Entry(client, state)
     while entry.state["instance"]:
         learn(entry)
     report = client.get(f"/submissions/{entry.state['id']}")
@@ -158,3 +168,5 @@ if __name__ == "__main__":
         main()
     except Refused as refusal:
         raise SystemExit(str(refusal)) from None
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None

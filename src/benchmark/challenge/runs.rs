@@ -9,12 +9,11 @@ use super::allowance::MAX_SYMBOLS;
 use super::{Graded, Rules};
 use crate::base::stats::{Averaging, Interval, Mean};
 use crate::benchmark::experiment::{Learned, Outcome};
+use crate::benchmark::report::aggregator::coarsened_cost;
 
 /// Systems differ in cost by orders of magnitude, and the largest would decide a sum. A run that
 /// spends nothing counts as half a symbol.
 const COSTS: Averaging = Averaging::Geometric { floor: 0.5 };
-/// An uploaded learner could spell out a hidden machine in the last digits of what it spends.
-const DIGITS_IF_HIDDEN: usize = 3;
 
 /// The runs of a learner on some instances. With hidden machines, means have three digits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -41,7 +40,7 @@ pub struct Runs {
 impl Runs {
     /// `instances` are those of whole classes, in order. `budget` is that of one run.
     pub(super) fn new(rules: &Rules, instances: &[Graded], budget: u64) -> Self {
-        let shown = |value: f64| if rules.hidden { rounded(value) } else { value };
+        let shown = |value: f64| if rules.hidden { coarsened_cost(value) } else { value };
         let correct = Vec::from_iter(instances.iter().filter_map(correct_run));
         let mean_if_correct = |averaging: Averaging, read: fn(&Learned) -> u64| {
             averaging.mean(&Vec::from_iter(correct.iter().map(|run| read(run) as f64))).map(shown)
@@ -91,8 +90,4 @@ fn independent_costs(rules: &Rules, instances: &[Graded], budget: u64) -> Vec<f6
         }
     }
     values
-}
-
-fn rounded(value: f64) -> f64 {
-    format!("{value:.0$e}", DIGITS_IF_HIDDEN - 1).parse().unwrap_or(value)
 }

@@ -170,6 +170,12 @@ pub fn coarsened(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
 }
 
+/// A cost on hidden machines, to three digits. An uploaded learner could spell out a machine in
+/// the last digits of what it spends.
+pub fn coarsened_cost(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
 /// Whether the rounds of a class are averaged into one value when it is pooled with other classes.
 /// More rounds on one system are no new evidence about systems at large.
 pub fn averages_rounds(plan: &Plan, class: usize) -> bool {

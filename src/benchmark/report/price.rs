@@ -3,7 +3,7 @@
 //! A run that gives up early spends little. So all runs are paid for, and only the correct ones
 //! count as results: the price is what all spent, divided by the number that were correct.
 
-use super::aggregator::Failures;
+use super::aggregator::{Failures, coarsened_cost};
 use super::figures::percentage;
 use crate::base::stats::Interval;
 use crate::benchmark::experiment::Plan;
@@ -71,6 +71,13 @@ impl Price {
             sum_of_squares: all.sum_of_squares + part.sum_of_squares,
         };
         parts.iter().fold(Self::default(), join)
+    }
+
+    /// The same runs, as if each had spent their mean to three digits.
+    pub fn coarsened(self) -> Self {
+        let mean = if self.measured == 0 { 0.0 } else { coarsened_cost(self.mean_spent()) };
+        let sum = mean * self.measured as f64;
+        Self { sum, sum_of_correct: mean * self.correct as f64, sum_of_squares: mean * sum, ..self }
     }
 
     /// The share of correct runs. It needs a run.

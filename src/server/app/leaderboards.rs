@@ -8,6 +8,9 @@ use crate::benchmark::report::comparison::{MAX_EXPERIMENTS, Origin, Pool};
 /// So many of the actor's own, and so many leaders, are compared unless others are chosen.
 const USUALLY_COMPARED: u32 = 5;
 
+const ON_COSTS: &str = "A wrong or unfinished run does not count as the whole budget here, so the \
+                        means differ from the leaderboard's.";
+
 impl Submission {
     /// Why it has scores but no place on the leaderboard, if that is so.
     pub fn why_unranked(&self, rules: &Rules) -> Option<String> {
@@ -131,7 +134,16 @@ impl App {
         }
         let turn = self.gathering.clone().acquire_owned().await;
         let mut pool = Pool::new(origins, measure)?;
+        if rules.learning.is_some() {
+            pool.add_caveats([ON_COSTS.to_owned()]);
+        }
         for (place, submission) in submissions.iter().enumerate() {
+            if submission.is_client && rules.draws_for_clients() {
+                let name = &submission.name;
+                pool.add_caveats([format!(
+                    "{name} is a client, and met other machines of the same classes and sizes."
+                )]);
+            }
             pool.add_caveats(submission.caveat_on_negatives(&rules));
             for instance in self.store.graded_instances(submission.id, &rules).await? {
                 pool.add(place, &instance.row);

@@ -291,14 +291,22 @@ pub(super) async fn new_challenge(
 ) -> Result<Response> {
     let name = "Untitled challenge";
     let spec = if learners {
-        Spec { name: name.to_owned(), oracles: vec![usual_oracle()], ..starter_of_learners() }
+        Spec {
+            name: name.to_owned(),
+            // Hidden machines are compared in groups of five, and a test of three needs seven groups.
+            programs: Some(40),
+            oracles: vec![usual_oracle()],
+            ..starter_of_learners()
+        }
     } else {
         starter(name, Some(10))
     };
     let mut fields = from_spec(&offered(&app, learners).await?, &spec);
     fields.add("challenge", true);
-    fields.add("symbols", USUAL_SYMBOLS);
-    fields.add("clients", true);
+    if learners {
+        fields.add("symbols", USUAL_SYMBOLS);
+        fields.add("clients", true);
+    }
     page(&app, Form::new(fields), Vec::new()).await
 }
 

@@ -32,7 +32,7 @@ fn oracles_are_ranked_alike_in_the_shell_and_over_rest() {
     assert!(advice["best"].as_str().unwrap().ends_with(" with wp:extra_states=2"));
     let careless = shell.run("advise out --oracle random-walk:tests=1,length=2");
     assert!(careless.status == 3 && careless.stdout.contains("No learner is best"));
-    server.get("/api/v1/advice?experiments=1&oracle=wp:extra_states=2").expect(200, "every run");
+    server.get("/api/v1/advice?experiments=1&strategy=wp:extra_states=2").expect(200, "every run");
     server.get("/api/v1/advice?experiments=1&min_correct=2").expect(422, "at most 1");
     let page = server.get("/compare?experiments=1&rank=oracles").expect(200, "Which oracle should");
     assert!(page.text.contains("charts/head-to-head?experiments=1&#38;rank=oracles"));

@@ -73,10 +73,14 @@ impl Sample {
         let unfinished = total(|sample| sample.left_out.unfinished);
         let foreign = total(|sample| sample.included.with_foreign_labels);
         let hiding = first.hidden_group.map(|group| {
-            format!(
-                "The references are hidden, so all rests on the means of fixed groups of {group} \
-                 instances, to three decimals. Undefined and estimated scores are not counted apart."
-            )
+            let means = format!("all rests on the means of fixed groups of {group} instances");
+            match first.is_priced {
+                true => format!("The machines are hidden, so {means}, to three digits."),
+                false => format!(
+                    "The references are hidden, so {means}, to three decimals. Undefined and \
+                     estimated scores are not counted apart."
+                ),
+            }
         });
         let sentences = [
             hiding,

@@ -140,10 +140,10 @@ pub(super) fn costs_by_system(pool: &Pool, scope: Scope) -> Grid {
         Sample::caveats_on_each(&samples),
         pool.caveats(),
     ];
-    let among = if samples[0].costs().is_some() { " reliable one" } else { "" };
+    let among = if samples[0].costs().is_some() { " that is reliable there" } else { "" };
     let notes = |emphasis_marks: &str| {
         format!(
-            "The mean {} over {size}, {}. {emphasis_marks} the best{among} in a row, without a test. {}",
+            "The mean {} over {size}, {}. {emphasis_marks} the best in a row{among}, without a test. {}",
             scope.metric.title,
             describe_setting(pool, scope),
             caveats.concat().join(" ")

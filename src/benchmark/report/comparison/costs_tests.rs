@@ -210,6 +210,15 @@ fn oracles_are_ranked_with_one_learner_and_perfect_ones_are_not() {
 }
 
 #[test]
+fn noise_is_no_choice_of_oracle() {
+    let spec = "classes=['random-mealy']\nprograms=8\nlearners=['kv']\n\
+                oracles=['guided:noise=0.01|0', 'wp:noise=0.01']";
+    let found = compare(spec, &Conditions::default(), |_| Some((100, true)));
+    assert_eq!(names(&found), ["guided:noise=0.01", "wp:noise=0.01"]);
+    assert!(found.pool.caveats().concat().contains("than the first: guided:noise=0."));
+}
+
+#[test]
 fn experiments_with_one_learner_and_different_oracles_are_put_together() {
     let spec =
         |oracle: &str| format!("classes=['code-lock']\nlearners=['kv']\noracles=['{oracle}']");

@@ -19,8 +19,8 @@ pub struct FailedTrials {
     pub outcome: Outcome,
     /// How many.
     pub trials: u64,
-    /// The number of the first, in its own experiment.
-    pub first_trial: u64,
+    /// The number of the first, in its own experiment. With hidden machines it is null.
+    pub first_trial: Option<u64>,
     /// The page of the first, on a server.
     pub address: Option<String>,
 }
@@ -37,7 +37,9 @@ impl FailedTrials {
                 }
             }
             for (outcome, (program, trials)) in found {
-                let (first_trial, address) = pool.trial(setting, program);
+                let is_hidden = plan.hidden_group().is_some() && plan.spec().has_learners();
+                let (first_trial, address) =
+                    (!is_hidden).then(|| pool.trial(setting, program)).unzip();
                 let [miner, strategy] = pool.names_in(setting).map(String::from);
                 all.push(Self {
                     miner,
@@ -47,7 +49,7 @@ impl FailedTrials {
                     outcome,
                     trials,
                     first_trial,
-                    address,
+                    address: address.flatten(),
                 });
             }
         }

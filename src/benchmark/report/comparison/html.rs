@@ -28,6 +28,12 @@ struct Standalone<'a> {
     sections: Sections,
 }
 
+impl Sections {
+    fn has_head_to_head(&self) -> bool {
+        self.charts.iter().any(|(chart, _)| *chart == ComparisonChart::HeadToHead)
+    }
+}
+
 impl Comparison {
     pub fn sections(&self, query: Option<String>) -> Sections {
         let tables = ComparisonTable::ALL.into_iter().map(|table| (table, table.grid(self)));

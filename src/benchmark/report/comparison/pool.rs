@@ -381,7 +381,7 @@ impl Pool {
         let negatives = self.origins().filter_map(|it| it.plan.caveat_on_negatives());
         let mut on_entrants = Vec::from_iter(uploads.chain(negatives));
         on_entrants.extend_from_slice(&self.added_caveats);
-        on_entrants.extend(self.roster.caveat());
+        on_entrants.extend(self.roster.caveats());
         on_entrants.dedup();
         self.origins().filter(is_unfair).map(describe).chain(on_entrants).chain(outdated).collect()
     }

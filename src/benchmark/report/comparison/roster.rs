@@ -35,8 +35,17 @@ pub(crate) struct Roster {
     pub(super) variants: Vec<Variant>,
     /// For each entrant, where the experiments have it, in their order.
     pub(super) places: Vec<Vec<Place>>,
-    /// Oracles that are not ranked, since they look at the true machine.
-    unranked: Vec<String>,
+    unranked: Unranked,
+}
+
+/// The oracles that are no rivals of the ranked ones.
+#[derive(Clone, Debug, Default)]
+struct Unranked {
+    /// They look at the true machine, so they would always win, and suit no real system.
+    perfect: Vec<String>,
+    /// They have another `noise` or `membership` than the first that tests. Those describe the
+    /// system, and are not for a user to choose.
+    on_other_terms: Vec<String>,
 }
 
 /// An entry of the experiments' lists, with all places at which they have it.
@@ -50,11 +59,11 @@ impl Roster {
     pub(super) fn new(origins: &[Origin], conditions: &Conditions) -> Result<Self, Diagnostic> {
         let entrants = entrants(origins);
         let learners = Vec::from_iter(entrants.iter().map(|it| it.name.clone()));
-        let (mut oracles, perfect) = oracles(origins);
+        let (mut oracles, others) = oracles(origins);
         let has_rival_oracles = oracles.len() > 1 && !origins[0].plan.is_frozen();
         let ranked = ranked(&origins[0], conditions, entrants.len() == 1 && has_rival_oracles)?;
         let mut learner = None;
-        let mut unranked = Vec::new();
+        let mut unranked = Unranked::default();
         let members = match ranked {
             None | Some(Ranked::Learners) => entrants,
             Some(Ranked::Oracles | Ranked::Pairings) if oracles.is_empty() => {
@@ -68,11 +77,11 @@ impl Roster {
                     oracle.places = places_of_both(fixed, oracle);
                 }
                 learner = Some(fixed.name.clone());
-                unranked = perfect;
+                unranked = others;
                 oracles
             }
             Some(Ranked::Pairings) => {
-                unranked = perfect;
+                unranked = others;
                 let of_learner = |learner| oracles.iter().map(move |it| pairing(learner, it));
                 entrants.iter().flat_map(of_learner).collect()
             }
@@ -113,9 +122,14 @@ impl Roster {
         }
     }
 
-    pub(super) fn caveat(&self) -> Option<String> {
-        let names = listed(self.unranked.clone());
-        (!names.is_empty()).then(|| format!("Not ranked, for knowing the true machine: {names}."))
+    pub(super) fn caveats(&self) -> impl Iterator<Item = String> {
+        let Unranked { perfect, on_other_terms } = &self.unranked;
+        let reasons = [
+            ("knowing the true machine", perfect),
+            ("having another noise or kind of query than the first", on_other_terms),
+        ];
+        let given = reasons.into_iter().filter(|(_, names)| !names.is_empty());
+        given.map(|(reason, names)| format!("Not ranked, for {reason}: {}.", listed(names.clone())))
     }
 }
 
@@ -160,20 +174,28 @@ fn entrants(origins: &[Origin]) -> Vec<Member> {
     gathered(entries)
 }
 
-/// The oracles that test, and the names of those that look at the true machine. The latter would
-/// always win, and cannot be used on a real system.
-fn oracles(origins: &[Origin]) -> (Vec<Member>, Vec<String>) {
+/// The oracles that can be ranked, and the others.
+fn oracles(origins: &[Origin]) -> (Vec<Member>, Unranked) {
     let mut testing = Vec::new();
     let mut perfect = Vec::new();
+    let mut on_other_terms = Vec::new();
+    let mut terms = None;
     for (part, Origin { plan, .. }) in origins.iter().enumerate() {
         for (index, choice) in plan.evidence().iter().enumerate() {
             let EvidenceKind::Queries(oracle) = &choice.value else { continue };
             // Experiments that are put together have the same version of each oracle.
             let entry = (choice, None, Place { part, entrant: 0, oracle: Some(index) });
-            if oracle.is_perfect() { perfect.push(entry) } else { testing.push(entry) }
+            if oracle.is_perfect() {
+                perfect.push(entry);
+            } else if *terms.get_or_insert(oracle.conditions) == oracle.conditions {
+                testing.push(entry);
+            } else {
+                on_other_terms.push(entry);
+            }
         }
     }
-    (gathered(testing), gathered(perfect).into_iter().map(|it| it.name).collect())
+    let names = |entries| gathered(entries).into_iter().map(|it| it.name).collect();
+    (gathered(testing), Unranked { perfect: names(perfect), on_other_terms: names(on_other_terms) })
 }
 
 /// Makes one member of the entries that have the same settings and version.

@@ -13,7 +13,7 @@ use crate::benchmark::experiment::{
     CPU_SECONDS, MINING_SECONDS, Outcome, STARTUP_SECONDS, Setting,
 };
 use crate::benchmark::report::aggregator::{
-    Counted, Omission, averages_rounds, coarsened, is_defined, mean_of,
+    Counted, Omission, averages_rounds, coarsened, coarsened_cost, is_defined, mean_of,
 };
 use crate::benchmark::report::basis::logs::one_sidedness;
 use crate::benchmark::report::figures::percentage;
@@ -243,6 +243,9 @@ impl Sample {
             for (all, mean) in tally.times.iter_mut().zip(times) {
                 all.extend(mean.value());
             }
+            if self.hidden_group.is_some() {
+                price = price.coarsened();
+            }
             means.extend(match self.is_priced {
                 true => Some(price.value(self.failures)),
                 false => mean_of(self.metric, &values),
@@ -260,7 +263,11 @@ impl Sample {
 
     /// A mean, a difference or the end of an interval, as exactly as it may be told.
     pub fn shown(&self, value: f64) -> f64 {
-        if self.hidden_group.is_some() { coarsened(value) } else { value }
+        match self.hidden_group {
+            Some(_) if self.is_priced => coarsened_cost(value),
+            Some(_) => coarsened(value),
+            None => value,
+        }
     }
 
     /// Its ledger, if the metric is a cost.

@@ -37,7 +37,6 @@ pub struct Conditions {
     pub class: Option<String>,
     /// A strategy or oracle as the spec wrote it; without it, the first, or all of a challenge
     #[arg(long, visible_alias = "oracle")]
-    #[serde(alias = "oracle")]
     pub strategy: Option<String>,
     /// What to rank in results of learners; without it, the oracles if only one learner ran or is
     /// named, and else the learners

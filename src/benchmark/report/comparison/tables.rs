@@ -200,13 +200,17 @@ fn tuning(comparison: &Comparison) -> Grid {
 }
 
 fn failures(comparison: &Comparison) -> Grid {
+    let has_traces = comparison.sample.ledger.is_none();
     let row = |failed: &FailedTrials| {
+        let blank = || Value::Number(None, 0);
         let mut row = [&failed.miner, &failed.class, &failed.strategy].map(Value::text).to_vec();
+        if has_traces {
+            row.push(failed.traces.map_or_else(blank, |count| Value::Count(count.into())));
+        }
         row.extend([
-            failed.traces.map_or(Value::Number(None, 0), |count| Value::Count(count.into())),
             Value::text(failed.outcome.in_words()),
             Value::Count(failed.trials),
-            Value::Trial(failed.first_trial, failed.address.clone()),
+            failed.first_trial.map_or_else(blank, |it| Value::Trial(it, failed.address.clone())),
         ]);
         row
     };
@@ -224,10 +228,12 @@ fn failures(comparison: &Comparison) -> Grid {
         }
     };
     let columns = [*entrant, subject, evidence, "traces", "outcome", "trials", "first trial"];
+    let columns = columns.into_iter().filter(|&column| has_traces || column != "traces");
+    let measure = has_traces.then(|| format!(", under the {} measure", comparison.pool.measure()));
     Grid::new(
         "Failed trials",
-        format!("In every setting, under the {} measure. {rule}", comparison.pool.measure()),
-        &columns.map(capitalised),
+        format!("In every setting{}. {rule}", measure.unwrap_or_default()),
+        &Vec::from_iter(columns.map(capitalised)),
         comparison.failures.iter().map(row).collect(),
     )
 }

@@ -71,7 +71,7 @@ fn a_failure_counts_as_zero_or_takes_its_program_out_and_shows_either_way() {
         let found =
             Comparison::new(pool(TWO, failing), &conditions, &Selection::default()).unwrap();
         assert_eq!((&*found.analysis.miners[0].miner, found.analysis.programs), (best, programs));
-        assert_eq!((found.failures[0].trials, found.failures[0].first_trial), (10, 20));
+        assert_eq!((found.failures[0].trials, found.failures[0].first_trial), (10, Some(20)));
         let csv = ComparisonTable::Classes.grid(&found).export(TableFormat::Csv);
         assert!(String::from_utf8(csv).unwrap().lines().nth(1).unwrap().ends_with(",10"));
         let charts = ComparisonChart::ALL

@@ -10,6 +10,9 @@ use crate::benchmark::report::aggregator::averages_rounds;
 use crate::benchmark::report::counting::{sample_size, with_article};
 use crate::mining::scoring::PERPLEXITY;
 
+/// With fewer subjects, no exact test reaches 0.05.
+const FEWEST_FOR_SIGNIFICANCE: usize = 6;
+
 /// Such as `100 programs of G, 100 traces, uniform strategy, length measure`.
 pub(super) fn describe(pool: &Pool, scope: Scope, sample: &Sample) -> String {
     let plan = pool.plan();
@@ -161,6 +164,12 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
         Some(_) if contenders.is_empty() => {
             format!("Its lead over every other {others} is significant.")
         }
+        Some(_) if sample.blocks.len() < FEWEST_FOR_SIGNIFICANCE => format!(
+            "Its lead is not significant over {}, and none could be with only {}.{}",
+            contenders.join(", "),
+            sample.size(),
+            upset.unwrap_or_default()
+        ),
         Some(_) => format!(
             "Its lead is not significant over {}.{}",
             contenders.join(", "),

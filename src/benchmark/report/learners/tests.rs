@@ -124,7 +124,7 @@ fn every_table_has_as_many_headings_as_cells() {
         |plan| all_rows(plan, 1),
     );
     let tables = [
-        (results_csv(summary.plan(), &rows, true), 12, "symbols"),
+        (results_csv(summary.plan(), &rows, true), 12, "repeated_symbols"),
         (summary_csv(&summary), 6, "symbols_until_correct_high"),
         (scores_table(&summary, View::default()).export(TableFormat::Csv), 4, "F1"),
     ];

@@ -222,4 +222,12 @@ fn the_example_client_in_the_download_takes_part() {
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(printed.contains("3 of 3 correct"), "{}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(names(&server, 1, "leaderboard"), ["L* in Python"]);
+
+    let mut begun = Entry::begin(&server, 1, "resumed");
+    let outputs = begun.send("queries", json!({"queries": [["i0"], ["i1"]]}))["outputs"].clone();
+    let loops =
+        [0, 1].map(|at| format!("s -> s [label=\"i{at}/{}\"]", outputs[at][0].as_str().unwrap()));
+    begun.send("hypotheses", json!({"model": format!("digraph {{ {} }}", loops.join(";"))}));
+    assert!(python.args(["--resume", &begun.state["id"].to_string()]).status().unwrap().success());
+    assert_eq!(begun.report()["overall"]["runs"]["correct"], 3);
 }

@@ -81,7 +81,7 @@ fn what_cannot_be_a_challenge_for_learners_is_refused_with_its_field() {
 #[test]
 fn the_form_makes_one_as_it_stands_and_entries_are_compared() {
     let server = bare_server(&[]);
-    let page = server.get("/challenges/new?learners=true").expect(200, "20 instances");
+    let page = server.get("/challenges/new?learners=true").expect(200, "40 instances");
     assert!(page.text.contains(r#"value="10000000""#));
     let form = "challenge=true&subject=learners&name=Small&seed=1&programs=10&symbols=9000\
                 &classes.more=random-mealy:states=4&oracles=perfect&learners=kv&learners=lstar\
@@ -98,5 +98,12 @@ fn the_form_makes_one_as_it_stands_and_entries_are_compared() {
         server.get(&format!("/api/v1/comparison?challenge={id}")).expect(200, "lstar");
         server.get(&format!("/compare?challenge={id}")).expect(200, "lstar");
     }
+    let has_three_digits = |id: u64| {
+        let found = server.get(&format!("/api/v1/comparison?challenge={id}")).json();
+        let means = found["miners"].as_array().unwrap().iter().map(|it| it["mean"].as_f64());
+        means.flatten().all(|mean| format!("{mean:.2e}").parse() == Ok(mean))
+    };
+    assert_eq!([1, 2].map(has_three_digits), [true, false]);
+    server.get("/compare?challenge=1").expect(200, "none could be with only 2 groups");
     server.get("/submissions/3/trials/0").expect(200, "equals the system");
 }
