@@ -9,6 +9,7 @@ mod adaptive;
 mod costs;
 mod noise;
 mod peer;
+mod reliability;
 mod runs;
 mod speed;
 
@@ -20,9 +21,10 @@ use runs::Result;
 /// It takes the folder of real files, and says whether its targets were met.
 type Part = fn(&Path) -> Result<bool>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("perfect", costs::perfect),
     ("default", costs::default),
+    ("elsewhere", reliability::elsewhere),
     ("noise", noise::guard),
     ("adaptive", adaptive::versions),
     ("aalpy", speed::aalpy),
