@@ -9,10 +9,10 @@ use std::sync::Arc;
 use super::{Alphabet, Mealy, MealyEdge, Nfa, Symbol, split_answer};
 use crate::base::diagnostic::{Diagnostic, quoted};
 
-/// The label of a step. It has spaces around its slash only if it would be split elsewhere without.
+/// The label of a step. It has spaces around its slash only if its split would be in doubt without.
 pub fn step_label(input: &str, output: &str) -> String {
     let tight = format!("{input}/{output}");
-    if split_answer(&tight) == Some((input, output)) {
+    if split_answer(&tight) == Some((input, output)) && !is_unclear_split(&tight) {
         tight
     } else {
         format!("{input} / {output}")
@@ -107,7 +107,7 @@ mod tests {
     fn a_step_is_split_where_it_was_joined() {
         for (input, output, label) in [
             ("coin", "beep", "coin/beep"),
-            ("get", "text/html", "get/text/html"),
+            ("get", "text/html", "get / text/html"),
             ("GET /a", "200", "GET /a / 200"),
             ("ask", "yes / no", "ask / yes / no"),
             ("wait", "", "wait/"),

@@ -28,6 +28,10 @@ pub(crate) fn read(
         }
         (Some(ModelKind::Mealy), _) => mealy::read(sketch, mealy::our_steps, options, warnings),
         (Some(ModelKind::Moore), _) => moore::read_ours(sketch, options, warnings),
+        // A Moore machine is turned into a Mealy machine once it has been read.
+        (_, Some(ModelKind::Mealy)) if !mealy::is_mealy(sketch) && moore::is_moore(sketch) => {
+            moore::read(sketch, options, warnings)
+        }
         (_, Some(ModelKind::Mealy)) => mealy::read(sketch, mealy::steps, options, warnings),
         (_, Some(ModelKind::Moore)) => moore::read(sketch, options, warnings),
         _ if automaton::is_flexfringe(text, sketch) => {

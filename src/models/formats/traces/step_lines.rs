@@ -5,7 +5,9 @@
 
 use super::numbered_lines;
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::models::automata::{Alphabet, TraceSet, Words, checked_step_label, split_answer};
+use crate::models::automata::{
+    Alphabet, TraceSet, Words, checked_step_label, is_unclear_split, split_answer,
+};
 use crate::models::formats::origins::Origins;
 
 /// An output is less likely to have an earlier one in it.
@@ -91,7 +93,10 @@ pub(crate) fn read(
         let mut trace = Vec::new();
         for (input, output) in layout.steps(line).unwrap_or_default() {
             let label = checked_step_label(input, output).map_err(|it| it.on_line(number))?;
-            trace.push(alphabet.intern(&label));
+            // A split that the line leaves in doubt stays so, and a miner then notes it.
+            let tight = format!("{input}/{output}");
+            let is_in_doubt = line.contains(&tight) && is_unclear_split(&tight);
+            trace.push(alphabet.intern(if is_in_doubt { &tight } else { &label }));
         }
         words.push(trace);
         origins.positive.add_line(number);

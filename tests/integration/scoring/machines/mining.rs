@@ -37,6 +37,13 @@ fn a_log_gives_a_machine_in_each_format_and_by_default() {
 }
 
 #[test]
+fn outputs_that_look_like_paths_give_a_machine_if_the_file_sets_them_apart() {
+    for log in ["request,response\nget,text/html\n", r#"[[["get", "text/html"]]]"#] {
+        assert!(shell_with(log).ok("mine log").contains("automaton=\"mealy\""), "{log}");
+    }
+}
+
+#[test]
 fn each_form_of_a_log_gives_the_same_machine() {
     let steps = || RUNS.lines().map(|run| run.split(' ').map(|it| it.split_once('/').unwrap()));
     let rows = |row: fn(usize, &str, &str) -> String| -> String {
@@ -46,20 +53,27 @@ fn each_form_of_a_log_gives_the_same_machine() {
             .collect()
     };
     let table = rows(|case, input, output| format!("{case},{input},{output}\n"));
+    let one_session = "press,on\npress,off\nlook,no\npress,on\nlook,yes\npress,off\nlook,no\n";
     let pairs = json!(Vec::from_iter(steps().map(Vec::from_iter)));
     for (log, flags) in [
         (RUNS.replace('/', " / "), ""),
         (RUNS.replace(' ', ","), ""),
         (RUNS.replace(' ', "; ").replace('/', " / "), ""),
-        (String::from_iter(RUNS.lines().map(|run| format!("init,{}\n", run.replace(' ', ",")))), ""),
+        (
+            String::from_iter(RUNS.lines().map(|run| format!("init,{}\n", run.replace(' ', ",")))),
+            "",
+        ),
         (format!("2 2\n{}", String::from_iter(RUNS.lines().map(|run| format!("1 6 {run}\n")))), ""),
         (pairs.to_string(), ""),
         (format!("session,input,output\n{table}"), ""),
         (format!("id,symb,eval\n{table}"), " --outputs eval"),
         (table.clone(), " --case 1 --activity 2 --outputs 3"),
         (table.clone(), " --pattern (?<case>.),(?<input>.+),(?<output>.+)"),
-        (RUNS.replace('\n', "\n\n").replace(' ', "\n").replacen('/', " / ", 1), " --separator blank"),
-        ("request,response\npress,on\nlook,yes\nlook,yes\npress,off\nlook,no\nlook,no\npress,on\n".into(), ""),
+        (
+            RUNS.replace('\n', "\n\n").replace(' ', "\n").replacen('/', " / ", 1),
+            " --separator blank",
+        ),
+        (format!("request,response\n{one_session}"), ""),
     ] {
         let shell = shell_with(&log);
         shell.ok(&format!("mine log --out m.dot{flags}"));
