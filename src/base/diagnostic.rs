@@ -28,6 +28,8 @@ pub(crate) enum DiagnosticKind {
     UnknownParameter,
     /// A model was expected, and the file reads as traces, as nearly any text does.
     TracesInsteadOfModel,
+    /// The input is sound, but a live system that it names has failed.
+    SystemFailed,
     #[default]
     Other,
 }

@@ -48,6 +48,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::base::diagnostic::DiagnosticKind;
 use stop::{Result, Stop};
 
 /// Benchmarks behaviour miners on generated programs, with exact precision and recall.
@@ -154,6 +155,7 @@ pub fn main() -> ExitCode {
     }
     ExitCode::from(match stop {
         Stop::Different => 1,
+        Stop::BadInput(error) if error.kind == DiagnosticKind::SystemFailed => 3,
         Stop::BadInput(_) => 2,
         Stop::Undecided(_) | Stop::Unfinished(_) | Stop::NoAnswer => 3,
     })

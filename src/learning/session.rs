@@ -219,7 +219,7 @@ impl<'a> Session<'a> {
     fn judge(&mut self) -> Result<Option<Vec<Symbol>>> {
         let spent = self.teacher.cost();
         let testing = self.testing;
-        let states = self.hypothesis.state_count();
+        let states = self.kind.state_count(&self.hypothesis, self.teacher.outputs());
         self.rounds.push(Round {
             states,
             learning: spent - testing,

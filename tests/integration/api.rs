@@ -1,5 +1,7 @@
 use serde_json::{Value, json};
 
+use crate::challenges::learners::remote::Entry;
+use crate::challenges::learners::{make, small_spec};
 use crate::support::{FILE_PROTOCOL, Server, records};
 
 const SMALL: &str = r#"{"classes": ["B", "G"], "programs": 5, "miners": ["ktail:k=2"], "measures": ["length", "walk"]}"#;
@@ -200,6 +202,8 @@ fn the_openapi_document_is_whole_and_its_routes_answer() {
     server.ended(
         server.upload("/api/v1/refactorings", &[("before", z), ("after", z)]).header("location"),
     );
+    let for_learners = make(&server, &json!({"spec": small_spec()}));
+    let client = Entry::begin(&server, for_learners, "mine");
     let reply = server.get("/api/v1/openapi.json");
     let document = reply.json();
     for reference in reply.text.split("\"$ref\":\"#").skip(1) {
@@ -228,8 +232,8 @@ fn the_openapi_document_is_whole_and_its_routes_answer() {
             ("{coverage}", "state"),
             ("{suite}", "event"),
         ];
-        let filled =
-            values.iter().fold(path.clone(), |path, (name, value)| path.replace(name, value));
+        let own_path = path.replace("{id}/client", &format!("{}/client", client.state["id"]));
+        let filled = values.iter().fold(own_path, |path, (name, value)| path.replace(name, value));
         let query = if operation["tags"][0] == "comparisons" { "?experiments=1" } else { "" };
         let reply = server.get(&(filled + query));
         let kind = reply.header("content-type").split(';').next().unwrap();

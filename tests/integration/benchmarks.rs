@@ -57,8 +57,6 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
     server.get("/advice?experiments=1").expect(200, "Which learner should");
     server.get("/experiments/1/trials?class=1&strategy=1").expect(200, "wrong");
     server.get("/experiments/new?from=1").expect(200, "Oracles");
-    let challenge = r#"{"spec": {"classes": ["A"], "learners": ["kv"]}}"#;
-    server.post("/api/v1/challenges", challenge).expect(422, "for miners only");
 }
 
 #[test]

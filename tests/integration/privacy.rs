@@ -191,7 +191,8 @@ fn no_route_lets_another_user_or_a_visitor_read_or_change_private_work() {
             && !pattern.contains("/admin/")
             && !pattern.contains("/account/");
         for path in filled(pattern) {
-            if method == "GET" && names_work {
+            // `clients.rs` has the entry of a client.
+            if method == "GET" && names_work && !pattern.ends_with("/client") {
                 shown_to_owner +=
                     usize::from(owner.get(&path).expect(200, "").text.contains(SECRET));
             }

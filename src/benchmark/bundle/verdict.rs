@@ -47,6 +47,8 @@ pub struct Replay {
     verdict: Verdict,
     /// Differing rows in which either run passed a limit.
     at_limits: u64,
+    /// Differing rows of a live system that gave wrong answers.
+    with_slips: u64,
     /// New rows that the bundle lacks.
     unchecked: u64,
 }
@@ -55,7 +57,7 @@ impl Replay {
     pub fn new(bundle: Bundle) -> Self {
         let rows = bundle.rows.len() as u64;
         let verdict = Verdict { rows, missing: rows, ..Verdict::default() };
-        Self { bundle, verdict, at_limits: 0, unchecked: 0 }
+        Self { bundle, verdict, at_limits: 0, with_slips: 0, unchecked: 0 }
     }
 
     /// Each row must come once.
@@ -80,6 +82,9 @@ impl Replay {
             matches!(row.outcome(), Outcome::TimedOut | Outcome::OutOfMemory | Outcome::Unscored)
         };
         self.at_limits += u64::from(is_at_limit(old) || is_at_limit(new));
+        let has_slipped = old.learned.as_ref().is_some_and(|run| run.wrong_answers > Some(0));
+        let is_live = plan.is_live(plan.trial(old.trial).setting.class);
+        self.with_slips += u64::from(has_slipped && is_live);
         for metric in scores(old) {
             if let (Some(old), Some(new)) = (old.value(metric), new.value(metric)) {
                 verdict.largest_difference = verdict.largest_difference.max((old - new).abs());
@@ -117,6 +122,13 @@ impl Replay {
                 format!(
                     "In {} of them a run passed a limit, which may depend on the machine.",
                     grouped(self.at_limits)
+                ),
+            ),
+            (
+                self.with_slips > 0,
+                format!(
+                    "In {} of them a live system gave wrong answers, which its model cannot repeat.",
+                    grouped(self.with_slips)
                 ),
             ),
             (

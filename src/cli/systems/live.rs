@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Diagnostic, counted, quoted};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, counted, quoted};
 use crate::benchmark::experiment::{
     EvidenceKind, Limits, MACHINES, Plan, Spec, Supplied, SystemEntry, model_json,
 };
@@ -57,7 +57,9 @@ fn find<'a>(name: &str, named: &'a [NamedSystem]) -> Result<&'a NamedSystem, Dia
 /// Learns the system of this name, whose model then stands for it. Also gives that model's JSON.
 pub(super) fn load(name: &str, named: &[NamedSystem]) -> Result<(Supplied, String), Diagnostic> {
     let NamedSystem { address, options, .. } = find(name, named)?;
-    let failed = |error: LearnError| Diagnostic::new(format!("{}: {error}", quoted(name)));
+    let failed = |error: LearnError| {
+        Diagnostic::new(format!("{}: {error}", quoted(name))).of_kind(DiagnosticKind::SystemFailed)
+    };
     let system = LiveSystem::connect(address, options);
     let mut subject = Subject::from(system.map_err(|it| it.in_field(format!("--live {name}")))?);
     let budget = LIMITS.start();

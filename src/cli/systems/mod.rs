@@ -39,7 +39,9 @@ pub(super) fn plan_with_files(
     let (mut systems, mut contents) = (Vec::new(), Vec::new());
     for (index, entry) in &entries {
         let (system, json) = load(entry, live_systems).map_err(|error| {
-            Diagnostic::new(error.to_string()).in_field(format!("systems[{index}]"))
+            Diagnostic::new(error.to_string())
+                .of_kind(error.kind)
+                .in_field(format!("systems[{index}]"))
         })?;
         systems.push(system);
         contents.push(json);

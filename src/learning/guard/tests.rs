@@ -117,7 +117,11 @@ fn every_learner_gets_through_noise_and_its_rate_is_seen() {
     for (seed, learner) in (0..15).zip(learners().collect::<Vec<_>>().into_iter().cycle()) {
         let reference = machine(15, seed).flaky(0.01);
         for oracle in ["perfect", ORACLE] {
-            let mut session = simulated(&reference, [learner, oracle], &budget);
+            let method = (choose_learner(learner).unwrap(), choose_oracle(oracle).unwrap());
+            // With one seed, all runs would have their wrong answers at the same steps.
+            let seed = Seed::new(seed).named(oracle);
+            let mut session =
+                Session::simulated(&reference, method.0.value, method.1.value, seed, &budget);
             session.learn().unwrap();
             let report = session.report();
             assert_eq!((report.states, report.correct), (15, Some(true)), "{learner}, {oracle}");

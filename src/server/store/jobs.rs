@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::clients::end_client_run;
+use super::client_runs::end_client_run;
 use super::sql::{Query, Record, sql};
 use super::work::REMOVE_UNUSED_PACKAGES;
 use super::{Result, Store, Work, now, time, variant};

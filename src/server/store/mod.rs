@@ -3,6 +3,7 @@
 mod backup;
 mod batches;
 mod challenges;
+mod client_runs;
 mod clients;
 mod covers;
 mod error;

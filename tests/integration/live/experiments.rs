@@ -85,6 +85,16 @@ fn a_fault_in_the_spec_shows_before_the_system_is_asked() {
 }
 
 #[test]
+fn a_system_that_fails_while_it_is_first_learned_is_no_bad_input() {
+    let shell = shell();
+    let fails = |word: &[String]| (word.len() > 1).then(|| Fault::Say("error worn out".into()));
+    let adapter = Adapter::start_with("test", LAMP, 0, fails);
+    shell.write("spec.toml", "systems = ['live:lamp']\nlearners = ['kv']");
+    let run = format!("run spec.toml --live lamp={} --out o", adapter.address);
+    assert_fails(shell.run(&run), 3, "worn out");
+}
+
+#[test]
 fn a_benchmark_can_ask_for_noise_and_for_membership_queries() {
     let shell = shell();
     let even = r#"digraph { __start0 -> e; e [shape=doublecircle]; o [shape=circle];

@@ -17,6 +17,10 @@ fn against(b: &str) -> String {
     format!("{ROUTE}?a_system=example:{OLD}&b_system={b}&oracle={ORACLE}")
 }
 
+fn checks(findings: &Value) -> Vec<&Value> {
+    findings["stages"].as_array().unwrap().iter().map(|stage| &stage["checks"]).collect()
+}
+
 #[test]
 fn every_kind_of_system_gives_what_the_shell_gives() {
     let server = naming(&Adapter::start(dot(NEW)), &[]);
@@ -28,7 +32,9 @@ fn every_kind_of_system_gives_what_the_shell_gives() {
         let parts = [("a_system", &*a), ("oracle", ORACLE), b].map(|(k, v)| (k, v.as_bytes()));
         let found = server.upload(ROUTE, &parts).expect(200, "").json();
         assert_eq!(found["counterexample"], json!(LOST_RESTART));
-        assert_eq!(found["stages"], expected["stages"]);
+        assert_eq!(checks(&found), checks(&expected));
+        // Only a live system is asked again to confirm its answers.
+        assert_eq!(found["stages"] == expected["stages"], b.1 != "live:rig");
         assert!(found["models"][1].as_str().unwrap().contains("battery_low/save"));
         let page = server.upload("/crosscheck", &parts).header("location").to_owned();
         server.get(&page).expect(200, "A and B truly differ");

@@ -25,6 +25,9 @@ fn nobody_else_reads_or_plays_a_clients_entry() {
             };
             let path = pattern.replace("{id}", "2");
             for (stranger, status) in [&other, &administrator, &server].into_iter().zip(statuses) {
+                // A visitor is asked to log in before any body is read.
+                let is_visitor = std::ptr::eq(stranger, &*server);
+                let status = if is_visitor && method == "POST" { 401 } else { status };
                 stranger.send(method, &path, &[], body.to_string()).expect(status, "");
             }
         }

@@ -31,6 +31,7 @@ fn check(role: &str, key: &str, column: &str, rest_of_spec: &str, pins: &[Pin]) 
     home.ok("run spec.toml --out out");
     let rows = records(&home.read("out/results.csv"));
     assert_eq!(built_in.len(), pins.len());
+    let mut changed = Vec::new();
     for (name, version) in &built_in {
         let figures = ["precision", "recall", "states", "learning_symbols", "testing_symbols"];
         let is_blank = |row: &Record| {
@@ -45,8 +46,9 @@ fn check(role: &str, key: &str, column: &str, rest_of_spec: &str, pins: &[Pin]) 
         });
         let digest = content_hash(Vec::from_iter(cells).join(" "));
         let found = (name.as_str(), *version, &digest[..8]);
-        assert!(pins.contains(&found), "{found:?}");
+        changed.extend((!pins.contains(&found)).then(|| format!("{found:?}")));
     }
+    assert!(changed.is_empty(), "{}", changed.join("\n"));
 }
 
 #[test]
@@ -111,19 +113,22 @@ fn each_measure_gives_the_scores_of_its_version() {
 #[test]
 fn each_learner_asks_the_queries_of_its_version() {
     let pins = [
-        ("lsharp", 1, "e6ddbdb4"),
+        ("lsharp", 2, "e6ddbdb4"),
         ("ttt", 1, "4a99f6fc"),
         ("kv", 1, "52f43607"),
         ("lstar", 1, "b312d789"),
         ("cover", 1, "10d680d6"),
     ];
-    check("learner", "learners", "miner", &format!("{LEARNING}\noracles=['perfect']"), &pins);
+    // Only a program has the sink that lsharp treats apart.
+    let rest = "classes=['random-mealy:states=6,inputs=2', 'G:max_depth=4,max_children=4']\n\
+                programs=2\noracles=['perfect']";
+    check("learner", "learners", "miner", rest, &pins);
 }
 
 #[test]
 fn each_oracle_makes_the_tests_of_its_version() {
     let pins = [
-        ("guided", 1, "dd05fdf4"),
+        ("guided", 2, "b186d17d"),
         ("perfect", 1, "52f43607"),
         ("bounded", 1, "52f43607"),
         ("random-walk", 1, "b65edde0"),
