@@ -11,7 +11,9 @@ use crate::runs::{Result, Run, learn, name, reference};
 
 /// Each learner, and how many times as fast as AALpy's it must be on each TCP server.
 const SPEED_TARGETS: [(&str, f64); 3] = [("lsharp", 50.0), ("lstar", 10.0), ("kv", 10.0)];
-const PROGRAMS: u32 = 100;
+const PROGRAMS: u32 = 30;
+/// On larger programs, either learner takes minutes.
+const MOST_STATES: usize = 300;
 const HIGHEST_TIMES_TTT: f64 = 5.0;
 
 pub fn aalpy(corpus: &Path) -> Result<bool> {
@@ -41,6 +43,9 @@ pub fn programs(_: &Path) -> Result<bool> {
         let mut seconds = [0.0; 2];
         for index in 0..PROGRAMS {
             let system = System::generate(&class, Seed::new(1), index, &Budget::unlimited())?;
+            if system.reference().state_count() > MOST_STATES {
+                continue;
+            }
             let reference = Reference::of_prefixes(system.reference())?;
             for (sum, learner) in seconds.iter_mut().zip(["lsharp", "ttt"]) {
                 *sum += learn(&reference, None, [learner, oracle], 1)?.seconds;

@@ -104,6 +104,7 @@ async fn choose(app: &App, upload: &Upload, source: &SideFields) -> Result<Chose
             let id = super::fields::number(source.system, id, "the number of a library item")?;
             let item = app.item(id).await.map_err(in_field)?;
             let reading = app.reading(&item, upload.options(source.prefix)?.kind).await?;
+            let reading = reading.and_then(Reading::into_machine);
             let reading = reading.map_err(|e| refuse(format!("{}: {e}", quoted(&item.name))))?;
             Ok(Chosen::Model(item.name, Box::new(reading)))
         }

@@ -16,8 +16,8 @@ pub trait Journal {
         Ok(())
     }
 
-    /// As [`Journal::drop_latest`], and undoes what this run has mended of earlier runs, since
-    /// `query` shows that their system was another one.
+    /// Undoes what this run has added to the answers of earlier runs, and what it has mended of
+    /// them, since `query` shows that their system was another one.
     fn restore_earlier(&mut self, _query: &[Symbol]) -> Result {
         Ok(())
     }

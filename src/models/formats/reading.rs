@@ -93,6 +93,14 @@ impl Reading {
         self.into_mealy()?.narrowed(|machine| machine.check_steps().map(|()| machine.steps()))
     }
 
+    /// Fails if the file holds neither a Mealy nor a Moore machine.
+    pub(crate) fn into_machine(self) -> Result<Self, Diagnostic> {
+        match self.content {
+            Content::Moore(_) => Ok(self),
+            _ => self.into_mealy()?.narrowed(|machine| Ok(Content::Mealy(machine))),
+        }
+    }
+
     /// A Moore machine answers each input with the output of the state that it leads to.
     pub fn into_mealy(mut self) -> Result<Reading<Mealy>, Diagnostic> {
         self.require_no_data_set()?;

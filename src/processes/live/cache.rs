@@ -43,8 +43,6 @@ pub(super) struct Cache {
     earlier_length: u64,
     /// The earlier runs' lines that this run has cut short, each with its place.
     originals: Vec<(u64, Vec<u8>)>,
-    /// The place of the oldest of the latest queries, when the first of those lines was cut.
-    first_suspect: Option<u64>,
     /// The places of this run's latest queries.
     latest: VecDeque<u64>,
 }
@@ -74,7 +72,6 @@ impl Cache {
             synced: Instant::now(),
             earlier_length: 0,
             originals: Vec::new(),
-            first_suspect: None,
             latest: VecDeque::new(),
         };
         if line.ends_with(b"\n") {
@@ -127,7 +124,6 @@ impl Cache {
     /// Cuts each query that starts with `inputs` before the last of them. Spaces take the place of
     /// what is cut, so that the file keeps its length and is whole whenever a run is stopped.
     fn cut_before_last(&mut self, inputs: &[String]) -> io::Result<()> {
-        let oldest = self.start_of_latest()?;
         let mut reader = BufReader::new(&self.file);
         reader.rewind()?;
         let mut start = reader.skip_until(b'\n')?;
@@ -141,7 +137,6 @@ impl Cache {
                 replacements.push((start as u64, shorter));
                 if (start as u64) < self.earlier_length {
                     self.originals.push((start as u64, line.clone()));
-                    self.first_suspect.get_or_insert(oldest);
                 }
             }
             start += line.len() + 1;
@@ -158,20 +153,18 @@ impl Cache {
         self.file.sync_data()
     }
 
-    fn start_of_latest(&self) -> io::Result<u64> {
-        self.latest.front().map_or_else(|| Ok(self.file.metadata()?.len()), |&start| Ok(start))
-    }
-
     fn drop_latest(&mut self) -> io::Result<()> {
-        self.file.set_len(self.start_of_latest()?)?;
-        self.latest.clear();
-        Ok(())
+        let oldest = std::mem::take(&mut self.latest).pop_front();
+        oldest.map_or(Ok(()), |start| self.file.set_len(start))
     }
 
-    /// Gives earlier runs their answers back, and drops the queries since the first was outvoted.
-    fn restore(&mut self) -> io::Result<()> {
+    /// Gives earlier runs their answers back, and drops this run's queries.
+    fn restore(&mut self, may_be_outage: bool) -> io::Result<()> {
         self.drop_latest()?;
-        self.first_suspect.take().map_or(Ok(()), |start| self.file.set_len(start))?;
+        // An outage must not cost all the work before it.
+        if !may_be_outage {
+            self.file.set_len(self.earlier_length)?;
+        }
         // A line that was cut twice gets its first form last.
         let originals = std::mem::take(&mut self.originals);
         self.overwrite(originals.into_iter().rev())
@@ -227,7 +220,8 @@ impl Journal for Attached {
     }
 
     fn restore_earlier(&mut self, query: &[Symbol]) -> Result<(), LearnError> {
-        self.cache.restore().map_err(|error| self.failure(query, &error))
+        // A vote runs its query from a reset, so an outage shows at the first input.
+        self.cache.restore(query.len() == 1).map_err(|error| self.failure(query, &error))
     }
 }
 

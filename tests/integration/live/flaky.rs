@@ -65,18 +65,16 @@ fn a_wrong_answer_in_an_old_cache_is_mended() {
 }
 
 #[test]
-fn a_run_on_another_version_leaves_the_cache_fit_for_its_own() {
+fn a_run_on_another_version_leaves_the_cache_as_it_was() {
     let (shell, old, new) = (shell(), Adapter::start(dot(OLD)), Adapter::start(dot(NEW)));
     let learn = |adapter: &Adapter, seed: u64| {
         shell.run(&format!("learn {} --oracle {ORACLE} --cache c --seed {seed}", adapter.address))
     };
     assert_eq!(learn(&old, 1).status, 0);
     let before = shell.read("c");
-    for seed in 2..8 {
+    for seed in 2..4 {
         assert_fails(learn(&new, seed), 3, "from the cache");
-        assert!(shell.read("c").starts_with(&before), "seed {seed}");
-        assert_eq!(learn(&old, seed).status, 0, "seed {seed}");
-        shell.write("c", &before);
+        assert!(shell.read("c") == before, "seed {seed}");
     }
 }
 

@@ -113,11 +113,11 @@ fn each_measure_gives_the_scores_of_its_version() {
 #[test]
 fn each_learner_asks_the_queries_of_its_version() {
     let pins = [
-        ("lsharp", 2, "e6ddbdb4"),
-        ("ttt", 1, "4a99f6fc"),
-        ("kv", 1, "52f43607"),
-        ("lstar", 1, "b312d789"),
-        ("cover", 1, "10d680d6"),
+        ("lsharp", 2, "d9b80b4a"),
+        ("ttt", 1, "8d4f633f"),
+        ("kv", 1, "cef11d33"),
+        ("lstar", 1, "0d2ac6b1"),
+        ("cover", 1, "77af10cb"),
     ];
     // Only a program has the sink that lsharp treats apart.
     let rest = "classes=['random-mealy:states=6,inputs=2', 'G:max_depth=4,max_children=4']\n\
