@@ -36,7 +36,7 @@ pub(super) struct Cover {
     /// Go on from the table that --out wrote, for this machine or one that it refines
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
-    /// Events on which the automaton is wrong, with spaces between them; may be repeated
+    /// Events on which the automaton is wrong, with spaces between them and "such names" in quotes; may be repeated
     #[arg(long, value_name = "EVENTS")]
     counterexample: Vec<String>,
     /// Look for no counterexamples besides those
@@ -123,7 +123,9 @@ impl Cover {
             self.bound.or(earlier.as_ref().map(|table| table.bound)).unwrap_or(request.bound);
         let scope = earlier.as_ref().map(|table| table.scope.clone()).unwrap_or_default();
         request.scope = self.scope.over(scope).map_err(ModelError::from)?;
-        self.counterexample.iter().for_each(|text| request.add_counterexample(text));
+        for text in &self.counterexample {
+            request.add_counterexample(text).map_err(ModelError::from)?;
+        }
         for output in self.out.iter().map(|out| out.join(TABLE_FILE)).chain(self.system_out.clone())
         {
             check_writable(&output).and(protect_input(&self.path, &output))?;

@@ -53,7 +53,7 @@ fn request(upload: &Upload, from: Option<&CoverJob>) -> Result<Request, Diagnost
     lines("integers").try_for_each(|text| request.scope.set_integers(text))?;
     request.scope.choices = fields.number_or("choices", WHOLE, request.scope.choices)?;
     request.counterexamples.clear();
-    lines("counterexample").for_each(|line| request.add_counterexample(line));
+    lines("counterexample").try_for_each(|line| request.add_counterexample(line))?;
     request.manual = is_on(upload, "manual")?;
     request.extra_states = fields.number_or("extra_states", WHOLE, request.extra_states)?;
     request.seed = fields.number_or("seed", WHOLE, request.seed)?;

@@ -7,6 +7,7 @@ use super::table::MAX_BOUND;
 use super::{Table, Word};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formal::eventb::{Instance, Project, Scope};
+use crate::models::grammar::parse_trace;
 
 const MAX_EXTRA_STATES: usize = 3;
 
@@ -47,11 +48,12 @@ impl Default for Request {
 }
 
 impl Request {
-    /// Takes events with spaces or commas between them.
-    pub fn add_counterexample(&mut self, text: &str) {
-        let events =
-            text.split(|c: char| c == ',' || c.is_whitespace()).filter(|event| !event.is_empty());
-        self.counterexamples.push(events.map(String::from).collect());
+    /// Takes events with spaces or commas between them. Once one is in double quotes, only spaces separate.
+    pub fn add_counterexample(&mut self, text: &str) -> Result<(), Diagnostic> {
+        let text = if text.contains('"') { text.to_owned() } else { text.replace(',', " ") };
+        let refusal = |error: Diagnostic| Diagnostic::new(error.message).in_field("counterexample");
+        self.counterexamples.push(parse_trace(&text).map_err(refusal)?);
+        Ok(())
     }
 
     /// Checks all that can be checked without running the machine.

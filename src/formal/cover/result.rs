@@ -17,6 +17,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::random::Seed;
 use crate::formal::eventb::{Finding, Instance, ModelError, Project, ScopeReport, Unfolding};
 use crate::models::automata::Nfa;
+use crate::models::grammar::spell_trace;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = CoverSummary)]
@@ -109,7 +110,7 @@ pub fn cover(
         if word.len() <= study.table.bound() && !study.is_wrong_on(&word) {
             warnings.push(format!(
                 "the automaton was right about `{}` already",
-                events.spell(&word).join(" ")
+                spell_trace(events.spell(&word))
             ));
         } else {
             study.refute(word)?;
@@ -197,7 +198,7 @@ fn outline(
     } else {
         "that automaton is not finished"
     };
-    let sequence = instance.events().spell(&breach).join(" ");
+    let sequence = spell_trace(instance.events().spell(&breach));
     warnings.push(format!("{ours} can do `{sequence}`, which the automaton of {theirs} rules out: {cause}. The earlier table was not used"));
     Ok(None)
 }

@@ -3,6 +3,7 @@
 use crate::base::diagnostic::{counted, grouped};
 use crate::formal::cover::{Mismatch, Point, Summary};
 use crate::formal::eventb::{Finding, Step};
+use crate::models::grammar::spell_trace;
 
 const MISMATCHES_SHOWN: usize = 20;
 
@@ -18,6 +19,11 @@ pub fn costs(point: &Point) -> String {
 pub fn sequences(summary: &Summary) -> String {
     let at_least = if summary.feasible_sequences == u64::MAX { "at least " } else { "" };
     format!("{at_least}{}", grouped(summary.feasible_sequences))
+}
+
+/// A sequence that the automaton gets wrong, as a counterexample is typed.
+pub fn wrong_on(summary: &Summary) -> Option<String> {
+    summary.wrong_on.as_ref().map(spell_trace)
 }
 
 pub fn effort(summary: &Summary) -> String {
@@ -76,9 +82,10 @@ pub fn cover_text(summary: &Summary) -> String {
         format!("Scope: {scope}."),
         effort(summary),
     ];
-    lines.extend(summary.wrong_on.iter().map(|word| {
-        format!("The automaton is not finished: it is wrong on `{}`.", word.join(" "))
-    }));
+    lines.extend(
+        wrong_on(summary)
+            .map(|word| format!("The automaton is not finished: it is wrong on `{word}`.")),
+    );
     lines.push(format!(
         "\n{:20}{}, {} with a refusal at the end",
         "conformance",

@@ -9,6 +9,7 @@ use super::Project;
 use super::building::Builder;
 use super::lowering::Lowering;
 use super::model::Model;
+use super::names::printed;
 use super::stack::with_deep_stack;
 use crate::base::diagnostic::{Diagnostic, counted};
 
@@ -35,7 +36,7 @@ pub(super) fn model(project: &Project, machine: usize, fixed: &[&str]) -> Result
             sources.extend(parts.iter().map(|part| (part.name.as_str(), source)));
         }
         components.sort_by(|a, b| a.name().cmp(b.name()));
-        components.iter().for_each(|component| digest.update(rossi::to_string(component)));
+        components.iter().for_each(|component| digest.update(printed(component)));
         let components = components
             .into_iter()
             .map(|it| ProjectComponent::from_parsed(it.name().to_owned(), it, None))
@@ -52,7 +53,11 @@ pub(super) fn model(project: &Project, machine: usize, fixed: &[&str]) -> Result
         let errors =
             Vec::from_iter(result.diagnostics.iter().filter(|it| it.severity == Severity::Error));
         if let [first, others @ ..] = &errors[..] {
-            let mut error = builder.position(first.component(), first.span);
+            // The name of a component may have dots, as the origin has between its parts.
+            let is_owner =
+                |name: &&str| format!("{}.", first.origin).starts_with(&format!("{name}."));
+            let owner = builder.sources.keys().copied().filter(is_owner).max_by_key(|it| it.len());
+            let mut error = builder.position(owner.unwrap_or_default(), first.span);
             error.message = format!("{}: {}", first.origin, first.message);
             if !others.is_empty() {
                 error.message += &format!(" (and {})", counted(others.len(), "more error"));

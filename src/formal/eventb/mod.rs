@@ -21,6 +21,7 @@ mod exploration;
 mod instance;
 mod lowering;
 mod model;
+mod names;
 mod project;
 mod replay;
 mod runs;

@@ -91,10 +91,7 @@ impl Project {
 
     fn add(&mut self, file: &NamedFile) -> Result<(), Diagnostic> {
         let mut source = ComponentFile::read(file)?;
-        let components = source.components().or_else(|_| {
-            source.label_actions();
-            source.components()
-        })?;
+        let components = source.adapted_components()?;
         self.parts.extend(components.iter().map(|it| Part::of(it, self.sources.len())));
         self.sources.push(source);
         Ok(())

@@ -1,5 +1,6 @@
 //! One file of Event-B, in XML or as text, and the components in it.
 
+use super::names::{disguised_text, disguised_xml, reveal_names, revealed};
 use crate::base::archive::NamedFile;
 use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::{Diagnostic, grouped};
@@ -11,6 +12,9 @@ const LONGEST_FORMULA: usize = 50_000;
 
 /// Each makes its file be parsed again, so a large file may have fewer.
 const MAX_UNLABELLED: usize = 1000;
+
+/// The words that a component starts with in the text notation.
+pub(super) const KEYWORDS: [&str; 2] = ["machine", "context"];
 
 pub(super) struct ComponentFile {
     pub path: String,
@@ -33,7 +37,7 @@ pub(super) fn is_xml(path: &str) -> bool {
 pub fn is_component(file: &NamedFile) -> bool {
     let starts_so = |text: &str| {
         let text = rossi::comments::mask_comments(text).to_lowercase();
-        let is_keyword = |word: &str| ["machine", "context"].contains(&word);
+        let is_keyword = |word: &str| KEYWORDS.contains(&word);
         text.split_whitespace().next().is_some_and(is_keyword)
             && text.split_whitespace().last() == Some("end")
     };
@@ -41,6 +45,18 @@ pub fn is_component(file: &NamedFile) -> bool {
         || file.path.to_lowercase().ends_with(".eventb")
         || (file.bytes.len() <= MAX_BYTES
             && decode(&file.bytes).is_ok_and(|it| it.satisfies(starts_so)))
+}
+
+/// The names of a file's components, as far as they can be told without parsing it.
+pub(super) fn component_names(file: &NamedFile) -> Vec<String> {
+    let Ok(source) = ComponentFile::read(file) else { return Vec::new() };
+    if source.is_xml() {
+        return vec![source.stem().to_owned()];
+    }
+    let code = rossi::comments::mask_comments(&source.text);
+    let pairs = code.split_whitespace().zip(code.split_whitespace().skip(1));
+    let named = pairs.filter(|(word, _)| KEYWORDS.iter().any(|it| it.eq_ignore_ascii_case(word)));
+    named.map(|(_, name)| name.to_owned()).collect()
 }
 
 impl ComponentFile {
@@ -88,7 +104,9 @@ impl ComponentFile {
                 .and_then(|()| {
                     xml::with_empty_tags(self.text.trim_start_matches('\u{feff}'), is_leaf)
                 })
-                .and_then(|text| rossi::parse_xml(&text).map_err(|error| unparsed(&error, false)))
+                .and_then(|text| {
+                    rossi::parse_xml(&disguised_xml(&text)).map_err(|error| unparsed(&error, false))
+                })
                 .map(|mut it| {
                     // In Rodin, a file's name is that of its component.
                     let (Component::Machine(rossi::Machine { name, .. })
@@ -101,12 +119,29 @@ impl ComponentFile {
         } else {
             rossi::parse_components(&self.text).map_err(|error| unparsed(&error, true))
         };
-        parsed.map_err(|error| error.in_file(&self.path))
+        let mut components = parsed.map_err(|error| error.in_file(&self.path))?;
+        components.iter_mut().for_each(reveal_names);
+        Ok(components)
+    }
+
+    /// As [`Self::components`], but text that the parser refuses is first put in a form that it takes.
+    pub fn adapted_components(&mut self) -> Result<Vec<Component>, Diagnostic> {
+        let mut parsed = self.components();
+        if parsed.is_err() && !self.is_xml() {
+            self.label_actions();
+            parsed = self.components();
+        }
+        if parsed.is_err() && !self.is_xml() {
+            self.text = disguised_text(&self.text);
+            self.label_actions();
+            parsed = self.components();
+        }
+        parsed
     }
 
     /// Older files in the text notation leave labels out, which the parser insists on.
-    pub fn label_actions(&mut self) {
-        if self.is_xml() || self.overlong_formula().is_some() {
+    fn label_actions(&mut self) {
+        if self.overlong_formula().is_some() {
             return;
         }
         for number in 1..=MAX_UNLABELLED.min(4 * MEGABYTE / (1 + self.text.len())) {
@@ -147,7 +182,7 @@ impl ComponentFile {
 
 /// The parser's message, without its drawing of the line.
 pub(super) fn unparsed(error: &ParseError, has_position: bool) -> Diagnostic {
-    let text = error.to_string().replace("Pest parsing error:", "");
+    let text = revealed(&error.to_string()).replace("Pest parsing error:", "");
     let is_drawing = |line: &&str| {
         line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|')
     };

@@ -2,6 +2,7 @@
 
 mod command;
 mod corpus;
+mod inputs;
 mod server;
 
 const BEPICOLOMBO: &str = include_str!("../../../examples/eventb/bepicolombo.eventb");
