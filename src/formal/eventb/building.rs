@@ -37,7 +37,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn enter(&mut self, component: &str, label: &str, span: Option<Span>) -> Place {
+    pub fn enter(&mut self, component: &str, label: &str, span: Option<Span>) -> Place {
         let entry = (format!("{component}.{label}"), self.position(component, span));
         self.lowering.declarations.places.push(entry);
         *self.lowering.place.insert(self.lowering.declarations.places.len() - 1)
@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The machine, and then those that it refines.
-    fn chain(
+    pub fn chain(
         &self,
         machine: &'a CheckedMachine,
     ) -> impl Iterator<Item = &'a CheckedMachine> + use<'a> {
@@ -114,9 +114,15 @@ impl<'a> Builder<'a> {
             return Err(missing("no event besides INITIALISATION"));
         }
         let first = first.first().ok_or_else(|| missing("no INITIALISATION"))?;
+        let initialisation = self.event(machine, first)?;
+        let events = others.iter().map(|event| self.event(machine, event));
+        let mut events = events.collect::<Result<Vec<_>>>()?;
+        for (event, obligations) in events.iter_mut().zip(self.obligations(machine, &others)) {
+            event.obligations = obligations;
+        }
         Ok(Model {
-            initialisation: self.event(machine, first)?,
-            events: others.iter().map(|event| self.event(machine, event)).collect::<Result<_>>()?,
+            initialisation,
+            events,
             abstractions: self.abstractions(machine),
             name: String::new(),
             digest: [0; 32],
@@ -166,10 +172,7 @@ impl<'a> Builder<'a> {
         let mut unchecked = Vec::new();
         for owner in Vec::from_iter(self.chain(machine)).into_iter().rev() {
             for invariant in &owner.record.invariants {
-                let Lowering { names, definitions, .. } = &self.lowering;
-                let is_known =
-                    |name: &String| names.contains_key(name) || definitions.contains_key(name);
-                if invariant.typed.free_identifiers().iter().all(is_known) {
+                if self.lowering.knows_all(invariant.typed.free_identifiers()) {
                     invariants.push(self.statement(
                         [owner.name(), &invariant.label],
                         &invariant.typed,
@@ -284,6 +287,7 @@ impl<'a> Builder<'a> {
             parameters,
             theorems,
             updates,
+            obligations: Vec::new(),
         })
     }
 

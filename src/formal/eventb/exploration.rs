@@ -1,4 +1,5 @@
-//! The states that a machine reaches, breadth first, with its invariants checked in each.
+//! The states that a machine reaches, breadth first, with its invariants checked in each, and
+//! its variants on each step.
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
@@ -8,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::execution::Firing;
 use super::model::Event;
+use super::variants::Breach;
 use super::{Bindings, Finding, FindingKind, Instance, Result, Run, Step};
 use crate::base::budget::Budget;
-use crate::formal::logic::{Evaluator, Flow, Place, Swap, Value};
+use crate::formal::logic::{Evaluator, Fault, Flow, Place, Swap, Value};
 use crate::models::automata::{StateId, Symbol, Transition};
 
 /// Things that are numbered in the order they are first seen.
@@ -169,9 +171,22 @@ impl<'a> Exploration<'a> {
         let event = step.map_or(&instance.model.initialisation, |(_, event)| {
             &instance.model.events[event.index()]
         });
+        let choice = numbers[0] as usize;
+        let state = step.map(|(source, _)| source);
         let fired = event.fire(evaluator, swaps, &mut |evaluator, firing| {
             match firing {
                 Firing::Done(values) => {
+                    for Breach { kind, place, cause, change } in
+                        breaches(instance, event, &values, evaluator)?
+                    {
+                        if self.is_news(kind, Some(place)) {
+                            let change = change.map(|values| instance.change_text(&values));
+                            let cause = format!("{cause}{}", change.unwrap_or_default());
+                            let message = instance.with_parameters(&cause, event, evaluator);
+                            let place = Some(place);
+                            self.troubles.push(Trouble { kind, place, message, choice, state });
+                        }
+                    }
                     let mut numbers = numbers.to_vec();
                     for (update, value) in event.updates.iter().zip(values) {
                         let (number, is_new) = self.values.intern(value);
@@ -188,17 +203,12 @@ impl<'a> Exploration<'a> {
                     self.budget.hold(self.bytes)?;
                 }
                 Firing::Failed(kind, cause) if self.is_news(kind, evaluator.place) => {
-                    let mut message = cause.to_owned();
-                    // Only then do all parameters have values.
-                    if !event.parameters.is_empty() && !event.is_guard(evaluator.place) {
-                        message += &format!(
-                            ", with {}",
-                            Step::listed(&instance.bindings(&event.parameters, evaluator))
-                        );
-                    }
                     let place = evaluator.place;
-                    let choice = numbers[0] as usize;
-                    let state = step.map(|(source, _)| source);
+                    // While the guards are solved, not all parameters have values.
+                    let message = match event.is_guard(place) {
+                        true => cause.to_owned(),
+                        false => instance.with_parameters(cause, event, evaluator),
+                    };
                     self.troubles.push(Trouble { kind, place, message, choice, state });
                 }
                 Firing::Failed(..) => {}
@@ -307,4 +317,20 @@ impl<'a> Exploration<'a> {
         }
         Ok(findings)
     }
+}
+
+/// What a step does wrong by the variants. `values` are those of the event's updates.
+fn breaches(
+    instance: &Instance,
+    event: &Event,
+    values: &[Value],
+    evaluator: &mut Evaluator,
+) -> std::result::Result<Vec<Breach>, Fault> {
+    if event.obligations.is_empty() {
+        return Ok(Vec::new());
+    }
+    let slots = event.updates.iter().map(|update| instance.model.variables[update.variable].slot);
+    let mut assigned = Vec::from_iter(slots.zip(values.iter().cloned()));
+    let judged = event.obligations.iter().map(|it| it.judge(&mut assigned, evaluator));
+    judged.filter_map(std::result::Result::transpose).collect()
 }

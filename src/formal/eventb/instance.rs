@@ -4,25 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rossi::formula::{SealedTypeEnvironment, Type};
-use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 use super::carriers::{Carrier, guesses};
 use super::checking::model;
-use super::choices::{Choice, varied};
+use super::constants::{Choice, Listing, Task};
 use super::lowering::Lowering;
-use super::model::{BEYOND, Model};
+use super::model::{Event, Model};
+use super::runs::BEYOND;
 use super::source::unparsed;
 use super::stack::with_deep_stack;
 use super::thresholds::thresholds;
 use super::{
-    Bindings, Finding, FindingKind, ModelError, Project, Result, Run, Scope, ScopeReport, SetReport,
+    Bindings, Finding, FindingKind, ModelError, Project, Result, Run, Scope, ScopeReport,
+    SetReport, Step,
 };
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::formal::logic::{
-    Evaluator, Expr, Fault, Flow, Found, Place, Search, Slot, Swap, Unknown, Value,
-};
+use crate::formal::logic::{Evaluator, Expr, Fault, Place, Slot, Swap, Unknown, Value};
 use crate::models::automata::Alphabet;
 
 const LONGEST_VALUE: usize = 50_000;
@@ -40,6 +39,8 @@ pub struct Instance {
     pub(super) open: Vec<Unknown>,
     pub(super) choices: Vec<Choice>,
     has_more_choices: bool,
+    /// The constants of which one value was enough.
+    unused: Vec<Slot>,
     narrowed: BTreeSet<Slot>,
     pub(super) findings: Vec<Finding>,
     events: Arc<Alphabet>,
@@ -135,6 +136,7 @@ impl Instance {
             scope: scope.clone(),
             choices: Vec::new(),
             has_more_choices: false,
+            unused: Vec::new(),
             narrowed: BTreeSet::new(),
             findings: Vec::new(),
             model,
@@ -182,48 +184,32 @@ impl Instance {
             Vec::from_iter(sets.flat_map(|(set, carrier)| Swap::all(set, carrier.size as u32)));
         let swaps = Swap::keeping(&swaps, fixed.iter().map(|&slot| &evaluator.values[slot]));
         let unknowns = self.open.iter().filter(|it| !fixed.contains(&it.slot)).cloned().collect();
-        let axioms = model.axioms.iter().filter(|axiom| !axiom.is_theorem);
-        let (trusted, axioms): (Vec<_>, Vec<_>) =
-            axioms.partition(|it| model.is_on_trust(it, &mut evaluator));
-        let search =
-            Search::new(unknowns, axioms.iter().map(|it| (Some(it.place), it.pred.clone())));
-        let mut seen = FxHashSet::default();
-        let mut furthest = (0, None);
-        let mut bytes = 0;
-        let solved = evaluator.solve(&search, &swaps, &mut |evaluator, found| {
-            match found {
-                Found::Refused(rank) => furthest = furthest.max((rank, evaluator.place)),
-                Found::Undefined(cause) => {
-                    self.note(FindingKind::IllDefined, evaluator.place, cause, Bindings::new())
-                }
-                Found::Solution(swaps) => {
-                    let choice = Choice::held(&self.open, evaluator, swaps);
-                    bytes +=
-                        choice.values.iter().map(Value::bytes).sum::<usize>() + size_of_val(swaps);
-                    budget.hold(bytes)?;
-                    if seen.insert(choice.values.clone()) {
-                        self.has_more_choices = self.choices.len() == self.scope.choices;
-                        self.choices.extend((!self.has_more_choices).then_some(choice));
-                    }
-                }
-            }
-            Ok(Flow::stop_if(self.has_more_choices))
-        });
-        let checked = solved.and_then(|_| {
-            if self.has_more_choices {
-                let first = std::mem::take(&mut self.choices);
-                self.choices = varied(first, &self.open, &search, &swaps, &mut evaluator)?;
-            }
-            (0..self.choices.len())
-                .try_for_each(|choice| self.check_theorems(choice, &mut evaluator))
-        });
-        checked.map_err(|fault| model.declarations.error(evaluator.place, fault))?;
+        let task = Task {
+            model: &model,
+            scope: &self.scope,
+            open: &self.open,
+            unknowns,
+            swaps: &swaps,
+            budget,
+        };
+        let listing = Listing::new(task, &mut evaluator)
+            .map_err(|fault| model.declarations.error(evaluator.place, fault))?;
+        self.open = listing.open;
+        self.choices = listing.choices;
+        self.has_more_choices = listing.has_more_choices;
+        for (place, cause) in listing.ill_defined {
+            self.note(FindingKind::IllDefined, place, cause, Bindings::new());
+        }
+        (0..self.choices.len())
+            .try_for_each(|choice| self.check_theorems(choice, &mut evaluator))
+            .map_err(|fault| model.declarations.error(evaluator.place, fault))?;
         self.narrowed = std::mem::take(&mut evaluator.narrowed);
         if self.choices.is_empty() {
-            return Err(self.unsatisfied(furthest.1.or(evaluator.place)).into());
+            return Err(self.unsatisfied(listing.furthest.or(evaluator.place)).into());
         }
-        for axiom in trusted {
-            self.note(FindingKind::Undecided, Some(axiom.place), BEYOND, Bindings::new());
+        self.unused = listing.unused;
+        for axiom in listing.assumed {
+            self.note(FindingKind::Undecided, Some(axiom), BEYOND, Bindings::new());
         }
         Ok(())
     }
@@ -284,6 +270,27 @@ impl Instance {
         names.iter().map(binding).collect()
     }
 
+    /// A message about a step, with the values of the event's parameters if it has any.
+    pub(super) fn with_parameters(
+        &self,
+        cause: &str,
+        event: &Event,
+        evaluator: &Evaluator,
+    ) -> String {
+        match self.bindings(&event.parameters, evaluator) {
+            none if none.is_empty() => cause.to_owned(),
+            parameters => format!("{cause}, with {}", Step::listed(&parameters)),
+        }
+    }
+
+    /// What a message adds about a variant's values before and after a step.
+    pub(super) fn change_text(&self, values: &[Value; 2]) -> String {
+        match values.each_ref().map(|value| value.spelled(&self.elements)) {
+            [before, after] if before == after => format!(", which stays {before}"),
+            [before, after] => format!(", which goes from {before} to {after}"),
+        }
+    }
+
     /// Reads values, each given with its name and type. They may name sets and their elements.
     pub(super) fn parse<'t>(
         &self,
@@ -340,6 +347,11 @@ impl Instance {
             constants: self.scope.constants.clone(),
             choices: self.choices.len(),
             has_more_choices: self.has_more_choices,
+            unused_constants: self
+                .unused
+                .iter()
+                .map(|&it| declarations.name(it).to_owned())
+                .collect(),
             integers: self.scope.integers,
             tries_thresholds: self.scope.tries_thresholds,
             narrowed: BTreeSet::from_iter(self.narrowed.union(narrowed).map(name))

@@ -60,6 +60,13 @@ impl Lowering {
         Ok(unknown)
     }
 
+    /// Whether all these names have a meaning here.
+    pub fn knows_all(&self, names: &[String]) -> bool {
+        names
+            .iter()
+            .all(|name| self.names.contains_key(name) || self.definitions.contains_key(name))
+    }
+
     fn name(&mut self, name: &str) -> Result<Expr> {
         if let Some(definition) = self.definitions.get(name).cloned() {
             return self.expr(&definition);

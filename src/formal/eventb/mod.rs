@@ -14,7 +14,7 @@
 mod building;
 mod carriers;
 mod checking;
-mod choices;
+mod constants;
 mod disk;
 mod execution;
 mod exploration;
@@ -22,6 +22,7 @@ mod instance;
 mod lowering;
 mod model;
 mod names;
+mod obligations;
 mod project;
 mod replay;
 mod runs;
@@ -32,6 +33,7 @@ mod stack;
 mod tests;
 mod thresholds;
 mod unfolding;
+mod variants;
 
 pub use instance::Instance;
 pub use project::{MachineOutline, Project};

@@ -1,13 +1,14 @@
 //! A checked machine with its contexts, in the form that is executed.
 
+use std::collections::BTreeSet;
+
 use rossi::formula::{SealedTypeEnvironment, Type};
 
+use super::runs::BEYOND;
+use super::variants::Obligation;
 use super::{FindingKind, ModelError};
 use crate::base::diagnostic::Diagnostic;
 use crate::formal::logic::{Evaluator, Expr, Fault, Place, Pred, Search, Slot, Unknown};
-
-pub(super) const BEYOND: &str =
-    "undecided: it needs a set or a number that is too large to compute";
 
 pub(super) struct Model {
     pub name: String,
@@ -54,6 +55,7 @@ pub(super) struct Event {
     /// The new values that its nondeterministic actions may give, and the first such action.
     pub choices: Option<(Search, Place)>,
     pub updates: Vec<Update>,
+    pub obligations: Vec<Obligation>,
 }
 
 pub(super) struct Update {
@@ -96,6 +98,21 @@ impl Statement {
 }
 
 impl Model {
+    /// The names that an event, an invariant, a variant or a theorem speaks of.
+    pub fn used_names(&self) -> BTreeSet<Slot> {
+        let claims = self.axioms.iter().filter(|axiom| axiom.is_theorem).chain(&self.invariants);
+        let mut preds = Vec::from_iter(claims.map(|it| &it.pred));
+        let mut exprs = Vec::new();
+        for event in self.events.iter().chain([&self.initialisation]) {
+            preds.extend(event.conditions.iter().chain(&event.theorems).map(|it| &it.pred));
+            preds.extend(event.choices.iter().flat_map(|(search, _)| search.conditions()));
+            exprs.extend(event.updates.iter().map(|update| &update.value));
+            exprs.extend(event.obligations.iter().flat_map(|it| &it.variants).map(|it| &it.value));
+        }
+        let in_preds = preds.into_iter().flat_map(Pred::slots);
+        in_preds.chain(exprs.into_iter().flat_map(Expr::slots)).collect()
+    }
+
     /// Whether an axiom speaks only of sets and of constants that are defined as infinite ones, and
     /// cannot be computed. It is then taken on trust, since it rules out no choice of constants.
     pub fn is_on_trust(&self, axiom: &Statement, evaluator: &mut Evaluator) -> bool {

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
 use super::execution::Firing;
-use super::model::Event;
+use super::model::{Event, Statement};
 use super::{Bindings, Instance, Project, Result, Run, Scope};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, quoted};
@@ -17,6 +17,8 @@ type States = BTreeSet<Vec<Value>>;
 /// A machine that takes its constants from each run.
 pub struct Replay {
     instance: Instance,
+    /// The names that the machine speaks of outside its axioms.
+    used: BTreeSet<Slot>,
     /// The values that have been read for each name.
     known: RefCell<HashMap<(Slot, String), Value>>,
 }
@@ -31,10 +33,8 @@ impl Replay {
             scope.constants.retain(|constant, _| outline.constants.contains(constant));
         }
         let instance = Instance::candidates(project, Some(machine), &scope)?.next();
-        Ok(Self {
-            instance: instance.ok_or_else(|| Diagnostic::new("the sets have no sizes"))?,
-            known: RefCell::default(),
-        })
+        let instance = instance.ok_or_else(|| Diagnostic::new("the sets have no sizes"))?;
+        Ok(Self { used: instance.model.used_names(), instance, known: RefCell::default() })
     }
 
     /// Why the machine cannot execute `run` and then refuse the event `refused`, if it cannot.
@@ -64,11 +64,18 @@ impl Replay {
         evaluator: &mut Evaluator,
         budget: &Budget,
     ) -> std::result::Result<(), Halt> {
-        let types = Vec::from_iter(self.instance.open.iter().map(|it| {
-            self.instance.model.types.get(self.instance.model.declarations.name(it.slot))
-        }));
-        self.bind(&self.instance.open, types, &run.constants, evaluator, budget)?;
-        for axiom in self.instance.model.axioms.iter().filter(|axiom| !axiom.is_theorem) {
+        let model = &self.instance.model;
+        let name = |constant: &Unknown| model.declarations.name(constant.slot);
+        // A run has no value for an unused constant that cannot be computed.
+        let (open, omitted): (Vec<_>, Vec<_>) = (self.instance.open.iter().cloned())
+            .partition(|it| self.used.contains(&it.slot) || run.constants.contains_key(name(it)));
+        let types = Vec::from_iter(open.iter().map(|it| model.types.get(name(it))));
+        self.bind(&open, types, &run.constants, evaluator, budget)?;
+        let has_values = |axiom: &&Statement| {
+            let slots = axiom.pred.slots();
+            omitted.iter().all(|constant| !slots.contains(&constant.slot))
+        };
+        for axiom in model.axioms.iter().filter(|axiom| !axiom.is_theorem).filter(has_values) {
             evaluator.place = Some(axiom.place);
             if !self.instance.model.is_on_trust(axiom, evaluator)
                 && !evaluator.holds(&axiom.pred)?

@@ -6,6 +6,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+/// Why a claim is undecided when it cannot be computed.
+pub(super) const BEYOND: &str =
+    "undecided: it needs a set or a number that is too large to compute";
+
 /// Names with their values in Event-B's notation.
 pub type Bindings = BTreeMap<String, String>;
 
@@ -21,7 +25,8 @@ pub struct Step {
 /// Events from INITIALISATION on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Run {
-    /// The values of the constants, except those that name the elements of a set.
+    /// The values of the constants, except those that name the elements of a set, and unused ones
+    /// that cannot be computed.
     #[serde(default)]
     #[schema(value_type = BTreeMap<String, String>)]
     pub constants: Bindings,
@@ -33,11 +38,13 @@ pub struct Run {
 #[non_exhaustive]
 pub enum FindingKind {
     ViolatedInvariant,
+    /// A convergent event does not decrease the variant, or an anticipated one increases it.
+    ViolatedVariant,
     FalseTheorem,
     IllDefined,
     /// A nondeterministic action allows no new value.
     NoOutcome,
-    /// An invariant, theorem or axiom that may well be true, but cannot be shown so within the scope.
+    /// An invariant, variant, theorem or axiom that may well be true, but cannot be shown so within the scope.
     Undecided,
 }
 

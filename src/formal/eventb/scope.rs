@@ -19,7 +19,7 @@ const MAX_CHOICES: usize = 1_000_000;
 pub struct Scope {
     /// Sizes of carrier sets. The others get theirs from the axioms, or one near 3 that fits them.
     pub sets: BTreeMap<String, usize>,
-    /// Values of constants, in Event-B. The others take all values that the axioms allow.
+    /// Values of constants, in Event-B. The others take the values that the axioms allow.
     pub constants: BTreeMap<String, String>,
     /// The least and greatest value of an integer that nothing else bounds.
     pub integers: [i64; 2],
@@ -27,6 +27,10 @@ pub struct Scope {
     /// neighbours. It does unless the range was given.
     #[serde(default)]
     pub tries_thresholds: bool,
+    /// Whether a constant that no event, invariant, variant or theorem speaks of takes only one
+    /// value. It does, except in a scope that was stored without this field.
+    #[serde(default)]
+    pub skips_unused: bool,
     /// The most choices of constants that are followed.
     pub choices: usize,
 }
@@ -38,6 +42,7 @@ impl Default for Scope {
             constants: BTreeMap::new(),
             integers: [-1, 3],
             tries_thresholds: true,
+            skips_unused: true,
             choices: 1000,
         }
     }
@@ -130,6 +135,9 @@ pub struct ScopeReport {
     pub choices: usize,
     /// Whether the axioms allow more of them, which were left out.
     pub has_more_choices: bool,
+    /// The constants that nothing but axioms speaks of. Each choice has just one value for them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unused_constants: Vec<String>,
     pub integers: [i64; 2],
     /// Whether each integer also took the numbers that it is compared with, and their neighbours.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -157,6 +165,10 @@ impl ScopeReport {
             sets.chain(self.constants.iter().map(|(name, value)| format!("{name} = {value}"))),
         );
         parts.push(choices.to_owned());
+        if !self.unused_constants.is_empty() {
+            let names = self.unused_constants.join(", ");
+            parts.push(format!("any one value for {names}, which the machine does not use"));
+        }
         if !self.narrowed.is_empty() {
             let [low, high] = self.integers;
             let names = self.narrowed.join(", ");

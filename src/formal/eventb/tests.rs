@@ -11,12 +11,12 @@ use crate::models::automata::testing::{language, seeded};
 
 const COLOURS: &str = "context C sets S constants a b c axioms @s partition(S, {a}, {b}, {c}) end";
 
-fn instance(text: &str, scope: &Scope) -> Result<Instance> {
+pub(super) fn instance(text: &str, scope: &Scope) -> Result<Instance> {
     let project = Project::read(&[NamedFile::new("m.eventb", text)])?;
     Instance::new(&project, None, scope, &Budget::unlimited())
 }
 
-fn with_guard(context: &str, guard: &str) -> String {
+pub(super) fn with_guard(context: &str, guard: &str) -> String {
     format!("{context}\nmachine M sees C events event INITIALISATION end\nevent go {guard} end end")
 }
 
@@ -27,7 +27,7 @@ fn sequences(text: &str, scope: &Scope, bound: usize) -> BTreeSet<Vec<String>> {
 }
 
 /// Whether the event is enabled, the findings, and whether integers were narrowed.
-fn outcome(context: &str, guard: &str) -> Result<(bool, Vec<Finding>, bool)> {
+pub(super) fn outcome(context: &str, guard: &str) -> Result<(bool, Vec<Finding>, bool)> {
     let instance = instance(&with_guard(context, guard), &Scope::default())?;
     let budget = Budget::unlimited();
     let unfolding = Unfolding::new(&instance, 1, &budget)?;

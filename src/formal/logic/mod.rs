@@ -66,6 +66,7 @@ mod evaluator;
 mod fault;
 mod formula;
 mod found;
+mod guidance;
 mod hints;
 mod relations;
 mod sat;

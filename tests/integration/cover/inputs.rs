@@ -79,3 +79,29 @@ fn what_a_machine_needs_is_found_under_any_extension_and_copies_are_passed_over(
     shell.write("sizes.eventb", sizes("1"));
     assert_eq!(sequences("tank.mch"), 2);
 }
+
+#[test]
+fn unused_constants_cost_nothing_and_their_tests_replay() {
+    let shell = Workspace::new();
+    let context = "context sizes sets PIPE constants most bore price axioms @a most ∈ 1‥2
+        @b card(PIPE) = 80 @c bore ∈ PIPE → 1‥most @d price ∈ ℕ → ℕ end\n";
+    shell.write("tank.eventb", context.to_owned() + TANK);
+    let text = shell.ok("cover tank.eventb --out out");
+    assert!(text.contains("2 choices of constants; any one value for bore, which"), "{text}");
+    assert!(text.contains("sizes.d: undecided"), "{text}");
+    assert!(shell.ok("test out/tests.json tank.eventb").contains("1 of 1 test passed"));
+    assert_eq!(shell.json("cover tank.eventb --from out --bound 5 --json")["bound"], 5);
+}
+
+#[test]
+fn a_broken_variant_is_shown_with_its_run() {
+    let shell = Workspace::new();
+    let machine = TANK.replace(" events", " variant level events");
+    let text = "context sizes constants most axioms @a most = 2 end\n".to_owned()
+        + &machine.replace("event fill", "convergent event fill");
+    shell.write("tank.eventb", text);
+    let shown = "tank.fill.vrn: the event is convergent, but does not decrease the variant, \
+                 which goes from 0 to 1.";
+    assert!(shell.ok("cover tank.eventb").contains(shown));
+    assert_eq!(shell.json("cover tank.eventb --json")["findings"][0]["kind"], "violated_variant");
+}
