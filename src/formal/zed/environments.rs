@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{Block, Layout};
-use super::tokens::{Kind, Token, tokens, undecorated, without_soft_breaks};
+use super::tokens::{Kind, Token, tokens, undecorated, without_punctuation, without_soft_breaks};
 use crate::base::diagnostic::Diagnostic;
 
 pub(super) struct Environment {
@@ -43,6 +43,7 @@ pub(super) fn environments(
                 name.replace_range(..undecorated(name).len(), other);
             }
         }
+        let tokens = without_punctuation(&tokens, &code);
         Ok(Environment { name, at, tokens: without_soft_breaks(tokens, content.end) })
     };
     blocks.into_iter().map(read).collect()

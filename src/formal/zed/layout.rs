@@ -26,6 +26,10 @@ static REMARK: LazyLock<Regex> = LazyLock::new(|| {
         .expect("it is well formed")
 });
 
+/// It tells fuzz to pass over the next environment.
+static UNCHECKED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?mR)^%%unchecked\b").expect("it is well formed"));
+
 pub(super) struct Block {
     pub name: String,
     pub at: usize,
@@ -43,6 +47,8 @@ pub(super) struct Layout {
     pub surroundings: String,
     /// What LaTeX skips, or prints letter for letter.
     pub switched_off: Vec<Range<usize>>,
+    /// The environments that follow `%%unchecked`.
+    pub unchecked: Vec<Range<usize>>,
     /// Where a Z environment begins or ends that is no block, as in a macro.
     pub strays: Vec<usize>,
 }
@@ -124,12 +130,18 @@ impl Layout {
             depth: 0,
             blocks: Vec::new(),
             switched_off: Vec::new(),
+            is_next_unchecked: false,
+            unchecked: Vec::new(),
             strays: Vec::new(),
         };
         let mut prose = String::new();
         let mut surroundings = String::new();
+        let mut directives = UNCHECKED.find_iter(text).peekable();
         let mut from = 0;
         while let Some(mark) = Mark::next(&code, from) {
+            while let Some(directive) = directives.next_if(|it| it.start() < mark.span.start) {
+                scanner.is_next_unchecked |= directive.start() >= from;
+            }
             from = mark.span.end;
             if let Some(end) = scanner.end_of_part(&mark)? {
                 for (kept, whole) in [(&mut prose, &printed), (&mut surroundings, &code)] {
@@ -141,9 +153,9 @@ impl Layout {
         }
         prose += &printed[prose.len()..];
         surroundings += &code[surroundings.len()..];
-        let Scanner { body, blocks, switched_off, strays, .. } = scanner;
+        let Scanner { body, blocks, switched_off, unchecked, strays, .. } = scanner;
         prose.replace_range(..body, &" ".repeat(body));
-        Ok(Self { code, blocks, prose, surroundings, switched_off, strays })
+        Ok(Self { code, blocks, prose, surroundings, switched_off, unchecked, strays })
     }
 }
 
@@ -157,6 +169,8 @@ struct Scanner<'a> {
     depth: usize,
     blocks: Vec<Block>,
     switched_off: Vec<Range<usize>>,
+    is_next_unchecked: bool,
+    unchecked: Vec<Range<usize>>,
     strays: Vec<usize>,
 }
 
@@ -182,7 +196,13 @@ impl Scanner<'_> {
             "begin" if is_z && !is_in_macro => {
                 let is_end = |it: &Mark| it.command == "end" && it.environment == name;
                 let end = find(self.code, after, is_end).ok_or_else(|| refuse("has no end"))?.span;
-                self.blocks.push(Block { name: name.to_owned(), at, content: after..end.start });
+                // fuzz does not know a `machine`, so its directive holds for what comes after one.
+                if name != "machine" && std::mem::take(&mut self.is_next_unchecked) {
+                    self.unchecked.push(at..end.end);
+                } else {
+                    let content = after..end.start;
+                    self.blocks.push(Block { name: name.to_owned(), at, content });
+                }
                 return Ok(Some(end.end));
             }
             "begin" if is_other_z && !is_in_macro => return Err(refuse("is not supported")),

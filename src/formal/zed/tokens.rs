@@ -131,7 +131,12 @@ fn name(text: &str) -> (usize, String) {
     loop {
         let is_decorated = name.ends_with(['\'', '?', '!']);
         let (length, part) = match rest.as_bytes() {
-            [b'\\', b'_', ..] if !is_decorated => (2, "_"),
+            [b'\\', b'_', ..] if !is_decorated => {
+                // LaTeX prints `Add\_ 2` as one word.
+                let next = rest[2..].trim_start_matches([' ', '\t']);
+                let goes_on = next.starts_with(char::is_alphanumeric);
+                (if goes_on { rest.len() - next.len() } else { 2 }, "_")
+            }
             [b'_', b'{', ..] => match rest
                 .find('}')
                 .filter(|&end| rest[2..end].chars().all(|c| c.is_ascii_alphanumeric()))
@@ -197,6 +202,20 @@ fn command(text: &str, mut length: usize) -> (usize, Option<Kind>) {
         (!listed(LAYOUT, &sign))
             .then(|| Kind::Sign(usual.map_or(sign.clone(), |(_, usual)| usual.to_owned()))),
     )
+}
+
+/// Drops the full stops and commas that belong to the sentence around a paragraph.
+pub(super) fn without_punctuation(tokens: &[Token], code: &str) -> Vec<Token> {
+    let is = |token: &Token, signs| matches!(&token.kind, Kind::Sign(it) if listed(signs, it));
+    let last = tokens.iter().rposition(|it| !is(it, r"\\"));
+    let is_punctuation = |index: usize, token: &Token| match tokens.get(index + 1) {
+        Some(next) if Some(index) != last && !code[next.at..].starts_with(r"\also") => {
+            is(token, ".") && is(next, r"\\ \where")
+        }
+        _ => is(token, ". ,"),
+    };
+    let kept = tokens.iter().enumerate().filter(|(index, token)| !is_punctuation(*index, token));
+    kept.map(|(_, token)| token.clone()).collect()
 }
 
 pub(super) fn without_soft_breaks(tokens: Vec<Token>, end: usize) -> Vec<Token> {

@@ -55,6 +55,10 @@ const SKIPPED: Reason = Reason {
     cause: "the Z that follows is switched off or only quoted, and is not read",
     advice: "switch it on, or put a `%` before its lines",
 };
+const UNCHECKED: Reason = Reason {
+    cause: "this environment follows `%%unchecked`, and is not read",
+    advice: "take that line away, or put a `%` before the environment's lines",
+};
 const INCLUDED: Reason = Reason {
     cause: "the file that is included here is not read",
     advice: "put its text in this place, or a `%` before it",
@@ -115,7 +119,7 @@ fn double_comments(text: &str, layout: &Layout, known: &BTreeSet<String>) -> Vec
 
 pub fn unread(text: &str) -> Result<Unread> {
     let layout = Layout::of(text)?;
-    let Layout { code, prose, switched_off, strays, .. } = &layout;
+    let Layout { code, prose, switched_off, unchecked, strays, .. } = &layout;
     let (in_the_text, aside): (Vec<_>, Vec<_>) =
         inclusions(&layout).into_iter().partition(|it| it.is_in_the_text);
     let known = names(text)?;
@@ -156,9 +160,11 @@ pub fn unread(text: &str) -> Result<Unread> {
     let mut seen = BTreeSet::new();
     let skipped = switched_off.iter().filter(|&part| begins_z(&code[part.clone()]));
     let skipped = skipped.map(|part| (part.start, &code[part.clone()], SKIPPED));
+    let unchecked = unchecked.iter().map(|part| (part.start, &code[part.clone()], UNCHECKED));
     let included = aside.into_iter().map(|it| (it.span.start, &code[it.span], INCLUDED));
     let comments = double_comments(text, &layout, &known);
     let mut parts = skipped
+        .chain(unchecked)
         .chain(included)
         .chain(comments.iter().map(|(at, line)| (*at, line.as_str(), COMMENTED)))
         .map(|(at, text, reason)| (at, String::from_iter(text.split_whitespace()), reason))

@@ -76,6 +76,32 @@ fn the_schema_calculus_means_what_it_unfolds_to() {
 }
 
 #[test]
+fn the_punctuation_of_a_sentence_is_no_z() {
+    for step in [
+        r"Up \\ [U].",
+        r"Up \\ [U], \also D ::= on | off. \\",
+        r"Up, \also Pair \defs [a, \\ b: T],",
+        r"Up \hide (n) \land Up. \\ m == 2.",
+    ] {
+        assert_eq!(are_same(step, "Up"), Some(true), "{step}");
+    }
+}
+
+#[test]
+fn a_name_goes_on_after_an_underscore_and_a_space() {
+    let with = |name: &str, step: u8| {
+        let schema = format!(r"{{{name}}} \Delta S \where n' = n + {step}");
+        format!(r"{}\begin{{schema}}{schema}\end{{schema}}", document(STATE))
+    };
+    for (step, preserved) in [(1, true), (2, false)] {
+        let before = LatexFile::new("a.tex", with(r"Rise\_ by\_  1", 1));
+        let after = LatexFile::new("b.tex", with(r"Rise\_by\_1", step));
+        let last = checked(&Request::new(before, after)).operations.pop().unwrap();
+        assert_eq!((&*last.name, last.preserved), ("Rise_by_1", Some(preserved)));
+    }
+}
+
+#[test]
 fn bad_input_is_refused_with_its_place_and_cause() {
     for (step, message) in [
         (r"[\Delta S | m = 1]", "line 6, column 34: `m` is not declared"),

@@ -45,7 +45,9 @@ fn z_is_read_wherever_it_stands() {
         "@\\begin{document}\n",
         "%% \\iffalse\n%% \\end{document}\n%% \\input{more}\n%%inop \\plus 3\n@",
         "\\begin{verbatim}\n\\end{document}\n100% \\end{verbatim}\n@",
-        "%%unchecked\n@",
+        "%%unchecked\n\\begin{zed} \\ldots \\end{zed}\n@",
+        "\\begin{verbatim}\n%%unchecked\n\\end{verbatim}\n@",
+        "% %%unchecked\n@",
     ] {
         let [before, after] = ["", r"n > 1 \\"].map(|guard| frame.replace('@', &down(guard)));
         assert_eq!(with_text(&before, &after), (Some(false), String::new()), "{frame}");
@@ -97,6 +99,16 @@ fn z_that_is_switched_off_must_be_so_on_both_sides() {
         let (preserved, unchecked) = with_text(&before, &after);
         assert!(preserved.is_none() && unchecked.contains("switched off"), "{frame}");
         assert_eq!(with_text(&before, &before).0, Some(true), "{frame}");
+    }
+}
+
+#[test]
+fn an_unchecked_environment_is_passed_over_if_both_sides_have_it() {
+    for sketch in [down(r"n \approx \cdots \\"), document(r"Up \defs [\Delta S]")] {
+        let marked = format!("%%unchecked\nA first \\emph{{draft}}:\n{sketch}");
+        assert_eq!(with_text(&marked, &marked), (Some(true), String::new()), "{sketch}");
+        let (preserved, unchecked) = with_text(&marked, &marked.replace("Delta", "Xi"));
+        assert!(preserved.is_none() && unchecked.contains("line 6, column 1: this environment"));
     }
 }
 
