@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Result;
+use super::{Result, Side};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formal::logic::{Bounds, parse_range};
 use crate::formal::zed::{self, World, undecorated};
@@ -212,7 +212,12 @@ impl Request {
         sources.filter_map(|source| source.warning.clone()).collect()
     }
 
-    pub fn new(before: LatexFile, after: LatexFile) -> Self {
+    /// Two documents with one name are called Before and After, so that a report tells them apart.
+    pub fn new(mut before: LatexFile, mut after: LatexFile) -> Self {
+        if before.name == after.name && before.text != after.text {
+            before.name = Side::Before.to_string();
+            after.name = Side::After.to_string();
+        }
         Self { before, after, retrieve: None, options: Options::default() }
     }
 

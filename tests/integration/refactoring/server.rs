@@ -42,6 +42,21 @@ fn the_api_checks_as_the_command_does_and_exports() {
 }
 
 #[test]
+fn two_files_with_one_name_are_called_before_and_after() {
+    let server = Server::start();
+    let [before, wrong] = ["before", "wrong"].map(|it| example(&format!("inline-method/{it}")));
+    let send = |after: &str| {
+        let parts =
+            [("before:loans.tex", before.as_bytes()), ("after:loans.tex", after.as_bytes())];
+        server.upload(ROUTE, &parts)
+    };
+    let job = server.ended(send(&wrong).expect(202, "").header("location"));
+    assert_eq!(job["result"]["files"], json!(["Before", "After"]));
+    server.get("/refactorings/1").expect(200, "After allows this step. Before allows none");
+    send(r"\begin{zed} x == y \end{zed}").expect(422, "After: line 1, column 18");
+}
+
+#[test]
 fn helpers_and_a_scope_that_is_left_open_reach_the_check_and_the_form() {
     let server = Server::start();
     let [before, after] = ["before", "after"]
