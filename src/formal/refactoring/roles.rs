@@ -58,6 +58,10 @@ fn find_state(document: &Document) -> Result<&str> {
             && state.keys().all(|it| undecorated(it) == it)
             && is_changed(state)
     }));
+    // A generic schema is the state only if no instance of it is.
+    if states.iter().any(|(name, _)| !document.is_generic(name)) {
+        states.retain(|(name, _)| !document.is_generic(name));
+    }
     let has_delta =
         |name: &str| ['Δ', 'Ξ'].iter().any(|it| is_used(document, &format!("{it}{name}")));
     states.sort_by_key(|&(name, state)| std::cmp::Reverse((state.len(), has_delta(name))));
@@ -162,10 +166,20 @@ impl Specification {
             .is_some_and(|own| own.keys().any(|it| it.ends_with(decoration)))
     }
 
+    /// Whether it is generic and the state is an instance, or the other way round.
+    fn is_of_another_instance(&self, name: &str) -> bool {
+        let differs = |(component, kind): (&String, _)| {
+            self.components.get(undecorated(component)).is_some_and(|own| own != kind)
+        };
+        self.document.is_generic(name) != self.document.is_generic(&self.state)
+            && self.document.signature(name).is_some_and(|own| own.iter().any(differs))
+    }
+
     /// Whether it changes the state, gives an output from it, or tests an input against it.
     pub fn may_be_operation(&self, name: &str) -> bool {
         let has_parameter = self.has_parameter(name, '?') || self.has_parameter(name, '!');
         Some(name) != self.init.as_deref()
+            && !self.is_of_another_instance(name)
             && (self.has_state(name, "'") || (self.has_state(name, "") && has_parameter))
     }
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::Type;
-use super::syntax::Term;
+use super::syntax::{Term, Text};
 use super::tokens::Kind;
 use super::types::Typed;
-use crate::base::diagnostic::Diagnostic;
-use crate::formal::logic::Pred;
+use super::{Result, Type, World};
+use crate::base::diagnostic::{Diagnostic, quoted};
+use crate::formal::logic::{Expr, Pred, Value};
 
 /// The key of the wording of all axioms. No name has a space.
 pub(super) const AXIOMS: &str = "the axioms";
@@ -19,7 +19,42 @@ pub type Signature = BTreeMap<String, Type>;
 #[derive(Clone)]
 pub(super) enum Meaning {
     Value(Typed),
-    Schema(Signature, Body),
+    /// The signature of a generic one has the types of its formal parameters.
+    Schema(Signature, Body, Arc<[Formal]>),
+    /// A generic value, whose type has those of its formal parameters.
+    Generic(Type, Definition, Arc<[Formal]>),
+}
+
+/// A formal generic parameter.
+#[derive(Clone)]
+pub(super) struct Formal {
+    pub name: String,
+    /// The name of the given set that stands for it.
+    pub type_name: String,
+}
+
+impl Formal {
+    /// If the document has its name too, its type must not be taken for that one.
+    pub fn new(name: &str, is_taken: bool) -> Self {
+        let type_name = if is_taken { format!("{name} (generic)") } else { name.to_owned() };
+        Self { name: name.to_owned(), type_name }
+    }
+
+    /// The type that was found for each, if all are known.
+    pub fn types(formals: &[Self], found: &BTreeMap<String, Type>) -> Option<Vec<Type>> {
+        let known =
+            |formal: &Self| found.get(&formal.type_name).filter(|it| it.is_known()).cloned();
+        formals.iter().map(known).collect()
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Definition {
+    Abbreviation(Arc<Term>),
+    /// The `gendef` that declares it.
+    Constants(Arc<Text>),
+    /// Another document defines it.
+    Imported(Arc<Document>),
 }
 
 #[derive(Clone)]
@@ -38,6 +73,8 @@ pub struct Document {
     pub(super) defined: BTreeSet<String>,
     /// How it writes each of its schemas, abbreviations and free types, and its axioms.
     pub(super) wordings: HashMap<String, Vec<Kind>>,
+    /// The types of the generic parameters that are left out after the name at each offset.
+    pub(super) inferred: HashMap<usize, Vec<Type>>,
     /// Its schemas in order, each with the schemas that its definition uses.
     pub schemas: Vec<(String, BTreeSet<String>)>,
     pub constants: BTreeSet<String>,
@@ -48,11 +85,44 @@ pub struct Document {
 
 impl Document {
     pub fn signature(&self, name: &str) -> Option<&Signature> {
-        if let Some(Meaning::Schema(signature, _)) = self.names.get(name) {
+        if let Some(Meaning::Schema(signature, ..)) = self.names.get(name) {
             Some(signature)
         } else {
             None
         }
+    }
+
+    pub fn is_generic(&self, schema: &str) -> bool {
+        !self.formals_of(schema).is_empty()
+    }
+
+    pub(super) fn formals_of(&self, schema: &str) -> &[Formal] {
+        if let Some(Meaning::Schema(.., formals)) = self.names.get(schema) { formals } else { &[] }
+    }
+
+    pub(super) fn define(&mut self, at: usize, name: String, meaning: Meaning) -> Result<()> {
+        if !self.defined.insert(name.clone()) {
+            return Err(self.refuse(at, format!("{} is defined twice", quoted(&name))));
+        }
+        self.names.insert(name, meaning);
+        Ok(())
+    }
+
+    /// A value in words. All that this document has of a given set or free type goes by its name.
+    pub(super) fn spelled(&self, value: &Value, world: &World) -> String {
+        if let Value::Set(members) = value
+            && let Some(Value::Element(set, _)) = members.first()
+        {
+            let carrier = &world.carriers[*set as usize];
+            let is_whole = match self.names.get(&carrier.name) {
+                Some(Meaning::Value(Typed { expr: Expr::Literal(own), .. })) => own == value,
+                _ => members.len() == carrier.elements.len(),
+            };
+            if is_whole {
+                return carrier.name.clone();
+            }
+        }
+        world.spelled(value, &Type::Unknown)
     }
 
     /// Whether `other` writes a definition alike, and so too all that it mentions, but for the

@@ -71,6 +71,11 @@ impl<'a> Lowering<'a> {
         let at = term.at;
         match &term.shape {
             Shape::Number(number) => Ok(Typed { expr: Expr::int(*number), kind: Type::Int }),
+            _ if self.generic(term, locals).is_some() => {
+                self.expr_like(term, &Type::Unknown, locals)
+            }
+            Shape::Instance(name, _) if !self.is_schema(term, locals) => Err(self
+                .refuse(at, format!("{} is no generic definition of the document", quoted(name)))),
             Shape::Name(name) if !self.is_schema(term, locals) => self
                 .value(name, locals)
                 .or_else(|| super::toolkit::constant(name))
@@ -105,10 +110,11 @@ impl<'a> Lowering<'a> {
             }
             Shape::Operator(sign, operands) => match (sign.as_str(), &operands[..]) {
                 (r"\theta", [schema]) => self.binding(schema, locals),
-                (r"\if", [condition, then, otherwise]) => {
+                (r"\if", [condition, branches @ ..]) => {
                     let condition = self.pred(condition, locals)?;
-                    let then = self.expr(then, locals)?;
-                    let otherwise = self.expr(otherwise, locals)?;
+                    let mut branches = self.operands(&["="], branches, locals)?;
+                    let otherwise = branches.remove(1);
+                    let then = branches.remove(0);
                     Ok(Typed {
                         kind: self.join(at, &then.kind, &otherwise.kind)?,
                         expr: Expr::If(Arc::new((condition, [then.expr, otherwise.expr]))),
@@ -124,10 +130,8 @@ impl<'a> Lowering<'a> {
                         vec![argument],
                     )
                 }
-                _ => operands
-                    .iter()
-                    .map(|it| self.expr(it, locals))
-                    .collect::<Result<_>>()
+                _ => self
+                    .operands(&[sign], operands, locals)
                     .and_then(|all| self.operator(at, sign, all)),
             },
             _ => Err(self.refuse(at, "expected an expression, not a predicate")),
@@ -158,7 +162,9 @@ impl<'a> Lowering<'a> {
     fn binding(&mut self, schema: &Term, locals: &Locals) -> Result<Typed> {
         let signature = self.signature(schema, locals)?;
         let decorations = match &schema.shape {
-            Shape::Name(name) if self.document.signature(name).is_none() => {
+            Shape::Name(name) | Shape::Instance(name, _)
+                if self.document.signature(name).is_none() =>
+            {
                 name.len() - name.trim_end_matches(['\'', '?', '!']).len()
             }
             _ => 0,

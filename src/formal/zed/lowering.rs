@@ -1,6 +1,6 @@
 //! The state of lowering one formula, with the limits on its size.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::document::Meaning;
 use super::types::{Locals, Typed};
@@ -17,12 +17,14 @@ pub(super) struct Lowering<'a> {
     pub world: &'a mut World,
     /// The schemas that the formula itself has named.
     pub used: BTreeSet<String>,
+    /// The types of the generic parameters that were left out after the name at each offset.
+    pub inferred: HashMap<usize, Vec<Type>>,
     depth: usize,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(document: &'a Document, world: &'a mut World) -> Self {
-        Self { document, world, used: BTreeSet::new(), depth: 0 }
+        Self { document, world, used: BTreeSet::new(), inferred: HashMap::new(), depth: 0 }
     }
 
     pub fn refuse(&self, at: usize, cause: impl Into<String>) -> Diagnostic {
@@ -66,6 +68,7 @@ impl<'a> Lowering<'a> {
 
     pub fn is_value(&self, name: &str, locals: &Locals) -> bool {
         self.value(name, locals).is_some()
+            || matches!(self.document.names.get(name), Some(Meaning::Generic(..)))
     }
 
     /// A second copy of a predicate, which counts towards the limit like the first.

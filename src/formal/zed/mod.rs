@@ -33,6 +33,9 @@
 //! its components have there. So decorating or renaming a schema only changes which values are
 //! passed in, and no formula has to be rewritten.
 //!
+//! A generic definition is kept as its syntax too. `definitions.rs` checks it once, with given sets
+//! for its parameters, and `generics.rs` lowers it at each use with the actual ones.
+//!
 //! A [`World`] holds what the documents of one check share: given sets, free types, constants, and
 //! the slots of all names. Two documents that are read into one world mean the same thing by the same
 //! set or constant, which is what lets their operations be compared. The world also fixes the size
@@ -49,8 +52,7 @@
 //!
 //! # Limits
 //!
-//! - Generic definitions and recursive free types are refused. A constructor must be on a fixed set
-//!   of at most 1,000 members.
+//! - Recursive free types are refused. A constructor must be on a fixed set of at most 1,000 members.
 //! - Included files are not read. [`unread()`] lists the places that may hold Z and were passed over,
 //!   so that no verdict rests on them unseen.
 //! - A document has at most 1 MB, a formula nests at most 100 deep, and a schema has at most 200
@@ -63,12 +65,16 @@
 //!
 //! Read `syntax.rs` and `document.rs` for the data, then `paragraphs.rs`, and then `schemas.rs`.
 
+mod definitions;
 mod document;
 mod environments;
+mod explicit;
 mod expressions;
+mod generics;
 mod inclusions;
 mod layout;
 mod lowering;
+mod operands;
 mod paragraphs;
 mod parser;
 mod schemas;

@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::document::{AXIOMS, Body, Document, Meaning};
+use super::document::{AXIOMS, Body, Definition, Document, Meaning};
 use super::layout::with_advice_on_comments;
 use super::lowering::Lowering;
 use super::parser::{Written, paragraphs};
 use super::syntax::{Paragraph, Term, Text};
 use super::tokens::Kind;
 use super::types::{Locals, Typed};
+use super::world::Instance;
 use super::{Carrier, Result, Type, World};
 use crate::base::budget::{Budget, MEGABYTE};
-use crate::base::diagnostic::{Diagnostic, DiagnosticKind, quoted};
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::formal::logic::{Evaluator, Expr, Pred, Value};
 
 const MAX_BYTES: usize = MEGABYTE;
@@ -44,9 +45,15 @@ impl Document {
                 other.names.keys().map(|name| (&**name, &**name)).chain([(alias, schema)])
             {
                 let meaning = match &other.names[own] {
-                    Meaning::Schema(signature, _) => Meaning::Schema(
+                    Meaning::Schema(signature, _, formals) => Meaning::Schema(
                         signature.clone(),
                         Body::Imported(other.clone(), own.to_owned()),
+                        formals.clone(),
+                    ),
+                    Meaning::Generic(kind, _, formals) => Meaning::Generic(
+                        kind.clone(),
+                        Definition::Imported(other.clone()),
+                        formals.clone(),
                     ),
                     value => value.clone(),
                 };
@@ -76,18 +83,37 @@ impl Document {
         renames: &BTreeMap<String, String>,
         world: &mut World,
     ) -> Result<()> {
+        world.instances = Some(Vec::new());
         for Written { at, paragraph, wording } in
             paragraphs(&self.text, renames).map_err(|error| error.in_file(&self.file))?
         {
-            if let Paragraph::Definition(name, _) | Paragraph::FreeType(name, _) = &paragraph {
-                self.wordings.insert(name.clone(), wording);
-            } else if let Paragraph::Axioms(_) = &paragraph {
-                let axioms = self.wordings.entry(AXIOMS.to_owned()).or_default();
-                axioms.extend(wording.into_iter().chain([Kind::End]));
+            self.note_wording(&paragraph, &wording);
+            self.add(at, paragraph, &wording, world)?;
+        }
+        for Instance { constants, axiom } in world.instances.take().unwrap_or_default() {
+            // The axiom of an imported definition belongs to the document that has it.
+            let is_own = |full: &String| {
+                full.split_once('[').is_some_and(|(name, _)| self.defined.contains(name))
+            };
+            if constants.iter().all(is_own) {
+                self.axioms.push(axiom);
             }
-            self.add(at, paragraph, world)?;
+            self.constants.extend(constants);
         }
         Ok(())
+    }
+
+    fn note_wording(&mut self, paragraph: &Paragraph, wording: &[Kind]) {
+        match paragraph {
+            Paragraph::Definition(name, ..) | Paragraph::FreeType(name, _) => {
+                self.wordings.insert(name.clone(), wording.to_vec());
+            }
+            Paragraph::Axioms(_) | Paragraph::GenericConstants(..) => {
+                let axioms = self.wordings.entry(AXIOMS.to_owned()).or_default();
+                axioms.extend(wording.iter().cloned().chain([Kind::End]));
+            }
+            Paragraph::Given(_) | Paragraph::Machine(_) => {}
+        }
     }
 
     /// A schema's predicate, with `values` for its components.
@@ -101,22 +127,22 @@ impl Document {
         let local = |(name, kind): (String, Type)| {
             Some((name.clone(), Typed { expr: values.get(&name)?.clone(), kind }))
         };
+        let actuals = self.stand_ins(0, self.formals_of(name), world)?;
         Lowering::new(self, world).reference(
             0,
             name,
+            &actuals,
             &signature.into_iter().filter_map(local).collect(),
         )
     }
 
-    fn define(&mut self, at: usize, name: String, meaning: Meaning) -> Result<()> {
-        if !self.defined.insert(name.clone()) {
-            return Err(self.refuse(at, format!("{} is defined twice", quoted(&name))));
-        }
-        self.names.insert(name, meaning);
-        Ok(())
-    }
-
-    fn add(&mut self, at: usize, paragraph: Paragraph, world: &mut World) -> Result<()> {
+    fn add(
+        &mut self,
+        at: usize,
+        paragraph: Paragraph,
+        wording: &[Kind],
+        world: &mut World,
+    ) -> Result<()> {
         match paragraph {
             Paragraph::Given(name) => self.add_carrier(at, world.given(&name), world).map(drop),
             Paragraph::FreeType(name, branches) => self.add_free_type(at, name, branches, world),
@@ -128,18 +154,11 @@ impl Document {
                 self.machine = names;
                 Ok(())
             }
-            Paragraph::Definition(name, term) => {
-                let mut lowering = Lowering::new(self, world);
-                if !lowering.is_schema(&term, &HashMap::new()) {
-                    let value = lowering.expr(&term, &HashMap::new())?;
-                    return self.define(at, name, Meaning::Value(value));
-                }
-                let signature = lowering.signature(&term, &HashMap::new())?;
-                let (_, locals) = lowering.declare(&signature, &HashMap::new());
-                lowering.pred(&term, &locals)?;
-                let used = std::mem::take(&mut lowering.used);
-                self.schemas.push((name.clone(), used));
-                self.define(at, name, Meaning::Schema(signature, Body::Own(Arc::new(term))))
+            Paragraph::Definition(name, formals, term) => {
+                self.add_definition(at, name, &formals, term, world)
+            }
+            Paragraph::GenericConstants(formals, text) => {
+                self.add_generic_constants(at, &formals, text, wording, world)
             }
         }
     }
@@ -151,25 +170,8 @@ impl Document {
         world: &mut World,
     ) -> Result<Vec<Value>> {
         let name = carrier.name.clone();
-        let kind = Type::Given(carrier.name.clone());
-        let differs = || {
-            self.refuse(
-                at,
-                format!(
-                    "{} is a given set in one document, and a free type in the other",
-                    quoted(&name)
-                ),
-            )
-        };
-        let (_, elements) = world.add_carrier(carrier).ok_or_else(differs)?;
-        self.define(
-            at,
-            name,
-            Meaning::Value(Typed {
-                expr: Expr::Literal(Value::set(elements.clone())),
-                kind: kind.set(),
-            }),
-        )?;
+        let (set, elements) = world.add_set(carrier).map_err(|cause| self.refuse(at, cause))?;
+        self.define(at, name, Meaning::Value(set))?;
         Ok(elements)
     }
 
@@ -241,20 +243,9 @@ impl Document {
         let signature = Lowering::new(self, world).declared(text, &HashMap::new())?;
         let mut locals = Locals::new();
         for (name, kind) in signature {
-            if !world.constants.contains_key(&name) {
-                let unknown = world.unknown(&name, &kind);
-                world.constants.insert(name.clone(), unknown);
-            }
-            let unknown = &world.constants[&name];
-            let known = world.kind(unknown.slot);
-            if *known != kind {
-                return Err(self.refuse(
-                    at,
-                    format!("{} has the type {kind} here, and {known} elsewhere", quoted(&name)),
-                ));
-            }
+            let value = world.constant(&name, kind).map_err(|cause| self.refuse(at, cause))?;
             self.constants.insert(name.clone());
-            locals.insert(name, Typed { expr: Expr::Name(unknown.slot), kind });
+            locals.insert(name, value);
         }
         let axiom = Lowering::new(self, world).text(text, &HashMap::new(), &locals)?;
         self.axioms.push(axiom);

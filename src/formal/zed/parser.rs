@@ -9,6 +9,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 
 /// Operators in a row nest as brackets do.
 const MAX_DEPTH: usize = 100;
+const MAX_FORMALS: usize = 20;
 
 /// Loosest first, each with whether it groups to the right.
 const LEVELS: [(&str, bool); 15] = [
@@ -60,15 +61,22 @@ pub(super) fn paragraphs(text: &str, renames: &BTreeMap<String, String>) -> Resu
         match environment.name.as_str() {
             "schema" => {
                 let name = parser.schema_name()?;
-                parser.refuse_generic()?;
+                let formals = parser.formals()?;
                 parser.separator();
                 let text = Box::new(parser.text(r"\where")?);
                 let term = Term { at, shape: Shape::Binder("[".to_owned(), text, None) };
-                add(at, Paragraph::Definition(name, term), &environment.tokens);
+                add(at, Paragraph::Definition(name, formals, term), &environment.tokens);
             }
             "axdef" | "gendef" => {
-                parser.refuse_generic()?;
-                add(at, Paragraph::Axioms(parser.text(r"\where")?), &environment.tokens);
+                let formals = parser.formals()?;
+                parser.separator();
+                let text = parser.text(r"\where")?;
+                let paragraph = if formals.is_empty() {
+                    Paragraph::Axioms(text)
+                } else {
+                    Paragraph::GenericConstants(formals, text)
+                };
+                add(at, paragraph, &environment.tokens);
             }
             "machine" => {
                 let name = |token: &Token| {
@@ -161,12 +169,43 @@ impl<'a> Parser<'a> {
         if self.eat(sign) { Ok(()) } else { Err(self.expected(&quoted(sign))) }
     }
 
-    fn refuse_generic(&self) -> Result<()> {
-        if self.sign(0) == "[" {
-            Err(self.refuse("a generic definition is not supported".to_owned()))
-        } else {
-            Ok(())
+    /// The formal generic parameters, if there are any.
+    fn formals(&mut self) -> Result<Vec<String>> {
+        if !self.eat("[") {
+            return Ok(Vec::new());
         }
+        let names = self.separated(",", Self::name)?;
+        if names.len() > MAX_FORMALS {
+            return Err(self.refuse(format!("a definition may have {MAX_FORMALS} parameters")));
+        }
+        self.expect("]").map(|()| names)
+    }
+
+    /// A name, with the actual generic parameters that follow it.
+    fn reference(&mut self) -> Result<Shape> {
+        let mut name = self.schema_name()?;
+        let is_renaming = self.sign(2) == "/";
+        if is_renaming || !self.eat("[") {
+            return Ok(Shape::Name(name));
+        }
+        let actuals = self.separated(",", |it| it.term(0))?;
+        self.expect("]")?;
+        while listed("' ? !", self.sign(0)) {
+            name += self.sign(0);
+            self.skip();
+        }
+        Ok(Shape::Instance(name, actuals))
+    }
+
+    /// Whether a schema's name comes next, as a declaration.
+    fn starts_with_inclusion(mut self) -> bool {
+        let has_name = self.schema_name().is_ok();
+        let mut depth = 0;
+        while self.peek(0) != &Kind::End && (depth > 0 || listed("[ ' ? !", self.sign(0))) {
+            depth += i32::from(self.sign(0) == "[") - i32::from(self.sign(0) == "]");
+            self.skip();
+        }
+        has_name && listed("| @ ;", self.sign(0))
     }
 
     fn name(&mut self) -> Result<String> {
@@ -216,27 +255,26 @@ impl<'a> Parser<'a> {
             ));
         }
         let name = ahead.schema_name().unwrap_or_default();
-        let paragraph =
-            match ahead.sign(0) {
-                "[" if ahead.tokens.iter().take_while(|it| it.kind != Kind::Break).any(
-                    |it| matches!(&it.kind, Kind::Sign(sign) if listed(r"== \defs", sign)),
-                ) =>
-                {
-                    return ahead.refuse_generic().map(|()| Vec::new());
+        // A predicate may start with a name and brackets too.
+        let formals = ahead.formals();
+        let paragraph = match ahead.sign(0) {
+            "::=" if formals.as_ref().is_ok_and(|it| !it.is_empty()) => {
+                return Err(self.refuse("a free type cannot be generic".to_owned()));
+            }
+            sign @ ("::=" | "==" | r"\defs") if !name.is_empty() => {
+                let formals = formals?;
+                *self = ahead;
+                self.skip();
+                match sign {
+                    "::=" => Paragraph::FreeType(name, self.separated("|", Self::branch)?),
+                    _ => Paragraph::Definition(name, formals, self.term(0)?),
                 }
-                sign @ ("::=" | "==" | r"\defs") if !name.is_empty() => {
-                    *self = ahead;
-                    self.skip();
-                    match sign {
-                        "::=" => Paragraph::FreeType(name, self.separated("|", Self::branch)?),
-                        _ => Paragraph::Definition(name, self.term(0)?),
-                    }
-                }
-                _ => Paragraph::Axioms(Text {
-                    declarations: Vec::new(),
-                    predicates: vec![self.term(0)?],
-                }),
-            };
+            }
+            _ => Paragraph::Axioms(Text {
+                declarations: Vec::new(),
+                predicates: vec![self.term(0)?],
+            }),
+        };
         Ok(vec![paragraph])
     }
 
@@ -421,7 +459,9 @@ impl<'a> Parser<'a> {
                     self.term(0).and_then(|_| self.expect("]")).map(|()| term.shape)?
                 }
                 ("[", _) => {
-                    return Err(self.refuse("a generic instantiation is not supported".to_owned()));
+                    return Err(self.refuse(
+                        "only a name that the document defines takes generic parameters".to_owned(),
+                    ));
                 }
                 _ => Shape::Operator(sign.to_owned(), vec![term]),
             };
@@ -441,14 +481,12 @@ impl<'a> Parser<'a> {
         let sign = self.sign(0);
         let shape = match self.peek(0) {
             Kind::Number(number) => (Shape::Number(*number), self.skip()).0,
-            Kind::Name(_) => Shape::Name(self.name()?),
-            _ if listed(r"\Delta \Xi", sign) => Shape::Name(self.schema_name()?),
+            Kind::Name(_) => self.reference()?,
+            _ if listed(r"\Delta \Xi", sign) => self.reference()?,
             _ if listed(CONSTANTS, sign) => (Shape::Name(sign.to_owned()), self.skip()).0,
             _ if listed(r"( \{ \langle [ \theta", sign) => {
                 self.skip();
-                let mut ahead = *self;
-                let is_text = self.names_before(":")
-                    || (ahead.schema_name().is_ok() && listed("| @ ;", ahead.sign(0)));
+                let is_text = self.names_before(":") || self.starts_with_inclusion();
                 match sign {
                     "(" => match self.list("()", ")")? {
                         Shape::Operator(_, mut only) if only.len() == 1 => {
@@ -459,7 +497,7 @@ impl<'a> Parser<'a> {
                     r"\langle" => self.list("<>", r"\rangle")?,
                     r"\theta" => Shape::Operator(
                         sign.to_owned(),
-                        vec![Term { at, shape: Shape::Name(self.schema_name()?) }],
+                        vec![Term { at, shape: self.reference()? }],
                     ),
                     r"\{" if !is_text => self.list("{}", r"\}")?,
                     _ => {

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::document::Body;
+use super::generics::bound;
 use super::lowering::Lowering;
 use super::signatures::{MAX_COMPONENTS, Reference};
 use super::syntax::{Declaration, QUANTIFIERS, Shape, Term, Text};
@@ -86,21 +87,28 @@ impl Lowering<'_> {
         self.join(at, &found.kind, kind).map(|kind| Typed { kind, ..found })
     }
 
-    pub fn reference(&mut self, at: usize, name: &str, locals: &Locals) -> Result<Pred> {
+    pub fn reference(
+        &mut self,
+        at: usize,
+        name: &str,
+        actuals: &[Typed],
+        locals: &Locals,
+    ) -> Result<Pred> {
         let (reference, decorations) = self.resolve(name).ok_or_else(|| {
             self.refuse(at, format!("expected a predicate or schema, not {}", quoted(name)))
         })?;
         let base = &name[..name.len() - decorations.len()];
+        let signature = self.named_signature(at, base, actuals)?;
         let own = |(name, kind): (String, Type)| {
             Ok((name.clone(), self.component(at, &(name + decorations), &kind, locals)?))
         };
-        let own: Locals =
-            self.named_signature(at, base)?.into_iter().map(own).collect::<Result<_>>()?;
+        let mut own: Locals = signature.into_iter().map(own).collect::<Result<_>>()?;
         match reference {
             Reference::Defined(_, _, Body::Imported(document, name)) => {
-                Lowering::new(document, self.world).reference(0, name, &own)
+                Lowering::new(document, self.world).reference(0, name, actuals, &own)
             }
             Reference::Defined(base, _, Body::Own(term)) => {
+                own.extend(bound(self.document.formals_of(base), actuals));
                 let used = std::mem::take(&mut self.used);
                 let pred = self.pred(term, &own);
                 self.used = used;
@@ -109,14 +117,15 @@ impl Lowering<'_> {
             }
             Reference::Change(state, is_still) => {
                 let mut parts = vec![
-                    self.reference(at, state, &own)?,
-                    self.reference(at, &format!("{state}'"), &own)?,
+                    self.reference(at, state, actuals, &own)?,
+                    self.reference(at, &format!("{state}'"), actuals, &own)?,
                 ];
                 let same = |name: &String| {
                     Test::Equal.of(own[&format!("{name}'")].expr.clone(), own[name].expr.clone())
                 };
-                parts
-                    .extend(self.named_signature(at, state)?.keys().filter(|_| is_still).map(same));
+                parts.extend(
+                    self.named_signature(at, state, actuals)?.keys().filter(|_| is_still).map(same),
+                );
                 self.used.insert(base.to_owned());
                 Ok(Pred::all(parts))
             }
@@ -174,7 +183,10 @@ impl Lowering<'_> {
             {
                 Ok(Pred::Any([].into()))
             }
-            Shape::Name(name) => it.reference(at, name, locals),
+            Shape::Name(name) | Shape::Instance(name, _) => {
+                let actuals = it.schema_actuals(term, locals)?;
+                it.reference(at, name, &actuals, locals)
+            }
             Shape::Let(definitions, body) => {
                 it.with_definitions(definitions, locals).and_then(|inner| it.pred(body, &inner))
             }

@@ -1,9 +1,10 @@
 //! The components that a schema has, with their types.
 
-use super::document::{Body, Meaning};
+use super::document::{Body, Formal, Meaning};
+use super::generics::bound;
 use super::lowering::Lowering;
 use super::syntax::{Declaration, QUANTIFIERS, Shape, Term, Text};
-use super::types::Locals;
+use super::types::{Locals, Typed};
 use super::{Result, Signature, Type};
 use crate::base::diagnostic::quoted;
 
@@ -27,7 +28,7 @@ impl<'a> Lowering<'a> {
         let mut end = name.len();
         loop {
             let (base, decorations) = name.split_at(end);
-            if let Some(Meaning::Schema(signature, term)) = self.document.names.get(base) {
+            if let Some(Meaning::Schema(signature, term, _)) = self.document.names.get(base) {
                 return Some((Reference::Defined(base, signature, term), decorations));
             } else if let Some(state) =
                 base.strip_prefix(['Δ', 'Ξ']).filter(|it| self.document.signature(it).is_some())
@@ -42,7 +43,9 @@ impl<'a> Lowering<'a> {
 
     pub fn is_schema(&self, term: &Term, locals: &Locals) -> bool {
         match &term.shape {
-            Shape::Name(name) => !locals.contains_key(name) && self.resolve(name).is_some(),
+            Shape::Name(name) | Shape::Instance(name, _) => {
+                !locals.contains_key(name) && self.resolve(name).is_some()
+            }
             Shape::Operator(sign, operands) => {
                 CONNECTIVES.contains(&&**sign)
                     && operands.iter().all(|it| self.is_schema(it, locals))
@@ -57,17 +60,34 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub fn named_signature(&self, at: usize, name: &str) -> Result<Signature> {
+    pub fn formals_of_schema(&self, name: &str) -> Option<Vec<Formal>> {
+        let (Reference::Defined(base, ..) | Reference::Change(base, _), _) = self.resolve(name)?;
+        Some(self.document.formals_of(base).to_vec())
+    }
+
+    /// Without actual parameters, that of a generic schema has the types of its formal ones.
+    pub fn named_signature(
+        &mut self,
+        at: usize,
+        name: &str,
+        actuals: &[Typed],
+    ) -> Result<Signature> {
         let (reference, decorations) = self
             .resolve(name)
             .ok_or_else(|| self.refuse(at, format!("there is no schema {}", quoted(name))))?;
         let signature = match reference {
-            Reference::Defined(_, signature, _) => signature.clone(),
-            Reference::Change(state, _) => self.merged(
-                at,
-                self.named_signature(at, state)?,
-                self.named_signature(at, &format!("{state}'"))?,
-            )?,
+            Reference::Defined(_, signature, _) if actuals.is_empty() => signature.clone(),
+            Reference::Defined(base, _, Body::Own(term)) => {
+                self.signature(term, &bound(self.document.formals_of(base), actuals))?
+            }
+            Reference::Defined(_, _, Body::Imported(document, name)) => {
+                Lowering::new(document, self.world).named_signature(0, name, actuals)?
+            }
+            Reference::Change(state, _) => {
+                let now = self.named_signature(at, state, actuals)?;
+                let next = self.named_signature(at, &format!("{state}'"), actuals)?;
+                self.merged(at, now, next)?
+            }
         };
         Ok(signature.into_iter().map(|(name, kind)| (name + decorations, kind)).collect())
     }
@@ -111,7 +131,10 @@ impl<'a> Lowering<'a> {
             it.refuse(at, format!("the schema has no component {}", quoted(name)))
         };
         self.nested(at, |it| match &term.shape {
-            Shape::Name(name) => it.named_signature(at, name),
+            Shape::Name(name) | Shape::Instance(name, _) => {
+                let actuals = it.schema_actuals(term, locals)?;
+                it.named_signature(at, name, &actuals)
+            }
             Shape::Binder(_, text, None) => it.declared(text, locals),
             Shape::Binder(sign, text, Some(body)) if QUANTIFIERS.contains(&&**sign) => {
                 let bound = it.declared(text, locals)?;

@@ -64,8 +64,7 @@ impl Lowering<'_> {
         operands: &[Term],
         locals: &Locals,
     ) -> Result<Pred> {
-        let operands = operands.iter().map(|it| self.expr(it, locals)).collect::<Result<Vec<_>>>();
-        let operands = operands?;
+        let operands = self.operands(&Vec::from_iter(signs.split(' ')), operands, locals)?;
         let mut links = Vec::new();
         let mismatch = |it: &Self, sign: &str| it.mismatch(at, sign, &operands, "a predicate");
         if let (r"\disjoint", [family]) = (signs, &operands[..]) {

@@ -63,6 +63,36 @@ impl Type {
         }
     }
 
+    pub(super) fn is_known(&self) -> bool {
+        match self {
+            Self::Unknown => false,
+            Self::Set(member) => member.is_known(),
+            Self::Tuple(parts) => parts.iter().all(Self::is_known),
+            Self::Binding(fields) => fields.values().all(Self::is_known),
+            Self::Int | Self::Given(_) => true,
+        }
+    }
+
+    /// Notes what `other` has in the place of each given set.
+    pub(super) fn match_parts(&self, other: &Self, found: &mut BTreeMap<String, Self>) {
+        match (self, other) {
+            (Self::Given(name), _) => {
+                let known = found.entry(name.clone()).or_insert(Self::Unknown);
+                if let Some(both) = known.joined(other) {
+                    *known = both;
+                }
+            }
+            (Self::Set(ours), Self::Set(theirs)) => ours.match_parts(theirs, found),
+            (Self::Tuple(ours), Self::Tuple(theirs)) => {
+                ours.iter().zip(theirs.iter()).for_each(|(a, b)| a.match_parts(b, found));
+            }
+            (Self::Binding(ours), Self::Binding(theirs)) => {
+                ours.values().zip(theirs.values()).for_each(|(a, b)| a.match_parts(b, found));
+            }
+            _ => {}
+        }
+    }
+
     /// Whether it has more than `room` parts, which it uses up.
     pub(super) fn overflows(&self, room: &mut usize) -> bool {
         *room = room.saturating_sub(1);

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Type;
-use crate::formal::logic::{Binary, Expr, Slot, Unary, Unknown, Value};
+use super::types::Typed;
+use crate::base::diagnostic::quoted;
+use crate::formal::logic::{Binary, Expr, Pred, Slot, Unary, Unknown, Value};
 
 /// A given set or free type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +14,13 @@ pub struct Carrier {
     pub elements: Vec<String>,
     pub is_given: bool,
     pub has_constructors: bool,
+}
+
+/// The constants that a `gendef` has for some actual parameters.
+#[derive(Debug)]
+pub(super) struct Instance {
+    pub constants: Vec<String>,
+    pub axiom: Pred,
 }
 
 #[derive(Debug, Default)]
@@ -27,6 +36,10 @@ pub struct World {
     pub numbers: BTreeSet<i64>,
     /// The parts of formulas that have been made, which inclusion can multiply.
     pub(super) nodes: usize,
+    /// The instances that a document has used so far, while it is being read.
+    pub(super) instances: Option<Vec<Instance>>,
+    /// Whether its formulas are thrown away once their types are checked.
+    pub(super) is_only_for_types: bool,
 }
 
 impl World {
@@ -45,8 +58,35 @@ impl World {
         }
     }
 
-    /// Gives its number, and the number of each of its elements. A free type may gain elements from another document.
-    pub(super) fn add_carrier(&mut self, carrier: Carrier) -> Option<(u32, Vec<Value>)> {
+    /// Gives the whole set, and its elements in order.
+    pub(super) fn add_set(&mut self, carrier: Carrier) -> Result<(Typed, Vec<Value>), String> {
+        let name = carrier.name.clone();
+        let elements = self.add_carrier(carrier).ok_or_else(|| {
+            format!("{} is a given set in one place, and a free type in another", quoted(&name))
+        })?;
+        let expr = Expr::Literal(Value::set(elements.clone()));
+        Ok((Typed { expr, kind: Type::Given(name).set() }, elements))
+    }
+
+    /// The constant of this name, which is new unless some document has it.
+    pub(super) fn constant(&mut self, name: &str, kind: Type) -> Result<Typed, String> {
+        if !self.constants.contains_key(name) {
+            let unknown = self.unknown(name, &kind);
+            self.constants.insert(name.to_owned(), unknown);
+        }
+        let slot = self.constants[name].slot;
+        let known = self.kind(slot);
+        if *known != kind {
+            return Err(format!(
+                "{} has the type {kind} here, and {known} elsewhere",
+                quoted(name)
+            ));
+        }
+        Ok(Typed { expr: Expr::Name(slot), kind })
+    }
+
+    /// Gives its elements. A free type may gain elements from another document.
+    fn add_carrier(&mut self, carrier: Carrier) -> Option<Vec<Value>> {
         let place =
             self.carriers.iter().position(|it| it.name == carrier.name).unwrap_or_else(|| {
                 self.carriers.push(Carrier { elements: Vec::new(), ..carrier.clone() });
@@ -61,7 +101,7 @@ impl World {
             known.elements.extend((index == known.elements.len()).then_some(name));
             Value::Element(place as u32, index as u32)
         };
-        Some((place as u32, carrier.elements.into_iter().map(element).collect()))
+        Some(carrier.elements.into_iter().map(element).collect())
     }
 
     /// All values of a type.

@@ -1,4 +1,5 @@
 mod brute_force;
+mod generics;
 mod reading;
 mod sizes;
 mod unchecked;

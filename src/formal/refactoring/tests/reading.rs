@@ -112,7 +112,7 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         (r"[\Delta Q]", "there is no schema `ΔQ`"),
         (r"[\Delta S; n: T]", "`n` is declared both as ℤ and as T"),
         (r"Up \\ Tree ::= leaf | node \ldata Tree \rdata", "not recursively"),
-        (r"Up \\ Box[X] == X", "a generic definition is not supported"),
+        (r"Up \\ Box[X] ::= box", "a free type cannot be generic"),
         (r"Up \\ Up \defs S", "`Up` is defined twice"),
         (&format!("[S | {}n = 1{}]", "(".repeat(500), ")".repeat(500)), "may nest 100 deep"),
         (
