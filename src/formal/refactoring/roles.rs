@@ -31,11 +31,11 @@ pub(super) fn is_used(document: &Document, name: &str) -> bool {
 
 /// `Init`, `InitLibrary` and `LibraryInit` are named so, and `Finite` and `InitiatePayment` are not.
 fn is_named_init(name: &str) -> bool {
-    let lower = name.to_lowercase();
+    let lower = name.to_ascii_lowercase();
     let starts = |(at, _): (usize, &str)| {
         at == 0 || name[..at].ends_with('_') || name[at..].starts_with('I')
     };
-    name.is_ascii() && lower.match_indices("init").any(starts) && !lower.contains("initiat")
+    lower.match_indices("init").any(starts) && !lower.contains("initiat")
 }
 
 fn has_all(signature: &Signature, state: &Signature, decoration: &str) -> bool {

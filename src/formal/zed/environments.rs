@@ -3,8 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{Block, Layout};
-use super::tokens::{Kind, Token, tokens, undecorated, without_punctuation, without_soft_breaks};
+use super::tokens::{
+    Kind, PlainBraces, Token, listed, tokens, undecorated, without_punctuation, without_soft_breaks,
+};
+use super::unicode;
 use crate::base::diagnostic::Diagnostic;
+
+const STARTING_AN_OPERAND: &str = r"( \{ \langle - \# \nat \natone \num \emptyset \power \power_1 \finset
+    \finset_1 \seq \dom \ran \bigcup \bigcap \theta \Delta \Xi \lnot \forall \exists \exists_1";
 
 pub(super) struct Environment {
     pub name: String,
@@ -33,18 +39,49 @@ pub(super) fn environments(
     renames: &BTreeMap<String, String>,
 ) -> Result<Vec<Environment>, Diagnostic> {
     let Layout { code, blocks, .. } = Layout::of(text)?;
-    let read = |Block { name, at, content }| {
-        let mut tokens = tokens(&code[..content.end], content.start)
+    let has = |test: fn(&str) -> bool| blocks.iter().any(|it| test(&code[it.content.clone()]));
+    // LaTeX prints no plain brace, but the standard's own notation writes sets with them.
+    let has_plain_sets = has(unicode::has_sign) && !has(|it| it.contains(r"\{"));
+    let mut all = Vec::new();
+    for Block { name, at, content } in &blocks {
+        let braces = has_plain_sets.then(|| PlainBraces::new(listed("schema machine", name)));
+        let tokens = tokens(&code[..content.end], content.start, braces)
             .map_err(|(at, cause)| Diagnostic::new(cause).at_offset(text, at))?;
-        for token in &mut tokens {
-            if let Kind::Name(name) = &mut token.kind
-                && let Some(other) = renames.get(undecorated(name))
-            {
+        all.push(Environment { name: name.clone(), at: *at, tokens });
+    }
+    let keywords = keywords(&all);
+    for (environment, block) in all.iter_mut().zip(&blocks) {
+        for token in &mut environment.tokens {
+            let Kind::Name(name) = &mut token.kind else { continue };
+            if keywords.contains(name.as_str()) {
+                token.kind = Kind::Sign(format!("\\{name}"));
+            } else if let Some(other) = renames.get(undecorated(name)) {
                 name.replace_range(..undecorated(name).len(), other);
             }
         }
-        let tokens = without_punctuation(&tokens, &code);
-        Ok(Environment { name, at, tokens: without_soft_breaks(tokens, content.end) })
+        let tokens = without_punctuation(&environment.tokens, &code);
+        environment.tokens = without_soft_breaks(tokens, block.content.end);
+    }
+    Ok(all)
+}
+
+/// The standard's words that the document does not declare. An operand always follows those,
+/// whereas a name is followed by a sign such as `:` where it is declared.
+fn keywords(environments: &[Environment]) -> BTreeSet<&'static str> {
+    let mut keywords = BTreeSet::from_iter(unicode::WORDS.split(' '));
+    let starts_operand = |token: &Token| match &token.kind {
+        Kind::Sign(sign) => listed(STARTING_AN_OPERAND, sign),
+        _ => true,
     };
-    blocks.into_iter().map(read).collect()
+    for Environment { name, tokens, .. } in environments {
+        for (place, token) in tokens.iter().enumerate() {
+            let is_heading = place == 0 && name == "schema";
+            if let Kind::Name(word) = &token.kind
+                && (is_heading || !tokens.get(place + 1).is_some_and(starts_operand))
+            {
+                keywords.remove(word.as_str());
+            }
+        }
+    }
+    keywords
 }

@@ -21,7 +21,7 @@ static MARK: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Words side by side with no sign of a formula around them, or a ruled line.
 static REMARK: LazyLock<Regex> = LazyLock::new(|| {
-    let no_formula = r"[^\\=<>+*|@{}\[\]]*";
+    let no_formula = r"[^\\=<>+*|@{}\[\]∀-⋿]*";
     Regex::new(&format!(r"^(?:{no_formula}\pL +\pL{no_formula}|\s*[-=*#]{{3,}}\s*)$"))
         .expect("it is well formed")
 });

@@ -84,6 +84,7 @@ mod tokens;
 mod toolkit;
 mod tuples;
 mod types;
+mod unicode;
 mod unread;
 mod world;
 

@@ -1,5 +1,6 @@
 //! The text of a Z environment as tokens. Layout is dropped.
 
+use super::unicode;
 use crate::base::diagnostic::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +21,10 @@ pub(super) struct Token {
     pub at: usize,
 }
 
-const LAYOUT: &str = r"\, \; \: \! \quad \qquad \t \zbreak \znewpage \left \right \big \Big \mathit \mathrm \mathsf \mathbf \textit \texttt \text \mbox \mathbin \mathrel";
+const LAYOUT: &str = r"\, \; \: \! \quad \qquad \t \zbreak \znewpage \left \right \big \Big";
+/// Commands that only say how their argument looks.
+const FONTS: &str =
+    r"\mathit \mathrm \mathsf \mathbf \textit \texttt \text \mbox \mathbin \mathrel";
 /// Commands whose argument is no Z.
 const ASIDES: [&str; 5] = [r"\label", r"\comment", r"\hspace", r"\vspace", r"\tag"];
 const SYNONYMS: &str = r"\wedge=\land \vee=\lor \neg=\lnot \Rightarrow=\implies \imp=\implies \Leftrightarrow=\iff \le=\leq \ge=\geq \ne=\neq
@@ -53,7 +57,11 @@ pub fn undecorated(name: &str) -> &str {
     name.trim_end_matches(['\'', '?', '!'])
 }
 
-pub(super) fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, String)> {
+pub(super) fn tokens(
+    code: &str,
+    mut at: usize,
+    mut braces: Option<PlainBraces>,
+) -> Result<Vec<Token>, (usize, String)> {
     let mut tokens = Vec::new();
     while let Some(first) = code[at..].chars().next() {
         let rest = &code[at..];
@@ -69,7 +77,7 @@ pub(super) fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, St
                     .map_err(|_| (at, "a number may be 2,147,483,647 at most".to_owned()))?;
                 (length, Some(Kind::Number(number.into())))
             }
-            _ if first.is_ascii_alphabetic() => {
+            _ if unicode::is_letter(first) => {
                 let (length, name) = name(rest);
                 (length, Some(Kind::Name(name)))
             }
@@ -93,6 +101,7 @@ pub(super) fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, St
                 let long = [
                     ("::=", "::="),
                     ("==", "=="),
+                    ("#", r"\#"),
                     ("..", r"\upto"),
                     ("^{-1}", r"\inv"),
                     (r"^{\sim}", r"\inv"),
@@ -109,15 +118,17 @@ pub(super) fn tokens(code: &str, mut at: usize) -> Result<Vec<Token>, (usize, St
                 (spelled.len(), Some(Kind::Sign(sign.to_owned())))
             }
             _ => {
-                return Err((
-                    at,
-                    format!(
-                        "{} is not LaTeX; write Z with commands such as \\in",
-                        quoted(&first.to_string())
-                    ),
-                ));
+                let unknown = || {
+                    let shown = quoted(&first.to_string());
+                    (at, format!("the sign {shown} (U+{:04X}) is not supported", first as u32))
+                };
+                let (length, sign) = unicode::sign(rest).ok_or_else(unknown)?;
+                let (more, sign) = subscripted(sign, &rest[length..]);
+                (length + more, Some(Kind::Sign(usual(&sign).to_owned())))
             }
         };
+        let lexeme = &rest[..length];
+        let kind = braces.as_mut().and_then(|it| it.note(lexeme, kind.is_none())).or(kind);
         tokens.extend(kind.map(|kind| Token { kind, at }));
         at += length;
     }
@@ -154,7 +165,17 @@ fn name(text: &str) -> (usize, String) {
             [b'}', b'\'' | b'?' | b'!', ..] => (1, ""),
             // `S~'` decorates as `S'` does.
             [b'~' | b' ', ..] if rest.trim_start_matches(['~', ' ']).starts_with('\'') => (1, ""),
-            _ => break,
+            _ if rest.starts_with('′') => ('′'.len_utf8(), "'"),
+            _ => match (unicode::subscript(rest), rest.chars().next()) {
+                (Some((length, digit)), _) => {
+                    name.extend(['_', digit]);
+                    (length, "")
+                }
+                (_, Some(next)) if unicode::is_letter(next) && !is_decorated => {
+                    (next.len_utf8(), &rest[..next.len_utf8()])
+                }
+                _ => break,
+            },
         };
         name += part;
         rest = &rest[length..];
@@ -177,9 +198,9 @@ fn braced(text: &str) -> Option<usize> {
 }
 
 fn command(text: &str, mut length: usize) -> (usize, Option<Kind>) {
-    let mut sign = text[..length].to_owned();
-    if let Some(subscript) = ["_1", "_{1}"].into_iter().find(|it| text[length..].starts_with(it)) {
-        (sign, length) = (sign + "_1", length + subscript.len());
+    let (subscript, mut sign) = subscripted(&text[..length], &text[length..]);
+    if subscript > 0 {
+        length += subscript;
     } else if sign == r"\t" {
         // Its one digit, with or without braces.
         let digit = text[length..].trim_start_matches([' ', '{']);
@@ -193,15 +214,56 @@ fn command(text: &str, mut length: usize) -> (usize, Option<Kind>) {
     } else if let Some(phrase) = PHRASES.into_iter().find(|it| text.starts_with(it.0)) {
         (sign, length) = (phrase.1.to_owned(), phrase.0.len());
     }
-    let usual = SYNONYMS
-        .split_whitespace()
-        .filter_map(|pair| pair.split_once('='))
-        .find(|(other, _)| *other == sign);
     (
         length,
-        (!listed(LAYOUT, &sign))
-            .then(|| Kind::Sign(usual.map_or(sign.clone(), |(_, usual)| usual.to_owned()))),
+        (!listed(LAYOUT, &sign) && !listed(FONTS, &sign))
+            .then(|| Kind::Sign(usual(&sign).to_owned())),
     )
+}
+
+fn usual(sign: &str) -> &str {
+    let mut synonyms = SYNONYMS.split_whitespace().filter_map(|pair| pair.split_once('='));
+    synonyms.find(|(other, _)| *other == sign).map_or(sign, |(_, usual)| usual)
+}
+
+/// The length of the subscript 1 that `rest` starts with, if it does, and the sign with it.
+fn subscripted(sign: &str, rest: &str) -> (usize, String) {
+    let subscript = ["_1", "_{1}", "₁", "↘1↖"].into_iter().find(|it| rest.starts_with(it));
+    subscript.map_or((0, sign.to_owned()), |it| (it.len(), format!("{sign}_1")))
+}
+
+/// Tells the braces of a set from those of a command, where neither has a backslash.
+pub(super) struct PlainBraces {
+    /// Whether each open brace is that of a set.
+    open: Vec<bool>,
+    is_argument_next: bool,
+}
+
+impl PlainBraces {
+    /// A heading is the argument of its environment.
+    pub fn new(has_heading: bool) -> Self {
+        Self { open: Vec::new(), is_argument_next: has_heading }
+    }
+
+    /// Gives the token of a lexeme that is the brace of a set.
+    fn note(&mut self, lexeme: &str, is_layout: bool) -> Option<Kind> {
+        let is_set = match lexeme {
+            _ if lexeme.trim().is_empty() => return None,
+            "{" => {
+                self.open.push(!self.is_argument_next);
+                !self.is_argument_next
+            }
+            "}" => self.open.pop() == Some(true),
+            _ => {
+                for brace in lexeme.matches(['{', '}']) {
+                    if brace == "{" { self.open.push(false) } else { _ = self.open.pop() }
+                }
+                false
+            }
+        };
+        self.is_argument_next = is_layout && listed(FONTS, lexeme);
+        is_set.then(|| Kind::Sign(format!("\\{lexeme}")))
+    }
 }
 
 /// Drops the full stops and commas that belong to the sentence around a paragraph.

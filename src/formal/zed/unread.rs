@@ -24,11 +24,12 @@ static DOUBLE_COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?mR)^[ \t]*
 static PARENTS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\parents\b((?:[\w\s,~]|\\_|\\\\)*)"));
 /// A command that is being defined comes with what defines it.
 static BAR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"((?:command\*?|\\def|\\let)[\s{]*)?\\(?:where|Where|ST)\b"));
+    LazyLock::new(|| pattern(r"((?:command\*?|\\def|\\let)[\s{]*)?\\(?:where|Where|ST)\b|┌ *\pL"));
 /// An abbreviation matters only if it may be a schema. Any other is missed where it is used.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    let sign = r"\\(?:defs|sdef)\b|\\widehat\{=\}|==[^\n$]*\\(?:Delta|Xi|land|lor|semi|hide)\b";
-    pattern(&format!(r"(\\?[A-Za-z](?:[A-Za-z0-9_]|\\_)*)(?:[\s~&}}]|\\[,;: ])*(?:{sign})"))
+    let sign = r"\\(?:defs|sdef)\b|\\widehat\{=\}|≙|==[^\n$]*(?:\\(?:Delta|Xi|land|lor|semi|hide)\b|[ΔΞ∧∨⨟⧹])";
+    let formals = r"(?:\[[\w, ]*\])?";
+    pattern(&format!(r"(\\?\pL(?:\w|\\_)*){formals}(?:[\s~&}}]|\\[,;: ])*(?:{sign})"))
 });
 
 pub struct Unread {

@@ -154,6 +154,8 @@ impl Writer<'_> {
         let spelled = wish.replace('\'', "_next").replace('?', "_in").replace('!', "_out");
         let base =
             spelled.replace(|c: char| !c.is_ascii_alphanumeric(), "_").trim_matches('_').to_owned();
+        // A name in another script leaves nothing that Alloy's names may start with.
+        let base = if base.starts_with(char::is_alphabetic) { base } else { format!("name{base}") };
         let mut name = base.clone();
         for number in 2.. {
             if !self.taken.iter().any(|it| it.contains(&name)) {

@@ -3,6 +3,7 @@ mod generics;
 mod reading;
 mod sizes;
 mod unchecked;
+mod unicode;
 mod verdicts;
 
 use super::*;

@@ -107,7 +107,7 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         (r"[\Delta S | m = 1]", "line 6, column 34: `m` is not declared"),
         (r"[\Delta S | n = red]", "line 6, column 36: `=` does not give a predicate from ℤ and C"),
         (r"[\Delta S | n \inbag T]", r"line 6, column 36: `\inbag` is not supported"),
-        (r"[\Delta S | n ∈ T]", "`∈` is not LaTeX"),
+        (r"[\Delta S | n ≈ 1]", "column 36: the sign `≈` (U+2248) is not supported"),
         (r"[\Delta S | (n = 1]", "expected `)`, not `]`"),
         (r"[\Delta Q]", "there is no schema `ΔQ`"),
         (r"[\Delta S; n: T]", "`n` is declared both as ℤ and as T"),

@@ -28,6 +28,7 @@ fn a_line_that_only_fuzz_reads_is_read() {
     for (guard, is_same) in [
         (r"%% n > 1 \\", false),
         (r"%%n > 1 \\", false),
+        (r"%% n ∉ ran ⟨0, 1⟩ \\", false),
         ("%%\tn > 1 \\\\ % a remark", false),
         ("% a remark\rn > 1 \\\\", false),
         (r"%%% n > 1 \\", true),
@@ -74,6 +75,8 @@ fn text_that_is_not_read_leaves_the_verdict_open() {
         (r"\[ Down \defs [\Delta S | n' = n - 1] \]", "in no Z environment"),
         (r"\begin{align} Twice &== Up \semi Up \end{align}", "in no Z environment"),
         (r"\begin{box}{Down} \Delta S \where n' < n \end{box}", "in no known Z environment"),
+        ("$Down[X] ≙ [ΔS | n′ < n]$", "in no Z environment"),
+        ("┌ Down\nΔS\n|\nn′ < n\n└", "in no known Z environment"),
         (r"\startz Up \end{zed}", "by a macro"),
     ] {
         let (preserved, unchecked) = with_text(text, text);
