@@ -1,6 +1,6 @@
 //! `minerbench refactor`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -19,7 +19,7 @@ use crate::formal::refactoring::{Options, Request, check, system, to_alloy};
 #[command(mut_arg("seconds", |arg| arg.default_value("600")))]
 #[command(mut_arg("megabytes", |arg| arg.default_value("4096")))]
 pub(super) struct Refactor {
-    /// A Z specification in LaTeX
+    /// A Z specification in LaTeX; the files that it includes are read from its folder
     before: PathBuf,
     /// The same after its refactoring
     after: PathBuf,
@@ -71,7 +71,8 @@ fn as_flag(mut error: Diagnostic) -> Diagnostic {
 
 impl Refactor {
     fn request(&self) -> std::result::Result<Request, Diagnostic> {
-        let mut request = Request::new(read_source(&self.before)?, read_source(&self.after)?);
+        let whole = |path: &Path| read_source(path)?.including_files_beside(path);
+        let mut request = Request::new(whole(&self.before)?, whole(&self.after)?);
         request.retrieve = self.retrieve.as_deref().map(read_source).transpose()?;
         request.options.scope = self.scope;
         let given = [
@@ -96,6 +97,8 @@ impl Refactor {
             [&self.before, &self.after]
                 .into_iter()
                 .chain(&self.retrieve)
+                .map(PathBuf::as_path)
+                .chain(request.before.included().chain(request.after.included()).map(Path::new))
                 .try_for_each(|input| protect_input(input, output))?;
         }
         let waiting = spinner("Checking");

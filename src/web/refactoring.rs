@@ -21,13 +21,21 @@ pub(super) fn source(upload: &Upload, field: &str) -> Result<Option<LatexFile>, 
     }
 }
 
+/// A specification, with the files that were sent for it to include.
+fn specification(upload: &Upload, field: &str) -> Result<LatexFile, Diagnostic> {
+    let document = source(upload, field)?
+        .ok_or_else(|| Diagnostic::new("give a Z specification in LaTeX").in_field(field))?;
+    let field = format!("{field}_includes");
+    let files = upload.files(&field).iter();
+    let given = files.map(|file| LatexFile::read(file.path.clone(), &file.bytes));
+    let given = given.collect::<Result<Vec<_>, _>>();
+    given.and_then(|given| document.including_given(&given)).map_err(|error| error.in_field(field))
+}
+
 pub(super) fn request(upload: &Upload) -> Result<Request, Diagnostic> {
-    let required = |field| {
-        source(upload, field)?
-            .ok_or_else(|| Diagnostic::new("give a Z specification in LaTeX").in_field(field))
-    };
-    let (mut request, fields) =
-        (Request::new(required("before")?, required("after")?), &upload.fields);
+    let mut request =
+        Request::new(specification(upload, "before")?, specification(upload, "after")?);
+    let fields = &upload.fields;
     request.retrieve = source(upload, "retrieve")?;
     let has_scope = !fields.get("scope").trim().is_empty();
     request.options.scope =

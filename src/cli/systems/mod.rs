@@ -178,7 +178,7 @@ fn machine_json(path: &Path) -> Result<String, Diagnostic> {
 
 /// All sequences of a Z specification's operations, in the default scope.
 fn specification_json(path: &Path) -> Result<String, Diagnostic> {
-    let source = read_source(path)?;
+    let source = read_source(path)?.including_files_beside(path)?;
     source.warning.iter().for_each(warn);
     let (automaton, meaning) =
         refactoring::system(&source, &Default::default(), &Limits::default().start())?;

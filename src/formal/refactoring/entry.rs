@@ -35,4 +35,5 @@ pub fn to_alloy(request: &Request, report: &Report) -> Result<String> {
 /// in what scope.
 pub fn system(source: &LatexFile, options: &Options, budget: &Budget) -> Result<(Nfa, String)> {
     on_a_deep_stack(|| unfolding::unfold(source, options, budget))
+        .map_err(|error| source.relocated(error))
 }

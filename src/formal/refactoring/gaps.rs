@@ -2,23 +2,25 @@
 
 use super::claims::{Claim, Leftover, Part, Stage};
 use super::pair::{Pair, declare};
-use super::{Result, Side};
+use super::{Request, Result, Side};
+use crate::base::diagnostic::Diagnostic;
 use crate::formal::logic::Expr;
 use crate::formal::zed::{undecorated, unread};
 
 impl Pair {
     /// Z that is switched off alike in both documents is no part of the refactoring.
-    pub fn note_unread_text(&mut self) -> Result<()> {
+    pub fn note_unread_text(&mut self, request: &Request) -> Result<()> {
         let documents = self.sides.each_ref().map(|it| &it.specification.document);
         let found = [unread(&documents[0].text)?, unread(&documents[1].text)?];
         for side in Side::BOTH {
             let ours = &found[side as usize];
             let theirs = &found[side.other() as usize];
             let file = &documents[side as usize].file;
-            let missing = ours.missing.iter().map(|place| place.clone().in_file(file).to_string());
+            let placed = |place: &Diagnostic| request.relocated(place.clone().in_file(file));
+            let missing = ours.missing.iter().map(|place| placed(place).to_string());
             self.unchecked.extend(missing);
             for part in &ours.switched_off {
-                let place = part.place.clone().in_file(file);
+                let place = placed(&part.place);
                 if theirs.switched_off.iter().any(|other| other.text == part.text) {
                     self.warnings.push(place.to_string());
                 } else {

@@ -16,6 +16,7 @@ mod claims;
 mod entry;
 mod examples;
 mod gaps;
+mod latex_file;
 mod needs;
 mod obligations;
 mod pair;
@@ -35,8 +36,9 @@ pub mod wording;
 
 pub use entry::{check, system, to_alloy, validate};
 pub use examples::EXAMPLES;
+pub use latex_file::LatexFile;
 pub use report::{Condition, Counterexample, Method, Report, Side, Step, Values, Verdict};
-pub use request::{LatexFile, Options, Request};
+pub use request::{Options, Request};
 
 use crate::base::diagnostic::Diagnostic;
 

@@ -92,6 +92,10 @@ impl Model {
 
 impl Pair {
     pub fn read(request: &Request, sizes: &Sizes) -> Result<Self> {
+        Self::read_spliced(request, sizes).map_err(|error| request.relocated(error))
+    }
+
+    fn read_spliced(request: &Request, sizes: &Sizes) -> Result<Self> {
         let options = &request.options;
         let undoing = request.undoing()?;
         let unchanged = BTreeMap::new();
@@ -160,7 +164,7 @@ impl Pair {
         pair.start = pair.initialisations()?;
         selection.deleted_parts.into_iter().try_for_each(|name| pair.add_deleted_part(name))?;
         pair.note_idle_schemas(selection.idle)?;
-        pair.note_unread_text()?;
+        pair.note_unread_text(request)?;
         pair.needs = Needs::of(&pair, options);
         pair.bounds = options.bounds(&pair.world, sizes.scope, &pair.needs.integers)?;
         Ok(pair)

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::latex_file::LatexFile;
 use super::{Result, Side};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::formal::logic::{Bounds, parse_range};
-use crate::formal::zed::{self, World, undecorated};
-use crate::models::formats::decode;
+use crate::formal::zed::{World, undecorated};
 
 pub(super) const LEAST_DEFAULT_SCOPE: usize = 3;
 pub(super) const MAX_SCOPE: usize = 50;
@@ -20,35 +20,6 @@ pub(super) struct Sizes {
     pub scope: usize,
     /// The given sets that have another size than the scope.
     pub sets: BTreeMap<String, usize>,
-}
-
-/// A LaTeX document.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LatexFile {
-    /// What messages call it.
-    pub name: String,
-    pub text: String,
-    /// Says which encoding was assumed for its file, if one was.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub warning: Option<String>,
-}
-
-impl LatexFile {
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), warning: None }
-    }
-
-    /// The document in a file of this name.
-    pub fn read(name: String, bytes: &[u8]) -> std::result::Result<Self, Diagnostic> {
-        let mut warning = None;
-        let decoded = decode(bytes).map_err(|error| error.in_file(&name))?;
-        let text = decoded.reporting(|assumed| warning = Some(format!("{name}: {assumed}")));
-        Ok(Self { name, text: text.into_owned(), warning })
-    }
-
-    fn names(&self) -> Result<BTreeSet<String>> {
-        zed::names(&self.text).map_err(|error| error.in_file(&self.name))
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -219,6 +190,12 @@ impl Request {
             after.name = Side::After.to_string();
         }
         Self { before, after, retrieve: None, options: Options::default() }
+    }
+
+    /// Points an error at the included file that has its place.
+    pub(super) fn relocated(&self, error: Diagnostic) -> Diagnostic {
+        let is_before = error.file.as_ref() == Some(&self.before.name);
+        (if is_before { &self.before } else { &self.after }).relocated(error)
     }
 
     /// How to read the names of `after`, so that the renames are undone and no name is captured.

@@ -8,7 +8,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::{Diagnostic, quoted};
+
+/// The size of a document, with the files that it includes.
+pub const MAX_BYTES: usize = MEGABYTE;
 
 const ENVIRONMENTS: [&str; 6] = ["zed", "syntax", "axdef", "schema", "gendef", "machine"];
 const OBJECT_Z: [&str; 5] = ["class", "genschema", "op", "state", "init"];
@@ -40,6 +44,8 @@ pub(super) struct Block {
 pub(super) struct Layout {
     /// The text without comments, but with the `%%` lines.
     pub code: String,
+    /// The text without comments and `%%` lines.
+    printed: String,
     pub blocks: Vec<Block>,
     /// What LaTeX prints around the blocks, after the preamble.
     pub prose: String,
@@ -118,6 +124,11 @@ impl<'a> Mark<'a> {
 }
 
 impl Layout {
+    /// Whether the command at an offset is on a `%%` line.
+    pub fn is_hidden(&self, at: usize) -> bool {
+        self.printed.as_bytes()[at] == b' '
+    }
+
     pub fn of(text: &str) -> Result<Self, Diagnostic> {
         let code = by_line(text, code_of);
         let printed = by_line(text, uncommented);
@@ -155,7 +166,7 @@ impl Layout {
         surroundings += &code[surroundings.len()..];
         let Scanner { body, blocks, switched_off, unchecked, strays, .. } = scanner;
         prose.replace_range(..body, &" ".repeat(body));
-        Ok(Self { code, blocks, prose, surroundings, switched_off, unchecked, strays })
+        Ok(Self { code, printed, blocks, prose, surroundings, switched_off, unchecked, strays })
     }
 }
 

@@ -53,8 +53,8 @@
 //! # Limits
 //!
 //! - Recursive free types are refused. A constructor must be on a fixed set of at most 1,000 members.
-//! - Included files are not read. [`unread()`] lists the places that may hold Z and were passed over,
-//!   so that no verdict rests on them unseen.
+//! - An included file is read only if [`spliced`] has put it into the text. [`unread()`] lists the
+//!   places that may hold Z and were passed over, so that no verdict rests on them unseen.
 //! - A document has at most 1 MB, a formula nests at most 100 deep, and a schema has at most 200
 //!   components. With their definitions written out, the formulas of a world have at most two
 //!   million parts.
@@ -79,6 +79,7 @@ mod paragraphs;
 mod parser;
 mod schemas;
 mod signatures;
+mod splicing;
 mod syntax;
 mod tokens;
 mod toolkit;
@@ -90,7 +91,9 @@ mod world;
 
 pub use document::{Document, Signature};
 pub use environments::names;
+pub use layout::MAX_BYTES;
 pub use schemas::{exists, not};
+pub use splicing::{Origin, relocated, spliced};
 pub use tokens::undecorated;
 pub use types::Type;
 pub use unread::unread;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::document::{AXIOMS, Body, Definition, Document, Meaning};
-use super::layout::with_advice_on_comments;
+use super::layout::{MAX_BYTES, with_advice_on_comments};
 use super::lowering::Lowering;
 use super::parser::{Written, paragraphs};
 use super::syntax::{Paragraph, Term, Text};
@@ -16,7 +16,6 @@ use crate::base::budget::{Budget, MEGABYTE};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::formal::logic::{Evaluator, Expr, Pred, Value};
 
-const MAX_BYTES: usize = MEGABYTE;
 const MAX_ELEMENTS: usize = 1000;
 
 impl Document {

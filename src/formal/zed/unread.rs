@@ -62,7 +62,7 @@ const UNCHECKED: Reason = Reason {
 };
 const INCLUDED: Reason = Reason {
     cause: "the file that is included here is not read",
-    advice: "put its text in this place, or a `%` before it",
+    advice: "give it too, put its text in this place, or put a `%` before the command",
 };
 const COMMENTED: Reason = Reason {
     cause: "this `%%` line is indented or looks like prose, and is not read",
@@ -121,8 +121,10 @@ fn double_comments(text: &str, layout: &Layout, known: &BTreeSet<String>) -> Vec
 pub fn unread(text: &str) -> Result<Unread> {
     let layout = Layout::of(text)?;
     let Layout { code, prose, switched_off, unchecked, strays, .. } = &layout;
-    let (in_the_text, aside): (Vec<_>, Vec<_>) =
-        inclusions(&layout).into_iter().partition(|it| it.is_in_the_text);
+    let (in_the_text, aside): (Vec<_>, Vec<_>) = inclusions(&layout)
+        .into_iter()
+        .filter(|it| !it.is_in_a_float)
+        .partition(|it| it.is_in_the_text);
     let known = names(text)?;
     let has_parent = |found: &Captures| {
         !found[1]
@@ -136,7 +138,7 @@ pub fn unread(text: &str) -> Result<Unread> {
     let places = [
         (
             in_the_text.first().map(|it| it.span.start),
-            "the file that is included here is not read; put its text in this place, or a `%` before it",
+            "the file that is included here is not read; give it too, or put a `%` before the command",
         ),
         (
             first(&PARENTS, prose, has_parent),

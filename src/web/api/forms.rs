@@ -287,6 +287,8 @@ form_schema!(
     [
         ("before", Shape::File, "The specification in LaTeX, as a file or as text"),
         ("after", Shape::File, "Its refactoring"),
+        ("before_includes", Shape::OptionalFiles, "The files that `before` includes"),
+        ("after_includes", Shape::OptionalFiles, "The files that `after` includes"),
         ("retrieve", Shape::OptionalFile, "A schema that relates their states"),
         (
             "scope",

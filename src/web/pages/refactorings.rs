@@ -30,7 +30,10 @@ struct Refactorings {
 impl Refactorings {
     fn has_options(&self) -> bool {
         let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
-        Options::FIELDS.into_iter().chain(["retrieve"]).any(is_set)
+        Options::FIELDS
+            .into_iter()
+            .chain(["retrieve", "before_includes", "after_includes"])
+            .any(is_set)
     }
 }
 

@@ -90,6 +90,21 @@ fn bad_input_is_refused_with_its_cause() {
 }
 
 #[test]
+fn included_files_are_read_from_the_folder_of_each_document() {
+    let shell = Workspace::new();
+    for (folder, part) in [("old", "before"), ("new", "wrong")] {
+        std::fs::create_dir_all(shell.path(&format!("{folder}/parts"))).unwrap();
+        shell.write(&format!("{folder}/main.tex"), r"\input{parts/loans}");
+        shell
+            .write(&format!("{folder}/parts/loans.tex"), example(&format!("inline-method/{part}")));
+    }
+    let wrong = shell.run("refactor old/main.tex new/main.tex");
+    assert!(wrong.status == 1 && wrong.stdout.contains("differs    Lend"), "{}", wrong.stderr);
+    let careless = shell.run("refactor old/main.tex new/main.tex --alloy new/parts/loans.tex");
+    assert!(careless.status == 2 && careless.stderr.contains("would replace this input"));
+}
+
+#[test]
 fn a_specification_is_a_system_for_miners() {
     let shell = shell("inline-method");
     shell.ok("refactor after.tex after.tex --scope 1 --system-out one.dot");

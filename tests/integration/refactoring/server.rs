@@ -57,6 +57,26 @@ fn two_files_with_one_name_are_called_before_and_after() {
 }
 
 #[test]
+fn a_server_includes_the_files_that_were_sent_and_none_of_its_own() {
+    let server = Server::start();
+    let [before, wrong] = ["before", "wrong"].map(|it| example(&format!("inline-method/{it}")));
+    server.workspace.write("loans.tex", &wrong);
+    let main = br"\input{loans}".as_slice();
+    let parts = [
+        ("before", main),
+        ("after", main),
+        ("before_includes:loans.tex", before.as_bytes()),
+        ("after_includes:loans.tex", wrong.as_bytes()),
+        ("after_includes:spare.tex", main),
+    ];
+    let job = server.ended(server.upload(ROUTE, &parts[..4]).expect(202, "").header("location"));
+    assert_eq!(job["result"]["preserved"], false);
+    server.get("/refactorings?from=1").expect(200, "{schema}{Lend}");
+    server.upload(ROUTE, &parts[..3]).expect(422, "After: it has no Z schema");
+    server.upload("/refactorings", &parts).expect(422, "After does not include this file");
+}
+
+#[test]
 fn helpers_and_a_scope_that_is_left_open_reach_the_check_and_the_form() {
     let server = Server::start();
     let [before, after] = ["before", "after"]

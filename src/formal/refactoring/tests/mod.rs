@@ -1,5 +1,6 @@
 mod brute_force;
 mod generics;
+mod including;
 mod reading;
 mod sizes;
 mod unchecked;
