@@ -68,6 +68,8 @@ fn find_state(document: &Document) -> Result<&str> {
     let Some(&(name, state)) = states.first() else {
         let cause = if document.schemas.is_empty() {
             "it has no Z schema"
+        } else if schemas(document).any(|(name, _)| document.is_generic(name)) {
+            r"it has no state; if that is an instance of a generic schema, define it as in `State \defs Pool[DISK]`"
         } else {
             "it has no state: a schema whose components another one has with primes"
         };

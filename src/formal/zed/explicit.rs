@@ -16,8 +16,14 @@ fn parts<'a>(term: &'a Term, signs: &[&str]) -> Vec<&'a Term> {
     }
 }
 
-fn is_name(term: &Term, name: &str) -> bool {
-    matches!(&term.shape, Shape::Name(it) if it == name)
+fn name(term: &Term) -> Option<&str> {
+    if let Shape::Name(name) = &term.shape { Some(name) } else { None }
+}
+
+/// The variables and the body of such a binder, if it has no condition.
+fn binder<'a>(term: &'a Term, wanted: &str) -> Option<(Vec<(&'a str, &'a Term)>, &'a Term)> {
+    let Shape::Binder(sign, text, Some(body)) = &term.shape else { return None };
+    (sign == wanted && text.predicates.is_empty()).then_some((declared(text)?, &**body))
 }
 
 /// Each name with its set, unless a schema is included.
@@ -30,52 +36,87 @@ fn declared(text: &Text) -> Option<Vec<(&str, &Term)>> {
     Some(all)
 }
 
-/// Whether the variables, in their order, are the argument and range over just these sets.
-fn covers(variables: &[(&str, &Term)], argument: &Term, sets: &[&Term]) -> bool {
-    let arguments = parts(argument, &["()", r"\mapsto"]);
-    let fits = |(((name, own), argument), set): ((&(&str, &Term), &Term), &&Term)| {
-        is_name(argument, name) && own.is_like(set)
-    };
-    arguments.len() == variables.len()
+/// The declarations of the variables in the order of the arguments, if they range over just `sets`.
+fn in_order(
+    variables: &[(&str, &Term)],
+    arguments: &[&str],
+    sets: &[&Term],
+) -> Option<Vec<Declaration>> {
+    let is_each_once = arguments.len() == variables.len()
         && sets.len() == variables.len()
-        && variables.iter().zip(arguments).zip(sets).all(fits)
+        && variables.iter().all(|it| arguments.contains(&it.0));
+    let declaration = |(argument, set): (&&str, &&Term)| {
+        let (name, own) = variables.iter().find(|it| it.0 == *argument)?;
+        own.is_like(set).then(|| Declaration::Names(vec![(*name).to_owned()], Term::clone(set)))
+    };
+    is_each_once.then(|| arguments.iter().zip(sets).map(declaration).collect())?
 }
 
-/// What `name: set` must be, if the predicate says that for every argument.
-fn value(name: &str, set: &Term, predicate: &Term) -> Option<Term> {
-    let Shape::Binder(quantifier, text, Some(body)) = &predicate.shape else { return None };
-    let variables = declared(text)?;
-    let is_bound = |word: &str| variables.iter().any(|it| it.0 == word);
-    if quantifier != r"\forall" || !text.predicates.is_empty() || set.mentions(&is_bound) {
-        return None;
+/// A predicate that says what a function gives, or when a relation holds, for some variables.
+struct Rule<'a> {
+    /// The arrow of the set that such a constant is declared in.
+    arrow: &'static str,
+    constant: &'a str,
+    variables: Vec<(&'a str, &'a Term)>,
+    arguments: Vec<&'a str>,
+    outcome: &'a Term,
+}
+
+impl<'a> Rule<'a> {
+    fn of(predicate: &'a Term) -> Option<Self> {
+        if let Some(("=", [constant, lambda])) = operator(predicate) {
+            let (variables, outcome) = binder(lambda, r"\lambda")?;
+            let arguments = variables.iter().map(|it| it.0).collect();
+            return Some(Self {
+                arrow: r"\fun",
+                constant: name(constant)?,
+                variables,
+                arguments,
+                outcome,
+            });
+        }
+        let (variables, body) = binder(predicate, r"\forall")?;
+        let (link, [left, outcome]) = operator(body)? else { return None };
+        let (arrow, constant, argument) = match (link, operator(left)?) {
+            ("=", (" ", [function, argument])) => (r"\fun", function, argument),
+            (r"\iff", (r"\in", [pair, relation])) => (r"\rel", relation, pair),
+            _ => return None,
+        };
+        let arguments =
+            parts(argument, &["()", r"\mapsto"]).into_iter().map(name).collect::<Option<_>>()?;
+        Some(Self { arrow, constant: name(constant)?, variables, arguments, outcome })
     }
-    let ((arrow, [from, to]), (link, [left, right])) = (operator(set)?, operator(body)?) else {
-        return None;
-    };
-    let at = predicate.at;
-    let (binder, condition, member) = match (arrow, link, operator(left)?) {
-        (r"\fun", "=", (" ", [function, argument])) if is_name(function, name) => {
-            let domain = if variables.len() > 1 { parts(from, &[r"\cross"]) } else { vec![from] };
-            let shape = Shape::Operator(r"\in".to_owned(), vec![right.clone(), to.clone()]);
-            let lambda = (r"\lambda", Term { at, shape }, Some(Box::new(right.clone())));
-            covers(&variables, argument, &domain).then_some(lambda)?
+
+    /// What the constant must be, if the rule covers all that its declared set leaves open.
+    fn value(&self, set: &Term) -> Option<Term> {
+        let is_bound = |word: &str| self.variables.iter().any(|it| it.0 == word);
+        let (arrow, [from, to]) = operator(set)? else { return None };
+        if arrow != self.arrow || is_bound(self.constant) || set.mentions(&is_bound) {
+            return None;
         }
-        (r"\rel", r"\iff", (r"\in", [pair, relation])) if is_name(relation, name) => {
-            covers(&variables, pair, &[from, to]).then(|| (r"\{", right.clone(), None))?
-        }
-        _ => return None,
-    };
-    let text = Text { declarations: text.declarations.clone(), predicates: vec![condition] };
-    let term = Term { at, shape: Shape::Binder(binder.to_owned(), Box::new(text), member) };
-    (!is_bound(name)).then_some(term)
+        let at = self.outcome.at;
+        let outcome = self.outcome.clone();
+        let (sign, sets, condition, member) = if arrow == r"\rel" {
+            (r"\{", vec![from, to], outcome, None)
+        } else {
+            let sets =
+                if self.variables.len() > 1 { parts(from, &[r"\cross"]) } else { vec![from] };
+            let shape = Shape::Operator(r"\in".to_owned(), vec![outcome.clone(), to.clone()]);
+            (r"\lambda", sets, Term { at, shape }, Some(Box::new(outcome)))
+        };
+        let declarations = in_order(&self.variables, &self.arguments, &sets)?;
+        let text = Box::new(Text { declarations, predicates: vec![condition] });
+        Some(Term { at, shape: Shape::Binder(sign.to_owned(), text, member) })
+    }
 }
 
 /// The value of each constant, if each has a predicate that gives it and there is no other.
 pub(super) fn explicit_values(text: &Text) -> Option<Vec<(String, Term)>> {
     let constants = declared(text).filter(|it| it.len() == text.predicates.len())?;
+    let rules: Vec<_> = text.predicates.iter().map(Rule::of).collect::<Option<_>>()?;
     let is_own = |word: &str| constants.iter().any(|it| it.0 == word);
     let defined = |&(name, set): &(&str, &Term)| {
-        let found = text.predicates.iter().find_map(|predicate| value(name, set, predicate))?;
+        let found = rules.iter().find(|rule| rule.constant == name)?.value(set)?;
         (!found.mentions(&is_own)).then(|| (name.to_owned(), found))
     };
     constants.iter().map(defined).collect()

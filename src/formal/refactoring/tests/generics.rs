@@ -4,9 +4,9 @@ use super::*;
 
 const LIBRARY: &str = r"
     \begin{gendef}[X] nothing, everything: \power X \where nothing = \emptyset \\ everything = X \end{gendef}
-    \begin{gendef}[X] some: X \end{gendef}
+    \begin{gendef}[X] some: X \end{gendef} \begin{gendef}[X] size: \seq X \fun \nat \where size = (\lambda s: \seq X @ \# s) \end{gendef}
     \begin{gendef}[X] push: X \cross \seq X \fun \seq X \\ within: \seq X \rel \power X \where
-        \forall x: X; s: \seq X @ push(x, s) = \langle x \rangle \cat s \\
+        \forall s: \seq X; x: X @ push(x, s) = \langle x \rangle \cat s \\
         \forall s: \seq X; a: \power X @ (s, a) \in within \iff \ran s \subseteq a \end{gendef}
     \begin{gendef}[X, Y] first: X \cross Y \fun Y \where \forall x: X; y: Y @ first(x, y) = y \end{gendef}
     \begin{schema}{Box}[X] held: \power X \where \# held \leq 2 \end{schema}
@@ -36,7 +36,7 @@ fn generic_values_obey_their_definitions() {
         \# everything[1 \upto 2] = 2 \land \# everything[1 \upto 3] = 3
         \# Twin[C] = 4 \land (1, 2) \in Twin[\nat] \land (1, -2) \notin Twin[\nat]
         Rest[1 \upto 3] \{ 1 \} = \{ 2, 3 \} \land Rest~held = T \setminus held
-        push(n, \langle 5 \rangle) = \langle n, 5 \rangle \land first(red, n) = n
+        push(n, \langle 5 \rangle) = \langle n, 5 \rangle \land first(red, n) = n \land size \langle n, n \rangle = 2
         (\langle red \rangle, C) \in within \land (\langle 1 \rangle, \{ 2 \}) \notin within
         some \in C \land some[C] = (\IF n = 0 \THEN some \ELSE some[C])
         \# Box[C] = 4 \land \theta Box \in Box[T] \land \# \{ Box[C] | red \in held \} = 2";
@@ -75,6 +75,15 @@ fn a_specification_that_is_generic_throughout_is_checked_on_given_sets() {
         assert_eq!((report.preserved, &*report.states[0]), (Some(preserved), "Box"));
         assert_eq!((report.sets["X"], &*report.initialisation.name), (3, "InitBox"));
     }
+}
+
+#[test]
+fn an_instance_needs_a_name_to_be_the_state() {
+    let text = "[T]\nBag[X] \\defs [items: \\power X]\nAny \\defs \\Delta Bag[T]";
+    let error = validate(&request(text, text)).unwrap_err();
+    assert!(error.message.contains("an instance of a generic schema"), "{error}");
+    let named = format!("{text}\nS \\defs Bag[T]");
+    assert_eq!(validate(&request(&named, &named)).unwrap(), "S");
 }
 
 #[test]
