@@ -141,7 +141,7 @@ impl Document {
                 return false;
             }
             for word in wording.into_iter().flatten() {
-                let Kind::Name(word) = word else { continue };
+                let (Kind::Name(word) | Kind::Operator(word, _)) = word else { continue };
                 // Any start of a word may be a schema's name before its decorations.
                 let starts = word.match_indices(['\'', '?', '!', '_']).map(|(at, _)| &word[..at]);
                 for start in starts.chain([&**word]) {

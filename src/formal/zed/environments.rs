@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{Block, Layout};
+use super::operators::{mark_operators, operators};
 use super::tokens::{
     Kind, PlainBraces, Token, listed, tokens, undecorated, without_punctuation, without_soft_breaks,
 };
@@ -49,11 +50,13 @@ pub(super) fn environments(
             .map_err(|(at, cause)| Diagnostic::new(cause).at_offset(text, at))?;
         all.push(Environment { name: name.clone(), at: *at, tokens });
     }
+    let operators = operators(text, all.iter().map(|it| it.tokens.as_slice()));
+    all.iter_mut().for_each(|it| mark_operators(&mut it.tokens, &operators));
     let keywords = keywords(&all);
     for (environment, block) in all.iter_mut().zip(&blocks) {
         for token in &mut environment.tokens {
-            let Kind::Name(name) = &mut token.kind else { continue };
-            if keywords.contains(name.as_str()) {
+            let (Kind::Name(name) | Kind::Operator(name, _)) = &mut token.kind else { continue };
+            if keywords.contains(name.as_str()) && !operators.contains_key(name) {
                 token.kind = Kind::Sign(format!("\\{name}"));
             } else if let Some(other) = renames.get(undecorated(name)) {
                 name.replace_range(..undecorated(name).len(), other);

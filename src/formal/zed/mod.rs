@@ -75,6 +75,7 @@ mod inclusions;
 mod layout;
 mod lowering;
 mod operands;
+mod operators;
 mod paragraphs;
 mod parser;
 mod schemas;

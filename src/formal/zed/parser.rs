@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::environments::environments;
 use super::syntax::{Declaration, Paragraph, Shape, Term, Text};
-use super::tokens::{Kind, Token, listed};
+use super::tokens::{Fixity, Kind, Token, listed};
 use crate::base::diagnostic::{Diagnostic, quoted};
 
 /// Operators in a row nest as brackets do.
@@ -33,6 +33,7 @@ const LEVELS: [(&str, bool); 15] = [
     ("", false),
 ];
 const RELATIONS: usize = 5;
+const ARROWS: usize = 6;
 const CROSS: usize = 7;
 const APPLICATION: usize = LEVELS.len() - 1;
 const PREFIXES: &str = r"\power \power_1 \finset \finset_1 \seq \seq_1 \iseq \id - \disjoint";
@@ -107,6 +108,25 @@ pub(super) fn paragraphs(text: &str, renames: &BTreeMap<String, String>) -> Resu
     Ok(paragraphs)
 }
 
+/// An operator of the document's own, as an application, a membership or an instance.
+fn applied(at: usize, (name, fixity): (&str, Fixity), mut operands: Vec<Term>) -> Term {
+    let term = |shape| Term { at, shape };
+    if matches!(fixity, Fixity::InfixGeneric | Fixity::PrefixGeneric) {
+        return term(Shape::Instance(name.to_owned(), operands));
+    }
+    let operator = term(Shape::Name(name.to_owned()));
+    let argument = match operands.len() {
+        1 => operands.remove(0),
+        _ => term(Shape::Operator("()".to_owned(), operands)),
+    };
+    term(match fixity {
+        Fixity::InfixRelation | Fixity::PrefixRelation => {
+            Shape::Operator(r"\in".to_owned(), vec![argument, operator])
+        }
+        _ => Shape::Operator(" ".to_owned(), vec![operator, argument]),
+    })
+}
+
 #[derive(Clone, Copy)]
 struct Parser<'a> {
     text: &'a str,
@@ -154,10 +174,15 @@ impl<'a> Parser<'a> {
         let is_known =
             |sign| LEVELS.iter().map(|level| level.0).chain(lists).any(|list| listed(list, sign));
         let found = match self.peek(0) {
+            Kind::Sign(sign) if sign == r"\_" => {
+                let cause =
+                    "an operator needs a directive such as `%%inop \\op 3` or `%%inrel \\op`";
+                return self.refuse(cause.to_owned());
+            }
             Kind::Sign(sign) if sign.starts_with('\\') && !is_known(sign) => {
                 return self.refuse(format!("{} is not supported", quoted(sign)));
             }
-            Kind::Sign(text) | Kind::Name(text) => quoted(text),
+            Kind::Sign(text) | Kind::Name(text) | Kind::Operator(text, _) => quoted(text),
             Kind::Number(number) => number.to_string(),
             Kind::Break => "the end of the line".to_owned(),
             Kind::End => "the end of the environment".to_owned(),
@@ -208,7 +233,57 @@ impl<'a> Parser<'a> {
         has_name && listed("| @ ;", self.sign(0))
     }
 
+    /// The operator of the document's own that is so far ahead.
+    fn operator(&self, ahead: usize) -> Option<(&'a str, Fixity)> {
+        if let Kind::Operator(name, fixity) = self.peek(ahead) {
+            Some((name, *fixity))
+        } else {
+            None
+        }
+    }
+
+    /// Reads an operator with a `\_` for each operand, if one comes next.
+    fn template(&mut self) -> Option<String> {
+        let mut ahead = *self;
+        let has_left = ahead.eat(r"\_");
+        let (name, _) = ahead.operator(0)?;
+        ahead.skip();
+        (ahead.eat(r"\_") || has_left).then(|| {
+            *self = ahead;
+            name.to_owned()
+        })
+    }
+
+    /// Reads the name and the parameters of `\op X ==` or `X \op Y ==`, if that comes next.
+    fn generic_operator(&mut self) -> Option<(String, Vec<String>)> {
+        let mut ahead = *self;
+        let mut formals = Vec::from_iter(ahead.name().ok());
+        let fixity = if formals.is_empty() { Fixity::PrefixGeneric } else { Fixity::InfixGeneric };
+        let (name, _) = ahead.operator(0).filter(|it| it.1 == fixity)?;
+        ahead.skip();
+        formals.push(ahead.name().ok()?);
+        ahead.eat("==").then(|| {
+            *self = ahead;
+            (name.to_owned(), formals)
+        })
+    }
+
+    /// The level of the operator that comes next, if it is one between two terms from `least` on.
+    fn infix_level(&self, least: usize) -> Option<usize> {
+        let level = match self.operator(0) {
+            Some((_, Fixity::InfixFunction(priority))) => CROSS + priority,
+            Some((_, Fixity::InfixRelation)) => RELATIONS,
+            Some((_, Fixity::InfixGeneric)) => ARROWS,
+            _ if self.sign(0) == r"\hide" => return (least <= 1).then_some(0),
+            _ => LEVELS.iter().position(|level| listed(level.0, self.sign(0)))?,
+        };
+        (level >= least).then_some(level)
+    }
+
     fn name(&mut self) -> Result<String> {
+        if let Some(name) = self.template() {
+            return Ok(name);
+        }
         let Kind::Name(name) = self.peek(0) else { return Err(self.expected("a name")) };
         self.skip();
         Ok(name.clone())
@@ -244,6 +319,9 @@ impl<'a> Parser<'a> {
     }
 
     fn unboxed(&mut self) -> Result<Vec<Paragraph>> {
+        if let Some((name, formals)) = self.generic_operator() {
+            return Ok(vec![Paragraph::Definition(name, formals, self.term(0)?)]);
+        }
         let mut ahead = *self;
         if ahead.eat("[") && ahead.names_before("]") {
             *self = ahead;
@@ -325,12 +403,10 @@ impl<'a> Parser<'a> {
         let outer = self.depth;
         self.deepen()?;
         let mut left = self.prefixed()?;
-        while let Some(found) = (level..LEVELS.len())
-            .find(|&it| listed(LEVELS[it].0, self.sign(0)))
-            .or((level <= 1 && self.sign(0) == r"\hide").then_some(0))
-        {
+        while let Some(found) = self.infix_level(level) {
             self.deepen()?;
             let at = self.at();
+            let own = self.operator(0);
             let sign = self.sign(0);
             self.skip();
             if sign == r"\hide" {
@@ -340,6 +416,10 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let mut operands = vec![left, self.term(found + usize::from(!LEVELS[found].1))?];
+            if let Some(operator) = own {
+                left = applied(at, operator, operands);
+                continue;
+            }
             let mut signs = vec![sign];
             while listed(LEVELS[found].0, self.sign(0)) && (found == RELATIONS || found == CROSS) {
                 signs.push(self.sign(0));
@@ -363,6 +443,14 @@ impl<'a> Parser<'a> {
     fn prefixed(&mut self) -> Result<Term> {
         let at = self.at();
         let sign = self.sign(0);
+        if let Some(own @ (_, fixity @ (Fixity::PrefixRelation | Fixity::PrefixGeneric))) =
+            self.operator(0)
+            && self.sign(1) != r"\_"
+        {
+            self.skip();
+            let level = if fixity == Fixity::PrefixRelation { ARROWS } else { APPLICATION };
+            return Ok(applied(at, own, vec![self.term(level)?]));
+        }
         let operator = |operands| Shape::Operator(sign.to_owned(), operands);
         if !listed(PREFIXES, sign)
             && !listed(BINDERS, sign)
@@ -434,10 +522,15 @@ impl<'a> Parser<'a> {
 
     fn postfixes(&mut self, mut term: Term) -> Result<Term> {
         while let (at, sign) = (self.at(), self.sign(0))
-            && (listed(POSTFIXES, sign) || listed(r"\limg . [", sign))
+            && let own = self.operator(0).filter(|it| it.1 == Fixity::PostfixFunction)
+            && (own.is_some() || listed(POSTFIXES, sign) || listed(r"\limg . [", sign))
         {
             self.deepen()?;
             self.skip();
+            if let Some(operator) = own {
+                term = applied(at, operator, vec![term]);
+                continue;
+            }
             let shape = match (sign, self.peek(0)) {
                 (r"\limg", _) => Shape::Operator(
                     sign.to_owned(),
@@ -479,6 +572,9 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Result<Term> {
         let at = self.at();
         let sign = self.sign(0);
+        if let Some(name) = self.template() {
+            return Ok(Term { at, shape: Shape::Name(name) });
+        }
         let shape = match self.peek(0) {
             Kind::Number(number) => (Shape::Number(*number), self.skip()).0,
             Kind::Name(_) => self.reference()?,

@@ -10,9 +10,22 @@ pub(super) enum Kind {
     Number(i64),
     /// A command such as `\cup` in its usual spelling, or punctuation.
     Sign(String),
+    /// A name that stands beside its operands.
+    Operator(String, Fixity),
     /// A line break that separates two things.
     Break,
     End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fixity {
+    /// It has a priority from 1 to 6, and 6 binds most tightly.
+    InfixFunction(usize),
+    InfixRelation,
+    InfixGeneric,
+    PrefixRelation,
+    PrefixGeneric,
+    PostfixFunction,
 }
 
 #[derive(Clone, Debug)]
@@ -282,7 +295,14 @@ pub(super) fn without_punctuation(tokens: &[Token], code: &str) -> Vec<Token> {
 
 pub(super) fn without_soft_breaks(tokens: Vec<Token>, end: usize) -> Vec<Token> {
     let is_in = |token: Option<&Token>, lists: [&str; 2]| {
-        token.is_none_or(|it| matches!(&it.kind, Kind::Sign(sign) if lists.iter().any(|list| listed(list, sign))))
+        token.is_none_or(|it| match &it.kind {
+            Kind::Sign(sign) => lists.iter().any(|list| listed(list, sign)),
+            Kind::Operator(_, fixity) => matches!(
+                fixity,
+                Fixity::InfixFunction(_) | Fixity::InfixRelation | Fixity::InfixGeneric
+            ),
+            _ => false,
+        })
     };
     let is_break = |token: &Token| token.kind == Kind::Sign(r"\\".to_owned());
     let mut kept = Vec::<Token>::new();

@@ -1,6 +1,7 @@
 mod brute_force;
 mod generics;
 mod including;
+mod operators;
 mod reading;
 mod sizes;
 mod unchecked;
