@@ -33,7 +33,12 @@ pub(super) fn check(pair: &Pair, budget: &Budget) -> (Report, Option<Exhausted>)
         "in this scope, no states of the two stand for each other",
     );
     let operations = pair.operations.iter().map(|(name, operation)| match (operation, &void) {
-        (Err(cause), _) => verdict(name, Some(false), Some(cause.clone())),
+        (Err(cause), _) => {
+            match pair.doubt_of_absence(|it| it.document.signature(name).is_none()) {
+                Some(doubt) => verdict(name, None, Some(doubt)),
+                None => verdict(name, Some(false), Some(cause.clone())),
+            }
+        }
         (_, Some(cause)) => verdict(name, None, Some(cause.clone())),
         (Ok(operation), _) => checker.operation(name, operation, method),
     });
@@ -131,6 +136,9 @@ impl Checker<'_> {
         let pair = self.pair;
         let name =
             pair.sides.iter().find_map(|it| it.specification.init.as_deref()).unwrap_or("Init");
+        if let Some(doubt) = pair.doubt_of_absence(|it| it.init.is_none()) {
+            return verdict(name, None, Some(doubt));
+        }
         for model in pair.sides.iter().filter(|it| it.specification.init.is_none()) {
             self.warn(format!(
                 "{} has no initialisation, so each of its states counts as initial",

@@ -2,6 +2,7 @@
 
 use super::claims::{Claim, Leftover, Part, Stage};
 use super::pair::{Pair, declare};
+use super::roles::Specification;
 use super::{Request, Result, Side};
 use crate::base::diagnostic::Diagnostic;
 use crate::formal::logic::Expr;
@@ -19,11 +20,13 @@ impl Pair {
             let placed = |place: &Diagnostic| request.relocated(place.clone().in_file(file));
             let missing = ours.missing.iter().map(|place| placed(place).to_string());
             self.unchecked.extend(missing);
+            self.is_partly_read[side as usize] = !ours.missing.is_empty();
             for part in &ours.switched_off {
                 let place = placed(&part.place);
                 if theirs.switched_off.iter().any(|other| other.text == part.text) {
                     self.warnings.push(place.to_string());
                 } else {
+                    self.is_partly_read[side as usize] |= !part.is_withdrawn;
                     self.unchecked.push(format!(
                         "{place}, and the other document does not have it so; {}",
                         part.advice
@@ -33,6 +36,14 @@ impl Pair {
         }
         self.unchecked.dedup();
         Ok(())
+    }
+
+    /// Says so if a side that lacks something may have it in text that is not read.
+    pub fn doubt_of_absence(&self, lacks: impl Fn(&Specification) -> bool) -> Option<String> {
+        let mut sides = self.sides.iter().zip(self.is_partly_read);
+        let (model, _) =
+            sides.find(|(model, is_partly)| *is_partly && lacks(&model.specification))?;
+        Some(format!("{} may have it in the text that is not read", model.file()))
     }
 
     /// Whether a schema means the same on both sides by its very words, provided that the state,

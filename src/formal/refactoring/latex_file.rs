@@ -38,7 +38,7 @@ impl LatexFile {
         Ok(Self { warning, ..Self::new(name, text) })
     }
 
-    /// Reads the files that it includes from the disk, as LaTeX would if it ran in the folder of `path`.
+    /// Reads the files that it includes from the disk, as LaTeX would in the folder of `path`.
     pub fn including_files_beside(self, path: &Path) -> Result<Self> {
         let folder = path.parent().unwrap_or(path);
         self.including(|written| {

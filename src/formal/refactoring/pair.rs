@@ -30,6 +30,8 @@ pub(super) struct Pair {
     pub is_scope_given: bool,
     /// Why no verdict may be "preserved".
     pub unchecked: Vec<String>,
+    /// Whether each side has text that is not read, and may define a schema that it seems to lack.
+    pub is_partly_read: [bool; 2],
     pub renames: BTreeMap<String, String>,
     pub warnings: Vec<String>,
 }
@@ -151,6 +153,7 @@ impl Pair {
             needs: Needs::default(),
             is_scope_given: options.scope.is_some(),
             unchecked: Vec::new(),
+            is_partly_read: [false; 2],
             renames: options.renames.clone(),
             warnings: [request.warnings(), selection.warnings].concat(),
         };

@@ -4,6 +4,9 @@
 
 use super::syntax::{Declaration, Shape, Term, Text};
 
+/// Each name with its set.
+type Declared<'a> = Vec<(&'a str, &'a Term)>;
+
 fn operator(term: &Term) -> Option<(&str, &[Term])> {
     if let Shape::Operator(sign, operands) = &term.shape { Some((sign, operands)) } else { None }
 }
@@ -21,13 +24,13 @@ fn name(term: &Term) -> Option<&str> {
 }
 
 /// The variables and the body of such a binder, if it has no condition.
-fn binder<'a>(term: &'a Term, wanted: &str) -> Option<(Vec<(&'a str, &'a Term)>, &'a Term)> {
+fn binder<'a>(term: &'a Term, wanted: &str) -> Option<(Declared<'a>, &'a Term)> {
     let Shape::Binder(sign, text, Some(body)) = &term.shape else { return None };
     (sign == wanted && text.predicates.is_empty()).then_some((declared(text)?, &**body))
 }
 
-/// Each name with its set, unless a schema is included.
-fn declared(text: &Text) -> Option<Vec<(&str, &Term)>> {
+/// It gives nothing if a schema is included.
+fn declared(text: &Text) -> Option<Declared<'_>> {
     let mut all = Vec::new();
     for declaration in &text.declarations {
         let Declaration::Names(names, set) = declaration else { return None };
@@ -57,7 +60,7 @@ struct Rule<'a> {
     /// The arrow of the set that such a constant is declared in.
     arrow: &'static str,
     constant: &'a str,
-    variables: Vec<(&'a str, &'a Term)>,
+    variables: Declared<'a>,
     arguments: Vec<&'a str>,
     outcome: &'a Term,
 }

@@ -44,29 +44,36 @@ pub struct SwitchedOff {
     /// Its text, without white space.
     pub text: String,
     pub advice: &'static str,
+    /// Whether the author has taken it out of the specification.
+    pub is_withdrawn: bool,
 }
 
 /// Why a kind of text is listed, and what to do about it.
 struct Reason {
     cause: &'static str,
     advice: &'static str,
+    is_withdrawn: bool,
 }
 
 const SKIPPED: Reason = Reason {
     cause: "the Z that follows is switched off or only quoted, and is not read",
     advice: "switch it on, or put a `%` before its lines",
+    is_withdrawn: true,
 };
 const UNCHECKED: Reason = Reason {
     cause: "this environment follows `%%unchecked`, and is not read",
     advice: "take that line away, or put a `%` before the environment's lines",
+    is_withdrawn: false,
 };
 const INCLUDED: Reason = Reason {
     cause: "the file that is included here is not read",
     advice: "give it too, put its text in this place, or put a `%` before the command",
+    is_withdrawn: false,
 };
 const COMMENTED: Reason = Reason {
     cause: "this `%%` line is indented or looks like prose, and is not read",
     advice: "write it without `%%` if it is Z, and with one `%` if it is a comment",
+    is_withdrawn: false,
 };
 
 fn is_toolkit(section: &str) -> bool {
@@ -172,10 +179,11 @@ pub fn unread(text: &str) -> Result<Unread> {
         .chain(comments.iter().map(|(at, line)| (*at, line.as_str(), COMMENTED)))
         .map(|(at, text, reason)| (at, String::from_iter(text.split_whitespace()), reason))
         .filter(|(_, text, _)| seen.insert(text.clone()));
-    let noted = |(at, text, Reason { cause, advice })| SwitchedOff {
+    let noted = |(at, text, Reason { cause, advice, is_withdrawn })| SwitchedOff {
         place: place(at, cause),
         text,
         advice,
+        is_withdrawn,
     };
     let switched_off = parts.by_ref().take(MAX_PLACES).map(noted).collect();
     missing.extend(parts.next().map(|(at, _, reason)| place(at, reason.cause)));

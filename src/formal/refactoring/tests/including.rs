@@ -37,6 +37,23 @@ fn a_change_in_an_included_file_is_seen() {
 }
 
 #[test]
+fn what_a_file_that_is_not_given_may_have_is_no_difference() {
+    let stay = document(r"Stay \defs \Xi S");
+    let before = LatexFile::new("a.tex", format!("{STATE}{}{stay}", step("1")));
+    let state = document(r"S \defs [n: 0 \upto 3]") + &stay;
+    for (rest, preserved) in [
+        (r"\input{rest}".to_owned(), None),
+        (format!("%%unchecked\n{}", step("1")), None),
+        (format!("\\iffalse\n{}\\fi", step("1")), Some(false)),
+    ] {
+        let after = LatexFile::new("b.tex", format!("{state}{rest}"));
+        let report = checked(&Request::new(before.clone(), after));
+        let verdicts = [report.initialisation.preserved, report.operations[0].preserved];
+        assert_eq!(verdicts, [preserved; 2], "{rest}");
+    }
+}
+
+#[test]
 fn an_imported_file_finds_its_own_in_its_folder() {
     let parts = [("a/all.tex", r"\input{up}"), ("a/up.tex", &*step("1")), ("up.tex", STATE)];
     let file = whole(r"\input{up} \import{a}{all}", &parts).unwrap();
