@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Result;
-use super::options::ReadFlags;
+use super::options::{LimitFlags, ReadFlags};
 use super::output::{print, protect_input, warn, write_file};
-use crate::models::formats::Target;
+use crate::base::diagnostic::Diagnostic;
+use crate::models::automata::{Nfa, determinise, minimise};
+use crate::models::formats::{Content, Reading, Target};
 
 #[derive(Args)]
 pub(super) struct Convert {
@@ -16,9 +18,14 @@ pub(super) struct Convert {
     /// The format to write
     #[arg(long)]
     to: Target,
+    /// Write the minimal DFA of an automaton
+    #[arg(long)]
+    minimal: bool,
     /// Where the result goes [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    limits: LimitFlags,
     #[command(flatten)]
     reading: ReadFlags,
 }
@@ -26,7 +33,10 @@ pub(super) struct Convert {
 impl Convert {
     pub fn execute(self) -> Result {
         self.out.iter().try_for_each(|out| protect_input(&self.file, out))?;
-        let reading = self.reading.read(&self.file, Ok)?;
+        let mut reading = self.reading.read(&self.file, Ok)?;
+        if self.minimal {
+            self.minimise(&mut reading)?;
+        }
         let text = reading.write(self.to).map_err(|error| error.in_file(self.file.display()))?;
         self.to.warnings(&reading.content).iter().for_each(warn);
         reading.weights().and(self.to.note_on_weights()).iter().for_each(warn);
@@ -34,5 +44,19 @@ impl Convert {
             Some(out) => write_file(out, text),
             None => print(text.trim_end()),
         }?)
+    }
+
+    fn minimise(&self, reading: &mut Reading) -> Result {
+        let Content::Fsa(nfa) = &mut reading.content else {
+            let cause = "only an automaton has a minimal DFA; --kind fsa reads a machine as one";
+            return Err(Diagnostic::new(cause).in_field("--minimal").into());
+        };
+        let budget = self.limits.limits()?.start();
+        *nfa = Nfa::clone(&*minimise(&determinise(nfa, usize::MAX, &budget)?, &budget)?);
+        reading.program = None;
+        if reading.weights.take().is_some() {
+            warn("dropped the weights, since the minimal DFA has other states");
+        }
+        Ok(())
     }
 }

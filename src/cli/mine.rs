@@ -37,7 +37,7 @@ pub(super) struct Mine {
     miner: Option<String>,
     #[command(flatten)]
     commands: CommandFlags,
-    /// Where the model goes; the extension chooses DOT, JSON, aut or mcrl2 [default: DOT on standard output]
+    /// Where the model goes; the extension chooses DOT, JSON, aut, mcrl2 or Mermaid (mmd) [default: DOT on standard output]
     #[arg(long, value_name = "MODEL.dot")]
     out: Option<PathBuf>,
     /// Write the model as a program instead, which `blocks` can do
@@ -182,6 +182,7 @@ fn written(
     match weights {
         Some(weights) if cut.is_none() => {
             target.note_on_weights().into_iter().for_each(warn);
+            target.warnings(&Content::Fsa(model)).iter().for_each(warn);
             return formats::write_weighted(&weights, target);
         }
         Some(_) => warn("dropped the weights, since they are those of the whole model"),

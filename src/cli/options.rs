@@ -83,7 +83,9 @@ impl<R: Role> Args for ReadFlags<R> {
                 [] => ("TEXT", NonEmptyStringValueParser::new().into()),
                 choices => ("CHOICE", PossibleValuesParser::new(choices).into()),
             };
-            let arg = Arg::new(flag).long(flag).help(field.help).help_heading(R::HEADING);
+            let hyphenated: &str = flag.replace('_', "-").leak();
+            let arg = Arg::new(flag).long(hyphenated).alias((hyphenated != flag).then_some(flag));
+            let arg = arg.help(field.help).help_heading(R::HEADING);
             // Separators such as `--` are common.
             arg.value_name(value_name)
                 .value_parser(parser)

@@ -16,6 +16,7 @@ use crate::base::random::Seed;
 use crate::benchmark::report::figures::{interval, score};
 use crate::mining::scoring::{self, Assessment, MAX_LENGTH_BOUND, Measure, assess, first_labels};
 use crate::models::formats::{Applies, LabelMap, Reading};
+use crate::models::grammar::spell_trace;
 
 #[derive(Args)]
 #[command(after_help = catalogue_help("Measures", &descriptions(scoring::measures())))]
@@ -156,7 +157,7 @@ fn for_people(assessment: &Assessment) -> String {
             lines.push(format!("\n{which} that the model wrongly {verb}:"));
         }
         lines.extend(traces.iter().map(|trace| {
-            match trace.labels.join(" ").replace(char::is_control, "\u{fffd}") {
+            match spell_trace(&trace.labels).replace(char::is_control, "\u{fffd}") {
                 text if text.is_empty() => "  (the empty trace)".to_owned(),
                 text => format!("  {text}"),
             }

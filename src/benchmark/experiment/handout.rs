@@ -59,8 +59,8 @@ impl Handout {
         };
         if traces.alphabet.labels().all(is_word) {
             files.push(NamedFile::new(format!("traces/{name}.txt"), lines::write(traces)));
-            files.push(NamedFile::new(format!("abbadingo/{name}.dat"), abbadingo::write(traces)));
         }
+        files.push(NamedFile::new(format!("abbadingo/{name}.dat"), abbadingo::write(traces)));
         Ok(files)
     }
 

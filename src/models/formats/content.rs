@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::models::automata::{Mealy, Moore, Nfa, TraceSet};
+use crate::models::automata::{Alphabet, Mealy, Moore, Nfa, TraceSet};
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
@@ -48,6 +48,8 @@ pub enum Format {
     Csv,
     /// An event log in XES
     Xes,
+    /// An event log in MXML
+    Mxml,
     /// A raw log, taken apart by regular expressions
     Log,
 }
@@ -74,6 +76,16 @@ impl Content {
             Self::Mealy(_) => "mealy",
             Self::Moore(_) => "moore",
             Self::Traces(_) => "traces",
+        }
+    }
+
+    /// Its labels, or its inputs and its outputs.
+    pub(super) fn alphabets(&self) -> Vec<&Alphabet> {
+        match self {
+            Self::Fsa(nfa) => vec![nfa.alphabet()],
+            Self::Mealy(mealy) => vec![mealy.inputs(), mealy.outputs()],
+            Self::Moore(moore) => vec![moore.inputs(), moore.outputs()],
+            Self::Traces(traces) => vec![&traces.alphabet],
         }
     }
 

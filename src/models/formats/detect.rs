@@ -1,9 +1,8 @@
 //! Finding a file's format from its content.
 
 use super::models::{aldebaran, arrows, dice, flexfringe, fsmlib, pautomac};
-use super::text::uncommented_lines;
 use super::traces::{abbadingo, csv, mint, raw_log, spelled, statechum, step_lines};
-use super::{Format, LabelMap, ReadOptions, dot, native, solution, xml};
+use super::{Format, LabelMap, ReadOptions, dot, foreign, native, solution, xml};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::grammar::Written;
 
@@ -36,6 +35,7 @@ pub(super) fn detect(text: &str, options: &ReadOptions) -> Result<Format, Diagno
     }
     match xml::root(start).as_deref() {
         Some("log") => return Ok(Format::Xes),
+        Some("WorkflowLog") => return Ok(Format::Mxml),
         Some("structure") => return Ok(Format::Jflap),
         Some("graphml") => return Ok(Format::Graphml),
         Some(root) if root.starts_with("org.eventb.") => {
@@ -48,20 +48,25 @@ pub(super) fn detect(text: &str, options: &ReadOptions) -> Result<Format, Diagno
         }
         _ => {}
     }
-    if let Some((_, format)) = SIGNATURES.iter().find(|(fits, _)| fits(text)) {
+    if let Some(what) = foreign::model_format(start) {
+        Err(unreadable(what))
+    } else if let Some((_, format)) = SIGNATURES.iter().find(|(fits, _)| fits(text)) {
         Ok(*format)
     } else if let Some(what) = companion(text) {
         Err(Diagnostic::new(format!(
             "this looks like {what}, which goes with the traces of a data set and holds none \
              itself; if it is one trace a line, set the option `format` to `lines`"
         )))
-    } else if options.delimiter.is_some() || options.case.is_some() {
+    } else if options.delimiter.is_some()
+        || options.case.is_some()
+        || options.case_pattern.is_some()
+    {
         Ok(Format::Csv)
     } else if step_lines::is_step_lines(text) {
         Ok(Format::Steps)
     } else if csv::is_csv(text, options) {
         Ok(Format::Csv)
-    } else if let Some(what) = foreign(start) {
+    } else if let Some(what) = foreign::other_format(start) {
         Err(unreadable(what))
     } else if raw_log::has_rules(text) {
         Ok(Format::Log)
@@ -77,21 +82,6 @@ fn companion(text: &str) -> Option<&'static str> {
     }
     // Without an entry, a text of comments would be a label map too.
     LabelMap::parse(text).is_ok_and(|map| !map.sources().is_empty()).then_some("a label map")
-}
-
-/// Formats that would otherwise pass for traces.
-fn foreign(text: &str) -> Option<&'static str> {
-    let (_, first) = uncommented_lines(text).next()?;
-    match first.split_whitespace().next()? {
-        "dfa" | "mealy" if text.contains('{') => Some("AutomataLib's TAF"),
-        ".i" | ".model" | ".start_kiss" => Some("KISS2 or BLIF"),
-        "<?xml" => Some("damaged XML"),
-        _ if first.starts_with('{') => Some("JSON with comments or unquoted keys"),
-        _ if first.starts_with("```") => Some("a file inside a Markdown fence"),
-        "[" => Some("a JSON list"),
-        word if ["[[", "[{", "[\""].iter().any(|s| word.starts_with(s)) => Some("a JSON list"),
-        _ => None,
-    }
 }
 
 fn unreadable(what: &str) -> Diagnostic {

@@ -7,22 +7,26 @@ mod detect;
 pub mod dot;
 mod draft;
 mod entities;
+mod foreign;
 mod gzip;
 mod inspection;
 pub mod json;
 mod label_map;
 mod limits;
+mod lookalikes;
 mod models;
 mod native;
 mod options;
 mod origins;
 mod program;
 mod reading;
+mod relabelling;
 #[cfg(test)]
 mod round_trips;
 mod solution;
 mod steps;
 mod suggestion;
+mod symbols;
 mod target;
 mod text;
 pub mod toml;
@@ -38,13 +42,14 @@ pub use inspection::Inspection;
 pub use label_map::LabelMap;
 pub use limits::{MAX_FILE_BYTES, load, size_text};
 pub use options::{
-    Accepting, Applies, DateOrder, Delimiter, Lifecycle, ModelKind, OptionField, READ_OPTIONS,
-    ReadOptions,
+    Accepting, Applies, Caseless, DateOrder, Delimiter, Lifecycle, ModelKind, OptionField,
+    READ_OPTIONS, ReadOptions, Split,
 };
 pub use origins::{Origin, Origins, Places};
 pub use reading::Reading;
 pub use solution::read_solution;
 pub use steps::with_spaced_steps;
+pub(crate) use symbols::as_word;
 pub(crate) use target::part_of_model;
 pub use target::{Target, write, write_model, write_weighted};
 pub use text::decode;
@@ -79,7 +84,10 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
     if format == Format::Json && data_set::document::is_data_set(text) {
         let as_json = ReadOptions { format: Some(Format::Json), ..ReadOptions::default() };
         let reading = data_set::document::read(text, |part| read(part.as_bytes(), &as_json))?;
-        options.note_unused(format, &reading.content, warnings);
+        options.note_unused(format, &reading.content, false, warnings);
+        if options.hide.is_some() {
+            warnings.push("the option `hide` has no effect on a data set".to_owned());
+        }
         return Ok(Reading { warnings: noted, ..reading });
     }
     let (mut written, mut weights) = (None, None);
@@ -109,7 +117,9 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         Format::Abbadingo => {
             Content::Traces(traces::abbadingo::read(text, &mut origins, warnings)?)
         }
-        Format::Lines => Content::Traces(traces::lines::read(text, &mut origins, warnings)?),
+        Format::Lines => {
+            Content::Traces(traces::lines::read(text, options, &mut origins, warnings)?)
+        }
         Format::Steps => Content::Traces(traces::step_lines::read(text, &mut origins, warnings)?),
         Format::Mint => Content::Traces(traces::mint::read(text, &mut origins, warnings)?),
         Format::Statechum => {
@@ -117,16 +127,45 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         }
         Format::Csv => Content::Traces(traces::csv::read(text, options, &mut origins, warnings)?),
         Format::Xes => Content::Traces(traces::xes::read(text, options, &mut origins, warnings)?),
+        Format::Mxml => Content::Traces(traces::mxml::read(text, options, &mut origins, warnings)?),
         Format::Log => {
             Content::Traces(traces::raw_log::read(text, options, &mut origins, warnings)?)
         }
     };
-    options.note_unused(format, &content, warnings);
+    let has_counts =
+        format == Format::Flexfringe || (format == Format::Dot && text.contains("fin:"));
+    options.note_unused(format, &content, has_counts, warnings);
     if matches!(content, Content::Moore(_)) && options.kind == Some(ModelKind::Fsa) {
         let note = "a Moore machine is taken as an automaton, without its first output";
         warnings.push(note.to_owned());
     }
     let mut content = content.into_kind(options.kind)?;
+    let is_ours = format == Format::Json || dot::is_ours(text);
+    if let Content::Fsa(nfa) = &mut content
+        && !is_ours
+        && matches!(format, Format::Dot | Format::Flexfringe | Format::Graphml)
+    {
+        // Another tool may have mined it from symbols that we wrote.
+        let map = symbols::decoding(nfa.alphabet());
+        if !map.sources().is_empty() {
+            *nfa = map.rename(nfa);
+            weights = weights.map(|weights| map.rename_weighted(&weights));
+        }
+    }
+    if relabelling::apply(&mut content, options, warnings)? {
+        written = None;
+        if weights.take().is_some() {
+            warnings.push("dropped the weights, since `split` or `hide` changed the edges".into());
+        }
+    }
+    if !is_ours {
+        warnings.extend(
+            content
+                .alphabets()
+                .into_iter()
+                .filter_map(|it| lookalikes::warning(it.labels(), "labels")),
+        );
+    }
     let mut has_steps = false;
     if let Content::Fsa(nfa) = &mut content {
         has_steps = options.wants_steps_as_labels() && steps::has_only_steps(nfa);

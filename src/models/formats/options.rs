@@ -14,10 +14,15 @@ pub struct ReadOptions {
     pub(crate) initial: Option<String>,
     pub(crate) accepting: Option<Accepting>,
     pub(crate) positive: Option<String>,
+    pub(crate) split: Option<Split>,
+    pub(crate) hide: Option<String>,
     pub(crate) case: Option<String>,
+    pub(crate) case_pattern: Option<String>,
+    pub(crate) caseless: Option<Caseless>,
     pub(crate) activity: Option<String>,
     pub(crate) outputs: Option<String>,
     pub(crate) time: Option<String>,
+    pub(crate) time_format: Option<String>,
     pub(crate) dates: Option<DateOrder>,
     pub(crate) delimiter: Option<Delimiter>,
     pub(crate) lifecycle: Option<Lifecycle>,
@@ -58,6 +63,30 @@ pub enum Delimiter {
     Semicolon,
     Tab,
     Bar,
+}
+
+impl Delimiter {
+    pub(super) fn byte(self) -> u8 {
+        match self {
+            Self::Comma => b',',
+            Self::Semicolon => b';',
+            Self::Tab => b'\t',
+            Self::Bar => b'|',
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Split {
+    Lists,
+    None,
+}
+
+/// What becomes of a row that has no case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Caseless {
+    Refuse,
+    Skip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -110,6 +139,7 @@ pub const READ_OPTIONS: &[OptionField] = &[
             "statechum",
             "csv",
             "xes",
+            "mxml",
             "log",
         ],
         applies: Applies::Always,
@@ -143,16 +173,44 @@ pub const READ_OPTIONS: &[OptionField] = &[
         applies: Applies::ToModels,
     },
     OptionField {
+        name: "split",
+        title: "Several labels on an edge",
+        help: "Whether a label such as `a, b`, `a | b` or `[0-9]` is several",
+        choices: &["lists", "none"],
+        applies: Applies::ToModels,
+    },
+    OptionField {
+        name: "hide",
+        title: "Internal labels",
+        help: "Labels to leave out, with commas between them, or `none` to keep `i` and `tau` in Aldebaran",
+        choices: &[],
+        applies: Applies::Always,
+    },
+    OptionField {
         name: "case",
         title: "Case column",
-        help: "The CSV column, or the group of a pattern, that says which trace an event is in",
+        help: "The CSV column, several with commas between them, or the group of a pattern that says which trace an event is in",
         choices: &[],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "case_pattern",
+        title: "Case pattern",
+        help: "A regular expression that finds the case inside its CSV column, such as blk_-?[0-9]+",
+        choices: &[],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "caseless",
+        title: "Rows without a case",
+        help: "Whether such a row of CSV is an error, or is skipped",
+        choices: &["refuse", "skip"],
         applies: Applies::ToTraces,
     },
     OptionField {
         name: "activity",
         title: "Activity column",
-        help: "The CSV column, XES attribute or group of a pattern that gives an event's label",
+        help: "The CSV column, XES attribute or classifier, or group of a pattern that gives an event's label",
         choices: &[],
         applies: Applies::ToTraces,
     },
@@ -166,7 +224,14 @@ pub const READ_OPTIONS: &[OptionField] = &[
     OptionField {
         name: "time",
         title: "Time column",
-        help: "The CSV column that orders events, or `none` to keep the order of the rows",
+        help: "The CSV columns or XES attribute that orders events, or `none` to keep the order of the file",
+        choices: &[],
+        applies: Applies::ToTraces,
+    },
+    OptionField {
+        name: "time_format",
+        title: "Format of times",
+        help: "A strptime pattern for times in an unusual format, such as %Y.%j %H:%M",
         choices: &[],
         applies: Applies::ToTraces,
     },
@@ -180,7 +245,7 @@ pub const READ_OPTIONS: &[OptionField] = &[
     OptionField {
         name: "delimiter",
         title: "Delimiter",
-        help: "What separates the columns of CSV",
+        help: "What separates the columns of CSV, or the labels of a line",
         choices: &["comma", "semicolon", "tab", "bar"],
         applies: Applies::ToTraces,
     },
@@ -210,6 +275,9 @@ pub const READ_OPTIONS: &[OptionField] = &[
 ];
 
 impl ReadOptions {
+    /// The value of `time` and `hide` that asks for nothing to be done.
+    pub(super) const NONE: &str = "none";
+
     /// Whether the steps of a machine are to become the labels of an automaton.
     pub(super) fn wants_steps_as_labels(&self) -> bool {
         self.kind == Some(ModelKind::Fsa) && !self.keeps_labels
@@ -242,10 +310,15 @@ impl ReadOptions {
             initial: text("initial"),
             accepting: choice("accepting", &get)?,
             positive: text("positive"),
+            split: choice("split", &get)?,
+            hide: text("hide"),
             case: text("case"),
+            case_pattern: verbatim("case_pattern"),
+            caseless: choice("caseless", &get)?,
             activity: text("activity"),
             outputs: text("outputs"),
             time: text("time"),
+            time_format: text("time_format"),
             dates: choice("dates", &get)?,
             delimiter: choice("delimiter", &get)?,
             lifecycle: choice("lifecycle", &get)?,
@@ -256,28 +329,42 @@ impl ReadOptions {
         })
     }
 
-    /// Warns of each option that is set but has no effect on what was read.
+    /// Warns of each option that is set but has no effect on what was read. `has_counts` says whether
+    /// the file is in the dialect of FlexFringe.
     pub(super) fn note_unused(
         &self,
         format: Format,
         content: &Content,
+        has_counts: bool,
         warnings: &mut Vec<String>,
     ) {
-        use Format::{Csv, Dot, Flexfringe, Json, Log, Program, Xes};
+        use Format::{Csv, Json, Lines, Log, Mxml, Program, Xes};
         let is_model = !matches!(content, Content::Traces(_));
         let is_fsa = matches!(content, Content::Fsa(_));
+        let ends_as_fsa = is_fsa || (is_model && self.kind == Some(ModelKind::Fsa));
+        let has_times = matches!(format, Csv | Xes | Mxml);
+        let sorts_xml = has_times && self.time.as_deref().is_some_and(|time| time != Self::NONE);
         for (name, is_set, is_used) in [
             ("kind", self.kind.is_some(), is_model),
             ("initial", self.initial.is_some(), is_model && !matches!(format, Json | Program)),
             ("accepting", self.accepting.is_some(), is_fsa && !matches!(format, Json | Program)),
-            ("positive", self.positive.is_some(), is_fsa && matches!(format, Dot | Flexfringe)),
+            ("positive", self.positive.is_some(), is_fsa && has_counts),
+            ("split", self.split.is_some(), ends_as_fsa),
+            ("hide", self.hide.is_some(), ends_as_fsa || !is_model),
+            ("case_pattern", self.case_pattern.is_some(), format == Csv),
+            ("caseless", self.caseless.is_some(), format == Csv),
             ("case", self.case.is_some(), matches!(format, Csv | Log)),
             ("activity", self.activity.is_some(), matches!(format, Csv | Log | Xes)),
             ("outputs", self.outputs.is_some(), matches!(format, Csv | Log)),
-            ("time", self.time.is_some(), format == Csv),
-            ("dates", self.dates.is_some(), format == Csv),
-            ("delimiter", self.delimiter.is_some(), format == Csv),
-            ("lifecycle", self.lifecycle.is_some(), matches!(format, Csv | Xes)),
+            ("time", self.time.is_some(), has_times),
+            ("time_format", self.time_format.is_some(), format == Csv || sorts_xml),
+            (
+                "dates",
+                self.dates.is_some(),
+                (format == Csv || sorts_xml) && self.time_format.is_none(),
+            ),
+            ("delimiter", self.delimiter.is_some(), matches!(format, Csv | Lines)),
+            ("lifecycle", self.lifecycle.is_some(), has_times),
             ("pattern", self.pattern.is_some(), format == Log),
             ("separator", self.separator.is_some(), format == Log),
         ] {

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::models::{is_unclear_split, split_answer};
+use super::symbols::restoring;
 use super::{Content, LabelMap, Reading};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::automata::{Alphabet, Model, Nfa, TraceSet, step_label};
@@ -93,7 +94,15 @@ impl Reading {
     /// The same as an automaton, which for a machine is that of its steps.
     pub(crate) fn into_mined(mut self, labels: &Alphabet) -> Result<Reading<Nfa>, Diagnostic> {
         let machine = self.content.as_mealy().filter(|_| has_some_steps(labels));
-        let Some(machine) = machine.map(Cow::into_owned) else { return self.into_fsa() };
+        let Some(machine) = machine.map(Cow::into_owned) else {
+            let mut mined = self.into_fsa()?;
+            let map = restoring(mined.content.alphabet(), labels);
+            if !map.sources().is_empty() {
+                mined.content = map.rename(&mined.content);
+                mined.weights = mined.weights.map(|weights| map.rename_weighted(&weights));
+            }
+            return Ok(mined);
+        };
         let steps = machine.steps_like(labels);
         self.machine = Some(Box::new(machine));
         self.narrowed(|_| Ok(steps))

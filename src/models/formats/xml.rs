@@ -81,11 +81,22 @@ pub(crate) fn walk(
     text: &str,
     mut visit: impl FnMut(&[String], Step) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
+    walk_by_line(text, |path, step, _| visit(path, step))
+}
+
+/// As [`walk`], with the line on which each tag starts.
+pub(super) fn walk_by_line(
+    text: &str,
+    mut visit: impl FnMut(&[String], Step, usize) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let (mut line, mut counted) = (1, 0);
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let (mut path, mut content) = (Vec::<String>::new(), String::new());
     loop {
         let offset = reader.buffer_position() as usize;
+        line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
+        counted = offset;
         let here = |error: Diagnostic| error.at_offset(text, offset);
         match reader.read_event().map_err(|error| here(malformed(error)))? {
             Event::Start(_) if path.len() == MAX_DEPTH => {
@@ -96,10 +107,10 @@ pub(crate) fn walk(
             Event::Start(tag) => {
                 path.push(tag.local_name().into_inner().to_owned());
                 content.clear();
-                visit(&path, Step::Open(&Tag(tag))).map_err(here)?;
+                visit(&path, Step::Open(&Tag(tag)), line).map_err(here)?;
             }
             Event::End(_) => {
-                visit(&path, Step::Close(content.trim())).map_err(here)?;
+                visit(&path, Step::Close(content.trim()), line).map_err(here)?;
                 content.clear();
                 path.pop();
             }

@@ -150,10 +150,12 @@ pub(super) fn spell_event(label: &str) -> String {
 
 /// A trace as [`parse_trace`] reads it.
 pub fn spell_trace(labels: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let spell = |label: &str| match label.starts_with('"') || label.contains(char::is_whitespace) {
-        true => with_quotes(label),
-        false => label.to_owned(),
-    };
+    let is_odd = |character: char| character.is_whitespace() || character.is_control();
+    let spell =
+        |label: &str| match label.is_empty() || label.starts_with('"') || label.contains(is_odd) {
+            true => with_quotes(label),
+            false => label.to_owned(),
+        };
     labels.into_iter().map(|label| spell(label.as_ref())).collect::<Vec<_>>().join(" ")
 }
 

@@ -1,12 +1,11 @@
 //! The traces, as the file that a program is given.
 
-use quick_xml::escape::escape;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::base::diagnostic::quoted;
-use crate::models::automata::{TraceSet, Words};
-use crate::models::formats::traces::abbadingo;
+use crate::models::automata::{Symbol, TraceSet, Words};
+use crate::models::formats::as_word;
+use crate::models::formats::traces::{abbadingo, xes};
 
 /// How a miner wants its traces. Only `json` and `abbadingo` hold the negative ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -34,24 +33,12 @@ impl TraceFormat {
 
     /// Fails if the format cannot hold these traces.
     pub(super) fn write(self, traces: &TraceSet) -> Result<Vec<u8>, String> {
-        let is_unfit = |label: &&str| match self {
-            Self::Lines | Self::Abbadingo => {
-                label.is_empty() || label.contains(|c: char| c.is_whitespace() || c.is_control())
-            }
-            Self::Xes => {
-                label.contains(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'))
-            }
-            Self::Json | Self::Csv => false,
-        };
         let unfit = |what: String| {
             Err(format!(
                 "{} cannot hold {what}; let the miner take its traces as `json`",
                 self.file_name()
             ))
         };
-        if let Some(label) = traces.alphabet.labels().find(is_unfit) {
-            return unfit(format!("the label {}", quoted(label)));
-        }
         let spell = |words: &Words| -> Vec<Vec<&str>> {
             words
                 .iter()
@@ -61,7 +48,11 @@ impl TraceFormat {
         let positive = spell(&traces.positive);
         Ok(match self {
             Self::Lines => {
-                positive.iter().map(|trace| trace.join(" ") + "\n").collect::<String>().into()
+                let words = Vec::from_iter(traces.alphabet.labels().map(as_word));
+                let line = |trace: &[Symbol]| {
+                    Vec::from_iter(trace.iter().map(|it| &*words[it.index()])).join(" ") + "\n"
+                };
+                String::from_iter(traces.positive.iter().map(line)).into()
             }
             Self::Json => {
                 serde_json::json!({"positive": positive, "negative": spell(&traces.negative)})
@@ -73,7 +64,7 @@ impl TraceFormat {
                 return unfit("an empty trace".to_owned());
             }
             Self::Csv => event_table(&positive).map_err(|error| error.to_string())?,
-            Self::Xes => xes(&positive).into(),
+            Self::Xes => xes::write(traces).map_err(|error| error.message)?.into(),
         })
     }
 }
@@ -85,18 +76,6 @@ fn event_table(traces: &[Vec<&str>]) -> csv::Result<Vec<u8>> {
         trace.iter().try_for_each(|label| table.serialize((case, label)))?;
     }
     Ok(table.into_inner().map_err(csv::IntoInnerError::into_error)?)
-}
-
-fn xes(traces: &[Vec<&str>]) -> String {
-    let name = |text: &str| format!(r#"<string key="concept:name" value="{}"/>"#, escape(text));
-    let mut text =
-        String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<log xes.version=\"1.0\">\n");
-    for (case, trace) in (1..).zip(traces) {
-        text += &format!("<trace>{}\n", name(&format!("{case}")));
-        text.extend(trace.iter().map(|label| format!("<event>{}</event>\n", name(label))));
-        text += "</trace>\n";
-    }
-    text + "</log>\n"
 }
 
 #[cfg(test)]
@@ -122,7 +101,7 @@ mod tests {
     #[test]
     fn what_a_format_cannot_hold_is_refused_and_json_holds_it() {
         let traces = TraceSet::from_labels([vec!["a b"], vec![]]);
-        assert!(TraceFormat::Lines.write(&traces).unwrap_err().contains("the label `a b`"));
+        assert_eq!(TraceFormat::Lines.write(&traces).unwrap(), b"a_x0020_b\n\n");
         assert!(TraceFormat::Csv.write(&traces).unwrap_err().contains("an empty trace"));
         assert_eq!(
             TraceFormat::Json.write(&traces).unwrap(),

@@ -136,6 +136,6 @@ pub(super) async fn export_item(
     let item = app.item(id).await?;
     let reading = app.reading(&item, None).await??;
     let text = app.compute(move || reading.write(format)).await??;
-    let name = format!("{}.{}", item.name, std::fmt::from_fn(|f| format.serialize(f)));
+    let name = format!("{}.{}", item.name, format.extension());
     Ok(download(&name, "text/plain; charset=utf-8", text))
 }

@@ -11,7 +11,7 @@ use crate::learning::Assurance;
 use crate::mining::programs::pseudocode;
 use crate::mining::scoring::{Explanation, LengthScore, UnsharedLabels, WrongTraces};
 use crate::models::automata::TraceSet;
-use crate::models::formats::{self, Content, Target, dot, traces::lines};
+use crate::models::formats::{self, Content, Target, dot};
 use crate::server::app::{App, AppError, TrialDetail, Wanted};
 use crate::web::body::download;
 use crate::web::error::Result;
@@ -181,12 +181,7 @@ impl TrialFile {
             }
             Self::Traces => {
                 let traces = traces_of(detail.rebuilt?.evidence)?;
-                let is_spaced =
-                    |label: &str| label.is_empty() || label.contains(char::is_whitespace);
-                if traces.alphabet.labels().any(is_spaced) {
-                    return Err("its labels contain white space; take traces.json".to_owned());
-                }
-                Ok(lines::write(&traces))
+                written(&Content::Traces(traces), Target::Lines)
             }
             Self::TracesAsJson => {
                 written(&Content::Traces(traces_of(detail.rebuilt?.evidence)?), Target::Json)

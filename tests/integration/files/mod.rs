@@ -3,11 +3,16 @@
 mod commands;
 mod encodings;
 mod event_logs;
+mod for_peers;
 mod limits;
+mod log_habits;
+mod model_habits;
 mod models;
+mod options;
 mod times;
 mod traces;
 mod weights;
+mod writing;
 
 use minerbench::Words;
 use minerbench::internals::formats::{self, Content, ReadOptions, Reading};
@@ -60,6 +65,18 @@ fn reads(file: impl AsRef<[u8]>, options: Options, expected: &str, warnings: &[&
         "{:#?}",
         reading.warnings
     );
+}
+
+/// As [`reads`], whatever the warnings are.
+#[track_caller]
+fn gives(file: &str, options: Options, expected: &str) {
+    assert_eq!(summary(&try_read(file, options).unwrap().content), expected, "{file}");
+}
+
+#[track_caller]
+fn warns(file: &str, options: Options, part: &str) {
+    let warnings = try_read(file, options).unwrap().warnings;
+    assert!(warnings.iter().any(|warning| warning.contains(part)), "{file}: {warnings:#?}");
 }
 
 #[track_caller]

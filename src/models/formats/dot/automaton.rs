@@ -10,6 +10,7 @@ use crate::models::automata::Weighted;
 use crate::models::formats::ReadOptions;
 use crate::models::formats::draft::NamedModel;
 use crate::models::formats::models::{EMPTY_LABELS, flexfringe};
+use crate::models::formats::relabelling::note_doubtful;
 
 pub(super) fn read_ours(
     sketch: &Sketch,
@@ -66,10 +67,7 @@ pub(super) fn read(
                 .to_owned(),
         );
     }
-    if let Some(label) = draft.labels.labels().find(|label| is_list(label)) {
-        let label = quoted(label);
-        warnings.push(format!("{label} was read as one label; give each label an edge of its own"));
-    }
+    note_doubtful(&draft.labels, options, warnings);
     let given = weights::read(sketch, &draft)?;
     draft.into_weighted(given, weighted, options, warnings)
 }
@@ -83,11 +81,6 @@ fn is_circle(node: &Node) -> bool {
 fn weighted_call(label: &str) -> Option<&str> {
     let (call, count) = label.strip_suffix(']')?.rsplit_once(" [")?;
     (call.ends_with(')') && count.parse::<f64>().is_ok()).then_some(call)
-}
-
-fn is_list(label: &str) -> bool {
-    let is_word = |part: &str| part.trim().chars().all(char::is_alphanumeric);
-    label.contains('\n') || (label.contains(',') && label.split(',').all(is_word))
 }
 
 /// A probability with a decimal point, which sets it apart from the labels 0 and 1.

@@ -26,13 +26,13 @@ pub(crate) fn read(
         (Some(ModelKind::Fsa), None | Some(ModelKind::Fsa)) => {
             automaton::read_ours(sketch, weighted, options, warnings)
         }
-        (Some(ModelKind::Mealy), _) => mealy::read(sketch, mealy::our_steps, options, warnings),
+        (Some(ModelKind::Mealy), _) => mealy::read(sketch, true, options, warnings),
         (Some(ModelKind::Moore), _) => moore::read_ours(sketch, options, warnings),
         // A Moore machine is turned into a Mealy machine once it has been read.
         (_, Some(ModelKind::Mealy)) if !mealy::is_mealy(sketch) && moore::is_moore(sketch) => {
             moore::read(sketch, options, warnings)
         }
-        (_, Some(ModelKind::Mealy)) => mealy::read(sketch, mealy::steps, options, warnings),
+        (_, Some(ModelKind::Mealy)) => mealy::read(sketch, false, options, warnings),
         (_, Some(ModelKind::Moore)) => moore::read(sketch, options, warnings),
         _ if automaton::is_flexfringe(text, sketch) => {
             automaton::read_flexfringe(sketch, weighted, options, warnings)
@@ -56,7 +56,7 @@ pub(crate) fn read(
         }
         (_, None) if mealy::is_mealy(sketch) => {
             automaton::note_chances(sketch, warnings);
-            mealy::read(sketch, mealy::steps, options, warnings)
+            mealy::read(sketch, false, options, warnings)
         }
         (_, None) if moore::is_moore(sketch) => {
             automaton::note_chances(sketch, warnings);

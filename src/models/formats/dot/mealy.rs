@@ -50,7 +50,7 @@ pub(super) fn connect_steps(sketch: &Sketch, draft: &mut Draft) -> Result<(), Di
 }
 
 /// A label has lines of `input / output`, or in HTML a line of inputs above their output.
-pub(super) fn steps(label: Id) -> Option<Steps> {
+fn steps(label: Id) -> Option<Steps> {
     let text = encoded(label);
     let text = text.trim();
     let pairs = match text.split_once('\n') {
@@ -67,7 +67,7 @@ pub(super) fn steps(label: Id) -> Option<Steps> {
     Some(pairs.into_iter().map(step).collect()).filter(|steps: &Steps| !steps.is_empty())
 }
 
-pub(super) fn our_steps(label: Id) -> Option<Steps> {
+fn our_steps(label: Id) -> Option<Steps> {
     let text = encoded(label);
     let (input, output) = text.split_once('/')?;
     Some(vec![(vec![entities::decode(input).into()], entities::decode(output).into())])
@@ -75,10 +75,11 @@ pub(super) fn our_steps(label: Id) -> Option<Steps> {
 
 pub(super) fn read(
     sketch: &Sketch,
-    steps: fn(Id) -> Option<Steps>,
+    is_ours: bool,
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<NamedModel, Diagnostic> {
+    let steps = if is_ours { our_steps } else { steps };
     let mut draft = sketch.draft()?;
     let mut answers = vec![Vec::new(); sketch.labels.len()];
     for index in (0..answers.len()).filter(|&index| sketch.labels[index].is_some()) {
@@ -102,7 +103,9 @@ pub(super) fn read(
         let edges = counted(bundles, "edge");
         warnings.push(format!("split {edges} with several inputs into a transition for each"));
     }
-    let texts: Vec<_> = sketch.spellings.iter().map(|&label| encoded(label)).collect();
-    note_unclear_split(texts.iter().map(|t| t.trim()).filter(|t| !t.contains('\n')), warnings);
+    if !is_ours {
+        let texts: Vec<_> = sketch.spellings.iter().map(|&label| encoded(label)).collect();
+        note_unclear_split(texts.iter().map(|t| t.trim()).filter(|t| !t.contains('\n')), warnings);
+    }
     draft.into_mealy(options, warnings)
 }

@@ -13,6 +13,7 @@ mod mealy;
 mod moore;
 mod parser;
 mod pm4py;
+pub(super) mod portability;
 mod sketch;
 mod synoptic;
 #[cfg(test)]
@@ -23,5 +24,7 @@ mod writer;
 pub(crate) use dialect::read;
 pub(crate) use label::quote;
 pub(crate) use parser::is_dot;
+pub(crate) use writer::{
+    is_ours, write_mealy, write_mealy_for_learnlib, write_moore, write_moore_for_learnlib,
+};
 pub use writer::{write, write_weighted};
-pub(crate) use writer::{write_mealy, write_moore};

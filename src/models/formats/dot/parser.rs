@@ -17,12 +17,29 @@ const MAX_DEFAULT_LABEL_BYTES: usize = 100;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Attributes<'a> {
     pub label: Option<Id<'a>>,
+    /// A label beside an edge, which counts if it has no other.
+    pub xlabel: Option<Id<'a>>,
     pub shape: Option<Id<'a>>,
     pub style: Option<Id<'a>>,
     pub peripheries: Option<Id<'a>>,
     pub dir: Option<Id<'a>>,
     /// Our own graph attribute, which says what the file holds.
     pub automaton: Option<Id<'a>>,
+}
+
+impl Attributes<'_> {
+    /// These attributes, and for each that they lack the one of `defaults`.
+    fn or(self, defaults: Self) -> Self {
+        Self {
+            label: self.label.or(defaults.label),
+            xlabel: self.xlabel.or(defaults.xlabel),
+            shape: self.shape.or(defaults.shape),
+            style: self.style.or(defaults.style),
+            peripheries: self.peripheries.or(defaults.peripheries),
+            dir: self.dir.or(defaults.dir),
+            automaton: self.automaton.or(defaults.automaton),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -53,6 +70,8 @@ pub(super) struct Drawing<'a> {
     /// Each spelling of an edge label, once. The first is the empty one.
     pub labels: Vec<Id<'a>>,
     pub figures: Vec<Figure<'a>>,
+    /// Whether it may have only one edge from one node to another.
+    pub is_strict: bool,
 }
 
 pub(crate) fn is_dot(text: &str) -> bool {
@@ -70,14 +89,16 @@ pub(super) fn parse(text: &str) -> Result<Drawing<'_>, Diagnostic> {
         drawing: Drawing::default(),
         numbers: HashMap::new(),
         label_numbers: HashMap::new(),
+        subgraphs: HashMap::new(),
+        scopes: 0,
     };
     parser.label_number(Id::Bare(""));
-    parser.take_keyword("strict")?;
+    parser.drawing.is_strict = parser.take_keyword("strict")?;
     if !parser.take_keyword("digraph")? {
         return Err(parser.lexer.expected("`digraph`"));
     }
     parser.take_id()?;
-    parser.body(Scope::default())?;
+    parser.body(&mut Scope::default())?;
     while parser.lexer.take(b';')? {}
     match parser.lexer.token {
         Token::End => Ok(parser.drawing),
@@ -90,6 +111,10 @@ pub(super) fn parse(text: &str) -> Result<Drawing<'_>, Diagnostic> {
 struct Scope<'a> {
     node: Attributes<'a>,
     edge: EdgeLook,
+    /// Those of nodes and of edges that this subgraph has set itself.
+    own: [Attributes<'a>; 2],
+    /// Each subgraph has its own, which it keeps when it is opened again.
+    number: usize,
     depth: usize,
 }
 
@@ -106,11 +131,14 @@ struct Parser<'a> {
     drawing: Drawing<'a>,
     numbers: HashMap<Cow<'a, str>, u32>,
     label_numbers: HashMap<Id<'a>, u32>,
+    /// The named subgraphs as they ended, by the number of their parent and their name.
+    subgraphs: HashMap<(usize, Cow<'a, str>), Scope<'a>>,
+    scopes: usize,
 }
 
 impl<'a> Parser<'a> {
     /// Reads `{ … }`, and gives the nodes that a subgraph mentions.
-    fn body(&mut self, mut scope: Scope<'a>) -> Result<Vec<u32>, Diagnostic> {
+    fn body(&mut self, scope: &mut Scope<'a>) -> Result<Vec<u32>, Diagnostic> {
         scope.depth += 1;
         if scope.depth > MAX_SUBGRAPH_DEPTH {
             return Err(self
@@ -123,7 +151,8 @@ impl<'a> Parser<'a> {
         let mut members = Vec::new();
         while !self.lexer.take(b'}')? {
             if self.take_keyword("node")? {
-                scope.node = self.attribute_lists(scope.node, Owner::Many)?;
+                scope.own[0] = self.attribute_lists(scope.own[0], Owner::Many)?;
+                scope.node = scope.own[0].or(scope.node);
                 if scope.node.label.is_some_and(|label| label.len() > MAX_DEFAULT_LABEL_BYTES) {
                     return Err(self.lexer.error(format!(
                         "the label in `node […]` is longer than {MAX_DEFAULT_LABEL_BYTES} bytes"
@@ -131,12 +160,13 @@ impl<'a> Parser<'a> {
                 }
             } else if self.take_keyword("edge")? {
                 let own = self.attribute_lists(Attributes::default(), Owner::Many)?;
+                scope.own[1] = own.or(scope.own[1]);
                 scope.edge = self.edge_look(scope.edge, own);
             } else if self.take_keyword("graph")? {
                 self.drawing.attributes =
                     self.attribute_lists(self.drawing.attributes, Owner::Graph)?;
             } else if !self.lexer.take(b';')? {
-                self.statement(&scope, &mut members)?;
+                self.statement(scope, &mut members)?;
             }
             if scope.depth == 1 {
                 members.clear();
@@ -160,13 +190,14 @@ impl<'a> Parser<'a> {
             self.drawing.attributes = attributes;
             return Ok(());
         }
-        self.endpoint(first, scope, members)?;
+        let is_subgraph = first.is_none_or(|id| id.is_keyword("subgraph"));
+        self.endpoint(first, false, scope, members)?;
         sources.end = members.len();
         let is_chain = self.lexer.token == Token::Arrow;
         while self.lexer.token == Token::Arrow {
             self.lexer.advance()?;
             let first = self.take_id()?;
-            self.endpoint(first, scope, members)?;
+            self.endpoint(first, true, scope, members)?;
             let targets = sources.end..members.len();
             // `{a b …} -> {c d …}` multiplies, so a short file can mean many edges.
             if self.drawing.arrows.len() + sources.len() * targets.len() > MAX_TRANSITIONS {
@@ -187,7 +218,7 @@ impl<'a> Parser<'a> {
         }
         let owner = match members[sources.clone()] {
             _ if is_chain => Owner::Edges(offset),
-            [node] => Owner::Node(node),
+            [node] if !is_subgraph => Owner::Node(node),
             _ => Owner::Many,
         };
         let own = self.attribute_lists(Attributes::default(), owner)?;
@@ -200,13 +231,11 @@ impl<'a> Parser<'a> {
                 (arrow.label, arrow.is_invisible) = (look.label, look.is_invisible);
                 arrow.points_back = look.points_back;
             }
-        } else {
+        } else if !is_subgraph {
+            // Graphviz passes over the attributes that follow a subgraph.
             for &node in &members[sources] {
                 let kept = &mut self.drawing.nodes[node as usize].attributes;
-                kept.label = own.label.or(kept.label);
-                kept.shape = own.shape.or(kept.shape);
-                kept.style = own.style.or(kept.style);
-                kept.peripheries = own.peripheries.or(kept.peripheries);
+                *kept = own.or(*kept);
             }
         }
         Ok(())
@@ -216,6 +245,7 @@ impl<'a> Parser<'a> {
     fn endpoint(
         &mut self,
         first: Option<Id<'a>>,
+        is_target: bool,
         scope: &Scope<'a>,
         members: &mut Vec<u32>,
     ) -> Result<(), Diagnostic> {
@@ -225,8 +255,7 @@ impl<'a> Parser<'a> {
                 return Err(self.lexer.expected("a state or `}`"));
             }
             _ => {
-                self.take_id()?;
-                members.extend(self.body(*scope)?);
+                members.extend(self.subgraph(scope, is_target)?);
                 return Ok(());
             }
         };
@@ -250,9 +279,33 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Reads a subgraph from its name on, and gives the nodes that it mentions.
+    fn subgraph(&mut self, parent: &Scope<'a>, is_target: bool) -> Result<Vec<u32>, Diagnostic> {
+        let key = self.take_id()?.map(|name| (parent.number, plain(name)));
+        let earlier = key.as_ref().and_then(|key| self.subgraphs.get(key)).copied();
+        let reopened = "an edge ends in a subgraph that was opened before; list its nodes instead";
+        if earlier.is_some() && is_target {
+            return Err(self.lexer.error(reopened.to_owned()));
+        }
+        self.scopes += 1;
+        let (own, number) =
+            earlier.map_or((Default::default(), self.scopes), |it| (it.own, it.number));
+        let edge = self.edge_look(parent.edge, own[1]);
+        let mut scope = Scope { node: own[0].or(parent.node), edge, own, number, ..*parent };
+        let members = self.body(&mut scope)?;
+        if earlier.is_some() && self.lexer.token == Token::Arrow {
+            return Err(self.lexer.error(reopened.to_owned()));
+        }
+        self.subgraphs.extend(key.map(|key| (key, scope)));
+        Ok(members)
+    }
+
     fn edge_look(&mut self, default: EdgeLook, own: Attributes<'a>) -> EdgeLook {
+        let is_blank = |label: Id| label.len() <= 2 && plain(label).is_empty();
+        let lacks_label = own.label.map_or(default.label == 0, is_blank);
+        let label = own.xlabel.filter(|_| lacks_label).or(own.label);
         EdgeLook {
-            label: own.label.map_or(default.label, |label| self.label_number(label)),
+            label: label.map_or(default.label, |label| self.label_number(label)),
             is_invisible: own.style.map_or(default.is_invisible, |_| is_invisible(own.style)),
             points_back: own
                 .dir
@@ -302,6 +355,7 @@ impl<'a> Parser<'a> {
         let value = self.value()?;
         match &*plain(key) {
             "label" => attributes.label = Some(value),
+            "xlabel" => attributes.xlabel = Some(value),
             "shape" => attributes.shape = Some(value),
             "style" => attributes.style = Some(value),
             "peripheries" => attributes.peripheries = Some(value),

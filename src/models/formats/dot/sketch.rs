@@ -1,6 +1,7 @@
 //! A drawing as states and edges, with the start markers taken out.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use super::figure::{Figure, Owner};
 use super::label::{is_invisible, is_one_of, plain};
@@ -28,6 +29,9 @@ pub(super) struct Sketch<'a> {
 impl<'a> Sketch<'a> {
     pub fn new(text: &'a str, drawing: Drawing<'a>, warnings: &mut Vec<String>) -> Self {
         let Drawing { mut nodes, mut arrows, labels: spellings, mut figures, .. } = drawing;
+        if drawing.is_strict {
+            arrows = merged(arrows, warnings);
+        }
         let texts: Vec<_> = spellings.iter().map(|&spelling| plain(spelling)).collect();
         let is_blank: Vec<_> = texts.iter().map(|text| text.trim().is_empty()).collect();
         let is_marker = markers(&nodes, &arrows, &is_blank);
@@ -137,6 +141,31 @@ impl<'a> Sketch<'a> {
     pub fn fault_at(&self, offset: usize, message: String) -> Diagnostic {
         Diagnostic::new(message).at_offset(self.text, offset)
     }
+}
+
+/// In a strict graph, a later edge between the same nodes only changes the first one's attributes.
+fn merged(arrows: Vec<Arrow>, warnings: &mut Vec<String>) -> Vec<Arrow> {
+    let mut places = HashMap::new();
+    let mut kept: Vec<Arrow> = Vec::new();
+    let mut relabelled = 0;
+    for arrow in arrows {
+        let place = *places.entry(arrow.ends()).or_insert(kept.len());
+        match kept.get_mut(place) {
+            None => kept.push(arrow),
+            Some(first) if arrow.label != 0 => {
+                relabelled += usize::from(![0, arrow.label].contains(&first.label));
+                *first = arrow;
+            }
+            Some(_) => {}
+        }
+    }
+    if relabelled > 0 {
+        warnings.push(format!(
+            "the graph is `strict`, so a later edge between the same nodes replaced {}",
+            counted(relabelled, "label")
+        ));
+    }
+    kept
 }
 
 /// Which nodes only point at an initial state.

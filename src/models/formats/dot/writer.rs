@@ -5,6 +5,8 @@ use super::label::escaped;
 use super::quote;
 use crate::models::automata::{Graph, Mealy, Moore, Nfa, StateId, Symbol, Weighted};
 
+pub(super) const RECORD_SYNTAX: &[char] = &['|', '{', '}', '<', '>'];
+
 /// An automaton in DOT.
 pub fn write(nfa: &Nfa) -> String {
     let labels = Vec::from_iter(nfa.alphabet().labels().map(quote));
@@ -57,10 +59,15 @@ fn labelled(labels: &[String]) -> impl Fn(usize, Symbol) -> String {
     |_, symbol| format!("label={}", labels[symbol.index()])
 }
 
-/// The only bare slash in a label is the one between input and output.
+/// Whether a text starts as the files do that are written here.
+pub(crate) fn is_ours(text: &str) -> bool {
+    text.starts_with("digraph g {\n  automaton=")
+}
+
+/// The first bare slash in a label is the one between input and output.
 pub(crate) fn write_mealy(mealy: &Mealy) -> String {
     let steps = mealy.to_nfa_spelled(|input, output| {
-        format!("\"{}/{}\"", escaped(input, &['/']), escaped(output, &['/']))
+        format!("\"{}/{}\"", escaped(input, &['/']), escaped(output, &[]))
     });
     let node = |state: StateId| format!("label=\"s{}\", shape=circle", state.0);
     let labels = Vec::from_iter(steps.alphabet().labels().map(str::to_owned));
@@ -68,13 +75,31 @@ pub(crate) fn write_mealy(mealy: &Mealy) -> String {
 }
 
 pub(crate) fn write_moore(moore: &Moore) -> String {
-    const RECORD_SYNTAX: &[char] = &['|', '{', '}', '<', '>'];
     let node = |state: StateId| {
         let output = escaped(moore.outputs().label(moore.output(state)), RECORD_SYNTAX);
         format!("label=\"s{}|{output}\", shape=record, style=rounded", state.0)
     };
     let labels = Vec::from_iter(moore.inputs().labels().map(quote));
     opening("moore") + &body(moore.graph(), node, labelled(&labels), &[moore.initial()])
+}
+
+/// AutomataLib takes an output only if exactly one slash stands before it, with text after that.
+pub(crate) fn write_mealy_for_learnlib(mealy: &Mealy) -> String {
+    let steps = mealy.to_nfa_spelled(|input, output| {
+        format!("\"{} / {}\"", escaped(input, &['/']), escaped(output, &['/']))
+    });
+    let labels = Vec::from_iter(steps.alphabet().labels().map(str::to_owned));
+    let node = |state: StateId| format!("label=\"s{}\", shape=circle", state.0);
+    format!("digraph g {{\n{}", body(steps.graph(), node, labelled(&labels), steps.initial()))
+}
+
+pub(crate) fn write_moore_for_learnlib(moore: &Moore) -> String {
+    let node = |state: StateId| {
+        let output = escaped(moore.outputs().label(moore.output(state)), &['/']);
+        format!("label=\"s{} / {output}\", shape=circle", state.0)
+    };
+    let labels = Vec::from_iter(moore.inputs().labels().map(quote));
+    format!("digraph g {{\n{}", body(moore.graph(), node, labelled(&labels), &[moore.initial()]))
 }
 
 fn opening(kind: &str) -> String {

@@ -12,6 +12,8 @@ use crate::models::formats::{Content, ModelKind, ReadOptions, entities};
 
 const ACCEPT: &str = "<accept>";
 const OUTPUT: &str = "<output> ";
+/// CADP and mCRL2 call the internal step so.
+const INTERNAL: [&str; 2] = ["i", "tau"];
 
 pub(crate) fn is_aldebaran(text: &str) -> bool {
     text.trim_start().strip_prefix("des").is_some_and(|rest| rest.trim_start().starts_with('('))
@@ -93,16 +95,23 @@ fn fsa(
     options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<NamedModel, Diagnostic> {
+    let hides_internal = options.hide.as_deref() != Some(ReadOptions::NONE);
+    let mut internal = None;
     for &(source, label, target) in rows {
         if label == ACCEPT && source == target {
             draft.accepting.push(source);
+        } else if hides_internal && INTERNAL.contains(&label) {
+            internal = Some(label);
+            draft.connect(source, None, target)?;
         } else {
             let symbol = draft.labels.intern(&entities::decode(label));
             draft.connect(source, Some(symbol), target)?;
         }
     }
-    if let Some(internal) = ["tau", "i"].into_iter().find(|l| draft.labels.symbol(l).is_some()) {
-        warnings.push(format!("`{internal}` was read as an ordinary label, not an internal step"));
+    if let Some(label) = internal {
+        warnings.push(format!(
+            "`{label}` was read as an internal step; set the option `hide` to `none` if it is a label"
+        ));
     }
     if draft.accepting.is_empty() {
         draft.accept_all("Aldebaran does not mark accepting states", options, warnings);
@@ -204,6 +213,7 @@ fn escaped(label: &str) -> String {
     let has_loose_bracket = !brackets_match(label);
     entities::encode(label, |c| match c {
         '<' => is_reserved,
+        'i' | 't' => INTERNAL.contains(&label),
         '/' => could_split,
         '(' | ')' => has_loose_bracket,
         _ => matches!(c, '"' | '\n' | '|'),

@@ -3,6 +3,7 @@
 use super::{EMPTY_LABELS, note_unclear_split, split_answer};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::formats::draft::{Draft, NamedModel};
+use crate::models::formats::relabelling::note_doubtful;
 use crate::models::formats::text::uncommented_lines;
 use crate::models::formats::{ModelKind, ReadOptions};
 
@@ -51,6 +52,7 @@ pub(crate) fn read(
         note_unclear_split(labels, warnings);
         return draft.into_mealy(options, warnings);
     }
+    note_doubtful(&draft.labels, options, warnings);
     draft.accept_all("this format does not mark accepting states", options, warnings);
     draft.into_fsa(options, warnings)
 }

@@ -3,12 +3,8 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::models::formats::ReadOptions;
 use crate::models::formats::draft::{Draft, NamedModel};
+use crate::models::formats::relabelling::note_doubtful;
 use crate::models::formats::xml::{Step, walk};
-
-/// Other names, such as `InitDone`, may start in the same way.
-fn is_initial_name(name: &str) -> bool {
-    matches!(name.split_whitespace().next(), Some("Init" | "Initial"))
-}
 
 pub(crate) fn read(
     text: &str,
@@ -17,17 +13,23 @@ pub(crate) fn read(
 ) -> Result<NamedModel, Diagnostic> {
     let mut draft = Draft::default();
     let (mut declared, mut is_acceptance_given) = (Vec::new(), false);
+    let mut called_init = Vec::new();
     walk(text, |path, step| {
         let (Some(name), Step::Open(tag)) = (path.last(), step) else { return Ok(()) };
         if name == "node" {
             let state = draft.state(tag.require("id")?)?;
             declared.push(state);
-            let is_initial = tag.get("VERTEX")?.is_some_and(|name| is_initial_name(&name))
-                || tag.get("initial")?.is_some_and(|value| value == "true");
+            let name = tag.get("VERTEX")?.unwrap_or_default();
+            // Other names, such as `InitDone`, may start in the same way.
+            let first_word = name.split_whitespace().next();
+            called_init.extend((first_word == Some("Init")).then_some(state));
+            let is_initial = first_word == Some("Initial")
+                || tag.get("initial")?.is_some_and(|value| value.eq_ignore_ascii_case("true"));
             draft.marked.extend(is_initial.then_some(state));
             let accepted = tag.get("accepted")?;
             is_acceptance_given |= accepted.is_some();
-            draft.accepting.extend(accepted.is_none_or(|value| value != "false").then_some(state));
+            let rejects = accepted.is_some_and(|value| value.trim().eq_ignore_ascii_case("false"));
+            draft.accepting.extend((!rejects).then_some(state));
         } else if name == "edge" {
             let source = draft.state(tag.require("source")?)?;
             let target = draft.state(tag.require("target")?)?;
@@ -37,6 +39,10 @@ pub(crate) fn read(
         }
         Ok(())
     })?;
+    if draft.marked.is_empty() {
+        draft.marked = called_init;
+    }
+    note_doubtful(&draft.labels, options, warnings);
     declared.sort_unstable();
     if let Some(state) = draft.states().find(|state| declared.binary_search(state).is_err()) {
         let state = draft.name(state);

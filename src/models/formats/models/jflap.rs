@@ -7,6 +7,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::automata::StateId;
 use crate::models::formats::ReadOptions;
 use crate::models::formats::draft::{Draft, NamedModel};
+use crate::models::formats::relabelling::{note_doubtful, range};
 use crate::models::formats::xml::{Step, walk};
 
 #[derive(Default)]
@@ -60,7 +61,9 @@ pub(crate) fn read(
     })?;
     // Among single characters, a longer text is likely meant as JFLAP runs it.
     let length = |transition: &Transition| transition.read.chars().count();
-    if let Some(long) = transitions.iter().find(|it| length(it) > 1)
+    let range_in = |read: &str| range(read).filter(|_| kind == "fa" && read.starts_with('['));
+    if let Some(long) = transitions.iter().find(|it| length(it) > 1 && range_in(&it.read).is_none())
+        && options.split.is_none()
         && transitions.iter().any(|it| length(it) == 1)
     {
         let label = quoted(&long.read);
@@ -78,7 +81,12 @@ pub(crate) fn read(
             .get(&from)
             .zip(ids.get(&to))
             .ok_or_else(|| fault("names an id that no state has"))?;
-        if kind != "mealy" {
+        if let Some(labels) = range_in(&read) {
+            for label in labels {
+                let symbol = draft.labels.intern(&label);
+                draft.connect(source, Some(symbol), target)?;
+            }
+        } else if kind != "mealy" {
             let symbol = (!read.is_empty()).then(|| draft.labels.intern(&read));
             draft.connect(source, symbol, target)?;
         } else if read.is_empty() {
@@ -90,6 +98,7 @@ pub(crate) fn read(
     }
     match &*kind {
         "fa" => {
+            note_doubtful(&draft.labels, options, warnings);
             if draft.accepting.is_empty() && options.accepting.is_none() {
                 let warning = "no state is final, so the automaton accepts nothing; \
                                the option `accepting` chooses some";

@@ -8,13 +8,31 @@ pub(super) mod fsmlib;
 pub(super) mod graphml;
 pub(super) mod jflap;
 pub(super) mod mcrl2;
+pub(super) mod mermaid;
 pub(super) mod pautomac;
 
 use crate::base::diagnostic::quoted;
 pub(super) use crate::models::automata::{is_unclear_split, split_answer};
 
 /// How drawings spell a transition that reads nothing.
-pub(super) const EMPTY_LABELS: &[&str] = &["", "ε", "ϵ", "λ"];
+pub(super) const EMPTY_LABELS: &[&str] = &[
+    "",
+    "ε",
+    "ϵ",
+    "ɛ",
+    "Ɛ",
+    "𝜀",
+    "𝜖",
+    "λ",
+    "𝜆",
+    "<eps>",
+    "@epsilon",
+    r"\epsilon",
+    r"\varepsilon",
+    r"$\epsilon$",
+    r"$\varepsilon$",
+    r"$\lambda$",
+];
 
 /// Warns of the first label whose split is unclear.
 pub(super) fn note_unclear_split<'a>(

@@ -10,6 +10,7 @@ use super::numbered_lines;
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{Alphabet, TraceSet, Words};
 use crate::models::formats::origins::Origins;
+use crate::models::formats::symbols::{as_identifier, decoded};
 
 /// Numeric traces, one a line, can start like a header too. So the rows must bear it out, by
 /// their number or by most having the right shape. A damaged row is then an error, not data.
@@ -74,7 +75,9 @@ pub(crate) fn read(
         };
         origins.of_class(is_positive).add_line(number);
         let words = if is_positive { &mut positive } else { &mut negative };
-        words.push(labels.map(|l| alphabet.intern(if has_attributes { bare(l) } else { l })));
+        words.push(
+            labels.map(|l| alphabet.intern(&decoded(if has_attributes { bare(l) } else { l }))),
+        );
         // Beside known classes, -1 could as well mean negative.
         if unknown > 0 && unknown < positive.len() + negative.len() {
             let message = "only some traces have the unknown class -1 or ?; give each 1 or 0";
@@ -120,14 +123,15 @@ fn row(line: &str, has_class: bool) -> Result<(&str, SplitWhitespace<'_>), Strin
     }
 }
 
-/// The traces, whose labels must have no white space.
+/// The traces, with symbols that FlexFringe takes.
 pub fn write(traces: &TraceSet) -> String {
     let count = traces.positive.len() + traces.negative.len();
     let mut text = format!("{count} {}\n", traces.alphabet.len());
+    let symbols = Vec::from_iter(traces.alphabet.labels().map(as_identifier));
     for (class, words) in [(1, &traces.positive), (0, &traces.negative)] {
         for word in words.iter() {
             text += &format!("{class} {}", word.len());
-            text.extend(word.iter().flat_map(|&symbol| [" ", traces.alphabet.label(symbol)]));
+            text.extend(word.iter().flat_map(|&symbol| [" ", &symbols[symbol.index()]]));
             text.push('\n');
         }
     }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::timestamp::{HOUR, TimeCell, Timeline};
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::Symbol;
-use crate::models::formats::DateOrder;
+use crate::models::formats::ReadOptions;
 
 /// The most by which two time zones differ.
 const ZONE_SPREAD: i128 = 26 * HOUR;
@@ -21,11 +21,16 @@ pub(super) struct Event {
 pub(super) fn in_order(
     cases: &[Vec<Event>],
     cells: &[TimeCell],
-    chosen: Option<DateOrder>,
+    options: &ReadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Vec<Symbol>>, Diagnostic> {
-    let timelines = Timeline::all(cells, chosen)?;
+    let timelines = Timeline::all(cells, options)?;
     let timeline = &timelines[0];
+    if options.dates.is_some() && options.time_format.is_none() && timeline.has_one_order() {
+        let note =
+            "the option `dates` has no effect, since these times can be read in one way only";
+        warnings.push(note.to_owned());
+    }
     let traces = sorted(cases, timeline);
     if let Some(rival) = timelines[1..].iter().find(|rival| sorted(cases, rival) != traces) {
         let unclear = timeline.times.iter().zip(&rival.times).position(|(one, other)| one != other);

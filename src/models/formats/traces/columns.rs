@@ -2,8 +2,10 @@
 
 use csv::StringRecord;
 
+use super::csv_row::Row;
+use super::telling_values::{has_stages, timeline};
 use crate::base::diagnostic::{Diagnostic, quoted};
-use crate::models::formats::ReadOptions;
+use crate::models::formats::{Lifecycle, ReadOptions};
 
 // Usual headings, in lower case without punctuation. An earlier one wins.
 const CASE: &[&str] = &[
@@ -70,14 +72,22 @@ const TIME: &[&str] = &[
     "time",
 ];
 const LIFECYCLE: &[&str] = &["lifecycletransition", "lifecycle"];
+/// The ways in which logs spread a time over columns. Some call the month or the day `Date`.
+const PARTS_OF_TIMES: &[&[&str]] = &[
+    &["date", "time"],
+    &["year", "month", "day", "time"],
+    &["month", "day", "time"],
+    &["month", "date", "time"],
+    &["date", "day", "time"],
+];
 
 pub(super) struct Columns {
     /// A table of inputs and outputs may have none, and is then one trace.
-    pub case: Option<usize>,
+    pub case: Vec<usize>,
     pub activity: usize,
     /// With this column, the activity is an input.
     pub output: Option<usize>,
-    /// None, one, or a date and a time of day.
+    /// Their cells together give the time.
     pub time: Vec<usize>,
     pub lifecycle: Option<usize>,
 }
@@ -104,7 +114,9 @@ fn named(header: &StringRecord, name: &str) -> Option<usize> {
 pub(super) fn recognised(row: &StringRecord, options: &ReadOptions) -> usize {
     let has = |chosen: &Option<String>, names| {
         let name = chosen.as_ref().filter(|name| name.parse::<usize>().is_err());
-        name.and_then(|name| named(row, name)).or_else(|| usual(row, names)).is_some()
+        let first_of_several = |name: &String| named(row, name.split(',').next()?);
+        let found = name.and_then(|name| named(row, name).or_else(|| first_of_several(name)));
+        found.or_else(|| usual(row, names)).is_some()
     };
     let has_events = has(&options.activity, ACTIVITY) || has_steps(row, options);
     usize::from(has(&options.case, CASE)) + usize::from(has_events)
@@ -121,11 +133,13 @@ fn has_steps(header: &StringRecord, options: &ReadOptions) -> bool {
 impl Columns {
     /// Those of the case and the activity.
     pub fn of_event(&self) -> impl Iterator<Item = usize> {
-        self.case.into_iter().chain([self.activity])
+        self.case.iter().copied().chain([self.activity])
     }
 
+    /// `sample` has the first rows below the header.
     pub fn find(
         header: &StringRecord,
+        sample: &[Row],
         options: &ReadOptions,
         warnings: &mut Vec<String>,
     ) -> Result<Self, Diagnostic> {
@@ -137,6 +151,12 @@ impl Columns {
                 Diagnostic::new(format!("there is no column {} among {listed}", quoted(name)))
                     .in_field(field)
             })
+        };
+        let several = |names: &str, field: &str| match chosen(names, field) {
+            Err(_) if names.contains(',') => {
+                names.split(',').map(|it| chosen(it.trim(), field)).collect()
+            }
+            one => one.map(|column| vec![column]),
         };
         let mut guesses = Vec::new();
         let mut needed = |choice: &Option<String>, field: &str, names| {
@@ -154,7 +174,11 @@ impl Columns {
         };
         let has_steps = has_steps(header, options);
         let is_one_trace = has_steps && options.case.is_none() && usual(header, CASE).is_none();
-        let case = (!is_one_trace).then(|| needed(&options.case, "case", CASE)).transpose()?;
+        let case = match &options.case {
+            Some(names) => several(names, "case")?,
+            None if is_one_trace => Vec::new(),
+            None => vec![needed(&None, "case", CASE)?],
+        };
         let activity =
             needed(&options.activity, "activity", if has_steps { INPUT } else { ACTIVITY })?;
         let has_outputs = has_steps || options.outputs.is_some();
@@ -163,11 +187,14 @@ impl Columns {
         if is_one_trace {
             guesses.push("all rows as one trace".to_owned());
         }
+        let is_free = |it: &usize| !case.contains(it) && *it != activity && Some(*it) != output;
+        let free = Vec::from_iter((0..header.len()).filter(is_free));
         let time = match options.time.as_deref() {
-            Some("none") => Vec::new(),
-            Some(name) => vec![chosen(name, "time")?],
+            Some(ReadOptions::NONE) => Vec::new(),
+            Some(names) => several(names, "time")?,
             None => {
-                let time = usual_time(header);
+                let time = usual_time(header, sample, options)
+                    .unwrap_or_else(|| dated_column(header, sample, &free, options, warnings));
                 let names: Vec<_> = time.iter().map(|&column| quoted(&header[column])).collect();
                 guesses.push(match &names[..] {
                     [] => "the order of the rows as the time".to_owned(),
@@ -176,6 +203,19 @@ impl Columns {
                 time
             }
         };
+        let by_values = || free.iter().copied().find(|&column| has_stages(sample, column));
+        let lifecycle = usual(header, LIFECYCLE).or_else(by_values);
+        if lifecycle.is_none() && options.lifecycle.is_some_and(|it| it != Lifecycle::All) {
+            let cause = "no column is called `lifecycle`, or has only stages such as `start` and \
+                         `complete`";
+            return Err(Diagnostic::new(cause).in_field("lifecycle"));
+        }
+        let on_times =
+            [("dates", options.dates.is_some()), ("time_format", options.time_format.is_some())];
+        for (name, _) in on_times.iter().filter(|(_, is_set)| *is_set && time.is_empty()) {
+            warnings
+                .push(format!("the option `{name}` has no effect, since no column gives times"));
+        }
         if !guesses.is_empty() {
             warnings.push(format!(
                 "took {}; to choose other columns, set the option `case`, `activity` or `time`",
@@ -189,15 +229,37 @@ impl Columns {
                  `outputs` to it"
             ));
         }
-        Ok(Self { case, activity, output, time, lifecycle: usual(header, LIFECYCLE) })
+        Ok(Self { case, activity, output, time, lifecycle })
     }
 }
 
-fn usual_time(header: &StringRecord) -> Vec<usize> {
+/// The columns whose headings say that they give the time.
+fn usual_time(header: &StringRecord, sample: &[Row], options: &ReadOptions) -> Option<Vec<usize>> {
     let best = usual(header, TIME)
-        .or_else(|| header.iter().position(|heading| folded(heading).contains("timestamp")));
-    match (usual(header, &["date"]), usual(header, &["time"])) {
-        (Some(date), Some(time)) if best == Some(date) => vec![date, time],
-        _ => best.into_iter().collect(),
-    }
+        .or_else(|| header.iter().position(|heading| folded(heading).contains("timestamp")))?;
+    let columns = |parts: &&[&str]| parts.iter().map(|part| usual(header, &[part])).collect();
+    let spread = PARTS_OF_TIMES.iter().filter_map(columns);
+    let spread: Vec<Vec<usize>> = spread.filter(|it: &Vec<usize>| it.contains(&best)).collect();
+    let readable = spread.iter().find(|columns| timeline(sample, columns, options).is_some());
+    Some(readable.or(spread.first()).cloned().unwrap_or(vec![best]))
+}
+
+/// The column among the `free` ones that has dates, if there is just one.
+fn dated_column(
+    header: &StringRecord,
+    sample: &[Row],
+    free: &[usize],
+    options: &ReadOptions,
+    warnings: &mut Vec<String>,
+) -> Vec<usize> {
+    let is_dated =
+        |&column: &usize| timeline(sample, &[column], options).is_some_and(|it| it.is_dated());
+    let dated = Vec::from_iter(free.iter().copied().filter(is_dated));
+    let [first, second, ..] = dated[..] else { return dated };
+    warnings.push(format!(
+        "both {} and {} have dates, so neither orders the events; set the option `time` to one",
+        quoted(&header[first]),
+        quoted(&header[second])
+    ));
+    Vec::new()
 }

@@ -1,19 +1,20 @@
 //! Event logs in CSV: a row for each event, with its case, its activity and perhaps its time.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+
+use regex::Regex;
 
 use super::chronology::{Event, in_order};
 use super::columns::Columns;
+use super::csv_row::{Row, rows};
 use super::event_log::Labeller;
-use super::table::{Row, Table, rows};
-use super::timestamp::TimeCell;
+use super::log_pattern::compile;
+use super::table::Table;
+use super::telling_values::time_in;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{TraceSet, Words, checked_step_label};
-use crate::models::formats::ReadOptions;
 use crate::models::formats::origins::Origins;
-
-/// How a missing time is spelled.
-const NO_TIME: &[&str] = &["", "-", "NA", "N/A", "NaN", "NaT", "null", "None", "#N/A"];
+use crate::models::formats::{Caseless, ReadOptions, lookalikes};
 
 /// A table with unknown headings counts too, so that the user is asked for its columns. But
 /// traces, one a line, may have tabs between their labels and commas inside brackets.
@@ -63,16 +64,20 @@ pub(crate) fn read(
         warnings
             .push(format!("skipped {titles} above the table, which starts on line {header_line}"));
     }
-    let columns = Columns::find(header, options, warnings).map_err(|e| e.on_line(header_line))?;
+    let columns = Columns::find(header, &table.sample[1..], options, warnings)
+        .map_err(|e| e.on_line(header_line))?;
     let has_header = has_header(&table, &columns, warnings);
+    let pattern =
+        options.case_pattern.as_ref().map(|it| compile(it, "case_pattern")).transpose()?;
+    let skips_caseless = options.caseless.map_or(pattern.is_some(), |it| it == Caseless::Skip);
     let mut labeller = Labeller::new(options);
     let (mut numbers, mut cases) = (HashMap::new(), Vec::<Vec<Event>>::new());
     let mut times = Vec::new();
-    let [mut headers, mut nameless, mut short, mut timeless, mut joined] = <[Tally; 5]>::default();
+    let [mut headers, mut nameless, mut short, mut timeless, mut joined, mut caseless] =
+        <[Tally; 6]>::default();
     for row in rows(text, table.delimiter).skip(table.titles + usize::from(has_header)) {
         let row = row?;
-        let (case, activity) =
-            (columns.case.map_or("", |it| row.cell(it)), row.cell(columns.activity));
+        let activity = row.cell(columns.activity);
         if has_header && columns.of_event().all(|column| row.cell(column) == &header[column]) {
             headers.add(row.line);
             continue;
@@ -80,49 +85,85 @@ pub(crate) fn read(
             nameless.add(row.line);
             continue;
         }
-        row.check(header.len(), &columns)?;
+        row.check_width(header.len())?;
+        let own_cases = cases_of(&row, &columns.case, pattern.as_ref());
+        if own_cases.is_empty() && skips_caseless {
+            caseless.add(row.line);
+            continue;
+        } else if own_cases.is_empty() {
+            return Err(row.fault(
+                "the row has no case; fill it in, set the option `caseless` to `skip`, or set the \
+                 option `case` to another column",
+            ));
+        }
         if row.cells.len() < header.len() {
             short.add(row.line);
         }
         // Two stray quotes make one cell of all the rows between them.
         let is_row = |line: &str| line.split(char::from(table.delimiter)).count() >= header.len();
         if row.cells.iter().any(|cell| cell.lines().skip(1).any(is_row))
-            || [case, activity].iter().any(|cell| cell.contains('\n'))
+            || columns.of_event().any(|column| row.cell(column).contains('\n'))
         {
             joined.add(row.line);
         }
-        let time = row.time(&columns).map(|cell| {
+        let time = time_in(&row, &columns.time).map(|cell| {
             times.push(cell);
             times.len() - 1
         });
         if time.is_none() && !columns.time.is_empty() {
             timeless.add(row.line);
         }
-        let case = *numbers.entry(case.to_owned()).or_insert_with(|| {
-            origins.positive.add_case(case);
-            origins.positive.add_line(row.line);
-            cases.push(Vec::new());
-            cases.len() - 1
-        });
         let step = columns.output.map(|column| checked_step_label(activity, row.cell(column)));
         let step = step.transpose().map_err(|error| error.on_line(row.line))?;
         let label = step.as_deref().unwrap_or(activity);
         let symbol = labeller.label(label, columns.lifecycle.map_or("", |c| row.cell(c)));
-        cases[case].extend(symbol.map(|symbol| Event { symbol, time }));
+        for case in own_cases {
+            let number = *numbers.entry(case).or_insert_with_key(|case: &Vec<String>| {
+                origins.positive.add_case(&case.join(", "));
+                origins.positive.add_line(row.line);
+                cases.push(Vec::new());
+                cases.len() - 1
+            });
+            cases[number].extend(symbol.map(|symbol| Event { symbol, time }));
+        }
     }
-    if cases.is_empty() {
+    if cases.is_empty() && caseless.0.is_some() {
+        return Err(Diagnostic::new("no row has a case").on_line(header_line));
+    } else if cases.is_empty() {
         return Err(Diagnostic::new("no row below the header has an activity").on_line(header_line));
     }
     headers.report("skipped", "that repeat the header", warnings);
     nameless.report("skipped", "with no activity", warnings);
+    if options.caseless.is_some() && caseless.0.is_none() {
+        warnings.push("the option `caseless` has no effect, since every row has a case".to_owned());
+    }
+    caseless.report("skipped", "with no case", warnings);
     short.report("read", "with fewer cells than the header", warnings);
     joined.report("read", "whose quotes join several lines into one cell", warnings);
     timeless.report("left in place", "with no time", warnings);
     labeller.report(warnings);
+    if numbers.keys().flatten().any(|part| !part.is_ascii()) {
+        let names = BTreeSet::from_iter(numbers.keys().map(|case| case.join(", ")));
+        warnings.extend(lookalikes::warning(names.iter().map(String::as_str), "cases"));
+    }
     let mut words = Words::default();
-    let traces = in_order(&cases, &times, options.dates, warnings)?;
+    let traces = in_order(&cases, &times, options, warnings)?;
     traces.into_iter().for_each(|trace| words.push(trace));
     Ok(TraceSet::observed(words, &labeller.alphabet))
+}
+
+/// Each case that a row belongs to, as its parts. A pattern may find several in one text.
+fn cases_of(row: &Row, columns: &[usize], pattern: Option<&Regex>) -> BTreeSet<Vec<String>> {
+    let cells = Vec::from_iter(columns.iter().map(|&column| row.cell(column).to_owned()));
+    let Some(pattern) = pattern else {
+        let is_blank = !cells.is_empty() && cells.iter().all(String::is_empty);
+        return BTreeSet::from_iter((!is_blank).then_some(cells));
+    };
+    let text = cells.join(" ");
+    // The first group is the case, or else the whole match.
+    let group = usize::from(pattern.captures_len() > 1);
+    let found = pattern.captures_iter(&text).filter_map(|groups| groups.get(group));
+    found.filter(|it| !it.is_empty()).map(|it| vec![it.as_str().to_owned()]).collect()
 }
 
 /// With columns given by number, the first row is an event if its case or activity recurs.
@@ -137,39 +178,4 @@ fn has_header(table: &Table, columns: &Columns, warnings: &mut Vec<String>) -> b
     let role = if is_header { "a header" } else { "an event, since its values recur" };
     warnings.push(format!("line {} was taken for {role}", table.sample[0].line));
     is_header
-}
-
-impl Row {
-    fn cell(&self, column: usize) -> &str {
-        let cell = self.cells.get(column).unwrap_or_default();
-        // Quotes after a space are left in by the parser.
-        let unquoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
-        unquoted.filter(|inside| !inside.contains('"')).unwrap_or(cell)
-    }
-
-    fn fault(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(message).on_line(self.line)
-    }
-
-    fn check(&self, width: usize, columns: &Columns) -> Result<(), Diagnostic> {
-        if self.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-            let cells = self.cells.len();
-            Err(self.fault(format!(
-                "the row has {cells} cells, but the header has {width}; \
-                 put a cell in double quotes if it holds the delimiter"
-            )))
-        } else if columns.case.is_some_and(|column| self.cell(column).is_empty()) {
-            Err(self.fault(
-                "the row has no case; fill it in, or set the option `case` to another column",
-            ))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn time(&self, columns: &Columns) -> Option<TimeCell> {
-        let is_given = |cell: &&str| !NO_TIME.iter().any(|none| none.eq_ignore_ascii_case(cell));
-        let parts: Vec<_> = columns.time.iter().map(|&c| self.cell(c)).filter(is_given).collect();
-        (!parts.is_empty()).then(|| TimeCell { text: parts.join(" ").into(), line: self.line })
-    }
 }

@@ -1,9 +1,12 @@
-//! One trace a line, with white space between its labels.
+//! One trace a line, with white space or a delimiter between its labels.
 
+use super::csv_row::rows;
 use super::{abbadingo, numbered_lines};
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
-use crate::models::automata::TraceSet;
+use crate::models::automata::{Alphabet, TraceSet, Words};
+use crate::models::formats::ReadOptions;
 use crate::models::formats::origins::Origins;
+use crate::models::grammar::{parse_trace, spell_trace};
 
 /// Some tools put these around each trace. They are no labels, and can spell the empty trace.
 const START: &str = "<START>";
@@ -11,34 +14,27 @@ const END: &str = "<END>";
 
 pub(crate) fn read(
     text: &str,
+    options: &ReadOptions,
     origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
-    let labels = |line| {
-        let mut labels = str::split_whitespace(line).peekable();
-        labels.next_if_eq(&START);
-        if labels.clone().next_back() == Some(END) {
-            labels.next_back();
-        }
-        labels
-    };
-    let traces = TraceSet::from_labels(numbered_lines(text).map(|(_, line)| labels(line)));
-    numbered_lines(text).for_each(|(number, _)| origins.positive.add_line(number));
+    let traces = split(text, options, origins)?;
     let suspect = |test: fn(&str) -> bool| {
-        traces.alphabet.labels().find(|label| test(label))?;
-        numbered_lines(text)
-            .find_map(|(number, line)| Some((number, labels(line).find(|label| test(label))?)))
+        let label = traces.alphabet.labels().find(|label| test(label))?;
+        let symbol = traces.alphabet.symbol(label)?;
+        let first = traces.positive.iter().position(|trace| trace.contains(&symbol))?;
+        Some((origins.positive.of(first).line?, label))
     };
-    if let Some((number, marker)) = suspect(|label| label == START || label == END) {
+    if let Some((number, marker)) = suspect(is_marker) {
         let message =
             format!("{marker} stands inside a trace; put each trace on a line of its own");
         return Err(Diagnostic::new(message).on_line(number));
     }
-    if let Some((number, label)) =
-        suspect(|label| label.contains([',', ';']) && !label.contains('('))
-    {
+    let list = suspect(|label| label.contains([',', ';']) && !label.contains(['(', ' ']));
+    if let Some((number, label)) = list.filter(|_| options.delimiter.is_none()) {
         warnings.push(format!(
-            "line {number}: {} was read as one label; only white space separates labels",
+            "line {number}: {} was read as one label; only white space separates labels, unless \
+             the option `format` is `lines` and the option `delimiter` is set",
             quoted(label)
         ));
     }
@@ -80,18 +76,48 @@ pub(crate) fn read(
     Ok(traces)
 }
 
+fn split(text: &str, options: &ReadOptions, origins: &mut Origins) -> Result<TraceSet, Diagnostic> {
+    let (mut alphabet, mut words) = (Alphabet::default(), Words::default());
+    let mut add = |number: usize, labels: &[&str]| {
+        let labels = labels.strip_prefix(&[START]).unwrap_or(labels);
+        let labels = labels.strip_suffix(&[END]).unwrap_or(labels);
+        origins.positive.add_line(number);
+        words.push(labels.iter().map(|label| alphabet.intern(label)));
+    };
+    if let Some(delimiter) = options.delimiter {
+        for row in rows(text, delimiter.byte()) {
+            let row = row?;
+            // A spreadsheet fills the shorter rows with empty cells.
+            add(row.line, &Vec::from_iter(row.cells.iter().filter(|cell| !cell.is_empty())));
+        }
+    } else {
+        for (number, line) in numbered_lines(text) {
+            match line.contains('"').then(|| parse_trace(line).ok()).flatten() {
+                Some(labels) => add(number, &Vec::from_iter(labels.iter().map(String::as_str))),
+                None => add(number, &Vec::from_iter(line.split_whitespace())),
+            }
+        }
+    }
+    Ok(TraceSet { alphabet: alphabet.into(), positive: words, negative: Words::default() })
+}
+
 fn has_time_of_day(label: &str) -> bool {
     label.as_bytes().windows(8).any(|time| {
         (0..8).all(|at| if at % 3 == 2 { time[at] == b':' } else { time[at].is_ascii_digit() })
     })
 }
 
-/// The positive traces, whose labels must have no white space.
+/// Whether a line could not tell this label from the marks around a trace.
+pub fn is_marker(label: &str) -> bool {
+    label == START || label == END
+}
+
+/// The positive traces. A label with white space is in double quotes.
 pub fn write(traces: &TraceSet) -> String {
     let mut text = String::new();
     for trace in traces.positive.iter() {
         let labels: Vec<_> = trace.iter().map(|&symbol| traces.alphabet.label(symbol)).collect();
-        text += &if labels.is_empty() { [START, END].join(" ") } else { labels.join(" ") };
+        text += &if labels.is_empty() { [START, END].join(" ") } else { spell_trace(labels) };
         text.push('\n');
     }
     text
@@ -106,6 +132,7 @@ mod tests {
         let mut warnings = Vec::new();
         let traces = read(
             "<START> a\tb <END>\n<START> <END>\n b  b",
+            &ReadOptions::default(),
             &mut Origins::default(),
             &mut warnings,
         )
@@ -124,7 +151,10 @@ mod tests {
         ] {
             let mut warnings = Vec::new();
             assert_eq!(
-                read(text, &mut Origins::default(), &mut warnings).unwrap().positive.len(),
+                read(text, &ReadOptions::default(), &mut Origins::default(), &mut warnings)
+                    .unwrap()
+                    .positive
+                    .len(),
                 2
             );
             assert!(warnings[0].starts_with(warning), "{warnings:?}");
@@ -133,9 +163,13 @@ mod tests {
 
     #[test]
     fn two_traces_on_one_line_are_an_error() {
-        let error =
-            read("a\n<START> a <END> <START> b <END>", &mut Origins::default(), &mut Vec::new())
-                .unwrap_err();
+        let error = read(
+            "a\n<START> a <END> <START> b <END>",
+            &ReadOptions::default(),
+            &mut Origins::default(),
+            &mut Vec::new(),
+        )
+        .unwrap_err();
         assert_eq!(error.line, Some(2));
     }
 }

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::numbered_lines;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{Alphabet, TraceSet, Words};
 use crate::models::formats::origins::Origins;
+use crate::models::formats::text::uncommented_lines;
 
+/// What follows the word, such as a number, only names the trace.
 fn is_heading(line: &str) -> bool {
-    line == "trace" || line == "negtrace"
+    matches!(line.split_whitespace().next(), Some("trace" | "negtrace"))
 }
 
 pub(crate) fn is_mint(text: &str) -> bool {
-    let mut lines = numbered_lines(text).map(|(_, line)| line);
+    let mut lines = uncommented_lines(text).map(|(_, line)| line);
     lines.next() == Some("types") && lines.any(is_heading)
 }
 
@@ -21,7 +22,7 @@ pub(crate) fn read(
     origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
-    let mut lines = numbered_lines(text).peekable();
+    let mut lines = uncommented_lines(text).peekable();
     if let Some(&(number, _)) = lines.peek().filter(|(_, l)| *l != "types" && !is_heading(l)) {
         return Err(Diagnostic::new("a MINT file starts with `types` or `trace`").on_line(number));
     }
@@ -29,8 +30,9 @@ pub(crate) fn read(
     let mut alphabet = Alphabet::default();
     let (mut positive, mut negative, mut with_data) = (Words::default(), Words::default(), 0);
     while let Some((number, heading)) = lines.next() {
-        origins.of_class(heading == "trace").add_line(number);
-        let words = if heading == "trace" { &mut positive } else { &mut negative };
+        let is_positive = heading.starts_with("trace");
+        origins.of_class(is_positive).add_line(number);
+        let words = if is_positive { &mut positive } else { &mut negative };
         let events = std::iter::from_fn(|| lines.next_if(|(_, line)| !is_heading(line)));
         words.push(events.map(|(_, line)| {
             let named = line.split_once(char::is_whitespace);

@@ -1,22 +1,20 @@
 //! Logs of free text, one event a line, taken apart by regular expressions as in Synoptic.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 
+use super::log_pattern::{Parts, Pattern, compile};
 use super::numbered_lines;
-use crate::base::budget::{Budget, MEGABYTE};
-use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
+use crate::base::budget::Budget;
+use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{Alphabet, Symbol, TraceSet, Words, checked_step_label};
 use crate::models::formats::origins::Origins;
 use crate::models::formats::{ReadOptions, size_text};
 
 // Matching takes time in proportion to both the expression and the text, and users choose both.
 const MAX_PATTERNS: usize = 32;
-const MAX_PATTERN_BYTES: usize = 1000;
-const MAX_COMPILED_BYTES: usize = MEGABYTE;
 const MAX_LINE_BYTES: usize = 32 * 1024;
 const MAX_TIME: Duration = Duration::from_secs(60);
 
@@ -30,75 +28,6 @@ fn is_rule(line: &str) -> bool {
 
 pub(crate) fn has_rules(text: &str) -> bool {
     numbered_lines(text).any(|(_, line)| is_rule(line))
-}
-
-struct Pattern {
-    regex: Regex,
-    /// The numbers of groups.
-    activity: usize,
-    case: Option<usize>,
-    /// With this group, the activity is an input.
-    output: Option<usize>,
-}
-
-impl Pattern {
-    fn new(text: &str, options: &ReadOptions) -> Result<Self, Diagnostic> {
-        // Synoptic lets a group with no body stand for one word.
-        static BODILESS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(\(\?P?<[A-Za-z0-9_]+>)\)").expect("it is valid"));
-        let regex = compile(&BODILESS.replace_all(text, r"${1}\S+)"), "pattern")?;
-        let find = |name: &str| regex.capture_names().position(|group| group == Some(name));
-        let group = |chosen: &Option<String>, field, usual: &[&str]| match chosen {
-            None => Ok(usual.iter().find_map(|name| find(name))),
-            Some(name) => find(name).map(Some).ok_or_else(|| {
-                let message = format!("the pattern {} has no group {}", quoted(text), quoted(name));
-                Diagnostic::new(message).in_field(field)
-            }),
-        };
-        let case = group(&options.case, "case", &["case", "trace"])?;
-        let activity = group(&options.activity, "activity", &["activity", "TYPE", "input"])?;
-        let is_input =
-            options.activity.is_none() && activity.is_some() && activity == find("input");
-        let output = group(&options.outputs, "outputs", if is_input { &["output"] } else { &[] })?;
-        let activity = match activity {
-            Some(group) => group,
-            // The only group, or else the whole match.
-            None if case.is_none() && regex.captures_len() <= 2 => regex.captures_len() - 1,
-            None => {
-                let message = "name the group that gives the label, as in `(?<activity>\\w+)`";
-                return Err(Diagnostic::new(message).in_field("pattern"));
-            }
-        };
-        Ok(Self { regex, activity, case, output })
-    }
-
-    /// The case, the activity and any output of a line.
-    fn split<'a>(&self, line: &'a str) -> Option<(&'a str, &'a str, Option<&'a str>)> {
-        let groups = self.regex.captures(line)?;
-        let text = |group| groups.get(group).map_or("", |found| found.as_str().trim());
-        Some((self.case.map_or("", text), text(self.activity), self.output.map(text)))
-    }
-}
-
-fn compile(text: &str, field: &str) -> Result<Regex, Diagnostic> {
-    let fault = |message: String| Diagnostic::new(message).in_field(field);
-    if text.len() > MAX_PATTERN_BYTES {
-        return Err(fault(format!("it is longer than {} bytes", grouped(MAX_PATTERN_BYTES))));
-    }
-    let regex =
-        RegexBuilder::new(text).size_limit(MAX_COMPILED_BYTES).build().map_err(|error| {
-            let cause = error.to_string();
-            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            fault(format!("{} is not a regular expression that can be used: {cause}", quoted(text)))
-        })?;
-    if regex.is_match("") {
-        let advice = match field {
-            "separator" => "write `blank` if blank lines separate the traces",
-            _ => "it must match at least one character",
-        };
-        return Err(fault(format!("{} matches empty text; {advice}", quoted(text))));
-    }
-    Ok(regex)
 }
 
 fn patterns(options: &ReadOptions) -> Result<Vec<Pattern>, Diagnostic> {
@@ -171,19 +100,19 @@ pub(crate) fn read(
         }
         match found {
             None => unmatched.get_or_insert((number, 0)).1 += 1,
-            Some((_, "", _)) => {
+            Some(parts) if parts.activity.is_empty() => {
                 return Err(fault("the pattern gives an empty label here".to_owned()));
             }
-            Some((case, activity, output)) => {
-                let step = output.map(|output| checked_step_label(activity, output));
+            Some(Parts { case, activity, output }) => {
+                let step = output.map(|output| checked_step_label(&activity, &output));
                 let step = step.transpose().map_err(|error| error.on_line(number))?;
-                let index = *cases.entry((part, case)).or_insert_with(|| {
+                let index = *cases.entry((part, case)).or_insert_with_key(|(_, case)| {
                     origins.positive.add_case(case);
                     origins.positive.add_line(number);
                     traces.push(Vec::new());
                     traces.len() - 1
                 });
-                traces[index].push(alphabet.intern(step.as_deref().unwrap_or(activity)));
+                traces[index].push(alphabet.intern(step.as_deref().unwrap_or(&activity)));
             }
         }
     }
@@ -194,13 +123,16 @@ pub(crate) fn read(
         let lines = counted(count, "line");
         warnings.push(format!("skipped {lines} that no pattern matches, from line {first} on"));
     }
+    if options.separator.is_some() && part == 0 {
+        warnings.push("the option `separator` has no effect, since no line matches it".to_owned());
+    }
     if matches!(separator, Separator::Rules) && part > 0 {
         warnings.push(
             "lines such as `--` were taken to separate traces, with one event a line between \
              them; set the option `separator`, or the option `format` to `lines`, if not"
                 .to_owned(),
         );
-    } else if part == 0 && patterns.iter().all(|pattern| pattern.case.is_none()) {
+    } else if part == 0 && patterns.iter().all(|pattern| !pattern.has_case()) {
         warnings.push(
             "the whole log is one trace; set the option `separator`, or the option `case` \
              to a group of the pattern, to split it"

@@ -8,8 +8,18 @@ use crate::models::formats::origins::Origins;
 use crate::models::formats::text::uncommented_lines;
 
 /// These lines steer StateChum's learner, and hold no trace.
-const SETTINGS: &[&str] =
-    &["active", "passive", "config", "k", "ltl", "ifthenFSM", "textoutput", "dotoutput", "showpta"];
+const SETTINGS: &[&str] = &[
+    "active",
+    "passive",
+    "config",
+    "k",
+    "ltl",
+    "ifthenFSM",
+    "textoutput",
+    "dotoutput",
+    "showpta",
+    "showltl",
+];
 
 fn is_setting(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(|word| SETTINGS.contains(&word))
@@ -48,17 +58,26 @@ pub(crate) fn read(
                 quoted(line)
             ))
         })?;
-        let words = if is_positive { &mut positive } else { &mut negative };
-        let places = origins.of_class(is_positive);
         if !rest.starts_with('[') {
-            places.add_line(number);
+            let words = if is_positive { &mut positive } else { &mut negative };
+            origins.of_class(is_positive).add_line(number);
             words.push(rest.split_whitespace().map(|label| alphabet.intern(label)));
             continue;
         }
         let unlisted = || fault("expected a list of traces, such as `[[a, b], [c]]`".to_owned());
-        for trace in items(rest).ok_or_else(unlisted)? {
-            places.add_line(number);
-            words.push(items(trace).ok_or_else(unlisted)?.iter().map(|l| alphabet.intern(l)));
+        // A line may have several lists, each with its sign.
+        let mut rest = line;
+        while !rest.is_empty() {
+            let (is_positive, list) = signed(rest).ok_or_else(unlisted)?;
+            let (traces, after) = items(list).ok_or_else(unlisted)?;
+            let words = if is_positive { &mut positive } else { &mut negative };
+            for trace in traces {
+                let labels =
+                    items(trace).filter(|(_, after)| after.is_empty()).ok_or_else(unlisted)?;
+                origins.of_class(is_positive).add_line(number);
+                words.push(labels.0.iter().map(|label| alphabet.intern(&unquoted(label))));
+            }
+            rest = after;
         }
     }
     if settings > 0 {
@@ -67,13 +86,29 @@ pub(crate) fn read(
     Ok(TraceSet { alphabet: Arc::new(alphabet), positive, negative })
 }
 
-/// The items of `[a, f(b, c)]`. Commas inside brackets of any kind separate nothing.
-fn items(list: &str) -> Option<Vec<&str>> {
-    let inside = list.strip_prefix('[')?.strip_suffix(']')?.trim();
+/// The items of `[a, f(b, c), 'd, e']`, and the text after it. Commas inside brackets of any kind,
+/// or inside an item in quotes, separate nothing.
+fn items(list: &str) -> Option<(Vec<&str>, &str)> {
+    let inside = list.strip_prefix('[')?;
     let (mut items, mut start, mut depth) = (Vec::new(), 0, 0usize);
-    for (offset, byte) in inside.bytes().enumerate() {
+    let mut bytes = inside.bytes().enumerate();
+    let mut may_open_quote = true;
+    while let Some((offset, byte)) = bytes.next() {
         match byte {
+            b'\'' | b'"' if may_open_quote => loop {
+                match bytes.next()? {
+                    (_, b'\\') => _ = bytes.next(),
+                    (_, closing) if closing == byte => break,
+                    _ => {}
+                }
+            },
             b'[' | b'(' | b'{' => depth += 1,
+            b']' if depth == 0 => {
+                items.extend(
+                    (!inside[..offset].trim().is_empty()).then(|| inside[start..offset].trim()),
+                );
+                return (!items.contains(&"")).then(|| (items, inside[offset + 1..].trim()));
+            }
             b']' | b')' | b'}' => depth = depth.checked_sub(1)?,
             b',' if depth == 0 => {
                 items.push(inside[start..offset].trim());
@@ -81,7 +116,17 @@ fn items(list: &str) -> Option<Vec<&str>> {
             }
             _ => {}
         }
+        may_open_quote = b"[({,".contains(&byte) || (may_open_quote && byte.is_ascii_whitespace());
     }
-    items.extend((!inside.is_empty()).then(|| inside[start..].trim()));
-    (depth == 0 && !items.contains(&"")).then_some(items)
+    None
+}
+
+/// StateChum reads Erlang's terms, in which `close`, `'close'` and `"close"` give one label.
+fn unquoted(label: &str) -> String {
+    let inside = |quote: char| label.strip_prefix(quote)?.strip_suffix(quote);
+    let Some(inside) = inside('\'').or_else(|| inside('"')) else { return label.to_owned() };
+    let mut characters = inside.chars();
+    let unescaped =
+        || characters.next().and_then(|it| if it == '\\' { characters.next() } else { Some(it) });
+    std::iter::from_fn(unescaped).collect()
 }

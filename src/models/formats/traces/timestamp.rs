@@ -5,9 +5,11 @@
 
 use jiff::civil::{DateTime, Time};
 use jiff::fmt::strtime::BrokenDownTime;
+use jiff::tz::Offset;
 
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::formats::DateOrder::{self, DayFirst, MonthFirst, YearFirst};
+use crate::models::formats::ReadOptions;
 
 const SECOND: i128 = 1_000_000_000;
 pub(super) const HOUR: i128 = 3600 * SECOND;
@@ -27,6 +29,8 @@ enum Format {
     Ordered(DateOrder, &'static str),
     /// A date as in system logs.
     Yearless(&'static [&'static str]),
+    /// A day and a month as numbers, which the other order may fit too.
+    OrderedYearless(DateOrder, &'static str),
 }
 
 /// Of those that fit a column, the first is taken. September is often shortened to `Sept`.
@@ -52,6 +56,9 @@ const FORMATS: &[Format] = &[
     Format::Ordered(YearFirst, "%y/%m/%d"),
     Format::Ordered(YearFirst, "%y.%m.%d"),
     Format::Ordered(YearFirst, "%y-%m-%d"),
+    Format::Ordered(YearFirst, "%y%m%d"),
+    Format::Ordered(DayFirst, "%d%m%y"),
+    Format::Ordered(MonthFirst, "%m%d%y"),
     Format::Date(&["%d %b %Y", "%d %B %Y", "%d %bT %Y", "%d %b, %Y", "%d %B, %Y"]),
     Format::Date(&["%d. %b %Y", "%d. %B %Y"]),
     Format::Date(&["%dTH %B %Y", "%dST %B %Y", "%dND %B %Y", "%dRD %B %Y"]),
@@ -72,7 +79,16 @@ const FORMATS: &[Format] = &[
     Format::Yearless(&["%b %d", "%B %d"]),
     Format::Yearless(&["%d %b", "%d %B"]),
     Format::Yearless(&["%d-%b"]),
+    Format::OrderedYearless(MonthFirst, "%m-%d"),
+    Format::OrderedYearless(MonthFirst, "%m.%d"),
+    Format::OrderedYearless(MonthFirst, "%m/%d"),
+    Format::OrderedYearless(DayFirst, "%d-%m"),
+    Format::OrderedYearless(DayFirst, "%d.%m"),
+    Format::OrderedYearless(DayFirst, "%d/%m"),
 ];
+
+/// Without separators, only six digits tell which of them belong together.
+const SIX_DIGITS: &[&str] = &["%y%m%d", "%d%m%y", "%m%d%y", "%H%M%S%.f"];
 
 const WEEKDAYS: &[&str] = &["%A", "%a"];
 
@@ -91,8 +107,8 @@ const CLOCKS: &[&str] = &[
     "%H.%M.%S%.f",
     "%H.%M",
 ];
-/// ISO 8601's times without colons, which are known by the `T` before them.
-const COMPACT_CLOCKS: &[&str] = &["T%H%M%S%.f", "T%H%M"];
+/// Times without colons, which are known by the `T` before them or by their six digits.
+const COMPACT_CLOCKS: &[&str] = &["T%H%M%S%.f", "T%H%M", "%H%M%S%.f"];
 
 /// What may follow the time of day, once `Z`, `UTC` or `GMT` is taken away.
 const ENDINGS: &[&str] = &[
@@ -144,7 +160,11 @@ pub(super) struct Timeline {
 impl Timeline {
     /// The column in each format that fits it. There is at least one, and there are several only
     /// if the order of day, month and year is unclear.
-    pub fn all(cells: &[TimeCell], chosen: Option<DateOrder>) -> Result<Vec<Self>, Diagnostic> {
+    pub fn all(cells: &[TimeCell], options: &ReadOptions) -> Result<Vec<Self>, Diagnostic> {
+        if let Some(pattern) = &options.time_format {
+            return Ok(vec![Self::in_own_format(cells, pattern)?]);
+        }
+        let chosen = options.dates;
         let mut fitting = Vec::new();
         let mut most_read = 0;
         for &format in FORMATS.iter().filter(|format| format.agrees_with(chosen)) {
@@ -152,7 +172,7 @@ impl Timeline {
             most_read = most_read.max(times.len());
             if times.len() == cells.len() {
                 fitting.push(Self { format, times });
-                if !matches!(format, Format::Ordered(..)) {
+                if !matches!(format, Format::Ordered(..) | Format::OrderedYearless(..)) {
                     break;
                 }
             }
@@ -163,14 +183,66 @@ impl Timeline {
         Ok(fitting)
     }
 
+    /// The column as a user's `strptime` pattern reads it.
+    fn in_own_format(cells: &[TimeCell], pattern: &str) -> Result<Self, Diagnostic> {
+        let mut timeline = Self { format: Format::Number, times: Vec::new() };
+        for cell in cells {
+            let (format, time) = read_as(pattern, &cell.text).map_err(|cause| {
+                let message = format!(
+                    "{} does not fit the option `time_format`: {cause}",
+                    quoted(&cell.text)
+                );
+                Diagnostic::new(message).on_line(cell.line)
+            })?;
+            timeline.format = format;
+            timeline.times.push(time);
+        }
+        Ok(timeline)
+    }
+
+    /// Whether it has times, whose format leaves no doubt about the day and the month.
+    pub fn has_one_order(&self) -> bool {
+        let has_choice = matches!(self.format, Format::Ordered(..) | Format::OrderedYearless(..));
+        !self.times.is_empty() && !has_choice
+    }
+
+    /// Whether it surely has dates. Numbers, durations and versions can be read as times too.
+    pub fn is_dated(&self) -> bool {
+        match self.format {
+            Format::Number | Format::Clock => false,
+            Format::Date(_) => true,
+            Format::Ordered(_, pattern) if pattern.contains("%Y") => true,
+            _ => self.times.iter().all(|time| time.zone.is_some()),
+        }
+    }
+
     /// What its times lack, and the period after which they therefore start again.
     pub fn cycle(&self) -> Option<(&'static str, i128)> {
         match self.format {
             Format::Clock => Some(("date", 24 * HOUR)),
-            Format::Yearless(_) => Some(("year", 366 * 24 * HOUR)),
+            Format::Yearless(_) | Format::OrderedYearless(..) => Some(("year", 366 * 24 * HOUR)),
             _ => None,
         }
     }
+}
+
+/// Also gives a format that lacks the same parts of a time as `pattern`.
+fn read_as(pattern: &str, text: &str) -> Result<(Format, Timestamp), jiff::Error> {
+    let mut fields = BrokenDownTime::parse(pattern, text)?;
+    if let Ok(moment) = fields.to_timestamp() {
+        let key = Offset::UTC.to_datetime(moment).duration_since(DateTime::ZERO).as_nanos();
+        return Ok((Format::Date(&[]), Timestamp { key, zone: Some(Zone::Known) }));
+    }
+    let has_date =
+        fields.month().is_some() || fields.day().is_some() || fields.day_of_year().is_some();
+    if !has_date && fields.year().is_none() {
+        let key = fields.to_time()?.duration_since(Time::midnight()).as_nanos();
+        return Ok((Format::Clock, Timestamp { key, zone: None }));
+    }
+    let format = if fields.year().is_some() { Format::Date(&[]) } else { Format::Yearless(&[]) };
+    fields.set_year(fields.year().or(Some(LEAP_YEAR)))?;
+    let key = fields.to_datetime()?.duration_since(DateTime::ZERO).as_nanos();
+    Ok((format, Timestamp { key, zone: Some(Zone::Unstated) }))
 }
 
 /// Says why no format fits a column as far as `cell`.
@@ -181,7 +253,7 @@ fn misfit(cell: &TimeCell, first: &TimeCell, chosen: Option<DateOrder>) -> Diagn
     let message = if own_formats.is_empty() {
         format!(
             "{text} is not a date or time in a known format; write it like `2024-03-05 14:07`, \
-             or set the option `time` to another column, or {or_else}"
+             give the option `time_format`, or set the option `time` to another column, or {or_else}"
         )
     } else if !own_formats.iter().any(|format| format.agrees_with(chosen)) {
         format!("{text} does not exist in the order given by the option `dates`")
@@ -199,7 +271,9 @@ fn misfit(cell: &TimeCell, first: &TimeCell, chosen: Option<DateOrder>) -> Diagn
 impl Format {
     fn agrees_with(self, chosen: Option<DateOrder>) -> bool {
         match (self, chosen) {
-            (Self::Ordered(order, _), Some(chosen)) => order == chosen,
+            (Self::Ordered(order, _) | Self::OrderedYearless(order, _), Some(chosen)) => {
+                order == chosen
+            }
             _ => true,
         }
     }
@@ -227,6 +301,10 @@ impl Format {
             Self::Date(patterns) => dated(patterns, true),
             Self::Ordered(_, pattern) => dated(&[pattern], true),
             Self::Yearless(patterns) => dated(patterns, false),
+            // Without a time of day, it could be a number or a range.
+            Self::OrderedYearless(_, pattern) => {
+                dated(&[pattern], false).filter(|_| text.contains(':'))
+            }
         }
     }
 }
@@ -240,7 +318,9 @@ fn parse_start<'a>(patterns: &[&str], text: &'a str) -> Option<(BrokenDownTime, 
         let splits_number = rest.starts_with(|next: char| next.is_ascii_digit());
         let has_short_year =
             pattern.contains("%Y") && !parsed.contains(&format!("{:04}", fields.year()?));
-        (!splits_number && !has_short_year).then_some((fields, rest))
+        let digits = parsed.bytes().take_while(u8::is_ascii_digit).count();
+        let lacks_digits = SIX_DIGITS.contains(pattern) && digits != 6;
+        (!splits_number && !has_short_year && !lacks_digits).then_some((fields, rest))
     })
 }
 

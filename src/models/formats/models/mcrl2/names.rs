@@ -7,7 +7,7 @@ const RESERVED: &str = "\
     act allow bes block comm condeq condsm cons delay delta dist div end eqinf eqn eqninf exists \
     false forall form glob hide in inf init lambda map mod mu nil nu pbes pres proc rename res \
     sort struct sum sup tau true val var whr yaled Bag Bool FBag FSet Int List Nat Pos Real Set \
-    abs ceil count exp floor head if max min pred rhead round rtail sqrt succ tail Bag2Set \
+    abs ceil count exp floor head if max min pick pred rhead round rtail sqrt succ tail Bag2Set \
     Int2Nat Int2Pos Int2Real Nat2Int Nat2Pos Nat2Real Pos2Int Pos2Nat Pos2Real Real2Int Real2Nat \
     Real2Pos Set2Bag Spec States Value s";
 
