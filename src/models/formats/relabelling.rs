@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::draft::too_many;
+use super::models::EMPTY_LABELS;
 use super::{Content, MAX_TRANSITIONS, ReadOptions, Split};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::automata::{Alphabet, Nfa, TraceSet, Words, hide_labels};
@@ -83,7 +84,11 @@ fn split(nfa: &Nfa) -> Result<Nfa, Diagnostic> {
         }
     }
     let accepting = nfa.graph().states().map(|state| nfa.is_accepting(state)).collect();
-    Ok(Nfa::new(Arc::new(alphabet), nfa.initial().to_vec(), accepting, &transitions))
+    let split = Nfa::new(Arc::new(alphabet), nfa.initial().to_vec(), accepting, &transitions);
+    let is_empty =
+        |item: &str| EMPTY_LABELS.contains(&item) && nfa.alphabet().symbol(item).is_none();
+    hide_labels(&split, is_empty, MAX_TRANSITIONS)
+        .ok_or_else(|| too_many(MAX_TRANSITIONS, "transitions").in_field("split"))
 }
 
 /// The labels in a list such as `a, b | [0-9]`. Any other label is its own only item.

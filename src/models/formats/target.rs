@@ -6,10 +6,11 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::detect::detect;
 use super::dot::portability::{self, Tool};
 use super::models::{aldebaran, mcrl2, mermaid};
 use super::traces::{abbadingo, csv_writer, lines, xes};
-use super::{Content, dot, native};
+use super::{Content, Format, ReadOptions, dot, native};
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{Mealy, Model, Nfa, TraceSet, Weighted, with_one_start};
 
@@ -84,6 +85,13 @@ impl Target {
                 } else {
                     Vec::new()
                 });
+                let is_mistaken = || {
+                    detect(&lines::write(traces), &ReadOptions::default()).ok()
+                        != Some(Format::Lines)
+                };
+                if self == Self::Lines && is_mistaken() {
+                    notes.push("these lines look like another format; read them with `format` set to `lines`".to_owned());
+                }
                 notes
             }
             _ => Vec::new(),

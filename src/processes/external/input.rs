@@ -101,7 +101,7 @@ mod tests {
     #[test]
     fn what_a_format_cannot_hold_is_refused_and_json_holds_it() {
         let traces = TraceSet::from_labels([vec!["a b"], vec![]]);
-        assert_eq!(TraceFormat::Lines.write(&traces).unwrap(), b"a_x0020_b\n\n");
+        assert_eq!(TraceFormat::Lines.write(&traces).unwrap(), b"a_uni0020_b\n\n");
         assert!(TraceFormat::Csv.write(&traces).unwrap_err().contains("an empty trace"));
         assert_eq!(
             TraceFormat::Json.write(&traces).unwrap(),

@@ -7,6 +7,8 @@ fn a_column_of_stages_is_known_by_its_values() {
     let log = "case,activity,state\n1,wash,Started\n1,wash,Completed\n1,dry,Completed\n";
     gives(log, &[("lifecycle", "complete")], "+wash,dry");
     warns(log, &[], "option `lifecycle`");
+    let with_status = "case,activity,order,step\n1,a,completed,start\n1,a,completed,complete\n";
+    reads(with_status, &[("lifecycle", "complete")], "+a", &["`step` as the stage", "left out"]);
     let without = log.replace("Started", "soapy");
     refused(without, &[("lifecycle", "complete")], &["lifecycle: no column"]);
 }
@@ -16,8 +18,11 @@ fn a_column_of_dates_is_known_by_its_values_unless_it_has_a_rival() {
     let log = "when,case,activity\n2024-05-02 08:00,1,dry\n2024-05-01 09:00,1,wash\n";
     reads(log, &[], "+wash,dry", &["`when` as the time", "sorted"]);
     let two = "when,due,case,activity\n2024-05-02,2024-06-01,1,dry\n2024-05-01,2024-06-02,1,wash\n";
-    reads(two, &[], "+dry,wash", &["both `when` and `due`", "the order of the rows"]);
-    for [first, second] in [["9", "3"], ["00:09:00", "00:03:00"], ["1.9.12", "1.3.12"]] {
+    reads(two, &[], "+dry,wash", &["in `when` and `due` do not", "the order of the rows"]);
+    gives(&log.replace("when", "Due at"), &[], "+dry,wash");
+    for [first, second] in
+        [["1.9.2020", "1.3.2020"], ["9", "3"], ["00:09:00", "00:03:00"], ["1.9.12", "1.3.12"]]
+    {
         gives(&format!("case,activity,x\n1,dry,{first}\n1,wash,{second}\n"), &[], "+dry,wash");
     }
 }
@@ -30,6 +35,7 @@ fn the_times_of_system_logs_order_their_events() {
         ("Month,Date,Time", "Aug,1,00:00:01", "Jul,31,23:59:59"),
         ("Date,Day,Time", "Aug,1,00:00:01", "Jul,31,23:59:59"),
         ("Year,Month,Day,Time", "2021,Aug,1,00:00:01", "2021,Jul,31,23:59:59"),
+        ("Day,Time", "2021-08-01,09:00", "2021-07-31,15:00"),
         ("Time", "11.01 00:00:01", "10.31 23:59:59"),
         ("Time", "20200105-10:00:00:101", "20200105-10:00:00:7"),
     ] {
@@ -48,6 +54,16 @@ fn a_time_may_have_several_columns_and_a_format_of_its_own() {
     refused(log, &[("time", "y"), ("time_format", "%Y %j")], &["line 2", "`time_format`"]);
     let clock = "time,case,activity\n10h05,1,second\n09h59,1,first\n";
     gives(clock, &[("time_format", "%Hh%M")], "+first,second");
+    let zoned = "time,case,activity\n09h10 +0000,1,second\n10h30 +0200,1,first\n";
+    gives(zoned, &[("time_format", "%Hh%M %z")], "+first,second");
+    for (first, second, format) in [
+        ("Mon 15:00", "Tue 09:00", "%a %H:%M"),
+        ("10:30 Europe/Berlin", "10:10 Europe/London", "%H:%M %Q"),
+        ("10:00:00:99", "10:00:00:119", "%H:%M:%S:%f"),
+    ] {
+        let log = format!("time,case,activity\n{first},1,a\n{second},1,b\n");
+        refused(log, &[("time_format", format)], &["time_format: "]);
+    }
 }
 
 #[test]
@@ -73,6 +89,7 @@ fn a_line_may_have_a_delimiter_or_labels_in_quotes() {
     reads("log in;pay;\"a;b\"\nlog in;;\n", &options, "+log in,pay,a;b +log in", &[]);
     warns("in,pay,out\nin,out\nin\n", &[], "option `delimiter`");
     reads("\"log in\" pay\n5\" disk\n", &[], "+log in,pay +5\",disk", &[]);
+    warns("a b\n\"log in\" \"C:\\data\"\n", &[], "line 2: a label in quotes");
 }
 
 #[test]
@@ -100,6 +117,7 @@ fn falling_times_in_xes_are_noted_and_can_be_sorted() {
     reads(&log, &[], "+ship,pack", &["option `time` to `time:timestamp`"]);
     reads(&log, &[("time", "time:timestamp")], "+pack,ship", &["sorted"]);
     reads(&log, &[("time", "none")], "+ship,pack", &[]);
+    warns(&log.replace("2024-03-08T", "soon"), &[], "was not checked");
     refused(&log, &[("time", "when")], &["time: no event has it"]);
 }
 
@@ -109,6 +127,8 @@ fn a_classifier_is_named_and_can_be_chosen() {
     let log = xes(head, &[["ask", "front", "01"], ["ask", "back", "02"]]);
     reads(&log, &[], "+ask,ask", &["option `activity` to `By desk`"]);
     reads(&log, &[("activity", "By desk")], "+ask+front,ask+back", &[]);
+    refused(log.replace("'org desk'", "org desk"), &[("activity", "By desk")], &["key `org`"]);
+    gives(&log.replace("By desk", "org desk"), &[("activity", "org desk")], "+front,back");
 }
 
 #[test]

@@ -49,6 +49,7 @@ fn several_labels_on_an_edge_are_named_and_can_be_split() {
         warns(&file, &[], "option `split`");
         reads(&file, &[("split", "lists")], "fsa >0 !1 0[x]1 0[y]1", &[]);
     }
+    gives(&dot(r#"p -> q [label="x, ε"]"#), &[("split", "lists")], "fsa >0 !0 !1 0[x]1");
     let call = dot(r#"p -> q [label="f(x, y)"]"#);
     reads(&call, &[], "fsa >0 !1 0[f(x, y)]1", &[]);
     reads(jflap("[a-c]"), &[], "fsa >0 !1 0[a]1 0[b]1 0[c]1", &[]);
@@ -91,6 +92,10 @@ fn subgraphs_have_the_attributes_that_graphviz_gives_them() {
 fn a_label_may_stand_beside_its_edge() {
     let file = dot(r#"p -> q [xlabel="na&iuml;ve"]; q -> p [label=back, xlabel=3]"#);
     reads(file, &[], "fsa >0 !1 0[naïve]1 1[back]0", &[]);
+    let start = r#"digraph { edge [label=""]; s [shape=point]; s -> p [xlabel=start]
+        q [shape=doublecircle]; p -> q [xlabel=x] }"#;
+    gives(start, &[], "fsa >0 !1 0[x]1");
+    gives(&dot("p -> q [label=move_x1000_y20]"), &[], "fsa >0 !1 0[move_x1000_y20]1");
 }
 
 #[test]

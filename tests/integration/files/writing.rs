@@ -15,7 +15,7 @@ fn converted(file: &str, flags: &str) -> (String, String) {
 
 #[test]
 fn traces_read_back_from_each_format() {
-    let traces = [vec!["Log in", "o1>o2.m(1)", "a,\"b\" <é>"], vec!["a_x0020_b", "Log in"]];
+    let traces = [vec!["Log in", "o1>o2.m(1)", "a,\"b\" <é>"], vec!["a_uni0020_b", "Log in"]];
     let content = Content::Traces(TraceSet::from_labels(traces));
     for target in [Target::Lines, Target::Abbadingo, Target::Csv, Target::Xes] {
         let text = write(&content, target).unwrap();
@@ -32,14 +32,14 @@ fn what_a_format_cannot_hold_is_named() {
         assert!(notes.contains(part), "{notes}");
     }
     let (text, notes) = converted(signed, "--to abbadingo");
-    assert_eq!((&*text, &*notes), ("3 2\n1 1 _x003D_a\n1 0\n0 1 b\n", ""));
+    assert_eq!((&*text, &*notes), ("3 2\n1 1 _uni003D_a\n1 0\n0 1 b\n", ""));
 }
 
 #[test]
 fn symbols_for_flexfringe_are_labels_again_in_its_model() {
     let model = r#"// produced with flexfringe
         digraph DFA { I -> 0; 0 [label="0 fin: 0 path: 1"]; 1 [label="1 fin: 1:1 , path: 0"]
-        0 -> 1 [label="a_x003E_b_x002E_m "] }"#;
+        0 -> 1 [label="a_uni003E_b_uni002E_m "] }"#;
     assert!(summary(&try_read(model, &[]).unwrap().content).ends_with("0[a>b.m]1"));
 }
 
@@ -63,10 +63,11 @@ fn each_tool_gets_its_dialect_and_hears_of_labels_that_it_would_change() {
     let (text, notes) = converted(mealy, "--to learnlib");
     assert!(text.contains("\"wait / \"") && notes.contains("LearnLib will not read 1 label"));
     assert_eq!(try_read(text, &[]).unwrap().content, try_read(mealy, &[]).unwrap().content);
-    let moore = r#"digraph { __start0 -> p; p [shape=record, label="p|dark"]; p -> p [label=x] }"#;
+    let moore =
+        r#"digraph { __start0 -> p; p [shape=record, label="p|dark"]; p -> p [label="a/b"] }"#;
     let text = converted(moore, "--to learnlib").0;
     assert!(text.contains("\"s0 / dark\""), "{text}");
-    gives(&text, &[], "moore >0 0=dark 0[x / dark]0");
+    gives(&text, &[], "moore >0 0=dark 0[a/b / dark]0");
 }
 
 #[test]
@@ -83,7 +84,7 @@ fn mermaid_and_mcrl2_keep_labels_from_their_own_syntax() {
 #[ignore = "needs Python"]
 fn the_starter_mines_a_log_with_spaces_in_its_labels() {
     let shell = Workspace::new();
-    shell.write("log.csv", "case,activity\n1,Open file\n1,a_x0020_b\n2,Open file\n");
+    shell.write("log.csv", "case,activity\n1,Open file\n1,a_uni0020_b\n2,Open file\n");
     let starter = concat!("own=", env!("CARGO_MANIFEST_DIR"), "/examples/miners/python");
     let mined = shell.run_words(&["mine", "log.csv", "--command", starter, "--out", "m.json"], "");
     assert_eq!(mined.status, 0, "{}", mined.stderr);

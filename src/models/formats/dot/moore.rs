@@ -10,8 +10,12 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::formats::draft::NamedModel;
 use crate::models::formats::{ReadOptions, entities};
 
+/// Whether each state has a record with an output, or `name / output` with its own name.
 pub(super) fn has_output_records(sketch: &Sketch) -> bool {
-    sketch.nodes.iter().any(|node| node.has_shape(&["record", "Mrecord"]))
+    let is_named = |node: &Node| node.label().starts_with(&format!("{} / ", node.name));
+    let are_named = !sketch.nodes.is_empty() && sketch.nodes.iter().all(is_named);
+    (sketch.nodes.iter().any(|node| node.has_shape(&["record", "Mrecord"]))
+        || (are_named && !sketch.has_double_border()))
         && sketch.nodes.iter().all(|node| after_name(node).is_some())
 }
 

@@ -57,6 +57,8 @@ pub(super) struct Arrow {
     pub is_invisible: bool,
     /// Whether Graphviz draws an arrowhead at its source.
     pub points_back: bool,
+    /// Whether its label is an `xlabel`, which a start edge may have too.
+    pub has_xlabel: bool,
     /// Where its statement starts.
     pub offset: usize,
 }
@@ -124,6 +126,7 @@ struct EdgeLook {
     label: u32,
     is_invisible: bool,
     points_back: bool,
+    has_xlabel: bool,
 }
 
 struct Parser<'a> {
@@ -210,6 +213,7 @@ impl<'a> Parser<'a> {
                     label: 0,
                     is_invisible: false,
                     points_back: false,
+                    has_xlabel: false,
                     offset,
                 };
                 self.drawing.arrows.extend(members[targets.clone()].iter().map(arrow));
@@ -229,7 +233,7 @@ impl<'a> Parser<'a> {
                 self.drawing.arrows[first_arrow..].iter_mut().filter(|a| a.offset == offset)
             {
                 (arrow.label, arrow.is_invisible) = (look.label, look.is_invisible);
-                arrow.points_back = look.points_back;
+                (arrow.points_back, arrow.has_xlabel) = (look.points_back, look.has_xlabel);
             }
         } else if !is_subgraph {
             // Graphviz passes over the attributes that follow a subgraph.
@@ -302,9 +306,13 @@ impl<'a> Parser<'a> {
 
     fn edge_look(&mut self, default: EdgeLook, own: Attributes<'a>) -> EdgeLook {
         let is_blank = |label: Id| label.len() <= 2 && plain(label).is_empty();
-        let lacks_label = own.label.map_or(default.label == 0, is_blank);
-        let label = own.xlabel.filter(|_| lacks_label).or(own.label);
+        let lacks_label =
+            is_blank(own.label.unwrap_or(self.drawing.labels[default.label as usize]));
+        let xlabel =
+            own.xlabel.filter(|_| lacks_label || (default.has_xlabel && own.label.is_none()));
+        let label = xlabel.or(own.label);
         EdgeLook {
+            has_xlabel: label.map_or(default.has_xlabel, |_| xlabel.is_some()),
             label: label.map_or(default.label, |label| self.label_number(label)),
             is_invisible: own.style.map_or(default.is_invisible, |_| is_invisible(own.style)),
             points_back: own

@@ -3,7 +3,7 @@
 use super::label::escaped;
 use super::writer::RECORD_SYNTAX;
 use crate::base::diagnostic::{counted, quoted};
-use crate::models::automata::Alphabet;
+use crate::models::automata::{Alphabet, with_one_start};
 use crate::models::formats::Content;
 
 const LABELS_NAMED: usize = 10;
@@ -18,7 +18,7 @@ pub(crate) enum Tool {
 pub(crate) fn warnings(content: &Content, tool: Tool) -> Vec<String> {
     let name = if tool == Tool::Aalpy { "AALpy" } else { "LearnLib" };
     let mut notes = Vec::new();
-    if matches!(content, Content::Fsa(nfa) if !nfa.is_deterministic()) {
+    if matches!(content, Content::Fsa(nfa) if !with_one_start(nfa).is_deterministic()) {
         notes.push(format!(
             "the automaton is nondeterministic, and {name} keeps one edge for each label of a DFA; \
              `convert --minimal` writes its minimal DFA"

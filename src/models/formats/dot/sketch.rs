@@ -178,6 +178,7 @@ fn markers(nodes: &[Node], arrows: &[Arrow], is_blank: &[bool]) -> Vec<bool> {
                 || is_invisible(node.attributes.style)
         })
         .collect();
+    let is_bare = |arrow: &Arrow| is_blank[arrow.label as usize] || arrow.has_xlabel;
     // These are names that a state could have too, so they count only where an edge leaves.
     for arrow in arrows.iter().filter(|arrow| is_blank[arrow.label as usize]) {
         let node = &nodes[arrow.source as usize];
@@ -189,7 +190,7 @@ fn markers(nodes: &[Node], arrows: &[Arrow], is_blank: &[bool]) -> Vec<bool> {
     for arrow in arrows {
         is_marker[arrow.target as usize] = false;
         is_marker[arrow.source as usize] &=
-            is_blank[arrow.label as usize] || is_reserved(&nodes[arrow.source as usize]);
+            is_bare(arrow) || is_reserved(&nodes[arrow.source as usize]);
     }
     is_marker
 }

@@ -28,6 +28,7 @@ pub(super) const EMPTY_LABELS: &[&str] = &[
     "<eps>",
     "@epsilon",
     r"\epsilon",
+    r"\lambda",
     r"\varepsilon",
     r"$\epsilon$",
     r"$\varepsilon$",

@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::csv_row::Row;
-use super::telling_values::{has_stages, timeline};
+use super::telling_values::{has_open_stage, has_stages, timeline};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::models::formats::{Lifecycle, ReadOptions};
 
@@ -79,7 +79,12 @@ const PARTS_OF_TIMES: &[&[&str]] = &[
     &["month", "day", "time"],
     &["month", "date", "time"],
     &["date", "day", "time"],
+    &["day", "time"],
+    &["date", "hour"],
+    &["date", "clock"],
 ];
+/// Times under such a heading say when something else happens than the event.
+const OTHER_TIMES: &[&str] = &["due", "deadline", "birth", "expir", "plan"];
 
 pub(super) struct Columns {
     /// A table of inputs and outputs may have none, and is then one trace.
@@ -203,8 +208,13 @@ impl Columns {
                 time
             }
         };
-        let by_values = || free.iter().copied().find(|&column| has_stages(sample, column));
-        let lifecycle = usual(header, LIFECYCLE).or_else(by_values);
+        let lifecycle = usual(header, LIFECYCLE).or_else(|| {
+            let staged = free.iter().copied().filter(|&column| has_stages(sample, column));
+            // The status of a whole case may say `completed` in every row.
+            let column = staged.min_by_key(|&column| !has_open_stage(sample, column))?;
+            guesses.push(format!("{} as the stage", quoted(&header[column])));
+            Some(column)
+        });
         if lifecycle.is_none() && options.lifecycle.is_some_and(|it| it != Lifecycle::All) {
             let cause = "no column is called `lifecycle`, or has only stages such as `start` and \
                          `complete`";
@@ -240,11 +250,13 @@ fn usual_time(header: &StringRecord, sample: &[Row], options: &ReadOptions) -> O
     let columns = |parts: &&[&str]| parts.iter().map(|part| usual(header, &[part])).collect();
     let spread = PARTS_OF_TIMES.iter().filter_map(columns);
     let spread: Vec<Vec<usize>> = spread.filter(|it: &Vec<usize>| it.contains(&best)).collect();
+    // If that pair cannot be read, an error must say so, since either alone would sort wrongly.
+    let date_with_time = columns(&PARTS_OF_TIMES[0]).filter(|it: &Vec<usize>| it.contains(&best));
     let readable = spread.iter().find(|columns| timeline(sample, columns, options).is_some());
-    Some(readable.or(spread.first()).cloned().unwrap_or(vec![best]))
+    Some(readable.or(date_with_time.as_ref()).cloned().unwrap_or(vec![best]))
 }
 
-/// The column among the `free` ones that has dates, if there is just one.
+/// The column among the `free` ones that has dates with times of day, if no other has dates.
 fn dated_column(
     header: &StringRecord,
     sample: &[Row],
@@ -255,11 +267,21 @@ fn dated_column(
     let is_dated =
         |&column: &usize| timeline(sample, &[column], options).is_some_and(|it| it.is_dated());
     let dated = Vec::from_iter(free.iter().copied().filter(is_dated));
-    let [first, second, ..] = dated[..] else { return dated };
-    warnings.push(format!(
-        "both {} and {} have dates, so neither orders the events; set the option `time` to one",
-        quoted(&header[first]),
-        quoted(&header[second])
-    ));
+    let is_of_events = |column: usize| {
+        let times = timeline(sample, &[column], options).map(|it| it.times).unwrap_or_default();
+        times.iter().any(|time| time.zone.is_some())
+            && !OTHER_TIMES.iter().any(|word| folded(&header[column]).contains(word))
+    };
+    match dated[..] {
+        [] => {}
+        [only] if is_of_events(only) => return dated,
+        _ => {
+            let names = Vec::from_iter(dated.iter().map(|&column| quoted(&header[column])));
+            warnings.push(format!(
+                "the dates in {} do not order the events; set the option `time` if some should",
+                names.join(" and ")
+            ));
+        }
+    }
     Vec::new()
 }

@@ -160,9 +160,10 @@ fn cases_of(row: &Row, columns: &[usize], pattern: Option<&Regex>) -> BTreeSet<V
         return BTreeSet::from_iter((!is_blank).then_some(cells));
     };
     let text = cells.join(" ");
-    // The first group is the case, or else the whole match.
-    let group = usize::from(pattern.captures_len() > 1);
-    let found = pattern.captures_iter(&text).filter_map(|groups| groups.get(group));
+    // The first group that has matched is the case, or else the whole match.
+    let skipped = usize::from(pattern.captures_len() > 1);
+    let found =
+        pattern.captures_iter(&text).filter_map(|it| it.iter().skip(skipped).flatten().next());
     found.filter(|it| !it.is_empty()).map(|it| vec![it.as_str().to_owned()]).collect()
 }
 

@@ -5,6 +5,9 @@ use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::base::spreadsheet::as_text;
 use crate::models::automata::TraceSet;
 
+const MISSING_TO_PANDAS: &[&str] =
+    &["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "#N/A"];
+
 /// The positive traces.
 pub(crate) fn write(traces: &TraceSet) -> Result<String, Diagnostic> {
     let failed = |error: csv::Error| Diagnostic::new(format!("cannot write CSV: {error}"));
@@ -28,8 +31,18 @@ pub(crate) fn write(traces: &TraceSet) -> Result<String, Diagnostic> {
 pub(crate) fn losses(traces: &TraceSet) -> Vec<String> {
     let empty = traces.positive.iter().filter(|trace| trace.is_empty()).count();
     let formula = traces.alphabet.labels().find(|label| as_text(label) != *label);
-    let unfit = traces.alphabet.labels().find(|label| label.is_empty() || label.trim() != *label);
+    let unfit = traces
+        .alphabet
+        .labels()
+        .find(|label| label.is_empty() || label.trim().trim_matches('"') != *label);
+    let is_missing = |label: &&str| MISSING_TO_PANDAS.contains(label);
+    let missing = traces.alphabet.labels().find(is_missing);
+    let are_numbers = traces.alphabet.labels().all(|label| label.parse::<f64>().is_ok());
     let notes = [
+        (missing.or(traces.alphabet.labels().next().filter(|_| are_numbers))).map(|label| {
+            let label = quoted(label);
+            format!("pandas reads {label} as text only with `dtype=str, keep_default_na=False`")
+        }),
         (empty > 0).then(|| format!("left out {}, which has no row", counted(empty, "empty trace"))),
         formula.map(|label| {
             let label = quoted(label);

@@ -18,7 +18,7 @@ pub(crate) fn read(
     origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
-    let traces = split(text, options, origins)?;
+    let traces = split(text, options, origins, warnings)?;
     let suspect = |test: fn(&str) -> bool| {
         let label = traces.alphabet.labels().find(|label| test(label))?;
         let symbol = traces.alphabet.symbol(label)?;
@@ -76,7 +76,12 @@ pub(crate) fn read(
     Ok(traces)
 }
 
-fn split(text: &str, options: &ReadOptions, origins: &mut Origins) -> Result<TraceSet, Diagnostic> {
+fn split(
+    text: &str,
+    options: &ReadOptions,
+    origins: &mut Origins,
+    warnings: &mut Vec<String>,
+) -> Result<TraceSet, Diagnostic> {
     let (mut alphabet, mut words) = (Alphabet::default(), Words::default());
     let mut add = |number: usize, labels: &[&str]| {
         let labels = labels.strip_prefix(&[START]).unwrap_or(labels);
@@ -91,12 +96,27 @@ fn split(text: &str, options: &ReadOptions, origins: &mut Origins) -> Result<Tra
             add(row.line, &Vec::from_iter(row.cells.iter().filter(|cell| !cell.is_empty())));
         }
     } else {
+        let mut first_doubt = None;
         for (number, line) in numbered_lines(text) {
-            match line.contains('"').then(|| parse_trace(line).ok()).flatten() {
+            let parsed = line.contains('"').then(|| parse_trace(line));
+            let has_control = |label: &String| label.contains(char::is_control);
+            if parsed
+                .as_ref()
+                .is_some_and(|it| it.as_ref().map_or(true, |it| it.iter().any(has_control)))
+            {
+                first_doubt.get_or_insert(number);
+            }
+            match parsed.and_then(Result::ok) {
                 Some(labels) => add(number, &Vec::from_iter(labels.iter().map(String::as_str))),
                 None => add(number, &Vec::from_iter(line.split_whitespace())),
             }
         }
+        warnings.extend(first_doubt.map(|number| {
+            format!(
+                "line {number}: a label in quotes has a backslash or no end; close it and write \
+                 `\\\\` for a backslash, since a line with a faulty label is split at every space"
+            )
+        }));
     }
     Ok(TraceSet { alphabet: alphabet.into(), positive: words, negative: Words::default() })
 }

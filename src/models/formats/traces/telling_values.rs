@@ -22,6 +22,11 @@ pub(super) fn has_stages(rows: &[Row], column: usize) -> bool {
     cells().all(is_stage) && cells().any(is_complete)
 }
 
+/// Whether a column has a stage that does not complete.
+pub(super) fn has_open_stage(rows: &[Row], column: usize) -> bool {
+    rows.iter().map(|row| row.cell(column)).any(|cell| !cell.is_empty() && !is_complete(cell))
+}
+
 /// The time that these columns give together.
 pub(super) fn time_in(row: &Row, columns: &[usize]) -> Option<TimeCell> {
     let is_given = |cell: &&str| !NO_TIME.iter().any(|none| none.eq_ignore_ascii_case(cell));

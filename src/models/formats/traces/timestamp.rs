@@ -185,6 +185,8 @@ impl Timeline {
 
     /// The column as a user's `strptime` pattern reads it.
     fn in_own_format(cells: &[TimeCell], pattern: &str) -> Result<Self, Diagnostic> {
+        check_pattern(pattern, cells)
+            .map_err(|cause| Diagnostic::new(cause).in_field("time_format"))?;
         let mut timeline = Self { format: Format::Number, times: Vec::new() };
         for cell in cells {
             let (format, time) = read_as(pattern, &cell.text).map_err(|cause| {
@@ -226,6 +228,27 @@ impl Timeline {
     }
 }
 
+/// Fails if times that are read so could come out in the wrong order.
+fn check_pattern(pattern: &str, cells: &[TimeCell]) -> Result<(), &'static str> {
+    let Some(first) = cells.first() else { return Ok(()) };
+    let Ok(fields) = BrokenDownTime::parse(pattern, &*first.text) else { return Ok(()) };
+    let last_digits = |cell: &TimeCell| {
+        let (_, end) = cell.text.rsplit_once(':')?;
+        Some(end.bytes().take_while(u8::is_ascii_digit).count())
+    };
+    if fields.iana_time_zone().is_some() && fields.offset().is_none() {
+        Err("the name of a zone gives no offset; if all times have one zone, write it out as text")
+    } else if fields.weekday().is_some() && fields.day().is_none() {
+        Err("a weekday does not say in which week an event is")
+    } else if pattern.contains(":%f")
+        && cells.iter().any(|it| last_digits(it) != last_digits(first))
+    {
+        Err("`%f` reads `:99` as after `:119`, and these fractions differ in length; pad them")
+    } else {
+        Ok(())
+    }
+}
+
 /// Also gives a format that lacks the same parts of a time as `pattern`.
 fn read_as(pattern: &str, text: &str) -> Result<(Format, Timestamp), jiff::Error> {
     let mut fields = BrokenDownTime::parse(pattern, text)?;
@@ -235,13 +258,14 @@ fn read_as(pattern: &str, text: &str) -> Result<(Format, Timestamp), jiff::Error
     }
     let has_date =
         fields.month().is_some() || fields.day().is_some() || fields.day_of_year().is_some();
+    let offset = fields.offset().map_or(0, |offset| i128::from(offset.seconds()) * SECOND);
     if !has_date && fields.year().is_none() {
-        let key = fields.to_time()?.duration_since(Time::midnight()).as_nanos();
+        let key = fields.to_time()?.duration_since(Time::midnight()).as_nanos() - offset;
         return Ok((Format::Clock, Timestamp { key, zone: None }));
     }
     let format = if fields.year().is_some() { Format::Date(&[]) } else { Format::Yearless(&[]) };
     fields.set_year(fields.year().or(Some(LEAP_YEAR)))?;
-    let key = fields.to_datetime()?.duration_since(DateTime::ZERO).as_nanos();
+    let key = fields.to_datetime()?.duration_since(DateTime::ZERO).as_nanos() - offset;
     Ok((format, Timestamp { key, zone: Some(Zone::Unstated) }))
 }
 

@@ -51,7 +51,9 @@ pub(crate) fn read(
     let mut values = vec![String::new()];
     let mut first_classifier = None;
     let mut log = XmlLog::new(options, TIME);
-    let [mut case, mut stage, mut time] = <[String; 3]>::default();
+    let mut is_seen = [false; MAX_KEYS];
+    let mut is_classified = false;
+    let [mut case, mut own, mut stage, mut time] = <[String; 4]>::default();
     let mut loose = 0;
     walk_by_line(text, |path, step, line| {
         match (path, step) {
@@ -73,6 +75,10 @@ pub(crate) fn read(
                 let value = || Ok::<_, Diagnostic>(tag.get("value")?.unwrap_or_default());
                 if let Some(place) = keys.iter().position(|known| *known == key) {
                     values[place] = value()?;
+                    is_seen[place] = true;
+                }
+                if key == wanted {
+                    own = value()?;
                 } else if key == STAGE {
                     stage = value()?;
                 } else if key == log.time_key() {
@@ -81,7 +87,12 @@ pub(crate) fn read(
             }
             ([_, parent, name], Step::Close(_)) if parent == "trace" && name == "event" => {
                 let is_named = values.iter().any(|value| !value.is_empty());
-                let activity = if is_named { values.join("+") } else { String::new() };
+                // An attribute comes before a classifier of the same name.
+                let mut activity = take(&mut own);
+                if activity.is_empty() && is_named {
+                    activity = values.join("+");
+                    is_classified = true;
+                }
                 values.iter_mut().for_each(String::clear);
                 log.add_event(&activity, &take(&mut stage), &take(&mut time), line);
             }
@@ -121,6 +132,14 @@ pub(crate) fn read(
             quoted(&unused.keys.join("+")),
             quoted(&unused.name)
         ));
+    }
+    if let Some((key, _)) = keys.iter().zip(is_seen).find(|&(_, is_seen)| is_classified && !is_seen)
+    {
+        let message = format!(
+            "no event has the classifier's key {}; put a key with a space between single quotes",
+            quoted(key)
+        );
+        return Err(Diagnostic::new(message).in_field("activity"));
     }
     if loose > 0 {
         warnings.push(format!("skipped {} outside any trace", counted(loose, "event")));

@@ -84,7 +84,18 @@ impl<'a> XmlLog<'a> {
     }
 
     fn warning_on_order(&self) -> Option<String> {
-        let timeline = Timeline::all(&self.times, self.options).ok()?.swap_remove(0);
+        if self.options.time.is_some() {
+            return None;
+        }
+        let timeline = match Timeline::all(&self.times, self.options) {
+            Ok(mut timelines) => timelines.swap_remove(0),
+            Err(error) => {
+                let line = error.line.unwrap_or(1);
+                return Some(format!(
+                    "line {line}: this time cannot be read, so the order of events was not checked"
+                ));
+            }
+        };
         let falls = |case: &&Vec<Event>| {
             !case.iter().filter_map(|event| Some(timeline.times[event.time?].key)).is_sorted()
         };
