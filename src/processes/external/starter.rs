@@ -19,6 +19,8 @@ pub enum Starter {
     Aalpy,
     #[serde(rename = "pm4py.zip")]
     Pm4py,
+    #[serde(rename = "flexfringe.zip")]
+    Flexfringe,
     #[serde(rename = "python-learner.zip")]
     PythonLearner,
     #[serde(rename = "aalpy-learner.zip")]
@@ -52,6 +54,7 @@ impl Starter {
             Self::Java => "java-miner.zip",
             Self::Aalpy => "aalpy-miner.zip",
             Self::Pm4py => "pm4py-miner.zip",
+            Self::Flexfringe => "flexfringe-miner.zip",
             Self::PythonLearner => "python-learner.zip",
             Self::AalpyLearner => "aalpy-learner.zip",
             Self::PythonOracle => "python-oracle.zip",
@@ -66,6 +69,7 @@ impl Starter {
             Self::Java => example!("miners/java", "History.java"),
             Self::Aalpy => example!("miners/aalpy", "aalpy_adapter.py"),
             Self::Pm4py => example!("miners/pm4py", "pm4py_adapter.py"),
+            Self::Flexfringe => example!("miners/flexfringe", "flexfringe_adapter.py"),
             Self::PythonLearner => example!("learners/python", "lstar.py"),
             Self::AalpyLearner => example!("learners/aalpy", "aalpy_learner.py"),
             Self::PythonOracle => example!("oracles/python", "random_wp.py"),

@@ -80,13 +80,48 @@ fn mermaid_and_mcrl2_keep_labels_from_their_own_syntax() {
     assert!(converted(model, "--to mcrl2").0.contains("x'pick"));
 }
 
+/// It refuses what FlexFringe would, and writes the tree of the first trace as FlexFringe does.
+const STAND_IN: &str = r#"#!/usr/bin/env python3
+import json, re, sys
+flag, ini, path = sys.argv[1:]
+rows = open(path).read().splitlines()
+assert flag == "--ini" and open(ini) and all(re.fullmatch("[A-Za-z0-9_ ]+", row) for row in rows)
+symbols = rows[1].split()[2:]
+ends = lambda at: {"1": 1} if at == len(symbols) else {}
+nodes = [{"id": at, "source": at - 1, "data": {"final_counts": ends(at)}} for at in range(len(symbols) + 1)]
+edges = [{"source": str(at), "target": str(at + 1), "name": name} for at, name in enumerate(symbols)]
+json.dump({"types": ["1"], "alphabet": symbols, "nodes": nodes, "edges": edges}, open(path + ".ff.final.json", "w"))
+"#;
+
+#[cfg(unix)]
 #[test]
-#[ignore = "needs Python"]
-fn the_starter_mines_a_log_with_spaces_in_its_labels() {
+#[ignore = "needs Java, AALpy and pm4py"]
+fn every_starter_mines_a_log_with_spaces_in_its_labels() {
+    use std::os::unix::fs::PermissionsExt;
+
     let shell = Workspace::new();
-    shell.write("log.csv", "case,activity\n1,Open file\n1,a_uni0020_b\n2,Open file\n");
-    let starter = concat!("own=", env!("CARGO_MANIFEST_DIR"), "/examples/miners/python");
-    let mined = shell.run_words(&["mine", "log.csv", "--command", starter, "--out", "m.json"], "");
-    assert_eq!(mined.status, 0, "{}", mined.stderr);
-    assert_eq!(shell.json("check m.json log.csv --json")["accepted"], 2);
+    shell.write("log.csv", "case,activity\n1,Open file\n1,a_uni0020_b\n1,\"é, (x)\"\n");
+    shell.write("stand-in", STAND_IN);
+    shell.write("any.ini", "");
+    let [program, ini] = ["stand-in", "any.ini"].map(|name| shell.path(name).display().to_string());
+    std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/miners");
+    let python = std::env::var("MINERBENCH_PEERS").expect("it names a Python");
+    let adapter = |peer: &str| {
+        format!("{python} {folder}/{peer}/{peer}_adapter.py {{traces:json}} {{model}} seed=1")
+    };
+    for (command, miner) in [
+        (format!("{folder}/python"), "own".to_owned()),
+        (format!("{folder}/java"), "own".to_owned()),
+        (format!("{folder}/flexfringe"), format!("own:program={program},ini={ini}")),
+        (adapter("aalpy") + " algorithm=ktails k=3", "own".to_owned()),
+        (adapter("pm4py") + " direction=forward view=sequence window=3", "own".to_owned()),
+    ] {
+        let command = format!("own={command}");
+        let words =
+            ["mine", "log.csv", "--command", &command, "--miner", &miner, "--out", "m.json"];
+        let mined = shell.run_words(&words, "");
+        assert_eq!(mined.status, 0, "{command}: {}", mined.stderr);
+        assert_eq!(shell.json("check m.json log.csv --json")["accepted"], 1, "{command}");
+    }
 }
