@@ -33,6 +33,7 @@ const REFUSED: &[(&str, &str)] = &[("mealy/automatalib/mealy.taf", "TAF, which c
 
 /// Where our count differs from that of `FACTS.tsv`: file, column, our count, and why.
 const EXCEPTIONS: &[(&str, &str, &str, &str)] = &[
+    ("fsa/aut/quotationTest.aut", "transitions", "8", "two edges take the internal step's place"),
     (
         "fsa/flexfringe/gateway_service_data.csv.ff.final.json",
         "states",
