@@ -118,7 +118,7 @@ pub fn replay_live(
         }
     };
     let passes = |index, answers: &[_]| fault(index, answers).is_none();
-    let all_answers = system.replay_checking(&words, budget, passes)?;
+    let all_answers = system.replay(&words, budget, passes)?;
     let mismatch = |(index, answers): (usize, &Vec<_>)| {
         Some(Mismatch { test: index + 1, cause: fault(index, answers)? })
     };

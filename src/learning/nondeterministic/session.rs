@@ -59,6 +59,7 @@ impl<'a> Session<'a> {
     }
 
     /// Runs rounds until a hypothesis is accepted.
+    #[cfg(test)]
     pub fn learn(&mut self) -> Result<Assurance> {
         loop {
             if let Some(assurance) = self.round()? {

@@ -42,8 +42,8 @@ pub use inspection::Inspection;
 pub use label_map::LabelMap;
 pub use limits::{MAX_FILE_BYTES, load, size_text};
 pub use options::{
-    Accepting, Applies, Caseless, DateOrder, Delimiter, Lifecycle, ModelKind, OptionField,
-    READ_OPTIONS, ReadOptions, Split,
+    Accepting, Applies, Caseless, DateOrder, Lifecycle, ModelKind, OptionField, READ_OPTIONS,
+    ReadOptions, Split,
 };
 pub use origins::{Origin, Origins, Places};
 pub use reading::Reading;

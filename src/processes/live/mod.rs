@@ -7,7 +7,7 @@
 //! use minerbench::internals::live::{LiveSystem, Options};
 //!
 //! let system = LiveSystem::connect(&"tcp://127.0.0.1:7000".parse()?, &Options::default())?;
-//! let answers = system.replay(&[vec!["button", "done"]], &Budget::unlimited())?;
+//! let answers = system.replay(&[vec!["button", "done"]], &Budget::unlimited(), |_, _| true)?;
 //! assert_eq!(answers[0][1].as_deref(), Some("lamp_on"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -118,17 +118,9 @@ impl LiveSystem {
     }
 
     /// Runs tests side by side, and gives the outputs of each. `None` is a missing transition.
+    /// A test is run again to confirm its outputs, unless `passes` says of its index and its
+    /// outputs that they are right.
     pub fn replay(
-        self,
-        tests: &[Vec<impl AsRef<str>>],
-        budget: &Budget,
-    ) -> Result<Vec<Vec<Option<String>>>, LearnError> {
-        self.replay_checking(tests, budget, |_, _| true)
-    }
-
-    /// As [`LiveSystem::replay`]. A test is run again to confirm its outputs, unless `passes` says
-    /// of its index and its outputs that they are right.
-    pub fn replay_checking(
         self,
         tests: &[Vec<impl AsRef<str>>],
         budget: &Budget,

@@ -59,7 +59,7 @@ fn a_suite_of_tests_is_replayed_through_the_library() {
     let options = Options { instances: 2, ..Options::default() };
     let replay = |tests: &[Vec<&str>]| {
         let system = LiveSystem::connect(&adapter.address.parse().unwrap(), &options).unwrap();
-        system.replay(tests, &Budget::unlimited())
+        system.replay(tests, &Budget::unlimited(), |_, _| true)
     };
     let answers = replay(&[vec!["a b", "a b"], vec![], vec!["a b"]]).unwrap();
     assert_eq!(json!(answers), json!([["x y", null], [], ["x y"]]));

@@ -46,7 +46,7 @@ fn the_end_of_a_run_cuts_a_longer_timeout_short() {
     let address = failing(|| Fault::Silence).address.parse().unwrap();
     let end = Some(Instant::now() + Duration::from_secs(3));
     let system = LiveSystem::connect(&address, &Options { end, ..Options::default() }).unwrap();
-    let error = system.replay(&[QUERY.to_vec()], &Budget::unlimited()).unwrap_err();
+    let error = system.replay(&[QUERY.to_vec()], &Budget::unlimited(), |_, _| true).unwrap_err();
     assert!(error.to_string().contains("the time for this run is up"), "{error}");
 }
 

@@ -114,7 +114,7 @@ fn a_test_that_fails_by_a_slip_is_run_again() {
     let address = at_query(|times| times == 0).address.parse().unwrap();
     let system = LiveSystem::connect(&address, &Options::default()).unwrap();
     let passes = |_, answers: &[Option<String>]| answers[2].as_deref() != Some("alarm");
-    let answers = system.replay_checking(&[QUERY.to_vec()], &Budget::unlimited(), passes).unwrap();
+    let answers = system.replay(&[QUERY.to_vec()], &Budget::unlimited(), passes).unwrap();
     assert_eq!(answers[0][2].as_deref(), Some("use_battery"));
 }
 
