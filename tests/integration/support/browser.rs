@@ -2,7 +2,6 @@ use std::cell::RefCell;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
@@ -80,11 +79,9 @@ impl Browser {
 
     /// Waits for an element that matches a CSS selector.
     pub fn wait_for(&self, selector: &str) -> Element {
-        let wait =
-            self.client.wait().at_most(Duration::from_secs(120)).every(Duration::from_millis(50));
-        self.runtime
-            .block_on(wait.for_element(Locator::Css(selector)))
-            .unwrap_or_else(|error| panic!("{selector}: {error}"))
+        // A search also fails when the page reloads itself meanwhile, so every failure is retried.
+        let search = || self.runtime.block_on(self.client.find(Locator::Css(selector))).ok();
+        super::eventually(selector, search)
     }
 
     /// Waits until an element that matches has this in its text.
