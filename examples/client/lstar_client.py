@@ -11,7 +11,7 @@ import json
 from collections.abc import Iterable
 from itertools import product
 
-from minerbench_client import Client, Json, Refused
+from minerbench_client.connection import Connection, Error, Json
 
 Word = tuple[str, ...]
 # Each state has, for each input, the output and the target. The initial state is 0.
@@ -28,13 +28,15 @@ class RunEnded(Exception):
 class Entry:
     """One entry in a challenge. It is about one instance at a time."""
 
-    def __init__(self, client: Client, state: Json) -> None:
+    def __init__(self, client: Connection, state: Json) -> None:
         self.client = client
         self.state = state
 
     def send(self, route: str, **body: object) -> Json:
         path = f"/submissions/{self.state['id']}/client/{route}"
-        self.state = self.client.post(path, {"turn": self.state["turn"], **body})
+        # The server knows a repeated request by its turn, and gives the same answer.
+        move = {"turn": self.state["turn"], **body}
+        self.state = self.client.post(path, move, repeatable=True)
         if self.state["ended"]:
             raise RunEnded
         return self.state
@@ -142,7 +144,7 @@ def main() -> None:
     parser.add_argument("--publish", action="store_true", help="let others see it")
     parser.add_argument("--resume", type=int, metavar="ENTRY", help="go on with it")
     arguments = parser.parse_args()
-    client = Client(arguments.server)
+    client = Connection(arguments.server)
     if arguments.resume:
         state = client.get(f"/submissions/{arguments.resume}/client")
     else:
@@ -166,7 +168,7 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except Refused as refusal:
-        raise SystemExit(str(refusal)) from None
+    except Error as error:
+        raise SystemExit(str(error)) from None
     except KeyboardInterrupt:
         raise SystemExit(130) from None

@@ -10,10 +10,8 @@ use crate::benchmark::experiment::{Handout, unwritable};
 use crate::mining::scoring::Metric;
 use crate::models::formats::{self, Content, Target, dot};
 
-const CLIENT_FILES: [(&str, &str); 2] = [
-    ("lstar_client.py", include_str!("../../../examples/client/lstar_client.py")),
-    ("minerbench_client.py", include_str!("../../../examples/client/minerbench_client.py")),
-];
+const EXAMPLE_CLIENT: &str = include_str!("../../../examples/client/lstar_client.py");
+const CONNECTION: &str = include_str!("../../../examples/client/minerbench_client/connection.py");
 
 #[derive(Template)]
 #[template(path = "challenge/README.md", escape = "none")]
@@ -57,7 +55,12 @@ pub fn kit(rules: &Rules, materials: &[Material], address: &str) -> Result<Vec<u
 }
 
 fn kit_for_learners(rules: &Rules, materials: &[Material]) -> Result<Vec<u8>, Diagnostic> {
-    let mut files = Vec::from(CLIENT_FILES.map(|(name, code)| NamedFile::new(name, code)));
+    // Under the package's name, its one module here would hide the whole of an installed copy.
+    let example = EXAMPLE_CLIENT.replace("minerbench_client.connection", "minerbench_connection");
+    let mut files = vec![
+        NamedFile::new("lstar_client.py", example),
+        NamedFile::new("minerbench_connection.py", CONNECTION),
+    ];
     for (instance, material) in rules.instances.iter().zip(materials).filter(|_| !rules.hidden) {
         let text = formats::write(&Content::Mealy(material.read_machine()?), Target::Dot)?;
         files.push(NamedFile::new(format!("machines/{}.dot", instance.name), text));
