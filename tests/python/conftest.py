@@ -47,18 +47,19 @@ def client(address: str) -> Client:
     return Client(address, patience=10)
 
 
-@pytest.fixture
-def users(tmp_path: Path) -> Iterator[tuple[Client, Client]]:
+@pytest.fixture(scope="session")
+def users(tmp_path_factory: pytest.TempPathFactory) -> Iterator[tuple[Client, Client]]:
     """Two users of a server with accounts."""
+    data = tmp_path_factory.mktemp("accounts")
 
     def token_of_new(name: str) -> str:
         for action in ("add", "token"):
-            command = [BINARY, "user", action, name, "--data", tmp_path]
+            command = [BINARY, "user", action, name, "--data", data]
             printed = subprocess.check_output(
                 command, input="long password\n", text=True
             )
         return printed
 
     tokens = [token_of_new("teacher"), token_of_new("student")]
-    with serving(tmp_path, "--accounts") as url:
+    with serving(data, "--accounts") as url:
         yield Client(url, tokens[0]), Client(url, tokens[1])

@@ -111,8 +111,8 @@ def test_an_exception_is_a_failed_trial(client: Client, small: Experiment) -> No
 
     with pytest.warns(Caveat) as caught:
         comparison = small.benchmark(flaky)
-    assert "1 of 4 instances" in str(caught[0].message)
-    assert "instance-2, with KeyError: 'oops'" in str(caught[0].message)
+    assert "1 of 4 instances" in str(caught[-1].message)
+    assert "instance-2, with KeyError: 'oops'" in str(caught[-1].message)
     assert (
         client.last_mining and "in flaky" in client.last_mining.failures["instance-2"]
     )

@@ -89,14 +89,9 @@ class Submission(Job):
         head = {"id": self.id, "name": self.name, "status": self.status}
         return {**head, **means, **faults, "url": self.url}
 
-    def _report(self) -> Json:
-        """A list of submissions does not have their reports."""
-        is_whole = "entries" in self.json and not self.is_active
-        return self.json if is_whole else self.refresh().json
-
     def entries(self) -> DataFrame:
         """A row for each instance. With hidden references it has no scores."""
-        report = self._report()
+        report = self.refresh().json
         about = self._connection.get(f"/challenges/{self.challenge}")["instances"]
         instances = {it.pop("name"): it for it in about}
         records = (
@@ -112,7 +107,7 @@ class Submission(Job):
         return self._groups("strategy")
 
     def _groups(self, key: str) -> DataFrame:
-        groups = self._report().get(f"by_{key}", ())
+        groups = self.refresh().json.get(f"by_{key}", ())
         return table(({key: it["group"], **_means(it)} for it in groups), key)
 
     def trial(self, number: int) -> Trial:

@@ -69,6 +69,8 @@ def _dict_as_json(model: Mapping[Any, Any]) -> str:
 
 
 def _as_file(given: object, name: str) -> File | None:
+    if isinstance(given, File):
+        return given
     if isinstance(given, Stored):
         return given.to_file()
     if isinstance(given, bytes):

@@ -76,12 +76,6 @@ def table(records: Iterable[Json], first: str = "") -> DataFrame:
     return frame(columns_of(records, first))
 
 
-def picked(records: Iterable[Json], names: str) -> DataFrame:
-    """A row for each record, with only these columns."""
-    keys = names.split()
-    return table(({key: record.get(key) for key in keys} for record in records), names)
-
-
 def ends(name: str, interval: Json | None) -> Json:
     """The two columns of an interval."""
     return {f"{name}_{end}": (interval or {}).get(end) for end in ("low", "high")}

@@ -155,10 +155,22 @@ class Mining(Generic[T]):
         self._connection.last_mining = self
         with self._saying_on_error("Nothing was uploaded", "mines the rest"):
             self._mine_the_rest()
-        self._report_failures()
+        if not self.models:
+            message = f"{self.name} gave no model for any instance, first with"
+            raise NoModels(f"{message} {self._first_cause}") from self._first_error
         with self._saying_on_error("The upload was not confirmed", "sends them again"):
             self._uploaded.append(self._upload(zipped(self.models.values())))
+        if self.failures:
+            warn(
+                f"{self.name} failed on {len(self.failures)} of "
+                f"{len(self._instances.names)} instances, which count as the worst "
+                f"result. The first is {next(iter(self.failures))}, with {self._first_cause}"
+            )
         return self._uploaded[0]
+
+    @property
+    def _first_cause(self) -> str:
+        return f"{type(self._first_error).__name__}: {self._first_error}"
 
     @contextmanager
     def _saying_on_error(self, state: str, remedy: str) -> Iterator[None]:
@@ -210,17 +222,3 @@ class Mining(Generic[T]):
     def _fail(self, instance: Instance, error: Exception) -> None:
         self._first_error = self._first_error or error
         self.failures[instance.name] = "".join(traceback.format_exception(error))
-
-    def _report_failures(self) -> None:
-        error = self._first_error
-        if error is None:
-            return
-        cause = f"{type(error).__name__}: {error}"
-        if not self.models:
-            message = f"{self.name} gave no model for any instance, first with {cause}"
-            raise NoModels(message) from error
-        warn(
-            f"{self.name} failed on {len(self.failures)} of {len(self._instances.names)} "
-            f"instances, which count as the worst result. The first is "
-            f"{next(iter(self.failures))}, with {cause}"
-        )
