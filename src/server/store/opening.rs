@@ -60,6 +60,16 @@ impl Location {
         }
     }
 
+    /// A first server and `user add` may start together, and in SQLite both would make the tables.
+    /// PostgreSQL has a lock for that. Where a folder cannot be locked, it goes without.
+    async fn wait_for_other_openers(&self) -> Result<Option<fs::File>> {
+        let Self::Folder(folder) = self else { return Ok(None) };
+        create_private_folder(folder)?;
+        let Ok(folder) = fs::File::open(folder) else { return Ok(None) };
+        let locking = tokio::task::spawn_blocking(|| folder.lock().map(|()| folder).ok());
+        Ok(locking.await.map_err(io::Error::from)?)
+    }
+
     pub(super) async fn schema(&self) -> Result<Schema> {
         if matches!(self, Self::Folder(folder) if !folder.join(FILE).exists()) {
             return Ok(Schema::Empty);
@@ -83,13 +93,11 @@ impl Location {
 impl Store {
     /// Creates the tables as needed, migrates them, and keeps other servers out.
     pub async fn open(location: &Location) -> Result<Self> {
+        let _alone = location.wait_for_other_openers().await?;
         // This refuses a database that is not ours, before anything is locked or written.
         location.schema().await?;
         let (lock, store) = match location {
-            Location::Folder(folder) => {
-                create_private_folder(folder)?;
-                (Lock::on_folder(folder)?, Self::connect(location).await?)
-            }
+            Location::Folder(folder) => (Lock::on_folder(folder)?, Self::connect(location).await?),
             Location::Postgres(options) => {
                 let (lock, writer) = Lock::on_database(pool(1, 60), options).await?;
                 (lock, Self { writer: Pool::Postgres(writer), ..Self::connect(location).await? })
@@ -102,6 +110,7 @@ impl Store {
 
     /// Beside a server, or before one. It migrates nothing, as an older release may still need it.
     pub async fn open_shared(location: &Location) -> Result<Self> {
+        let _alone = location.wait_for_other_openers().await?;
         let schema = location.schema().await?;
         if let Schema::Older(_) = schema {
             return Err(StoreError::TooOld);
@@ -116,7 +125,6 @@ impl Store {
     async fn connect(location: &Location) -> Result<Self> {
         match location {
             Location::Folder(folder) => {
-                create_private_folder(folder)?;
                 Self::connect_file(&folder.join(FILE), SqliteJournalMode::Wal).await
             }
             Location::Postgres(options) => Ok(Self {
