@@ -4,12 +4,11 @@
 //! many trials share one process, and makes "out of memory" the same verdict on every run.
 
 use std::cell::Cell;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
+pub use super::cancellation::Cancellation;
 use super::diagnostic::grouped;
 
 /// Bytes in the unit that memory limits are given in.
@@ -50,22 +49,6 @@ pub enum Exhausted {
     /// Its [`Cancellation`] was set.
     #[error("the work was cancelled")]
     Cancelled,
-}
-
-/// A flag that stops work on other threads. Clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Cancellation(Arc<AtomicBool>);
-
-impl Cancellation {
-    /// Stops all work whose budget has it, at that budget's next check.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether this or a clone has been cancelled.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
 }
 
 /// What some processes used: their times together, and the most memory that one of them had.
@@ -121,7 +104,7 @@ impl Budget {
 
     /// One that never runs out.
     pub fn unlimited() -> Self {
-        Self::new(Duration::MAX, usize::MAX)
+        Self { cancellation: Cancellation::detached(), ..Self::new(Duration::MAX, usize::MAX) }
     }
 
     /// Lets another thread stop the work.

@@ -7,6 +7,7 @@
 
 pub mod archive;
 pub mod budget;
+mod cancellation;
 pub mod diagnostic;
 pub mod parameters;
 pub mod random;

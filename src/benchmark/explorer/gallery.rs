@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
 use super::{Playground, Result, Settings, Specimen, View};
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Cancellation};
 use crate::benchmark::experiment::{self, Plan, Setting, Spec};
 use crate::benchmark::report::{Cell, Summary};
 use crate::mining::programs::{PRESETS, Preset};
@@ -46,7 +46,8 @@ pub struct Gallery {
 impl Gallery {
     /// The first call runs the experiment, which takes about a second.
     pub fn get() -> Result<&'static Self> {
-        static GALLERY: LazyLock<Result<Gallery>> = LazyLock::new(Gallery::measure);
+        static GALLERY: LazyLock<Result<Gallery>> =
+            LazyLock::new(|| Cancellation::detached().cover(Gallery::measure));
         GALLERY.as_ref().map_err(Clone::clone)
     }
 

@@ -139,7 +139,8 @@ impl Sandbox {
     pub fn try_out(&self, command: Vec<String>, readable: Vec<PathBuf>) -> Result<(), String> {
         let run = |scratch: Folder| {
             let job = Job::new(command, &scratch, Duration::from_secs(20), 1024 * MEGABYTE);
-            self.run(&Job { readable, ..job }, &Cancellation::default())
+            // The answer is kept, so the request that first needs it must not cut it short.
+            self.run(&Job { readable, ..job }, &Cancellation::detached())
         };
         match self.scratch().and_then(run).map_err(|error| error.to_string())? {
             Report { ending: Ending::Exited(0), .. } => Ok(()),
