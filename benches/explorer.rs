@@ -2,9 +2,9 @@
 //!
 //! `cargo bench --bench explorer`
 
+mod serving;
+
 use std::error::Error;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use minerbench::internals::programs::PRESETS;
@@ -32,15 +32,7 @@ const SLIDERS: [(&str, u32, u32); 12] = [
 const STOPS: u32 = 10;
 
 fn main() -> Result<()> {
-    let data = tempfile::tempdir()?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_minerbench"));
-    command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data.path());
-    let mut server = command.stdout(Stdio::piped()).spawn()?;
-    let greeting = server.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
-    let result = measure(greeting.unwrap_or_default().rsplit(' ').next().unwrap_or_default());
-    server.kill()?;
-    server.wait()?;
-    result
+    measure(&serving::Server::start()?.url)
 }
 
 fn measure(server: &str) -> Result<()> {

@@ -1,11 +1,12 @@
 //! `minerbench serve`
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use tokio::net::TcpListener;
+use ipnet::IpNet;
 use tokio::sync::Notify;
 
 use super::Result;
@@ -18,7 +19,7 @@ use crate::benchmark::suite::SuiteFolder;
 use crate::server::app::{App, AppError, Fetches};
 use crate::server::jobs::Executor;
 use crate::server::remote::{Broker, BrokerOptions, Dispatcher};
-use crate::web::{AllowedHosts, router};
+use crate::web::{self, AllowedHosts, Proxies};
 
 /// For requests to end, and then again for the steps of jobs to be stored.
 const STOPPING_TIME: Duration = Duration::from_secs(3);
@@ -40,6 +41,17 @@ pub(super) struct Serve {
     /// A host name to answer to besides localhost; may be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
+    /// The address or network of a proxy whose X-Forwarded headers are true; may be repeated,
+    /// and turns accounts on
+    #[arg(long, value_name = "ADDRESS", value_parser = network, conflicts_with = "no_accounts")]
+    proxy: Vec<IpNet>,
+    /// How long a client may send nothing, or take nothing of an answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    client_timeout: u32,
+    /// How many heavy requests of each kind compute at once, with up to 1 GB each
+    #[arg(long, value_name = "COUNT", default_value = "2")]
+    heavy_requests: NonZero<u16>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -64,6 +76,11 @@ fn address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
         .map_err(|_| "expected an IP address and a port, such as 127.0.0.1:8080")
 }
 
+fn network(text: &str) -> std::result::Result<IpNet, &'static str> {
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    network.map_err(|_| "expected an IP address or a network, such as 127.0.0.1 or 172.16.0.0/12")
+}
+
 impl Serve {
     pub fn execute(self) -> Result {
         self.log.start_with_requests(self.log_requests);
@@ -75,7 +92,7 @@ impl Serve {
             Diagnostic::new(format!("cannot listen on {}: {error}", self.listen))
                 .in_field("--listen")
         };
-        let listener = TcpListener::bind(self.listen).await.map_err(cannot_listen)?;
+        let listener = web::listen(self.listen).map_err(cannot_listen)?;
         let (app, stop) = (self.open().await?, stop_signal());
         if app.actor().has_accounts() && app.has_administrator().await.is_ok_and(|has| !has) {
             let flags = self.store.spelled();
@@ -88,14 +105,12 @@ impl Serve {
         print(format_args!(
             "minerbench is at http://{address}\nIts data is in {location}. Ctrl-C stops it."
         ))?;
-        let (routes, stopping) = (
-            router(app.clone(), AllowedHosts::new(self.listen.ip(), &self.allow_host)),
-            Arc::new(Notify::new()),
-        );
-        let server =
-            axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>())
-                .with_graceful_shutdown(stopping.clone().notified_owned());
-        let server = tokio::spawn(server.into_future());
+        let hosts = AllowedHosts::new(self.listen.ip(), &self.allow_host);
+        let routes = web::router(app.clone(), hosts, Proxies::new(&self.proxy));
+        let timeout = Duration::from_secs(self.client_timeout.into());
+        let stopping = Arc::new(Notify::new());
+        let server = web::serve(listener, routes, timeout, stopping.clone().notified_owned());
+        let server = tokio::spawn(server);
         stop.await;
         app.begin_stopping();
         tracing::info!("stopping");
@@ -116,7 +131,7 @@ impl Serve {
             }
             (false, false) => Some(true),
             (true, true) => Some(false),
-            (true, false) => self.accounts.then_some(true),
+            (true, false) => (self.accounts || !self.proxy.is_empty()).then_some(true),
         };
         // Only a server that has the store to itself may empty the queue.
         let executor = async || {
@@ -133,6 +148,7 @@ impl Serve {
             has_accounts,
             Arc::new(self.host.host(self.store.folder())?),
             Fetches::new(SuiteFolder::usual(), self.suites.suites_url.clone()),
+            self.heavy_requests.into(),
         )
         .await;
         let app = app.map_err(|error| match error {

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::mining::checking::{self, Checked};
 use crate::models::equivalence::CompareError;
 use crate::models::formats::{LabelMap, Reading, read_solution};
-use crate::server::app::{App, AppError};
+use crate::server::app::{App, AppError, Lane};
 
 pub(super) const SOLUTION: &str = "solution";
 
@@ -36,7 +36,7 @@ pub(super) async fn check(app: &App, upload: Upload) -> Result<Outcome, AppError
         checked.warnings.extend(of_readings);
         Ok(Outcome { checked, titles: [model_title, traces_title] })
     };
-    Ok(app.compute(work).await??)
+    Ok(app.compute_in(Lane::Files, work).await??)
 }
 
 fn solution(upload: &Upload) -> Result<Option<Vec<f64>>, Diagnostic> {

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use super::equivalence::is_on;
 use super::sources::{SOURCES, SideFields};
 use super::upload::Upload;
-use crate::base::budget::Cancellation;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{ExampleMachine, Limits};
 use crate::benchmark::report::crosscheck::warnings;
@@ -14,7 +13,7 @@ use crate::models::equivalence::CompareError;
 use crate::models::formats::Reading;
 use crate::processes::crosscheck::{Findings, Inputs, Learned, Schedule, crosscheck};
 use crate::processes::live::{Method, Subject};
-use crate::server::app::{App, AppError, Lease};
+use crate::server::app::{App, AppError, Lane, Lease};
 
 /// Someone is waiting for the answer. The memory is that of each system.
 const LIMITS: Limits = Limits { seconds: 30.0, megabytes: 512 };
@@ -58,20 +57,8 @@ pub(super) async fn check(app: &App, upload: Upload) -> Result<Outcome, AppError
     let chosen =
         [choose(app, &upload, &SOURCES[0]).await?, choose(app, &upload, &SOURCES[1]).await?];
     let is_live = chosen.iter().any(|chosen| matches!(chosen, Chosen::Live(..)));
-    let wait = Wait::default();
-    let cancellation = wait.0.clone();
-    let work = move || run(&chosen, &upload, &wanted, &method, &cancellation);
-    Ok(app.compute_mining(is_live, work).await??)
-}
-
-/// Stops the work if its client hangs up, which frees the live systems.
-#[derive(Default)]
-struct Wait(Cancellation);
-
-impl Drop for Wait {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
+    let work = move || run(&chosen, &upload, &wanted, &method);
+    Ok(app.compute_in(Lane::of_mining(is_live), work).await??)
 }
 
 /// After a reload, the check before may need a moment to let go.
@@ -120,14 +107,13 @@ fn run(
     upload: &Upload,
     wanted: &Inputs,
     method: &Method,
-    cancellation: &Cancellation,
 ) -> Result<Outcome, Diagnostic> {
     let (end, mut notes) = (Instant::now() + LIVE_TIME, Vec::new());
     let (title_a, a) = open(&chosen[0], upload, &SOURCES[0], end, &mut notes)?;
     let (title_b, b) = open(&chosen[1], upload, &SOURCES[1], end, &mut notes)?;
     let mut subjects = [a, b];
     let schedule = Schedule::new(&subjects, wanted)?;
-    let budget = LIMITS.start().cancelled_by(cancellation);
+    let budget = LIMITS.start();
     let findings = crosscheck(&mut subjects, &schedule, method, &budget, |_| {});
     let findings = findings.map_err(|error| match error {
         CompareError::Refused(diagnostic) => diagnostic,

@@ -6,7 +6,7 @@ use super::upload::Upload;
 use crate::base::diagnostic::Diagnostic;
 use crate::models::equivalence::{CompareError, Options};
 use crate::models::formats::{Compared, LabelMap, Reading, compare_readings};
-use crate::server::app::{App, AppError};
+use crate::server::app::{App, AppError, Lane};
 
 pub(super) const PREFIXES: [&str; 2] = [SOURCES[0].prefix, SOURCES[1].prefix];
 
@@ -36,7 +36,7 @@ pub(super) async fn compare(app: &App, upload: Upload) -> Result<Outcome, AppErr
         compared.add_warnings_of([&a, &b]);
         Ok(Outcome { compared, titles: [title_a, title_b] })
     };
-    Ok(app.compute(work).await??)
+    Ok(app.compute_in(Lane::Files, work).await??)
 }
 
 pub(super) fn is_on(upload: &Upload, field: &str) -> Result<bool, Diagnostic> {

@@ -118,6 +118,10 @@ impl From<AppError> for Problem {
                 retry_seconds: seconds.try_into().ok(),
                 ..Self::new(StatusCode::TOO_MANY_REQUESTS, error.to_string())
             },
+            AppError::Busy => Self {
+                retry_seconds: Some(5),
+                ..Self::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())
+            },
             AppError::Store(StoreError::Database(_)) => {
                 tracing::error!(%error, "the database failed a request");
                 let detail = "the database did not do this; try again, or see the server's log";

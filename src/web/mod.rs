@@ -1,6 +1,6 @@
 //! The HTTP server: pages for people and an API for programs, both thin adapters over `server::app`.
 //!
-//! A request passes the layers in [`router`], which find out who is asking and refuse foreign hosts
+//! `connections` accepts clients. A request passes the layers in [`router`], which find out who is asking and refuse foreign hosts
 //! and sites. Its handler, in `pages` or in `api`, reads the input and calls an [`App`] that acts for
 //! that user and decides what is allowed. A page then fills a template, and the API answers with JSON
 //! or a file. A handler fails with a `Problem`, which `error::present` shows as a page or as JSON.
@@ -12,6 +12,7 @@ mod assets;
 mod body;
 mod check;
 mod compared;
+mod connections;
 mod cover;
 mod crosscheck;
 mod equivalence;
@@ -19,6 +20,7 @@ mod error;
 mod export;
 mod extract;
 mod fields;
+mod forwarding;
 mod guard;
 mod identity;
 mod menu;
@@ -33,10 +35,12 @@ mod transport;
 mod upload;
 
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::{from_fn, from_fn_with_state, map_request_with_state};
 use axum::routing::get;
 use tower_http::catch_panic::CatchPanicLayer;
 
+pub use connections::{listen, serve};
+pub use forwarding::Proxies;
 pub use guard::AllowedHosts;
 
 use crate::server::app::App;
@@ -44,7 +48,7 @@ use identity::viewer;
 use menu::TOOLS;
 
 /// Every route, behind the guards.
-pub fn router(app: App, hosts: AllowedHosts) -> Router {
+pub fn router(app: App, hosts: AllowedHosts, proxies: Proxies) -> Router {
     let routes = pages::router()
         .merge(api::router())
         .route("/static/{*path}", get(assets::serve))
@@ -56,6 +60,8 @@ pub fn router(app: App, hosts: AllowedHosts) -> Router {
         .layer(from_fn(error::present))
         .layer(from_fn_with_state(app, identity::identify))
         .layer(from_fn(menu::remember_path))
+        .layer(map_request_with_state(proxies, forwarding::restore))
+        .layer(from_fn_with_state(body::Rooms::default(), body::bound))
         .layer(transport::compression());
     transport::with_traces(guard::with_protective_headers(routes))
 }

@@ -1,6 +1,7 @@
 //! Scoring and mining uploaded files at once, for pages and the API alike. Nothing is stored.
 
 use super::upload::{FILES, Upload};
+use crate::base::archive::MAX_UNPACKED_BYTES;
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::base::random::Seed;
@@ -8,12 +9,14 @@ use crate::benchmark::experiment::{Limits, warning_on_negatives};
 use crate::mining::findings::Findings;
 use crate::mining::miners::{self, MineError, Unchosen};
 use crate::mining::scoring::{Assessment, MAX_LENGTH_BOUND, Measure, assess};
-use crate::models::automata::{Mealy, Nfa, TraceSet, Weighted};
+use crate::models::automata::{Mealy, Nfa, Symbol, TraceSet, Weighted, Words};
 use crate::models::formats::{self, Content, LabelMap, Reading, Target};
 use crate::processes::external::External;
 
 /// Someone is waiting for the answer.
 const SECONDS: f64 = 30.0;
+/// About what a transition and its state take in DOT, without the label.
+const BYTES_PER_TRANSITION: usize = 70;
 
 pub(super) const SCORE_PREFIXES: [&str; 2] = ["reference-", "model-"];
 
@@ -43,6 +46,14 @@ pub(super) struct Mined {
 
 pub(super) fn budget() -> Budget {
     Limits { seconds: SECONDS, ..Limits::default() }.start()
+}
+
+/// The traces are a part of the request's gigabyte.
+fn budget_beside(traces: &TraceSet) -> Budget {
+    let bytes_of = |words: &Words| size_of::<Symbol>() * words.events() + 12 * words.len();
+    let held = bytes_of(&traces.positive) + bytes_of(&traces.negative);
+    let whole = budget();
+    Budget::new(whole.time_limit(), whole.memory_limit().saturating_sub(held))
 }
 
 pub(super) fn too_large(cause: impl std::fmt::Display) -> Diagnostic {
@@ -92,13 +103,14 @@ pub(super) fn mine(
     own: &[External],
 ) -> Result<Mined, Diagnostic> {
     let (traces, places) = (&log.content, &log.origins.positive);
-    let unchosen = miner.trim().is_empty().then(|| Unchosen::of(traces, places, &budget()));
+    let unchosen =
+        miner.trim().is_empty().then(|| Unchosen::of(traces, places, &budget_beside(traces)));
     let miner = unchosen.as_ref().map_or(miner, |unchosen| unchosen.miner);
     let miner = External::choose_among(own, miner).map_err(|error| error.in_field("miner"))?;
     if traces.positive.is_empty() {
         return Err(Diagnostic::new("it has no positive trace to mine from").in_field(FILES));
     }
-    let mined = miner.value.findings(traces, Seed::new(1), &budget());
+    let mined = miner.value.findings(traces, Seed::new(1), &budget_beside(traces));
     let Findings { model, weights, machine, pseudocode, notes } =
         mined.map_err(|error| match error {
             MineError::Exhausted(reason) => too_large(reason),
@@ -144,6 +156,15 @@ impl Mined {
     }
 
     pub fn write(&self, target: Target) -> Result<String, Diagnostic> {
+        let labels = self.model.alphabet();
+        let line_of = |(_, symbol, _)| BYTES_PER_TRANSITION + labels.label(symbol).len();
+        if self.model.transitions().map(line_of).sum::<usize>() > MAX_UNPACKED_BYTES {
+            return Err(too_large(format!(
+                "the model has {} transitions, and its file would be larger than {}",
+                grouped(self.model.transition_count()),
+                formats::size_text(MAX_UNPACKED_BYTES)
+            )));
+        }
         match (&self.machine, &self.weights) {
             (Some(machine), _) => formats::write(&Content::Mealy(machine.clone()), target),
             (None, Some(weights)) => formats::write_weighted(weights, target),

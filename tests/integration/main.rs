@@ -25,6 +25,8 @@ mod learn;
 mod learners;
 mod library;
 mod live;
+#[cfg(unix)]
+mod load;
 mod memory;
 #[cfg(target_os = "linux")]
 mod miners;

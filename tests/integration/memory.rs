@@ -6,7 +6,7 @@ use minerbench::Budget;
 use minerbench::Seed;
 use minerbench::internals::miners::{MINERS, choose};
 use minerbench::internals::scoring::{Comparison, Language, Measure};
-use minerbench::{Alphabet, Moore, StateId, Symbol, TraceSet};
+use minerbench::{Alphabet, Moore, ReadOptions, StateId, Symbol, TraceSet};
 use minerbench::{CompareOptions as Options, Model, compare};
 
 fn assert_reported_honestly(what: &str, work: impl FnOnce(&Budget)) {
@@ -73,5 +73,60 @@ fn reported_memory_is_within_a_factor_of_three_with_many_labels() {
         assert_reported_honestly(name, |budget| {
             miner.mine(&traces, Seed::new(1), budget).unwrap();
         });
+    }
+}
+
+/// Files of about 400 KB: those that cost the most for their size, and usual ones.
+fn files_to_read() -> Vec<(&'static str, String)> {
+    let file = |head: &str, part: fn(usize) -> String, tail: &str| {
+        let mut text = head.to_owned();
+        for number in 0.. {
+            text += &part(number);
+            if text.len() > 400_000 {
+                break;
+            }
+        }
+        text + tail
+    };
+    let event =
+        |_| r#"<trace><event><string key="concept:name" value="a"/></event></trace>"#.into();
+    vec![
+        ("short lines", file("", |_| "a\n".into(), "")),
+        ("one long line", file("\"a\" ", |_| "a ".into(), "\nb c\n")),
+        ("new labels", file("", |n| format!("{n:x} {n:x}z\n"), "")),
+        ("usual lines", file("", |_| "open read read write close\n".into(), "")),
+        ("new cases", file("case,activity\n", |n| format!("{n:x},a\n"), "")),
+        ("a wide header", file("case,activity", |_| ",".into(), "\n1,a\n")),
+        (
+            "a usual table",
+            file(
+                "case,activity,time\n",
+                |n| format!("c{},a{},2024-01-01 10:00:0{}\n", n / 10, n % 7, n % 10),
+                "",
+            ),
+        ),
+        ("JSON lists", file("[", |_| r#"["a"],"#.into(), r#"["a"]]"#)),
+        ("JSON pairs", file("[[", |_| "[1,1],".into(), "[1,1]]]")),
+        ("a DOT chain", file("digraph{", |n| format!("{n}->{}[label=a];", n + 1), "}")),
+        ("DOT loops", file("digraph{edge[label=a];", |_| "a->".into(), "a}")),
+        ("XES", file("<log>", event, "</log>")),
+        ("Aldebaran", file("des (0,1,2)\n", |_| "(0,a,1)\n".into(), "")),
+    ]
+}
+
+#[test]
+fn a_limit_on_reading_refuses_what_takes_more_and_lets_through_what_takes_much_less() {
+    let read_within = |text: &str, limit| {
+        let mut options = ReadOptions::default();
+        options.max_memory = limit;
+        minerbench::read(text.as_bytes(), &options).map(drop)
+    };
+    for (name, text) in files_to_read() {
+        let measured = allocation_counter::measure(|| read_within(&text, None).unwrap());
+        let real = text.len() + measured.bytes_max as usize;
+        // The allocator also counts the spare capacity of lists, which takes no real memory.
+        let refusal = read_within(&text, Some(real / 3)).expect_err(name);
+        assert!(refusal.to_string().contains("of memory"), "{name}: {refusal}");
+        assert!(read_within(&text, Some(real * 5)).is_ok(), "{name} takes only {real} bytes");
     }
 }

@@ -7,6 +7,7 @@ mod detect;
 pub mod dot;
 mod draft;
 mod entities;
+mod footprint;
 mod foreign;
 mod gzip;
 mod inspection;
@@ -54,10 +55,13 @@ pub(crate) use target::part_of_model;
 pub use target::{Target, write, write_model, write_weighted};
 pub use text::decode;
 
+use std::borrow::Cow;
+
 use crate::base::diagnostic::Diagnostic;
 use crate::models::automata::StateNames;
 use crate::models::grammar::Written;
 use draft::NamedModel;
+use footprint::Footprint;
 use limits::{MAX_STATES, MAX_TRANSITIONS};
 
 /// Reads a model or traces from the bytes of a file, which may be gzipped.
@@ -77,10 +81,14 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
     let warnings = &mut noted;
     let bytes = gzip::unpack(bytes, options.max_bytes.unwrap_or(MAX_FILE_BYTES))?;
     let text = &decode(&bytes)?.reporting(|warning| warnings.push(warning));
+    let copied = if matches!(text, Cow::Owned(_)) { text.len() } else { 0 };
+    let footprint = &Footprint::beside(bytes.len() + copied, options);
     if text.trim().is_empty() {
         return Err(Diagnostic::new("the file is empty"));
     }
+    footprint.check_sample(text)?;
     let format = options.format.map_or_else(|| detect::detect(text, options), Ok)?;
+    footprint.check_whole(text, format)?;
     if format == Format::Json && data_set::document::is_data_set(text) {
         let as_json = ReadOptions { format: Some(Format::Json), ..ReadOptions::default() };
         let reading = data_set::document::read(text, |part| read(part.as_bytes(), &as_json))?;
@@ -125,12 +133,18 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Diagnostic> 
         Format::Statechum => {
             Content::Traces(traces::statechum::read(text, &mut origins, warnings)?)
         }
-        Format::Csv => Content::Traces(traces::csv::read(text, options, &mut origins, warnings)?),
+        Format::Csv => {
+            Content::Traces(traces::csv::read(text, options, footprint, &mut origins, warnings)?)
+        }
         Format::Xes => Content::Traces(traces::xes::read(text, options, &mut origins, warnings)?),
         Format::Mxml => Content::Traces(traces::mxml::read(text, options, &mut origins, warnings)?),
-        Format::Log => {
-            Content::Traces(traces::raw_log::read(text, options, &mut origins, warnings)?)
-        }
+        Format::Log => Content::Traces(traces::raw_log::read(
+            text,
+            options,
+            footprint,
+            &mut origins,
+            warnings,
+        )?),
     };
     let has_counts =
         format == Format::Flexfringe || (format == Format::Dot && text.contains("fin:"));

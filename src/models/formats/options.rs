@@ -3,7 +3,12 @@
 use clap::ValueEnum;
 
 use super::{Content, Format};
+use crate::base::archive::MAX_UNPACKED_BYTES;
+use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::{Diagnostic, quoted};
+
+/// The rest of a request's gigabyte is for the upload itself.
+const MAX_SERVER_MEMORY: usize = 900 * MEGABYTE;
 
 /// Settles what a file leaves open. The default settles nothing.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +37,8 @@ pub struct ReadOptions {
     pub(crate) keeps_labels: bool,
     /// The limit on the unpacked size of gzip, instead of 512 MB.
     pub max_bytes: Option<usize>,
+    /// The limit on the memory that reading takes, by an estimate. Without it there is none.
+    pub max_memory: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -275,6 +282,11 @@ pub const READ_OPTIONS: &[OptionField] = &[
 ];
 
 impl ReadOptions {
+    /// With the limits that a server sets on an upload.
+    pub(crate) fn for_server(self) -> Self {
+        Self { max_bytes: Some(MAX_UNPACKED_BYTES), max_memory: Some(MAX_SERVER_MEMORY), ..self }
+    }
+
     /// The value of `time` and `hide` that asks for nothing to be done.
     pub(super) const NONE: &str = "none";
 
@@ -326,6 +338,7 @@ impl ReadOptions {
             separator: verbatim("separator"),
             keeps_labels: false,
             max_bytes: None,
+            max_memory: None,
         })
     }
 

@@ -90,8 +90,13 @@ fn with_plain_lines(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.contains('\r') && !text.contains('\u{feff}') && !text.ends_with(END_MARKS) {
         return text;
     }
-    let text = text.trim_end_matches(END_MARKS).replace('\u{feff}', "");
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
+    let mut plain = text.trim_end_matches(END_MARKS).replace('\u{feff}', "");
+    // A file may be large, so each copy goes before the next is made.
+    drop(text);
+    for line_end in ["\r\r\n", "\r\n", "\r"] {
+        plain = plain.replace(line_end, "\n");
+    }
+    plain.into()
 }
 
 /// The lines that are not blank, each with its number.

@@ -4,6 +4,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::entities;
+use crate::base::budget::{Cancellation, Exhausted};
 use crate::base::diagnostic::{Diagnostic, quoted};
 
 const MAX_DEPTH: usize = 256;
@@ -93,7 +94,11 @@ pub(super) fn walk_by_line(
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let (mut path, mut content) = (Vec::<String>::new(), String::new());
+    let cancellation = Cancellation::default();
     loop {
+        if cancellation.is_cancelled() {
+            return Err(Diagnostic::new(Exhausted::Cancelled.to_string()));
+        }
         let offset = reader.buffer_position() as usize;
         line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
         counted = offset;

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::administration::{Registration, add_user, issue};
 use super::secrets::{hash_password, is_password};
-use super::{Actor, App, AppError, Credential, CredentialKind, Result, User};
+use super::{Actor, App, AppError, Credential, CredentialKind, Lane, Result, User};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{check_name, content_hash};
 
@@ -68,7 +68,9 @@ impl App {
         let (name, password) = (name.trim().to_lowercase(), password.to_owned());
         self.limits.attempt_login(address, &name)?;
         let (user, hash) = self.store.user_named(&name).await?.unzip();
-        let is_right = self.hash(move || is_password(&password, hash.as_deref())).await?;
+        let is_right = self
+            .compute_in(Lane::Passwords, move || is_password(&password, hash.as_deref()))
+            .await?;
         Ok(user.filter(|_| is_right))
     }
 
@@ -96,7 +98,7 @@ impl App {
             Registration::Open => None,
         };
         let password = password.to_owned();
-        let hash = self.hash(move || hash_password(&password)).await??;
+        let hash = self.compute_in(Lane::Passwords, move || hash_password(&password)).await??;
         let user = add_user(&self.store, name, &hash, false, invitation.as_deref()).await?;
         issue(&self.store, &user, CredentialKind::Session, "").await
     }
@@ -113,7 +115,12 @@ impl App {
             Diagnostic::new("that is not your current password").in_field("current")
         })?;
         let new = new.to_owned();
-        self.store.set_password(user.id, &self.hash(move || hash_password(&new)).await??).await?;
+        self.store
+            .set_password(
+                user.id,
+                &self.compute_in(Lane::Passwords, move || hash_password(&new)).await??,
+            )
+            .await?;
         issue(&self.store, &user, CredentialKind::Session, "").await
     }
 

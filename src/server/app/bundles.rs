@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use super::access::not_found;
 use super::experiments::Checked;
 use super::programs::withdrawn;
-use super::{App, AppError, Experiment, Result, Work};
+use super::{App, AppError, Experiment, Lane, Result, Work};
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{Bundle, BundledModels, Inputs, Replay, Verdict};
@@ -30,7 +30,7 @@ fn in_bundle(error: Diagnostic) -> Diagnostic {
 impl App {
     /// The results so far, with those inputs that the actor may see.
     pub async fn bundle(&self, experiment: &Experiment) -> Result<Vec<u8>> {
-        let turn = self.gathering.clone().acquire_owned().await;
+        let turn = self.turn(Lane::Gathering).await?;
         let plan = experiment.plan()?;
         let mut inputs = Inputs::default();
         for system in &experiment.systems {
@@ -74,12 +74,7 @@ impl App {
         let room = inputs.room_beside(results.len() as u64);
         inputs.models = self.models_to_bundle(experiment, &plan, end, room).await?;
         self.check_unchanged(experiment).await?;
-        let pack = move || {
-            let zip = Bundle::pack(&plan, inputs, results);
-            drop(turn);
-            zip
-        };
-        Ok(self.compute(pack).await??)
+        Ok(turn.run(move || Bundle::pack(&plan, inputs, results)).await??)
     }
 
     /// The kept models of the trials before `end` that the actor may see, as far as they fit.
@@ -130,7 +125,6 @@ impl App {
         let [file] = files else {
             return Err(in_bundle(Diagnostic::new("choose one bundle")).into());
         };
-        let turn = self.gathering.clone().acquire_owned().await;
         let mut replay = NewReplay { bundle: file.bytes.clone(), packages: Vec::new() };
         let file = file.clone();
         let unpack = move || {
@@ -145,10 +139,10 @@ impl App {
                     .push(zipped.transpose().map_err(|error| Diagnostic::new(error.to_string()))?);
             }
             let uploads = bundle.uploads()?;
-            Ok((bundle.plan, bundle.inputs, uploads, packages, turn))
+            Ok((bundle.plan, bundle.inputs, uploads, packages))
         };
-        let (outline, inputs, uploads, packages, _turn) =
-            self.compute(unpack).await?.map_err(in_bundle)?;
+        let (outline, inputs, uploads, packages) =
+            self.compute_in(Lane::Files, unpack).await?.map_err(in_bundle)?;
         let mut contents = Vec::new();
         let named = outline.systems().zip(&outline.spec().systems);
         for ((info, entry), json) in named.zip(inputs.systems) {
@@ -216,7 +210,7 @@ impl App {
             Some(None) if experiment.status.is_active() => return Ok(Replaying::Running),
             Some(None) => {}
         }
-        let _turn = self.gathering.acquire().await;
+        let _turn = self.turn(Lane::Gathering).await?;
         let zip = self
             .store
             .replayed_bundle(id)

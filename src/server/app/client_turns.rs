@@ -5,7 +5,7 @@
 
 use super::client_runs::HeldRun;
 use super::clients::ClientEntry;
-use super::{App, AppError, Challenge, JobKind, Result, Submission};
+use super::{App, AppError, Challenge, JobKind, Lane, Result, Submission};
 use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::challenge::client::{
@@ -55,7 +55,8 @@ impl App {
             drop(self.reserve(json.len() as u64).await?);
         }
         let inputs = instance.inputs.clone();
-        let (next, warnings) = self.compute(move || Move::read(request, &inputs)).await??;
+        let (next, warnings) =
+            self.compute_in(Lane::Clients, move || Move::read(request, &inputs)).await??;
 
         // Whatever fails from here on, a run that is ahead of the store must not be kept.
         let (run, played) = self.make_move(id, &challenge, &stored, place.take(), &next).await?;
@@ -115,8 +116,7 @@ impl App {
             };
             (run, played)
         };
-        // An oracle may test for long, and must hold up no pages.
-        self.compute_mining(true, work).await
+        self.compute_in(Lane::Clients, work).await
     }
 
     /// Another version would give other counterexamples to the stored hypotheses.

@@ -1,6 +1,6 @@
 //! Putting experiments' results together.
 
-use super::{App, Result};
+use super::{App, Lane, Result};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::comparison::{Conditions, Origin, Pool};
 
@@ -24,7 +24,7 @@ impl App {
             });
             experiments.push(experiment);
         }
-        let turn = self.gathering.clone().acquire_owned().await;
+        let turn = self.turn(Lane::Gathering).await?;
         let mut pool = Pool::under(origins, conditions)?;
         for (place, experiment) in experiments.iter().enumerate() {
             let add = |rows: Vec<_>| {
@@ -33,21 +33,6 @@ impl App {
             };
             self.read_all(experiment, add).await?;
         }
-        self.work_on(pool, turn, work).await
-    }
-
-    /// The turn at gathering results ends with the work, which frees them.
-    pub(super) async fn work_on<T: Send + 'static>(
-        &self,
-        pool: Pool,
-        turn: impl Send + 'static,
-        work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
-    ) -> Result<T> {
-        let finish = move || {
-            let result = work(pool);
-            drop(turn);
-            result
-        };
-        Ok(self.compute(finish).await??)
+        Ok(turn.run(move || work(pool)).await??)
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::access::not_found;
 use super::systems::WHILE_WAITING;
-use super::{App, AppError, CoverJob, Item, Page, Result, Status, Work};
+use super::{App, AppError, CoverJob, Item, Lane, Page, Result, Status, Work};
 use crate::base::archive::{NamedFile, pack};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
@@ -102,7 +102,7 @@ impl App {
             .cover_result(job.id)
             .await?
             .ok_or_else(|| not_found(Work::Covers, job.id))?;
-        self.compute(move || serde_json::from_str(&json))
+        self.compute_in(Lane::Pages, move || serde_json::from_str(&json))
             .await?
             .map_err(|error| AppError::Internal(error.to_string()))
     }
@@ -124,7 +124,7 @@ impl App {
                 let failures = replay_on_machine(&suite, &project, Some(&system), &budget)?;
                 Ok(SuiteReport { system, tests, failures, warnings: Vec::new() })
             };
-            return self.compute(work).await?;
+            return self.compute_in(Lane::Files, work).await?;
         };
         let lease = self.lease(name).map_err(|error| match error {
             AppError::NotFound(cause) => Diagnostic::new(cause).in_field("system").into(),
@@ -138,7 +138,7 @@ impl App {
             Ok(SuiteReport { system, tests, failures, warnings })
         };
         Ok(self
-            .compute_mining(true, work)
+            .compute_in(Lane::Programs, work)
             .await?
             .map_err(|error: Diagnostic| error.in_field("system"))?)
     }

@@ -1,11 +1,13 @@
 //! Making one library item from the files of a data set, and taking one apart again.
 
 use super::library::name_of;
-use super::{App, Candidate, Item, Result};
+use super::{App, Candidate, Item, Lane, Result};
 use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::Supplied;
-use crate::models::formats::{DataSetFiles, Inspection, Reading, ScoredLabels, Target, size_text};
+use crate::models::formats::{
+    DataSetFiles, Inspection, ReadOptions, Reading, ScoredLabels, Target, size_text,
+};
 use crate::server::store::NewItem;
 
 /// A data set that has been read, and not yet saved.
@@ -21,7 +23,7 @@ impl ReadDataSet {
         let Some(traces) = &files.traces else {
             return Err(Diagnostic::new("choose the traces to mine").in_field("traces"));
         };
-        let reading = files.read_within(MAX_UNPACKED_BYTES)?;
+        let reading = files.read_within(&ReadOptions::default().for_server())?;
         let json = reading.write(Target::Json)?;
         if json.len() > MAX_UNPACKED_BYTES {
             let limit = size_text(MAX_UNPACKED_BYTES);
@@ -51,7 +53,7 @@ impl App {
             let data_set = ReadDataSet::of(&files)?;
             data_set.check_labels().map(|()| data_set.item)
         };
-        let item = self.compute(read).await??;
+        let item = self.compute_in(Lane::Files, read).await??;
         let candidate = Candidate { path: item.name.clone(), item: Ok(item) };
         Ok(self.import(vec![candidate], name).await?.remove(0).item?)
     }

@@ -18,6 +18,9 @@ pub enum AppError {
     Forbidden(String),
     #[error("there have been too many {what}; try again in {seconds} s")]
     TooOften { what: &'static str, seconds: u64 },
+    /// Nothing was done, and the same request may be sent again.
+    #[error("the server is busy with other requests of this kind; try again in a few seconds")]
+    Busy,
     #[error("{0}")]
     OverQuota(String),
     #[error("{0}")]

@@ -1,6 +1,6 @@
 //! Which submissions stand beside each other, on a leaderboard or in a comparison.
 
-use super::{App, AppError, Board, Challenge, Page, Result, Status, Submission};
+use super::{App, AppError, Board, Challenge, Lane, Page, Result, Status, Submission};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::challenge::{Rules, SMALLEST_HIDDEN_GROUP};
 use crate::benchmark::report::comparison::{MAX_EXPERIMENTS, Origin, Pool};
@@ -132,7 +132,7 @@ impl App {
         if origins.is_empty() {
             return Err(refusal(format!("no submission to challenge {id} can be compared")));
         }
-        let turn = self.gathering.clone().acquire_owned().await;
+        let turn = self.turn(Lane::Gathering).await?;
         let mut pool = Pool::new(origins, measure)?;
         if rules.learning.is_some() {
             pool.add_caveats([ON_COSTS.to_owned()]);
@@ -149,7 +149,7 @@ impl App {
                 pool.add(place, &instance.row);
             }
         }
-        self.work_on(pool, turn, work).await
+        Ok(turn.run(move || work(pool)).await??)
     }
 }
 

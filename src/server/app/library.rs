@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::access::not_found;
-use super::{App, Item, Page, Result, Work};
+use super::{App, Item, Lane, Page, Result, Work};
 use crate::base::archive::{MAX_UNPACKED_BYTES, NamedFile, unpack_all};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, counted};
@@ -143,9 +143,10 @@ impl App {
         item: &Item,
         kind: Option<ModelKind>,
     ) -> Result<std::result::Result<Reading, Diagnostic>> {
-        let (json, options) =
-            (self.json_of(item).await?, ReadOptions { kind, ..Default::default() });
-        let mut reading = self.compute(move || formats::read(json.as_bytes(), &options)).await?;
+        let turn = self.turn(Lane::Stored).await?;
+        let json = self.json_of(item).await?;
+        let options = ReadOptions { kind, ..Default::default() };
+        let mut reading = turn.run(move || formats::read(json.as_bytes(), &options)).await?;
         if let Ok(reading) = &mut reading {
             *reading.state_names = item.state_names.clone();
         }

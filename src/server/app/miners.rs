@@ -1,7 +1,7 @@
 //! Uploading miners, testing them, and finding those that a spec names.
 
 use super::programs::withdrawn;
-use super::{App, AppError, Page, Result, UploadedMiner};
+use super::{App, AppError, Lane, Page, Result, UploadedMiner};
 use crate::base::archive::{NamedFile, unpack_all};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parameters::Notation;
@@ -39,7 +39,7 @@ impl App {
 
     pub async fn runtimes(&self) -> Result<Vec<String>> {
         let host = self.host.clone();
-        self.compute(move || host.runtimes()).await
+        self.compute_in(Lane::Pages, move || host.runtimes()).await
     }
 
     fn require_confinement(&self) -> Result<Confinement> {
@@ -81,7 +81,7 @@ impl App {
             let zip = package.to_zip().map_err(|error| AppError::Internal(error.to_string()))?;
             Ok::<_, AppError>((package.version, zip, package.warning))
         };
-        let (version, zip, warning) = self.compute(read).await??;
+        let (version, zip, warning) = self.compute_in(Lane::Files, read).await??;
         if let Some(warning) = warning {
             warn(warning);
         }
@@ -153,13 +153,16 @@ impl App {
             let run = load()?[0].choose(&text).map_err(|error| error.in_field("parameters"))?;
             try_out(run.value).map_err(|failure| AppError::Internal(failure.detail))
         };
-        self.compute_mining(true, test).await?
+        self.compute_in(Lane::Programs, test).await?
     }
 
     /// The uploaded miner that `text` names, ready to run, if it names one.
     pub async fn loaded_miner(&self, text: &str) -> Result<Vec<External>> {
         self.writer()?;
         let named = self.miners_in(&[text.to_owned()], |_| "miner".to_owned()).await?;
+        if named.infos.is_empty() {
+            return Ok(Vec::new());
+        }
         let load = self.store.miner_loader(&named.infos, &self.host).await?;
         Ok(self.compute(load).await??)
     }

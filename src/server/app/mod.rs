@@ -17,6 +17,7 @@ mod error;
 mod experiments;
 mod fetches;
 mod inputs;
+mod lanes;
 mod leaderboards;
 mod lease;
 mod library;
@@ -47,7 +48,7 @@ mod uploads;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tokio::sync::{Mutex, OnceCell, Semaphore};
+use tokio::sync::{Mutex, OnceCell};
 
 pub use crate::server::store::{
     Batch, BatchOutline, Board, Challenge, CoverJob, Credential, CredentialKind, Experiment, Item,
@@ -64,6 +65,7 @@ pub use clients::ClientEntry;
 pub use data_sets::ReadDataSet;
 pub use error::{AppError, Result};
 pub use fetches::{Fetch, Fetches};
+pub use lanes::{LONGEST_WAIT, Lane};
 pub use lease::{Lease, NamedSystem};
 pub use library::{Candidate, Imported, read_upload};
 pub use publishing::PrivateInput;
@@ -76,6 +78,7 @@ use crate::benchmark::experiment::SystemInfo;
 use crate::processes::external::Host;
 use crate::server::jobs::Jobs;
 use crate::server::store::Store;
+use lanes::{Lanes, Turn};
 
 /// A running server, acting for someone. Clones share all but the actor.
 #[derive(Clone)]
@@ -100,10 +103,7 @@ pub struct App {
     /// Held from checking that work may be published, or a reference hidden, until that is stored.
     disclosing: Arc<Mutex<()>>,
     summaries: Arc<summaries::SummaryCache>,
-    computing: Arc<Semaphore>,
-    gathering: Arc<Semaphore>,
-    hashing: Arc<Semaphore>,
-    running_programs: Arc<Semaphore>,
+    lanes: Arc<Lanes>,
 }
 
 impl App {
@@ -115,43 +115,25 @@ impl App {
         Ok(self.store.ping().await?)
     }
 
-    /// Does a request's heavy work away from the threads that answer requests.
+    /// Does work on what the server holds, away from the threads that answer requests.
     pub async fn compute<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
-        in_turn(&self.computing, work).await
+        self.compute_in(Lane::Stored, work).await
     }
 
-    /// As [`App::compute`], for work that may run an uploaded miner. One that hangs then holds up
-    /// no other pages.
-    pub async fn compute_mining<T: Send + 'static>(
+    /// As [`App::compute`], for any kind of work. Its budgets are cancelled if the client hangs up.
+    pub async fn compute_in<T: Send + 'static>(
         &self,
-        runs_program: bool,
+        lane: Lane,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
-        in_turn(if runs_program { &self.running_programs } else { &self.computing }, work).await
+        self.turn(lane).await?.run(work).await
     }
 
-    /// As [`App::compute`], for passwords. A login does not wait behind heavy requests.
-    async fn hash<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T> {
-        in_turn(&self.hashing, work).await
+    /// Work that loads much waits for its turn first, so that it holds nothing meanwhile.
+    async fn turn(&self, lane: Lane) -> Result<Turn> {
+        self.lanes.turn(lane, self.actor.user().map(|user| user.id)).await
     }
-}
-
-async fn in_turn<T: Send + 'static>(
-    permits: &Arc<Semaphore>,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T> {
-    // The work keeps its permit even if the client hangs up.
-    let permit = permits.clone().acquire_owned().await;
-    Ok(tokio::task::spawn_blocking(move || {
-        let result = work();
-        drop(permit);
-        result
-    })
-    .await?)
 }

@@ -1,20 +1,13 @@
 //! Starting a server on a store.
 
+use std::num::NonZero;
 use std::sync::Arc;
 
-use tokio::sync::Semaphore;
-
+use super::lanes::Lanes;
 use super::{Actor, App, Fetches, Result, clients, programs, references};
 use crate::processes::external::Host;
 use crate::server::jobs::{Executor, Jobs};
 use crate::server::store::{Location, Store};
-
-/// How many requests may compute at once. The others wait.
-const COMPUTING_REQUESTS: usize = 4;
-/// How many may hold all of an experiment's results in memory at once.
-const GATHERING_REQUESTS: usize = 2;
-const PASSWORDS_AT_ONCE: usize = 2;
-const PROGRAMS_AT_ONCE: usize = 4;
 
 impl App {
     /// Opens the store, and goes on with its unfinished experiments. Unless `has_accounts`
@@ -25,6 +18,7 @@ impl App {
         has_accounts: Option<bool>,
         host: Arc<Host>,
         fetches: Fetches,
+        heavy_requests: NonZero<usize>,
     ) -> Result<Self> {
         let store = Store::open(location).await?;
         references::learn_languages_of_challenges(&store).await?;
@@ -50,10 +44,7 @@ impl App {
             standard_baselines: Arc::default(),
             disclosing: Arc::default(),
             summaries: Arc::default(),
-            computing: Arc::new(Semaphore::new(COMPUTING_REQUESTS)),
-            running_programs: Arc::new(Semaphore::new(PROGRAMS_AT_ONCE)),
-            gathering: Arc::new(Semaphore::new(GATHERING_REQUESTS)),
-            hashing: Arc::new(Semaphore::new(PASSWORDS_AT_ONCE)),
+            lanes: Arc::new(Lanes::new(heavy_requests)),
         })
     }
 }

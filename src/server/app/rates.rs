@@ -74,7 +74,12 @@ impl Default for Limits {
 
 impl Limits {
     pub fn attempt_from(&self, address: IpAddr) -> Result<()> {
-        self.logins_by_address.take(address.to_string())
+        // One household or machine has a whole network of IPv6 addresses.
+        let place = match address.to_canonical() {
+            IpAddr::V4(address) => address.to_string(),
+            IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),
+        };
+        self.logins_by_address.take(place)
     }
 
     pub fn attempt_login(&self, address: IpAddr, name: &str) -> Result<()> {

@@ -12,7 +12,7 @@ use regex::Regex;
 use tokio::sync::Semaphore;
 
 use super::listed_systems::ListedSystem;
-use super::{App, AppError, Challenge, CoverJob, Item, Refactoring, Result, Work, in_turn};
+use super::{App, AppError, Challenge, CoverJob, Item, Refactoring, Result, Work};
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::challenge::Instance;
@@ -29,6 +29,17 @@ pub(super) const CONTENT_MARK: &str = "content:";
 const HANDOUT_MARK: &str = "handout:";
 /// Working out a language may take as much as a trial does, so few are worked out at once.
 static READING: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(2)));
+
+/// It is not cancelled with its request, since a language that was cut short would be another.
+async fn in_turn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let permit = READING.clone().acquire_owned().await;
+    let work = move || {
+        let result = work();
+        drop(permit);
+        result
+    };
+    Ok(tokio::task::spawn_blocking(work).await?)
+}
 
 /// A machine with outputs counts as the automaton that it can be read as.
 fn automaton_in(json: &str) -> Option<Nfa> {
@@ -52,7 +63,7 @@ async fn languages_of_parts(
         let files = choose(DataSetFiles::of_document(&json)?).into_iter().flatten();
         Ok(files.map(|file| language_in(&String::from_utf8_lossy(&file.bytes))).collect())
     };
-    in_turn(&READING, work).await?
+    in_turn(work).await?
 }
 
 /// All that an item shows. They are worked out when they are first needed, and then kept.
@@ -64,7 +75,7 @@ pub(super) async fn languages_of(store: &Store, item: &Item) -> Result<Vec<Strin
     let json = store.content(&item.hash).await?.unwrap_or_default();
     let languages = match item.is_data_set() {
         true => languages_of_parts(json, |it| vec![it.traces, it.reference, it.test]).await?,
-        false => vec![in_turn(&READING, move || language_in(&json)).await?],
+        false => vec![in_turn(move || language_in(&json)).await?],
     };
     store.add_languages(Work::Library, item.id, &languages).await?;
     Ok(languages)
@@ -150,7 +161,7 @@ async fn language_if_supplied(
             |nfa: Nfa| nfa.alphabet().labels().all(|it| GENERATED_LABEL.is_match(it));
         (language_in(&json), automaton_in(&json).is_some_and(is_generated))
     };
-    let (language, has_generated_labels) = in_turn(&READING, read).await?;
+    let (language, has_generated_labels) = in_turn(read).await?;
     let is_file_name = class.contains('.') && !class.contains('=');
     let mut is_supplied = !has_generated_labels || is_file_name || class.starts_with("system-");
     for item in store.items_named(class).await? {

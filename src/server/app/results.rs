@@ -1,6 +1,7 @@
 //! Reading an experiment's results, finished or not.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::summaries::Gathered;
 use super::{App, AppError, Experiment, Page, Result, TrialOrder};
@@ -71,12 +72,16 @@ impl App {
     }
 
     /// The summary of the results so far.
-    pub async fn summary(&self, experiment: &Experiment, failures: Failures) -> Result<Summary> {
+    pub async fn summary(
+        &self,
+        experiment: &Experiment,
+        failures: Failures,
+    ) -> Result<Arc<Summary>> {
         let entry = self.summaries.entry(experiment, failures).await?;
         let Gathered { summary, next_trial } = &mut *entry.lock().await;
         loop {
             let rows = self.read_on(experiment, next_trial).await?;
-            rows.iter().for_each(|row| summary.add(row));
+            rows.iter().for_each(|row| Arc::make_mut(summary).add(row));
             // Waiting for an empty read could chase a fast experiment to its end.
             if rows.is_empty()
                 || (experiment.status.is_active() && summary.trials() >= experiment.completed)

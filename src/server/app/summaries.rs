@@ -18,7 +18,8 @@ pub(super) struct SummaryCache(Mutex<VecDeque<(Key, Arc<Mutex<Gathered>>)>>);
 type Key = (i64, u32, Failures);
 
 pub(super) struct Gathered {
-    pub summary: Summary,
+    /// Requests share it, and it is copied only when rows are added meanwhile.
+    pub summary: Arc<Summary>,
     pub next_trial: u64,
 }
 
@@ -34,7 +35,7 @@ impl SummaryCache {
         let entry = match place.and_then(|place| entries.remove(place)) {
             Some((_, entry)) => entry,
             None => Arc::new(Mutex::new(Gathered {
-                summary: Summary::with_failures(Arc::new(experiment.plan()?), failures),
+                summary: Arc::new(Summary::with_failures(Arc::new(experiment.plan()?), failures)),
                 next_trial: 0,
             })),
         };

@@ -1,6 +1,6 @@
 //! One trial in detail. Nothing here runs a user's program.
 
-use super::{App, AppError, Result, Work};
+use super::{App, AppError, Lane, Result, Work};
 use crate::benchmark::experiment::{
     Attempt, Examination, ModelSource, Plan, Rebuilt, Row, Supplied, Trial, rebuild,
 };
@@ -105,6 +105,7 @@ impl App {
                 self.privacy_of_models(&experiment, &outline, setting).await?
             }
         };
+        let turn = self.turn(Lane::Stored).await?;
         let kept = match obstacle {
             None => self.store.kept_model(Work::Experiments, id, number).await?,
             Some(_) => None,
@@ -112,7 +113,7 @@ impl App {
         let systems = self.store.systems_of(&experiment).await?;
         // A retry in between could pair these rows with another model.
         self.check_unchanged(&experiment).await?;
-        self.compute(move || {
+        turn.run(move || {
             let source = match obstacle {
                 Some(cause) => ModelSource::Lacking(cause),
                 None => ModelSource::of(&outline, &rows[0], kept),

@@ -3,7 +3,7 @@
 //! An upload becomes an experiment of its own on the same instances, whose one entrant it is.
 
 use super::experiments::Checked;
-use super::{App, AppError, Experiment, Result};
+use super::{App, AppError, Experiment, Lane, Result};
 use crate::base::archive::NamedFile;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{Plan, Supplied, Upload};
@@ -53,13 +53,9 @@ impl App {
         let experiment = self.experiment(id).await?;
         let contents = self.systems_to_hand_out(&experiment).await?;
         let outline = experiment.plan()?;
-        let turn = self.gathering.clone().acquire_owned().await;
-        let pack = move || {
-            let zip = with_systems(&outline, &contents)?.traces_zip(&address);
-            drop(turn);
-            zip
-        };
-        self.compute(pack).await?.map_err(|error| AppError::Conflict(error.message))
+        let pack = move || with_systems(&outline, &contents)?.traces_zip(&address);
+        let zip = self.compute_in(Lane::Gathering, pack).await?;
+        zip.map_err(|error| AppError::Conflict(error.message))
     }
 
     /// Queues an experiment of the actor's own, which scores the models on the instances of `id`.
@@ -76,7 +72,6 @@ impl App {
         let mut contents = self.systems_to_hand_out(&experiment).await?;
         let outline = experiment.plan()?;
         let name = name.to_owned();
-        let turn = self.gathering.clone().acquire_owned().await;
         let check = move || {
             let instances = with_systems(&outline, &contents)?;
             let upload = Upload::read(&name, &instances, &files, &options)?;
@@ -87,10 +82,9 @@ impl App {
             spec.miners = vec![name];
             let systems = instances.supplied().cloned().collect();
             let plan = Plan::with_uploads(spec, systems, Vec::new(), vec![upload])?;
-            drop(turn);
             Ok::<_, Diagnostic>(Checked { plan, contents, other_bytes: 0, made_for: Some(id) })
         };
-        let checked = self.compute(check).await??;
+        let checked = self.compute_in(Lane::Files, check).await??;
         // Other models under the same name are another request.
         let hash = &checked.plan.uploads()[0].info.hash;
         let key = idempotency_key.map(|key| format!("{key}\nupload {id} {hash}"));

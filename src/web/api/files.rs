@@ -8,7 +8,7 @@ use super::forms::{InspectForm, MineForm, ScoreForm, checked};
 use crate::base::diagnostic::Diagnostic;
 use crate::mining::scoring::Assessment;
 use crate::models::formats::{Inspection, Reading, Target};
-use crate::server::app::App;
+use crate::server::app::{App, Lane};
 use crate::web::error::Result;
 use crate::web::quick;
 use crate::web::upload::{FILES, Upload};
@@ -22,8 +22,10 @@ use crate::web::upload::{FILES, Upload};
 pub(super) async fn inspect(app: App, upload: Upload) -> Result<Json<Inspection>> {
     let upload = checked::<InspectForm>(upload)?;
     Ok(Json(
-        app.compute(move || upload.read(FILES, "", Ok).map(|reading| Inspection::of(&reading)))
-            .await??,
+        app.compute_in(Lane::Files, move || {
+            upload.read(FILES, "", Ok).map(|reading| Inspection::of(&reading))
+        })
+        .await??,
     ))
 }
 
@@ -44,7 +46,7 @@ pub(super) struct ScoredBody {
 )]
 pub(super) async fn score(app: App, upload: Upload) -> Result<Json<ScoredBody>> {
     let upload = checked::<ScoreForm>(upload)?;
-    let scored = app.compute(move || quick::score(&upload)).await??;
+    let scored = app.compute_in(Lane::Files, move || quick::score(&upload)).await??;
     Ok(Json(ScoredBody { assessment: scored.assessment, suggested_map: scored.suggested_map }))
 }
 
@@ -100,5 +102,5 @@ pub(super) async fn mine(app: App, upload: Upload) -> Result<Json<MinedBody>> {
         let log = upload.read(FILES, "", Reading::into_traces)?;
         MinedBody::of(quick::mine(&log, upload.fields.get("miner"), &own)?)
     };
-    Ok(Json(app.compute_mining(runs_program, work).await??))
+    Ok(Json(app.compute_in(Lane::of_mining(runs_program), work).await??))
 }

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::forms::{DataSetForm, ImportForm, checked};
 use super::work;
 use crate::models::formats::{Inspection, Target};
-use crate::server::app::{App, Imported, Item, Ownership, Page, Work, read_upload};
+use crate::server::app::{App, Imported, Item, Lane, Ownership, Page, Work, read_upload};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
@@ -71,8 +71,9 @@ pub(super) struct ImportReport {
 pub(super) async fn import(app: App, upload: Upload) -> Result<(StatusCode, Json<ImportReport>)> {
     let upload = checked::<ImportForm>(upload)?;
     let name = upload.fields.get("name").trim().to_owned();
-    let candidates =
-        app.compute(move || read_upload(upload.files(FILES), &upload.options("")?)).await??;
+    let candidates = app
+        .compute_in(Lane::Files, move || read_upload(upload.files(FILES), &upload.options("")?))
+        .await??;
     let report = |Imported { path, item }| ImportedFile {
         path,
         error: item.as_ref().err().map(ToString::to_string),

@@ -10,7 +10,7 @@ use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::{
     CurvesOffer, SummaryRecord, html_report, scores_table, summary_csv,
 };
-use crate::server::app::{App, AppError};
+use crate::server::app::{App, AppError, Lane};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::export::{ChartQuery, TableQuery};
@@ -41,7 +41,7 @@ pub(super) async fn summary(
         trials: summary.trials(),
         cells: SummaryRecord::all(&summary).collect(),
     };
-    Ok(Json(app.compute(body).await?))
+    Ok(Json(app.compute_in(Lane::Pages, body).await?))
 }
 
 /// Download the summary that `minerbench run` writes
@@ -58,7 +58,7 @@ pub(super) async fn summary_as_csv(
     Ok(download(
         &format!("experiment-{id}-summary.csv"),
         CSV,
-        app.compute(move || summary_csv(&gathered)).await?,
+        app.compute_in(Lane::Pages, move || summary_csv(&gathered)).await?,
     ))
 }
 
@@ -87,7 +87,9 @@ pub(super) async fn chart(
     }
     let name = format!("experiment-{id}-{}", chart.file_stem(gathered.plan(), view));
     Ok(app
-        .compute(move || format.download(name, &chart.svg(&gathered, view, format.size)))
+        .compute_in(Lane::Pages, move || {
+            format.download(name, &chart.svg(&gathered, view, format.size))
+        })
         .await??)
 }
 
@@ -110,7 +112,7 @@ pub(super) async fn curves(
     let chosen = choice.among(&offer)?.into_iter().next().ok_or_else(CurvesOffer::lack)?;
     let name = format!("experiment-{id}-{}", chosen.file_stem(gathered.plan(), view));
     let draw = move || format.download(name, &chosen.of_summary(&gathered, view, format.size)?);
-    Ok(app.compute(draw).await??)
+    Ok(app.compute_in(Lane::Pages, draw).await??)
 }
 
 /// Download the table of scores, or of learners' costs
@@ -128,7 +130,9 @@ pub(super) async fn scores(
     let gathered = app.summary(&app.experiment(id).await?, failures).await?;
     let view = query.view(gathered.plan())?;
     let name = format!("experiment-{id}-scores{}", view.file_suffix(gathered.plan(), true));
-    Ok(app.compute(move || format.download(name, &scores_table(&gathered, view))).await?)
+    Ok(app
+        .compute_in(Lane::Pages, move || format.download(name, &scores_table(&gathered, view)))
+        .await?)
 }
 
 /// Download every table and chart as one page
@@ -143,6 +147,6 @@ pub(super) async fn report(
 ) -> Result<Response> {
     let experiment = app.experiment(id).await?;
     let gathered = app.summary(&experiment, failures).await?;
-    let html = app.compute(move || html_report(&gathered)).await?;
+    let html = app.compute_in(Lane::Gathering, move || html_report(&gathered)).await?;
     Ok(download(&format!("experiment-{id}-report.html"), "text/html; charset=utf-8", html))
 }

@@ -12,7 +12,7 @@ use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::benchmark::report::check as report;
 use crate::mining::checking::Finding;
-use crate::server::app::{App, Item};
+use crate::server::app::{App, Item, Lane};
 use crate::web::body::download;
 use crate::web::check::{Outcome, SOLUTION, check};
 use crate::web::error::Result;
@@ -75,7 +75,11 @@ pub(super) async fn show(
         && let Some(outcome) = outcome
     {
         let write = move || report::as_csv(&outcome.checked, &budget()).map_err(too_large);
-        return Ok(download("check.csv", "text/csv; charset=utf-8", app.compute(write).await??));
+        return Ok(download(
+            "check.csv",
+            "text/csv; charset=utf-8",
+            app.compute_in(Lane::Files, write).await??,
+        ));
     }
     if let Some(id) = wanted.item {
         let item = app.item(id).await?;

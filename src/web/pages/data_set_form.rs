@@ -11,7 +11,7 @@ use super::form::Form;
 use super::staging::{Staging, UploadQuery};
 use super::work::to_page;
 use crate::models::formats::{DataSetFiles, READ_OPTIONS};
-use crate::server::app::{App, AppError, ReadDataSet, Work};
+use crate::server::app::{App, AppError, Lane, ReadDataSet, Work};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
 use crate::web::upload::Upload;
@@ -60,7 +60,7 @@ async fn page(
         }
         Err(error) => (None, Some(error)),
     };
-    let (preview, fault) = app.compute(read).await?;
+    let (preview, fault) = app.compute_in(Lane::Files, read).await?;
     let mut fields = held.fields.clone();
     let mut map = Vec::from_iter(held.fields.get("map").lines());
     let proposed = preview.iter().flat_map(|(view, _)| view.suggested_map.lines());

@@ -23,6 +23,7 @@ impl Form {
     pub fn refused(fields: Fields, error: AppError) -> Result<Self> {
         match error {
             AppError::Invalid(_)
+            | AppError::Busy
             | AppError::OverQuota(_)
             | AppError::TooOften { .. }
             | AppError::Conflict(_) => Ok(Self { fields, problem: Some(error.into()) }),

@@ -13,7 +13,7 @@ use super::staging::{Staging, UploadQuery};
 use super::wording;
 use super::work::to_page;
 use crate::models::formats::{self, READ_OPTIONS, ReadOptions};
-use crate::server::app::{App, AppError, Candidate, Work, read_upload};
+use crate::server::app::{App, AppError, Candidate, Lane, Work, read_upload};
 use crate::web::error::{Problem, Result};
 use crate::web::extract::Query;
 use crate::web::fields::Fields;
@@ -43,7 +43,9 @@ pub(super) struct Shown {
 }
 
 async fn candidates(app: &App, upload: Upload) -> std::result::Result<Vec<Candidate>, AppError> {
-    Ok(app.compute(move || read_upload(upload.files(FILES), &upload.options("")?)).await??)
+    Ok(app
+        .compute_in(Lane::Files, move || read_upload(upload.files(FILES), &upload.options("")?))
+        .await??)
 }
 
 pub(super) async fn preview(
@@ -60,8 +62,9 @@ pub(super) async fn preview(
         Ok(found) => (Form::new(upload.fields), found),
         Err(error) => (Form::refused(upload.fields, error)?, Vec::new()),
     };
-    let (files, shown) =
-        app.compute(move || (describe(&found), glimpse(&found, shown.file, focus))).await?;
+    let (files, shown) = app
+        .compute_in(Lane::Files, move || (describe(&found), glimpse(&found, shown.file, focus)))
+        .await?;
     Ok(form.respond(|form| Preview { form, key: query.upload, files, shown }))
 }
 

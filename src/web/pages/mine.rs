@@ -20,7 +20,7 @@ use crate::base::parameters::{Description, descriptions};
 use crate::benchmark::report::check as report;
 use crate::mining::miners::MINERS;
 use crate::models::formats::{self, READ_OPTIONS, Reading, Target};
-use crate::server::app::{App, Item};
+use crate::server::app::{App, Item, Lane};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::extract::Query;
@@ -104,7 +104,7 @@ async fn run(app: &App, staging: &Staging, mut key: String, keep: Option<u8>) ->
                 None => Readable::mine(log, upload.fields.get("miner"), &own, keep),
             }
         };
-        Ok(app.compute_mining(runs_program, work).await??)
+        Ok(app.compute_in(Lane::of_mining(runs_program), work).await??)
     };
     match mining.await {
         Ok(readable) => {

@@ -15,7 +15,7 @@ use crate::base::archive::{NamedFile, unpack_all};
 use crate::benchmark::experiment::{TRYOUT_LIMITS, Tried};
 use crate::processes::external::MANIFEST_FILE;
 use crate::processes::sandbox::Confinement;
-use crate::server::app::{App, Page, UploadedMiner, Work};
+use crate::server::app::{App, Lane, Page, UploadedMiner, Work};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
 use crate::web::fields::Fields;
@@ -94,7 +94,7 @@ fn has_manifest(files: &[NamedFile]) -> bool {
 
 pub(super) async fn upload(app: App, upload: Upload) -> Result<Response> {
     let sent = upload.clone();
-    let files = app.compute(move || files_to_upload(sent)).await?;
+    let files = app.compute_in(Lane::Files, move || files_to_upload(sent)).await?;
     let mut warnings = Vec::new();
     let name = upload.fields.get("name").trim();
     let uploaded = app.upload_miner(files, name, |warning| warnings.push(warning)).await;

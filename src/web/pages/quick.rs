@@ -15,7 +15,7 @@ use crate::base::parameters::{Description, descriptions};
 use crate::benchmark::report::charts;
 use crate::benchmark::report::charts::Size;
 use crate::mining::scoring;
-use crate::server::app::App;
+use crate::server::app::{App, Lane};
 use crate::web::error::Result;
 use crate::web::extract::Query;
 use crate::web::quick::{self, Scored};
@@ -50,7 +50,7 @@ pub(super) async fn score(
         // A model that has just been mined waits for its reference.
         Some(upload) if !upload.fields.has(CARRIED, "true") => {
             let fields = upload.fields.clone();
-            match app.compute(move || score_and_draw(&upload, focus)).await? {
+            match app.compute_in(Lane::Files, move || score_and_draw(&upload, focus)).await? {
                 Ok(outcome) => (Form::new(fields), Some(outcome)),
                 Err(error) => (Form::refused(fields, error.into())?, None),
             }

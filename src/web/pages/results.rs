@@ -1,5 +1,7 @@
 //! An experiment's progress, table and charts.
 
+use std::sync::Arc;
+
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::{IntoResponse, Response};
@@ -11,7 +13,7 @@ use crate::benchmark::report::charts::Chart;
 use crate::benchmark::report::charts::Size;
 use crate::benchmark::report::comparison::labels;
 use crate::benchmark::report::{Curves, CurvesOffer, Failures, Layout, Summary, View, html_table};
-use crate::server::app::{App, Experiment, Replaying, Status};
+use crate::server::app::{App, Experiment, Lane, Replaying, Status};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
 use crate::web::query::{CurvesQuery, FailuresQuery, NamedView, ViewQuery, cell_query, view_query};
@@ -23,7 +25,7 @@ pub(super) struct Results {
     replaying: Replaying,
     uploads: Uploads,
     time_left: Option<String>,
-    summary: Summary,
+    summary: Arc<Summary>,
     query: String,
     /// The same view as the API and the comparison take it.
     named: String,
@@ -182,5 +184,5 @@ async fn results(
             query,
         }
     };
-    Ok(app.compute(page).await?)
+    Ok(app.compute_in(Lane::Pages, page).await?)
 }

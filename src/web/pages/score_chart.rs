@@ -6,7 +6,7 @@ use axum::response::Response;
 use super::staging::{Staging, UploadQuery};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::charts::by_length;
-use crate::server::app::App;
+use crate::server::app::{App, Lane};
 use crate::web::error::{Problem, Result};
 use crate::web::export::ChartQuery;
 use crate::web::extract::Query;
@@ -26,5 +26,5 @@ pub(super) async fn download(
             scores.ok_or_else(|| Diagnostic::new("these scores are not known by length"))?;
         query.download("by-length", &by_length(query.size, &scores))
     };
-    Ok(app.compute(draw).await??)
+    Ok(app.compute_in(Lane::Files, draw).await??)
 }

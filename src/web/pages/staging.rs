@@ -20,7 +20,7 @@ use crate::web::sources::ALL_SIDES;
 use crate::web::upload::Upload;
 
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
-const MAX_BYTES: usize = 512 * MEGABYTE;
+const MAX_BYTES: usize = 256 * MEGABYTE;
 const MAX_UPLOADS: usize = 1000;
 
 #[derive(Clone, Default)]

@@ -3,19 +3,18 @@
 pub(super) mod data_set;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::body::Bytes;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
+use multer::Multipart;
 
 use super::api::Warnings;
-use super::body::Limited;
+use super::body::receive;
 use super::error::{Problem, Result};
 use super::fields::Fields;
-use crate::base::archive::{MAX_FILES, MAX_UNPACKED_BYTES, NamedFile};
+use crate::base::archive::{MAX_FILES, NamedFile};
 use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::models::formats::{self, ReadOptions, Reading};
@@ -38,7 +37,7 @@ pub(super) struct Upload {
 impl<S: Send + Sync> FromRequest<S> for Upload {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self> {
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
         let kind = request.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
         let boundary = kind.and_then(|kind| multer::parse_boundary(kind).ok());
         let mut upload = Self {
@@ -46,25 +45,23 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
             warnings: Warnings::of(request.extensions()),
             ..Self::default()
         };
-        let Limited(body) = Limited::<MAX_UPLOAD_BYTES>::from_request(request, state).await?;
+        let body = receive(request, MAX_UPLOAD_BYTES).await?;
         match boundary {
-            Some(boundary) => upload.add_parts(body, boundary).await?,
-            None if body.is_empty() => {}
-            None => upload.add_file(FILES, NamedFile::new("upload", body)),
+            Some(boundary) => upload.add_parts(Multipart::new(body.pieces, boundary)).await?,
+            None => match body.into_bytes().await? {
+                bytes if bytes.is_empty() => {}
+                bytes => upload.add_file(FILES, NamedFile::new("upload", bytes)),
+            },
         }
         Ok(upload)
     }
 }
 
 impl Upload {
-    async fn add_parts(&mut self, body: Bytes, boundary: String) -> Result<()> {
+    async fn add_parts(&mut self, mut form: Multipart<'static>) -> Result<()> {
         let damaged = |error| {
             Problem::new(StatusCode::BAD_REQUEST, format!("the form cannot be read: {error}"))
         };
-        let mut form = multer::Multipart::new(
-            futures_util::stream::iter([Ok::<_, Infallible>(body)]),
-            boundary,
-        );
         for _ in 0..=MAX_FILES {
             let Some(part) = form.next_field().await.map_err(damaged)? else {
                 return Ok(());
@@ -158,15 +155,12 @@ impl Upload {
 
     /// The reading options whose fields start with `prefix`.
     pub fn options(&self, prefix: &str) -> std::result::Result<ReadOptions, Diagnostic> {
-        let mut options =
-            ReadOptions::from_fields(|name| self.fields.get(&format!("{prefix}{name}"))).map_err(
-                |mut error| {
-                    error.field = error.field.map(|field| format!("{prefix}{field}"));
-                    error
-                },
-            )?;
-        options.max_bytes = Some(MAX_UNPACKED_BYTES);
-        Ok(options)
+        let options = ReadOptions::from_fields(|name| self.fields.get(&format!("{prefix}{name}")))
+            .map_err(|mut error| {
+                error.field = error.field.map(|field| format!("{prefix}{field}"));
+                error
+            })?;
+        Ok(options.for_server())
     }
 
     /// Reads the one file in a field, and narrows it to the expected kind of content.

@@ -53,6 +53,10 @@ pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
 }
 
 impl Client {
+    pub fn at(url: &str) -> Self {
+        Self { url: url.to_owned(), credential: None }
+    }
+
     pub fn with_token(&self, token: &str) -> Self {
         Self { credential: Some(("Authorization", format!("Bearer {token}"))), ..self.clone() }
     }

@@ -34,17 +34,17 @@ impl DataSetFiles {
     /// Traces alone are a plain log, and a reference alone is a plain model.
     /// An error's field is the part at fault.
     pub fn read(&self) -> Result<Reading, Diagnostic> {
-        self.read_within(MAX_FILE_BYTES)
+        self.read_within(&ReadOptions::default())
     }
 
-    /// As [`DataSetFiles::read`], where no file may unpack to more than `max_bytes`.
-    pub fn read_within(&self, max_bytes: usize) -> Result<Reading, Diagnostic> {
+    /// As [`DataSetFiles::read`], where each file has the limits that `limits` has.
+    pub fn read_within(&self, limits: &ReadOptions) -> Result<Reading, Diagnostic> {
         let mut warnings = Vec::new();
         let mut reading = match (&self.traces, &self.reference) {
-            (Some(traces), _) => self.read_all(traces, max_bytes, &mut warnings)?,
+            (Some(traces), _) => self.read_all(traces, limits, &mut warnings)?,
             (None, Some(reference)) => {
                 self.require_reference_alone()?;
-                let options = self.options(|_| true, max_bytes)?;
+                let options = self.options(|_| true, limits)?;
                 read_file("reference", reference, &options, &mut warnings)?
             }
             (None, None) => {
@@ -100,13 +100,13 @@ impl DataSetFiles {
     fn read_all(
         &self,
         traces: &NamedFile,
-        max_bytes: usize,
+        limits: &ReadOptions,
         warnings: &mut Vec<String>,
     ) -> Result<Reading, Diagnostic> {
         // Without a reference, an option for models goes to the traces, which say that it is unused.
         let is_for_reference = |applies| applies == Applies::ToModels && self.reference.is_some();
-        let of_traces = self.options(|applies| !is_for_reference(applies), max_bytes)?;
-        let of_reference = self.options(is_for_reference, max_bytes)?;
+        let of_traces = self.options(|applies| !is_for_reference(applies), limits)?;
+        let of_reference = self.options(is_for_reference, limits)?;
         let mut read_given = |key, file: &Option<NamedFile>, options| {
             file.as_ref().map(|file| read_file(key, file, options, warnings)).transpose()
         };
@@ -117,7 +117,8 @@ impl DataSetFiles {
             rename(file, [Some(&mut traces), test.as_mut()].into_iter().flatten(), warnings)?;
         }
         let solution = self.solution.as_ref().map(|file| {
-            let chances = gzip::unpack(&file.bytes, max_bytes).and_then(|it| read_solution(&it));
+            let chances = gzip::unpack(&file.bytes, limits.max_bytes.unwrap_or(MAX_FILE_BYTES))
+                .and_then(|it| read_solution(&it));
             chances.map_err(|error| in_part("solution", file, error))
         });
         let solution = solution.transpose()?;
@@ -133,7 +134,7 @@ impl DataSetFiles {
     fn options(
         &self,
         is_wanted: impl Fn(Applies) -> bool,
-        max_bytes: usize,
+        limits: &ReadOptions,
     ) -> Result<ReadOptions, Diagnostic> {
         let is_passed_over = |name: &str| {
             READ_OPTIONS.iter().any(|option| option.name == name && !is_wanted(option.applies))
@@ -142,7 +143,7 @@ impl DataSetFiles {
         let wanted = Vec::from_iter(pairs.filter(|(name, _)| !is_passed_over(name)));
         let options = ReadOptions::new(&wanted)
             .map_err(|error| Diagnostic::new(error.to_string()).in_field("reading"))?;
-        Ok(ReadOptions { max_bytes: Some(max_bytes), ..options })
+        Ok(ReadOptions { max_bytes: limits.max_bytes, max_memory: limits.max_memory, ..options })
     }
 }
 

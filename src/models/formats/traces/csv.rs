@@ -13,6 +13,7 @@ use super::table::Table;
 use super::telling_values::time_in;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{TraceSet, Words, checked_step_label};
+use crate::models::formats::footprint::{Footprint, LogCounts};
 use crate::models::formats::origins::Origins;
 use crate::models::formats::{Caseless, ReadOptions, lookalikes};
 
@@ -52,6 +53,7 @@ impl Tally {
 pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
+    footprint: &Footprint,
     origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
@@ -72,7 +74,7 @@ pub(crate) fn read(
     let skips_caseless = options.caseless.map_or(pattern.is_some(), |it| it == Caseless::Skip);
     let mut labeller = Labeller::new(options);
     let (mut numbers, mut cases) = (HashMap::new(), Vec::<Vec<Event>>::new());
-    let mut times = Vec::new();
+    let (mut times, mut events) = (Vec::new(), 0);
     let [mut headers, mut nameless, mut short, mut timeless, mut joined, mut caseless] =
         <[Tally; 6]>::default();
     for row in rows(text, table.delimiter).skip(table.titles + usize::from(has_header)) {
@@ -117,6 +119,13 @@ pub(crate) fn read(
         let step = step.transpose().map_err(|error| error.on_line(row.line))?;
         let label = step.as_deref().unwrap_or(activity);
         let symbol = labeller.label(label, columns.lifecycle.map_or("", |c| row.cell(c)));
+        events += own_cases.len();
+        footprint.check_log(LogCounts {
+            cases: cases.len(),
+            events,
+            times: times.len(),
+            labels: labeller.alphabet.len(),
+        })?;
         for case in own_cases {
             let number = *numbers.entry(case).or_insert_with_key(|case: &Vec<String>| {
                 origins.positive.add_case(&case.join(", "));

@@ -10,6 +10,7 @@ use super::numbered_lines;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::models::automata::{Alphabet, Symbol, TraceSet, Words, checked_step_label};
+use crate::models::formats::footprint::{Footprint, LogCounts};
 use crate::models::formats::origins::Origins;
 use crate::models::formats::{ReadOptions, size_text};
 
@@ -71,6 +72,7 @@ impl Separator {
 pub(crate) fn read(
     text: &str,
     options: &ReadOptions,
+    footprint: &Footprint,
     origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
@@ -91,6 +93,9 @@ pub(crate) fn read(
         } else if line.trim().is_empty() {
             continue;
         }
+        // An event is only a symbol here, which takes less than its line.
+        let counts = LogCounts { cases: cases.len(), events: 0, times: 0, labels: alphabet.len() };
+        footprint.check_log(counts)?;
         let mut found = None;
         for pattern in &patterns {
             budget.spend(line.len() * MAX_PATTERNS).map_err(|_| {

@@ -5,7 +5,7 @@ use askama_web::WebTemplate;
 
 use super::{TABS, parts};
 use crate::benchmark::explorer::{Exhibit, Gallery, Lesson, Settings, View, WEIGHTS};
-use crate::server::app::{App, AppError};
+use crate::server::app::{App, AppError, Lane};
 use crate::web::error::Result;
 use crate::web::pages::markdown::to_html;
 use crate::web::pages::wording;
@@ -26,7 +26,7 @@ impl GalleryPage {
 }
 
 pub(in crate::web::pages) async fn gallery(app: App) -> Result<GalleryPage> {
-    let gallery = app.compute(Gallery::get).await?;
+    let gallery = app.compute_in(Lane::Explorer, Gallery::get).await?;
     Ok(GalleryPage { gallery: gallery.map_err(|cause| AppError::Internal(cause.to_string()))? })
 }
 

@@ -25,7 +25,7 @@ use crate::benchmark::explorer::{
     self, Control, Lesson, Refusal, Settings, Specimen, View, WEIGHTS,
 };
 use crate::mining::programs::{PRESETS, Preset};
-use crate::server::app::App;
+use crate::server::app::{App, Lane};
 use crate::web::error::{Problem, Result};
 use crate::web::extract::Path;
 
@@ -94,7 +94,8 @@ impl Page {
         lesson: Option<(usize, &'static Lesson)>,
         form: Form,
     ) -> Result<Response> {
-        let (scene, settings) = app.compute(move || (Scene::new(&settings), settings)).await?;
+        let (scene, settings) =
+            app.compute_in(Lane::Explorer, move || (Scene::new(&settings), settings)).await?;
         Ok(form.respond(|form| {
             let page = Self { settings, lesson, scene, form };
             ([("HX-Replace-Url", page.settings.address(&page.path()))], page)

@@ -7,7 +7,7 @@ use crate::base::archive::NamedFile;
 use crate::benchmark::experiment::{MAX_SPEC_BYTES, check_name};
 use crate::benchmark::explorer::{Settings, View};
 use crate::models::formats::{Format, ReadOptions};
-use crate::server::app::{App, AppError, Work, read_upload};
+use crate::server::app::{App, AppError, Lane, Work, read_upload};
 use crate::web::body::Limited;
 use crate::web::error::Result;
 use crate::web::fields::Fields;
@@ -25,7 +25,8 @@ pub(in crate::web::pages) async fn save(
         check_name(name)?;
         let options = ReadOptions { format: Some(Format::Program), ..ReadOptions::default() };
         let file = NamedFile::new("the program", code);
-        let candidates = app.compute(move || read_upload(&[file], &options)).await??;
+        let candidates =
+            app.compute_in(Lane::Explorer, move || read_upload(&[file], &options)).await??;
         Ok::<_, AppError>(app.import(candidates, name).await?.swap_remove(0).item?.id)
     };
     match saved.await {
