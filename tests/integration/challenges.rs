@@ -1,4 +1,5 @@
 mod comparing;
+pub mod competitions;
 mod data_sets;
 mod hiding;
 pub mod learners;

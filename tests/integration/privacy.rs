@@ -1,6 +1,7 @@
 //! Every route, tried against someone else's private work.
 
 mod clients;
+mod competitions;
 mod inputs;
 mod programs;
 mod references;

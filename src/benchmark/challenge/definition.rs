@@ -1,10 +1,11 @@
 //! What a challenge can be made from.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::Learning;
 use super::allowance::{MAX_SYMBOLS, USUAL_SYMBOLS};
+use super::{Competition, CompetitionSpec, Learning, Stage};
 use crate::base::diagnostic::{Diagnostic, grouped, quoted};
 use crate::benchmark::experiment::{Limits, Plan, Spec};
 use crate::learning::{Conditions, choose_oracle};
@@ -34,10 +35,13 @@ pub struct ChallengeSpec {
     #[serde(default)]
     #[schema(minimum = 1, maximum = 50_000_000, default = 10_000_000)]
     pub symbols: Option<u64>,
-    /// For learners: whether one may take part from elsewhere, through the API.
+    /// For learners: whether one may take part from elsewhere, through the API. It is true unless
+    /// it is given, but false in a competition, since a client sees what its final runs cost.
     #[serde(default)]
-    #[schema(default = true)]
     pub clients: Option<bool>,
+    /// Makes it a competition, with a deadline and a final ranking.
+    #[serde(default)]
+    pub competition: Option<CompetitionSpec>,
 }
 
 fn hidden_by_default() -> bool {
@@ -53,8 +57,9 @@ impl ChallengeSpec {
     /// How many instances a plan of this spec makes, if a challenge can be made of it.
     pub fn instance_count(&self, plan: &Plan) -> Result<u64, Diagnostic> {
         self.learning(plan)?;
-        let count =
-            (plan.setting_count() / plan.entrants().len()) as u64 * u64::from(self.rounds(plan));
+        self.competition(plan)?;
+        let [practice, finals] = self.rounds_by_stage(plan).map(u64::from);
+        let count = (plan.setting_count() / plan.entrants().len()) as u64 * (practice + finals);
         let (limits, most) = (plan.spec().limits, Limits::default());
         let (field, message) = if self.description.chars().count() > MAX_DESCRIPTION_LENGTH
             || self.description.contains('\0')
@@ -100,16 +105,60 @@ impl ChallengeSpec {
         Err(Diagnostic::new(message).in_field(field))
     }
 
-    /// The instances of one class, strategy and number of traces. A log that is handed out whole
-    /// has one. So has a hidden machine, or a client would know it from the round before.
-    pub(super) fn rounds(&self, plan: &Plan) -> u32 {
-        let is_once = plan.mines_whole_log(0) || self.hides_fixed_machines(plan);
-        if is_once { 1 } else { plan.spec().programs() }
+    /// The stage of each instance of one class, strategy and number of traces.
+    pub(super) fn rounds(&self, plan: &Plan) -> Vec<Option<Stage>> {
+        let [first, finals] = self.rounds_by_stage(plan).map(|count| count as usize);
+        let first_stage = self.competition.as_ref().map(|_| Stage::Practice);
+        [vec![first_stage; first], vec![Some(Stage::Final); finals]].concat()
+    }
+
+    /// How many of those are scored openly, and how many are final.
+    fn rounds_by_stage(&self, plan: &Plan) -> [u32; 2] {
+        let programs = plan.spec().programs();
+        match &self.competition {
+            // Practice scores would give away a fixed system, and its rounds could be pooled.
+            Some(_) if has_fixed_systems(plan) => [0, 1],
+            Some(competition) => [programs, competition.final_programs.unwrap_or(programs)],
+            // A client would know a hidden machine from the round before.
+            None if plan.mines_whole_log(0) || self.hides_fixed_machines(plan) => [1, 0],
+            None => [programs, 0],
+        }
+    }
+
+    /// Gives `None` if it is an ordinary challenge.
+    pub(super) fn competition(&self, plan: &Plan) -> Result<Option<Competition>, Diagnostic> {
+        let Some(spec) = &self.competition else { return Ok(None) };
+        let refuse = |field: &str, cause: &str| Err(Diagnostic::new(cause).in_field(field));
+        let has_fixed = has_fixed_systems(plan);
+        let has_generated = plan.classes().iter().any(|class| class.value.is_generated());
+        let per_class = plan.setting_count() / plan.entrants().len() / plan.classes().len();
+        let refuse_pooling = |field: &str, remedy: &str| {
+            let cause = "in a competition each system of your own is one final instance, so that \
+                         entrants cannot pool what they get of it";
+            refuse(field, &format!("{cause}; {remedy}"))
+        };
+        if !self.hidden {
+            refuse("hidden", "entrants who had the references could work out their final scores")
+        } else if spec.final_programs == Some(0) {
+            refuse("competition.final_programs", "must be at least 1")
+        } else if has_fixed && spec.final_programs.is_some_and(|count| count > 1) {
+            refuse_pooling("competition.final_programs", "leave this out")
+        } else if has_fixed && per_class > 1 && plan.trace_counts().len() > 1 {
+            refuse_pooling("traces", "give one number of traces")
+        } else if has_fixed && per_class > 1 {
+            refuse_pooling("strategies", "choose one strategy")
+        } else if has_fixed && has_generated && plan.spec().programs() > 1 {
+            refuse_pooling(
+                "programs",
+                "give generated classes a competition of their own, or ask for 1",
+            )
+        } else {
+            Competition::new(spec, Timestamp::now()).map(Some)
+        }
     }
 
     fn hides_fixed_machines(&self, plan: &Plan) -> bool {
-        let has_fixed = plan.classes().iter().any(|class| !class.value.is_generated());
-        self.hidden && self.spec.has_learners() && has_fixed
+        self.hidden && self.spec.has_learners() && has_fixed_systems(plan)
     }
 
     /// Gives `None` if it is for miners.
@@ -151,11 +200,15 @@ impl ChallengeSpec {
             Ok(Some(Learning {
                 oracle: oracle.clone(),
                 symbols,
-                clients: self.clients.unwrap_or(true),
+                clients: self.clients.unwrap_or(self.competition.is_none()),
                 generated_classes: settings.collect(),
             }))
         }
     }
+}
+
+fn has_fixed_systems(plan: &Plan) -> bool {
+    plan.classes().iter().any(|class| !class.value.is_generated())
 }
 
 /// A leaderboard has one set of columns, so its measure must give them on every class.

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::benchmark::experiment::{Explained, Learned, Outcome, UploadedModel};
 use crate::mining::scoring::{F1, Figure, Metric, PRECISION, RECALL, USUAL_METRICS, WrongTrace};
 
-/// What became of an instance in a submission. All but `scored` count as the worst value.
+/// What became of an instance in a submission. All but `scored` and `sealed` count as the worst value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum EntryStatus {
@@ -17,9 +17,15 @@ pub enum EntryStatus {
     Failed,
     /// Scoring it passed a limit.
     Unscored,
+    /// It is a final instance that has a model, in a competition that is not yet closed.
+    Sealed,
 }
 
 impl EntryStatus {
+    pub(super) fn has_model(self) -> bool {
+        matches!(self, Self::Scored | Self::Unscored | Self::Sealed)
+    }
+
     fn of(outcome: Outcome, is_uploaded: bool) -> Self {
         match outcome {
             Outcome::Scored => Self::Scored,
@@ -76,8 +82,9 @@ impl Entry {
     pub(super) fn discreet(name: &str, trial: &Explained, upload: Option<&UploadedModel>) -> Self {
         let status = EntryStatus::of(trial.row.outcome(), upload.is_some());
         let mut notes = upload.map(|upload| upload.notes.clone()).unwrap_or_default();
+        notes.extend(trial.doubt.clone().filter(|_| status.has_model()));
         notes.extend(match &trial.row.result {
-            Ok(_) => trial.doubt.clone(),
+            Ok(_) => None,
             // Which limit it was depends on the size of the reference.
             Err(_) if status == EntryStatus::Unscored => Some("scoring it passed a limit".into()),
             Err(failure) => Some(failure.detail.clone()),
@@ -97,6 +104,16 @@ impl Entry {
             wrongly_accepted: None,
             wrongly_rejected: None,
             run: None,
+        }
+    }
+
+    /// Whether scoring passed a limit depends on the reference, so a sealed report does not say.
+    pub fn seal(&mut self) {
+        if self.status == EntryStatus::Unscored {
+            self.notes.pop();
+        }
+        if self.status.has_model() {
+            self.status = EntryStatus::Sealed;
         }
     }
 

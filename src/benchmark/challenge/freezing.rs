@@ -31,10 +31,8 @@ pub struct Frozen {
 impl Frozen {
     /// About what it takes to store.
     pub fn bytes(&self) -> u64 {
-        let report = |grades: &Option<Grades>| {
-            grades.as_ref().map_or(self.rules.bytes_of_a_report(), Grades::bytes)
-        };
-        let reports = self.baselines.iter().map(|(_, grades)| report(grades));
+        let reports =
+            self.baselines.iter().map(|(_, it)| self.rules.bytes_of_submission(it.as_ref()));
         self.materials.iter().map(|material| material.bytes() as u64).chain(reports).sum()
     }
 }
@@ -44,17 +42,19 @@ impl Frozen {
 pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen, Diagnostic> {
     let count = spec.instance_count(plan)?;
     let learning = spec.learning(plan)?;
+    let competition = spec.competition(plan)?;
     let seed = if spec.hidden { secret } else { plan.seed() };
     let budget = Budget::new(Duration::from_secs(MAX_SECONDS), 1024 * MEGABYTE);
     let classes = (0..plan.classes().len()).filter(|&class| plan.is_log(class));
     let logs = classes.map(|class| plan.fixed_log(class, seed)).collect::<Result<Vec<_>, _>>()?;
     let (mut instances, mut materials, mut bytes) = (Vec::new(), Vec::new(), 0);
-    let (programs, miners) = (spec.rounds(plan), plan.entrants().len());
+    let rounds = spec.rounds(plan);
+    let (programs, miners) = (rounds.len() as u32, plan.entrants().len());
     let per_class = plan.setting_count() / miners / plan.classes().len();
     for (combination, setting) in
         (0..plan.setting_count()).step_by(miners).map(|number| plan.setting(number)).enumerate()
     {
-        for program in 0..programs {
+        for (program, &stage) in (0..).zip(&rounds) {
             // No program comes twice, or its traces under two strategies could be pooled.
             let index = (combination % per_class) as u32 * programs + program;
             let (traces, strategy, material) = match logs.get(setting.class) {
@@ -85,6 +85,7 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
                 strategy: strategy.to_owned(),
                 traces,
                 max_length: plan.max_length(setting.class).filter(|_| traces > 0).unwrap_or(0),
+                stage,
             });
             materials.push(material);
         }
@@ -109,6 +110,7 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
         repeated_systems,
         data_sets: data_sets.collect(),
         learning,
+        competition,
         limits: plan.spec().limits,
         instances,
     };

@@ -48,14 +48,6 @@ pub struct Grades {
     pub ignored_files: Vec<String>,
 }
 
-impl Grades {
-    /// About what it takes to store, without its models.
-    pub fn bytes(&self) -> u64 {
-        let paths = self.ignored_files.iter().map(|path| path.len() as u64);
-        self.instances.iter().map(Graded::bytes).chain(paths).sum()
-    }
-}
-
 /// One entrant on a challenge's instances.
 pub struct Grader {
     rules: Rules,

@@ -6,9 +6,13 @@
 //!
 //! A challenge for learners freezes machines instead of traces, and ranks by [`Runs`]. Its entrant
 //! may be a [`client`], from which `disguise.rs` keeps the hidden machines.
+//!
+//! A [`Competition`] adds a deadline and a limit on entries. `stages.rs` keeps the scores of its
+//! final instances unseen until it is closed.
 
 mod allowance;
 pub mod client;
+mod competition;
 mod definition;
 mod disguise;
 mod elsewhere;
@@ -20,6 +24,7 @@ mod kit;
 mod planning;
 mod rules;
 mod runs;
+mod stages;
 mod standing;
 #[cfg(test)]
 mod tests;
@@ -27,6 +32,9 @@ mod upgrade;
 
 pub use super::experiment::Material;
 pub use allowance::USUAL_SYMBOLS;
+pub use competition::{
+    Barred, Competition, CompetitionChange, CompetitionSpec, Phase, Stage, USUAL_ENTRIES,
+};
 pub use definition::ChallengeSpec;
 pub use entrant::EnteredMiner;
 pub use entry::{Entry, EntryStatus};
@@ -36,4 +44,5 @@ pub use kit::kit;
 pub use planning::SMALLEST_HIDDEN_GROUP;
 pub use rules::{FrozenLog, Instance, Learning, Rules};
 pub use runs::Runs;
+pub use stages::Excerpt;
 pub use standing::{Figures, MetricMean, Standing};

@@ -117,8 +117,7 @@ impl Rules {
         (0..self.instances.len()).map(number).collect()
     }
 
-    /// The version that this build has of its measure, or of its oracle. Only scores of that
-    /// version are ranked.
+    /// The version that this build has of its measure, or of its oracle.
     pub fn scorer_version(&self) -> Result<u32, Diagnostic> {
         let Some(learning) = &self.learning else {
             return Ok(Measure::choose_for_spec(&self.measure)?.value.version());
@@ -129,14 +128,15 @@ impl Rules {
         Ok(kind.description.version)
     }
 
+    /// Only scores of this version are ranked. It is this build's, unless a competition is closed.
+    pub fn ranked_version(&self) -> Result<u32, Diagnostic> {
+        let at_closing = self.competition.as_ref().and_then(|it| it.scorer_version);
+        at_closing.map_or_else(|| self.scorer_version(), Ok)
+    }
+
     /// What its leaderboard shows. It ranks by the first, which is the last of its measure.
     pub fn metrics(&self) -> Result<Vec<&'static Metric>, Diagnostic> {
         Ok(self.plan_of_results("", 0)?.ranking_metrics(0))
-    }
-
-    /// Whether its references are hidden, and its classes too small to tell anything about.
-    pub fn is_too_small_to_compare(&self) -> bool {
-        self.hidden_group().is_some_and(|group| group > self.class_size())
     }
 
     /// Groups are of one size, so that the mean of their means is the leaderboard's. No group

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::{Competition, Stage};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::experiment::{Limits, LogInfo};
 
@@ -20,6 +21,9 @@ pub struct Instance {
     pub traces: u32,
     /// The longest trace that counts in its score. It is 0 without a reference automaton.
     pub max_length: usize,
+    /// Only the instances of a competition have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Stage>,
 }
 
 /// What may be told of a data set in a challenge.
@@ -72,6 +76,9 @@ pub struct Rules {
     /// It is there if the challenge is for learners.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub learning: Option<Learning>,
+    /// It is there if the challenge is a competition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub competition: Option<Competition>,
     /// What a miner or learner may use for an instance, when the server runs it.
     pub limits: Limits,
     pub instances: Vec<Instance>,
@@ -86,6 +93,11 @@ impl Rules {
     pub fn for_learners(&self) -> Result<&Learning, Diagnostic> {
         let cause = "this challenge hands out traces, so it is for miners and their models";
         self.learning.as_ref().ok_or_else(|| Diagnostic::new(cause))
+    }
+
+    /// Whether entrants may let the server run a built-in miner or learner.
+    pub fn takes_built_in(&self) -> bool {
+        self.competition.as_ref().is_none_or(|competition| competition.built_in)
     }
 
     /// What its entrants are called.

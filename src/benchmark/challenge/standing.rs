@@ -140,6 +140,11 @@ impl Standing {
         })
     }
 
+    /// An entry of a competition without practice instances has none until that is closed.
+    pub fn has_scores(&self) -> bool {
+        self.overall.runs.is_some() || !self.overall.metrics.is_empty()
+    }
+
     /// What the leaderboard is ordered by. It is finite, and higher is better.
     pub fn merit(&self) -> f64 {
         if let Some(runs) = &self.overall.runs {

@@ -30,7 +30,7 @@ impl Entry {
             EntryStatus::Unreadable => failure(Outcome::InvalidOutput),
             // How the miner failed was kept only in words.
             EntryStatus::Failed => failure(Outcome::Crashed),
-            EntryStatus::Unscored => failure(Outcome::Unscored),
+            EntryStatus::Unscored | EntryStatus::Sealed => failure(Outcome::Unscored),
         };
         let blank =
             Row::failed(trial, 0, Failure { outcome: Outcome::Missing, detail: String::new() });

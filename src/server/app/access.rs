@@ -6,9 +6,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{
-    App, AppError, CoverJob, Experiment, Item, Refactoring, Result, Submission, UploadedMiner,
-};
+use super::{App, AppError, CoverJob, Experiment, Item, Refactoring, Result, UploadedMiner};
 use crate::server::store::{JobId, JobKind, Ownership, Stored, Work};
 
 /// A part of a list.
@@ -92,7 +90,7 @@ impl App {
     pub(super) async fn to_change(&self, work: Work, id: i64) -> Result<(String, Ownership)> {
         self.writer()?;
         let (name, ownership) = self.visible_work(work, id).await?;
-        if work == Work::Submissions && self.visible::<Submission>(id).await?.is_baseline {
+        if work == Work::Submissions && self.submission(id).await?.0.is_baseline {
             return Err(AppError::Forbidden("a baseline is part of its challenge".to_owned()));
         }
         let forbidden =
@@ -103,6 +101,9 @@ impl App {
     /// If an administrator deletes another's work, that withdraws it too.
     pub async fn delete(&self, work: Work, id: i64) -> Result<()> {
         let (name, ownership) = self.to_change(work, id).await?;
+        if work == Work::Submissions {
+            self.require_before_deadline(&self.submission(id).await?.0).await?;
+        }
         self.withdraw_unless_own(work, id, &name, &ownership).await?;
         if let Some(kind) = JobKind::of(work) {
             self.stop(JobId::new(kind, id)).await?;

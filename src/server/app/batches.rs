@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::access::id_bound;
+use super::arrivals::Arrival;
 use super::challenges::Entering;
 use super::experiments::own_key;
 use super::{App, AppError, Batch, BatchOutline, Page, Result};
@@ -48,6 +49,9 @@ fn within(list: &'static str, index: usize) -> impl Fn(AppError) -> AppError {
         let mut diagnostic = match error {
             AppError::Invalid(diagnostic) => diagnostic,
             AppError::NotFound(message) => Diagnostic::new(message),
+            AppError::Conflict(cause) => {
+                return AppError::Conflict(format!("{list}[{index}]: {cause}"));
+            }
             other => return other,
         };
         let inner = diagnostic.field.take().map(|field| format!(".{field}"));
@@ -92,6 +96,7 @@ impl App {
             );
             return Err(Diagnostic::new(message).in_field("experiments").into());
         }
+        let arrival = self.arrivals.note(spec.submissions.iter().map(|it| it.challenge).collect());
         let (mut experiments, mut entries, mut held) = (Vec::new(), Vec::new(), 0);
         for (index, spec) in spec.experiments.into_iter().enumerate() {
             let checked = self.runnable_plan(spec).await.map_err(within("experiments", index))?;
@@ -106,11 +111,15 @@ impl App {
             experiments.push(checked);
         }
         for (index, submission) in spec.submissions.iter().enumerate() {
-            self.check_submission(submission).await.map_err(within("submissions", index))?;
+            self.check_submission(submission, &arrival)
+                .await
+                .map_err(within("submissions", index))?;
         }
         self.pace_submissions(spec.submissions.len())?;
         for (index, submission) in spec.submissions.into_iter().enumerate() {
-            entries.push(self.entering(submission).await.map_err(within("submissions", index))?);
+            entries.push(
+                self.entering(submission, &arrival).await.map_err(within("submissions", index))?,
+            );
         }
         let experiments: Vec<_> = experiments.iter().map(|checked| checked.to_new(owner)).collect();
         let bytes = experiments
@@ -129,22 +138,34 @@ impl App {
         Ok(id)
     }
 
-    async fn entering(&self, submission: BatchSubmission) -> Result<Entering> {
+    async fn entering(&self, submission: BatchSubmission, arrival: &Arrival) -> Result<Entering> {
         let BatchSubmission { challenge, name, miner, models, publish } = submission;
         if let Some(miner) = miner {
-            return self.entrant(challenge, name.trim(), miner.trim(), publish).await;
+            return self.entrant(challenge, name.trim(), miner.trim(), publish, arrival).await;
         }
         let files = models.into_iter().flatten().map(|(path, text)| NamedFile::new(path, text));
-        self.graded(challenge, name.trim(), files.collect(), ReadOptions::default(), publish).await
+        self.graded(
+            challenge,
+            name.trim(),
+            files.collect(),
+            ReadOptions::default(),
+            publish,
+            arrival,
+        )
+        .await
     }
 
-    async fn check_submission(&self, submission: &BatchSubmission) -> Result<()> {
+    async fn check_submission(
+        &self,
+        submission: &BatchSubmission,
+        arrival: &Arrival,
+    ) -> Result<()> {
         let (challenge, name) = (submission.challenge, submission.name.trim());
         match (&submission.miner, &submission.models) {
             (Some(miner), None) => {
-                self.entrant(challenge, name, miner.trim(), false).await.map(drop)
+                self.entrant(challenge, name, miner.trim(), false, arrival).await.map(drop)
             }
-            (None, Some(_)) => self.check_entry(challenge, name).await,
+            (None, Some(_)) => self.check_entry(challenge, name, arrival).await,
             _ => Err(Diagnostic::new("give either `miner` or `models`").into()),
         }
     }
@@ -167,7 +188,9 @@ impl App {
 
     /// Keeps the results so far.
     pub async fn cancel_batch(&self, id: i64) -> Result<Batch> {
-        self.batch(id).await?;
+        for entry in self.batch(id).await?.submissions.iter().filter(|it| it.status.is_active()) {
+            self.require_before_deadline(entry).await?;
+        }
         self.store.cancel_batch(id).await?;
         self.jobs.wake();
         self.batch(id).await
@@ -187,6 +210,9 @@ impl App {
     }
 
     pub async fn delete_batch(&self, id: i64) -> Result<()> {
+        for entry in &self.batch(id).await?.submissions {
+            self.require_before_deadline(entry).await?;
+        }
         self.cancel_batch(id).await?;
         Ok(self.store.delete_batch(id).await?)
     }

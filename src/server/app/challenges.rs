@@ -1,13 +1,17 @@
 //! Making challenges, entering them, and the reports on submissions.
 
+use jiff::Timestamp;
+
 use super::access::not_found;
+use super::arrivals::Arrival;
 use super::secrets::random_bytes;
 use super::suite_systems::{require_no_suite, suite_marks};
-use super::{App, Challenge, Page, Result, Status, Submission, Work};
+use super::{App, Challenge, Lane, Ownership, Page, Result, Status, Submission, Work};
 use crate::base::archive::{NamedFile, unpack_all};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::random::Seed;
 use crate::benchmark::challenge::{
-    ChallengeSpec, EnteredMiner, Entry, Frozen, Grades, Rules, freeze, grade, kit,
+    ChallengeSpec, EnteredMiner, Entry, Frozen, Grades, Phase, Rules, freeze, grade, kit,
 };
 use crate::benchmark::experiment::check_name;
 use crate::models::formats::ReadOptions;
@@ -19,6 +23,8 @@ pub struct Report {
     pub challenge: Challenge,
     pub entries: Vec<Entry>,
     pub ignored_files: Vec<String>,
+    /// Whether it is the entry of its entrant that counts, if it is an entry of a competition.
+    pub counts: Option<bool>,
 }
 
 /// A submission that is ready to be stored.
@@ -26,6 +32,7 @@ pub(super) struct Entering {
     pub challenge: i64,
     name: String,
     published: bool,
+    received: Timestamp,
     rules: Rules,
     /// It has either a miner that is to be run, or the grades of uploaded models.
     miner: Option<EnteredMiner>,
@@ -34,7 +41,7 @@ pub(super) struct Entering {
 
 impl Entering {
     pub fn bytes(&self) -> u64 {
-        self.grades.as_ref().map_or(self.rules.bytes_of_a_report(), Grades::bytes)
+        self.rules.bytes_of_submission(self.grades.as_ref())
     }
 
     pub fn to_new(&self, owner: Option<i64>) -> NewSubmission<'_> {
@@ -47,15 +54,16 @@ impl Entering {
             is_baseline: false,
             owner,
             published: self.published,
+            received: self.received,
         }
     }
 }
 
 impl App {
-    pub(super) async fn frozen(&self, spec: ChallengeSpec) -> Result<Frozen> {
+    pub(super) async fn frozen(&self, spec: ChallengeSpec, lane: Lane) -> Result<Frozen> {
         let plan = self.runnable_plan(spec.spec.clone()).await?.plan;
         let secret = Seed::from_bytes(random_bytes()?);
-        Ok(self.compute(move || freeze(&spec, &plan, secret)).await??)
+        Ok(self.compute_in(lane, move || freeze(&spec, &plan, secret)).await??)
     }
 
     pub async fn create_challenge(&self, mut spec: ChallengeSpec) -> Result<Challenge> {
@@ -74,7 +82,7 @@ impl App {
         } else {
             languages.extend(self.languages_to_show(&systems).await?);
         }
-        let frozen = self.frozen(spec).await?;
+        let frozen = self.frozen(spec, Lane::Files).await?;
         // Making the instances takes a while, and an item may have been published meanwhile.
         let _turn = self.disclosing.lock().await;
         self.require_unpublished(&to_hide).await?;
@@ -95,12 +103,17 @@ impl App {
 
     pub async fn challenge(&self, id: i64) -> Result<Challenge> {
         self.offer_standard_challenge().await?;
-        self.visible(id).await
+        self.settled(self.visible(id).await?).await
     }
 
     pub async fn challenges(&self, cursor: Option<u64>, limit: u32) -> Result<Page<Challenge>> {
         self.offer_standard_challenge().await?;
-        self.listed(cursor, limit).await
+        let Page { items: listed, next } = self.listed(cursor, limit).await?;
+        let mut items = Vec::new();
+        for challenge in listed {
+            items.push(self.settled(challenge).await?);
+        }
+        Ok(Page { items, next })
     }
 
     /// The zip that entrants download. `address` is the challenge's URL in the API.
@@ -122,9 +135,10 @@ impl App {
         options: ReadOptions,
         published: bool,
     ) -> Result<Report> {
-        self.check_entry(id, name).await?;
+        let arrival = self.arrivals.note(vec![id]);
+        self.check_entry(id, name, &arrival).await?;
         self.pace_submissions(1)?;
-        self.add_entry(self.graded(id, name, files, options, published).await?).await
+        self.add_entry(self.graded(id, name, files, options, published, &arrival).await?).await
     }
 
     /// Queues a miner or learner, built in or uploaded, to be run on a challenge. `name` may be empty.
@@ -135,15 +149,17 @@ impl App {
         miner: &str,
         published: bool,
     ) -> Result<Report> {
-        let entering = self.entrant(id, name, miner, published).await?;
+        let arrival = self.arrivals.note(vec![id]);
+        let entering = self.entrant(id, name, miner, published, &arrival).await?;
         self.pace_submissions(1)?;
         self.add_entry(entering).await
     }
 
     /// What can be checked before models are scored, and so costs none of the hourly limit.
-    pub(super) async fn check_entry(&self, id: i64, name: &str) -> Result<()> {
-        self.challenge(id).await?;
-        Ok(check_name(name)?)
+    pub(super) async fn check_entry(&self, id: i64, name: &str, arrival: &Arrival) -> Result<()> {
+        let challenge = self.challenge(id).await?;
+        check_name(name)?;
+        self.require_admission(&challenge, name, arrival).await
     }
 
     pub(super) async fn graded(
@@ -153,13 +169,18 @@ impl App {
         files: Vec<NamedFile>,
         options: ReadOptions,
         published: bool,
+        arrival: &Arrival,
     ) -> Result<Entering> {
         let rules = self.challenge(id).await?.rules;
+        let received = arrival.time;
+        let turn = self.turn_to_score(&rules).await?;
         let materials = self.store.materials(id).await?;
         let name = name.to_owned();
-        self.compute(move || {
-            let grades = Some(grade(&rules, &materials, &unpack_all(&files)?, &options)?);
-            Ok(Entering { challenge: id, name, published, rules, miner: None, grades })
+        turn.run(move || {
+            let grades = grade(&rules, &materials, &unpack_all(&files)?, &options)?;
+            rules.require_final_model(&grades)?;
+            let grades = Some(grades);
+            Ok(Entering { challenge: id, name, published, received, rules, miner: None, grades })
         })
         .await?
     }
@@ -170,8 +191,10 @@ impl App {
         name: &str,
         miner: &str,
         published: bool,
+        arrival: &Arrival,
     ) -> Result<Entering> {
-        let rules = self.challenge(id).await?.rules;
+        let challenge = self.challenge(id).await?;
+        let rules = &challenge.rules;
         self.writer()?;
         let field = rules.entrant_noun();
         let named = self.miners_in(&[miner.to_owned()], |_| field.to_owned()).await?;
@@ -179,8 +202,21 @@ impl App {
         let choice = choice.map_err(|error| error.in_field(field))?;
         let name = if name.is_empty() { miner } else { name };
         check_name(name)?;
-        let miner = Some(EnteredMiner::new(&choice, named.infos.first()));
-        Ok(Entering { challenge: id, name: name.to_owned(), published, rules, miner, grades: None })
+        self.require_admission(&challenge, name, arrival).await?;
+        let miner = EnteredMiner::new(&choice, named.infos.first());
+        if miner.own.is_none() && !rules.takes_built_in() {
+            let cause = format!("this competition takes no built-in {field}s; upload your own");
+            return Err(Diagnostic::new(cause).in_field(field).into());
+        }
+        Ok(Entering {
+            challenge: id,
+            name: name.to_owned(),
+            published,
+            received: arrival.time,
+            rules: challenge.rules,
+            miner: Some(miner),
+            grades: None,
+        })
     }
 
     async fn add_entry(&self, entering: Entering) -> Result<Report> {
@@ -199,17 +235,27 @@ impl App {
         Ok(self.store.owned(self.user()?.id, limit).await?)
     }
 
-    /// Others see a submission only while they see its challenge. Its owner always does.
+    /// Others see a submission only while it and its challenge are published. Its owner always
+    /// does, and so does the owner of a competition.
     pub async fn submission(&self, id: i64) -> Result<(Submission, Challenge)> {
         self.offer_standard_challenge().await?;
-        let submission: Submission = self.visible(id).await?;
-        let scope = self.actor.scope();
-        let is_own = !submission.is_baseline && scope.owns(&submission.ownership);
-        let challenge = self.store.find::<Challenge>(submission.challenge).await?;
-        let challenge = challenge.filter(|challenge| {
-            is_own || challenge.ownership.published || scope.owns(&challenge.ownership)
-        });
-        Ok((submission, challenge.ok_or_else(|| not_found(Work::Submissions, id))?))
+        let missing = || not_found(Work::Submissions, id);
+        let mut submission: Submission = self.store.find(id).await?.ok_or_else(missing)?;
+        let challenge: Challenge =
+            self.store.find(submission.challenge).await?.ok_or_else(missing)?;
+        let is_open_to_actor = |it: &Ownership| it.published || self.actor.owns(it);
+        let is_own = !submission.is_baseline && self.actor.owns(&submission.ownership);
+        let is_shown =
+            is_open_to_actor(&submission.ownership) && is_open_to_actor(&challenge.ownership);
+        if !is_own && !is_shown && !self.hosts(&challenge) {
+            return Err(missing());
+        }
+        let challenge = self.settled(challenge).await?;
+        // It may have been closed since the submission was read, which then has other scores.
+        if challenge.rules.phase() == Some(Phase::Closed) {
+            submission = self.store.find(id).await?.ok_or_else(missing)?;
+        }
+        Ok((submission, challenge))
     }
 
     pub async fn report(&self, id: i64) -> Result<Report> {
@@ -221,7 +267,14 @@ impl App {
             let instances = self.store.graded_instances(id, &challenge.rules).await?;
             entries.extend(instances.into_iter().map(|instance| instance.entry));
         }
+        for (instance, entry) in challenge.rules.instances.iter().zip(&mut entries) {
+            if challenge.rules.seals(instance) {
+                entry.seal();
+            }
+        }
         let ignored_files = self.store.ignored_files(id).await?;
-        self.without_private_parts(Report { submission, challenge, entries, ignored_files }).await
+        let counts = submission.counts_among(self.counting_entries(&challenge).await?.as_ref());
+        let report = Report { submission, challenge, entries, ignored_files, counts };
+        self.without_private_parts(report).await
     }
 }

@@ -48,6 +48,7 @@ impl App {
             return Ok(ClientEntry { submission, state: stored.state });
         }
         let instance = stored.instance_in(turn)?.clone();
+        self.require_before_deadline(&submission).await?;
         let challenge = self.challenge_for_clients(submission.challenge).await?;
         self.require_same_oracle(&submission, &challenge).await?;
         // Giving up frees space, so a full quota must not prevent it.

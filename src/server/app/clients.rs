@@ -27,9 +27,11 @@ pub struct ClientEntry {
 impl App {
     /// Begins an entry whose learner runs elsewhere.
     pub async fn enter_client(&self, id: i64, name: &str, published: bool) -> Result<ClientEntry> {
+        let arrival = self.arrivals.note(vec![id]);
         let owner = self.writer()?;
         let challenge = self.challenge_for_clients(id).await?;
         check_name(name)?;
+        self.require_admission(&challenge, name, &arrival).await?;
         self.pace_submissions(1)?;
         let (instance, material) = self.open_instance(&challenge, 0).await?;
         let state = ClientState { instance: Some(instance), ..ClientState::default() };
@@ -43,7 +45,7 @@ impl App {
         }
         // Drawing a machine takes a while, and the challenge may have gone meanwhile.
         self.challenge(id).await?;
-        let new = NewSubmission::client(id, &challenge.rules, name, owner, published);
+        let new = NewSubmission::client(id, &challenge.rules, name, owner, published, arrival.time);
         let submission = self.store.add_client(&new, &state, &material).await?;
         drop(room);
         Ok(ClientEntry { submission: self.visible(submission).await?, state })

@@ -1,6 +1,7 @@
 //! Why a request was not done.
 
 use crate::base::diagnostic::Diagnostic;
+use crate::benchmark::challenge::Barred;
 use crate::server::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -26,9 +27,24 @@ pub enum AppError {
     #[error("{0}")]
     Internal(String),
     #[error(transparent)]
-    Store(#[from] StoreError),
+    Store(StoreError),
     #[error(transparent)]
     Fault(#[from] tokio::task::JoinError),
+}
+
+impl From<Barred> for AppError {
+    fn from(barred: Barred) -> Self {
+        Self::Conflict(barred.to_string())
+    }
+}
+
+impl From<StoreError> for AppError {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Barred(barred) => barred.into(),
+            other => Self::Store(other),
+        }
+    }
 }
 
 pub type Result<T> = std::result::Result<T, AppError>;

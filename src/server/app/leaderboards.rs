@@ -1,13 +1,17 @@
-//! Which submissions stand beside each other, on a leaderboard or in a comparison.
+//! Which submissions stand beside each other, in a list or in a comparison.
+
+use std::cmp::Reverse;
 
 use super::{App, AppError, Board, Challenge, Lane, Page, Result, Status, Submission};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::challenge::{Rules, SMALLEST_HIDDEN_GROUP};
 use crate::benchmark::report::comparison::{MAX_EXPERIMENTS, Origin, Pool};
+use crate::server::store::Contender;
 
 /// So many of the actor's own, and so many leaders, are compared unless others are chosen.
-const USUALLY_COMPARED: u32 = 5;
+const USUALLY_COMPARED: usize = 5;
 
+const NO_SCORES_YET: &str = "no score is shown until the competition is closed";
 const ON_COSTS: &str = "A wrong or unfinished run does not count as the whole budget here, so the \
                         means differ from the leaderboard's.";
 
@@ -21,7 +25,7 @@ impl Submission {
 
     /// It is there if another version than this build's gave it its scores.
     pub fn why_outdated(&self, rules: &Rules) -> Option<String> {
-        let current = rules.scorer_version().ok()?;
+        let current = rules.ranked_version().ok()?;
         (self.status == Status::Done && self.scorer_version != current).then(|| {
             format!(
                 "version {} of the {} scored it, and this build has version {current}; \
@@ -41,6 +45,8 @@ impl Submission {
     pub fn why_not_comparable(&self, rules: &Rules) -> Option<String> {
         if self.status != Status::Done {
             Some(format!("it has no scores, as its status is `{}`", self.status))
+        } else if !rules.shows_scores() {
+            Some(NO_SCORES_YET.to_owned())
         } else if rules.is_too_small_to_compare() {
             Some(format!(
                 "the references are hidden, and a class has fewer than {SMALLEST_HIDDEN_GROUP} instances"
@@ -56,7 +62,7 @@ impl Submission {
 }
 
 impl App {
-    /// The published submissions and the actor's own in one list. The cursor is a count of places.
+    /// The submissions that the actor may see in one list. The cursor is a count of those.
     pub async fn board(
         &self,
         challenge: &Challenge,
@@ -65,23 +71,25 @@ impl App {
         limit: u32,
     ) -> Result<Page<Submission>> {
         self.offer_standard_baselines(challenge).await?;
-        let scope = self.actor.scope();
-        let Challenge { id, rules, .. } = challenge;
-        let found = self.store.board(*id, rules, board, scope, cursor, limit + 1).await?;
+        let scope = self.scope_in(challenge);
+        let found = self.store.board(challenge, board, scope, cursor, limit + 1).await?;
         Ok(Page::cut(found, limit, |_| cursor + u64::from(limit)))
     }
 
     /// The actor's newest submissions, the leaders, and as many baselines as there is room for.
     pub async fn usually_compared(&self, challenge: &Challenge) -> Result<Vec<i64>> {
-        let mut ids = Vec::new();
-        for (board, limit) in [
-            (Board::Own, USUALLY_COMPARED),
-            (Board::Leaders, USUALLY_COMPARED),
-            (Board::Baselines, MAX_EXPERIMENTS as u32),
-        ] {
-            for Submission { id, .. } in self.board(challenge, board, 0, limit).await?.items {
-                ids.extend((!ids.contains(&id)).then_some(id));
-            }
+        self.offer_standard_baselines(challenge).await?;
+        let all = self.store.contenders(challenge).await?;
+        let is_own = |it: &&Contender| !it.is_baseline && self.actor.owns(&it.ownership);
+        let own = all.iter().filter(is_own).filter(|it| it.is_comparable);
+        let mut ids = Vec::from_iter(own.map(|it| it.id));
+        ids.sort_by_key(|&id| Reverse(id));
+        ids.truncate(USUALLY_COMPARED);
+        let mut rows = self.rows_among(challenge, all);
+        rows.retain(|row| row.is_comparable && self.sees(challenge, row));
+        let leaders = rows.iter().filter(|row| !row.is_baseline).take(USUALLY_COMPARED);
+        for row in leaders.chain(rows.iter().filter(|row| row.is_baseline)) {
+            ids.extend((!ids.contains(&row.id)).then_some(row.id));
         }
         ids.truncate(MAX_EXPERIMENTS);
         Ok(ids)
@@ -109,24 +117,28 @@ impl App {
     /// As [`App::compare`], for what [`App::chosen_submissions`] gave.
     pub async fn compare_submissions<T: Send + 'static>(
         &self,
-        (Challenge { id, rules, .. }, submissions): (Challenge, Vec<Submission>),
+        (challenge, submissions): (Challenge, Vec<Submission>),
         measure: Option<&str>,
         site: &str,
         work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
     ) -> Result<T> {
+        let Challenge { id, ref rules, .. } = challenge;
+        let excerpt = rules.compared().ok_or_else(|| refusal(NO_SCORES_YET.to_owned()))?;
         let mut origins = Vec::new();
         for submission in &submissions {
             let elsewhere = || format!("it was not submitted to challenge {id}");
             let obstacle = (submission.challenge != id).then(elsewhere);
-            if let Some(cause) = obstacle.or_else(|| submission.why_not_comparable(&rules)) {
+            if let Some(cause) = obstacle.or_else(|| submission.why_not_comparable(rules)) {
                 let name = quoted(&submission.name);
                 return Err(refusal(format!("{name} cannot be compared: {cause}")));
             }
-            let plan = rules.plan_of_results(&submission.name, submission.id)?;
+            let plan = excerpt.rules.plan_of_results(&submission.name, submission.id)?;
+            // The trials of one stage have other numbers than their pages.
+            let has_pages = rules.competition.is_none();
             origins.push(Origin {
                 name: format!("submission {}", submission.id),
                 plan,
-                address: Some(format!("{site}/submissions/{}", submission.id)),
+                address: has_pages.then(|| format!("{site}/submissions/{}", submission.id)),
             });
         }
         if origins.is_empty() {
@@ -137,18 +149,19 @@ impl App {
         if rules.learning.is_some() {
             pool.add_caveats([ON_COSTS.to_owned()]);
         }
-        for (place, submission) in submissions.iter().enumerate() {
+        let on_stage = |stage| format!("These are the competition's {stage} instances.");
+        pool.add_caveats(rules.shown_stage().map(on_stage));
+        for submission in &submissions {
             if submission.is_client && rules.draws_for_clients() {
                 let name = &submission.name;
                 pool.add_caveats([format!(
                     "{name} is a client, and met other machines of the same classes and sizes."
                 )]);
             }
-            pool.add_caveats(submission.caveat_on_negatives(&rules));
-            for instance in self.store.graded_instances(submission.id, &rules).await? {
-                pool.add(place, &instance.row);
-            }
+            pool.add_caveats(submission.caveat_on_negatives(rules));
         }
+        let ids = Vec::from_iter(submissions.iter().map(|submission| submission.id));
+        self.add_results(&mut pool, &challenge, &excerpt, &ids).await?;
         Ok(turn.run(move || work(pool)).await??)
     }
 }

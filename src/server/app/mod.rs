@@ -4,6 +4,7 @@ mod access;
 mod accounts;
 mod actor;
 mod administration;
+mod arrivals;
 mod batches;
 mod bundles;
 mod challenges;
@@ -11,6 +12,7 @@ mod client_runs;
 mod client_turns;
 mod clients;
 mod comparisons;
+mod competitions;
 mod covers;
 mod data_sets;
 mod error;
@@ -19,6 +21,7 @@ mod fetches;
 mod inputs;
 mod lanes;
 mod leaderboards;
+mod leads;
 mod lease;
 mod library;
 mod limits;
@@ -30,6 +33,8 @@ mod operation;
 mod programs;
 mod publishing;
 mod queue;
+mod ranking;
+mod ranking_table;
 mod rates;
 mod refactorings;
 mod references;
@@ -44,6 +49,7 @@ mod system_tables;
 mod systems;
 mod trials;
 mod uploads;
+mod verdicts;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -66,10 +72,12 @@ pub use data_sets::ReadDataSet;
 pub use error::{AppError, Result};
 pub use fetches::{Fetch, Fetches};
 pub use lanes::{LONGEST_WAIT, Lane};
+pub use leads::MAX_TESTED_ROWS;
 pub use lease::{Lease, NamedSystem};
 pub use library::{Candidate, Imported, read_upload};
 pub use publishing::PrivateInput;
 pub use queue::{JobState, Queue};
+pub use ranking::{Lead, Leaderboard, Placed};
 pub use secrets::new_secret;
 pub use suites::SuiteState;
 pub use trials::{TrialDetail, Wanted};
@@ -97,6 +105,8 @@ pub struct App {
     limits: Arc<rates::Limits>,
     live_systems: lease::LiveSystems,
     client_runs: Arc<client_runs::ClientRuns>,
+    arrivals: Arc<arrivals::Arrivals>,
+    verdicts: Arc<verdicts::KeptVerdicts>,
     standard_challenge: Arc<OnceCell<()>>,
     /// It is set once all baselines of the standard challenge are stored or queued.
     standard_baselines: Arc<OnceCell<()>>,

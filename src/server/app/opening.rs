@@ -40,6 +40,8 @@ impl App {
             limits: Arc::default(),
             live_systems: Arc::default(),
             client_runs,
+            arrivals: Arc::default(),
+            verdicts: Arc::default(),
             standard_challenge: Arc::default(),
             standard_baselines: Arc::default(),
             disclosing: Arc::default(),

@@ -86,7 +86,8 @@ impl App {
     }
 
     /// Stops a job and keeps it, an experiment with its results so far. One that has ended stays as
-    /// it is. An administrator may withdraw another's work, but not alter it.
+    /// it is. An administrator may withdraw another's work, but not alter it. A competition's owner
+    /// may cancel any entry, and after the deadline nobody else may.
     pub async fn cancel_job(&self, work: Work, id: i64) -> Result<JobState> {
         self.writer()?;
         self.visible_work(work, id).await?;
@@ -94,9 +95,20 @@ impl App {
             AppError::NotFound(format!("a {} does not run, so it cannot be cancelled", work.noun()))
         })?;
         let job = JobId::new(kind, id);
-        if !self.owns_job(&self.job_row(job).await?) {
+        let is_own = self.owns_job(&self.job_row(job).await?);
+        let entry = match work {
+            Work::Submissions => Some(self.submission(id).await?),
+            _ => None,
+        };
+        let is_host = entry.as_ref().is_some_and(|(_, challenge)| self.hosts(challenge));
+        if !is_own && !is_host {
             let cause = format!("only its owner can change this {}", work.noun());
             return Err(AppError::Forbidden(cause));
+        }
+        if !is_own {
+            self.store.cancel_job(job, Some("the competition's owner cancelled it")).await?;
+        } else if let Some((submission, _)) = entry.filter(|_| !is_host) {
+            self.require_before_deadline(&submission).await?;
         }
         self.stop(job).await?;
         self.job_state(&self.job_row(job).await?).await

@@ -1,6 +1,6 @@
 //! The challenge that every server offers, and its baselines.
 
-use super::{App, Challenge, Result};
+use super::{App, Challenge, Lane, Result};
 use crate::benchmark::challenge::{ChallengeSpec, EnteredMiner};
 use crate::mining::miners;
 use crate::server::store::{NewSubmission, Origin, Submission};
@@ -15,7 +15,7 @@ impl App {
             if !self.store.has_made_standard_challenge().await? {
                 let mut standard = ChallengeSpec::standard()?;
                 standard.spec.miners.retain(|miner| !SLOW_BASELINES.contains(&miner.as_str()));
-                let frozen = self.frozen(standard).await?;
+                let frozen = self.frozen(standard, Lane::Stored).await?;
                 self.store.add_challenge(&frozen, &[], Origin::Standard, 0).await?;
             }
             Ok(())

@@ -27,6 +27,10 @@ impl App {
         let position = position.filter(|&position| position < entries.len()).ok_or_else(|| {
             AppError::NotFound(format!("submission {id} has no result for trial {number}"))
         })?;
+        if rules.seals(&rules.instances[position]) {
+            let cause = "a final instance is not shown until the competition is closed";
+            return Err(AppError::Conflict(cause.to_owned()));
+        }
         let row = self.store.graded_instances(id, rules).await?.swap_remove(position).row;
         let row = as_reported(row, &entries[position], rules);
         let withholding = if rules.hidden {
@@ -44,6 +48,7 @@ impl App {
             if submission.is_baseline { &challenge.ownership } else { &submission.ownership };
         let is_shown = (plan.is_built_in(0) && !submission.is_client)
             || self.actor.owns(owner)
+            || self.hosts(&challenge)
             || self.store.has_published_sources(Work::Submissions, id).await?;
         let source = match wanted {
             Wanted::Inputs => ModelSource::Lacking("the model was not asked for".to_owned()),

@@ -10,7 +10,7 @@ use super::sql::{Pool, Query, Record, Transaction, Value, sql};
 use super::{Location, Result, Store, StoreError};
 
 /// Each after those that it refers to, with how many of its rows are held in memory at once.
-pub(super) const TABLES: [(&str, usize); 32] = [
+pub(super) const TABLES: [(&str, usize); 33] = [
     ("settings", 500),
     ("users", 500),
     ("credentials", 500),
@@ -28,6 +28,7 @@ pub(super) const TABLES: [(&str, usize); 32] = [
     ("client_runs", 1),
     ("client_moves", 10),
     ("exposures", 500),
+    ("competitors", 500),
     ("experiments", 100),
     ("experiment_contents", 500),
     ("experiment_packages", 500),

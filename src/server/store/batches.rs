@@ -6,6 +6,7 @@ use super::experiments::insert_experiment;
 use super::jobs::IS_UNFINISHED;
 use super::sql::{Record, sql};
 use super::submissions::insert_submission;
+use super::terms::require_in_time;
 use super::work::remove_unused_files;
 use super::{
     Experiment, JobKind, NewExperiment, NewSubmission, Ownership, Result, Scope, Store, Submission,
@@ -128,6 +129,7 @@ impl Store {
     /// With its members.
     pub async fn delete_batch(&self, id: i64) -> Result<()> {
         let mut transaction = self.begin().await?;
+        require_in_time(&mut transaction, "batch_id", id).await?;
         sql("DELETE FROM batches WHERE id = $1").bind(id).run(&mut transaction).await?;
         remove_unused_files(&mut transaction).await?;
         transaction.commit().await

@@ -5,8 +5,9 @@ use jiff::Timestamp;
 use super::languages::{UNKNOWN_LANGUAGE, insert_languages};
 use super::sql::{Record, sql};
 use super::submissions::{NewSubmission, insert_submission};
+use super::terms::rules_in;
 use super::work::accessors;
-use super::{Ownership, Result, Store, Stored, Work, from_json, now, time, to_json, unreadable};
+use super::{Ownership, Result, Store, Stored, Work, now, time, to_json, unreadable};
 use crate::benchmark::challenge::{Frozen, Material, Rules};
 
 /// Set once the standard challenge has been made, so that it stays gone if it is deleted.
@@ -26,7 +27,7 @@ impl Stored for Challenge {
     fn from_row(row: &Record) -> Result<Self> {
         Ok(Self {
             id: row.get("id")?,
-            rules: from_json(row, "rules")?,
+            rules: rules_in(row)?,
             ownership: Ownership::from_row(row)?,
             created_at: time(row.get("created_at")?)?,
         })

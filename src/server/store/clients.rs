@@ -5,6 +5,7 @@ use super::exposures::expose;
 use super::grades::add_progress;
 use super::sql::sql;
 use super::submissions::insert_submission;
+use super::terms::require_in_time;
 use super::{NewSubmission, Result, Store, from_json, now, to_json};
 use crate::benchmark::challenge::client::{ClientState, Move};
 use crate::benchmark::challenge::{Graded, Material, Rules};
@@ -78,6 +79,9 @@ impl Store {
     ) -> Result<bool> {
         let turn = state.turn - 1;
         let mut transaction = self.begin().await?;
+        if rules.competition.is_some() {
+            require_in_time(&mut transaction, "id", id).await?;
+        }
         let update =
             sql("UPDATE clients SET turn = turn + 1, digest = $3, state = $4, seen_at = $5
              WHERE submission_id = $1 AND turn = $2

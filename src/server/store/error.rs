@@ -4,6 +4,8 @@ use std::io;
 
 use sqlx::migrate::MigrateError;
 
+use crate::benchmark::challenge::Barred;
+
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(transparent)]
@@ -20,6 +22,8 @@ pub enum StoreError {
     TooOld,
     #[error("it holds work already, and a backup is restored only into an empty one")]
     NotEmpty,
+    #[error(transparent)]
+    Barred(#[from] Barred),
     #[error(transparent)]
     Migration(#[from] MigrateError),
     #[error(transparent)]

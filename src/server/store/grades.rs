@@ -7,7 +7,7 @@ use super::models::keep_models;
 use super::sql::{Place, Query, Transaction, Value, sql};
 use super::work::REMOVE_UNUSED_PACKAGES;
 use super::{Result, Store, Work, from_json, to_json, unreadable};
-use crate::benchmark::challenge::{Entry, Graded, Rules, Standing};
+use crate::benchmark::challenge::{Entry, Graded, Rules, Stage, Standing};
 use crate::benchmark::experiment::Row;
 
 const COLUMNS: [&str; 5] = ["submission_id", "position", "entry", "result", "seconds"];
@@ -91,9 +91,17 @@ pub(super) async fn add_instances(
         return Ok(None);
     }
     let all = graded_instances(id, rules, (&mut *transaction).into()).await?;
-    let standing = Standing::new(rules, &all).map_err(unreadable)?;
-    set_standing(id, &standing)?.run(transaction).await?;
-    Ok(Some(all.iter().map(Graded::bytes).sum()))
+    let standing_on = |stage| rules.standing_on(stage, &all).map_err(unreadable);
+    let is_competition = rules.competition.is_some();
+    let standing = standing_on(is_competition.then_some(Stage::Practice))?;
+    set_standing(id, &standing)?.run(&mut *transaction).await?;
+    if is_competition {
+        let sealed = standing_on(Some(Stage::Final))?;
+        let update =
+            sql("UPDATE submissions SET sealed_merit = $2, sealed_standing = $3 WHERE id = $1");
+        update.bind(id).bind(sealed.merit()).bind(to_json(&sealed)?).run(transaction).await?;
+    }
+    Ok(Some(rules.bytes_of_instances(&all)))
 }
 
 pub(super) fn set_standing(id: i64, standing: &Standing) -> Result<Query> {

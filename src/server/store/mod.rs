@@ -2,9 +2,11 @@
 
 mod backup;
 mod batches;
+mod boards;
 mod challenges;
 mod client_runs;
 mod clients;
+mod competitions;
 mod covers;
 mod error;
 mod experiments;
@@ -26,6 +28,7 @@ mod schema;
 mod sql;
 mod standings;
 mod submissions;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod users;
@@ -40,6 +43,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 
 pub use backup::{Copied, back_up, restore};
 pub use batches::{Batch, BatchOutline, NewBatch};
+pub use boards::{Board, Contender};
 pub use challenges::{Challenge, Origin};
 pub use clients::{Change, StoredClient};
 pub use covers::{CoverJob, NewCover};
@@ -52,7 +56,7 @@ pub use opening::{FILE, Location};
 pub use refactorings::Refactoring;
 pub use replays::NewReplay;
 pub use results::TrialOrder;
-pub use submissions::{Board, NewSubmission, Submission};
+pub use submissions::{NewSubmission, Submission, competitor};
 pub use users::{Credential, CredentialKind, NewUser, Refusal, User};
 pub use withdrawals::Withdrawal;
 pub use work::{Ownership, Scope, Stored, Work};

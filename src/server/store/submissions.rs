@@ -1,14 +1,14 @@
-//! Submissions to challenges, and the lists that they stand in.
+//! Submissions to challenges.
 
 use jiff::Timestamp;
 
 use super::exposures::mark_if_exposed;
 use super::grades::add_instances;
-use super::sql::{Query, Record, Transaction, sql};
+use super::sql::{Record, Transaction, sql};
+use super::terms::admit;
 use super::work::accessors;
 use super::{
-    Ownership, Result, Scope, Status, Store, Stored, Work, from_json, now, time, to_json,
-    unreadable, variant,
+    Ownership, Result, Status, Store, Stored, Work, from_json, time, to_json, unreadable, variant,
 };
 use crate::benchmark::challenge::{EnteredMiner, Grades, Rules, Standing};
 
@@ -29,8 +29,13 @@ pub struct Submission {
     /// Instances.
     pub completed: u64,
     pub error: Option<String>,
-    /// It means nothing unless the status is done.
+    /// It means nothing unless the status is done. In a competition it is on the practice
+    /// instances, and once that is closed on the final ones.
     pub standing: Standing,
+    /// The standing that it had until its competition was closed.
+    pub practice: Option<Standing>,
+    /// Who made it, if it is an entry of a competition.
+    pub competitor: Option<String>,
     /// The version of the challenge's measure, or oracle, that scores it.
     pub scorer_version: u32,
     /// Whether the score of each instance is kept.
@@ -63,6 +68,9 @@ impl Stored for Submission {
             completed: row.count("completed")?,
             error: row.get("error")?,
             standing: from_json(row, "standing")?,
+            practice: from_json::<Option<Standing>>(row, "practice_standing")?
+                .filter(Standing::has_scores),
+            competitor: row.get("competitor")?,
             scorer_version: row.count("scorer_version")?,
             is_comparable: row.get("is_comparable")?,
             ownership: Ownership::from_row(row)?,
@@ -84,6 +92,8 @@ pub struct NewSubmission<'a> {
     pub is_baseline: bool,
     pub owner: Option<i64>,
     pub published: bool,
+    /// When the server had the whole request.
+    pub received: Timestamp,
 }
 
 impl<'a> NewSubmission<'a> {
@@ -102,6 +112,7 @@ impl<'a> NewSubmission<'a> {
             is_baseline: true,
             owner: None,
             published: true,
+            received: Timestamp::now(),
         }
     }
 
@@ -111,6 +122,7 @@ impl<'a> NewSubmission<'a> {
         name: &'a str,
         owner: Option<i64>,
         published: bool,
+        received: Timestamp,
     ) -> Self {
         Self {
             challenge,
@@ -121,6 +133,7 @@ impl<'a> NewSubmission<'a> {
             is_baseline: false,
             owner,
             published,
+            received,
         }
     }
 
@@ -135,42 +148,9 @@ impl<'a> NewSubmission<'a> {
     }
 }
 
-/// One of the lists of a challenge's submissions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Board {
-    /// Those with current scores, best first. Among equals the earlier leads.
-    Ranked,
-    /// Those without scores, and then repeats and those of another version of the measure.
-    Unranked,
-    /// These are the scope's own among the ranked ones that can be compared, newest first.
-    Own,
-    /// These are the best that can be compared and are no baselines.
-    Leaders,
-    /// These are the ranked baselines that can be compared.
-    Baselines,
-}
-
-impl Board {
-    fn of(self, query: Query, scope: Scope, scorer_version: u32) -> Query {
-        const IS_RANKED: &str = "(status = 'done' AND NOT is_repeat AND scorer_version = ?)";
-        const BEST_FIRST: &str = "ORDER BY merit DESC, id";
-        let rest = match self {
-            Self::Ranked => format!("{IS_RANKED} {BEST_FIRST}"),
-            Self::Unranked => format!("NOT {IS_RANKED} ORDER BY status = 'done', id"),
-            Self::Own => format!(
-                "{IS_RANKED} AND is_comparable AND NOT is_baseline AND {} ORDER BY id DESC",
-                Scope::OWNS
-            ),
-            Self::Leaders => {
-                format!("{IS_RANKED} AND is_comparable AND NOT is_baseline {BEST_FIRST}")
-            }
-            Self::Baselines => {
-                format!("{IS_RANKED} AND is_comparable AND is_baseline {BEST_FIRST}")
-            }
-        };
-        let query = query.push(" AND ").push(&rest).bind(scorer_version);
-        if self == Self::Own { scope.bound_to(query) } else { query }
-    }
+/// Who an entry of a competition is from. Without accounts, its name is all there is to go by.
+pub fn competitor(owner: Option<i64>, name: &str) -> String {
+    owner.map_or_else(|| format!("name:{name}"), |user| format!("user:{user}"))
 }
 
 impl Store {
@@ -179,22 +159,6 @@ impl Store {
         let id = insert_submission(&mut transaction, submission, None).await?;
         transaction.commit().await?;
         Ok(id)
-    }
-
-    /// A part of one list, as `scope` may see it.
-    pub async fn board(
-        &self,
-        challenge: i64,
-        rules: &Rules,
-        board: Board,
-        scope: Scope,
-        skip: u64,
-        limit: u32,
-    ) -> Result<Vec<Submission>> {
-        let version = rules.scorer_version().map_err(unreadable)?;
-        let all = Work::Submissions.visible(scope).push(" AND challenge_id = ?").bind(challenge);
-        let query = board.of(all, scope, version).push(" LIMIT ? OFFSET ?");
-        self.list(query.bind(limit).bind(skip)).await
     }
 
     /// All the baselines of a challenge, whatever their status.
@@ -222,10 +186,16 @@ pub(super) async fn insert_submission(
     new: &NewSubmission<'_>,
     batch: Option<i64>,
 ) -> Result<i64> {
+    let is_in_competition = new.rules.competition.is_some() && !new.is_baseline;
+    let competitor = is_in_competition.then(|| competitor(new.owner, new.name));
+    if let Some(competitor) = &competitor {
+        admit(transaction, new.challenge, competitor, new.received).await?;
+    }
     let id = sql(
         "INSERT INTO submissions (challenge_id, name, is_baseline, merit, standing, scorer_version,
-                                  entrant, package, owner_id, is_public, bytes, created_at, batch_id, status, is_client)
-         VALUES ($1, $2, $3, 0, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING id",
+                                  entrant, package, owner_id, is_public, bytes, created_at, batch_id, status, is_client,
+                                  competitor, chosen_at)
+         VALUES ($1, $2, $3, 0, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16) RETURNING id",
     )
     .bind(new.challenge)
     .bind(new.name)
@@ -236,11 +206,13 @@ pub(super) async fn insert_submission(
     .bind(new.miner.and_then(|miner| miner.own.as_ref()).map(|own| &own.version.hash))
     .bind(new.owner)
     .bind(new.published)
-    .bind(new.grades.map_or(new.rules.bytes_of_a_report(), Grades::bytes))
-    .bind(now())
+    .bind(new.rules.bytes_of_submission(new.grades))
+    .bind(new.received.as_second())
     .bind(batch)
     .bind(if new.is_client() { Status::Running } else { Status::Queued }.to_string())
     .bind(new.is_client())
+    .bind(competitor)
+    .bind(new.received.as_microsecond())
     .number(&mut *transaction)
     .await?;
     if new.could_replay() {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::sql::{Place, Query, Record, Transaction, sql};
+use super::terms::require_in_time;
 use super::{Result, Store};
 
 pub(super) const REMOVE_UNUSED_MODELS: &str = "DELETE FROM models
@@ -209,6 +210,9 @@ impl Store {
     /// Removes a piece of work with all that hangs on it.
     pub async fn delete(&self, work: Work, id: i64) -> Result<()> {
         let mut transaction = self.begin().await?;
+        if work == Work::Submissions {
+            require_in_time(&mut transaction, "id", id).await?;
+        }
         if work == Work::Miners {
             disown_bundled_copies(&mut transaction, id).await?;
         }

@@ -7,11 +7,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Warnings;
+use super::json_body::read;
 use super::work;
 use super::work::created;
-use crate::benchmark::challenge::{ChallengeSpec, Rules};
+use crate::benchmark::challenge::{ChallengeSpec, CompetitionChange, Rules};
 use crate::benchmark::experiment::MAX_SPEC_BYTES;
-use crate::models::formats::{decode, json};
 use crate::server::app::{App, Challenge, Ownership, Page, Work};
 use crate::web::body::{Limited, download};
 use crate::web::error::Result;
@@ -29,11 +29,14 @@ pub(super) struct ChallengeBody {
     ownership: Ownership,
     #[schema(format = DateTime)]
     created_at: String,
+    /// How many more entries you may make. A user gets it with a single competition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entries_left: Option<u32>,
 }
 
 impl From<Challenge> for ChallengeBody {
     fn from(Challenge { id, rules, ownership, created_at }: Challenge) -> Self {
-        Self { id, rules, ownership, created_at: created_at.to_string() }
+        Self { id, rules, ownership, created_at: created_at.to_string(), entries_left: None }
     }
 }
 
@@ -49,8 +52,7 @@ pub(super) async fn create_challenge(
     warnings: Warnings,
     Limited(body): Limited<MAX_SPEC_BYTES>,
 ) -> Result<Response> {
-    let text = decode(&body)?.reporting(|warning| warnings.add(warning));
-    let challenge = app.create_challenge(json::parse(&text)?).await?;
+    let challenge = app.create_challenge(read(&body, &warnings)?).await?;
     if let Some(caveat) = app.caveat_on_baselines(&challenge).await? {
         warnings.add(caveat);
     }
@@ -72,7 +74,26 @@ pub(super) async fn list_challenges(
 /// Get a challenge and the list of its instances
 #[utoipa::path(get, path = "/challenges/{id}", tag = "challenges", responses((status = 200, description = "The challenge", body = ChallengeBody)))]
 pub(super) async fn get_challenge(app: App, Path(id): Path<i64>) -> Result<Json<ChallengeBody>> {
-    Ok(Json(app.challenge(id).await?.into()))
+    let challenge = app.challenge(id).await?;
+    let entries_left = app.entries_left(&challenge).await?;
+    Ok(Json(ChallengeBody { entries_left, ..challenge.into() }))
+}
+
+/// Move a competition's deadline, or change its limit on entries
+///
+/// The deadline `now` ends it. Nothing can be changed once its final scores are shown.
+#[utoipa::path(
+    post, path = "/challenges/{id}/competition", tag = "challenges", request_body = CompetitionChange,
+    responses((status = 200, description = "The challenge", body = ChallengeBody)),
+)]
+pub(super) async fn change_competition(
+    app: App,
+    Path(id): Path<i64>,
+    warnings: Warnings,
+    Limited(body): Limited<MAX_SPEC_BYTES>,
+) -> Result<Json<ChallengeBody>> {
+    app.challenge(id).await?;
+    Ok(Json(app.change_competition(id, &read(&body, &warnings)?).await?.into()))
 }
 
 /// Delete a challenge with everyone's submissions to it

@@ -1,16 +1,17 @@
 //! Routes for a learner that takes part in a challenge from elsewhere.
 
 use axum::Json;
-use axum::response::Response;
+use axum::extract::{FromRequest, Request as HttpRequest};
+use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Warnings;
+use super::json_body::read;
 use super::work::created;
 use crate::benchmark::challenge::client::{ClientState, MAX_REQUEST_BYTES, Request};
 use crate::benchmark::experiment::MAX_SPEC_BYTES;
-use crate::models::formats::{decode, json};
 use crate::server::app::{App, ClientEntry, Work};
 use crate::web::body::Limited;
 use crate::web::error::Result;
@@ -33,8 +34,40 @@ impl From<ClientEntry> for ClientBody {
     }
 }
 
-fn read<T: DeserializeOwned>(body: &[u8], warnings: &Warnings) -> Result<T> {
-    Ok(json::parse(&decode(body)?.reporting(|warning| warnings.add(warning)))?)
+/// The body of one of a client's moves.
+trait MoveBody: DeserializeOwned + Send {
+    fn into_turn_and_request(self) -> (u64, Request);
+}
+
+/// A move of the entry in the address, with all that it takes to answer it.
+pub(super) struct Move<Body> {
+    app: App,
+    id: i64,
+    body: Body,
+}
+
+impl<Body: MoveBody> FromRequest<App> for Move<Body> {
+    type Rejection = Response;
+
+    async fn from_request(
+        request: HttpRequest,
+        state: &App,
+    ) -> std::result::Result<Self, Response> {
+        let (app, Path(id), warnings, Limited(bytes)) =
+            <(App, Path<i64>, Warnings, Limited<MAX_REQUEST_BYTES>)>::from_request(request, state)
+                .await?;
+        let read_if_visible = async {
+            app.submission(id).await?;
+            read(&bytes, &warnings)
+        };
+        let body = read_if_visible.await.map_err(IntoResponse::into_response)?;
+        Ok(Self { app, id, body })
+    }
+}
+
+async fn play<Body: MoveBody>(Move { app, id, body }: Move<Body>) -> Result<Json<ClientBody>> {
+    let (turn, request) = body.into_turn_and_request();
+    Ok(Json(app.play(id, turn, request).await?.into()))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -87,20 +120,19 @@ pub(super) struct ClientQueries {
     go_on: bool,
 }
 
+impl MoveBody for ClientQueries {
+    fn into_turn_and_request(self) -> (u64, Request) {
+        (self.turn, Request::Queries { queries: self.queries, go_on: self.go_on })
+    }
+}
+
 /// Ask queries as a client
 #[utoipa::path(
-    post, path = "/submissions/{id}/client/queries", tag = "challenges", request_body = ClientQueries,
+    post, path = "/submissions/{id}/client/queries", tag = "challenges", params(("id" = i64, Path)), request_body = ClientQueries,
     responses((status = 200, description = "The `outputs`, or that the run has `ended` at a limit", body = ClientBody)),
 )]
-pub(super) async fn ask_queries(
-    app: App,
-    Path(id): Path<i64>,
-    warnings: Warnings,
-    Limited(body): Limited<MAX_REQUEST_BYTES>,
-) -> Result<Json<ClientBody>> {
-    app.submission(id).await?;
-    let ClientQueries { turn, queries, go_on } = read(&body, &warnings)?;
-    Ok(Json(app.play(id, turn, Request::Queries { queries, go_on }).await?.into()))
+pub(super) async fn ask_queries(sent: Move<ClientQueries>) -> Result<Json<ClientBody>> {
+    play(sent).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -112,20 +144,19 @@ pub(super) struct ClientHypothesis {
     model: String,
 }
 
+impl MoveBody for ClientHypothesis {
+    fn into_turn_and_request(self) -> (u64, Request) {
+        (self.turn, Request::Hypothesis(self.model))
+    }
+}
+
 /// Offer a hypothesis as a client
 #[utoipa::path(
-    post, path = "/submissions/{id}/client/hypotheses", tag = "challenges", request_body = ClientHypothesis,
+    post, path = "/submissions/{id}/client/hypotheses", tag = "challenges", params(("id" = i64, Path)), request_body = ClientHypothesis,
     responses((status = 200, description = "A `counterexample` in `instance`, or that the run has `ended`", body = ClientBody)),
 )]
-pub(super) async fn offer_hypothesis(
-    app: App,
-    Path(id): Path<i64>,
-    warnings: Warnings,
-    Limited(body): Limited<MAX_REQUEST_BYTES>,
-) -> Result<Json<ClientBody>> {
-    app.submission(id).await?;
-    let ClientHypothesis { turn, model } = read(&body, &warnings)?;
-    Ok(Json(app.play(id, turn, Request::Hypothesis(model)).await?.into()))
+pub(super) async fn offer_hypothesis(sent: Move<ClientHypothesis>) -> Result<Json<ClientBody>> {
+    play(sent).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -135,20 +166,19 @@ pub(super) struct ClientTurn {
     turn: u64,
 }
 
+impl MoveBody for ClientTurn {
+    fn into_turn_and_request(self) -> (u64, Request) {
+        (self.turn, Request::GiveUp)
+    }
+}
+
 /// Give up an instance as a client
 ///
 /// The run counts as unfinished, and the next instance begins.
 #[utoipa::path(
-    post, path = "/submissions/{id}/client/give-up", tag = "challenges", request_body = ClientTurn,
+    post, path = "/submissions/{id}/client/give-up", tag = "challenges", params(("id" = i64, Path)), request_body = ClientTurn,
     responses((status = 200, description = "The next instance", body = ClientBody)),
 )]
-pub(super) async fn give_up(
-    app: App,
-    Path(id): Path<i64>,
-    warnings: Warnings,
-    Limited(body): Limited<MAX_SPEC_BYTES>,
-) -> Result<Json<ClientBody>> {
-    app.submission(id).await?;
-    let ClientTurn { turn } = read(&body, &warnings)?;
-    Ok(Json(app.play(id, turn, Request::GiveUp).await?.into()))
+pub(super) async fn give_up(sent: Move<ClientTurn>) -> Result<Json<ClientBody>> {
+    play(sent).await
 }

@@ -14,6 +14,8 @@ mod events;
 mod experiments;
 mod files;
 mod forms;
+mod json_body;
+mod leaderboards;
 mod library;
 mod miners;
 mod operation;
@@ -132,9 +134,12 @@ pub(super) fn router() -> Router<App> {
         .routes(routes!(challenges::create_challenge, challenges::list_challenges))
         .routes(routes!(challenges::get_challenge, challenges::delete_challenge))
         .routes(routes!(challenges::challenge_traces))
-        .routes(routes!(submissions::submit))
-        .routes(routes!(submissions::leaderboard))
-        .routes(routes!(submissions::unranked))
+        .routes(routes!(submissions::submit, leaderboards::list_submissions))
+        .routes(routes!(leaderboards::leaderboard))
+        .routes(routes!(leaderboards::leaderboard_as_csv))
+        .routes(routes!(challenges::change_competition))
+        .routes(routes!(submissions::choose_entry))
+        .routes(routes!(leaderboards::unranked))
         .routes(routes!(submissions::get_submission, submissions::delete_submission))
         .routes(routes!(miners::upload_miner, miners::list_miners))
         .routes(routes!(miners::get_miner, miners::delete_miner))

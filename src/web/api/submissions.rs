@@ -1,4 +1,4 @@
-//! Routes for entering challenges, and for their leaderboards.
+//! Routes for entering challenges, and for the reports on submissions.
 
 use axum::Json;
 use axum::http::StatusCode;
@@ -9,17 +9,16 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::Warnings;
 use super::forms::{SubmissionForm, checked};
+use super::json_body::read;
 use super::work;
 use super::work::created;
 use crate::benchmark::challenge::{Entry, Standing};
 use crate::benchmark::experiment::MAX_SPEC_BYTES;
-use crate::models::formats::{decode, json};
 use crate::processes::sandbox::Confinement;
-use crate::server::app::{App, Board, Ownership, Page, Report, Status, Submission, Work};
+use crate::server::app::{App, Ownership, Report, Status, Submission, Work};
 use crate::web::body::Limited;
 use crate::web::error::Result;
-use crate::web::extract::{Path, Query};
-use crate::web::query::PageQuery;
+use crate::web::extract::Path;
 use crate::web::upload::{FILES, Upload};
 
 #[derive(Serialize, ToSchema)]
@@ -42,10 +41,18 @@ pub(super) struct SubmissionBody {
     completed: u64,
     /// Why it failed.
     error: Option<String>,
-    /// Its fields are there once the status is `done`.
+    /// Its fields are there once the status is `done`. In a competition they are of the practice
+    /// instances, and once it is closed of the final ones.
     #[serde(flatten)]
     #[schema(value_type = StandingOnceDone)]
     standing: Option<Standing>,
+    /// Its figures on the practice instances, once its competition is closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    practice: Option<Standing>,
+    /// Whether it is the entry of its entrant that counts. The reports and the list of submissions
+    /// of a competition have it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counts: Option<bool>,
     #[serde(flatten)]
     ownership: Ownership,
     /// The version of the challenge's measure, or oracle, that scored it.
@@ -75,6 +82,12 @@ impl ToSchema for StandingOnceDone {
 
 impl From<Submission> for SubmissionBody {
     fn from(submission: Submission) -> Self {
+        Self::new(submission, None)
+    }
+}
+
+impl SubmissionBody {
+    pub fn new(submission: Submission, counts: Option<bool>) -> Self {
         let (entrant, is_done) = (submission.entrant, submission.status == Status::Done);
         Self {
             id: submission.id,
@@ -91,6 +104,8 @@ impl From<Submission> for SubmissionBody {
             completed: submission.completed,
             error: submission.error,
             standing: is_done.then_some(submission.standing),
+            practice: submission.practice,
+            counts,
             ownership: submission.ownership,
             scorer_version: is_done.then_some(submission.scorer_version),
             created_at: submission.created_at.to_string(),
@@ -122,12 +137,16 @@ pub(super) struct ReportBody {
 impl From<Report> for ReportBody {
     fn from(report: Report) -> Self {
         let rules = &report.challenge.rules;
+        let warnings = [
+            report.submission.caveat_on_negatives(rules),
+            rules.warning_on_final_gaps(&report.entries),
+        ];
         Self {
             outdated: report.submission.why_unranked(rules),
             not_comparable: report.submission.why_not_comparable(rules),
             trials: rules.trial_numbers(),
-            warnings: Vec::from_iter(report.submission.caveat_on_negatives(rules)),
-            submission: report.submission.into(),
+            warnings: warnings.into_iter().flatten().collect(),
+            submission: SubmissionBody::new(report.submission, report.counts),
             entries: report.entries,
             ignored_files: report.ignored_files,
         }
@@ -181,8 +200,7 @@ pub(super) async fn enter_miner(
     Limited(body): Limited<MAX_SPEC_BYTES>,
 ) -> Result<(StatusCode, Response)> {
     app.challenge(id).await?;
-    let text = decode(&body)?.reporting(|warning| warnings.add(warning));
-    let new: NewEntrant = json::parse(&text)?;
+    let new: NewEntrant = read(&body, &warnings)?;
     let report = app.enter_miner(id, new.name.trim(), new.miner.trim(), new.publish).await?;
     Ok((
         StatusCode::ACCEPTED,
@@ -190,44 +208,13 @@ pub(super) async fn enter_miner(
     ))
 }
 
-/// List the published submissions and your own, best first
-#[utoipa::path(
-    get, path = "/challenges/{id}/leaderboard", tag = "challenges", params(PageQuery),
-    responses((status = 200, description = "A page of submissions", body = Page<SubmissionBody>)),
-)]
-pub(super) async fn leaderboard(
-    app: App,
-    Path(id): Path<i64>,
-    Query(query): Query<PageQuery>,
-) -> Result<Json<Page<SubmissionBody>>> {
-    list(&app, id, Board::Ranked, &query).await
-}
-
-/// List the submissions that have no place on the leaderboard
+/// Make one of your earlier entries the one that counts in a competition
 ///
-/// They have no scores, have those of another version of the measure or oracle, or come from a user
-/// who had queried the hidden machines.
-#[utoipa::path(
-    get, path = "/challenges/{id}/unranked", tag = "challenges", params(PageQuery),
-    responses((status = 200, description = "A page of submissions", body = Page<SubmissionBody>)),
-)]
-pub(super) async fn unranked(
-    app: App,
-    Path(id): Path<i64>,
-    Query(query): Query<PageQuery>,
-) -> Result<Json<Page<SubmissionBody>>> {
-    list(&app, id, Board::Unranked, &query).await
-}
-
-async fn list(
-    app: &App,
-    id: i64,
-    board: Board,
-    query: &PageQuery,
-) -> Result<Json<Page<SubmissionBody>>> {
-    let challenge = app.challenge(id).await?;
-    let page = app.board(&challenge, board, query.cursor.unwrap_or(0), query.limit()?).await?;
-    Ok(Json(page.map(SubmissionBody::from)))
+/// Otherwise your newest finished entry counts. A later entry takes the place of the chosen one.
+#[utoipa::path(post, path = "/submissions/{id}/choose", tag = "challenges", responses((status = 204, description = "It counts")))]
+pub(super) async fn choose_entry(app: App, Path(id): Path<i64>) -> Result<StatusCode> {
+    app.choose_entry(id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Get a submission's report
@@ -237,6 +224,8 @@ pub(super) async fn get_submission(app: App, Path(id): Path<i64>) -> Result<Json
 }
 
 /// Delete a submission
+///
+/// In a competition this gives no entry back, and is refused after the deadline.
 #[utoipa::path(delete, path = "/submissions/{id}", tag = "challenges", responses((status = 204, description = "It is gone")))]
 pub(super) async fn delete_submission(app: App, Path(id): Path<i64>) -> Result<StatusCode> {
     work::delete(&app, Work::Submissions, id).await

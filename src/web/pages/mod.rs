@@ -4,7 +4,7 @@ mod account;
 mod admin;
 mod advice;
 mod advised_mining;
-mod challenges;
+pub(super) mod challenges;
 mod check;
 mod compare;
 mod cover;
@@ -108,7 +108,13 @@ pub(super) fn router() -> Router<App> {
         .route("/challenges", get(challenges::list).post(spec_form::submit))
         .route("/challenges/new", get(spec_form::new_challenge))
         .route("/challenges/{id}", get(challenges::show).post(challenges::enter))
-        .route("/challenges/{id}/runs", post(challenges::enter_miner))
+        .route("/challenges/{id}/runs", get(challenges::show).post(challenges::enter_miner))
+        .route(
+            "/challenges/{id}/competition",
+            get(challenges::show).post(challenges::change_competition),
+        )
+        .route("/challenges/{id}/entries", get(challenges::entries))
+        .route("/submissions/{id}/choose", post(challenges::choose))
         .route("/submissions/{id}", get(challenges::submission))
         .route("/submissions/{id}/trials/{trial}", get(trial::of_submission))
         .route("/{work}/{id}/cancel", post(work::cancel))

@@ -5,6 +5,7 @@ use askama_web::WebTemplate;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
+use super::challenges::competition_fields::with_competition;
 use super::form::Form;
 use super::pairing::Pairing;
 use super::spec_fields::{Group, from_spec, groups, has_learners, to_spec};
@@ -70,13 +71,15 @@ fn is_challenge(fields: &Fields) -> bool {
 }
 
 fn to_challenge(fields: &Fields, spec: Spec) -> std::result::Result<ChallengeSpec, Diagnostic> {
-    Ok(ChallengeSpec {
+    let challenge = ChallengeSpec {
         symbols: fields.optional_number("symbols", "a whole number")?,
         clients: spec.has_learners().then(|| fields.has("clients", "true")),
         spec,
         description: fields.get("description").trim().to_owned(),
         hidden: !fields.has("open", "true"),
-    })
+        competition: None,
+    };
+    with_competition(challenge, fields)
 }
 
 async fn offered(app: &App, has_learners: bool) -> std::result::Result<[Group; 4], AppError> {

@@ -73,6 +73,11 @@ impl Browser {
         self.runtime.block_on(self.client.goto(url)).unwrap();
     }
 
+    /// `zone` is a name such as `Europe/Berlin`.
+    pub fn set_time_zone(&self, zone: &str) {
+        self.command("Emulation.setTimezoneOverride", json!({"timezoneId": zone}));
+    }
+
     pub fn back(&self) {
         self.runtime.block_on(self.client.back()).unwrap();
     }

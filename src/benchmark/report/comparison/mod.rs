@@ -34,6 +34,7 @@ mod tuning;
 mod tuning_split;
 #[cfg(test)]
 mod tuning_tests;
+mod wins;
 mod wording;
 
 pub use advice::{Advice, Question};
@@ -44,7 +45,7 @@ pub use html::Sections;
 pub(crate) use ledger::Ledger;
 pub use means::Part;
 pub use origin::Origin;
-pub use pool::{MAX_EXPERIMENTS, Pool};
+pub use pool::{MAX_EXPERIMENTS, MAX_MINERS, Pool};
 pub use ranking::{Comparison, ComparisonRecord};
 pub use sample::LeftOut;
 pub(crate) use sample::{Block, Sample};

@@ -20,7 +20,7 @@ pub const MAX_EXPERIMENTS: usize = 20;
 /// Every trial is held in memory.
 const MAX_TRIALS: u64 = 1_000_000;
 /// Every pair is tested.
-const MAX_MINERS: usize = 100;
+pub const MAX_MINERS: usize = 100;
 
 /// What a comparison needs of a row.
 #[derive(Clone, Debug)]
@@ -88,8 +88,17 @@ impl Pool {
     /// Checks that the experiments fit together. The conditions choose the measure and what is
     /// ranked. It has no results until they are added.
     pub fn under(origins: Vec<Origin>, conditions: &Conditions) -> Result<Self, Diagnostic> {
-        let measure = conditions.measure.as_deref();
         Self::check_count("experiments", origins.len())?;
+        Self::of_any_number(origins, conditions)
+    }
+
+    /// As [`Pool::new`], for the rows of a leaderboard: two or more, with one entrant each.
+    pub fn of_leaderboard(origins: Vec<Origin>) -> Result<Self, Diagnostic> {
+        Self::of_any_number(origins, &Conditions::default())
+    }
+
+    fn of_any_number(origins: Vec<Origin>, conditions: &Conditions) -> Result<Self, Diagnostic> {
+        let measure = conditions.measure.as_deref();
         check_limit(
             "trials",
             origins.iter().map(|origin| origin.plan.trial_count()).sum(),
