@@ -1,5 +1,11 @@
 """Challenges and competitions."""
 
+import csv
+import io
+import sys
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
 import pytest
 from minerbench_client import Caveat, Client, Refused
 from test_functions import ktail
@@ -26,6 +32,14 @@ def test_a_function_ties_with_the_built_in_miner_that_does_the_same(
     assert list(challenge.compare(own, built_in).pairs()["ties"]) == [6]
     assert len(challenge.compare().ranking()) == 3
     assert challenge.unranked().empty
+
+
+def test_models_outlast_a_refused_upload(client: Client) -> None:
+    challenge = client.challenges.create(classes="A", programs=2, miners="pta")
+    with pytest.raises(Refused, match="name"):
+        challenge.submit(ktail, "two\nlines")
+    assert client.last_mining
+    assert challenge.submit(client.last_mining.models, "one line").scored == 2
 
 
 def test_further_metrics_and_missing_models(client: Client) -> None:
@@ -56,6 +70,44 @@ def test_a_challenge_for_learners(client: Client) -> None:
     assert list(entry.entries()["correct"]) == [True, True]
     with pytest.raises(ValueError, match="for learners"):
         challenge.submit(ktail)
+
+
+def test_a_competition_from_its_start_to_its_ranking(
+    users: tuple[Client, Client],
+) -> None:
+    teacher, student = users
+    tomorrow = datetime.now(UTC).replace(microsecond=0) + timedelta(days=1)
+    # A time without a zone is of this computer's.
+    local = tomorrow.astimezone().replace(tzinfo=None)
+    rules = {"deadline": local, "entries": 2, "built_in": False}
+    own = teacher.challenges.create(
+        classes="B", programs=5, traces=5, miners="pta", competition=rules
+    )
+    competition = student.challenges[own.publish().id]
+    assert competition.competition and competition.entries_left == 2
+    assert datetime.fromisoformat(competition.competition["deadline"]) == tomorrow
+    with pytest.raises(Refused):
+        competition.run("ktail")
+
+    first, second = (competition.submit(partial(ktail, k=k)) for k in (200, 0))
+    stages = first.entries().groupby("stage")["status"].unique()
+    assert (list(stages["practice"]), list(stages["final"])) == (["scored"], ["sealed"])
+    with pytest.raises(Refused, match="all the entries"):
+        competition.submit(sys.exit)
+    first.choose()
+    counting = own.submissions().set_index("id")["counts"]
+    assert (counting[first.id], counting[second.id]) == (True, False)
+
+    own.change(entries=3).change(deadline="now")
+    with pytest.raises(Refused, match="deadline"):
+        competition.submit(sys.exit)
+    board = own.leaderboard()
+    exported = teacher.download(f"{own.path}/leaderboard.csv").decode()
+    rows = list(csv.DictReader(io.StringIO(exported)))
+    assert list(board["f1"]) == [float(row["f1"]) for row in rows]
+    winner = board.set_index("id").loc[first.id]
+    assert (winner["place"], winner["practice_f1"]) == (1, 1)
+    assert second.id not in list(board["id"])
 
 
 def test_work_is_private_until_it_is_published(users: tuple[Client, Client]) -> None:
