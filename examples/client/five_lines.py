@@ -1,4 +1,4 @@
-"""Benchmarks a function against two built-in miners, at the server MINERBENCH_URL."""
+"""Benchmarks a function against KTail, at the server MINERBENCH_URL."""
 
 from minerbench_client import Automaton, Client, Traces
 
@@ -8,4 +8,4 @@ def last_label(traces: Traces) -> Automaton:
     return Automaton("", {trace[-1] if trace else "" for trace in traces}, steps)
 
 
-print(Client().benchmark(last_label, classes=["B", "G"], miners=["ktail", "pta"]))
+print(Client().benchmark(last_label, classes=["B", "G"], programs=20))

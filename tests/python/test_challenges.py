@@ -2,12 +2,13 @@
 
 import csv
 import io
+import itertools
 import sys
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
-from minerbench_client import Caveat, Client, Refused
+from minerbench_client import Caveat, Client, NoModels, Refused
 from test_functions import ktail
 
 
@@ -88,6 +89,11 @@ def test_a_competition_from_its_start_to_its_ranking(
     assert datetime.fromisoformat(competition.competition["deadline"]) == tomorrow
     with pytest.raises(Refused):
         competition.run("ktail")
+
+    with pytest.raises(NoModels, match="9 of 10 instances.*No entry was used"):
+        calls = itertools.count()
+        competition.submit(lambda traces: None if next(calls) else ktail(traces))
+    assert competition.refresh().entries_left == 2
 
     first, second = (competition.submit(partial(ktail, k=k)) for k in (200, 0))
     stages = first.entries().groupby("stage")["status"].unique()

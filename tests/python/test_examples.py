@@ -40,11 +40,7 @@ def test_the_package_says_that_it_is_typed() -> None:
 
 def test_five_lines_benchmark_a_function() -> None:
     printed = python(shutil.copy(CLIENT / "five_lines.py", "."))
-    assert re.findall(r"(?m)^  (\S+) +0\.\d+$", printed) == [
-        "pta",
-        "ktail",
-        "last_label",
-    ]
+    assert re.findall(r"(?m)^  (\S+) +0\.\d+$", printed) == ["ktail:k=3", "last_label"]
 
 
 def test_the_notebook_runs_and_shows_its_pictures() -> None:
@@ -67,9 +63,7 @@ def test_the_code_of_the_manual_runs() -> None:
     assert "last_label" in python("manual.py")
 
 
-def test_batches_need_only_pythons_own_library(client: Client) -> None:
-    # -S leaves out all installed packages.
-    assert python("-S", CLIENT / "seeds.py", client.address).count("over 5 seeds") == 6
+def test_a_batch_is_followed_and_read(client: Client) -> None:
     spec = {"classes": ["A"], "programs": 2, "miners": ["pta"]}
     batch = client.submit(experiments=[spec, {**spec, "seed": 2}])
     assert list(client.follow(batch))[-1]["completed"] == 4
@@ -85,6 +79,7 @@ def test_the_kit_for_learners_needs_only_pythons_own_library(client: Client) -> 
     zipfile.ZipFile(
         io.BytesIO(client.download(f"{challenge.path}/traces.zip"))
     ).extractall()
+    # -S leaves out all installed packages. The second script imports the whole client.
     for script in ("lstar_client.py", CLIENT / "lstar_client.py"):
         assert "2 of 2 correct" in python(
             "-S", script, client.address, str(challenge.id)

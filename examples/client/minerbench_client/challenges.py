@@ -186,7 +186,8 @@ class Challenge(Work):
             self._check_it_is_open()
             instances = self._instances()
             mining = Mining(self._connection, models, name, instances, upload)
-            submission = mining.finish()
+            # A slip must not use up one of a competition's few entries.
+            submission = mining.finish(only_if_whole=self.competition is not None)
         else:
             submission = upload(models_file(models))
         if submission.missing or submission.unreadable:

@@ -29,7 +29,7 @@ MAX_NAME_LENGTH = 60
 
 
 class NoModels(Error):
-    """A function failed on every instance, so nothing was uploaded."""
+    """A function failed on every instance, or in a competition on any. Nothing went up."""
 
 
 @dataclass(frozen=True)
@@ -148,8 +148,11 @@ class Mining(Generic[T]):
         done = len(self.models) + len(self.failures)
         return f"<Mining of {self.name!r}: {done} of {len(self._instances.names)}>"
 
-    def finish(self) -> T:
-        """Mines the instances that remain, and uploads all models, but only once."""
+    def finish(self, only_if_whole: bool = False) -> T:
+        """Mines the instances that remain, and uploads all models, but only once.
+
+        `only_if_whole` holds them back if the function has failed on some instance.
+        """
         if self._uploaded:
             return self._uploaded[0]
         self._connection.last_mining = self
@@ -158,6 +161,12 @@ class Mining(Generic[T]):
         if not self.models:
             message = f"{self.name} gave no model for any instance, first with"
             raise NoModels(f"{message} {self._first_cause}") from self._first_error
+        if self.failures and only_if_whole:
+            raise NoModels(
+                f"{self.name} gave no model for {len(self.failures)} of "
+                f"{len(self._instances.names)} instances, first with {self._first_cause}. "
+                "No entry was used; `client.last_mining.finish()` enters the other models"
+            ) from self._first_error
         with self._saying_on_error("The upload was not confirmed", "sends them again"):
             self._uploaded.append(self._upload(zipped(self.models.values())))
         if self.failures:
