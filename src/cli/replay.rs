@@ -11,7 +11,7 @@ use super::run_folder::read_bundle;
 use super::{Result, Stop};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::bundle::{Bundle, Difference, Replay as Check};
-use crate::benchmark::experiment::{self, Plan, Supplied};
+use crate::benchmark::experiment::{self, Keep, Plan, Supplied};
 use crate::benchmark::suite::{SuiteFolder, SuiteProblem};
 use crate::processes::external::{External, Host, MinerInfo, Policy, Role};
 use crate::processes::sandbox::own_program;
@@ -47,10 +47,12 @@ impl Replay {
             self.miners(&bundle)?,
             bundle.uploads()?,
         )?;
-        let (mut check, bar) = (Check::new(bundle), progress_bar(plan.trial_count(), "trials"));
-        experiment::run(&plan, self.threads.count(), |rows| {
-            rows.iter().for_each(|row| check.add(row));
-            bar.set_position(rows.last().map_or(0, |row| row.trial + 1));
+        let bar = progress_bar(bundle.trial_count(), "trials");
+        let gaps = bundle.gaps();
+        let mut check = Check::new(bundle);
+        experiment::run_without(&plan, gaps, Keep::Nothing, self.threads.count(), |progress| {
+            progress.rows.iter().for_each(|row| check.add(row));
+            bar.inc(progress.trials.end - progress.trials.start);
             Ok::<_, Diagnostic>(())
         })?;
         drop(bar);

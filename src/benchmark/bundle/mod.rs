@@ -18,6 +18,7 @@ pub use rows::leading_rows;
 pub use verdict::{Difference, Replay, Verdict, first_difference};
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::base::archive::{self, NamedFile};
 use crate::base::diagnostic::{Diagnostic, quoted};
@@ -113,6 +114,23 @@ impl Bundle {
         inputs.models = BundledModels::read(&rows, &mut take)?;
         inputs.miners = (0..plan.own_miners().len()).map(|at| take(&miner_file(at))).collect();
         Ok(Self { plan, packed_by: index.minerbench, inputs, rows })
+    }
+
+    /// The stretches of its plan's trials of which it has no row, as after a cancel. A replay has
+    /// nothing to check there, and skips them.
+    pub fn gaps(&self) -> Vec<Range<u64>> {
+        let mut gaps = Vec::new();
+        let mut reached = 0;
+        for trial in self.rows.iter().map(|row| row.trial).chain([self.plan.trial_count()]) {
+            gaps.extend((reached < trial).then_some(reached..trial));
+            reached = trial + 1;
+        }
+        gaps
+    }
+
+    /// The number of trials of which it has rows.
+    pub fn trial_count(&self) -> u64 {
+        self.rows.chunk_by(|a, b| a.trial == b.trial).count() as u64
     }
 
     /// The plan's uploads with their models. It fails if the bundle lacks one.

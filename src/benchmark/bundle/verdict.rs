@@ -107,6 +107,7 @@ impl Replay {
         let Verdict { rows, differing, missing, largest_difference, .. } = self.verdict;
         let same = differing + missing == 0;
         let all = counted(rows, "row");
+        let (held, planned) = (self.bundle.trial_count(), self.bundle.plan.trial_count());
         let findings = [
             (same, format!("The replay gave the same numbers in the bundle's {all}.")),
             (
@@ -134,6 +135,14 @@ impl Replay {
             (
                 missing > 0,
                 format!("The replay did not reach {} of the bundle's {all}.", grouped(missing)),
+            ),
+            (
+                held < planned && self.unchecked == 0,
+                format!(
+                    "The bundle has only {} of the {} that its spec plans, so the others were not run.",
+                    grouped(held),
+                    counted(planned, "trial")
+                ),
             ),
             (
                 self.unchecked > 0,

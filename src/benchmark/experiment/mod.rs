@@ -87,7 +87,7 @@ pub use plan::{Plan, Setting, Trial};
 pub use row::{Failure, Outcome, Row};
 #[cfg(test)]
 pub(crate) use runner::all_rows;
-pub use runner::{Progress, run, run_chunk, run_from};
+pub use runner::{Progress, run, run_chunk, run_from, run_without};
 pub use spec::{Limits, MAX_SPEC_BYTES, SPEC_VERSION, Spec};
 pub use subject::{Subject, Supplied, SystemInfo, content_hash};
 pub use system_entry::{DataSetTable, SystemEntry};

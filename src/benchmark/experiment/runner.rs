@@ -107,10 +107,23 @@ pub fn run_from<E>(
     first: u64,
     keep: Keep,
     threads: NonZero<usize>,
-    mut sink: impl FnMut(Progress) -> Result<(), E>,
+    sink: impl FnMut(Progress) -> Result<(), E>,
 ) -> Result<(), E> {
     let done = 0..first;
-    let backlog = Mutex::new(Backlog::new(plan, vec![done]));
+    run_without(plan, vec![done], keep, threads, sink)
+}
+
+/// As [`run_from`], without any stretches of trials. They must not touch each other.
+pub fn run_without<E>(
+    plan: &Plan,
+    skipped: Vec<Range<u64>>,
+    keep: Keep,
+    threads: NonZero<usize>,
+    mut sink: impl FnMut(Progress) -> Result<(), E>,
+) -> Result<(), E> {
+    let jumps = BTreeMap::from_iter(skipped.iter().map(|range| (range.start, range.end)));
+    let first_from = |trial: u64| jumps.get(&trial).copied().unwrap_or(trial);
+    let backlog = Mutex::new(Backlog::new(plan, skipped));
     let cancellation = Cancellation::default();
     let backlog = || backlog.lock().unwrap_or_else(PoisonError::into_inner);
     let run_next = &|| {
@@ -127,11 +140,11 @@ pub fn run_from<E>(
             });
         }
         let mut early = BTreeMap::new();
-        let mut due = first;
+        let mut due = first_from(0);
         for progress in finished {
             early.insert(progress.trials.start, progress);
             while let Some(progress) = early.remove(&due) {
-                due = progress.trials.end;
+                due = first_from(progress.trials.end);
                 sink(progress).inspect_err(|_| cancellation.cancel())?;
             }
         }

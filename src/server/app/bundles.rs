@@ -125,7 +125,7 @@ impl App {
         let [file] = files else {
             return Err(in_bundle(Diagnostic::new("choose one bundle")).into());
         };
-        let mut replay = NewReplay { bundle: file.bytes.clone(), packages: Vec::new() };
+        let zip = file.bytes.clone();
         let file = file.clone();
         let unpack = move || {
             let bundle = Bundle::read(&file)?;
@@ -139,10 +139,12 @@ impl App {
                     .push(zipped.transpose().map_err(|error| Diagnostic::new(error.to_string()))?);
             }
             let uploads = bundle.uploads()?;
-            Ok((bundle.plan, bundle.inputs, uploads, packages))
+            let gaps = bundle.gaps();
+            Ok((bundle.plan, bundle.inputs, uploads, packages, gaps))
         };
-        let (outline, inputs, uploads, packages) =
+        let (outline, inputs, uploads, packages, gaps) =
             self.compute_in(Lane::Files, unpack).await?.map_err(in_bundle)?;
+        let mut replay = NewReplay { bundle: zip, packages: Vec::new(), gaps };
         let mut contents = Vec::new();
         let named = outline.systems().zip(&outline.spec().systems);
         for ((info, entry), json) in named.zip(inputs.systems) {
@@ -202,14 +204,20 @@ impl App {
         self.queue(&checked, owner, key.as_deref(), Some(&replay)).await
     }
 
+    /// As [`App::replaying`], but `None` if the verdict has yet to be worked out.
+    pub async fn known_replaying(&self, experiment: &Experiment) -> Result<Option<Replaying>> {
+        Ok(match self.store.verdict(experiment.id).await? {
+            None => Some(Replaying::No),
+            Some(Some(verdict)) => Some(Replaying::Ended(verdict)),
+            Some(None) => experiment.status.is_active().then_some(Replaying::Running),
+        })
+    }
+
     pub async fn replaying(&self, experiment: &Experiment) -> Result<Replaying> {
-        let id = experiment.id;
-        match self.store.verdict(id).await? {
-            None => return Ok(Replaying::No),
-            Some(Some(verdict)) => return Ok(Replaying::Ended(verdict)),
-            Some(None) if experiment.status.is_active() => return Ok(Replaying::Running),
-            Some(None) => {}
+        if let Some(known) = self.known_replaying(experiment).await? {
+            return Ok(known);
         }
+        let id = experiment.id;
         let _turn = self.turn(Lane::Gathering).await?;
         let zip = self
             .store

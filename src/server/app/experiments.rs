@@ -28,15 +28,23 @@ pub(super) struct Checked {
 }
 
 impl Checked {
-    pub fn to_new(&self, owner: Option<i64>) -> NewExperiment<'_> {
-        let Self { plan, contents, other_bytes, made_for } = self;
-        let rows = plan.trial_count() * plan.measures().len() as u64;
+    /// What the results of one trial count as against a quota, on average.
+    fn bytes_per_trial(&self) -> f64 {
+        let plan = &self.plan;
         let settings = plan.setting_count();
         let has_program = |&number: &usize| plan.programs_in(plan.setting(number)).next().is_some();
-        let own = (0..settings).filter(has_program).count();
-        let bytes = rows
-            * if plan.cost_metrics().is_empty() { BYTES_PER_ROW } else { BYTES_PER_RUN }
-            + rows / settings as u64 * own as u64 * BYTES_PER_LOG
+        let share_with_logs = (0..settings).filter(has_program).count() as f64 / settings as f64;
+        let row = if plan.cost_metrics().is_empty() { BYTES_PER_ROW } else { BYTES_PER_RUN };
+        plan.measures().len() as f64 * (row as f64 + share_with_logs * BYTES_PER_LOG as f64)
+    }
+
+    fn bytes_of(&self, trials: u64) -> u64 {
+        (trials as f64 * self.bytes_per_trial()).round() as u64
+    }
+
+    pub fn to_new(&self, owner: Option<i64>) -> NewExperiment<'_> {
+        let Self { plan, contents, other_bytes, made_for } = self;
+        let bytes = self.bytes_of(plan.trial_count())
             + other_bytes
             + contents.iter().map(|json| json.len() as u64).sum::<u64>();
         NewExperiment {
@@ -104,8 +112,9 @@ impl App {
         if let Some(earlier) = self.with_key(idempotency_key, owner, spec).await? {
             return Ok(earlier);
         }
-        let new =
+        let mut new =
             NewExperiment { idempotency_key: key.as_deref(), replay, ..checked.to_new(owner) };
+        new.bytes -= checked.bytes_of(replay.map_or(0, NewReplay::skipped_trials));
         let _room = self.reserve(new.bytes).await?;
         let id = self.store.create_experiment(&new).await?;
         self.stop_lost_programs().await?;

@@ -33,7 +33,9 @@ impl App {
         let (kept, found) = (kept.map(|(rows, _)| rows.len()).sum(), items.len());
         items.truncate(kept);
         let next = items.last().map_or(first_trial, |row| row.trial + 1);
-        let may_have_more = next < experiment.total && (is_active || kept < found);
+        // A replay skips trials, so its numbers may go beyond its total.
+        let may_have_more = kept < found
+            || (is_active && (next < experiment.total || next < experiment.plan()?.trial_count()));
         let items = self.without_private_details(experiment, items).await?;
         Ok(Page { items, next: may_have_more.then_some(next) })
     }

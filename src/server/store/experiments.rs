@@ -28,7 +28,7 @@ pub struct Experiment {
     pub status: Status,
     /// Why the experiment as a whole failed.
     pub error: Option<String>,
-    /// Trials.
+    /// The trials that it runs. A replay runs only those of its plan that its bundle has.
     pub total: u64,
     pub completed: u64,
     /// Completed trials that lack a score.
@@ -159,7 +159,7 @@ pub(super) async fn insert_experiment(
     .bind(to_json(new.plan.spec())?)
     .bind(to_json(&new.plan.systems().collect::<Vec<_>>())?)
     .bind(to_json(&miners)?)
-    .bind(new.plan.trial_count())
+    .bind(new.plan.trial_count() - new.replay.map_or(0, NewReplay::skipped_trials))
     .bind(to_json(new.plan.versions())?)
     .bind(new.idempotency_key)
     .bind(new.owner)

@@ -1,6 +1,9 @@
 //! Bundles that are run again, and their verdicts.
 
+use std::ops::Range;
+
 use super::miners::keep_package;
+use super::results::mark_as_done;
 use super::sql::{Transaction, sql};
 use super::{Result, Store, from_json, to_json};
 use crate::benchmark::bundle::Verdict;
@@ -9,9 +12,15 @@ pub struct NewReplay {
     pub bundle: Vec<u8>,
     /// The hash and zip of each miner that came in it.
     pub packages: Vec<(String, Vec<u8>)>,
+    /// The trials that the bundle has no row of. They are marked as done from the start.
+    pub gaps: Vec<Range<u64>>,
 }
 
 impl NewReplay {
+    pub fn skipped_trials(&self) -> u64 {
+        self.gaps.iter().map(|gap| gap.end - gap.start).sum()
+    }
+
     pub(super) async fn insert(&self, connection: &mut Transaction, id: i64) -> Result<()> {
         for (hash, zip) in &self.packages {
             keep_package(connection, hash, zip).await?;
@@ -19,6 +28,7 @@ impl NewReplay {
                  VALUES ($1, $2, TRUE) ON CONFLICT DO NOTHING");
             link.bind(id).bind(hash).run(&mut *connection).await?;
         }
+        mark_as_done(connection, id, &self.gaps).await?;
         let insert = sql("INSERT INTO replays (experiment_id, bundle) VALUES ($1, $2)");
         insert.bind(id).bind(&self.bundle[..]).run(connection).await?;
         Ok(())

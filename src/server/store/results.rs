@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::models::keep_models;
-use super::sql::{Place, Query, Record, Value, sql};
+use super::sql::{Place, Query, Record, Transaction, Value, sql};
 use super::{Result, Store, Work, from_json, now, to_json, variant};
 use crate::base::stats::Interval;
 use crate::benchmark::experiment::{Failure, KeptModel, Outcome, Plan, Row, Setting};
@@ -13,6 +13,7 @@ use crate::mining::scoring::{Figure, LabelCounts, Score, Scores, USUAL_METRICS};
 
 /// Keeps a statement well under SQLite's limit on bound values.
 const ROWS_PER_INSERT: usize = 100;
+const CHUNKS_PER_INSERT: usize = 1000;
 const COLUMNS: [&str; 27] = [
     "trial",
     "measure",
@@ -51,6 +52,22 @@ pub enum TrialOrder {
     #[default]
     Worst,
     Program,
+}
+
+/// The scheduler runs no trial of these stretches. They do not count as progress.
+pub(super) async fn mark_as_done(
+    transaction: &mut Transaction,
+    id: i64,
+    stretches: &[Range<u64>],
+) -> Result<()> {
+    for chunks in stretches.chunks(CHUNKS_PER_INSERT) {
+        let values = chunks.iter().flat_map(|it| [id.into(), it.start.into(), it.end.into()]);
+        let values: Vec<Value> = values.collect();
+        let insert =
+            Query::insert("chunks", &["experiment_id", "first_trial", "end_trial"], values);
+        insert.prepared(false).run(&mut *transaction).await?;
+    }
+    Ok(())
 }
 
 impl Store {

@@ -3,11 +3,9 @@
 use std::ops::Range;
 
 use super::models::forget_models;
-use super::results::chunks_of;
-use super::sql::{Query, Value, sql};
+use super::results::{chunks_of, mark_as_done};
+use super::sql::sql;
 use super::{Result, Store};
-
-const CHUNKS_PER_INSERT: usize = 1000;
 
 impl Store {
     /// Queues an ended experiment again, if it has failed or missing trials. Says whether it did.
@@ -34,13 +32,7 @@ impl Store {
         ] {
             sql(statement).bind(id).run(&mut transaction).await?;
         }
-        for chunks in kept.chunks(CHUNKS_PER_INSERT) {
-            let values = chunks.iter().flat_map(|it| [id.into(), it.start.into(), it.end.into()]);
-            let values: Vec<Value> = values.collect();
-            let insert =
-                Query::insert("chunks", &["experiment_id", "first_trial", "end_trial"], values);
-            insert.prepared(false).run(&mut transaction).await?;
-        }
+        mark_as_done(&mut transaction, id, &kept).await?;
         transaction.commit().await.map(|()| true)
     }
 }
