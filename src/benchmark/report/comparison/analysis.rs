@@ -199,6 +199,18 @@ impl Analysis {
         };
         self.pairs_of_best().iter().filter(is_open).map(|pair| pair.rival.as_str())
     }
+
+    /// The contenders whose mean is the best one too, but for the rounding of sums.
+    pub(crate) fn tied_with_best<'a>(
+        &'a self,
+        sample: &'a Sample,
+    ) -> impl Iterator<Item = &'a str> {
+        let best = self.miners.first().map_or(f64::NAN, |best| best.mean);
+        self.contenders(sample).filter(move |&name| {
+            let mut rivals = self.miners.iter().filter(|rival| rival.miner == name);
+            rivals.any(|rival| (rival.mean - best).abs() <= 1e-12 * best.abs())
+        })
+    }
 }
 
 /// What orders entrants before their costs do. All reliable ones are level, above the others.

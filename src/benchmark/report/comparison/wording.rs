@@ -3,7 +3,7 @@
 use super::cost_wording::lack_of_reliability;
 use super::{Analysis, Block, LeftOut, Pair, Pool, Sample, Scope};
 use crate::base::diagnostic::counted;
-use crate::base::wording::capitalised;
+use crate::base::wording::{capitalised, listed};
 use crate::benchmark::experiment::Vocabulary;
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::aggregator::averages_rounds;
@@ -140,6 +140,10 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
     });
     let unreliable = analysis.miners.iter().filter(|it| sample.is_unreliable(it.index)).count();
     let others = if unreliable > 0 { format!("reliable {entrant}") } else { entrant.to_owned() };
+    let tied = Vec::from_iter(analysis.tied_with_best(sample).map(String::from));
+    if !tied.is_empty() {
+        return tie(tied, &contenders) + &upset.unwrap_or_default();
+    }
     match analysis.pairs.first() {
         None => format!("No other {entrant} was measured."),
         Some(_) if unreliable + 1 == analysis.miners.len() => {
@@ -176,4 +180,15 @@ pub(super) fn lead(pool: &Pool, analysis: &Analysis, sample: &Sample) -> String 
             upset.unwrap_or_default()
         ),
     }
+}
+
+/// What is said in the place of a lead, if the best mean is shared.
+fn tie(tied: Vec<String>, contenders: &[&str]) -> String {
+    let behind = contenders.iter().map(|&name| name.to_owned()).filter(|it| !tied.contains(it));
+    let behind = Vec::from_iter(behind);
+    let tie = format!("It ties with {}.", listed(tied));
+    if behind.is_empty() {
+        return tie;
+    }
+    format!("{tie} Nor is it shown to be better than {}.", listed(behind))
 }
