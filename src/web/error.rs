@@ -2,16 +2,18 @@
 
 use std::fmt::Display;
 
-use askama::Template;
-use axum::body::{Body, to_bytes};
+use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::Request;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::error_pages::{ErrorPage, LoginAgain};
+use super::field_titles::title_of;
+use super::navigation::{came_from, is_navigation, is_update, page_of_form};
 use crate::base::diagnostic::Diagnostic;
 use crate::server::app::AppError;
 use crate::server::store::StoreError;
@@ -21,8 +23,7 @@ pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 pub(super) type Result<T> = std::result::Result<T, Problem>;
 
 /// What went wrong, after RFC 9457.
-#[derive(Clone, Debug, Serialize, ToSchema, Template)]
-#[template(path = "error.html")]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub(super) struct Problem {
     title: &'static str,
     status: u16,
@@ -59,6 +60,14 @@ impl Problem {
 
     pub fn status_code(&self) -> StatusCode {
         StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+
+    /// The detail, with its field called as a page calls it.
+    pub fn for_people(&self) -> String {
+        match self.field.as_deref().and_then(title_of) {
+            Some(title) => format!("{title}: {}", self.cause),
+            None => self.cause.to_string(),
+        }
     }
 
     pub fn headers(&self) -> HeaderMap {
@@ -152,15 +161,80 @@ pub(super) fn is_for_programs(path: &str) -> bool {
     path.starts_with("/api/") || ["/healthz", "/metrics"].contains(&path)
 }
 
+/// What it takes to answer an error, from a request that has been handed on.
+struct Asker {
+    address: Uri,
+    /// A browser that follows a link to a download of the API is no program.
+    is_program: bool,
+    is_browser: bool,
+    is_update: bool,
+    is_form: bool,
+    has_body: bool,
+    came_from: Option<String>,
+}
+
+impl Asker {
+    fn of(request: &Request) -> Self {
+        let is_browser = is_navigation(request.headers());
+        Self {
+            address: request.uri().clone(),
+            is_program: is_for_programs(request.uri().path()) && !is_browser,
+            is_browser,
+            is_update: is_update(request.headers()),
+            is_form: !request.method().is_safe(),
+            has_body: request.body().size_hint().exact() != Some(0),
+            came_from: came_from(request.headers()),
+        }
+    }
+
+    /// Where a person gets on, if there is a better place than a page with the error.
+    fn way_on(&self, status: StatusCode) -> Option<Redirect> {
+        if self.is_program || self.is_update {
+            return None;
+        }
+        match status {
+            // Leaving would lose what was entered.
+            StatusCode::UNAUTHORIZED if self.is_browser && self.has_body => None,
+            StatusCode::UNAUTHORIZED => {
+                let back = match self.is_form {
+                    true => self.came_from.clone().unwrap_or("/".to_owned()),
+                    false => self.address.to_string(),
+                };
+                let next = String::from_iter(form_urlencoded::byte_serialize(back.as_bytes()));
+                Some(Redirect::to(&format!("/login?next={next}")))
+            }
+            StatusCode::METHOD_NOT_ALLOWED
+                if self.is_browser && !self.is_form && !is_for_programs(self.address.path()) =>
+            {
+                Some(Redirect::to(&page_of_form(&self.address)))
+            }
+            _ => None,
+        }
+    }
+
+    fn page_for(self, problem: &Problem) -> String {
+        if problem.status_code() == StatusCode::UNAUTHORIZED {
+            return LoginAgain.to_string();
+        }
+        let page = ErrorPage {
+            status: problem.status,
+            title: problem.title,
+            message: problem.for_people(),
+            came_from: self.came_from,
+            may_pass: problem.retry_seconds.is_some()
+                || problem.status_code() == StatusCode::REQUEST_TIMEOUT,
+            is_form: self.is_form,
+        };
+        page.to_string()
+    }
+}
+
 /// Gives every error response its body, whoever made it.
 pub(super) async fn present(request: Request, next: Next) -> Response {
-    let is_api = is_for_programs(request.uri().path());
-    let come_back_to =
-        if request.method().is_safe() { request.uri().to_string() } else { "/".to_owned() };
+    let asker = Asker::of(&request);
     let (mut parts, body) = next.run(request).await.into_parts();
-    if parts.status == StatusCode::UNAUTHORIZED && !is_api {
-        let next: String = form_urlencoded::byte_serialize(come_back_to.as_bytes()).collect();
-        return Redirect::to(&format!("/login?next={next}")).into_response();
+    if let Some(redirect) = asker.way_on(parts.status) {
+        return redirect.into_response();
     }
     let is_page = parts
         .headers
@@ -176,9 +250,9 @@ pub(super) async fn present(request: Request, next: Next) -> Response {
             Problem::from_plain(parts.status, &String::from_utf8_lossy(&text))
         }
     };
-    let (kind, text) = match is_api {
+    let (kind, text) = match asker.is_program {
         true => (PROBLEM_JSON, serde_json::to_string(&problem).unwrap_or_default()),
-        false => ("text/html; charset=utf-8", problem.to_string()),
+        false => ("text/html; charset=utf-8", asker.page_for(&problem)),
     };
     parts.status = problem.status_code();
     parts.headers.remove(CONTENT_LENGTH);

@@ -17,13 +17,17 @@ mod cover;
 mod crosscheck;
 mod equivalence;
 mod error;
+mod error_pages;
 mod export;
 mod extract;
+mod field_titles;
 mod fields;
 mod forwarding;
 mod guard;
 mod identity;
 mod menu;
+mod navigation;
+mod once;
 mod pages;
 mod proxy;
 mod query;
@@ -62,6 +66,7 @@ pub fn router(app: App, hosts: AllowedHosts, proxies: Proxies) -> Router {
         .layer(from_fn(menu::remember_path))
         .layer(map_request_with_state(proxies, forwarding::restore))
         .layer(from_fn_with_state(body::Rooms::default(), body::bound))
+        .layer(from_fn_with_state(once::SentForms::default(), once::carry_out))
         .layer(transport::compression());
     transport::with_traces(guard::with_protective_headers(routes))
 }

@@ -137,7 +137,7 @@ fn a_token_works_in_the_api_until_it_is_revoked() {
         server.post("/api/v1/experiments", SMALL).expect(401, "log in").header("www-authenticate"),
         "Bearer"
     );
-    let page = ada.post("/account/tokens", "name=laptop");
+    let page = ada.follow(&ada.post("/account/tokens", "name=laptop"));
     let script = server.with_token(page.secret());
     assert_eq!(ada.get(&script.submit(SMALL)).json()["owner"], "ada");
     assert!(
@@ -164,7 +164,7 @@ fn the_administrator_decides_who_may_register() {
         server.post("/register", &format!("name={name}&password={PASSWORD}&invitation={code}"))
     };
     register("ada", "guess").expect(422, "unknown, used or expired");
-    let page = administrator.post("/admin/invitations", "name=a+colleague");
+    let page = administrator.follow(&administrator.post("/admin/invitations", "name=a+colleague"));
     let code = page.secret().split_once("invitation=").unwrap().1;
     register("ADMIN", code).expect(422, "is taken");
     let ada = server.with_session(&register("ada", code));

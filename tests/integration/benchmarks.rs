@@ -64,7 +64,8 @@ fn the_shell_and_the_api_give_the_same_runs_and_their_bundle_replays() {
 fn learners_are_benchmarked_from_the_form_down_to_one_run() {
     let (server, browser) = (Server::start(), Browser::start());
     browser.open(&format!("{}/experiments/new", server.url));
-    browser.click("nav.switch a[href*=learners]");
+    browser.click("nav.switch [value=learners]");
+    browser.wait_for("#oracles");
     browser.fill("[name='classes.random-mealy.states']", "12");
     browser.fill("[name=programs]", "8");
     browser.click("[name=classes][value=code-lock]");

@@ -60,7 +60,7 @@ fn from_the_form_through_live_progress_to_cancel_and_delete() {
 
     browser.fill("[name='miners.ktail.k']", "2, three");
     browser.click(".launch button");
-    browser.wait_for_text("#miners [role=alert]", "not `three`");
+    browser.wait_for_text("#miners [role=alert]", "not “three”");
     assert_eq!(browser.evaluate("document.querySelector('#programs').value"), "200000");
     browser.inspect("form-error");
     assert!(browser.console_errors().iter().all(|error| error.contains("status of 422")));

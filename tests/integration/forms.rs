@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Browser, Client, FILE_PROTOCOL, Reply, Server, zip};
+use crate::support::{Browser, FILE_PROTOCOL, Server, zip};
 
 /// So that a miner can be uploaded where there is no confinement.
 const TRUSTED: &[&str] = &["--uploaded-miners", "trusted"];
@@ -13,11 +13,6 @@ const ORDERS: &str = "id,order,activity\n1,x,open\n2,x,close\n3,y,open\n4,y,clos
 /// A Mealy machine that always gives this answer.
 fn machine(answer: &str) -> String {
     format!("digraph {{ __start0 -> s; s -> s [label=\"ask/{answer}\"] }}")
-}
-
-fn followed(client: &Client, reply: &Reply) -> Reply {
-    assert_eq!(reply.status, 303, "{}", reply.text);
-    client.get(reply.header("location"))
 }
 
 /// The spec, with versions, of the experiment that a version's "Use in an experiment" starts.
@@ -69,13 +64,13 @@ fn save_takes_the_options_that_the_preview_shows() {
     let form = server.form(held.header("location"), "preview").set("name", "Orders");
 
     let refused = form.set("case", "no such column").send_to("/library");
-    followed(&server, &refused).expect(200, "Cannot be read");
+    server.follow(&refused).expect(200, "Cannot be read");
     assert_eq!(server.get("/api/v1/library").json()["items"], json!([]));
 
     let corrected = server.form(refused.header("location"), "preview").set("case", "order");
-    followed(&server, &corrected.send_to("/library")).expect(200, "<h1>Orders</h1>");
+    server.follow(&corrected.send_to("/library")).expect(200, "<h1>Orders</h1>");
     server.get("/library/1").expect(200, "2 traces");
-    followed(&server, &form.send_to("/library")).expect(200, "4 traces");
+    server.follow(&form.send_to("/library")).expect(200, "4 traces");
 }
 
 #[test]
@@ -87,13 +82,14 @@ fn a_new_file_replaces_a_system_and_a_system_replaces_a_held_file() {
         let with_items = blank.set("b_system", "library:1").send();
         let again = server.form(with_items.header("location"), id);
         let with_file = again.set("b:other.dot", &machine("no")).send();
-        followed(&server, &with_file)
+        server
+            .follow(&with_file)
             .expect(200, "A is <strong>stored.dot</strong> and B is <strong>other.dot</strong>")
             .expect(200, "notice finding danger");
 
         let again = server.form(with_file.header("location"), id);
         assert_eq!(again.values("b_system"), [""]);
-        let shown = followed(&server, &again.set("b_system", "library:1").send());
+        let shown = server.follow(&again.set("b_system", "library:1").send());
         assert!(!shown.expect(200, "notice finding good").text.contains("other.dot"));
     }
 }
@@ -102,21 +98,22 @@ fn a_new_file_replaces_a_system_and_a_system_replaces_a_held_file() {
 fn a_new_version_keeps_the_manifest_unless_it_brings_its_own() {
     let server = Server::start_with(TRUSTED);
     let first = server.form("/miners", "upload").set("name", "mine").set("manifest", MANIFEST);
-    followed(&server, &first.set("files:m", "\x7fELF 1").send()).expect(200, "/miners?from=1");
+    server.follow(&first.set("files:m", "\x7fELF 1").send()).expect(200, "/miners?from=1");
     let form = server.form("/miners?from=1", "upload");
-    followed(&server, &form.set("files:m", "\x7fELF 2").send())
+    server
+        .follow(&form.set("files:m", "\x7fELF 2").send())
         .expect(200, "<h1>mine</h1>")
         .expect(200, "k=7");
 
     let own = "parameters.k = { default = 9 }";
     let with_inputs = form.set("files:m", "\x7fELF 3").set("files:miner.toml", own);
-    followed(&server, &with_inputs.send()).expect(200, "k=9");
-    with_inputs.set("manifest", "traces = 'csv'").send().expect(422, "there are two files");
+    server.follow(&with_inputs.send()).expect(200, "k=9");
+    with_inputs.set("manifest", "traces = 'csv'").send().expect(422, "There are two files");
 
     let zipped = zip(&[("tool/m", "\x7fELF 4"), ("tool/miner.toml", own)]);
     let unedited = ["manifest", "earlier_manifest"].map(|name| (name, MANIFEST.as_bytes()));
     let parts = [unedited[0], unedited[1], ("files:tool.zip", &zipped)];
-    followed(&server, &server.upload("/miners", &parts)).expect(200, "k=9");
+    server.follow(&server.upload("/miners", &parts)).expect(200, "k=9");
 }
 
 #[test]
@@ -131,7 +128,7 @@ fn the_model_that_is_downloaded_or_scored_is_the_one_that_was_shown() {
     };
     let shown = upload("shown");
     let held = server.upload("/mine", &[("files:log", b"shown\n"), ("miner", b"mine")]);
-    let page = followed(&server, &held).expect(200, "accepts 1 of 1").text;
+    let page = server.follow(&held).expect(200, "accepts 1 of 1").text;
     let key = page.split("/mine/score?upload=").nth(1).unwrap().split('"').next().unwrap();
     upload("later");
 
@@ -139,7 +136,7 @@ fn the_model_that_is_downloaded_or_scored_is_the_one_that_was_shown() {
     let scoring = server.post(&format!("/mine/score?upload={key}"), "");
     let key = scoring.header("location").split_once('=').unwrap().1;
     let parts = [("upload", key.as_bytes()), ("reference:r.dot", shown.as_bytes())];
-    followed(&server, &server.upload("/score", &parts)).expect(200, "<dt>F1</dt><dd>1.0");
+    server.follow(&server.upload("/score", &parts)).expect(200, "<dt>F1</dt><dd>1.0");
 }
 
 #[test]

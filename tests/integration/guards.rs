@@ -54,7 +54,7 @@ fn an_address_that_cannot_be_parsed_is_refused_with_its_place() {
 #[test]
 fn an_oversized_body_is_refused_before_it_is_sent() {
     let server = Server::start();
-    for path in ["/api/v1/experiments", "/experiments"] {
+    for (path, limit) in [("/api/v1/experiments", "of 64 KB"), ("/experiments", "of 512 KB")] {
         let mut stream = TcpStream::connect(&server.url["http://".len()..]).unwrap();
         write!(
             stream,
@@ -62,6 +62,6 @@ fn an_oversized_body_is_refused_before_it_is_sent() {
         )
         .unwrap();
         let reply: Vec<_> = BufReader::new(stream).lines().map(Result::unwrap).collect();
-        assert!(reply[0].contains("413") && reply.concat().contains("limit of 64 KB"), "{reply:?}");
+        assert!(reply[0].contains("413") && reply.concat().contains(limit), "{reply:?}");
     }
 }

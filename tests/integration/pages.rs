@@ -1,3 +1,13 @@
+mod browser;
+mod copies;
+mod dead_ends;
+mod keeping;
+mod lists;
+mod once;
+mod replays;
+mod tab;
+mod words;
+
 use crate::support::Server;
 
 #[test]
@@ -9,7 +19,7 @@ fn a_refused_form_names_the_field_and_keeps_what_was_typed() {
     assert_eq!(reply.status, 422);
     for kept in [
         r#"name="programs" value="many" aria-describedby="programs-help" aria-invalid="true""#,
-        "Must be a whole number, not `many`.",
+        "Must be a whole number, not “many”.",
         r#"value="C" checked"#,
         r#"name="miners.ktail.k" value="4, 6""#,
         r#"value="&#34;&#62;&#60;b&#62;mine""#,
@@ -108,4 +118,24 @@ fn the_menu_marks_the_section_of_a_page() {
         let marked = menu.split(r#"aria-current="true">"#).skip(1);
         assert_eq!(Vec::from_iter(marked.map(|it| it.split('<').next().unwrap())), [section]);
     }
+}
+
+#[test]
+fn the_manual_shows_its_pictures() {
+    let server = Server::start();
+    let mut pictures = 0;
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap() {
+        let path = file.unwrap().path();
+        let Ok(text) = std::fs::read_to_string(&path) else { continue };
+        for picture in text.lines().filter(|line| line.starts_with("![")) {
+            let name = picture.rsplit_once('(').unwrap().1.trim_end_matches(')');
+            let page = format!("/manual/{}", path.file_stem().unwrap().display());
+            server.get(&page).expect(200, &format!("<img src=\"/manual/{name}\""));
+            let served = server.get(&format!("/manual/{name}"));
+            assert!(served.header("content-type").starts_with("image/"), "{name}");
+            assert!(served.bytes == std::fs::read(path.with_file_name(name)).unwrap());
+            pictures += 1;
+        }
+    }
+    assert!(pictures >= 2);
 }

@@ -56,6 +56,7 @@ const SETTINGS: &[Setting] = &[
     Setting("length", "Longest trace", "40", Kind::Number(10, 100)),
     Setting("program", "Program", "1", PLACE),
     Setting("code", "Pseudocode", "", Kind::Text(10 * MAX_CODE_BYTES)),
+    Setting("draft", "A written program that was set aside", "", Kind::Text(10 * MAX_CODE_BYTES)),
     Setting("strategy", "Strategy", "uniform", Kind::Choice(|| names(STRATEGIES))),
     Setting("traces", "Traces", "20", Kind::Number(1, 200)),
     Setting("negatives", "Negative traces for each", "0", Kind::Number(0, 10)),
@@ -140,12 +141,27 @@ impl Settings {
                 self.set("code", "\n")?;
             }
         }
+        let written = self.given.get("code").filter(|code| !code.trim().is_empty()).cloned();
         for (_, changes) in pairs().filter(|(name, _)| name == "go") {
             for (name, text) in form_urlencoded::parse(changes.as_bytes()) {
                 self.set(&name, &text)?;
             }
         }
+        // A button that brings a generated program must not throw away what was typed.
+        if let Some(written) = written.filter(|_| !self.given.contains_key("code")) {
+            self.given.insert("draft", written);
+        }
         Ok(self)
+    }
+
+    /// With the program that was set aside, if there is one. A written one changes places with it.
+    pub fn with_draft_restored(&self) -> Option<Self> {
+        let mut restored = self.carried_to(self.view);
+        let draft = restored.given.remove("draft")?;
+        if let Some(written) = restored.given.insert("code", draft) {
+            restored.given.insert("draft", written);
+        }
+        Some(restored)
     }
 
     /// Other names are let pass, since sites that hand a URL on add their own.

@@ -18,6 +18,7 @@ mod html;
 mod layout;
 mod learners;
 pub(crate) mod price;
+pub(crate) mod prose;
 mod published;
 mod records;
 mod runs;

@@ -142,7 +142,7 @@ impl Table {
             sentences.push(format!("For {}, lower is better.", listed(losses)));
         }
         if self.metrics.iter().any(|metric| metric.range[1].is_finite()) {
-            sentences.push("Darker cells are worse scores.".to_owned());
+            sentences.push("A stronger shade marks a worse score.".to_owned());
         }
         sentences.join(" ")
     }

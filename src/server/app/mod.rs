@@ -81,6 +81,7 @@ pub use ranking::{Lead, Leaderboard, Placed};
 pub use secrets::new_secret;
 pub use suites::SuiteState;
 pub use trials::{TrialDetail, Wanted};
+pub use uploads::UPLOADS_LISTED;
 
 use crate::benchmark::experiment::SystemInfo;
 use crate::processes::external::Host;

@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::experiment::{Plan, Supplied, Upload};
 use crate::models::formats::ReadOptions;
 
-const UPLOADS_LISTED: u32 = 100;
+pub const UPLOADS_LISTED: u32 = 100;
 /// The rest of an experiment's name is for the name of the upload.
 const NAME_KEPT: usize = 130;
 

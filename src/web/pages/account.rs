@@ -4,15 +4,17 @@ use std::net::SocketAddr;
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::Extension;
 use axum::extract::ConnectInfo;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
+use super::news::{News, NewsQuery, RecentNews};
 use super::wording;
 use crate::server::app::{App, Credential, CredentialKind, Submission, User};
 use crate::web::error::Result;
-use crate::web::extract::Path;
+use crate::web::extract::{Path, Query};
 use crate::web::fields::Fields;
 use crate::web::identity::session_cookie;
 
@@ -26,16 +28,10 @@ struct Account {
     bytes_used: u64,
     tokens: Vec<Credential>,
     submissions: Vec<Submission>,
-    news: News,
+    news: Option<News>,
 }
 
-enum News {
-    None,
-    Token(String),
-    PasswordChanged,
-}
-
-async fn page(app: &App, form: Form, news: News) -> Result<Response> {
+async fn page(app: &App, form: Form, news: Option<News>) -> Result<Response> {
     let (user, bytes_used, tokens) = (
         app.user()?.clone(),
         app.bytes_used().await?,
@@ -45,14 +41,26 @@ async fn page(app: &App, form: Form, news: News) -> Result<Response> {
     Ok(form.respond(|form| Account { form, user, bytes_used, tokens, submissions, news }))
 }
 
-pub(super) async fn show(app: App) -> Result<Response> {
-    page(&app, Form::default(), News::None).await
+pub(super) async fn show(
+    app: App,
+    Extension(recent): Extension<RecentNews>,
+    Query(query): Query<NewsQuery>,
+) -> Result<Response> {
+    page(&app, Form::default(), recent.get(&app, &query.news)).await
 }
 
-pub(super) async fn create_token(app: App, fields: Fields) -> Result<Response> {
+fn to_news(app: &App, recent: &RecentNews, news: News) -> Result<Redirect> {
+    Ok(Redirect::to(&format!("/account?news={}", recent.hold(app, news)?)))
+}
+
+pub(super) async fn create_token(
+    app: App,
+    Extension(recent): Extension<RecentNews>,
+    fields: Fields,
+) -> Result<Response> {
     match app.create_token(fields.get("name").trim()).await {
-        Ok(token) => page(&app, Form::default(), News::Token(token)).await,
-        Err(error) => page(&app, Form::refused(fields, error)?, News::None).await,
+        Ok(token) => Ok(to_news(&app, &recent, News::Token(token))?.into_response()),
+        Err(error) => page(&app, Form::refused(fields, error)?, None).await,
     }
 }
 
@@ -63,16 +71,16 @@ pub(super) async fn revoke(app: App, Path(id): Path<i64>, fields: Fields) -> Res
 
 pub(super) async fn change_password(
     app: App,
+    Extension(recent): Extension<RecentNews>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     fields: Fields,
 ) -> Result<Response> {
     match app.change_password(peer.ip(), fields.get("current"), fields.get("password")).await {
-        Ok(secret) => Ok((
-            session_cookie(&secret, &headers),
-            page(&app, Form::default(), News::PasswordChanged).await?,
-        )
-            .into_response()),
-        Err(error) => page(&app, Form::refused(fields, error)?, News::None).await,
+        Ok(secret) => {
+            Ok((session_cookie(&secret, &headers), to_news(&app, &recent, News::PasswordChanged)?)
+                .into_response())
+        }
+        Err(error) => page(&app, Form::refused(fields, error)?, None).await,
     }
 }

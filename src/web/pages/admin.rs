@@ -2,14 +2,16 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::Extension;
 use axum::http::HeaderMap;
-use axum::response::{Redirect, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
+use super::news::{News, NewsQuery, RecentNews};
 use super::wording;
 use crate::server::app::{App, Credential, CredentialKind, Registration, User, Withdrawal};
 use crate::web::error::Result;
-use crate::web::extract::Path;
+use crate::web::extract::{Path, Query};
 use crate::web::fields::Fields;
 use crate::web::identity::own_address;
 
@@ -32,8 +34,16 @@ async fn page(app: &App, form: Form, link: Option<String>) -> Result<Response> {
     Ok(form.respond(|form| Admin { form, registration, invitations, link, users, withdrawals }))
 }
 
-pub(super) async fn show(app: App) -> Result<Response> {
-    page(&app, Form::default(), None).await
+pub(super) async fn show(
+    app: App,
+    Extension(recent): Extension<RecentNews>,
+    Query(query): Query<NewsQuery>,
+) -> Result<Response> {
+    let link = match recent.get(&app, &query.news) {
+        Some(News::Invitation(link)) => Some(link),
+        _ => None,
+    };
+    page(&app, Form::default(), link).await
 }
 
 pub(super) async fn set_registration(app: App, fields: Fields) -> Result<Redirect> {
@@ -41,15 +51,17 @@ pub(super) async fn set_registration(app: App, fields: Fields) -> Result<Redirec
     Ok(Redirect::to("/admin"))
 }
 
-pub(super) async fn invite(app: App, headers: HeaderMap, fields: Fields) -> Result<Response> {
+pub(super) async fn invite(
+    app: App,
+    Extension(recent): Extension<RecentNews>,
+    headers: HeaderMap,
+    fields: Fields,
+) -> Result<Response> {
     match app.invite(fields.get("name").trim()).await {
         Ok(code) => {
-            page(
-                &app,
-                Form::default(),
-                Some(format!("{}/register?invitation={code}", own_address(&headers))),
-            )
-            .await
+            let link = format!("{}/register?invitation={code}", own_address(&headers));
+            let key = recent.hold(&app, News::Invitation(link))?;
+            Ok(Redirect::to(&format!("/admin?news={key}")).into_response())
         }
         Err(error) => page(&app, Form::refused(fields, error)?, None).await,
     }

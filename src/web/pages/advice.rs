@@ -33,12 +33,27 @@ struct AdvicePage {
     mining: Option<AdvisedMining<Item>>,
 }
 
+impl AdvicePage {
+    /// The query of the comparison under the same conditions.
+    fn comparison_query(&self) -> String {
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        query.extend_pairs(self.compared.chosen.parameters());
+        query.extend_pairs(self.ranks.chosen.map(|rank| ("rank", rank.to_string())));
+        query.extend_pairs(Menu::settled(&self.menus));
+        let traces = self.advice.as_ref().and_then(|advice| advice.traces);
+        let is_choice = |_: &u32| !self.form.get("traces").is_empty();
+        query.extend_pairs(traces.filter(is_choice).map(|count| ("traces", count.to_string())));
+        query.finish()
+    }
+}
+
 fn question(fields: &Fields) -> std::result::Result<Question, Diagnostic> {
     let has_budget = !fields.get("traces").trim().is_empty();
     let has_weight = !fields.get("weight").trim().is_empty();
     Ok(Question {
         traces: has_budget.then(|| fields.number("traces", "a whole number")).transpose()?,
         weight: has_weight.then(|| fields.number("weight", "a number from 0 to 1")).transpose()?,
+        metric: fields.all("metric").next().map(String::from),
     })
 }
 
@@ -52,19 +67,28 @@ pub(super) async fn show(
     }
     let fields = Fields::parse(query.unwrap_or_default().as_bytes());
     let question = question(&fields);
+    let metric = fields.get("metric").to_owned();
     let asked = compared.clone();
     let advise = move |pool: Pool, conditions: &Conditions| {
-        let takes_weight = Advice::takes_weight(&pool, conditions);
+        let metric = Advice::unusual_metric(&pool, conditions, Some(&metric)).ok().flatten();
+        let takes_weight = metric.is_none() && Advice::takes_weight(&pool, conditions);
         // The form still sends the weight of the class that it showed before.
         let question =
             question.map(|it| Question { weight: it.weight.filter(|_| takes_weight), ..it });
         let mut menus = Menu::of_conditions(&pool, conditions);
+        menus.insert(0, Menu::of_metrics(&pool, metric).or("the usual one"));
         if pool.can_be_tuned() {
             menus.extend(Menu::of_tuning(conditions));
         }
         let page = AdvicePage {
             form: Form::default(),
-            ranks: Ranks::new("/advice", &pool, &asked.chosen, conditions),
+            ranks: Ranks::new(
+                "/advice",
+                &pool,
+                &asked.chosen,
+                conditions,
+                metric.map(|it| it.name),
+            ),
             compared: asked,
             menus,
             most: Advice::most_traces(&pool, conditions),

@@ -4,9 +4,6 @@ use crate::benchmark::experiment::{Entrant, Subject, SystemInfo};
 use crate::benchmark::report::comparison::{Conditions, Pool};
 use crate::server::app::{App, AppError, Item};
 
-/// Advice on more logs than this has a button only for the first ones.
-const MOST_LOGS: usize = 5;
-
 /// An advised miner that can be run again, and the logs that it was advised for.
 pub(super) struct AdvisedMining<Log> {
     /// It has all its parameters, and for a program its version.
@@ -30,7 +27,7 @@ impl AdvisedMining<SystemInfo> {
             Subject::Supplied(system) => system.info.log_traces.map(|_| system.info.clone()),
             _ => None,
         });
-        Some(Self { miner: entrant.complete.clone(), logs: logs.take(MOST_LOGS).collect() })
+        Some(Self { miner: entrant.complete.clone(), logs: logs.collect() })
     }
 
     /// With only the logs that the user can see in the library.

@@ -7,12 +7,12 @@ use axum::response::Response;
 use serde::Deserialize;
 
 use super::form::Form;
-use super::held::{CARRIED, Held, offered_items};
+use super::held::{CARRIED, Held, OfferedItems};
 use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::benchmark::report::check as report;
 use crate::mining::checking::Finding;
-use crate::server::app::{App, Item, Lane};
+use crate::server::app::{App, Lane};
 use crate::web::body::download;
 use crate::web::check::{Outcome, SOLUTION, check};
 use crate::web::error::Result;
@@ -29,8 +29,8 @@ struct CheckPage {
     form: Form,
     held: Held,
     /// The library items that traces can be checked against.
-    models: Vec<Item>,
-    logs: Vec<Item>,
+    models: OfferedItems,
+    logs: OfferedItems,
     outcome: Option<Outcome>,
 }
 
@@ -86,8 +86,8 @@ pub(super) async fn show(
         let side = if item.kind() == "traces" { CHECKED_TRACES } else { CHECKED_MODEL };
         form.fields.add(side.system, format!("library:{id}"));
     }
-    let models = offered_items(&app, &form, &[CHECKED_MODEL, CHECKED_TRACES]).await?;
-    let logs = models.iter().filter(|item| item.kind() == "traces").cloned().collect();
+    let models = OfferedItems::for_sides(&app, &form, &[CHECKED_MODEL, CHECKED_TRACES]).await?;
+    let logs = models.only(|item| item.kind() == "traces");
     let held = Held { key: query.upload, upload: upload.unwrap_or_default() };
     Ok(form.respond(|form| CheckPage { form, held, models, logs, outcome }))
 }

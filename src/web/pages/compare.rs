@@ -4,15 +4,17 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::Response;
 
+use super::experiments::{Listed, ReplayMark};
 use super::form::Form;
 use super::menus::Menu;
 use super::ranks::Ranks;
 use crate::benchmark::report::comparison::{Comparison, Conditions, Sections, Selection};
-use crate::server::app::{App, Challenge, Experiment, Submission};
+use crate::server::app::{App, Challenge, Submission};
 use crate::web::compared::{Chosen, Compared};
 use crate::web::error::Result;
 use crate::web::extract::Query;
 use crate::web::fields::Fields;
+use crate::web::query::PageQuery;
 
 const OFFERED: u32 = 50;
 
@@ -22,7 +24,10 @@ struct ComparePage {
     form: Form,
     compared: Compared,
     /// The chosen ones first.
-    experiments: Vec<Experiment>,
+    experiments: Vec<Listed>,
+    /// Where the list of the others starts, and where the older ones go on.
+    cursor: Option<u64>,
+    next: Option<u64>,
     /// They take the place of experiments.
     entered: Option<(Challenge, Vec<Submission>)>,
     report: Option<Report>,
@@ -59,11 +64,7 @@ impl Report {
             let menu = Menu::new("traces", "Traces", &counts, traces.as_deref());
             menus.insert(2, menu.or_all_of(pool));
         }
-        let scores = Menu {
-            options: pool.metrics().iter().map(|it| (it.name.to_owned(), it.heading())).collect(),
-            ..Menu::new("metric", "Metric", &[], Some(comparison.metric.name))
-        };
-        menus.insert(0, scores);
+        menus.insert(0, Menu::of_metrics(pool, Some(comparison.metric)));
         if comparison.can_be_tuned {
             menus.extend(Menu::of_tuning(conditions));
         }
@@ -71,13 +72,12 @@ impl Report {
             let miner = selection.miner.as_deref();
             menus.push(Menu::new("miner", "Head to head", pool.miners(), miner).or("the best"));
         }
-        let settled = menus.iter().filter(|menu| !menu.chosen.is_empty());
         let entrant = pool.vocabulary().entrant;
-        let ranks = Ranks::new("/compare", pool, chosen, conditions);
+        let ranks = Ranks::new("/compare", pool, chosen, conditions, selection.metric.as_deref());
         let query = form_urlencoded::Serializer::new(String::new())
             .extend_pairs(chosen.parameters())
             .extend_pairs(ranks.chosen.map(|rank| ("rank", rank.to_string())))
-            .extend_pairs(settled.map(|menu| (menu.name, &menu.chosen)))
+            .extend_pairs(Menu::settled(&menus))
             .finish();
         // Each download of curves names its own metric, so this menu is no part of their query.
         let sections = comparison.sections(Some(query.clone()));
@@ -100,9 +100,11 @@ pub(super) async fn show(
     app: App,
     mut compared: Compared,
     Query(selection): Query<Selection>,
+    Query(PageQuery { cursor, .. }): Query<PageQuery>,
 ) -> Result<Response> {
     let mut experiments = Vec::new();
     let mut entered = None;
+    let mut next = None;
     let chosen = &mut compared.chosen;
     if chosen.is_of_challenge() {
         let found = app.chosen_submissions(chosen.challenge, &chosen.submissions).await?;
@@ -113,8 +115,10 @@ pub(super) async fn show(
         for &id in &chosen.experiments {
             experiments.push(app.experiment(id).await?);
         }
-        let newest = app.experiments(None, OFFERED).await?.items;
-        experiments.extend(newest.into_iter().filter(|it| !chosen.experiments.contains(&it.id)));
+        let others = app.experiments(cursor, OFFERED).await?;
+        next = others.next;
+        experiments
+            .extend(others.items.into_iter().filter(|it| !chosen.experiments.contains(&it.id)));
     }
     let (mut form, mut report) = (Form::default(), None);
     if !compared.chosen.is_empty() {
@@ -128,5 +132,14 @@ pub(super) async fn show(
             Err(error) => form = Form::refused(Fields::default(), error)?,
         }
     }
-    Ok(form.respond(|form| ComparePage { form, compared, experiments, entered, report }))
+    let experiments = Listed::all(&app, experiments).await?;
+    Ok(form.respond(|form| ComparePage {
+        form,
+        compared,
+        experiments,
+        cursor,
+        next,
+        entered,
+        report,
+    }))
 }

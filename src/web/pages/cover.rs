@@ -2,17 +2,18 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::Extension;
 use axum::extract::RawQuery;
-use axum::response::{Redirect, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 
 use super::drawing::Drawing;
 use super::form::Form;
+use super::news::{News, RecentNews, Replayed};
 use super::wording;
 use super::work::to_page;
 use crate::benchmark::report::Marks;
 use crate::benchmark::report::charts::Size;
 use crate::benchmark::report::charts::pareto;
-use crate::formal::cover::SuiteReport;
 use crate::formal::cover::wording as words;
 use crate::formal::cover::{Front, Suite, Summary};
 use crate::formal::eventb::Step;
@@ -31,7 +32,7 @@ struct CoverPage {
     shows_sources: bool,
     form: Form,
     shown: Option<Shown>,
-    replayed: Option<SuiteReport>,
+    replayed: Option<Replayed>,
     live: Vec<String>,
 }
 
@@ -44,6 +45,11 @@ struct Shown {
 }
 
 impl CoverPage {
+    /// Whether the form that was sent is the one that replays a suite, far down the page.
+    fn is_of_replay(&self) -> bool {
+        !self.form.get("system").is_empty() && self.shown.is_some() && self.shows_sources
+    }
+
     fn refinements(&self) -> Vec<&str> {
         let direct = self
             .job
@@ -56,10 +62,16 @@ impl CoverPage {
 
 pub(super) async fn show(
     app: App,
+    Extension(recent): Extension<RecentNews>,
     Path(id): Path<i64>,
     RawQuery(query): RawQuery,
 ) -> Result<Response> {
-    page(&app, id, Form::new(Fields::parse(query.unwrap_or_default().as_bytes())), None).await
+    let fields = Fields::parse(query.unwrap_or_default().as_bytes());
+    let replayed = match recent.get(&app, fields.get("news")) {
+        Some(News::Replayed(replayed)) => Some(replayed),
+        _ => None,
+    };
+    page(&app, id, Form::new(fields), replayed).await
 }
 
 /// The form's `suite` and `model` choose the suite, and the state in focus.
@@ -67,7 +79,7 @@ pub(super) async fn page(
     app: &App,
     id: i64,
     form: Form,
-    replayed: Option<SuiteReport>,
+    replayed: Option<Replayed>,
 ) -> Result<Response> {
     let (job, mut shown) = (app.cover(id).await?, None);
     if job.status == Status::Done {
@@ -98,17 +110,33 @@ pub(super) async fn page(
     Ok(form.respond(|form| CoverPage { job, shows_sources, form, shown, replayed, live }))
 }
 
-pub(super) async fn replay(app: App, Path(id): Path<i64>, fields: Fields) -> Result<Response> {
+pub(super) async fn replay(
+    app: App,
+    Extension(recent): Extension<RecentNews>,
+    Path(id): Path<i64>,
+    fields: Fields,
+) -> Result<Response> {
     let job = app.cover(id).await?;
     let tested = async {
         let suite = app.cover_result(&job).await?.suite(&fields.get("suite").parse()?);
         let suite = suite.map_err(|error| error.in_field("suite"))?;
         app.test_suite(&job, suite, fields.get("system")).await
     };
-    match tested.await {
-        Ok(replayed) => page(&app, id, Form::new(fields), Some(replayed)).await,
-        Err(error) => page(&app, id, Form::refused(fields, error)?, None).await,
-    }
+    let mut report = match tested.await {
+        Ok(report) => report,
+        Err(error) => return page(&app, id, Form::refused(fields, error)?, None).await,
+    };
+    let replayed = Replayed {
+        verdict: words::replay_verdict(report.tests, &report.failures),
+        warnings: report.warnings,
+        failure_count: report.failures.len(),
+        first_failures: report.failures.drain(..).take(TESTS_SHOWN).collect(),
+    };
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(["suite", "system"].map(|name| (name, fields.get(name))))
+        .append_pair("news", &recent.hold(&app, News::Replayed(replayed))?)
+        .finish();
+    Ok(Redirect::to(&format!("/covers/{id}?{query}#replay")).into_response())
 }
 
 pub(super) async fn add_to_library(app: App, Path(id): Path<i64>) -> Result<Redirect> {

@@ -9,11 +9,12 @@ use super::form::Form;
 use super::staging::Staging;
 use super::work::to_page;
 use super::{cover, wording};
-use crate::formal::eventb::MachineOutline;
+use crate::formal::eventb::{MachineOutline, Scope};
 use crate::server::app::{App, CoverJob, Page, Work};
 use crate::web::cover::{files, start};
 use crate::web::error::Result;
 use crate::web::extract::Query;
+use crate::web::fields::Fields;
 use crate::web::query::PageQuery;
 use crate::web::upload::Upload;
 
@@ -25,6 +26,12 @@ pub(super) struct Covers {
     form: Form,
     page: Page<CoverJob>,
     cursor: Option<u64>,
+}
+
+impl Covers {
+    fn is_live(&self) -> bool {
+        self.page.items.iter().any(|job| job.status.is_active())
+    }
 }
 
 pub(super) async fn list(app: App, Query(query): Query<PageQuery>) -> Result<Covers> {
@@ -74,6 +81,29 @@ fn with_held_files(app: &App, staging: &Staging, mut upload: Upload) -> Result<U
     Ok(upload)
 }
 
+/// What the form has if it is to make the same cover again, but for its counterexamples.
+fn fields_of(CoverJob { request, summary, .. }: CoverJob) -> Fields {
+    let Scope { sets, constants, integers: [low, high], .. } = &request.scope;
+    let mut fields = Fields::default();
+    fields.add("machine", request.machine.unwrap_or_default());
+    // A counterexample may have raised it.
+    fields.add("bound", summary.map_or(request.bound, |summary| summary.bound));
+    fields
+        .add("set", String::from_iter(sets.iter().map(|(name, size)| format!("{name}={size}\n"))));
+    let constants = constants.iter().map(|(name, value)| format!("{name}={value}\n"));
+    fields.add("constant", String::from_iter(constants));
+    if !request.scope.tries_thresholds {
+        fields.add("integers", format!("{low}..{high}"));
+    }
+    fields.add("choices", request.scope.choices);
+    fields.add("extra_states", request.extra_states);
+    fields.add("seed", request.seed);
+    if request.manual {
+        fields.add("manual", true);
+    }
+    fields
+}
+
 /// The query names a held upload, the example, or a cover whose project and settings to start from.
 pub(super) async fn choose(
     app: App,
@@ -82,26 +112,8 @@ pub(super) async fn choose(
 ) -> Result<Response> {
     let mut upload = with_held_files(&app, &staging, upload)?;
     if let Ok(id) = upload.fields.get("project").parse() {
-        let (request, fields) = (app.cover(id).await?.request, &mut upload.fields);
-        let ([low, high], scope) = (request.scope.integers, &request.scope);
-        fields.add("machine", request.machine.unwrap_or_default());
-        fields.add("bound", request.bound);
-        fields.add(
-            "set",
-            String::from_iter(scope.sets.iter().map(|(name, size)| format!("{name}={size}\n"))),
-        );
-        fields.add(
-            "constant",
-            String::from_iter(
-                scope.constants.iter().map(|(name, value)| format!("{name}={value}\n")),
-            ),
-        );
-        if !scope.tries_thresholds {
-            fields.add("integers", format!("{low}..{high}"));
-        }
-        fields.add("choices", scope.choices);
-        fields.add("extra_states", request.extra_states);
-        fields.add("seed", request.seed);
+        let job = app.cover(id).await?;
+        upload.fields.append(fields_of(job));
     }
     show_form(&app, &upload, Form::new(upload.fields.clone())).await
 }

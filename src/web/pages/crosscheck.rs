@@ -7,7 +7,7 @@ use axum::response::Response;
 use serde::Deserialize;
 
 use super::form::Form;
-use super::held::{Held, offered_items};
+use super::held::{Held, OfferedItems};
 use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::base::parameters::Kind;
@@ -28,6 +28,7 @@ struct CrosscheckPage {
     held: Held,
     /// Each group's title, and the value and text of each system in it.
     systems: Vec<(&'static str, Vec<(String, String)>)>,
+    has_older_items: bool,
     outcome: Option<Outcome>,
 }
 
@@ -77,19 +78,14 @@ pub(super) async fn show(
     }
     let named = |kind: &str, name: &str| (format!("{kind}:{name}"), name.to_owned());
     let item = |item: &Item| (format!("library:{}", item.id), item.name.clone());
+    let library = OfferedItems::for_sides(&app, &form, &SOURCES).await?.only(Item::is_machine);
     let mut systems = vec![
         ("Live systems", Vec::from_iter(app.live_systems()?.iter().map(|n| named("live", n)))),
-        ("Library", machines(&app, &form).await?.iter().map(item).collect()),
+        ("Library", library.items.iter().map(item).collect()),
         ("Examples", MACHINES.iter().map(|machine| named("example", machine.name)).collect()),
     ];
     systems.retain(|(_, group)| !group.is_empty());
     let held = Held { key: query.upload, upload: upload.unwrap_or_default() };
-    Ok(form.respond(|form| CrosscheckPage { form, held, systems, outcome }))
-}
-
-/// The newest machines in the library, and older ones that the form has chosen.
-async fn machines(app: &App, form: &Form) -> Result<Vec<Item>> {
-    let mut items = offered_items(app, form, &SOURCES).await?;
-    items.retain(|item| ["mealy", "moore"].contains(&item.kind()));
-    Ok(items)
+    let has_older_items = library.has_older;
+    Ok(form.respond(|form| CrosscheckPage { form, held, systems, has_older_items, outcome }))
 }

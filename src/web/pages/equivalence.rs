@@ -7,11 +7,11 @@ use axum::response::Response;
 use serde::Deserialize;
 
 use super::form::Form;
-use super::held::{Held, offered_items};
+use super::held::{Held, OfferedItems};
 use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::benchmark::report::equivalence::difference_dot;
-use crate::server::app::{App, Item};
+use crate::server::app::App;
 use crate::web::body::download;
 use crate::web::equivalence::{self, Outcome};
 use crate::web::error::Result;
@@ -23,7 +23,7 @@ use crate::web::sources::SOURCES;
 struct EquivalencePage {
     form: Form,
     held: Held,
-    items: Vec<Item>,
+    items: OfferedItems,
     outcome: Option<Outcome>,
 }
 
@@ -66,8 +66,8 @@ pub(super) async fn show(
     if let Some(id) = wanted.item {
         form.fields.add(SOURCES[0].system, format!("library:{}", app.item(id).await?.id));
     }
-    let mut items = offered_items(&app, &form, &SOURCES).await?;
-    items.retain(|item| item.kind() != "traces");
+    let items = OfferedItems::for_sides(&app, &form, &SOURCES).await?;
+    let items = items.only(|item| item.kind() != "traces");
     let held = Held { key: query.upload, upload: upload.unwrap_or_default() };
     Ok(form.respond(|form| EquivalencePage { form, held, items, outcome }))
 }

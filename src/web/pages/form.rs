@@ -6,6 +6,7 @@ use super::wording::sentence;
 use crate::models::formats::{Applies, OptionField, READ_OPTIONS};
 use crate::server::app::AppError;
 use crate::web::error::{Problem, Result};
+use crate::web::field_titles::{input_of, title_of};
 use crate::web::fields::Fields;
 
 #[derive(Clone, Debug, Default)]
@@ -37,7 +38,12 @@ impl Form {
 
     /// The input or group that the error is about: `miners` for `miners[1]`.
     pub fn faulty_input(&self) -> Option<&str> {
-        self.problem.as_ref()?.field.as_deref()?.split('[').next()
+        self.problem.as_ref()?.field.as_deref().map(input_of)
+    }
+
+    /// What the page calls that input.
+    pub fn faulty_title(&self) -> Option<String> {
+        title_of(self.faulty_input()?)
     }
 
     pub fn error_in(&self, name: &str) -> Option<String> {
@@ -47,14 +53,7 @@ impl Form {
 
     /// The whole error, for the top of the form.
     pub fn error(&self) -> Option<String> {
-        let problem = self.problem.as_ref()?;
-        // These names of fields would mean nothing to a reader.
-        Some(match problem.field.as_deref() {
-            Some("a" | "a_system") => format!("A: {}", problem.cause),
-            Some("b" | "b_system") => format!("B: {}", problem.cause),
-            Some("system" | "model_system" | "traces_system") => sentence(&problem.cause),
-            _ => problem.detail.clone(),
-        })
+        self.problem.as_ref().map(Problem::for_people)
     }
 
     /// The reading options for `models`, for `traces` or for any file, each with its field's name.

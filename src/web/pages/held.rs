@@ -1,11 +1,13 @@
 //! What the forms of the tools share: the files that they hold, and the items that they offer.
 
 use super::form::Form;
-use super::spec_form::ITEMS_OFFERED;
-use crate::server::app::{App, Item};
+use crate::server::app::{App, Item, Page};
 use crate::web::error::Result;
 use crate::web::sources::{SideFields, library_id};
 use crate::web::upload::Upload;
+
+/// A form lists so many library items, and so many uploaded programs.
+pub(super) const MOST_OFFERED: u32 = 500;
 
 /// The field that marks a model which another page has passed on, and which waits for a second file.
 pub(super) const CARRIED: &str = "mined";
@@ -22,19 +24,33 @@ impl Held {
     }
 }
 
-/// The newest library items, and any older one that the form has chosen.
-pub(super) async fn offered_items(
-    app: &App,
-    form: &Form,
-    sides: &[SideFields],
-) -> Result<Vec<Item>> {
-    let mut items = app.items(None, ITEMS_OFFERED).await?.items;
-    for side in sides {
-        if let Some(id) = library_id(form.get(side.system))
-            && !items.iter().any(|item| item.id == id)
-        {
-            items.extend(app.item(id).await.ok());
+/// The library items that a form lists.
+pub(super) struct OfferedItems {
+    pub items: Vec<Item>,
+    /// Whether the library has more. The form must then take an item's number too.
+    pub has_older: bool,
+}
+
+impl OfferedItems {
+    /// The newest ones, and any older ones that the form has `chosen`.
+    pub async fn new(app: &App, chosen: Vec<i64>) -> Result<Self> {
+        let Page { mut items, next } = app.items(None, MOST_OFFERED).await?;
+        for id in chosen.into_iter().take(MOST_OFFERED as usize) {
+            if !items.iter().any(|item| item.id == id) {
+                items.extend(app.item(id).await.ok());
+            }
         }
+        Ok(Self { items, has_older: next.is_some() })
     }
-    Ok(items)
+
+    pub async fn for_sides(app: &App, form: &Form, sides: &[SideFields]) -> Result<Self> {
+        let chosen = sides.iter().filter_map(|side| library_id(form.get(side.system)));
+        Self::new(app, chosen.collect()).await
+    }
+
+    /// Those that suit one input.
+    pub fn only(&self, suits: impl Fn(&Item) -> bool) -> Self {
+        let items = self.items.iter().filter(|item| suits(item)).cloned().collect();
+        Self { items, has_older: self.has_older }
+    }
 }

@@ -4,12 +4,12 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::Redirect;
 
-use super::experiments::to_results;
+use super::experiments::{Listed, ReplayMark, to_results};
 use super::wording;
 use crate::base::diagnostic::quoted;
 use crate::benchmark::experiment::{EXAMPLES, Example, Plan};
 use crate::mining::programs::{PRESETS, Preset};
-use crate::server::app::{App, Experiment};
+use crate::server::app::App;
 use crate::web::error::{Problem, Result};
 use crate::web::extract::Path;
 
@@ -18,7 +18,13 @@ use crate::web::extract::Path;
 pub(super) struct Home {
     examples: Vec<(&'static Example, Plan)>,
     classes: &'static [Preset],
-    experiments: Vec<Experiment>,
+    experiments: Vec<Listed>,
+}
+
+impl Home {
+    fn is_live(&self) -> bool {
+        self.experiments.iter().any(|listed| listed.experiment.status.is_active())
+    }
 }
 
 pub(super) async fn show(app: App) -> Result<Home> {
@@ -26,7 +32,8 @@ pub(super) async fn show(app: App) -> Result<Home> {
     for example in EXAMPLES {
         examples.push((example, app.outline(example.spec()?).await?));
     }
-    Ok(Home { examples, classes: PRESETS, experiments: app.experiments(None, 3).await?.items })
+    let experiments = Listed::all(&app, app.experiments(None, 3).await?.items).await?;
+    Ok(Home { examples, classes: PRESETS, experiments })
 }
 
 pub(super) fn example(slug: &str) -> Result<&'static Example> {

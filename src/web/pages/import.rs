@@ -58,14 +58,29 @@ pub(super) async fn preview(
     let Some(upload) = staging.get(&app, &query.upload)? else {
         return Ok(Redirect::to("/library").into_response());
     };
-    let (form, found) = match candidates(&app, upload.clone()).await {
-        Ok(found) => (Form::new(upload.fields), found),
-        Err(error) => (Form::refused(upload.fields, error)?, Vec::new()),
+    page(&app, query.upload, upload, (shown.file, focus), None).await
+}
+
+/// `refusal` says why the upload was not saved.
+async fn page(
+    app: &App,
+    key: String,
+    upload: Upload,
+    (file, focus): (usize, Focus),
+    refusal: Option<AppError>,
+) -> Result<Response> {
+    let (refusal, found) = match candidates(app, upload.clone()).await {
+        Ok(found) => (refusal, found),
+        Err(error) => (Some(error), Vec::new()),
+    };
+    let form = match refusal {
+        Some(error) => Form::refused(upload.fields, error)?,
+        None => Form::new(upload.fields),
     };
     let (files, shown) = app
-        .compute_in(Lane::Files, move || (describe(&found), glimpse(&found, shown.file, focus)))
+        .compute_in(Lane::Files, move || (describe(&found), glimpse(&found, file, focus)))
         .await?;
-    Ok(form.respond(|form| Preview { form, key: query.upload, files, shown }))
+    Ok(form.respond(|form| Preview { form, key, files, shown }))
 }
 
 fn describe(candidates: &[Candidate]) -> Vec<(String, std::result::Result<Value, String>)> {
@@ -102,8 +117,9 @@ fn take_options(upload: &mut Upload, sent: &Fields) -> bool {
 pub(super) async fn save(
     app: App,
     Extension(staging): Extension<Staging>,
+    Query(focus): Query<Focus>,
     request: Upload,
-) -> Result<Redirect> {
+) -> Result<Response> {
     let mut upload = staging
         .get(&app, request.fields.get("upload"))?
         .ok_or_else(|| Problem::not_found("no upload is named"))?;
@@ -111,17 +127,23 @@ pub(super) async fn save(
     let name = request.fields.get("name").trim();
     let found = candidates(&app, upload.clone()).await;
     let is_all_read = found.as_ref().is_ok_and(|all| all.iter().all(|file| file.item.is_ok()));
+    upload.fields.set("name", name);
     if is_changed && !is_all_read {
-        upload.fields.take("name");
-        upload.fields.add("name", name);
-        return staging.show_at("/library/preview", &app, upload);
+        return Ok(staging.show_at("/library/preview", &app, upload)?.into_response());
     }
-    let imported = app.import(found?, name).await?;
-    Ok(match &imported[..] {
+    let imported = match async { app.import(found?, name).await }.await {
+        Ok(imported) => imported,
+        Err(error) => {
+            let key = staging.hold(&app, upload.clone())?;
+            return page(&app, key, upload, (0, focus), Some(error)).await;
+        }
+    };
+    let redirect = match &imported[..] {
         [only] => only
             .item
             .as_ref()
             .map_or_else(|_| Redirect::to("/library"), |item| to_page(Work::Library, item.id)),
         _ => Redirect::to("/library"),
-    })
+    };
+    Ok(redirect.into_response())
 }

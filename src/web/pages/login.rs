@@ -13,6 +13,7 @@ use crate::server::app::{App, AppError, Registration};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 use crate::web::identity::{session, session_cookie};
+use crate::web::navigation::is_local;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "login.html")]
@@ -80,10 +81,7 @@ async fn finish(
 
 /// A link to the login page must not be able to send people on to another site.
 fn local_path(next: &str) -> &str {
-    let is_local = next.starts_with('/')
-        && !next.starts_with("//")
-        && next.bytes().all(|b| b.is_ascii_graphic() && b != b'\\');
-    if is_local { next } else { "/" }
+    if is_local(next) { next } else { "/" }
 }
 
 pub(super) async fn log_out(app: App, headers: HeaderMap) -> Result<Response> {

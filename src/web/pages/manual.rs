@@ -2,6 +2,8 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
 use rust_embed::Embed;
 
 use super::markdown::to_html;
@@ -27,8 +29,18 @@ pub(super) async fn contents() -> Result<ManualPage> {
     render("README", None)
 }
 
-pub(super) async fn page(Path(name): Path<String>) -> Result<ManualPage> {
-    render(&name, None)
+pub(super) async fn page(Path(name): Path<String>) -> Result<Response> {
+    match Manual::get(&name).filter(|_| is_picture(&name)) {
+        Some(file) => {
+            let kind = [(CONTENT_TYPE, file.metadata.mimetype().to_owned())];
+            Ok((kind, file.data).into_response())
+        }
+        None => Ok(render(&name, None)?.into_response()),
+    }
+}
+
+fn is_picture(name: &str) -> bool {
+    name.ends_with(".png") || name.ends_with(".svg")
 }
 
 pub(super) async fn miner(Path(name): Path<String>) -> Result<ManualPage> {
@@ -44,10 +56,14 @@ fn render(path: &str, miner: Option<String>) -> Result<ManualPage> {
     Ok(ManualPage { title, html: to_html(&text, |to| address(to, miner.is_some())), miner })
 }
 
-/// The pages link to each other as files. Other files of the source are not served.
+/// The pages link to each other and to pictures as files. Other files of the source are not served.
 fn address(target: &str, is_from_miner: bool) -> Option<String> {
     if target.starts_with('#') || target.starts_with("https://") {
         return Some(target.to_owned());
+    }
+    if is_picture(target) {
+        let name = target.trim_start_matches("../");
+        return Manual::get(name).map(|_| format!("/manual/{name}"));
     }
     let (path, place) = target.split_once(".md")?;
     let path = match (is_from_miner, path.strip_prefix("../")) {

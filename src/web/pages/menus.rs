@@ -5,6 +5,7 @@ use crate::benchmark::report::Failures;
 use crate::benchmark::report::comparison::{Conditions, Pool, Ranked, USUAL_TUNING_SHARE, labels};
 use crate::benchmark::report::figures::percentage;
 use crate::benchmark::report::price::USUAL_MIN_CORRECT;
+use crate::mining::scoring::Metric;
 
 /// What wrong and failed runs do under each rule for failures.
 pub(super) const COST_RULES: [&str; 2] =
@@ -38,6 +39,18 @@ impl Menu {
     /// A challenge can be compared over all of several options at once.
     pub fn or_all_of(self, pool: &Pool) -> Self {
         if pool.plan().is_frozen() && self.options.len() > 1 { self.or("all") } else { self }
+    }
+
+    /// The name and value of each menu in which something is chosen.
+    pub fn settled(menus: &[Self]) -> impl Iterator<Item = (&'static str, &str)> {
+        menus.iter().filter(|menu| !menu.chosen.is_empty()).map(|menu| (menu.name, &*menu.chosen))
+    }
+
+    pub fn of_metrics(pool: &Pool, chosen: Option<&Metric>) -> Self {
+        Self {
+            options: pool.metrics().iter().map(|it| (it.name.to_owned(), it.heading())).collect(),
+            ..Self::new("metric", "Metric", &[], chosen.map(|metric| metric.name))
+        }
     }
 
     /// For results in which a miner ran with several settings.

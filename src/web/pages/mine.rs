@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::check::SHOWN;
 use super::drawing::{Drawing, Focus};
 use super::form::Form;
-use super::held::{CARRIED, Held, offered_items};
+use super::held::{CARRIED, Held, OfferedItems};
 use super::staging::{Staging, UploadQuery};
 use super::wording;
 use crate::base::archive::NamedFile;
@@ -20,7 +20,7 @@ use crate::base::parameters::{Description, descriptions};
 use crate::benchmark::report::check as report;
 use crate::mining::miners::MINERS;
 use crate::models::formats::{self, READ_OPTIONS, Reading, Target};
-use crate::server::app::{App, Item, Lane};
+use crate::server::app::{App, Lane};
 use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::extract::Query;
@@ -41,7 +41,7 @@ const QUICK: Duration = Duration::from_secs(1);
 struct MinePage {
     form: Form,
     held: Held,
-    logs: Vec<Item>,
+    logs: OfferedItems,
     miners: Vec<Description>,
     outcome: Option<(Readable, Drawing)>,
     /// The key of the held upload under which that model can be had again.
@@ -167,8 +167,8 @@ pub(super) async fn show(
     if outcome.is_none() && !form.fields.names().any(|name| name == "miner") {
         form.fields.add("miner", PRESELECTED_MINER);
     }
-    let mut logs = offered_items(&app, &form, &[MINED_LOG]).await?;
-    logs.retain(|item| item.kind() == "traces");
+    let items = OfferedItems::for_sides(&app, &form, &[MINED_LOG]).await?;
+    let logs = items.only(|item| item.kind() == "traces");
     let miners = descriptions(MINERS);
     Ok(form.respond(|form| MinePage { form, held, logs, miners, outcome, model_key }))
 }

@@ -28,6 +28,7 @@ mod markdown;
 mod menus;
 mod mine;
 mod miners;
+mod news;
 mod pairing;
 mod queue;
 mod quick;
@@ -38,6 +39,10 @@ mod results;
 mod score_chart;
 mod spec_fields;
 mod spec_form;
+mod spec_groups;
+mod spec_offers;
+mod spec_starts;
+mod spec_switch;
 mod staging;
 mod suite_choices;
 mod suites;
@@ -133,5 +138,6 @@ pub(super) fn router() -> Router<App> {
         .route("/admin/invitations", post(admin::invite))
         .route("/admin/withdrawals/{id}/lift", post(admin::lift_withdrawal))
         .route("/admin/users/{id}", post(admin::update_user))
+        .layer(Extension(news::RecentNews::default()))
         .layer(Extension(staging::Staging::default()))
 }

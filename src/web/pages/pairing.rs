@@ -10,7 +10,10 @@ use crate::benchmark::experiment::{DataSetTable, SystemEntry};
 use crate::models::formats::{ScoredLabels, json};
 use crate::server::app::Item;
 use crate::web::fields::Fields;
+use crate::web::sources::library_id;
 
+/// The field for entries of `systems` that are written out, one to a line.
+pub(super) const MORE_SYSTEMS: &str = "systems.more";
 const TRACES: &str = "pair.traces";
 const REFERENCE: &str = "pair.reference";
 const TEST: &str = "pair.test";
@@ -79,16 +82,28 @@ fn in_words(table: &DataSetTable, items: &[(String, Item)]) -> String {
     format!("{}: {}", table.name.as_deref().unwrap_or("Paired"), parts.join(", "))
 }
 
+pub(super) fn is_table(text: &str) -> bool {
+    text.starts_with('{')
+}
+
+/// The library items in the boxes that are ticked, and in the menus.
+pub(super) fn named_items(fields: &Fields) -> Vec<i64> {
+    let chosen = ["systems", TRACES, REFERENCE, TEST].into_iter().flat_map(|it| fields.all(it));
+    let entries = Vec::from_iter(chosen.filter_map(|text| entry(text).ok()));
+    entries.iter().flat_map(SystemEntry::files).filter_map(library_id).collect()
+}
+
 fn entry(text: &str) -> Result<SystemEntry, Diagnostic> {
-    match text.starts_with('{') {
+    match is_table(text) {
         true => json::parse(text).map_err(|it| Diagnostic::new(it.to_string()).in_field("systems")),
         false => Ok(text.to_owned().into()),
     }
 }
 
-/// The entries of the boxes that are ticked, and then that of the menus.
+/// The entries of the boxes that are ticked, those written out, and then that of the menus.
 pub(super) fn systems_in(fields: &Fields) -> Result<Vec<SystemEntry>, Diagnostic> {
-    let mut systems = fields.all("systems").map(entry).collect::<Result<Vec<_>, _>>()?;
+    let listed = fields.all("systems").chain(fields.lines(MORE_SYSTEMS));
+    let mut systems = listed.map(entry).collect::<Result<Vec<_>, _>>()?;
     let chosen = |field| Some(fields.get(field).to_owned()).filter(|entry| !entry.is_empty());
     let labels = match fields.has(LABELS, "shared") {
         true => ScoredLabels::Shared,

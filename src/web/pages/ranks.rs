@@ -19,7 +19,13 @@ pub(super) struct Ranks {
 }
 
 impl Ranks {
-    pub fn new(path: &str, pool: &Pool, chosen: &Chosen, conditions: &Conditions) -> Self {
+    pub fn new(
+        path: &str,
+        pool: &Pool,
+        chosen: &Chosen,
+        conditions: &Conditions,
+        metric: Option<&str>,
+    ) -> Self {
         let roster = pool.roster();
         let mut options = Vec::new();
         if roster.has_rival_oracles {
@@ -27,6 +33,7 @@ impl Ranks {
             options.extend((roster.learners.len() > 1).then_some((Ranked::Pairings, "Pairings")));
         }
         let kept = [
+            ("metric", metric.map(String::from)),
             ("class", conditions.class.clone()),
             ("measure", conditions.measure.clone()),
             ("failures", conditions.failures.map(|rule| rule.to_string())),

@@ -28,6 +28,10 @@ struct Refactorings {
 }
 
 impl Refactorings {
+    fn is_live(&self) -> bool {
+        self.page.items.iter().any(|job| job.status.is_active())
+    }
+
     fn has_options(&self) -> bool {
         let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
         Options::FIELDS

@@ -6,6 +6,7 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::{IntoResponse, Response};
 
+use super::experiments::ReplayMark;
 use super::menus::COST_RULES;
 use super::uploads::Uploads;
 use super::wording;
@@ -40,6 +41,12 @@ pub(super) struct Results {
     curves: Vec<(Curves, String)>,
 }
 
+impl Results {
+    fn replay_mark(&self) -> Option<ReplayMark> {
+        ReplayMark::of(&self.replaying)
+    }
+}
+
 /// The switch that stands above the charts, and not above the table.
 const OF_CHARTS: &str = "System";
 
@@ -55,15 +62,24 @@ fn page_query(view: View, failures: Failures) -> String {
     format!("{}&failures={failures}", view_query(view))
 }
 
+fn query_keeping(summary: &Summary, view: View, failures: Failures, plot: Option<&str>) -> String {
+    let query = page_query(view, failures);
+    let is_offered = |plot: &&str| {
+        CurvesOffer::of_plan(summary.plan(), view.measure).metrics.iter().any(|it| it.name == *plot)
+    };
+    plot.filter(is_offered).map_or(query.clone(), |plot| format!("{query}&plot={plot}"))
+}
+
 /// It is offered only where it would change a number.
-fn failures_switch(summary: &Summary, view: View) -> Option<Switch> {
+fn failures_switch(summary: &Summary, view: View, plot: Option<&str>) -> Option<Switch> {
     let has_wrong_runs = summary.cells().any(|(.., cell)| cell.runs.wrong() > 0);
     let (title, labels) = match Layout::of(summary.plan()) {
         Layout::Costs => ("Wrong and failed runs", COST_RULES),
         Layout::Scores => ("Failed trials", ["count as the worst", "leave their programs out"]),
     };
     let rules = [Failures::Zero, Failures::Omit];
-    let option = |(label, rule): (&str, _)| (label.to_owned(), page_query(view, rule));
+    let option =
+        |(label, rule): (&str, _)| (label.to_owned(), query_keeping(summary, view, rule, plot));
     (has_wrong_runs || !summary.failures().is_empty()).then(|| Switch {
         title,
         chosen: usize::from(summary.failure_rule() == Failures::Omit),
@@ -82,14 +98,17 @@ fn plots_switch(offer: &CurvesOffer, plot: Option<&str>, query: &str) -> Option<
     })
 }
 
-fn switches(summary: &Summary, view: View) -> Vec<Switch> {
+/// `plot` is the metric that was chosen for the curves, which stays chosen where a view has it.
+fn switches(summary: &Summary, view: View, plot: Option<&str>) -> Vec<Switch> {
     let plan = summary.plan();
     let switch = |title, chosen, labels: Vec<String>, with: fn(View, usize) -> View| Switch {
         title,
         chosen,
         options: (0..)
             .zip(labels)
-            .map(|(index, label)| (label, page_query(with(view, index), summary.failure_rule())))
+            .map(|(index, label)| {
+                (label, query_keeping(summary, with(view, index), summary.failure_rule(), plot))
+            })
             .collect(),
     };
     let traces = plan.trace_counts().iter().map(wording::grouped).collect();
@@ -107,7 +126,7 @@ fn switches(summary: &Summary, view: View) -> Vec<Switch> {
         switch(OF_CHARTS, view.class, classes, |view, class| View { class, ..view }),
     ];
     let choices = all.into_iter().filter(|switch| switch.options.len() > 1);
-    choices.chain(failures_switch(summary, view)).collect()
+    choices.chain(failures_switch(summary, view, plot)).collect()
 }
 
 pub(super) async fn show(
@@ -169,7 +188,7 @@ async fn results(
         let across = View { class: usize::MAX, ..view };
         let charts = Chart::of(summary.plan(), view).into_iter();
         Results {
-            switches: switches(&summary, view),
+            switches: switches(&summary, view, choice.plot.as_deref()),
             named: format!("{}&failures={failures}", NamedView::query(summary.plan(), view)),
             compared: format!("{}&failures={failures}", NamedView::query(summary.plan(), across)),
             table: html_table(&summary, view, link),

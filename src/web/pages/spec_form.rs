@@ -3,29 +3,28 @@
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
 
 use super::challenges::competition_fields::with_competition;
 use super::form::Form;
-use super::pairing::Pairing;
-use super::spec_fields::{Group, from_spec, groups, has_learners, to_spec};
+use super::held::{MOST_OFFERED, OfferedItems};
+use super::pairing::{MORE_SYSTEMS, Pairing, is_table, named_items};
+use super::spec_fields::{from_copy, from_spec, has_learners, to_spec};
+use super::spec_groups::{Group, groups};
+use super::spec_starts::{Start, StartingPoint, starter_of_challenge, starter_of_experiment};
+use super::spec_switch::{SWITCH, switched};
 use super::suite_choices::SuiteChoices;
+use super::wording;
 use super::work::to_page;
-use super::{home, wording};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::parameters::{Parameter, spelled_out};
+use crate::base::parameters::{Notation, Parameter};
 use crate::benchmark::challenge::{ChallengeSpec, USUAL_SYMBOLS};
-use crate::benchmark::experiment::{Plan, RANDOM_MACHINES, Spec, SystemInfo};
-use crate::benchmark::suite;
-use crate::learning::{DEFAULT_LEARNER, DEFAULT_ORACLE, choose_oracle};
-use crate::mining::programs::{CLASS_PARAMETERS, PRESETS};
-use crate::processes::external::Role;
+use crate::benchmark::experiment::{Plan, Spec};
+use crate::mining::programs::CLASS_PARAMETERS;
+use crate::processes::external::{MinerInfo, Role};
 use crate::server::app::{App, AppError, Item, Work};
 use crate::web::error::Result;
 use crate::web::extract::Query;
 use crate::web::fields::Fields;
-
-pub(super) const ITEMS_OFFERED: u32 = 500;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "spec_form.html")]
@@ -36,6 +35,9 @@ struct SpecForm {
     groups: [Group; 4],
     /// Each with what `systems` calls it.
     items: Vec<(String, Item)>,
+    /// Whether there are more than the form lists.
+    has_older_items: bool,
+    has_older_programs: bool,
     pairing: Pairing,
     suites: SuiteChoices,
     /// The names of the systems that a copy is without, since the library does not have them.
@@ -83,7 +85,7 @@ fn to_challenge(fields: &Fields, spec: Spec) -> std::result::Result<ChallengeSpe
 }
 
 async fn offered(app: &App, has_learners: bool) -> std::result::Result<[Group; 4], AppError> {
-    let uploaded = app.miners_by_name(ITEMS_OFFERED).await?;
+    let uploaded = app.miners_by_name(MOST_OFFERED).await?;
     Ok(groups(&uploaded, |miner| crate::web::viewer().owns(&miner.ownership), has_learners))
 }
 
@@ -110,33 +112,42 @@ async fn size(app: &App, form: &Form) -> Result<Size> {
     }
 }
 
-async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
-    app.writer()?;
-    let is_challenge = is_challenge(&form.fields);
-    let mut items = app.items(None, ITEMS_OFFERED).await?.items;
-    for id in form
-        .fields
-        .all("systems")
-        .filter_map(|entry| entry.strip_prefix("library:")?.parse().ok())
-        .take(100)
-    {
-        if !items.iter().any(|item| item.id == id) {
-            items.extend(app.item(id).await.ok());
+/// Writes out each chosen system that has no box, so that it does not drop out of the spec unseen.
+fn write_out_systems(fields: &mut Fields, has_box: impl Fn(&str) -> bool) {
+    let mut written = Vec::from_iter(fields.lines(MORE_SYSTEMS).map(String::from));
+    for entry in fields.take("systems") {
+        if has_box(&entry) {
+            fields.add("systems", entry);
+        } else {
+            written.push(entry);
         }
     }
+    fields.set(MORE_SYSTEMS, written.join("\n"));
+}
+
+async fn page(app: &App, mut form: Form, lacking: Vec<String>) -> Result<Response> {
+    app.writer()?;
+    let is_challenge = is_challenge(&form.fields);
     let has_learners = has_learners(&form.fields);
-    items.retain(|item| !has_learners || item.kind() != "traces");
-    let items =
-        Vec::from_iter(items.into_iter().map(|item| (format!("library:{}", item.id), item)));
+    let mut library = OfferedItems::new(app, named_items(&form.fields)).await?;
+    library.items.retain(|item| !has_learners || item.kind() != "traces");
+    let items = library.items.into_iter().map(|item| (format!("library:{}", item.id), item));
+    let items = Vec::from_iter(items);
+    let suites = SuiteChoices::new(app, &form.fields, has_learners);
+    write_out_systems(&mut form.fields, |entry| {
+        is_table(entry) || suites.offers(entry) || items.iter().any(|(other, _)| other == entry)
+    });
     let pairing = Pairing::new(&form.fields, &items);
     let (size, groups) = (size(app, &form).await?, offered(app, has_learners).await?);
-    let suites = SuiteChoices::new(app, &form.fields, has_learners);
+    let has_older_programs = app.miners(None, MOST_OFFERED).await?.next.is_some();
     Ok(form.respond(|form| SpecForm {
         form,
         is_challenge,
         has_learners,
         groups,
         items,
+        has_older_items: library.has_older,
+        has_older_programs,
         pairing,
         suites,
         lacking,
@@ -144,173 +155,68 @@ async fn page(app: &App, form: Form, lacking: Vec<String>) -> Result<Response> {
     }))
 }
 
-/// What the form starts from.
-#[derive(Deserialize)]
-pub(super) struct StartingPoint {
-    example: Option<String>,
-    suite: Option<String>,
-    class: Option<String>,
-    from: Option<i64>,
-    item: Option<i64>,
-    miner: Option<i64>,
-    #[serde(default)]
-    learners: bool,
-}
-
-fn starter(name: &str, programs: Option<u32>) -> Spec {
-    Spec {
-        name: name.to_owned(),
-        classes: PRESETS.iter().map(|preset| preset.name.to_owned()).collect(),
-        programs,
-        miners: ["ktail:k=2", "ktail:k=3", "ktail:k=5"].map(String::from).into(),
-        ..Spec::default()
-    }
-}
-
-/// A log alone gets one pass over its folds. Real logs are varied, so a large k only remembers them.
-fn starter_on_log(SystemInfo { log, log_traces, .. }: &SystemInfo) -> Spec {
-    let folds = Spec::default().folds;
-    let rounds = log_traces.map_or(folds, |traces| traces.min(folds as usize) as u32);
-    let measures =
-        [("length", log.has_reference), ("held-out", log.has_test || !log.has_reference)];
-    let measures = measures.into_iter().filter(|&(_, applies)| applies);
-    Spec {
-        programs: log.is_cross_validated().then_some(rounds),
-        miners: ["auto", "ktail:k=1", "ktail:k=2", "markov"].map(String::from).into(),
-        measures: measures.map(|(name, _)| name.to_owned()).collect(),
-        ..Spec::default()
-    }
-}
-
-/// The default oracle with its parameters spelled out, as its box says it.
-fn usual_oracle() -> String {
-    choose_oracle(DEFAULT_ORACLE).map_or(DEFAULT_ORACLE.to_owned(), |choice| choice.complete)
-}
-
-fn starter_of_learners() -> Spec {
-    Spec {
-        classes: vec![spelled_out(
-            RANDOM_MACHINES.name,
-            RANDOM_MACHINES.parameters.iter().map(|it| (it.name, it.default)),
-        )],
-        programs: Some(20),
-        learners: ["lsharp", "ttt", "kv"].map(String::from).into(),
-        oracles: vec![usual_oracle(), "perfect".to_owned()],
-        ..Spec::default()
+/// Writes out the version of each program whose bare name has come to mean another one, or none.
+fn pin_versions(spec: &mut Spec, programs: &[MinerInfo], groups: &[Group; 4]) {
+    for MinerInfo { written, version, .. } in programs {
+        let full_name = version.full_name();
+        let mut meant = groups.iter().filter_map(|group| group.kind_called(written));
+        if written.contains('@') || meant.any(|kind| kind.name == full_name) {
+            continue;
+        }
+        let entries = match version.manifest.kind {
+            Role::Miner => &mut spec.miners,
+            Role::Learner => &mut spec.learners,
+            Role::Oracle => &mut spec.oracles,
+        };
+        let is_own =
+            |entry: &&mut String| Notation::parse(entry).is_ok_and(|it| it.name == written);
+        for entry in entries.iter_mut().filter(is_own) {
+            *entry = entry.replacen(written, &full_name, 1);
+        }
     }
 }
 
 pub(super) async fn new_experiment(
     app: App,
-    Query(source): Query<StartingPoint>,
+    Query(point): Query<StartingPoint>,
 ) -> Result<Response> {
-    let blank = starter(&Spec::default().name, Spec::default().programs);
-    let mut lacking = Vec::new();
-    let spec = match source {
-        StartingPoint { from: Some(id), .. } => {
-            let experiment = app.experiment(id).await?;
-            let mut systems = Vec::new();
-            for (system, entry) in experiment.systems.iter().zip(&experiment.spec.systems) {
-                match app.entry_for(system, entry).await? {
-                    Some(entry) => systems.push(entry),
-                    None => lacking.push(system.name.clone()),
-                }
-            }
-            Spec { systems, ..with_parameters(&experiment.plan()?) }
-        }
-        StartingPoint { example: Some(slug), .. } => {
-            spelled_for_form(&app, home::example(&slug)?.spec()?).await?
-        }
-        StartingPoint { suite: Some(name), .. } => {
-            spelled_for_form(&app, suite::starter(suite::find(&name)?)?).await?
-        }
-        StartingPoint { item: Some(id), .. } => {
-            let item = app.item(id).await?;
-            let blank = match app.info_of_item(&item).await? {
-                info if info.is_machine => starter_of_learners(),
-                info if info.log_traces.is_some() => starter_on_log(&info),
-                _ => blank,
-            };
-            Spec {
-                name: item.name,
-                classes: Vec::new(),
-                systems: vec![format!("library:{id}").into()],
-                ..blank
-            }
-        }
-        StartingPoint { miner: Some(id), .. } => {
-            let version = app.miner(id).await?.version;
-            let defaults = version
-                .manifest
-                .parameters
-                .iter()
-                .flatten()
-                .map(|(name, setting)| (name, &setting.default));
-            let (own, name) = (spelled_out(&version.full_name(), defaults), &version.manifest.name);
-            match version.manifest.kind {
-                Role::Oracle => Spec {
-                    name: format!("{name} against {DEFAULT_ORACLE}"),
-                    learners: vec![DEFAULT_LEARNER.to_owned()],
-                    oracles: vec![usual_oracle(), own],
-                    ..starter_of_learners()
-                },
-                Role::Learner => Spec {
-                    name: format!("{name} against L#"),
-                    learners: vec!["lsharp".to_owned(), own],
-                    ..starter_of_learners()
-                },
-                Role::Miner => Spec {
-                    name: format!("{name} against KTail"),
-                    programs: Some(20),
-                    miners: vec!["ktail:k=3".to_owned(), own],
-                    ..blank
-                },
-            }
-        }
-        StartingPoint { class: Some(class), .. } => Spec { classes: vec![class], ..blank },
-        StartingPoint { learners: true, .. } => starter_of_learners(),
-        _ => blank,
-    };
-    let fields = from_spec(&offered(&app, spec.has_learners()).await?, &spec);
+    let Start { mut spec, is_copy, programs, lacking } = Start::at(&app, point).await?;
+    let groups = offered(&app, spec.has_learners()).await?;
+    pin_versions(&mut spec, &programs, &groups);
+    let fields = if is_copy { from_copy(&groups, &spec) } else { from_spec(&groups, &spec) };
     page(&app, Form::new(fields), lacking).await
 }
 
-/// Parameters are spelled out, since each has an input. Classes stay as short as they were written.
-fn with_parameters(plan: &Plan) -> Spec {
-    let Spec { classes, traces, max_length, .. } = plan.spec_to_edit();
-    Spec { classes, traces, max_length, ..plan.complete_spec() }
-}
-
-/// As [`with_parameters`], for a ready-made spec. A whole suite stays one entry.
-async fn spelled_for_form(app: &App, spec: Spec) -> Result<Spec> {
-    app.writer()?;
-    let systems = spec.systems.clone();
-    Ok(Spec { systems, ..with_parameters(&app.outline(spec).await?) })
+async fn blank_fields(app: &App, is_challenge: bool, learners: bool) -> Result<Fields> {
+    let groups = offered(app, learners).await?;
+    if !is_challenge {
+        return Ok(from_spec(&groups, &starter_of_experiment(learners)));
+    }
+    let mut fields = from_spec(&groups, &starter_of_challenge(learners));
+    fields.add("challenge", true);
+    if learners {
+        fields.add("symbols", USUAL_SYMBOLS);
+        fields.add("clients", true);
+    }
+    Ok(fields)
 }
 
 pub(super) async fn new_challenge(
     app: App,
     Query(StartingPoint { learners, .. }): Query<StartingPoint>,
 ) -> Result<Response> {
-    let name = "Untitled challenge";
-    let spec = if learners {
-        Spec {
-            name: name.to_owned(),
-            // Hidden machines are compared in groups of five, and a test of three needs seven groups.
-            programs: Some(40),
-            oracles: vec![usual_oracle()],
-            ..starter_of_learners()
-        }
-    } else {
-        starter(name, Some(10))
-    };
-    let mut fields = from_spec(&offered(&app, learners).await?, &spec);
-    fields.add("challenge", true);
-    if learners {
-        fields.add("symbols", USUAL_SYMBOLS);
-        fields.add("clients", true);
+    page(&app, Form::new(blank_fields(&app, true, learners).await?), Vec::new()).await
+}
+
+/// Shows the form again, for the side that its button asked for.
+async fn switch(app: &App, mut fields: Fields) -> Result<Response> {
+    let to_learners = fields.take(SWITCH) == ["learners"];
+    if to_learners != has_learners(&fields) {
+        let blank = blank_fields(app, is_challenge(&fields), !to_learners).await?;
+        let other_blank = blank_fields(app, is_challenge(&fields), to_learners).await?;
+        fields = switched(fields, &blank, other_blank);
     }
-    page(&app, Form::new(fields), Vec::new()).await
+    page(app, Form::new(fields), Vec::new()).await
 }
 
 pub(super) async fn preview(app: App, fields: Fields) -> Result<Size> {
@@ -318,6 +224,9 @@ pub(super) async fn preview(app: App, fields: Fields) -> Result<Size> {
 }
 
 pub(super) async fn submit(app: App, fields: Fields) -> Result<Response> {
+    if !fields.get(SWITCH).is_empty() {
+        return switch(&app, fields).await;
+    }
     let created = async {
         let spec = to_spec(&offered(&app, has_learners(&fields)).await?, &fields)?;
         Ok(match is_challenge(&fields) {

@@ -118,6 +118,11 @@ pub(super) async fn stage_sides(
     mut upload: Upload,
 ) -> Result<Redirect> {
     for side in ALL_SIDES {
+        let older = upload.fields.take(&format!("{}.older", side.system)).concat();
+        if !older.trim().is_empty() {
+            let number = older.trim().trim_start_matches("library:");
+            upload.fields.set(side.system, format!("library:{number}"));
+        }
         if !upload.files(side.file).is_empty() {
             upload.fields.take(side.system);
         }

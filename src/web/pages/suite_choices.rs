@@ -37,6 +37,12 @@ impl SuiteChoices {
             is_any_chosen: fields.all("systems").any(|entry| entry.starts_with(PREFIX)),
         }
     }
+
+    /// Whether it has a box for this entry of `systems`.
+    pub fn offers(&self, entry: &str) -> bool {
+        let mut boxes = self.suites.iter().flat_map(|it| it.problems.iter().chain([&it.whole]));
+        boxes.any(|checkbox| checkbox.entry == entry)
+    }
 }
 
 impl OfferedSuite {

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use super::form::Form;
 use super::wording;
 use crate::benchmark::report::comparison::MAX_EXPERIMENTS;
-use crate::server::app::{App, Experiment};
+use crate::server::app::{App, Experiment, UPLOADS_LISTED};
 use crate::web::error::Result;
 use crate::web::extract::Path;
 use crate::web::upload::{FILES, Upload};
@@ -29,6 +29,14 @@ impl Uploads {
             listed: app.uploads_for(experiment).await?,
             obstacle: app.obstacle_to_uploads(experiment).await?,
         })
+    }
+
+    pub fn may_have_older(&self) -> bool {
+        self.listed.len() == UPLOADS_LISTED as usize
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.listed.iter().any(|upload| upload.status.is_active())
     }
 
     /// As many as a comparison has room for beside the experiment itself.

@@ -17,6 +17,7 @@ pub(super) use crate::base::wording::capitalised;
 use crate::benchmark::report::Unit;
 use crate::benchmark::report::figures::{UNDEFINED, decimals, short};
 pub(super) use crate::benchmark::report::figures::{interval, of_metric, score, worst};
+pub(super) use crate::benchmark::report::prose::plain;
 
 pub(super) fn count(value: &Option<u64>) -> String {
     value.map_or_else(|| UNDEFINED.to_owned(), grouped)
@@ -38,9 +39,19 @@ pub(super) fn moment(time: &Timestamp) -> String {
     time.strftime("%-d %b %Y, %H:%M UTC").to_string()
 }
 
-/// A message of ours as a sentence.
+/// A message of ours as a sentence. One that starts with a name, such as a file's, keeps its case.
 pub(in crate::web) fn sentence(message: &str) -> String {
-    format!("{}.", capitalised(message))
+    let text = plain(message);
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let is_word = first_word.chars().all(|it| it.is_alphabetic() || "-',;".contains(it));
+    let end = if text.ends_with(['.', '?', '!']) { "" } else { "." };
+    format!("{}{end}", if is_word { capitalised(&text) } else { text })
+}
+
+/// A message's first line as a sentence, and its other lines as they are.
+pub(in crate::web) fn cause_and_log(message: &str) -> (String, &str) {
+    let (cause, log) = message.split_once('\n').unwrap_or((message, ""));
+    (sentence(cause.trim_end_matches(':')), log)
 }
 
 pub(super) fn megabytes(bytes: &u64) -> String {

@@ -63,7 +63,7 @@ fn from_a_csv_log_to_a_miner_a_readable_diagram_and_a_check() {
     browser.choose_file("#traces", &file("new.csv", new));
     browser.click("#inputs .actions button");
     browser.wait_for_text("#verdict", "accepts 1 of 3 traces");
-    browser.wait_for_text("#rejected", "Case `hasty`");
+    browser.wait_for_text("#rejected", "Case “hasty”");
     browser.inspect("check");
 
     browser.choose_file("#model", &log);

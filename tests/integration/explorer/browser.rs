@@ -166,7 +166,7 @@ fn a_program_is_written_mended_saved_and_used_in_an_experiment() {
     let (mut server, browser) = (Server::start(), Browser::start());
     browser.open(&format!("{}/explore/write", server.url));
     browser.fill("#code", "me>door.open\nloop {\n  me>door.knock\n");
-    browser.wait_for_text("#refusal", "Line 2, column 6: this `{` is never closed");
+    browser.wait_for_text("#refusal", "Line 2, column 6: this “{” is never closed");
     browser.inspect("explore-write-error");
     use_by_keyboard(&browser, "code", "}");
     browser.wait_for_text("[data-side=reference] svg", "me<door.knock");

@@ -109,6 +109,13 @@ impl Client {
         self.send("GET", path, &[], "")
     }
 
+    /// The page that a reply sends the browser to.
+    #[track_caller]
+    pub fn follow(&self, reply: &Reply) -> Reply {
+        assert_eq!(reply.status, 303, "{}", reply.text);
+        self.get(reply.header("location").split('#').next().unwrap())
+    }
+
     pub fn post(&self, path: &str, body: &str) -> Reply {
         self.send("POST", path, &[], body)
     }

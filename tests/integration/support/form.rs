@@ -48,7 +48,11 @@ fn value_of(element: &str, tag: &str, rest: &str) -> Option<String> {
 impl Client {
     /// The form of a page that has this id.
     pub fn form(&self, path: &str, id: &str) -> Form {
-        let page = self.get(path).text;
+        self.form_in(&self.get(path).text, id)
+    }
+
+    /// As [`Client::form`], for a page that has been fetched.
+    pub fn form_in(&self, page: &str, id: &str) -> Form {
         let mut forms = page.split("<form").skip(1).filter_map(|rest| rest.split_once('>'));
         let (tag, rest) =
             forms.find(|(tag, _)| attribute(tag, "id").as_deref() == Some(id)).unwrap();
@@ -76,6 +80,13 @@ impl Form {
     pub fn set(&self, name: &str, value: &str) -> Self {
         let mut form = self.clone();
         form.parts.retain(|(key, _)| key != name);
+        form.parts.push((name.to_owned(), value.to_owned()));
+        form
+    }
+
+    /// Ticks one more of the boxes that share a name.
+    pub fn tick(&self, name: &str, value: &str) -> Self {
+        let mut form = self.clone();
         form.parts.push((name.to_owned(), value.to_owned()));
         form
     }

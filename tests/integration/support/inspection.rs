@@ -30,9 +30,7 @@ impl Browser {
         for (name, width, scheme) in
             [(format!("{name}-phone"), PHONE_WIDTH, "dark"), (name.to_owned(), WIDTH, "light")]
         {
-            let feature = json!({"name": "prefers-color-scheme", "value": scheme});
-            self.command("Emulation.setEmulatedMedia", json!({"features": [feature]}));
-            self.resize(width, HEIGHT.into());
+            self.use_screen(width, HEIGHT, scheme);
             let faults = self.evaluate(AUDIT);
             let faults = faults.as_array().unwrap().iter().map(|fault| format!("{name}: {fault}"));
             self.faults.borrow_mut().extend(faults);
@@ -47,6 +45,19 @@ impl Browser {
             }
         }
         self.command("Emulation.clearDeviceMetricsOverride", json!({}));
+    }
+
+    /// `scheme` is `light` or `dark`.
+    pub fn use_screen(&self, width: u32, height: u32, scheme: &str) {
+        let feature = json!({"name": "prefers-color-scheme", "value": scheme});
+        self.command("Emulation.setEmulatedMedia", json!({"features": [feature]}));
+        self.resize(width, height.into());
+    }
+
+    /// As when the session's cookie has expired.
+    pub fn forget_session(&self) {
+        let cookie = json!({"name": "minerbench_session", "url": self.address()});
+        self.command("Network.deleteCookies", cookie);
     }
 
     fn resize(&self, width: u32, height: u64) {

@@ -143,7 +143,10 @@ fn key_to_costs(samples: &[Sample]) -> Vec<String> {
     let has_unreliable =
         |sample: &Sample| (0..sample.scores.len()).any(|it| sample.is_unreliable(it));
     if samples.iter().any(has_unreliable) {
-        key.push("The darkest cells are too often wrong, and show only that share.".to_owned());
+        key.push(
+            "The cells with the strongest shade are too often wrong, and show only that share."
+                .to_owned(),
+        );
     }
     key
 }
@@ -210,17 +213,20 @@ impl<'a> Shading<'a> {
 
     fn key_to_ratios(&self) -> String {
         let most = self.fitted.map_or(1.0, |[_, most]| most);
-        format!("Darker is dearer, up to {} times the lowest cost in the row.", ratio(most))
+        format!(
+            "A stronger shade is dearer, up to {} times the lowest cost in the row.",
+            ratio(most)
+        )
     }
 
     fn key(&self) -> String {
-        let darker = match self.metric.better {
-            Better::Higher => "Darker is lower",
-            Better::Lower => "Darker is higher, and so worse",
+        let direction = match self.metric.better {
+            Better::Higher => "A stronger shade is lower",
+            Better::Lower => "A stronger shade is higher, and so worse",
         };
         match self.fitted.map(|span| span.map(|end| figure(self.metric, Some(end)))) {
-            Some([least, most]) => format!("{darker}. The shades span {least} to {most}."),
-            None => format!("{darker}."),
+            Some([least, most]) => format!("{direction}. The shades span {least} to {most}."),
+            None => format!("{direction}."),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::panel::Panel;
 use super::panels::{Arrangement, Panels};
 use super::size::Size;
 use super::text::{CHARACTER_WIDTH, paragraph, widest, wrapped};
+use crate::benchmark::report::prose::plain;
 
 const TITLE_LINE: i32 = 24;
 const TITLE_CHARACTER_WIDTH: i32 = 11;
@@ -38,7 +39,7 @@ impl Sheet {
             Size::Page | Size::Column => ("", caveats),
         };
         let title = wrapped(title, (width / TITLE_CHARACTER_WIDTH) as usize);
-        let notes = paragraph(notes.trim(), longest_entry(width));
+        let notes = paragraph(&plain(notes.trim()), longest_entry(width));
         let names = Keys::new(self.series.iter().map(|(_, name)| name), 6, width);
         let keys = Keys::new(self.keys.iter(), 4, width);
         let notes_top = if title.is_empty() { 12 } else { (title.len() as i32 + 1) * TITLE_LINE };

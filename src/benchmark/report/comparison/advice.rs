@@ -5,6 +5,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::cost_tables::ranking_by_cost;
 use super::cost_wording::{findings_around, note_on_correctness, note_on_means};
+use super::selection::find;
 use super::tables::ranking_rows;
 use super::wording::{describe, lead, nothing_counts, objection};
 use super::{Analysis, Conditions, MinerStanding, Pool, Ranked, Sample, Scope, Tuning};
@@ -12,13 +13,13 @@ use crate::base::diagnostic::{Diagnostic, counted, grouped};
 use crate::benchmark::report::Grid;
 use crate::benchmark::report::basis::logs::meaning;
 use crate::benchmark::report::figures::of_metric;
-use crate::mining::scoring::{F1, Metric, MetricUnit, RECALL};
+use crate::mining::scoring::{Better, F1, Metric, MetricUnit, RECALL};
 
 /// A model that knows nothing of a log can score a little above 0 by luck, so it takes this much
 /// for a miner to be advised.
 const LEAST_USEFUL_SCORE: f64 = 0.05;
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams, clap::Args)]
+#[derive(Clone, Debug, Default, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
 pub struct Question {
     /// How many traces you can give a miner; without it, the most that were measured
@@ -27,6 +28,9 @@ pub struct Question {
     /// The weight of precision against recall, from 0 (only recall) to 1; without it 0.5, which is F1, or else the metric that the results are ranked by
     #[arg(long, allow_negative_numbers = true)]
     pub weight: Option<f64>,
+    /// The metric to advise by in the place of a weight, such as precision or learning_symbols
+    #[arg(long, conflicts_with = "weight")]
+    pub metric: Option<String>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -36,6 +40,9 @@ pub struct Advice {
     pub best: Option<String>,
     /// Whether it is significantly better than every other one that could be advised.
     pub significant: bool,
+    /// Whether another has the same mean.
+    #[serde(skip)]
+    pub(crate) is_tied: bool,
     /// Those that it is not significantly better than.
     pub contenders: Vec<String>,
     /// The traces that were asked about.
@@ -74,13 +81,31 @@ impl Advice {
         Scope::new(pool, conditions).is_ok_and(|scope| [&F1, &RECALL].contains(&scope.metric))
     }
 
+    /// The metric with this name, unless it is the one that the results are ranked by anyway.
+    pub fn unusual_metric(
+        pool: &Pool,
+        conditions: &Conditions,
+        name: Option<&str>,
+    ) -> Result<Option<&'static Metric>, Diagnostic> {
+        let usual = Scope::new(pool, conditions)?.metric;
+        let names = Vec::from_iter(pool.metrics().iter().map(|metric| metric.name.to_owned()));
+        let asked = find("metric", name, &names)?.map(|place| pool.metrics()[place]);
+        Ok(asked.filter(|&metric| metric != usual))
+    }
+
     pub fn new(
         pool: &Pool,
         conditions: &Conditions,
         question: Question,
     ) -> Result<Self, Diagnostic> {
         let mut scope = Scope::new(pool, conditions)?;
-        let weight = question.weight.or(Self::takes_weight(pool, conditions).then_some(0.5));
+        let asked = Self::unusual_metric(pool, conditions, question.metric.as_deref())?;
+        if asked.is_some() && question.weight.is_some() {
+            return Err(Diagnostic::new("give a weight or a metric, not both").in_field("weight"));
+        }
+        scope.metric = asked.unwrap_or(scope.metric);
+        let is_weighted = asked.is_none() && Self::takes_weight(pool, conditions);
+        let weight = question.weight.or(is_weighted.then_some(0.5));
         if let Some(weight) = weight {
             if !(0.0..=1.0).contains(&weight) {
                 let message = format!("must be from 0 to 1, not {weight}");
@@ -101,6 +126,7 @@ impl Advice {
         let mut advice = Self {
             best: None,
             significant: false,
+            is_tied: false,
             contenders: Vec::new(),
             budget,
             measured_at_budget: budget.is_none_or(|budget| counts.contains(&budget)),
@@ -178,6 +204,7 @@ impl Advice {
         self.findings.extend(pool.hint_at_tuning(best.index));
         self.best = Some(best.miner.clone());
         self.contenders = analysis.contenders(&sample).map(String::from).collect();
+        self.is_tied = analysis.tied_with_best(&sample).next().is_some();
         let mut rivals = analysis.pairs_of_best().iter();
         let is_ahead = rivals.any(|pair| pair.better.as_ref() == Some(&pair.miner));
         self.significant = is_ahead && self.contenders.is_empty();
@@ -210,7 +237,9 @@ impl Advice {
 /// A sentence if the scope has only logs, and even the best miner is of no use on them.
 fn uselessness(pool: &Pool, scope: Scope, best: &MinerStanding) -> Option<String> {
     let has_only_logs = scope.classes(pool).into_iter().all(|class| pool.plan().is_log(class));
-    let is_near_zero = scope.metric.unit == MetricUnit::Score && best.mean < LEAST_USEFUL_SCORE;
+    let is_near_zero = scope.metric.unit == MetricUnit::Score
+        && scope.metric.better == Better::Higher
+        && best.mean < LEAST_USEFUL_SCORE;
     (has_only_logs && is_near_zero).then(|| {
         format!(
             "None of these miners is of use here: the highest {} is only {}, that of {}. Try \

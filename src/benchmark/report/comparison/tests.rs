@@ -293,7 +293,11 @@ fn advice_follows_the_weight_and_never_passes_off_another_budget() {
         }
     });
     let ask = |traces, weight| {
-        Advice::new(&pool, &Conditions::default(), Question { traces, weight: Some(weight) })
+        Advice::new(
+            &pool,
+            &Conditions::default(),
+            Question { traces, weight: Some(weight), metric: None },
+        )
     };
     for (traces, weight, best, mean, significant, measured) in [
         (100, 0.25, "ktail", 0.8, true, true),

@@ -15,6 +15,11 @@ use crate::base::spreadsheet::as_text;
 use crate::benchmark::experiment::{Plan, content_hash};
 use crate::mining::scoring::{Metric, MetricUnit};
 
+/// A table with more rows scrolls within the page, and says so.
+const MOST_ROWS_AT_ONCE: usize = 100;
+/// A table with more columns wraps its names, so that its figures have room.
+const MOST_ROOMY_COLUMNS: usize = 10;
+
 /// It displays as HTML. Its first columns name the rows.
 #[derive(Debug, Template)]
 #[template(path = "report/grid.html")]
@@ -93,6 +98,11 @@ impl Value {
 
     fn is_text(&self) -> bool {
         matches!(self, Self::Text(_))
+    }
+
+    /// Its text, cut after each colon and comma.
+    fn pieces(&self) -> Vec<String> {
+        self.to_string().split_inclusive([':', ',']).map(String::from).collect()
     }
 
     fn is_bold(&self) -> bool {
@@ -194,6 +204,14 @@ impl Grid {
 
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
+    }
+
+    fn is_tall(&self) -> bool {
+        self.rows.len() > MOST_ROWS_AT_ONCE
+    }
+
+    fn is_wide(&self) -> bool {
+        self.columns.len() > MOST_ROOMY_COLUMNS
     }
 
     fn has_text_in(&self, column: usize) -> bool {
