@@ -1,6 +1,5 @@
 //! What people call the fields that errors name. Programs get the names themselves.
 
-use super::sources::ALL_SIDES;
 use crate::base::wording::capitalised;
 use crate::models::formats::READ_OPTIONS;
 
@@ -70,8 +69,7 @@ const LISTS: [&str; 8] =
 
 /// Such as `Format, for reading B`.
 fn title_of_reading_option(input: &str) -> Option<String> {
-    let prefixes = ALL_SIDES.iter().map(|side| side.prefix).chain(["reference-"]);
-    prefixes.into_iter().find_map(|prefix| {
+    ["", "a-", "b-", "model-", "traces-", "reference-"].into_iter().find_map(|prefix| {
         let name = input.strip_prefix(prefix)?;
         let title = READ_OPTIONS.iter().find(|option| option.name == name)?.title;
         Some(match prefix.trim_end_matches('-') {

@@ -1,7 +1,7 @@
 //! Whatever a browser is led to, it gets a page with a way on.
 
 use super::tab::Tab;
-use crate::support::Server;
+use crate::support::{Server, edit_database};
 
 #[test]
 fn a_download_that_fails_is_a_page_for_a_browser_and_json_for_a_program() {
@@ -16,6 +16,20 @@ fn a_download_that_fails_is_a_page_for_a_browser_and_json_for_a_program() {
     let problem = server.send("GET", download, &[("Accept", "text/html, */*; q=.2")], "").json();
     assert_eq!(problem["field"], "traces");
     assert_eq!(problem["detail"], "traces: the experiment has no `7`; it has 100");
+}
+
+#[test]
+fn no_bundle_is_offered_until_there_are_results() {
+    let mut server = Server::start();
+    server.results(&server.submit("classes=['A']\nprograms=1\nminers=['pta']"));
+    server.get("/experiments/1").expect(200, "Bundle to replay");
+    let as_if_cancelled_at_once =
+        "DELETE FROM results; UPDATE experiments SET status = 'cancelled', completed = 0";
+    edit_database(&mut server, as_if_cancelled_at_once);
+    let page = server.get("/experiments/1").expect(200, "No trial finished");
+    assert!(!page.text.contains("Bundle to replay"));
+    let mut tab = Tab::at(&server, "/experiments/1");
+    tab.open("/api/v1/experiments/1/bundle.zip").expect(409, "There are no results to bundle yet.");
 }
 
 #[test]

@@ -98,8 +98,10 @@ fn a_traceback_keeps_its_lines() {
     let server = Server::start_with(&["--uploaded-miners", "trusted"]);
     server.add_miner("mine.py", "def mine():\n    raise ValueError('no `model`')\nmine()\n");
     server.results(&server.submit("classes=['A']\nprograms=1\nminers=['mine']"));
-    for path in ["/miners/1?parameters=", "/experiments/1/trials", "/experiments/1/trials/0"] {
-        let page = server.get(path).expect(200, "Traceback");
+    let mined = server.upload("/mine", &[("files:log", b"a b\n"), ("miner", b"mine")]);
+    let of_trials = ["/experiments/1/trials", "/experiments/1/trials/0"];
+    for path in ["/miners/1?parameters=", mined.header("location")].into_iter().chain(of_trials) {
+        let page = server.get(path);
         assert!(!prose(&page).contains("Traceback"), "{path}: {}", prose(&page));
         assert!(page.text.contains("\nValueError: no `model`"), "{path}");
     }
