@@ -28,7 +28,7 @@ pub struct Question {
     /// The weight of precision against recall, from 0 (only recall) to 1; without it 0.5, which is F1, or else the metric that the results are ranked by
     #[arg(long, allow_negative_numbers = true)]
     pub weight: Option<f64>,
-    /// The metric to advise by in the place of a weight, such as precision or learning_symbols
+    /// The metric to advise by in the place of a weight, such as precision or symbols_until_correct
     #[arg(long, conflicts_with = "weight")]
     pub metric: Option<String>,
 }
