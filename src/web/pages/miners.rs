@@ -2,6 +2,7 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::Extension;
 use axum::extract::RawQuery;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
@@ -9,6 +10,7 @@ use serde::Deserialize;
 
 use super::drawing::{Drawing, Focus, TraceStart, first_traces};
 use super::form::Form;
+use super::staging::Staging;
 use super::wording;
 use super::work::to_page;
 use crate::base::archive::{NamedFile, unpack_all};
@@ -92,13 +94,20 @@ fn has_manifest(files: &[NamedFile]) -> bool {
     unpack_all(files).is_ok_and(|all| all.iter().any(|file| file.name() == MANIFEST_FILE))
 }
 
-pub(super) async fn upload(app: App, upload: Upload) -> Result<Response> {
-    let sent = upload.clone();
-    let files = app.compute_in(Lane::Files, move || files_to_upload(sent)).await?;
+pub(super) async fn upload(
+    app: App,
+    Extension(staging): Extension<Staging>,
+    mut upload: Upload,
+) -> Result<Response> {
     let mut warnings = Vec::new();
-    let name = upload.fields.get("name").trim();
-    let uploaded = app.upload_miner(files, name, |warning| warnings.push(warning)).await;
-    match uploaded {
+    let uploaded = async {
+        staging.add_held_files(&app, &mut upload)?;
+        let sent = upload.clone();
+        let files = app.compute_in(Lane::Files, move || files_to_upload(sent)).await?;
+        let name = upload.fields.get("name").trim();
+        app.upload_miner(files, name, |warning| warnings.push(warning)).await
+    };
+    match uploaded.await {
         Ok(miner) if warnings.is_empty() => Ok(to_page(Work::Miners, miner.id).into_response()),
         // A redirect would lose the warnings. Sending the same files again changes nothing.
         Ok(miner) => {
@@ -111,7 +120,7 @@ pub(super) async fn upload(app: App, upload: Upload) -> Result<Response> {
                 warnings,
             }))
         }
-        Err(error) => list_page(&app, None, Form::refused(upload.fields, error)?, warnings).await,
+        Err(error) => list_page(&app, None, staging.refused(&app, upload, error)?, warnings).await,
     }
 }
 

@@ -2,10 +2,12 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::Extension;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 use super::form::Form;
+use super::staging::Staging;
 use super::wording;
 use super::work::to_page;
 use crate::formal::refactoring::wording as words;
@@ -36,7 +38,7 @@ impl Refactorings {
         let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
         Options::FIELDS
             .into_iter()
-            .chain(["retrieve", "before_includes", "after_includes"])
+            .chain(["retrieve", "before_includes", "after_includes", "held-files"])
             .any(is_set)
     }
 }
@@ -71,9 +73,17 @@ async fn show_form(app: &App, form: Form, cursor: Option<u64>) -> Result<Respons
     Ok(form.respond(|form| Refactorings { form, page, cursor }))
 }
 
-pub(super) async fn submit(app: App, upload: Upload) -> Result<Response> {
+pub(super) async fn submit(
+    app: App,
+    Extension(staging): Extension<Staging>,
+    mut upload: Upload,
+) -> Result<Response> {
     app.writer()?;
-    let error = match async { app.start_refactoring(request(&upload)?).await }.await {
+    let started = async {
+        staging.add_held_files(&app, &mut upload)?;
+        app.start_refactoring(request(&upload)?).await
+    };
+    let error = match started.await {
         Ok(job) => return Ok(to_page(Work::Refactorings, job.id).into_response()),
         Err(error) => error,
     };
@@ -88,7 +98,9 @@ pub(super) async fn submit(app: App, upload: Upload) -> Result<Response> {
                 .map_or(upload.fields.get(field).to_owned(), |it| it.text),
         );
     }
-    show_form(&app, Form::refused(typed, error)?, None).await
+    DOCUMENTS.into_iter().for_each(|field| upload.remove_files(field));
+    upload.fields = typed;
+    show_form(&app, staging.refused(&app, upload, error)?, None).await
 }
 
 #[derive(Template, WebTemplate)]

@@ -13,15 +13,19 @@ use axum::response::Redirect;
 use serde::Deserialize;
 
 use super::examples;
+use super::form::Form;
 use crate::base::budget::MEGABYTE;
-use crate::server::app::{App, new_secret};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::server::app::{App, AppError, new_secret};
 use crate::web::error::{Problem, Result};
 use crate::web::sources::ALL_SIDES;
-use crate::web::upload::Upload;
+use crate::web::upload::{FILES, Upload};
 
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
 const MAX_BYTES: usize = 256 * MEGABYTE;
 const MAX_UPLOADS: usize = 1000;
+/// In a refused form, this field says which files are held for it.
+const HELD_FILES: &str = "held-files";
 
 #[derive(Clone, Default)]
 pub(super) struct Staging(Arc<Mutex<VecDeque<Staged>>>);
@@ -85,6 +89,32 @@ impl Staging {
     /// Holds an upload, and sends the browser to a page that shows it.
     pub fn show_at(&self, path: &str, app: &App, upload: Upload) -> Result<Redirect> {
         Ok(Redirect::to(&format!("{path}?upload={}", self.hold(app, upload)?)))
+    }
+
+    /// The form of an upload that was refused. Its files are held, and it offers to use them again.
+    pub fn refused(&self, app: &App, upload: Upload, error: AppError) -> Result<Form> {
+        let mut form = Form::refused(upload.fields.clone(), error)?;
+        form.fields.take(HELD_FILES);
+        let names = upload.names();
+        let files = names.iter().flat_map(|field| upload.files(field));
+        let description = match Vec::from_iter(files.map(|file| file.path.as_str()))[..] {
+            [] => return Ok(form),
+            ref paths @ ([_] | [_, _] | [_, _, _]) => paths.join(", "),
+            ref paths => counted(paths.len(), "file"),
+        };
+        form.fields.add(HELD_FILES, description);
+        form.fields.set("upload", self.hold(app, upload)?);
+        Ok(form)
+    }
+
+    /// Gives an upload the files that [`Staging::refused`] held, where it has none of its own.
+    pub fn add_held_files(
+        &self,
+        app: &App,
+        upload: &mut Upload,
+    ) -> std::result::Result<(), AppError> {
+        let gone = || Diagnostic::new("the files are no longer held; choose them again");
+        self.complete(app, upload).map_err(|_| gone().in_field(FILES).into())
     }
 
     /// Gives an upload the files of the earlier one that its form was showing.

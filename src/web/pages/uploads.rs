@@ -2,9 +2,11 @@
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::Extension;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::form::Form;
+use super::staging::Staging;
 use super::wording;
 use crate::benchmark::report::comparison::MAX_EXPERIMENTS;
 use crate::server::app::{App, Experiment, UPLOADS_LISTED};
@@ -66,14 +68,21 @@ pub(super) async fn show(app: App, Path(id): Path<i64>) -> Result<Response> {
     page(&app, id, Form::default()).await
 }
 
-pub(super) async fn upload(app: App, Path(id): Path<i64>, upload: Upload) -> Result<Response> {
-    let name = upload.fields.get("name").trim();
-    let files = upload.files(FILES).to_vec();
-    let queued = async { app.upload_models(id, name, files, upload.options("")?, None).await };
+pub(super) async fn upload(
+    app: App,
+    Path(id): Path<i64>,
+    Extension(staging): Extension<Staging>,
+    mut upload: Upload,
+) -> Result<Response> {
+    let queued = async {
+        staging.add_held_files(&app, &mut upload)?;
+        let name = upload.fields.get("name").trim();
+        app.upload_models(id, name, upload.files(FILES).to_vec(), upload.options("")?, None).await
+    };
     match queued.await {
         Ok(new) => {
             Ok(Redirect::to(&format!("/compare?experiments={id},{}", new.id)).into_response())
         }
-        Err(error) => page(&app, id, Form::refused(upload.fields, error)?).await,
+        Err(error) => page(&app, id, staging.refused(&app, upload, error)?).await,
     }
 }

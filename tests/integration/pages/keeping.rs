@@ -110,3 +110,35 @@ fn a_refused_save_or_replay_shows_its_form_as_it_was_sent() {
     let parts = [("files:b.zip", &b"no bundle"[..]), ("run_programs", b"true")];
     server.upload("/replays", &parts).expect(422, r#"value="true" checked"#);
 }
+
+#[test]
+fn a_refused_upload_is_sent_again_without_choosing_its_files_again() {
+    let server = Server::start_with(&["--uploaded-miners", "trusted"]);
+    let miner = server.form("/miners", "upload").set("files:mine", "\x7fELF");
+    let refused = miner.set("manifest", "no manifest").send().expect(422, "<strong>mine</strong>");
+    let mended = server.form_in(&refused.text, "upload").set("manifest", "");
+    mended.set("upload", "long gone").send().expect(422, "no longer held");
+    server.follow(&mended.send()).expect(200, "<h1>mine</h1>");
+
+    server.results(&server.submit("classes=['A']\nprograms=1\nminers=['mine']"));
+    let bundle = server.get("/api/v1/experiments/1/bundle.zip").bytes;
+    let refused = server.upload("/replays", &[("files:b.zip", &bundle)]);
+    let refused = refused.expect(422, "Run the programs in it: the bundle holds");
+    server.form_in(&refused.text, "replay").set("run_programs", "true").send().expect(303, "");
+
+    let page = server.get("/experiments/1/uploads").text;
+    let file = page.split_once("Named like <code>").unwrap().1.split('<').next().unwrap();
+    let models = server.form_in(&page, "upload").set(&format!("files:{file}"), FILE_PROTOCOL);
+    let refused = models.set("name", "a\tb").send().expect(422, "");
+    server.form_in(&refused.text, "upload").set("name", "theirs").send().expect(303, "");
+
+    let state = r"\begin{schema}{S} x : 0 \upto 1 \end{schema}";
+    let operation = r"\begin{schema}{Op} \Delta S \where x' = x \end{schema}";
+    let form = server.form("/refactorings", "refactoring").set("scope", "many");
+    let form = form.set("before:b.tex", &format!("\\input{{state}}\n{operation}"));
+    let form = form.set("before_includes:state.tex", state);
+    let refused = form.set("after", &format!("{state}\n{operation}")).send();
+    let refused = refused.expect(422, "<strong>state.tex</strong>");
+    server.form_in(&refused.text, "refactoring").set("scope", "").send().expect(303, "");
+    assert_eq!(server.ended("/api/v1/refactorings/1")["result"]["preserved"], true);
+}
