@@ -41,9 +41,10 @@ fn requests_that_come_together_get_no_more_entries_than_the_limit() {
         Vec::from_iter(sending.into_iter().map(|thread| thread.join().unwrap()))
     });
     assert_eq!(statuses.iter().filter(|&&status| status == 409).count(), 9, "{statuses:?}");
-    assert_eq!(column(&teacher, "submissions", "id"), json!([4, 3, 2, 1]));
+    assert_eq!(column(&teacher, "submissions", "owner"), json!(["ada", "ada", "ada", null]));
 
-    ada.send("DELETE", "/api/v1/submissions/4", &[], "").expect(204, "");
+    let newest = column(&ada, "submissions", "id")[0].take();
+    ada.send("DELETE", &format!("/api/v1/submissions/{newest}"), &[], "").expect(204, "");
     upload(&ada, "again", &zip).expect(409, NONE_LEFT);
     ada.get("/challenges/1").expect(200, "You have no entries left");
     run_pta(&bob).expect(202, "");

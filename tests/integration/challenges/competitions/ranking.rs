@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{CHALLENGE, Class, column, end_now, enter, models, upload};
-use crate::challenges::learners::{bare_server, make};
+use super::{CHALLENGE, Class, FAR_OFF, column, end_now, enter, models, upload};
+use crate::challenges::learners::{bare_server, make, run};
 use crate::challenges::{NO_WRITING, on_files, submit};
 use crate::support::{FILE_PROTOCOL, Server, Workspace, edit_database, records, zip};
 
@@ -136,4 +136,23 @@ fn a_lead_on_too_few_instances_is_not_significant() {
     let names = ["instance-1.dot", "instance-2.dot", "instance-3.dot", "instance-4.dot"];
     upload(&server, "right", &zip(&names.map(|name| (name, FILE_PROTOCOL)))).expect(201, "");
     assert_eq!(column(&server, "leaderboard", "lead"), json!(["not_significant", null]));
+}
+
+#[test]
+fn the_leads_of_learners_are_those_that_their_comparison_finds() {
+    let server = bare_server(&[]);
+    let spec = json!({"classes": ["random-mealy:states=8,inputs=3,outputs=2"], "programs": 1,
+                      "learners": ["lstar:classic=1"], "oracles": ["perfect"]});
+    make(
+        &server,
+        &json!({"spec": spec, "competition": {"deadline": FAR_OFF, "final_programs": 20}}),
+    );
+    server.ended("/api/v1/submissions/1");
+    run(&server, 1, "lsharp");
+    assert_eq!(column(&server, "leaderboard", "ahead_of"), json!([null, null]));
+    end_now(&server);
+    assert_eq!(column(&server, "leaderboard", "ahead_of"), json!([[1], []]));
+    assert_eq!(column(&server, "leaderboard", "lead"), json!(["significant", null]));
+    let compared = server.get("/api/v1/comparison?challenge=1").json();
+    assert_eq!(compared["pairs"][0]["better"], "lsharp");
 }
