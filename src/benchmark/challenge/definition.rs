@@ -138,7 +138,10 @@ impl ChallengeSpec {
             refuse(field, &format!("{cause}; {remedy}"))
         };
         if !self.hidden {
-            refuse("hidden", "entrants who had the references could work out their final scores")
+            refuse(
+                "hidden",
+                "a competition must hide its references, or its final scores are no secret",
+            )
         } else if spec.final_programs == Some(0) {
             refuse("competition.final_programs", "must be at least 1")
         } else if has_fixed && spec.final_programs.is_some_and(|count| count > 1) {

@@ -24,6 +24,11 @@ impl Excerpt {
         let pick = |(position, (&in_whole, trial)): (usize, (&usize, u64))| {
             let mut graded = Graded { position, ..all.get(in_whole)?.clone() };
             graded.row.trial = trial;
+            // Final instances are compared singly, and their references stay hidden all the same.
+            if self.rules.instances[position].stage == Some(Stage::Final) {
+                graded.row.reference_states = None;
+                graded.row.unshared_labels = None;
+            }
             Some(graded)
         };
         numbered.filter_map(pick).collect()

@@ -117,3 +117,18 @@ fn only_its_entrant_and_the_competitions_owner_see_a_private_entry() {
     }
     assert_eq!(ada.get(CHALLENGE).json()["competition"]["phase"], "closed");
 }
+
+#[test]
+fn a_closed_competition_tells_neither_the_labels_nor_the_sizes_of_its_references() {
+    let Class { server: _server, teacher, ada, .. } = Class::new(json!({}));
+    enter(&ada, "mine", &[]);
+    end_now(&teacher);
+    // The model lacks every label of its reference, which an open challenge would point out.
+    let warnings = teacher.get("/api/v1/comparison?challenge=1").json()["warnings"].take();
+    assert_eq!(warnings, json!(["These are the competition's final instances."]));
+    let trial = teacher.get("/api/v1/submissions/2/trials/16").expect(200, "").text;
+    assert!(
+        !trial.replace(r#""reference_states":null"#, "").contains("reference_states"),
+        "{trial}"
+    );
+}
