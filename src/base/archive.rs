@@ -2,6 +2,7 @@
 
 use std::io::{self, Cursor, Read, Write};
 
+use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -59,6 +60,19 @@ pub fn is_litter(path: &str) -> bool {
     path.split('/').any(|part| LITTER.contains(&part) || part.starts_with("._"))
 }
 
+/// The library's own messages speak of the format's records, which tells a user nothing.
+fn damaged(error: ZipError) -> Diagnostic {
+    let cause = match error {
+        ZipError::UnsupportedArchive(_)
+        | ZipError::CompressionMethodNotSupported(_)
+        | ZipError::InvalidPassword => {
+            "it has a password or an unusual compression; pack it again as a plain zip"
+        }
+        _ => "it is damaged or cut off; download or pack it again",
+    };
+    Diagnostic::new(format!("the archive cannot be read: {cause}"))
+}
+
 struct Unpacked {
     files: Vec<NamedFile>,
     room: usize,
@@ -66,7 +80,6 @@ struct Unpacked {
 
 impl Unpacked {
     fn add_zip(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let damaged = |error| Diagnostic::new(format!("the archive cannot be read: {error}"));
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if archive.has_duplicate_names() {
             return Err(Diagnostic::new("the archive has two entries with the same path"));
@@ -177,6 +190,12 @@ mod tests {
         let mut unpacked = Unpacked { files: Vec::new(), room: 2500 };
         let error = unpacked.add_zip(&zip_of(&["a", "b", "c"], &[0; 1000]).bytes).unwrap_err();
         assert!(error.message.contains("unpacks to more than"), "{error}");
+    }
+
+    #[test]
+    fn damage_is_named_without_the_formats_terms() {
+        let error = unpack_all(&[NamedFile::new("b.zip", &b"PK\x03\x04 no more"[..])]).unwrap_err();
+        assert!(error.message.ends_with("cut off; download or pack it again"), "{error}");
     }
 
     #[test]

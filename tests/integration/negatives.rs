@@ -59,7 +59,7 @@ fn a_challenge_warns_of_an_entry_before_and_after_it_is_made() {
     let server = Server::start();
     let spec = json!({"classes": ["A"], "programs": 5, "miners": ["pta"]});
     server.post("/api/v1/challenges", &json!({"spec": spec}).to_string()).expect(201, "");
-    server.get("/challenges/2").expect(200, "`rpni` and `edsm` need negative traces");
+    server.get("/challenges/2").expect(200, "“rpni” and “edsm” need negative traces");
     let entry = server.post("/api/v1/challenges/2/runs", r#"{"miner": "edsm"}"#).expect(202, NEED);
     server.ended(entry.header("location"));
     server.get(entry.header("location").trim_start_matches("/api/v1")).expect(200, NEED);

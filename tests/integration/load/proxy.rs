@@ -21,7 +21,7 @@ fn forwarded_headers_count_only_from_a_named_proxy() {
             admin.send("POST", "/admin/invitations", &[("X-Forwarded-Host", host)], "name=Ada")
         };
         let link = format!("http://{PUBLIC_HOST}/register");
-        assert_eq!(invite(PUBLIC_HOST).text.contains(&link), is_named);
+        assert_eq!(admin.follow(&invite(PUBLIC_HOST)).text.contains(&link), is_named);
         assert_eq!(invite("other.example").status == 403, is_named);
 
         let log_in = |address, number| {

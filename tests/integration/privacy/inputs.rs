@@ -46,7 +46,7 @@ fn a_published_experiment_shows_a_log_an_automaton_or_a_machine_only_once_that_i
         for stranger in [&other, &server] {
             assert_eq!(in_experiment(stranger), NOTHING);
             assert_eq!(stranger.get("/api/v1/experiments/1/results.csv").text, rows);
-            stranger.get("/experiments/1/trials/0").expect(200, "`mine` is private");
+            stranger.get("/experiments/1/trials/0").expect(200, "“mine” is private");
         }
 
         owner

@@ -35,7 +35,8 @@ fn an_uploaded_learner_reaches_a_leaderboard_in_the_browser() {
     browser.wait_for("#test");
 
     browser.open(&format!("{}/challenges/new", server.url));
-    browser.click("a[href='/challenges/new?learners=true']");
+    browser.click("nav.switch [value=learners]");
+    browser.wait_for("#oracles");
     browser.fill("[name='classes.random-mealy.states']", "5");
     browser.fill("[name=programs]", "5");
     browser.wait_for_text("#size", "5 instances");
