@@ -17,6 +17,7 @@ use super::subjects::NamedFlags;
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::suite::SuiteFolder;
 use crate::server::app::{App, AppError, Fetches};
+use crate::server::heap;
 use crate::server::jobs::Executor;
 use crate::server::remote::{Broker, BrokerOptions, Dispatcher};
 use crate::web::{self, AllowedHosts, Proxies};
@@ -83,6 +84,7 @@ fn network(text: &str) -> std::result::Result<IpNet, &'static str> {
 
 impl Serve {
     pub fn execute(self) -> Result {
+        heap::keep_small();
         self.log.start_with_requests(self.log_requests);
         block_on(self.serve())?
     }

@@ -5,6 +5,7 @@
 //! `app/experiments.rs`, and follow a new experiment from there.
 
 pub mod app;
+pub mod heap;
 pub mod jobs;
 pub mod remote;
 pub mod store;

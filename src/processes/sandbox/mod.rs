@@ -5,7 +5,7 @@
 //! Users upload miners and learners, and the server runs them. Such a program may loop, fill the
 //! memory or the disk, or try to read other users' data. It must be kept from that, its time and
 //! memory must be measured, and it must not outlive the server. All this has to work without root
-//! and without a container of its own, and this crate has no `unsafe` code.
+//! and without a container of its own, and it uses no `unsafe` code.
 //!
 //! # The way through
 //!
