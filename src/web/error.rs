@@ -133,11 +133,9 @@ impl From<AppError> for Problem {
             },
             AppError::Store(StoreError::Database(_)) => {
                 tracing::error!(%error, "the database failed a request");
-                let detail = "the database did not do this; try again, or see the server's log";
-                Self {
-                    retry_seconds: Some(5),
-                    ..Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
-                }
+                // There is no `Retry-After`, which would promise that nothing was stored.
+                let detail = "the database failed; see whether it was done before you try again";
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
             }
             AppError::Store(_) | AppError::Fault(_) | AppError::Internal(_) => Self::fault(error),
         }
