@@ -28,6 +28,9 @@ fn has_pairs(text: &str) -> bool {
 
 pub(crate) fn is_spelled(text: &str) -> bool {
     let start = opening(text);
+    if start == "[]" {
+        return true;
+    }
     ["[[\"", "[[]", "[[[", "{\"positive\":", "{\"negative\":"]
         .iter()
         .any(|known| start.starts_with(known))
@@ -64,6 +67,12 @@ fn steps(text: &str) -> Result<Vec<Vec<String>>, Diagnostic> {
 #[cfg(test)]
 mod tests {
     use crate::models::formats::{ReadOptions, read};
+
+    #[test]
+    fn an_empty_list_has_no_trace() {
+        let reading = read(b"[ ]\n", &ReadOptions::default()).unwrap();
+        assert_eq!(reading.into_traces().unwrap().content.positive.len(), 0);
+    }
 
     #[test]
     fn both_forms_are_found_and_read() {
