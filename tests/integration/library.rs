@@ -43,7 +43,7 @@ fn a_preview_saves_nothing_and_its_guess_can_be_corrected() {
     let first = server.upload("/library/preview", &[("files:two.dot", unmarked)]);
     let key = |reply: &Reply| reply.header("location").split_once('=').unwrap().1.to_owned();
     assert!(
-        server.get(first.header("location")).expect(200, "`initial`").text.contains("data-dot")
+        server.get(first.header("location")).expect(200, "“initial”").text.contains("data-dot")
     );
     assert_eq!(server.get("/api/v1/library").json()["items"], json!([]));
     let second =

@@ -45,7 +45,7 @@ fn an_error_names_its_field() {
         assert_eq!(server.upload(ROUTE, &[a, part]).expect(422, message).json()["field"], field);
         server
             .get(server.upload("/equivalence", &[a, part]).header("location"))
-            .expect(422, message);
+            .expect_on_page(422, message);
     }
     server.upload(ROUTE, &[a, ("a_system", log.as_bytes())]).expect(422, "give either");
 }

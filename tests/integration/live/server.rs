@@ -124,7 +124,9 @@ fn an_error_names_its_field() {
     ] {
         let parts = [a, parts[0], parts[1]].map(|(name, text)| (name, text.as_bytes()));
         assert_eq!(server.upload(ROUTE, &parts).expect(422, message).json()["field"], field);
-        server.get(server.upload("/crosscheck", &parts).header("location")).expect(422, message);
+        server
+            .get(server.upload("/crosscheck", &parts).header("location"))
+            .expect_on_page(422, message);
     }
 }
 

@@ -33,13 +33,13 @@ fn older_results_are_shown_as_stored_but_not_pooled_remade_or_resumed() {
         "UPDATE experiments SET versions = '{}',
              status = CASE WHEN id = 3 THEN 'running' ELSE status END WHERE id <> 2",
     );
-    server.get("/experiments/1").expect(200, OUTDATED);
-    server.get(&format!("{old}/report.html")).expect(200, OUTDATED);
-    server.get("/compare?experiments=1").expect(200, OUTDATED);
+    server.get("/experiments/1").expect_on_page(200, OUTDATED);
+    server.get(&format!("{old}/report.html")).expect_on_page(200, OUTDATED);
+    server.get("/compare?experiments=1").expect_on_page(200, OUTDATED);
     // Class A has not changed, so its trials are made again.
     server.get(&format!("{old}/trials/0/reference.dot")).expect(200, "digraph");
     server.get(&format!("{old}/trials/2/reference.dot")).expect(409, OUTDATED);
-    server.get("/experiments/1/trials/2").expect(200, OUTDATED);
+    server.get("/experiments/1/trials/2").expect_on_page(200, OUTDATED);
     let trial = server.get(&format!("{old}/trials/2")).json();
     assert_eq!(trial["results"][0]["f1"].to_string(), stored[2]["f1"]);
     assert!(server.get("/compare?experiments=1,2").text.contains("are 1 and 2"));

@@ -38,6 +38,13 @@ impl Reply {
         self
     }
 
+    /// As [`Reply::expect`], for a message of the API as a page words it.
+    #[track_caller]
+    pub fn expect_on_page(self, status: u16, message: &str) -> Self {
+        let worded = regex::Regex::new("`(.*?)`").unwrap().replace_all(message, "“$1”");
+        self.expect(status, &worded)
+    }
+
     /// The text of the element with the id `secret`.
     pub fn secret(&self) -> &str {
         self.text.split_once(r#"id="secret">"#).unwrap().1.split('<').next().unwrap()
