@@ -18,6 +18,7 @@ pub(super) struct Outcome {
 }
 
 pub(super) async fn check(app: &App, upload: Upload) -> Result<Outcome, AppError> {
+    let app = &app.holding_turn(Lane::Files).await?;
     let model = CHECKED_MODEL.item(app, &upload, Reading::into_checkable).await?;
     let traces = CHECKED_TRACES.item(app, &upload, Reading::into_traces).await?;
     let work = move || -> Result<Outcome, Diagnostic> {
@@ -36,7 +37,7 @@ pub(super) async fn check(app: &App, upload: Upload) -> Result<Outcome, AppError
         checked.warnings.extend(of_readings);
         Ok(Outcome { checked, titles: [model_title, traces_title] })
     };
-    Ok(app.compute_in(Lane::Files, work).await??)
+    Ok(app.compute(work).await??)
 }
 
 fn solution(upload: &Upload) -> Result<Option<Vec<f64>>, Diagnostic> {

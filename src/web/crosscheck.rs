@@ -54,11 +54,12 @@ pub(super) async fn check(app: &App, upload: Upload) -> Result<Outcome, AppError
         let message = "one live system cannot be both A and B";
         return Err(Diagnostic::new(message).in_field(SOURCES[1].system).into());
     }
+    let is_live = [a, b].iter().any(|system| system.starts_with("live:"));
+    let app = &app.holding_turn(Lane::of_mining(is_live)).await?;
     let chosen =
         [choose(app, &upload, &SOURCES[0]).await?, choose(app, &upload, &SOURCES[1]).await?];
-    let is_live = chosen.iter().any(|chosen| matches!(chosen, Chosen::Live(..)));
     let work = move || run(&chosen, &upload, &wanted, &method);
-    Ok(app.compute_in(Lane::of_mining(is_live), work).await??)
+    Ok(app.compute(work).await??)
 }
 
 /// After a reload, the check before may need a moment to let go.

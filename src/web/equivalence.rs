@@ -22,6 +22,7 @@ pub(super) async fn compare(app: &App, upload: Upload) -> Result<Outcome, AppErr
         past_differences: is_on(&upload, "past_differences")?,
         ..Options::default()
     };
+    let app = &app.holding_turn(Lane::Files).await?;
     let item_a = SOURCES[0].item(app, &upload, Reading::into_model).await?;
     let item_b = SOURCES[1].item(app, &upload, Reading::into_model).await?;
     let work = move || -> Result<Outcome, Diagnostic> {
@@ -36,7 +37,7 @@ pub(super) async fn compare(app: &App, upload: Upload) -> Result<Outcome, AppErr
         compared.add_warnings_of([&a, &b]);
         Ok(Outcome { compared, titles: [title_a, title_b] })
     };
-    Ok(app.compute_in(Lane::Files, work).await??)
+    Ok(app.compute(work).await??)
 }
 
 pub(super) fn is_on(upload: &Upload, field: &str) -> Result<bool, Diagnostic> {

@@ -12,12 +12,15 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{AppError, Result};
 use crate::base::budget::Cancellation;
+use crate::server::store::Item;
 
 /// A request that has waited so long for its turn is told to come back.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const QUICK_AT_ONCE: usize = 4;
 const QUICK_WAITING: usize = 256;
 const HEAVY_WAITING: usize = 64;
+/// In events or transitions.
+const LARGE_ITEM: u64 = 500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
@@ -53,6 +56,16 @@ impl Lane {
         if runs_program { Self::Programs } else { Self::Files }
     }
 
+    /// A large item takes as long as an upload, and must not hold up trials and new experiments.
+    pub fn of_item(item: &Item) -> Self {
+        let size = ["events", "transitions"].map(|name| item.inspection[name].as_u64());
+        if size.into_iter().flatten().sum::<u64>() > LARGE_ITEM {
+            Self::Files
+        } else {
+            Self::Stored
+        }
+    }
+
     fn queue(self, heavy_at_once: usize) -> Queue {
         match self {
             Self::Explorer | Self::Pages | Self::Clients => {
@@ -76,6 +89,13 @@ impl Lanes {
 
     pub async fn turn(&self, lane: Lane, user: Option<i64>) -> Result<Turn> {
         self.0[lane as usize].turn(user).await
+    }
+
+    /// Fails if a turn would be refused at once.
+    pub fn require_room(&self, lane: Lane, user: Option<i64>) -> Result<()> {
+        let queue = &self.0[lane as usize];
+        user.map(|user| queue.share_of(user).join()).transpose()?;
+        queue.of_all.join().map(drop)
     }
 }
 
@@ -135,13 +155,14 @@ impl Queue {
             let permit = tokio::time::timeout_at(deadline, capacity.start()).await;
             permits.push(permit.map_err(|_| AppError::Busy)??);
         }
-        Ok(Turn { _permits: permits, _share: share })
+        Ok(Turn { _permits: permits.into(), _share: share })
     }
 }
 
-/// A place among those that run in a lane, until it is dropped.
+/// A place among those that run in a lane, until it and its clones are dropped.
+#[derive(Clone)]
 pub struct Turn {
-    _permits: Vec<OwnedSemaphorePermit>,
+    _permits: Arc<[OwnedSemaphorePermit]>,
     _share: Option<Arc<Capacity>>,
 }
 

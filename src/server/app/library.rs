@@ -143,7 +143,7 @@ impl App {
         item: &Item,
         kind: Option<ModelKind>,
     ) -> Result<std::result::Result<Reading, Diagnostic>> {
-        let turn = self.turn(Lane::Stored).await?;
+        let turn = self.turn(Lane::of_item(item)).await?;
         let json = self.json_of(item).await?;
         let options = ReadOptions { kind, ..Default::default() };
         let mut reading = turn.run(move || formats::read(json.as_bytes(), &options)).await?;

@@ -115,6 +115,8 @@ pub struct App {
     disclosing: Arc<Mutex<()>>,
     summaries: Arc<summaries::SummaryCache>,
     lanes: Arc<Lanes>,
+    /// See [`App::holding_turn`].
+    held_turn: Option<Turn>,
 }
 
 impl App {
@@ -143,8 +145,17 @@ impl App {
         self.turn(lane).await?.run(work).await
     }
 
+    /// A clone that does all its work in one turn, which ends when it is dropped. A request of
+    /// several steps needs it, or it would queue again with the last step's tables in memory.
+    pub async fn holding_turn(&self, lane: Lane) -> Result<Self> {
+        Ok(Self { held_turn: Some(self.turn(lane).await?), ..self.clone() })
+    }
+
     /// Work that loads much waits for its turn first, so that it holds nothing meanwhile.
     async fn turn(&self, lane: Lane) -> Result<Turn> {
-        self.lanes.turn(lane, self.actor.user().map(|user| user.id)).await
+        match &self.held_turn {
+            Some(turn) => Ok(turn.clone()),
+            None => self.lanes.turn(lane, self.actor.user().map(|user| user.id)).await,
+        }
     }
 }

@@ -47,6 +47,7 @@ impl App {
             disclosing: Arc::default(),
             summaries: Arc::default(),
             lanes: Arc::new(Lanes::new(heavy_requests)),
+            held_turn: None,
         })
     }
 }

@@ -135,6 +135,7 @@ pub(super) async fn export_item(
     Path((id, format)): Path<(i64, Target)>,
 ) -> Result<Response> {
     let item = app.item(id).await?;
+    let app = app.holding_turn(Lane::of_item(&item)).await?;
     let reading = app.reading(&item, None).await??;
     let text = app.compute(move || reading.write(format)).await??;
     let name = format!("{}.{}", item.name, format.extension());

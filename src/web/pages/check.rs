@@ -60,6 +60,10 @@ pub(super) async fn show(
     if let Some(upload) = upload.as_mut().filter(|it| it.fields.has("no_solution", "true")) {
         upload.remove_files(SOLUTION);
     }
+    let app = match wanted.csv {
+        true => app.holding_turn(Lane::Files).await?,
+        false => app,
+    };
     let (mut form, outcome) = match upload.clone() {
         None => (Form::default(), None),
         Some(upload) if upload.fields.has(CARRIED, "true") => (Form::new(upload.fields), None),
@@ -75,11 +79,7 @@ pub(super) async fn show(
         && let Some(outcome) = outcome
     {
         let write = move || report::as_csv(&outcome.checked, &budget()).map_err(too_large);
-        return Ok(download(
-            "check.csv",
-            "text/csv; charset=utf-8",
-            app.compute_in(Lane::Files, write).await??,
-        ));
+        return Ok(download("check.csv", "text/csv; charset=utf-8", app.compute(write).await??));
     }
     if let Some(id) = wanted.item {
         let item = app.item(id).await?;

@@ -69,6 +69,7 @@ async fn page(
     (file, focus): (usize, Focus),
     refusal: Option<AppError>,
 ) -> Result<Response> {
+    let app = &app.holding_turn(Lane::Files).await?;
     let (refusal, found) = match candidates(app, upload.clone()).await {
         Ok(found) => (refusal, found),
         Err(error) => (Some(error), Vec::new()),
@@ -77,9 +78,8 @@ async fn page(
         Some(error) => Form::refused(upload.fields, error)?,
         None => Form::new(upload.fields),
     };
-    let (files, shown) = app
-        .compute_in(Lane::Files, move || (describe(&found), glimpse(&found, file, focus)))
-        .await?;
+    let (files, shown) =
+        app.compute(move || (describe(&found), glimpse(&found, file, focus))).await?;
     Ok(form.respond(|form| Preview { form, key, files, shown }))
 }
 

@@ -8,7 +8,7 @@ use super::drawing::{Focus, Glimpse};
 use super::wording;
 use crate::benchmark::explorer::MAX_CODE_BYTES;
 use crate::models::grammar::Written;
-use crate::server::app::{App, Item, Page};
+use crate::server::app::{App, Item, Lane, Page};
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
@@ -52,6 +52,7 @@ pub(super) async fn show(
     Query(focus): Query<Focus>,
 ) -> Result<ItemPage> {
     let item = app.item(id).await?;
+    let app = app.holding_turn(Lane::of_item(&item)).await?;
     let reading = app.reading(&item, None).await??;
     let page = move || ItemPage {
         glimpse: Glimpse::of(&reading.content, focus),

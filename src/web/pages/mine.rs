@@ -70,6 +70,8 @@ pub(super) struct Wanted {
 
 /// A held log, and what came of mining it.
 struct Run {
+    /// It keeps the turn in which the log was mined, for drawing or writing the model.
+    app: App,
     form: Form,
     held: Held,
     readable: Option<Readable>,
@@ -86,7 +88,13 @@ async fn run(app: &App, staging: &Staging, mut key: String, keep: Option<u8>) ->
         kept = Some(model);
     }
     let held = Held { key, upload: upload.clone().unwrap_or_default() };
-    let mut run = Run { form: Form::default(), held, readable: None, should_be_kept: false };
+    let mut run = Run {
+        app: app.clone(),
+        form: Form::default(),
+        held,
+        readable: None,
+        should_be_kept: false,
+    };
     let Some(upload) = upload else { return Ok(run) };
     let fields = upload.fields.clone();
     let is_new = kept.is_none();
@@ -94,8 +102,12 @@ async fn run(app: &App, staging: &Staging, mut key: String, keep: Option<u8>) ->
         true => app.loaded_miner(fields.get("miner")).await?,
         false => Vec::new(),
     };
-    let (runs_program, start) = (!own.is_empty(), Instant::now());
+    let runs_program = !own.is_empty();
+    let mut start = Instant::now();
     let mining = async {
+        run.app = app.holding_turn(Lane::of_mining(runs_program)).await?;
+        start = Instant::now();
+        let app = &run.app;
         let item = MINED_LOG.item(app, &upload, Reading::into_traces).await?;
         let work = move || {
             let log = MINED_LOG.item_or_file(item, &upload, Reading::into_traces)?;
@@ -104,7 +116,7 @@ async fn run(app: &App, staging: &Staging, mut key: String, keep: Option<u8>) ->
                 None => Readable::mine(log, upload.fields.get("miner"), &own, keep),
             }
         };
-        Ok(app.compute_in(Lane::of_mining(runs_program), work).await??)
+        Ok(app.compute(work).await??)
     };
     match mining.await {
         Ok(readable) => {
@@ -124,7 +136,7 @@ pub(super) async fn show(
     Query(focus): Query<Focus>,
     Query(wanted): Query<Wanted>,
 ) -> Result<Response> {
-    let Run { mut form, held, mut readable, should_be_kept } =
+    let Run { app, mut form, held, mut readable, should_be_kept } =
         run(&app, &staging, query.upload.clone(), wanted.keep).await?;
     if let Some(format) = wanted.download
         && let Some(readable) = readable.take()
@@ -192,7 +204,7 @@ pub(super) async fn to_check(
 }
 
 async fn carry_to(path: &str, app: &App, staging: &Staging, key: String) -> Result<Redirect> {
-    let Run { form, held, readable, .. } = run(app, staging, key, None).await?;
+    let Run { app, form, held, readable, .. } = run(app, staging, key, None).await?;
     let Some(Readable { mined, log_name, .. }) = readable else {
         // That page says what went wrong.
         return Ok(Redirect::to(&format!("/mine?upload={}", held.key)));
@@ -203,7 +215,7 @@ async fn carry_to(path: &str, app: &App, staging: &Staging, key: String) -> Resu
     upload.add_file("model", NamedFile::new(name, json));
     upload.fields = options_for_new_traces(&form.fields);
     upload.fields.add(CARRIED, true);
-    staging.show_at(path, app, upload)
+    staging.show_at(path, &app, upload)
 }
 
 /// New traces most likely come from where the log did, so they are read in the same way.
