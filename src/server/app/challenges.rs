@@ -137,6 +137,9 @@ impl App {
     ) -> Result<Report> {
         let arrival = self.arrivals.note(vec![id]);
         self.check_entry(id, name, &arrival).await?;
+        if self.challenge(id).await?.rules.competition.is_none() {
+            self.lanes.require_room(Lane::Files, self.writer()?)?;
+        }
         self.pace_submissions(1)?;
         self.add_entry(self.graded(id, name, files, options, published, &arrival).await?).await
     }
@@ -173,7 +176,7 @@ impl App {
     ) -> Result<Entering> {
         let rules = self.challenge(id).await?.rules;
         let received = arrival.time;
-        let turn = self.turn_to_score(&rules).await?;
+        let turn = self.turn_to_score().await?;
         let materials = self.store.materials(id).await?;
         let name = name.to_owned();
         turn.run(move || {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::client_runs::ClientRuns;
 use super::secrets::random_bytes;
-use super::{App, AppError, Challenge, JobKind, Result, Status, Submission};
+use super::{App, AppError, Challenge, JobKind, Lane, Result, Status, Submission};
 use crate::base::random::Seed;
 use crate::benchmark::challenge::Material;
 use crate::benchmark::challenge::client::{ClientState, OpenInstance};
@@ -32,8 +32,8 @@ impl App {
         let challenge = self.challenge_for_clients(id).await?;
         check_name(name)?;
         self.require_admission(&challenge, name, &arrival).await?;
-        self.pace_submissions(1)?;
         let (instance, material) = self.open_instance(&challenge, 0).await?;
+        self.pace_submissions(1)?;
         let state = ClientState { instance: Some(instance), ..ClientState::default() };
         let room = self.reserve(challenge.rules.bytes_of_a_report()).await?;
         if let Some(user) = owner
@@ -78,7 +78,7 @@ impl App {
             let material = rules.material_for_client(position, frozen, secret)?;
             Ok((OpenInstance::new(&rules, position, &material)?, material))
         };
-        self.compute(open).await?
+        self.compute_in(Lane::Clients, open).await?
     }
 
     /// The answer to the latest request of one of the actor's entries.

@@ -9,7 +9,7 @@ use super::access::not_found;
 use super::arrivals::Arrival;
 use super::lanes::Turn;
 use super::{App, AppError, Challenge, Lane, Result, Status, Submission, Work};
-use crate::benchmark::challenge::{CompetitionChange, Phase, Rules};
+use crate::benchmark::challenge::{CompetitionChange, Phase};
 use crate::server::store::{Contender, Scope, competitor};
 
 const BETWEEN_ATTEMPTS: Duration = Duration::from_secs(1);
@@ -78,12 +78,12 @@ impl App {
         Ok(competition.admit(arrival.time, made)?)
     }
 
-    /// An upload to a competition waits for as long as it takes. If it were told to come back, it
-    /// might then be late. The rate of submissions bounds how many can wait.
-    pub(super) async fn turn_to_score(&self, rules: &Rules) -> Result<Turn> {
+    /// An upload that has counted against the hourly limit waits for as long as it takes, so that
+    /// limit bounds how many can wait. In a competition, one that had to come back might be late.
+    pub(super) async fn turn_to_score(&self) -> Result<Turn> {
         loop {
             match self.turn(Lane::Files).await {
-                Err(AppError::Busy) if rules.competition.is_some() => {
+                Err(AppError::Busy) => {
                     tokio::time::sleep(BETWEEN_ATTEMPTS).await;
                 }
                 turn => return turn,
