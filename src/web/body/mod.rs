@@ -18,7 +18,7 @@ use axum::response::{IntoResponse, Response};
 use super::connections::Activity;
 use receiving::Allowance;
 pub(super) use receiving::{Limited, receive};
-pub(super) use spool::Rooms;
+pub(super) use spool::{MAX_UPLOAD_BYTES, Rooms};
 
 /// Lets a request take room for its body until it is answered, and spools a large answer.
 pub(super) async fn bound(

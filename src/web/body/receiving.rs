@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::spool::{Rooms, Share, Spool};
 use crate::base::budget::MEGABYTE;
 use crate::models::formats::size_text;
-use crate::server::app::{AppError, LONGEST_WAIT};
+use crate::server::app::{App, AppError, LONGEST_WAIT};
 use crate::web::connections::{Activity, ClientTimeout};
 use crate::web::error::{Problem, Result};
 
@@ -34,6 +34,13 @@ pub(super) struct Allowance {
 impl Allowance {
     pub fn new(rooms: Rooms) -> Self {
         Self { rooms, shares: Arc::default() }
+    }
+
+    async fn wait_for_room(&self, bytes: usize, user: Option<i64>) {
+        if let Some(user) = user {
+            self.keep(self.rooms.uploads_of(user).take(bytes).await);
+        }
+        self.keep(self.rooms.uploads.take(bytes).await);
     }
 
     fn keep(&self, shares: impl IntoIterator<Item = Share>) {
@@ -135,8 +142,9 @@ pub(in crate::web) async fn receive(request: Request, limit: usize) -> Result<Re
             stream::iter([Ok(bytes.into())]).boxed()
         }
         Arriving::Disk(spool) => {
-            let share = timeout(LONGEST_WAIT, allowance.rooms.uploads.take(length)).await;
-            allowance.keep([share.ok().flatten().ok_or(AppError::Busy)?]);
+            let user = parts.extensions.get::<App>().and_then(|app| app.actor().user());
+            let waiting = allowance.wait_for_room(length, user.map(|user| user.id));
+            timeout(LONGEST_WAIT, waiting).await.map_err(|_| AppError::Busy)?;
             spool.into_pieces().await.map_err(without_room)?
         }
     };
@@ -204,6 +212,13 @@ mod tests {
         assert!(rooms.uploads.take(2 * MEGABYTE).now_or_never().is_none());
         drop(allowance);
         assert!(rooms.uploads.try_take(3 * MEGABYTE).is_some());
+    }
+
+    #[test]
+    fn one_users_uploads_leave_room_for_another_user() {
+        let allowance = Allowance::new(Rooms::default());
+        let finds_room = |user| allowance.wait_for_room(60 * MEGABYTE, Some(user)).now_or_never();
+        assert_eq!([1, 1, 2].map(|user| finds_room(user).is_some()), [true, false, true]);
     }
 
     #[tokio::test]

@@ -1,7 +1,8 @@
 //! Bytes on their way to or from a client, in memory while there is room and else on the disk.
 
+use std::collections::HashMap;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use axum::body::Bytes;
 use futures_util::StreamExt;
@@ -12,6 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::base::budget::MEGABYTE;
 
+pub(in crate::web) const MAX_UPLOAD_BYTES: usize = 64 * MEGABYTE;
 /// Each permit stands for this many bytes.
 const UNIT: usize = 1024;
 const PIECE_BYTES: u64 = 64 * 1024;
@@ -48,14 +50,29 @@ pub(in crate::web) struct Rooms {
     pub(super) buffers: Room,
     /// For large requests, from when they have arrived until they are answered.
     pub(super) uploads: Room,
+    /// The part of `uploads` that each user may have, so that none keeps the others out.
+    pub(super) uploads_of_users: Arc<Mutex<HashMap<i64, Weak<Semaphore>>>>,
     pub(super) disk: Room,
+}
+
+impl Rooms {
+    pub(super) fn uploads_of(&self, user: i64) -> Room {
+        let mut rooms = self.uploads_of_users.lock().unwrap_or_else(PoisonError::into_inner);
+        rooms.retain(|_, room| room.strong_count() > 0);
+        rooms.get(&user).and_then(Weak::upgrade).map(Room).unwrap_or_else(|| {
+            let room = Room::new(MAX_UPLOAD_BYTES);
+            rooms.insert(user, Arc::downgrade(&room.0));
+            room
+        })
+    }
 }
 
 impl Default for Rooms {
     fn default() -> Self {
         Self {
             buffers: Room::new(64 * MEGABYTE),
-            uploads: Room::new(192 * MEGABYTE),
+            uploads: Room::new(3 * MAX_UPLOAD_BYTES),
+            uploads_of_users: Arc::default(),
             disk: Room::new(4000 * MEGABYTE),
         }
     }

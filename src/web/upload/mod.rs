@@ -11,6 +11,7 @@ use axum::http::header::CONTENT_TYPE;
 use multer::Multipart;
 
 use super::api::Warnings;
+pub(super) use super::body::MAX_UPLOAD_BYTES;
 use super::body::receive;
 use super::error::{Problem, Result};
 use super::fields::Fields;
@@ -20,7 +21,6 @@ use crate::base::diagnostic::{Diagnostic, grouped};
 use crate::models::formats::{self, ReadOptions, Reading};
 use crate::processes::external::MANIFEST_FILE;
 
-pub(super) const MAX_UPLOAD_BYTES: usize = 64 * MEGABYTE;
 const MAX_FIELD_BYTES: usize = MEGABYTE;
 /// Where a body that is a file itself, and not a form, is put.
 pub(super) const FILES: &str = "files";
