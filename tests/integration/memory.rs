@@ -106,6 +106,15 @@ fn files_to_read() -> Vec<(&'static str, String)> {
             ),
         ),
         ("JSON lists", file("[", |_| r#"["a"],"#.into(), r#"["a"]]"#)),
+        ("usual JSON", file("[", |_| format!("[{}\"close\"],", "\"read\",".repeat(19)), "[]]")),
+        (
+            "our own JSON",
+            file(
+                r#"{"minerbench":1,"kind":"traces","labels":["a","b"],"positive":["#,
+                |_| "[0,1,1,1,0],".into(),
+                "[]]}",
+            ),
+        ),
         ("JSON pairs", file("[[", |_| "[1,1],".into(), "[1,1]]]")),
         ("a DOT chain", file("digraph{", |n| format!("{n}->{}[label=a];", n + 1), "}")),
         ("DOT loops", file("digraph{edge[label=a];", |_| "a->".into(), "a}")),
@@ -127,6 +136,7 @@ fn a_limit_on_reading_refuses_what_takes_more_and_lets_through_what_takes_much_l
         // The allocator also counts the spare capacity of lists, which takes no real memory.
         let refusal = read_within(&text, Some(real / 3)).expect_err(name);
         assert!(refusal.to_string().contains("of memory"), "{name}: {refusal}");
-        assert!(read_within(&text, Some(real * 5)).is_ok(), "{name} takes only {real} bytes");
+        let factor = if name.contains("usual") || name.contains("own") { 2 } else { 5 };
+        assert!(read_within(&text, Some(real * factor)).is_ok(), "{name} takes only {real} bytes");
     }
 }

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Format, ReadOptions, size_text};
+use super::{Format, ReadOptions, native, size_text};
 use crate::base::budget::{Cancellation, Exhausted};
 use crate::base::diagnostic::Diagnostic;
 
@@ -82,8 +82,13 @@ impl Footprint {
             Format::Lines | Format::Steps | Format::Abbadingo | Format::Statechum => {
                 lines * 14 + widest() * CELL_BYTES + self.of_words(text)
             }
+            // Our own JSON spells each label once, and has its number everywhere else.
+            Format::Json if text.trim_start().starts_with(native::OPENING) => {
+                count(text, b",") * 8 + count(text, b"[{") * 60 + count(text, b"\"") * 100
+            }
             Format::Json | Format::Flexfringe => {
-                count(text, b",") * 48 + count(text, b"[{") * 120 + count(text, b"\"") * 100
+                let parts = count(text, b",\"") * 30 + count(text, b"[{") * 120;
+                parts + self.of_words(text)
             }
             Format::Dot => count(text, b">=") * 60 + self.of_words(text),
             Format::Xes | Format::Mxml | Format::Jflap | Format::Graphml => count(text, b"<") * 70,
