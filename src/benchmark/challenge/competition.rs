@@ -96,6 +96,11 @@ pub enum Barred {
         grouped(*.0)
     )]
     NoEntriesLeft(u32),
+    #[error(
+        "your client has queried this competition's machines, so only a built-in learner of yours \
+         could still count; no entry was used up"
+    )]
+    Exposed,
     #[error("the final scores have been shown, so the competition can no longer be changed")]
     Closed,
 }

@@ -131,6 +131,12 @@ impl Rules {
         })
     }
 
+    /// Such an entry fails, or a miner that cannot even start would replace a good entry.
+    pub fn lacks_every_final_model(&self, all: &[Graded]) -> bool {
+        let gaps = self.final_gaps(all.iter().map(|instance| &instance.entry));
+        self.competition.is_some() && gaps.len() == self.count_in(Stage::Final)
+    }
+
     /// The wrong zip would otherwise use up an entry, and take the place of a good one.
     pub fn require_final_model(&self, grades: &Grades) -> Result<(), Diagnostic> {
         let gaps = self.final_gaps(grades.instances.iter().map(|instance| &instance.entry));

@@ -99,7 +99,13 @@ pub(super) async fn add_instances(
         let sealed = standing_on(Some(Stage::Final))?;
         let update =
             sql("UPDATE submissions SET sealed_merit = $2, sealed_standing = $3 WHERE id = $1");
-        update.bind(id).bind(sealed.merit()).bind(to_json(&sealed)?).run(transaction).await?;
+        update.bind(id).bind(sealed.merit()).bind(to_json(&sealed)?).run(&mut *transaction).await?;
+    }
+    if rules.lacks_every_final_model(&all) {
+        let cause = "it gave no model for any final instance, so the entry before it counts";
+        let fail = sql("UPDATE submissions SET status = 'failed', error = $2
+             WHERE id = $1 AND competitor IS NOT NULL");
+        fail.bind(id).bind(cause).run(transaction).await?;
     }
     Ok(Some(rules.bytes_of_instances(&all)))
 }

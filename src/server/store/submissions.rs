@@ -10,7 +10,7 @@ use super::work::accessors;
 use super::{
     Ownership, Result, Status, Store, Stored, Work, from_json, time, to_json, unreadable, variant,
 };
-use crate::benchmark::challenge::{EnteredMiner, Grades, Rules, Standing};
+use crate::benchmark::challenge::{Barred, EnteredMiner, Grades, Rules, Standing};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -215,8 +215,9 @@ pub(super) async fn insert_submission(
     .bind(new.received.as_microsecond())
     .number(&mut *transaction)
     .await?;
-    if new.could_replay() {
-        mark_if_exposed(transaction, id).await?;
+    let is_repeat = new.could_replay() && mark_if_exposed(transaction, id).await?;
+    if is_repeat && is_in_competition {
+        return Err(Barred::Exposed.into());
     }
     if let Some(grades) = new.grades {
         let report =

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{CHALLENGE, Class, FAR_OFF, column, end_now, enter, models, upload};
 use crate::challenges::learners::remote::Entry;
-use crate::challenges::learners::{run, small_spec};
+use crate::challenges::learners::{bare_server, make, run, small_spec};
 use crate::support::{Client, Reply, eventually};
 
 const LATE: &str = "the deadline passed";
@@ -166,4 +166,31 @@ fn learners_and_clients_compete_under_the_same_terms() {
     body.as_object_mut().unwrap().remove("clients");
     teacher.post("/api/v1/challenges", &body.to_string()).expect(201, "");
     begin(&teacher, 2).expect(403, "takes no clients");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_miner_that_gives_no_model_at_all_leaves_the_entry_before_it_counting() {
+    let Class { server: _server, teacher, ada, .. } = Class::new(json!({}));
+    enter(&ada, "good", &["final"]);
+    ada.add_miner("broken", "\x7fELF");
+    let reply = ada.post(&format!("{CHALLENGE}/runs"), r#"{"miner": "broken"}"#).expect(202, "");
+    let report = ada.ended(reply.header("location"));
+    assert_eq!(report["status"], "failed", "{report}");
+    ada.get("/submissions/3").expect(200, "no model for any final instance");
+    assert_eq!(end_now(&teacher), "closed");
+    assert_eq!(column(&teacher, "leaderboard", "id"), json!([1, 2]));
+}
+
+#[test]
+fn an_entry_that_could_not_count_after_a_clients_queries_is_refused_and_costs_nothing() {
+    let server = bare_server(&["--accounts"]);
+    let [teacher, ada] = ["teacher", "ada"].map(|name| server.user(name));
+    teacher.add_item("lock.dot", include_str!("../../../../examples/machines/code-lock.dot"));
+    let spec = json!({"systems": ["library:1"], "learners": ["kv"]});
+    make(&teacher, &json!({"spec": spec, "competition": {"deadline": FAR_OFF}, "clients": true}));
+    teacher.post(&format!("{CHALLENGE}/publish"), "").expect(204, "");
+    Entry::begin(&ada, 1, "first").learn("kv");
+    ada.post(&format!("{CHALLENGE}/clients"), r#"{"name": "second"}"#).expect(409, "has queried");
+    assert_eq!(ada.get(CHALLENGE).json()["entries_left"], 9);
 }
