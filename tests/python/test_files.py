@@ -124,6 +124,7 @@ def test_slips_in_traces_are_named(client: Client) -> None:
         (["open", "close"], r"traces\[0\] must be a list"),
         ([["a"], [float("nan")]], r"traces\[1\] has nan"),
         ({"case 1": ["a"]}, "`positive` and `negative`"),
+        ({"positive": [[("a", "x")]]}, "as a plain list"),
     ]:
         with pytest.raises(TypeError, match=message):
             client.mine(traces)

@@ -215,3 +215,9 @@ def test_a_model_is_the_same_file_in_every_run_of_python() -> None:
         for seed in "123"
     }
     assert len(files) == 1
+
+
+def test_a_key_belongs_to_the_baselines_of_one_spec(client: Client) -> None:
+    client.benchmark(ktail, key="again", classes=["A"], programs=2)
+    with pytest.raises(Refused, match="which has another spec"):
+        client.benchmark(ktail, key="again", classes=["A"], programs=3)

@@ -80,12 +80,18 @@ class Client(BatchClient):
         return self.experiments.start(spec, key, **keys).wait()
 
     def benchmark(
-        self, functions: Functions, spec: SpecLike = None, /, **keys: Unpack[Spec]
+        self,
+        functions: Functions,
+        spec: SpecLike = None,
+        /,
+        key: str = "",
+        **keys: Unpack[Spec],
     ) -> Comparison:
         """Runs an experiment, calls each function on its traces, and compares them all.
 
         A function takes a list of traces, each a list of labels, and gives a model.
         Unless the spec has `miners`, the functions are compared with KTail.
+        The same `key` gives the same experiment, as in `run`.
         """
         whole = merged(spec, keys)
         if whole.get("learners"):
@@ -93,7 +99,7 @@ class Client(BatchClient):
         whole["miners"] = whole.get("miners") or [BASELINE]
         entrants = named(self, functions, whole["miners"])
         whole.setdefault("name", f"Baselines for {next(iter(entrants))}")
-        return self.experiments.start(whole).benchmark(entrants)
+        return self.experiments.start(whole, key).benchmark(entrants)
 
     def compare(
         self, first: Experiment | int, /, *others: Experiment | int, **choices: object

@@ -107,13 +107,20 @@ def traces_file(traces: TracesLike, name: str = "traces") -> File:
                 "a dict of traces has the keys `positive` and `negative`, "
                 f"but this has {reprlib.repr(list(traces))}"
             )
-        content: object = {part: _listed(them) for part, them in traces.items()}
+        parts = {part: _listed(them) for part, them in traces.items()}
+        if any(map(_has_pairs, parts.values())):
+            raise TypeError(
+                "runs of inputs and outputs have no negative traces; "
+                "give them as a plain list"
+            )
+        content: object = parts
     else:
-        listed = _listed(traces)
-        has_pairs = any(isinstance(it, list) for trace in listed for it in trace)
-        # A bare empty list would be read as a line with the label `[]`.
-        content = listed if has_pairs else {"positive": listed}
+        content = _listed(traces)
     return File(f"{name}.json", json.dumps(content).encode())
+
+
+def _has_pairs(traces: list[list[object]]) -> bool:
+    return any(isinstance(event, list) for trace in traces for event in trace)
 
 
 def _listed(traces: object) -> list[list[object]]:
