@@ -129,7 +129,8 @@ fn all_at_once() -> Result<bool> {
         loaded / idle
     );
     let is_answered = answers.keys().all(|it| it.starts_with("200") || it.starts_with("503"));
-    Ok(loaded < TARGET_MILLISECONDS && peak < STATED_MEGABYTES && is_answered)
+    let is_any_mined = answers.keys().any(|it| it.starts_with("200"));
+    Ok(loaded < TARGET_MILLISECONDS && peak < STATED_MEGABYTES && is_answered && is_any_mined)
 }
 
 fn stalled_readers() -> Result<bool> {

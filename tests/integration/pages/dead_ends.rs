@@ -38,7 +38,7 @@ fn an_address_that_takes_only_forms_leads_a_browser_to_the_page_of_the_form() {
     let mut tab = Tab::at(&server, "/");
     for (address, page) in [
         ("/covers/1/replay?model=3", "/covers/1?model=3"),
-        ("/challenges/2/runs", "/challenges/2"),
+        ("/experiments/2/retry", "/experiments/2"),
         ("/account/tokens", "/account"),
         ("/admin/users/3", "/admin"),
         ("/explore/save", "/explore/write"),
