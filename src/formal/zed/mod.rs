@@ -17,7 +17,7 @@
 //!
 //! 1. `layout.rs` tells Z from prose and from text that is switched off. It blanks text and never
 //!    cuts it, so an offset always points into the user's file.
-//! 2. `environments.rs` and `tokens.rs` make tokens of each Z environment, and `parser.rs` makes
+//! 2. `environments.rs` and `tokens.rs` make tokens of each Z environment, and `parser` makes
 //!    paragraphs of those. Expressions, predicates and schema expressions share one tree, `Term`,
 //!    because only the declarations of their names tell them apart.
 //! 3. [`Document::read`] checks the paragraphs in order, so a name is declared before it is used.
