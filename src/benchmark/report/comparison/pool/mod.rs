@@ -1,5 +1,7 @@
 //! The trials of one or more experiments on the same instances, under one measure.
 
+mod warnings;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,19 +9,18 @@ use super::instances::Alignment;
 use super::origin::Origin;
 use super::roster::{Place, Roster};
 use super::selection::{Conditions, find};
-use crate::base::diagnostic::{Diagnostic, counted, grouped, quoted};
-use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, UploadInfo, Vocabulary};
+use crate::base::diagnostic::{Diagnostic, grouped, quoted};
+use crate::benchmark::experiment::{Outcome, Plan, Row, Setting, Vocabulary};
 use crate::benchmark::report::aggregator::{Reading, averages_rounds};
 use crate::benchmark::report::curves::describing_metrics;
 use crate::benchmark::report::sweeps::Variant;
 use crate::benchmark::report::view::{measure_caveat, measure_text};
-use crate::benchmark::suite::result_notes;
-use crate::mining::scoring::{Metric, MetricUnit};
+use crate::mining::scoring::Metric;
 
 pub const MAX_EXPERIMENTS: usize = 20;
-/// Every trial is held in memory.
+/// Trials are limited because every one is held in memory.
 const MAX_TRIALS: u64 = 1_000_000;
-/// Every pair is tested.
+/// Miners are limited because every pair of them is tested.
 pub const MAX_MINERS: usize = 100;
 
 /// What a comparison needs of a row.
@@ -39,12 +40,13 @@ pub(crate) struct Observation {
     pub is_wrong: bool,
 }
 
+/// The trials of one experiment.
 #[derive(Clone, Debug)]
 struct Part {
     origin: Origin,
     alignment: Alignment,
     measure: usize,
-    /// By the trial's number.
+    /// It is indexed by the trial's number.
     trials: Vec<Option<Observation>>,
 }
 
@@ -66,7 +68,7 @@ pub(super) struct Narrowing {
 /// [`Setting`] has indices into them, and into [`Pool::miners`].
 #[derive(Clone, Debug)]
 pub struct Pool {
-    /// Clones share them.
+    /// There is one for each experiment. Clones of the pool share them.
     parts: Vec<Arc<Part>>,
     roster: Roster,
     measures: Vec<String>,
@@ -185,7 +187,7 @@ impl Pool {
         self.added_caveats.extend(caveats);
     }
 
-    /// The first experiment's. Its miners need not be all of them.
+    /// The first experiment's plan. Later experiments may have further miners.
     pub fn plan(&self) -> &Plan {
         &self.parts[0].origin.plan
     }
@@ -247,7 +249,7 @@ impl Pool {
         &self.describing_metrics
     }
 
-    /// A trial's value of one of those.
+    /// A trial's value of one of [`Pool::describing_metrics`].
     pub(super) fn description(&self, seen: &Observation, metric: &Metric) -> Option<f64> {
         seen.descriptions[self.describing_metrics.iter().position(|known| *known == metric)?]
     }
@@ -289,7 +291,7 @@ impl Pool {
         class.and_then(of_class).unwrap_or(self.metrics[0])
     }
 
-    /// Those that every experiment has.
+    /// The measures that every experiment has.
     pub fn measures(&self) -> &[String] {
         &self.measures
     }
@@ -371,95 +373,6 @@ impl Pool {
     pub(crate) fn trial(&self, setting: Setting, program: u32) -> (u64, Option<String>) {
         let (part, number) = self.locate(self.place_of(setting, program), setting, program);
         (number, part.origin.address.as_ref().map(|address| format!("{address}/trials/{number}")))
-    }
-
-    /// A sentence on each experiment that ran under other limits than the first, one on each
-    /// upload, some on miners that lack negative traces, and one if the results are of another
-    /// version of some algorithm.
-    pub fn unfairness(&self) -> Vec<String> {
-        let first = &self.parts[0].origin;
-        let is_unfair = |other: &&Origin| other.plan.spec().limits != first.plan.spec().limits;
-        let describe = |other: &Origin| {
-            format!(
-                "The limits on time or memory differ between {} and {}.",
-                first.name, other.name
-            )
-        };
-        let outdated = self.origins().find_map(|origin| origin.plan.outdated_note());
-        let uploads = self.origins().flat_map(|it| it.plan.upload_caveats());
-        let negatives = self.origins().filter_map(|it| it.plan.caveat_on_negatives());
-        let mut on_entrants = Vec::from_iter(uploads.chain(negatives));
-        on_entrants.extend_from_slice(&self.added_caveats);
-        on_entrants.extend(self.roster.caveats());
-        on_entrants.dedup();
-        self.origins().filter(is_unfair).map(describe).chain(on_entrants).chain(outdated).collect()
-    }
-
-    /// What each table and chart must say: [`Pool::unfairness`], how miners were tuned, and
-    /// [`Pool::suite_notes`].
-    pub(crate) fn caveats(&self) -> Vec<String> {
-        let tuning = self.narrowing.as_ref().map(|narrowing| narrowing.caveat.clone());
-        tuning.into_iter().chain(self.unfairness()).chain(self.suite_notes()).collect()
-    }
-
-    /// How much of each public suite the instances are, and what its scores are not.
-    pub(crate) fn suite_notes(&self) -> Vec<String> {
-        result_notes(self.plan().spec())
-    }
-
-    /// A sentence for a chart of this metric, if it is a time that several machines may have taken.
-    pub(crate) fn caveat_on_times(&self, metric: &Metric) -> Option<String> {
-        (metric.unit == MetricUnit::Seconds && self.parts.len() > 1).then(|| {
-            "Times of several experiments compare only if one machine ran them.".to_owned()
-        })
-    }
-
-    fn uploads(&self) -> impl Iterator<Item = &UploadInfo> {
-        self.origins().flat_map(|origin| origin.plan.uploads()).map(|upload| &upload.info)
-    }
-
-    /// The doubts about uploaded files, and a warning for each time that a later experiment has a
-    /// miner again.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.uploads().flat_map(UploadInfo::sentences));
-        let whole = Self { narrowing: None, ..self.clone() };
-        for (miner, places) in self.roster.places.iter().enumerate() {
-            warnings.extend(places[1..].iter().map(|&place| whole.repeat(miner, place)));
-        }
-        warnings
-    }
-
-    fn repeat(&self, miner: usize, later: Place) -> String {
-        let result = |seen: &Observation| (seen.outcome, seen.readings.clone());
-        let [mut added, mut shared, mut differing] = [0_u64; 3];
-        for setting in self.settings_of(miner) {
-            for program in 0..self.plan().spec().programs() {
-                let Some(again) = self.at(later, setting, program) else { continue };
-                if self.place_of(setting, program) == later {
-                    added += 1;
-                } else {
-                    shared += 1;
-                    let first = self.observation(setting, program).map(result);
-                    differing += u64::from(first != Some(result(again)));
-                }
-            }
-        }
-        let [first, other] =
-            [self.roster.places[miner][0], later].map(|it| &self.parts[it.part].origin.name);
-        let mut warning =
-            format!("{} counts once, with its results in {first}", self.roster.names[miner]);
-        if added > 0 {
-            warning += &format!(" and {} more from {other}", grouped(added));
-        }
-        let both = counted(shared, "shared trial");
-        match differing {
-            _ if shared == 0 => format!("{warning}. They share no trial."),
-            0 => format!("{warning}. In {both}, its results in {other} agree with those."),
-            _ => format!(
-                "{warning}. In {} of {both}, its results in {other} differ from those.",
-                grouped(differing)
-            ),
-        }
     }
 }
 
