@@ -7,5 +7,6 @@
 pub mod app;
 pub mod heap;
 pub mod jobs;
+pub mod mutex;
 pub mod remote;
 pub mod store;

@@ -7,7 +7,7 @@
 
 use std::collections::VecDeque;
 use std::pin::pin;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use axum::body::{Body, HttpBody};
@@ -24,6 +24,7 @@ use tracing::Instrument;
 
 use super::navigation::is_navigation;
 use super::upload::MAX_UPLOAD_BYTES;
+use crate::server::mutex::locked;
 
 const PAGE_COOKIE: &str = "minerbench_page";
 const REMEMBERED_FOR: Duration = Duration::from_secs(5 * 60);
@@ -43,7 +44,7 @@ pub(super) struct SentForms(Arc<Mutex<VecDeque<(Fingerprint, Instant, Outcome)>>
 
 impl SentForms {
     fn outcome_of(&self, fingerprint: Fingerprint) -> Outcome {
-        let mut sent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sent = locked(&self.0);
         sent.retain(|(_, since, _)| since.elapsed() < REMEMBERED_FOR);
         if let Some((.., outcome)) = sent.iter().find(|(other, ..)| *other == fingerprint) {
             return outcome.clone();

@@ -3,9 +3,11 @@
 //! Scoring an upload takes a while, and longest when a whole class sends theirs at the last minute.
 //! So an entry is in time if it arrived in time, and a competition waits for it before it closes.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use jiff::Timestamp;
+
+use crate::server::mutex::locked;
 
 /// A request with entries. It is awaited for as long as it is held.
 #[derive(Debug)]
@@ -19,7 +21,7 @@ pub(super) struct Arrivals(Mutex<Vec<Weak<Arrival>>>);
 
 impl Arrivals {
     fn held(&self) -> MutexGuard<'_, Vec<Weak<Arrival>>> {
-        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = locked(&self.0);
         held.retain(|arrival| arrival.strong_count() > 0);
         held
     }

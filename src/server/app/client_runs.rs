@@ -3,12 +3,13 @@
 //! The store has the moves of each run, so one that is let go here is only slower to answer next.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use tokio::sync::OwnedMutexGuard;
 
 use crate::benchmark::challenge::client::ClientRun;
+use crate::server::mutex::locked;
 
 /// Each has a thread, which sleeps between requests.
 const MAX_RUNS: usize = 64;
@@ -37,7 +38,7 @@ pub(super) struct ClientRuns(Mutex<HashMap<i64, Place>>);
 
 impl ClientRuns {
     fn places(&self) -> MutexGuard<'_, HashMap<i64, Place>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 
     /// Waits until no other request of this entry is being answered.

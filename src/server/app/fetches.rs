@@ -4,12 +4,13 @@
 //! how far it got. So a restart downloads nothing unasked.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::benchmark::suite::{self, Address, Source, Suite, SuiteFolder};
+use crate::server::mutex::locked;
 
 /// Where a server keeps suites and gets them, and its fetches since it started.
 pub struct Fetches {
@@ -36,7 +37,7 @@ impl Fetches {
     }
 
     fn latest(&self) -> MutexGuard<'_, HashMap<&'static str, Fetch>> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.latest)
     }
 
     pub(super) fn latest_of(&self, suite: &Suite) -> Option<Fetch> {

@@ -5,13 +5,14 @@
 
 use std::collections::HashMap;
 use std::num::NonZero;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{AppError, Result};
 use crate::base::budget::Cancellation;
+use crate::server::mutex::locked;
 use crate::server::store::Item;
 
 /// A request that has waited so long for its turn is told to come back.
@@ -137,7 +138,7 @@ impl Queue {
     }
 
     fn share_of(&self, user: i64) -> Arc<Capacity> {
-        let mut of_users = self.of_users.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut of_users = locked(&self.of_users);
         of_users.retain(|_, share| share.strong_count() > 0);
         of_users.get(&user).and_then(Weak::upgrade).unwrap_or_else(|| {
             let share = Arc::new(Capacity::new(self.at_once, self.waiting / 2));

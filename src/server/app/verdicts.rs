@@ -1,9 +1,10 @@
 //! What the tests between the rows of leaderboards found. Pages ask often, so the latest are kept.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::benchmark::challenge::Stage;
+use crate::server::mutex::locked;
 
 const KEPT_RESULTS: usize = 64;
 
@@ -37,7 +38,7 @@ pub(super) struct KeptVerdicts {
 
 impl KeptVerdicts {
     fn latest(&self) -> MutexGuard<'_, VecDeque<(Key, Arc<Verdicts>)>> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.latest)
     }
 
     pub fn find(&self, key: &Key) -> Option<Arc<Verdicts>> {

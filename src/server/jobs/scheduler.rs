@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
@@ -14,6 +14,7 @@ use super::steps::{AnyJob, Ending, RETRY_PAUSE};
 use super::turns::{Member, Room, Turn, Turns};
 use super::{Counts, kinds};
 use crate::processes::external::Host;
+use crate::server::mutex::locked;
 use crate::server::remote::Dispatcher;
 use crate::server::store::{self, JobId, JobRow, Store};
 
@@ -54,7 +55,7 @@ struct Pool {
 
 impl Pool {
     fn turns(&self) -> MutexGuard<'_, Turns<Arc<dyn AnyJob>>> {
-        self.turns.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.turns)
     }
 
     fn has(&self, job: JobId) -> bool {

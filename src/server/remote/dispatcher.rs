@@ -13,9 +13,10 @@ use super::ledger::Ledger;
 use super::messages::{Ending, FileRequest, Pulse, Report, THIS_BUILD, Task, decode, encode};
 use super::roster::WorkerState;
 use super::topic::Topic;
-use super::{Parcel, Result, locked};
+use super::{Parcel, Result};
 use crate::base::budget::Cancellation;
 use crate::benchmark::experiment::{Failure, Outcome, Plan, Progress, Row};
+use crate::server::mutex::locked;
 
 /// One runs and one waits, so that no thread idles between two.
 const CHUNKS_PER_THREAD: usize = 2;

@@ -16,8 +16,6 @@ mod roster;
 mod topic;
 mod worker;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use broker::{Broker, BrokerOptions};
 pub use dispatcher::Dispatcher;
 pub use parcel::Parcel;
@@ -27,7 +25,3 @@ pub use worker::Worker;
 /// Its message is all that is ever done with one.
 type Error = Box<dyn std::error::Error + Send + Sync>;
 type Result<T> = std::result::Result<T, Error>;
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

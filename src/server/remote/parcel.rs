@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::Result;
 use super::broker::Broker;
 use super::messages::{FileName, FileRequest, decode, encode};
 use super::topic::Topic;
-use super::{Result, locked};
 use crate::benchmark::experiment::{PlanInputs, Spec, UploadInfo};
 use crate::processes::external::MinerInfo;
+use crate::server::mutex::locked;
 
 #[derive(Serialize, Deserialize)]
 struct Listing {

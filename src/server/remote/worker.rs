@@ -19,10 +19,11 @@ use super::messages::{
 };
 use super::queue::ForeignStream;
 use super::topic::Topic;
-use super::{Parcel, Result, locked};
+use super::{Parcel, Result};
 use crate::base::budget::Cancellation;
 use crate::benchmark::experiment::{Plan, run_chunk};
 use crate::processes::external::{External, Host};
+use crate::server::mutex::locked;
 
 const BEAT: Duration = Duration::from_secs(1);
 const PLANS_KEPT: usize = 16;

@@ -1,7 +1,7 @@
 //! Warnings about how a request was read, which any route of the API may have to give.
 
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::body::{Body, to_bytes};
 use axum::extract::{FromRequestParts, Request};
@@ -11,6 +11,8 @@ use axum::http::{Extensions, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Map, Value};
+
+use crate::server::mutex::locked;
 
 /// Collects the warnings of one request, for [`add_to_answer`].
 #[derive(Clone, Debug, Default)]
@@ -22,11 +24,11 @@ impl Warnings {
     }
 
     pub fn add(&self, warning: String) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+        locked(&self.0).push(warning);
     }
 
     fn take(&self) -> Vec<String> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut locked(&self.0))
     }
 }
 

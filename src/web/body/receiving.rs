@@ -4,7 +4,7 @@
 //! room in memory. So a stalled upload holds up no other.
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::body::{Bytes, HttpBody};
 use axum::extract::{FromRequest, Request};
@@ -17,6 +17,7 @@ use super::spool::{Rooms, Share, Spool};
 use crate::base::budget::MEGABYTE;
 use crate::models::formats::size_text;
 use crate::server::app::{App, AppError, LONGEST_WAIT};
+use crate::server::mutex::locked;
 use crate::web::connections::{Activity, ClientTimeout};
 use crate::web::error::{Problem, Result};
 
@@ -44,7 +45,7 @@ impl Allowance {
     }
 
     fn keep(&self, shares: impl IntoIterator<Item = Share>) {
-        self.shares.lock().unwrap_or_else(PoisonError::into_inner).extend(shares);
+        locked(&self.shares).extend(shares);
     }
 }
 

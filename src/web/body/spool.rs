@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use axum::body::Bytes;
 use futures_util::StreamExt;
@@ -12,6 +12,7 @@ use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::base::budget::MEGABYTE;
+use crate::server::mutex::locked;
 
 pub(in crate::web) const MAX_UPLOAD_BYTES: usize = 64 * MEGABYTE;
 /// Each permit stands for this many bytes.
@@ -57,7 +58,7 @@ pub(in crate::web) struct Rooms {
 
 impl Rooms {
     pub(super) fn uploads_of(&self, user: i64) -> Room {
-        let mut rooms = self.uploads_of_users.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rooms = locked(&self.uploads_of_users);
         rooms.retain(|_, room| room.strong_count() > 0);
         rooms.get(&user).and_then(Weak::upgrade).map(Room).unwrap_or_else(|| {
             let room = Room::new(MAX_UPLOAD_BYTES);

@@ -1,9 +1,11 @@
 //! The limited places for connections, and which connection gives up its own to a new one.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
+
+use crate::server::mutex::locked;
 
 /// A client that has been silent for less may well be in the middle of its request.
 const SHORTEST_STALL: Duration = Duration::from_millis(250);
@@ -18,7 +20,7 @@ pub(in crate::web) struct Activity {
 
 impl Activity {
     fn since(&self) -> MutexGuard<'_, Option<Instant>> {
-        self.awaits_client_since.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.awaits_client_since)
     }
 
     pub fn start_working(&self) {
@@ -78,7 +80,7 @@ impl Places {
     }
 
     fn taken(&self) -> MutexGuard<'_, Vec<Weak<Activity>>> {
-        self.taken.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.taken)
     }
 
     fn displace_longest_stall(&self) {

@@ -3,13 +3,14 @@
 //! The post answers with a redirect to a page that shows it, so reloading does nothing twice.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
 use crate::formal::cover::Mismatch;
 use crate::server::app::{App, new_secret};
+use crate::server::mutex::locked;
 use crate::web::error::Result;
 
 /// The pages that show a secret say how long this is.
@@ -53,7 +54,7 @@ pub(super) struct RecentNews(Arc<Mutex<VecDeque<Held>>>);
 
 impl RecentNews {
     fn held(&self) -> MutexGuard<'_, VecDeque<Held>> {
-        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = locked(&self.0);
         held.retain(|it| it.since.elapsed() < LIFETIME);
         held
     }

@@ -4,7 +4,7 @@
 //! try again, and lets the result be a page that reloads.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use axum::Extension;
@@ -17,6 +17,7 @@ use super::form::Form;
 use crate::base::budget::MEGABYTE;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::server::app::{App, AppError, new_secret};
+use crate::server::mutex::locked;
 use crate::web::error::{Problem, Result};
 use crate::web::sources::ALL_SIDES;
 use crate::web::upload::{FILES, Upload};
@@ -47,7 +48,7 @@ pub(super) struct UploadQuery {
 
 impl Staging {
     fn held(&self) -> MutexGuard<'_, VecDeque<Staged>> {
-        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = locked(&self.0);
         while held.front().is_some_and(|oldest| oldest.since.elapsed() > LIFETIME)
             || held.len() > MAX_UPLOADS
             || held.iter().map(|staged| staged.bytes).sum::<usize>() > MAX_BYTES

@@ -1,7 +1,7 @@
 //! A miner or learner that is entered in a challenge runs in steps of instances.
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use tokio::task::spawn_blocking;
@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::challenge::{EntryStatus, Graded, Grader};
 use crate::benchmark::experiment::{Backlog, Failure, Outcome};
 use crate::server::jobs::job::{Context, Job, JobError, Ran, StepResult, require_runnable};
+use crate::server::mutex::locked;
 use crate::server::store::{self, Challenge, Submission};
 
 /// The time that all of an entry's instances may take together.
@@ -84,7 +85,7 @@ impl Job for RunEntry {
 
 impl RunEntry {
     fn time_used(&self) -> MutexGuard<'_, Duration> {
-        self.time_used.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.time_used)
     }
 
     fn grade(&self, position: usize, cancellation: &Cancellation) -> Graded {
