@@ -106,9 +106,6 @@ pub(super) async fn show(
     if let Some(mining) = mining.filter(|_| crate::web::viewer().may_write()) {
         page.mining = Some(mining.in_library(&app).await?);
     }
-    let (form, advice) = match advice {
-        Ok(advice) => (Form::new(fields), Some(advice)),
-        Err(error) => (Form::refused(fields, error.into())?, None),
-    };
+    let (form, advice) = Form::answered(fields, advice.map_err(Into::into))?;
     Ok(form.respond(|form| AdvicePage { form, advice, ..page }))
 }

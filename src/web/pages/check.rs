@@ -69,10 +69,7 @@ pub(super) async fn show(
         Some(upload) if upload.fields.has(CARRIED, "true") => (Form::new(upload.fields), None),
         Some(upload) => {
             let fields = upload.fields.clone();
-            match check(&app, upload).await {
-                Ok(outcome) => (Form::new(fields), Some(outcome)),
-                Err(error) => (Form::refused(fields, error)?, None),
-            }
+            Form::answered(fields, check(&app, upload).await)?
         }
     };
     if wanted.csv

@@ -65,14 +65,13 @@ pub(super) async fn show(
     Query(wanted): Query<Wanted>,
 ) -> Result<Response> {
     let upload = staging.get(&app, &query.upload)?;
-    let (mut form, mut outcome) = (Form::default(), None);
-    if let Some(upload) = &upload {
-        form.fields = upload.fields.clone();
-        match crosscheck::check(&app, upload.clone()).await {
-            Ok(found) => outcome = Some(found),
-            Err(error) => form = Form::refused(form.fields, error)?,
+    let (mut form, outcome) = match upload.clone() {
+        None => (Form::default(), None),
+        Some(upload) => {
+            let fields = upload.fields.clone();
+            Form::answered(fields, crosscheck::check(&app, upload).await)?
         }
-    }
+    };
     if let Some(id) = wanted.item {
         form.fields.add(SOURCES[0].system, format!("library:{}", app.item(id).await?.id));
     }

@@ -53,10 +53,7 @@ pub(super) async fn show(
         None => (Form::default(), None),
         Some(upload) => {
             let fields = upload.fields.clone();
-            match equivalence::compare(&app, upload).await {
-                Ok(outcome) => (Form::new(fields), Some(outcome)),
-                Err(error) => (Form::refused(fields, error)?, None),
-            }
+            Form::answered(fields, equivalence::compare(&app, upload).await)?
         }
     };
     if let Some(outcome) = outcome.as_ref().filter(|_| wanted.diagram) {

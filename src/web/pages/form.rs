@@ -32,6 +32,17 @@ impl Form {
         }
     }
 
+    /// The form that was sent, with the outcome of the work that it asked for, or else with the error.
+    pub fn answered<T>(
+        fields: Fields,
+        result: std::result::Result<T, AppError>,
+    ) -> Result<(Self, Option<T>)> {
+        Ok(match result {
+            Ok(outcome) => (Self::new(fields), Some(outcome)),
+            Err(error) => (Self::refused(fields, error)?, None),
+        })
+    }
+
     pub fn get(&self, name: &str) -> &str {
         self.fields.get(name)
     }

@@ -50,10 +50,9 @@ pub(super) async fn score(
         // A model that has just been mined waits for its reference.
         Some(upload) if !upload.fields.has(CARRIED, "true") => {
             let fields = upload.fields.clone();
-            match app.compute_in(Lane::Files, move || score_and_draw(&upload, focus)).await? {
-                Ok(outcome) => (Form::new(fields), Some(outcome)),
-                Err(error) => (Form::refused(fields, error.into())?, None),
-            }
+            let score = move || score_and_draw(&upload, focus);
+            let scored = app.compute_in(Lane::Files, score).await?;
+            Form::answered(fields, scored.map_err(Into::into))?
         }
         _ => (Form::default(), None),
     };
