@@ -8,7 +8,7 @@ use tempfile::TempPath;
 
 /// How the name of a draft starts. A command that is killed may leave one behind.
 pub(super) const DRAFT_PREFIX: &str = ".minerbench-draft-";
-/// As many as Linux follows.
+/// How many symbolic links are followed, which is as many as Linux follows.
 const MAX_LINKS: usize = 40;
 
 /// The new content of a file, which stays as it is until [`Draft::commit`].
@@ -100,7 +100,7 @@ fn write_beside(
     Ok(path)
 }
 
-/// As far as this user may.
+/// Gives the new file the owner and group of the old one, as far as this user may.
 fn keep_owner(_file: &File, _old: &Metadata) {
     #[cfg(unix)]
     {

@@ -67,7 +67,7 @@ impl PartialResults {
         self.file.set_len(kept_bytes)
     }
 
-    /// They are the plan's first.
+    /// How many trials have rows so far. They are the first trials of the plan.
     pub fn trials(&self) -> u64 {
         self.summary.trials()
     }

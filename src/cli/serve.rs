@@ -22,7 +22,7 @@ use crate::server::jobs::Executor;
 use crate::server::remote::{Broker, BrokerOptions, Dispatcher};
 use crate::web::{self, AllowedHosts, Proxies};
 
-/// For requests to end, and then again for the steps of jobs to be stored.
+/// How long a stop waits for requests to end, and then again for the steps of jobs to be stored.
 const STOPPING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Args)]

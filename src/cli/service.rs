@@ -59,7 +59,7 @@ impl StoreFlags {
         Diagnostic::new(cause.to_string()).in_field(flag)
     }
 
-    /// As another command would take them, without any password.
+    /// The flags as another command would take them, without any password.
     pub fn spelled(&self) -> String {
         self.url().map_or_else(
             || format!("--data {}", self.folder().display()),
@@ -117,7 +117,7 @@ pub(super) enum LogFormat {
 }
 
 impl LogFormat {
-    /// To standard error.
+    /// Starts logging to standard error.
     pub fn start(self) {
         self.start_with_requests(false);
     }

@@ -97,7 +97,7 @@ fn role(user: &app::User) -> &'static str {
     }
 }
 
-/// Never a flag, which other users of the machine could see.
+/// Reads a password. It is never a flag, which other users of the machine could see.
 fn password() -> std::result::Result<String, Diagnostic> {
     let unreadable =
         |error: io::Error| Diagnostic::new(format!("cannot read the password: {error}"));

@@ -15,16 +15,16 @@ use crate::benchmark::report::{Grid, TableFormat};
 #[serde(default)]
 #[into_params(parameter_in = Query)]
 pub(super) struct ChartQuery {
-    /// Without it, SVG.
+    /// The default is SVG.
     #[param(inline)]
     format: ChartFormat,
-    /// Without it, for the screen.
+    /// The default is the size for the screen.
     #[param(inline)]
     pub size: Size,
 }
 
 impl ChartQuery {
-    /// It is heavy work.
+    /// Converts a chart to the format that was asked for. This is heavy work.
     pub fn download(self, name: impl Display, svg: &str) -> Result<Response, Diagnostic> {
         let format = self.format;
         Ok(download(&format!("{name}.{format}"), format.content_type(), format.export(svg)?))
@@ -35,7 +35,7 @@ impl ChartQuery {
 #[serde(default)]
 #[into_params(parameter_in = Query)]
 pub(super) struct TableQuery {
-    /// Without it, CSV.
+    /// The default is CSV.
     #[param(inline)]
     format: TableFormat,
 }

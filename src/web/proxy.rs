@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, HeaderName, StatusCode, Version};
 
 use super::error::Problem;
 
-/// For a server without accounts.
+/// Why a server without accounts must refuse this request, if it shows signs of a proxy.
 pub(super) fn refusal(request: &Parts) -> Option<Problem> {
     let headers = &request.headers;
     let added = headers.keys().find(|name| is_added_by_proxies(name));

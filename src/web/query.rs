@@ -65,11 +65,11 @@ impl ViewQuery {
 #[derive(Clone, Debug, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct NamedView {
-    /// As the spec wrote it.
+    /// One of the spec's strategies, as the spec wrote it.
     strategy: Option<String>,
     /// One of the spec's numbers of traces.
     traces: Option<u32>,
-    /// As the spec wrote it.
+    /// One of the spec's measures, as the spec wrote it.
     measure: Option<String>,
     /// For a chart of learners: a class or system, by its name.
     class: Option<String>,

@@ -23,7 +23,7 @@ pub(super) const SCORE_PREFIXES: [&str; 2] = ["reference-", "model-"];
 pub(super) struct Scored {
     pub assessment: Assessment,
     pub reference: Nfa,
-    /// With its labels mapped.
+    /// The model, with its labels mapped.
     pub model: Nfa,
     /// A map for labels that look alike but are not matched. It is empty if there are none.
     pub suggested_map: String,

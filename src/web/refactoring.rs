@@ -48,7 +48,7 @@ pub(super) fn request(upload: &Upload) -> Result<Request, Diagnostic> {
     Ok(request)
 }
 
-/// Those that [`request`] makes it from.
+/// The fields of a form from which [`request`] makes this request again.
 pub(super) fn fields(Request { before, after, retrieve, options, .. }: Request) -> Fields {
     let (mut fields, written) = (Fields::default(), options.written());
     DOCUMENTS

@@ -15,12 +15,12 @@ const DIFFERENCES_LISTED: usize = 20;
 pub struct Verdict {
     /// Whether every row of the bundle came out the same to the last digit, time and memory aside.
     pub same: bool,
-    /// In the bundle.
+    /// How many rows the bundle has.
     pub rows: u64,
     pub differing: u64,
     /// Rows of the bundle that the replay did not reach.
     pub missing: u64,
-    /// Between two scores.
+    /// The largest difference between a score in the bundle and the same score in the replay.
     pub largest_difference: f64,
     /// The first 20.
     pub differences: Vec<Difference>,

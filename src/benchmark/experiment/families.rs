@@ -18,7 +18,7 @@ pub const RANDOM_MACHINES: Description =
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Machines {
-    /// Their states, inputs and outputs.
+    /// Random machines with these numbers of states, inputs and outputs.
     Random([usize; 3]),
     Example(&'static ExampleMachine),
 }

@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::parameters::Choice;
 use crate::mining::scoring::{Grounds, Measure, Metric, RECALL};
 
-/// Release 0.1 had no more than this of any log, under any measure.
+/// Results of release 0.1 have only the recall of a log, under any measure.
 static RECALL_ALONE: [&Metric; 1] = [&RECALL];
 
 /// How one class is scored in the place of one of the spec's measures.

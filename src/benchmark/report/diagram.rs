@@ -105,7 +105,7 @@ impl Diagram {
         }
     }
 
-    /// For a machine with outputs.
+    /// Draws no state as accepting, which suits a machine with outputs.
     #[must_use]
     pub fn without_accepting(self) -> Self {
         let plain = |line: &str| match line.contains(" -> ") {

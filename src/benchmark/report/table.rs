@@ -25,7 +25,7 @@ pub struct Table {
     description: String,
     /// Such as `100 programs a class`.
     sample_size: String,
-    /// In sentences.
+    /// Each caveat is a whole sentence.
     caveats: Vec<String>,
     /// What became of the trials that a group's caveat counts.
     caveat_heading: String,

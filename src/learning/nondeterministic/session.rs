@@ -21,7 +21,7 @@ const RUNS_PER_NEW_RUN: u64 = 5;
 pub struct Session<'a> {
     prober: Prober<'a>,
     seed: Seed,
-    /// Only the report depends on it.
+    /// The true system, if it is known. Only the report uses it, to say whether a model is correct.
     judge: Option<&'a Simulation>,
     hypothesis: Hypothesis,
     /// The hypotheses that have been tested.

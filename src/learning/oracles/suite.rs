@@ -18,7 +18,7 @@ pub(super) fn first_failure(
 /// Independent random tests, on one hypothesis after another.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sampling {
-    /// That of the last hypothesis.
+    /// The last hypothesis's rank. It rises with each hypothesis, and is at least its number of states.
     rank: u64,
 }
 

@@ -20,7 +20,7 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const QUICK_AT_ONCE: usize = 4;
 const QUICK_WAITING: usize = 256;
 const HEAVY_WAITING: usize = 64;
-/// In events or transitions.
+/// A library item with more events or transitions than this counts as large.
 const LARGE_ITEM: u64 = 500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,7 @@ pub enum InputKey {
     Miner(i64),
     /// The project of a cover, or the documents of a refactoring.
     Sources,
-    /// Those of a submission.
+    /// The models of a submission.
     Models,
 }
 
@@ -158,7 +158,7 @@ impl App {
         Ok(self.store.publish(&pieces, has_sources).await?)
     }
 
-    /// Without those that are published already.
+    /// The inputs that `with` names, except those that are published already.
     async fn named_inputs(&self, work: Work, id: i64, with: &[&str]) -> Result<Vec<InputKey>> {
         let inputs = self.inputs(work, id).await?;
         let mut keys = Vec::new();

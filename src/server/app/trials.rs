@@ -29,7 +29,7 @@ pub enum Wanted {
 }
 
 impl TrialDetail {
-    /// Only the rows, for this cause.
+    /// A trial that shows only its stored rows. `cause` says why it was not made again.
     pub(super) fn stored(plan: Plan, rows: Vec<Row>, cause: String) -> Self {
         let number = rows[0].trial;
         let trial = plan.trial(number);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::server::store::JobRow;
 
-/// Each holds its inputs in memory. The others stay queued.
+/// So many jobs are loaded at once, each with its inputs in memory. The others stay queued.
 const MAX_ADMITTED: usize = 16;
 
 /// However many owners there are, so many places go to the smallest of all.

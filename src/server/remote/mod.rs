@@ -22,6 +22,6 @@ pub use parcel::Parcel;
 pub use roster::WorkerState;
 pub use worker::Worker;
 
-/// Its message is all that is ever done with one.
+/// These errors are only ever shown as text, so they need no kind.
 type Error = Box<dyn std::error::Error + Send + Sync>;
 type Result<T> = std::result::Result<T, Error>;

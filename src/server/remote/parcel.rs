@@ -31,7 +31,7 @@ pub struct Parcel {
 }
 
 impl Parcel {
-    /// It is heavy work.
+    /// Packs the inputs of a plan for workers. This is heavy work.
     pub fn pack(PlanInputs { spec, systems, miners, uploads }: PlanInputs) -> Result<Self> {
         let mut files = HashMap::new();
         let mut add = |bytes: Vec<u8>| {

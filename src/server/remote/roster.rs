@@ -19,9 +19,9 @@ const LISTED_FOR: Duration = Duration::from_secs(120);
 pub struct WorkerState {
     pub name: String,
     pub threads: u16,
-    /// That it has now.
+    /// How many chunks it has now.
     pub chunks: usize,
-    /// That it has run since it started.
+    /// How many trials it has run since it started.
     pub trials: u64,
     /// Why it gets no work, if it does not.
     pub trouble: Option<String>,

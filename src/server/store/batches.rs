@@ -126,7 +126,7 @@ impl Store {
         transaction.commit().await
     }
 
-    /// With its members.
+    /// Deletes a batch together with its members.
     pub async fn delete_batch(&self, id: i64) -> Result<()> {
         let mut transaction = self.begin().await?;
         require_in_time(&mut transaction, "batch_id", id).await?;

@@ -14,11 +14,11 @@ use crate::formal::eventb::MachineOutline;
 #[derive(Clone, Debug)]
 pub struct CoverJob {
     pub id: i64,
-    /// Its machine's.
+    /// The name of its Event-B machine.
     pub name: String,
     pub request: Request,
     pub machines: Vec<MachineOutline>,
-    /// The one whose table it went on from.
+    /// The earlier cover whose table this one continued.
     pub earlier: Option<i64>,
     pub status: Status,
     pub error: Option<String>,
@@ -92,7 +92,7 @@ impl Store {
         row.map(|row| Ok((row.get("project")?, from_json(&row, "earlier")?))).transpose()
     }
 
-    /// As JSON, which may be long.
+    /// The cover's result as JSON, which may be long.
     pub async fn cover_result(&self, id: i64) -> Result<Option<String>> {
         sql("SELECT result FROM cover_contents WHERE cover_id = ?")
             .bind(id)

@@ -15,7 +15,7 @@ use crate::processes::external::{External, Host, MinerInfo, Version};
 pub struct UploadedMiner {
     pub id: i64,
     pub version: Version,
-    /// Of its zip.
+    /// The size of its zip.
     pub bytes: u64,
     pub ownership: Ownership,
     pub created_at: Timestamp,

@@ -15,14 +15,14 @@ use super::schema::Schema;
 use super::sql::Pool;
 use super::{Result, Store, StoreError};
 
-/// In the data folder.
+/// The name of the SQLite file in the data folder.
 pub const FILE: &str = "minerbench.sqlite";
 const READERS: u32 = 4;
 
 /// Where the data is.
 #[derive(Clone, Debug)]
 pub enum Location {
-    /// With SQLite in it.
+    /// A data folder, which holds a SQLite file.
     Folder(PathBuf),
     Postgres(Box<PgConnectOptions>),
 }
@@ -108,7 +108,8 @@ impl Store {
         Ok(Self { _lock: Some(Arc::new(lock)), ..store })
     }
 
-    /// Beside a server, or before one. It migrates nothing, as an older release may still need it.
+    /// Opens the store for a command, whether or not a server is running. It migrates nothing,
+    /// since an older release may still need the database.
     pub async fn open_shared(location: &Location) -> Result<Self> {
         let _alone = location.wait_for_other_openers().await?;
         let schema = location.schema().await?;
@@ -162,7 +163,7 @@ impl Store {
     }
 }
 
-/// It closes the pool.
+/// Reads the state of the schema, and closes the pool.
 pub(super) async fn schema_of(reader: Pool) -> Result<Schema> {
     let schema = Schema::of(&reader).await;
     reader.close().await;

@@ -13,7 +13,7 @@ use crate::formal::refactoring::{Options, Report, Request};
 #[derive(Clone, Debug)]
 pub struct Refactoring {
     pub id: i64,
-    /// Its state schema's.
+    /// The name of its state schema.
     pub name: String,
     pub options: Options,
     pub status: Status,

@@ -160,7 +160,7 @@ impl Store {
     }
 }
 
-/// In order of their starts.
+/// The ranges of an experiment's trials that are stored, in order.
 pub(super) async fn chunks_of(id: i64, place: Place<'_>) -> Result<Vec<Range<u64>>> {
     let query = sql(
         "SELECT first_trial, end_trial FROM chunks WHERE experiment_id = $1 ORDER BY first_trial",

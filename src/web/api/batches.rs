@@ -100,7 +100,7 @@ pub(super) async fn create_batch(
 #[schema(as = BatchOutline)]
 pub(super) struct OutlineBody {
     id: i64,
-    /// Its experiments and submissions.
+    /// How many experiments and submissions it has.
     members: u64,
     /// The members that are queued or running.
     active: u64,

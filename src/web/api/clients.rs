@@ -110,7 +110,7 @@ pub(super) async fn get_client(app: App, Path(id): Path<i64>) -> Result<Json<Cli
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ClientQueries {
-    /// That of the latest answer.
+    /// The `turn` of the latest answer.
     turn: u64,
     /// Each is a list of inputs, which starts with a reset. They are asked in this order.
     #[schema(min_items = 1, max_items = 100_000)]
@@ -138,7 +138,7 @@ pub(super) async fn ask_queries(sent: Move<ClientQueries>) -> Result<Json<Client
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ClientHypothesis {
-    /// That of the latest answer.
+    /// The `turn` of the latest answer.
     turn: u64,
     /// The text of a Mealy machine in any format that is read, such as LearnLib's DOT.
     model: String,
@@ -162,7 +162,7 @@ pub(super) async fn offer_hypothesis(sent: Move<ClientHypothesis>) -> Result<Jso
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ClientTurn {
-    /// That of the latest answer.
+    /// The `turn` of the latest answer.
     turn: u64,
 }
 

@@ -25,7 +25,7 @@ pub(super) struct ItemBody {
     name: String,
     /// What a spec's `systems` call it.
     system: String,
-    /// Of the file that was uploaded.
+    /// What was found in the file that was uploaded.
     #[schema(value_type = Inspection)]
     inspection: Value,
     #[serde(flatten)]

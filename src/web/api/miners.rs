@@ -112,7 +112,7 @@ pub(super) async fn starter(Path(starter): Path<Starter>) -> Result<Response> {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct TestQuery {
-    /// As in `k=3,x=1`.
+    /// The parameters to run it with, as in `k=3,x=1`.
     #[serde(default)]
     parameters: String,
 }
@@ -131,9 +131,9 @@ pub(super) struct TestBody {
     output: Option<String>,
     /// The model as it was read.
     dot: Option<String>,
-    /// Of a miner.
+    /// The scores of the model, if the program is a miner.
     scores: Option<Assessment>,
-    /// Of a learner, or of `ttt` with an oracle.
+    /// The run of a learner. If the program is an oracle, it is the run of `ttt` with that oracle.
     run: Option<Report>,
     cpu_seconds: f64,
     memory_bytes: u64,

@@ -24,7 +24,7 @@ use crate::web::upload::Upload;
 #[schema(as = Refactoring)]
 pub(super) struct RefactoringBody {
     id: i64,
-    /// Its state schema's.
+    /// The name of its state schema.
     name: String,
     options: Options,
     status: Status,

@@ -29,10 +29,10 @@ const TRIALS_PER_READ: usize = 2000;
 #[into_params(parameter_in = Query)]
 pub(super) struct Filter {
     class: Option<String>,
-    /// Or the oracle.
+    /// The strategy, or for learners the oracle.
     strategy: Option<String>,
     traces: Option<u32>,
-    /// Or the learner.
+    /// The miner or learner.
     miner: Option<String>,
     measure: Option<String>,
     #[param(inline)]

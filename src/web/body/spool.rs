@@ -19,7 +19,7 @@ pub(in crate::web) const MAX_UPLOAD_BYTES: usize = 64 * MEGABYTE;
 const UNIT: usize = 1024;
 const PIECE_BYTES: u64 = 64 * 1024;
 
-/// So many bytes, which requests share.
+/// An allowance of bytes that requests share.
 #[derive(Clone)]
 pub(super) struct Room(Arc<Semaphore>);
 

@@ -28,7 +28,7 @@ struct ComparePage {
     /// Where the list of the others starts, and where the older ones go on.
     cursor: Option<u64>,
     next: Option<u64>,
-    /// They take the place of experiments.
+    /// A challenge and its submissions, if those are compared instead of experiments.
     entered: Option<(Challenge, Vec<Submission>)>,
     report: Option<Report>,
 }

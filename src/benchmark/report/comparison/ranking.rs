@@ -27,7 +27,7 @@ pub struct Comparison {
     pub curves: Vec<Curves>,
     pub metric: &'static Metric,
     pub analysis: Analysis,
-    /// In every class, strategy and number of traces.
+    /// The trials that failed, in every class, strategy and number of traces.
     pub failures: Vec<FailedTrials>,
     pub(crate) scope: Scope,
     pub(crate) sample: Sample,
@@ -60,7 +60,7 @@ pub struct ComparisonRecord {
     failures: Failures,
     /// It is null unless `tune` was asked for.
     tuning: Option<Tuning>,
-    /// In words.
+    /// What the comparison found, as sentences.
     findings: Vec<String>,
     warnings: Vec<String>,
     #[serde(flatten)]

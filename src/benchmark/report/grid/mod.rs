@@ -65,7 +65,7 @@ pub(super) enum Value {
         is_bold: bool,
         has_zeros: bool,
     },
-    /// With its decimals.
+    /// A number, and how many decimals it is shown with.
     Number(Option<f64>, usize),
     P(Option<f64>),
 }

@@ -86,7 +86,7 @@ pub struct RunsRecord {
     /// Failed runs count too, unless `failures` is `omit`.
     pub runs: u64,
     pub correct: u64,
-    /// With Wilson's interval.
+    /// The share of runs with a correct model. The next two fields give Wilson's interval for it.
     pub share_correct: Option<f64>,
     pub share_correct_low: Option<f64>,
     pub share_correct_high: Option<f64>,

@@ -50,7 +50,7 @@ pub(super) struct Member<J> {
     pub is_leaving: bool,
     number: u64,
     backlog: Backlog,
-    /// Without the steps that are out.
+    /// Its level, not counting the steps that are out.
     level: Duration,
     last_step: LastStep,
     first_step_at: Option<Instant>,

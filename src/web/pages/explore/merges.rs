@@ -20,7 +20,7 @@ struct Scene {
     /// Before and after the merge, or only the chains.
     drawings: Vec<Drawing>,
     assessment: Assessment,
-    /// After all the merges.
+    /// The scores after all the merges.
     last: Assessment,
     listing: Vec<CodeLine>,
 }

@@ -25,7 +25,7 @@ struct Scene {
     traces: Vec<(Vec<String>, usize)>,
     typed: String,
     labels: std::result::Result<Vec<String>, Diagnostic>,
-    /// Of the reference and the model.
+    /// What the reference and the model say of the typed trace.
     verdicts: [Verdict; 2],
 }
 

@@ -46,10 +46,10 @@ const SIZES: [&str; 4] = ["objects", "depth", "children", "length"];
 #[template(path = "explore/page.html")]
 struct Page {
     settings: Settings,
-    /// With its number, from 1.
+    /// The lesson that is shown, with its number from 1.
     lesson: Option<(usize, &'static Lesson)>,
     scene: Scene,
-    /// For saving a written program.
+    /// The form that saves a written program.
     form: Form,
 }
 
