@@ -95,7 +95,8 @@ impl Serve {
                 .in_field("--listen")
         };
         let listener = web::listen(self.listen).map_err(cannot_listen)?;
-        let (app, stop) = (self.open().await?, stop_signal());
+        let app = self.open().await?;
+        let stop = stop_signal();
         if app.actor().has_accounts() && app.has_administrator().await.is_ok_and(|has| !has) {
             let flags = self.store.spelled();
             tracing::warn!(

@@ -145,8 +145,8 @@ impl App {
 
     /// Puts the automaton of the machine's feasible sequences into the library, for experiments.
     pub async fn add_machine_to_library(&self, job: &CoverJob) -> Result<Item> {
-        let (project, mut request) =
-            (self.read_project(self.cover_files(job).await?).await?, job.request.clone());
+        let project = self.read_project(self.cover_files(job).await?).await?;
+        let mut request = job.request.clone();
         request.bound = job.summary.as_ref().map_or(request.bound, |summary| summary.bound);
         let unfold = move |budget: &Budget| Ok(cover::system(&project, &request, budget)?);
         let item = self.add_system(&job.name, "Event-B", unfold).await?;

@@ -60,7 +60,8 @@ impl App {
 
     /// Files from which a log or a data set can be made again.
     pub async fn files_of_data_set(&self, item: &Item) -> Result<DataSetFiles> {
-        let (json, name) = (self.json_of(item).await?, item.name.clone());
+        let json = self.json_of(item).await?;
+        let name = item.name.clone();
         if item.is_data_set() {
             return Ok(self.compute(move || DataSetFiles::of_document(&json)).await??);
         } else if item.kind() != "traces" {

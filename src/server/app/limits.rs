@@ -30,7 +30,8 @@ impl App {
             return Ok(None);
         };
         let guard = self.limits.storing.lock().await;
-        let (used, megabyte) = (self.store.bytes_used(user.id).await?, MEGABYTE as u64);
+        let used = self.store.bytes_used(user.id).await?;
+        let megabyte = MEGABYTE as u64;
         if used + bytes > u64::from(user.quota_megabytes) * megabyte {
             return Err(AppError::OverQuota(format!(
                 "this needs {} MB, and you use {} of your {} MB; delete some work, or ask an administrator for more",

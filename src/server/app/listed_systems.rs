@@ -93,7 +93,8 @@ impl App {
         if let Some(info) = known {
             return Ok(info);
         }
-        let (name, json) = (system.name(), self.json_of_system(system).await?);
+        let name = system.name();
+        let json = self.json_of_system(system).await?;
         let load = move || match Supplied::from_json(&name, &json) {
             Ok(loaded) => Ok(loaded.info),
             Err(error) => Err(Diagnostic::new(format!("{}: {}", quoted(&name), error.message))),

@@ -50,10 +50,9 @@ impl Dispatcher {
         broker.open_queue().await?.purge().await?;
         let dispatcher = Arc::new(Self { broker, ledger: Mutex::default() });
         for topic in [Topic::Pulses, Topic::Files, Topic::Results, Topic::Pieces] {
-            let (mut requests, dispatcher) = (
-                dispatcher.broker.client.subscribe(dispatcher.broker.subject(topic)).await?,
-                dispatcher.clone(),
-            );
+            let mut requests =
+                dispatcher.broker.client.subscribe(dispatcher.broker.subject(topic)).await?;
+            let dispatcher = dispatcher.clone();
             tokio::spawn(async move {
                 while let Some(request) = requests.next().await {
                     let answer = dispatcher.answer(topic, &request.payload);
@@ -223,7 +222,8 @@ impl Dispatcher {
                 .jetstream
                 .publish(self.broker.subject(Topic::Tasks), task.clone().into())
                 .await?;
-            let (place, mut checked) = (published.await?.sequence, Instant::now());
+            let place = published.await?.sequence;
+            let mut checked = Instant::now();
             while !cancellation.is_cancelled() {
                 if let Ok(ending) = tokio::time::timeout(LOOK_UP_EVERY, &mut ending).await {
                     return Ok(ending?);

@@ -292,8 +292,8 @@ impl Worker {
             loaded
         };
         let load = || async {
-            let (plan_inputs, host) =
-                (Parcel::fetch(&self.broker, parcel).await?, self.host.clone());
+            let plan_inputs = Parcel::fetch(&self.broker, parcel).await?;
+            let host = self.host.clone();
             let plan = spawn_blocking(move || plan_inputs.into_plan(&host)).await?;
             let plan = plan.map_err(|error| error.to_string()).and_then(|plan| {
                 let obstacle = plan.own_miners().iter().find_map(External::obstacle);

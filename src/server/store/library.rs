@@ -111,7 +111,8 @@ impl NewItem {
 impl Store {
     /// Adds all or none, and gives their ids.
     pub async fn add_items(&self, items: &[&NewItem], owner: Option<i64>) -> Result<Vec<i64>> {
-        let (mut transaction, mut ids) = (self.begin().await?, Vec::new());
+        let mut transaction = self.begin().await?;
+        let mut ids = Vec::new();
         for item in items {
             let hash = keep_content(&mut transaction, &item.json).await?;
             let insert = sql(

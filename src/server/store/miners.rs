@@ -47,7 +47,8 @@ impl Store {
         zip: &[u8],
         owner: Option<i64>,
     ) -> Result<i64> {
-        let (mut transaction, Version { hash, manifest }) = (self.begin().await?, version);
+        let mut transaction = self.begin().await?;
+        let Version { hash, manifest } = version;
         let turn: i64 = sql(NEXT_TURN).bind(&manifest.name).number(&mut transaction).await?;
         let renew = sql(
             "UPDATE miners SET turn = $1 WHERE name = $2 AND hash = $3 AND owner_id IS NOT DISTINCT FROM $4 RETURNING id",
@@ -97,7 +98,8 @@ impl Store {
         miners: &[MinerInfo],
         host: &Arc<Host>,
     ) -> Result<impl FnOnce() -> Result<Vec<External>> + use<>> {
-        let (host, packed) = (host.clone(), self.packed(miners).await?);
+        let host = host.clone();
+        let packed = self.packed(miners).await?;
         Ok(move || {
             packed
                 .into_iter()

@@ -200,7 +200,8 @@ pub(super) async fn test_suite(
     Path((id, name)): Path<(i64, String)>,
     Query(query): Query<SystemQuery>,
 ) -> Result<Json<SuiteReport>> {
-    let (suite, system) = (suite(&app, id, &name).await?, query.system.unwrap_or_default());
+    let suite = suite(&app, id, &name).await?;
+    let system = query.system.unwrap_or_default();
     Ok(Json(app.test_suite(&app.cover(id).await?, suite, &system).await?))
 }
 

@@ -32,11 +32,9 @@ struct Account {
 }
 
 async fn page(app: &App, form: Form, news: Option<News>) -> Result<Response> {
-    let (user, bytes_used, tokens) = (
-        app.user()?.clone(),
-        app.bytes_used().await?,
-        app.credentials(CredentialKind::Token).await?,
-    );
+    let user = app.user()?.clone();
+    let bytes_used = app.bytes_used().await?;
+    let tokens = app.credentials(CredentialKind::Token).await?;
     let submissions = app.own_submissions(SUBMISSIONS_SHOWN).await?;
     Ok(form.respond(|form| Account { form, user, bytes_used, tokens, submissions, news }))
 }

@@ -28,7 +28,8 @@ struct Admin {
 }
 
 async fn page(app: &App, form: Form, link: Option<String>) -> Result<Response> {
-    let (users, registration) = (app.users().await?, app.registration().await?);
+    let users = app.users().await?;
+    let registration = app.registration().await?;
     let invitations = app.credentials(CredentialKind::Invitation).await?;
     let withdrawals = app.withdrawals().await?;
     Ok(form.respond(|form| Admin { form, registration, invitations, link, users, withdrawals }))

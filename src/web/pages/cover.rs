@@ -81,9 +81,11 @@ pub(super) async fn page(
     form: Form,
     replayed: Option<Replayed>,
 ) -> Result<Response> {
-    let (job, mut shown) = (app.cover(id).await?, None);
+    let job = app.cover(id).await?;
+    let mut shown = None;
     if job.status == Status::Done {
-        let (result, name) = (app.cover_result(&job).await?, form.fields.get_or("suite", "event"));
+        let result = app.cover_result(&job).await?;
+        let name = form.fields.get_or("suite", "event");
         let suite = name
             .parse()
             .and_then(|name| result.suite(&name))

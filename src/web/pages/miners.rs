@@ -43,7 +43,8 @@ async fn list_page(
     form: Form,
     warnings: Vec<String>,
 ) -> Result<Response> {
-    let (page, runtimes) = (app.miners(cursor, PER_PAGE).await?, app.runtimes().await?);
+    let page = app.miners(cursor, PER_PAGE).await?;
+    let runtimes = app.runtimes().await?;
     Ok(form.respond(|form| List {
         form,
         page,

@@ -138,7 +138,8 @@ async fn page(app: &App, mut form: Form, lacking: Vec<String>) -> Result<Respons
         is_table(entry) || suites.offers(entry) || items.iter().any(|(other, _)| other == entry)
     });
     let pairing = Pairing::new(&form.fields, &items);
-    let (size, groups) = (size(app, &form).await?, offered(app, has_learners).await?);
+    let size = size(app, &form).await?;
+    let groups = offered(app, has_learners).await?;
     let has_older_programs = app.miners(None, MOST_OFFERED).await?.next.is_some();
     Ok(form.respond(|form| SpecForm {
         form,
