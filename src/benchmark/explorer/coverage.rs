@@ -12,7 +12,7 @@ pub struct Coverage {
     /// How many traces have each length.
     pub lengths: Vec<usize>,
     pub distinct: usize,
-    /// Of the reference's, those that some trace takes.
+    /// How many of the reference's transitions some trace takes.
     pub transitions: usize,
 }
 

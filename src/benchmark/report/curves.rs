@@ -43,7 +43,7 @@ pub struct CurvesOffer {
 }
 
 impl CurvesOffer {
-    /// Those of an experiment under one of its measures.
+    /// The curves that an experiment offers under one of its measures.
     pub fn of_plan(plan: &Plan, measure: usize) -> Self {
         let entrants = Vec::from_iter(plan.entrants().iter().map(Variant::new));
         let metrics = [plan.ranking_metrics(measure), describing_metrics(plan, measure)].concat();

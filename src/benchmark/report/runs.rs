@@ -74,7 +74,7 @@ impl Runs {
         ((self.kept.len() as u64) < self.counted).then_some(self.kept.len())
     }
 
-    /// Those of the first runs that ended in a model.
+    /// Among the first runs, which are kept whole, the records of those that ended in a model.
     pub(crate) fn kept(&self) -> impl Iterator<Item = &Learned> {
         self.kept.iter().flatten().map(|run| &**run)
     }

@@ -122,7 +122,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Those of a plan, with `entrants` in the place of its own.
+    /// The sweeps of a plan, with `entrants` in the place of its own.
     pub(crate) fn all(plan: &Plan, entrants: &[Variant]) -> Vec<Self> {
         let of_count = |count: &u32| Variant {
             settings: vec![("traces".to_owned(), count.to_string())],
@@ -140,7 +140,7 @@ impl Sweep {
         lists.into_iter().flat_map(|(list, variants)| Self::within(list, variants)).collect()
     }
 
-    /// Those of a comparison whose entrants are oracles, or have one each.
+    /// The sweeps of a comparison whose entrants are oracles, or have one each.
     pub(crate) fn among_oracles(plan: &Plan, entrants: &[Variant]) -> Vec<Self> {
         let mut sweeps = Self::all(plan, entrants);
         sweeps.retain(|sweep| sweep.list != List::Evidence);

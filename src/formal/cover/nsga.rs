@@ -9,7 +9,7 @@ use crate::base::random::Stream;
 
 const POPULATION: usize = 60;
 const GENERATIONS: usize = 100;
-/// Of the tests that cover a goal, a repair looks at so many.
+/// How many of the tests that cover a goal a repair looks at.
 const SAMPLES: usize = 12;
 
 pub(super) struct Candidate {

@@ -83,7 +83,7 @@ impl Request {
             .ok_or_else(|| refusal().in_field("bound"))
     }
 
-    /// The counterexamples.
+    /// The counterexamples that the user gave, as words over the machine's events.
     pub(super) fn given(&self, instance: &Instance) -> Result<Vec<Word>, Diagnostic> {
         let symbol = |event: &String| {
             let unknown =

@@ -84,7 +84,8 @@ fn first(pattern: &Regex, text: &str, counts: impl Fn(&Captures) -> bool) -> Opt
     pattern.captures_iter(text).find(counts)?.get(0).map(|found| found.start())
 }
 
-/// Of two words that Z puts side by side, at least one is a name that the document has.
+/// Two unknown words in a row are taken for prose, because Z puts two words side by side only if
+/// at least one is a name that the document has.
 fn is_surely_prose(remark: &str, known: &BTreeSet<String>) -> bool {
     let is_unknown = |word: &str| {
         let word = word.trim_end_matches(['.', ',', ':', ';', '!', '?', '\'']);

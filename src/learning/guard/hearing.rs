@@ -10,7 +10,8 @@ use crate::models::automata::Symbol;
 
 /// A place has a choice only if at least this share of its answers are not the usual one.
 const LEAST_SHARE_OF_A_CHOICE: f64 = 0.1;
-/// And only if flakiness would give so many by a smaller chance than this. Runs have millions of places.
+/// A place also has a choice only if flakiness would give so many unusual answers by a smaller chance
+/// than this. It is tiny because runs have millions of places.
 const SIGNIFICANCE: f64 = 1e-9;
 /// No higher rate of wrong answers counts as flakiness.
 const HIGHEST_RATE: f64 = 0.05;

@@ -36,7 +36,7 @@ pub struct Findings {
 #[schema(as = CrosscheckStage)]
 #[non_exhaustive]
 pub struct Stage {
-    /// How many.
+    /// How many inputs this stage has.
     pub inputs: usize,
     /// Null if a failure ended it.
     pub equivalent: Option<bool>,

@@ -35,7 +35,7 @@ impl Checkpoints {
         Self { slots: slots.min(MAX_SLOTS), saved, freed: Vec::new(), walks, clock: 0 }
     }
 
-    /// That of the longest prefix of `word` that has one.
+    /// The checkpoint of the longest prefix of `word` that has one.
     pub fn nearest(&mut self, word: &[Symbol]) -> Option<&Checkpoint> {
         let mut prefixes = (1..=word.len()).rev().map(|length| &word[..length]);
         let checkpoint = self.saved.get_mut(prefixes.find(|&p| self.saved.contains_key(p))?)?;

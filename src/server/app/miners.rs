@@ -21,7 +21,7 @@ const MAX_ENTRIES: usize = 100;
 #[derive(Default)]
 pub(super) struct Named {
     pub infos: Vec<MinerInfo>,
-    /// Of their files, which the work keeps even if the miners are deleted.
+    /// The size of their files, which the work keeps even if the miners are deleted.
     pub bytes: u64,
 }
 

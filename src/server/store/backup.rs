@@ -124,7 +124,8 @@ pub(super) struct Column {
     key: i64,
 }
 
-/// Of each table, from a SQLite store. That has no booleans, which are known by their names.
+/// The columns of each table, from a SQLite store. SQLite has no booleans, so those columns are
+/// known by their names.
 pub(super) async fn columns(sqlite: &Store) -> Result<Vec<Vec<Column>>> {
     let column = |row: &Record| {
         let name: String = row.get("name")?;

@@ -18,7 +18,7 @@ pub struct Contender {
     pub ownership: Ownership,
     /// See [`Submission::competitor`].
     pub competitor: Option<String>,
-    /// Of one competitor's entries, the one with the highest counts.
+    /// Among one competitor's entries, the one with the highest value here is the one that counts.
     pub chosen_at: i64,
 }
 
@@ -63,7 +63,7 @@ impl Store {
         rows.iter().map(Contender::read).collect()
     }
 
-    /// Those of them that still exist, in any order. Ask for a thousand at most.
+    /// The submissions with these ids that still exist, in any order. Ask for a thousand at most.
     pub async fn submissions(&self, ids: &[i64]) -> Result<Vec<Submission>> {
         if ids.is_empty() {
             return Ok(Vec::new());

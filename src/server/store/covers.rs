@@ -52,7 +52,7 @@ pub struct NewCover {
     pub name: String,
     pub request: Request,
     pub machines: Vec<MachineOutline>,
-    /// A zip.
+    /// The Rodin project, as a zip.
     pub project: Vec<u8>,
     pub earlier: Option<(i64, Table)>,
     pub owner: Option<i64>,

@@ -56,7 +56,7 @@ struct Columns {
 }
 
 impl Columns {
-    /// Those of a job that runs in one step.
+    /// The columns of a job that runs in one step.
     const ONE_STEP: Self = Self {
         owner: "owner_id",
         total: "1",

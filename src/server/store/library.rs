@@ -135,7 +135,7 @@ impl Store {
         self.list(Work::Library.visible(scope).push(" AND hash = ? ORDER BY id").bind(hash)).await
     }
 
-    /// Everyone's.
+    /// The items with this name, whoever owns them.
     pub async fn items_named(&self, name: &str) -> Result<Vec<Item>> {
         self.list(Work::Library.select().push("name = ?").bind(name)).await
     }

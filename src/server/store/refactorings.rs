@@ -24,7 +24,8 @@ pub struct Refactoring {
 }
 
 impl Refactoring {
-    /// That of the check. One that was left to the documents is known once it is done.
+    /// The scope of the check. If the user left it to the documents, it is known only once the
+    /// check is done.
     pub fn scope(&self) -> Option<usize> {
         self.report.as_ref().map(|report| report.scope).or(self.options.scope)
     }

@@ -26,7 +26,7 @@ pub struct Submission {
     /// Whether its owner had queried the challenge's hidden machines before.
     pub is_repeat: bool,
     pub status: Status,
-    /// Instances.
+    /// How many instances are done.
     pub completed: u64,
     pub error: Option<String>,
     /// It means nothing unless the status is done. In a competition it is on the practice

@@ -37,7 +37,7 @@ pub(super) struct SubmissionBody {
     miner_version: Option<u32>,
     confinement: Option<Confinement>,
     status: Status,
-    /// Instances.
+    /// How many instances are done.
     completed: u64,
     /// Why it failed.
     error: Option<String>,

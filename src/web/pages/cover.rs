@@ -40,7 +40,7 @@ struct Shown {
     summary: Summary,
     drawing: Drawing,
     suite: Suite,
-    /// That of the suite's coverage, with its chart.
+    /// The Pareto front for the suite's kind of coverage, with its chart.
     front: Option<(Front, String)>,
 }
 

@@ -91,7 +91,7 @@ fn describe(candidates: &[Candidate]) -> Vec<(String, std::result::Result<Value,
     candidates.iter().map(|candidate| (candidate.path.clone(), outcome(candidate))).collect()
 }
 
-/// Of the first file from `wanted` on that can be read.
+/// A glimpse of the first file from `wanted` on that can be read, with that file's index.
 fn glimpse(candidates: &[Candidate], wanted: usize, focus: Focus) -> Option<(usize, Glimpse)> {
     candidates.iter().enumerate().skip(wanted).find_map(|(index, candidate)| {
         let reading =

@@ -132,7 +132,7 @@ impl Upload {
                 .sum::<usize>()
     }
 
-    /// Of its fields, with text or with files.
+    /// The names of its fields, whether they hold text or files.
     pub fn names(&self) -> BTreeSet<String> {
         self.fields.names().map(String::from).chain(self.files.keys().cloned()).collect()
     }

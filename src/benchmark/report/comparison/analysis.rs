@@ -77,7 +77,7 @@ pub struct Pair {
     /// The first one's mean less the rival's. It is null if either is infinite.
     #[schema(value_type = Option<f64>)]
     pub difference: f64,
-    /// That of the difference. Costs have that of their ratio instead.
+    /// The interval of the difference. Costs have the interval of their ratio instead.
     pub interval: Option<Interval>,
     /// The first one's cost as a multiple of the rival's. Across systems it is the geometric mean
     /// of the ratios on those where both found the right model. Only costs have one.

@@ -17,7 +17,7 @@ pub struct FailedTrials {
     /// It is null for a learner.
     pub traces: Option<u32>,
     pub outcome: Outcome,
-    /// How many.
+    /// How many trials failed in this way.
     pub trials: u64,
     /// The number of the first, in its own experiment. With hidden machines it is null.
     pub first_trial: Option<u64>,

@@ -23,7 +23,7 @@ pub struct Comparison {
     /// Whether some miner ran with several settings, and so tuning can be asked for.
     pub can_be_tuned: bool,
     pub curves_offer: CurvesOffer,
-    /// Those of the offer that were asked for.
+    /// The curves that were asked for, among those on offer.
     pub curves: Vec<Curves>,
     pub metric: &'static Metric,
     pub analysis: Analysis,

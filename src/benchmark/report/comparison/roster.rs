@@ -11,7 +11,7 @@ use crate::benchmark::report::sweeps::Variant;
 /// Where one experiment has an entrant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Place {
-    /// The experiment.
+    /// The experiment's index in the pool.
     pub part: usize,
     /// The miner or learner, in that experiment's list.
     pub entrant: usize,

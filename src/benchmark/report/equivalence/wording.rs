@@ -7,7 +7,7 @@ use crate::models::equivalence::{
 
 /// A longer run or word shows this many steps: half from its start, and half from its end.
 const STEPS_SHOWN: usize = 100;
-/// Of a larger set of states, the rest are counted.
+/// So many states of a set are named. The rest are only counted.
 const STATES_SHOWN: usize = 3;
 const NO_TRANSITION: &str = "(no transition)";
 

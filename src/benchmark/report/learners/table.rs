@@ -113,7 +113,8 @@ pub fn all_figures(summary: &Summary, view: View) -> Grid {
     Grid::new("All figures", notes, &columns, rows.collect()).named_by_columns(3)
 }
 
-/// Of two runs it is many times their range, and says nothing.
+/// The distance from the mean symbols to the upper end of their interval. With only two runs there
+/// is none, since it would be many times their range.
 fn margin(cell: &Cell) -> Option<f64> {
     let [_, high] = cell.ends(&SYMBOLS);
     Some(high? - cell.value(&SYMBOLS)?).filter(|_| cell.runs.counted > 2)

@@ -12,7 +12,7 @@ const DEAD_ENDS_PER_CHOICE: usize = 100;
 /// Values of the open constants, and exchanges that leave the used ones as they are.
 pub struct Choice {
     pub values: Vec<Value>,
-    /// Those of the used constants, which tell it from other choices.
+    /// The values of the used constants, which tell it from other choices.
     pub(super) used: Vec<Value>,
     pub swaps: Vec<Swap>,
 }

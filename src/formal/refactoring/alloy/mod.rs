@@ -44,7 +44,7 @@ struct Writer<'a> {
     defined: Vec<String>,
     /// Whether a set has been quantified over where Alloy cannot solve for it.
     is_higher_order: bool,
-    /// Of each predicate that has been written.
+    /// For each predicate that has been written, whether it is of higher order.
     orders: BTreeMap<String, bool>,
     multiplies: bool,
     bytes: usize,

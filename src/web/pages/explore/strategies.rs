@@ -17,7 +17,7 @@ struct Scene {
     columns: Vec<(Description, Result<Coverage>)>,
     traces: usize,
     transitions: usize,
-    /// Of any strategy, so that the histograms share an axis.
+    /// The length of the longest trace of any strategy, so that the histograms share an axis.
     longest: usize,
 }
 
