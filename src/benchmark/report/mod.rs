@@ -1,4 +1,10 @@
 //! Results for people and for spreadsheets: summaries, comparisons, tables, charts and diagrams.
+//!
+//! A [`Summary`] gathers an experiment's rows into a [`Cell`] for each setting and measure, and
+//! `aggregator` decides how failures and rounds count there. A [`View`] chooses the slice of a
+//! summary that one table or chart shows. `comparison` reads the rows themselves, since its tests
+//! pair the entrants on each instance. `check`, `crosscheck` and `equivalence` put the results of
+//! those tools into words. Start reading at `summary.rs`.
 
 pub mod aggregator;
 mod basis;

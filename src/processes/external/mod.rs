@@ -1,5 +1,11 @@
 //! Miners, learners and oracles that are programs: uploaded ones, and commands in the shell.
 //!
+//! An upload becomes a [`Package`] of files with a [`Manifest`], and the [`Host`] says whether and
+//! on what it may run. An [`External`] is such a program before its parameters are set. `miner.rs`,
+//! `learner.rs` and `oracle.rs` then give it the same trait as a built-in one. A miner is given its
+//! traces as a file, while a learner or an oracle talks to the teacher line by line. Start reading
+//! at `miner.rs`, and then `program.rs`, which makes one run.
+//!
 //! `docs/own-miners.md`, `docs/own-learners.md` and `docs/own-oracles.md` have the contracts that they keep.
 
 mod command;

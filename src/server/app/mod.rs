@@ -1,4 +1,14 @@
 //! What users can do on a server. Pages and the API are thin adapters over this.
+//!
+//! An [`App`] acts for one [`Actor`]. Most files add the methods for one kind of work to it, and
+//! some hold what those share:
+//!
+//! - `access.rs` decides who may see and change work, and `publishing.rs` makes it public.
+//! - `limits.rs` applies rate limits and the quota.
+//! - `lanes.rs` runs heavy work away from the threads that answer requests.
+//!
+//! Start reading at `App::submit` in `experiments.rs`. It takes the usual steps: it checks the
+//! actor and the request, reserves room, stores the work, and wakes the queue.
 
 mod access;
 mod accounts;
