@@ -1,4 +1,4 @@
-"""The miner of docs/tutorial-researcher.md: a state is the open calls and the last label.
+"""The miner of docs/tutorial-researcher.md, whose states follow the call stack.
 
 Try it as minerbench runs it: python3 stack.py traces.txt model.dot
 """
@@ -6,15 +6,18 @@ Try it as minerbench runs it: python3 stack.py traces.txt model.dot
 import sys
 from pathlib import Path
 
-State = tuple[tuple[str, ...], str]
+MEMORY = 2
+
+State = tuple[tuple[str, ...], ...]
+"""For the program and for each open call, the last few calls that it has made."""
 
 
 def after(state: State, label: str) -> State:
-    """A label with `>` opens a call, and one with `<` returns from it."""
-    calls, _ = state
-    if ">" in label:
-        return (*calls, label), label
-    return (calls[:-1] if "<" in label else calls), label
+    """A label with `<` returns from a call, and one with `>` opens a call."""
+    if "<" in label and len(state) > 1:
+        return state[:-1]
+    state = (*state[:-1], (*state[-1], label)[-MEMORY:])
+    return (*state, ()) if ">" in label else state
 
 
 def quote(label: str) -> str:
@@ -24,7 +27,7 @@ def quote(label: str) -> str:
 
 def mine(traces: list[list[str]]) -> str:
     """The model in DOT."""
-    start: State = ((), "")
+    start: State = ((),)
     numbers = {start: 0}
     lines = {"__start0 -> 0"}
     for trace in traces:
