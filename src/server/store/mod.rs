@@ -16,6 +16,7 @@ mod jobs;
 mod languages;
 mod library;
 mod lock;
+mod migrations;
 mod miners;
 mod models;
 mod opening;

@@ -1,12 +1,8 @@
 //! Telling our databases from others, without changing them.
 
-use sqlx::migrate::Migrator;
-
+use super::migrations::{POSTGRES, SQLITE};
 use super::sql::{Pool, sql};
 use super::{Result, StoreError};
-
-pub(super) static SQLITE: Migrator = sqlx::migrate!("migrations/sqlite");
-pub(super) static POSTGRES: Migrator = sqlx::migrate!("migrations/postgres");
 
 const MIGRATIONS_TABLE: &str = "_sqlx_migrations";
 const SQLITE_TABLES: &str = "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')";

@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use sqlx::migrate::Migrator;
 use sqlx::{
     AssertSqlSafe, Connection, PgConnection, SqliteConnection, query, query_as, query_scalar,
 };
@@ -15,7 +16,8 @@ pub fn copy_unmigrated(file: &Path, url: &str) {
         let mut target = PgConnection::connect(url).await.unwrap();
         let last = query_scalar("SELECT MAX(version) FROM _sqlx_migrations");
         let last: i64 = last.fetch_one(&mut source).await.unwrap();
-        sqlx::migrate!("migrations/postgres").run_to(last, &mut target).await.unwrap();
+        let migrations = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations/postgres"));
+        Migrator::new(migrations).await.unwrap().run_to(last, &mut target).await.unwrap();
         // Without checks of foreign keys, the tables may come in any order.
         query("SET session_replication_role = replica").execute(&mut target).await.unwrap();
         let tables = query_scalar(
