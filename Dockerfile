@@ -3,6 +3,12 @@ ARG RUN_IMAGE=debian:bookworm-slim
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /source
+# The dependencies have a layer of their own, which a change to the source leaves as it is.
+COPY Cargo.toml Cargo.lock ./
+COPY benches benches
+RUN mkdir src && touch src/lib.rs \
+    && cargo build --release --locked --lib \
+    && cargo clean --release --package minerbench
 COPY . .
 RUN cargo build --release --locked
 
