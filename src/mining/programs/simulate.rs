@@ -107,17 +107,28 @@ impl<'a> Simulator<'a> {
         budget: &Budget,
     ) -> Result<bool, Exhausted> {
         for _ in 0..tries {
-            trace.clear();
-            self.policy.start_run();
-            let ended = self.run(self.structure.root(), trace, budget);
-            budget.spend(1 + trace.len())?;
-            match ended {
-                Ok(()) => return Ok(true),
-                Err(Stop::TooLong) => {}
-                Err(Stop::Exhausted(reason)) => return Err(reason),
+            if self.run_once(trace, budget)? {
+                return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Replaces `trace` with one run, and says whether that was short enough.
+    pub fn run_once(
+        &mut self,
+        trace: &mut Vec<Symbol>,
+        budget: &Budget,
+    ) -> Result<bool, Exhausted> {
+        trace.clear();
+        self.policy.start_run();
+        let ended = self.run(self.structure.root(), trace, budget);
+        budget.spend(1 + trace.len())?;
+        match ended {
+            Ok(()) => Ok(true),
+            Err(Stop::TooLong) => Ok(false),
+            Err(Stop::Exhausted(reason)) => Err(reason),
+        }
     }
 
     fn run(&mut self, id: BlockId, trace: &mut Vec<Symbol>, budget: &Budget) -> Result<(), Stop> {
