@@ -74,7 +74,9 @@ pub struct Budget {
     cancellation: Cancellation,
     wall_start: Instant,
     cpu_start: ThreadTime,
-    steps_since_check: Cell<usize>,
+    steps: Cell<usize>,
+    /// The number of steps at which the clock is next read.
+    next_check: Cell<usize>,
     peak_memory: Cell<usize>,
     /// The processes that did a part of the work.
     assistants: Cell<Option<Usage>>,
@@ -94,7 +96,8 @@ impl Budget {
             cancellation: Cancellation::default(),
             wall_start: Instant::now(),
             cpu_start: ThreadTime::now(),
-            steps_since_check: Cell::new(0),
+            steps: Cell::new(0),
+            next_check: Cell::new(STEPS_BETWEEN_CHECKS),
             peak_memory: Cell::new(0),
             assistants: Cell::new(None),
             stand_ins: Cell::new(None),
@@ -117,18 +120,20 @@ impl Budget {
     /// Reports some elementary steps of work.
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {
-        let steps = self.steps_since_check.get().saturating_add(steps);
-        if steps < STEPS_BETWEEN_CHECKS {
-            self.steps_since_check.set(steps);
-            return Ok(());
-        }
-        self.check()
+        self.steps.set(self.steps().saturating_add(steps));
+        if self.steps() < self.next_check.get() { Ok(()) } else { self.check() }
+    }
+
+    /// All the steps that were reported. Unlike time, they are the same on every machine.
+    #[inline]
+    pub(crate) fn steps(&self) -> usize {
+        self.steps.get()
     }
 
     /// Looks at the clock and the cancellation flag now.
     pub(crate) fn check(&self) -> Result<(), Exhausted> {
         // Once it has run out, every report fails, so that a caller who asks twice gets one answer.
-        self.steps_since_check.set(STEPS_BETWEEN_CHECKS);
+        self.next_check.set(0);
         if self.cancellation.is_cancelled() {
             return Err(Exhausted::Cancelled);
         }
@@ -136,7 +141,7 @@ impl Budget {
         if self.wall_start.elapsed() > self.time && self.cpu_start.elapsed() > self.time {
             return Err(Exhausted::Time);
         }
-        self.steps_since_check.set(0);
+        self.next_check.set(self.steps().saturating_add(STEPS_BETWEEN_CHECKS));
         Ok(())
     }
 

@@ -152,7 +152,7 @@ pub fn assess(
         }
     }
     warnings.extend(measure.value.note().map(|note| format!("under this measure, {note}")));
-    if !wrong_traces.exact {
+    if !score.exact && by_length.is_none() {
         warnings.push(
             "the automata are too large to compare exactly, so the scores are estimates".to_owned(),
         );

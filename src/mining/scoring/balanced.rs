@@ -1,10 +1,10 @@
 //! The balanced classification rate, as in STAMINA.
 
 use super::drawing::{Drawer, Weighing};
+use super::tally::Tally;
 use super::{Language, Score};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
-use crate::base::stats::Interval;
 use crate::models::automata::{Symbol, near_miss};
 
 /// Recall is the share of the reference's traces that the model accepts. In the place of
@@ -16,7 +16,7 @@ pub(super) fn score(
     seed: Seed,
     budget: &Budget,
 ) -> Result<Score, Exhausted> {
-    let Some(drawer) = Drawer::new(reference, Weighing::Length, max_length, budget)? else {
+    let Some(mut drawer) = Drawer::new(reference, Weighing::Length, max_length, budget)? else {
         return Ok(Score::exact(None, None));
     };
     let (reference, model) = (reference.nfa(), model.nfa());
@@ -29,25 +29,16 @@ pub(super) fn score(
         model.accepts(word.iter().map(|symbol| translation[symbol.index()]), budget)
     };
     let (mut stream, mut word) = (seed.named("bcr").stream(), Vec::new());
-    let (mut accepted, mut rejected, mut misses) = (0, 0, 0);
+    let (mut sensitivity, mut specificity) = (Tally::default(), Tally::default());
     for _ in 0..samples {
-        drawer.draw(&mut stream, &mut word, budget)?;
-        accepted += usize::from(accepts(&word)?);
-        drawer.draw(&mut stream, &mut word, budget)?;
+        let draw = drawer.draw(&mut stream, &mut word, budget)?;
+        sensitivity.add(draw, accepts(&word)?);
+        let draw = drawer.draw(&mut stream, &mut word, budget)?;
         if let Some(miss) = near_miss(&word, &labels, reference, &mut stream, budget)? {
-            misses += 1;
-            rejected += usize::from(!accepts(&miss)?);
+            specificity.add(draw, !accepts(&miss)?);
         }
     }
-    Ok(Score {
-        exact: false,
-        precision_interval: (misses > 0).then(|| Interval::wilson(rejected, misses)),
-        recall_interval: Some(Interval::wilson(accepted, samples)),
-        ..Score::exact(
-            (misses > 0).then(|| rejected as f64 / misses as f64),
-            Some(accepted as f64 / samples as f64),
-        )
-    })
+    Ok(Score::estimated(specificity, sensitivity))
 }
 
 #[cfg(test)]

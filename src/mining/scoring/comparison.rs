@@ -7,17 +7,15 @@ use utoipa::ToSchema;
 
 use super::drawing::{Drawer, Weighing};
 use super::exact::{self, Split};
-use super::language::{EXTRA_STATES, MODEL, REFERENCE};
+use super::language::{MODEL, REFERENCE};
+use super::tally::Tally;
 use super::{
     Language, LengthScore, Measure, Score, ScorerInput, Scores, UnsharedLabels, balanced, bound,
-    entropy, nesting, structure,
+    cost, entropy, nesting, structure,
 };
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
 use crate::models::automata::{Dfa, Product, Symbol};
-
-/// Traces drawn from each side when an exact measure has to be estimated.
-const FALLBACK_DRAWS: usize = 1000;
 
 /// A trace that one automaton accepts and the other rejects.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -65,7 +63,7 @@ impl<'a> Comparison<'a> {
         budget.hold(max_length.saturating_mul(2 * size_of::<Split>()))?;
         let mut product = None;
         if let (Some(left), Some(right)) = (reference.dfa(), model.dfa()) {
-            let max_states = 4 * (EXTRA_STATES + left.state_count() + right.state_count());
+            let max_states = cost::countable_product_states([left, right], max_length);
             match Product::new([left, right], max_states, budget) {
                 Ok(built) => product = Some((built, [left, right])),
                 Err(Exhausted::States(_) | Exhausted::Memory) => {}
@@ -101,22 +99,20 @@ impl<'a> Comparison<'a> {
     /// The seed matters only to estimates.
     pub fn score(&self, measure: Measure, seed: Seed) -> Result<Scores, Exhausted> {
         let Self { sides, max_length, budget, .. } = *self;
-        let exact = || self.product.as_ref().ok_or(Exhausted::States(EXTRA_STATES));
         let score = match measure {
             Measure::Length => self.shares(Weighing::Length, seed),
             Measure::Trace => self.shares(Weighing::Trace, seed),
             Measure::Walk => self.shares(Weighing::Walk, seed),
-            Measure::Sampled { samples } => self.estimate(Weighing::Length, samples.max(1), seed),
+            Measure::Sampled { samples } => {
+                self.estimate(Weighing::Length, Some(samples.max(1)), seed)
+            }
             Measure::Bcr { samples } => balanced::score(sides, samples, max_length, seed, budget),
             Measure::Nesting => nesting::score(sides[MODEL], max_length, seed, budget, |nested| {
                 let comparison = Comparison::new(nested, sides[MODEL], max_length, budget)?;
                 Ok(comparison.score(Measure::Length, seed)?.usual())
             }),
-            Measure::Structure => structure::score(exact()?.1, budget),
-            Measure::Entropy => {
-                let (product, dfas) = exact()?;
-                entropy::score(product, *dfas, budget)
-            }
+            Measure::Structure => structure::score(self.dfas()?, budget),
+            Measure::Entropy => self.entropy(),
             Measure::OnTraces(_) => return Ok(Scores::NONE),
             Measure::Scorer(scorer) => {
                 let [reference, model] = sides.map(Language::nfa);
@@ -126,10 +122,34 @@ impl<'a> Comparison<'a> {
         score.map(Scores::from)
     }
 
+    fn dfas(&self) -> Result<[&'a Dfa; 2], Exhausted> {
+        match self.sides.map(Language::dfa) {
+            [Some(reference), Some(model)] => Ok([reference, model]),
+            _ => Err(Exhausted::States(cost::EXTRA_STATES)),
+        }
+    }
+
+    /// It has no estimate, so it is worth a product that is too large to count on.
+    fn entropy(&self) -> Result<Score, Exhausted> {
+        let dfas = self.dfas()?;
+        let product = match &self.product {
+            Some((product, _)) => product,
+            None => &Product::new(dfas, cost::max_product_states(dfas), self.budget)?,
+        };
+        entropy::score(product, dfas, self.budget)
+    }
+
+    /// The product, if its traces can be counted up to the bound.
+    fn countable(&self) -> Option<&(Product, [&'a Dfa; 2])> {
+        let product = self.product.as_ref();
+        product
+            .filter(|(product, dfas)| cost::is_countable(product.graph(), *dfas, self.max_length))
+    }
+
     /// The share of each side's traces that the other accepts. It is exact if that is affordable.
     fn shares(&self, weighing: Weighing, seed: Seed) -> Result<Score, Exhausted> {
-        let Some((product, dfas)) = &self.product else {
-            return self.estimate(weighing, FALLBACK_DRAWS, seed);
+        let Some((product, dfas)) = self.countable() else {
+            return self.estimate(weighing, None, seed);
         };
         let share = |side: usize| match weighing {
             Weighing::Length => Ok(exact::share_by_length(&self.counts(product)?[side])),
@@ -143,7 +163,7 @@ impl<'a> Comparison<'a> {
 
     /// Scores for each length at which either side has a trace; `None` if they cannot be exact.
     pub fn by_length(&self) -> Result<Option<Vec<LengthScore>>, Exhausted> {
-        let Some((product, _)) = &self.product else {
+        let Some((product, _)) = self.countable() else {
             return Ok(None);
         };
         let counts = self.counts(product)?;
@@ -161,7 +181,7 @@ impl<'a> Comparison<'a> {
             Some((product, dfas)) => product.shortest_only_in(side, *dfas, count, self.budget),
             None => {
                 let mut found = Vec::new();
-                self.judge_draws(side, Weighing::Length, FALLBACK_DRAWS, seed, |word| {
+                self.judge_draws(side, Weighing::Length, None, seed, |word| {
                     found.push(self.sides[side].nfa().alphabet().spell(word));
                     found.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
                     found.dedup();
@@ -194,9 +214,15 @@ impl<'a> Comparison<'a> {
         Ok(self.counts.get_or_init(|| counts))
     }
 
-    fn estimate(&self, weighing: Weighing, draws: usize, seed: Seed) -> Result<Score, Exhausted> {
+    /// Without a number of `draws`, it takes as many as it can afford.
+    fn estimate(
+        &self,
+        weighing: Weighing,
+        draws: Option<usize>,
+        seed: Seed,
+    ) -> Result<Score, Exhausted> {
         let accepted = |side| self.judge_draws(side, weighing, draws, seed, |_| {});
-        Ok(Score::estimated(accepted(MODEL)?, accepted(REFERENCE)?, draws))
+        Ok(Score::estimated(accepted(MODEL)?, accepted(REFERENCE)?))
     }
 
     /// Draws traces from one side, and counts those that the other accepts.
@@ -204,25 +230,23 @@ impl<'a> Comparison<'a> {
         &self,
         side: usize,
         weighing: Weighing,
-        draws: usize,
+        draws: Option<usize>,
         seed: Seed,
         mut on_rejected: impl FnMut(&[Symbol]),
-    ) -> Result<Option<usize>, Exhausted> {
+    ) -> Result<Tally, Exhausted> {
         let (source, judge) = (self.sides[side], self.sides[1 - side].nfa());
         let Some(drawer) = Drawer::new(source, weighing, self.max_length, self.budget)? else {
-            return Ok(None);
+            return Ok(Tally::default());
         };
         let translation = source.nfa().alphabet().translation_to(judge.alphabet());
         let mut stream = seed.numbered(side as u64).stream();
-        let (mut word, mut accepted) = (Vec::new(), 0);
-        for _ in 0..draws {
-            drawer.draw(&mut stream, &mut word, self.budget)?;
-            if judge.accepts(word.iter().map(|symbol| translation[symbol.index()]), self.budget)? {
-                accepted += 1;
-            } else {
-                on_rejected(&word);
+        drawer.tally(draws, &mut stream, self.budget, |word| {
+            let translated = word.iter().map(|symbol| translation[symbol.index()]);
+            let is_accepted = judge.accepts(translated, self.budget)?;
+            if !is_accepted {
+                on_rejected(word);
             }
-        }
-        Ok(Some(accepted))
+            Ok(is_accepted)
+        })
     }
 }

@@ -1,7 +1,9 @@
 //! Random traces of a language, for estimates.
 
-use super::Language;
-use super::particles::ParticleSampler;
+use super::prospects::Prospects;
+use super::rejection::RejectionSampler;
+use super::tally::{Draw, Tally};
+use super::{Language, cost, particles};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Stream;
 use crate::models::automata::{Lengths, Nfa, StateId, Symbol, WordSampler, by_symbol};
@@ -20,7 +22,7 @@ pub(super) enum Weighing {
 /// Draws traces as they are weighed.
 pub(super) enum Drawer<'a> {
     Counted(WordSampler<'a>, Lengths),
-    Particles(ParticleSampler<'a>, Lengths),
+    Undetermined(NfaSampler<'a>),
     Walks(&'a Nfa, usize),
 }
 
@@ -49,26 +51,80 @@ impl<'a> Drawer<'a> {
         };
         match language.dfa().map(|dfa| WordSampler::new(dfa, max_length, budget)) {
             Some(Err(Exhausted::Memory)) | None => {
-                Ok(ParticleSampler::new(language.smallest(), max_length, budget)?
-                    .map(|s| Self::Particles(s, lengths)))
+                let prospects = Prospects::new(language.smallest(), max_length, budget)?;
+                let sampler =
+                    prospects.map(|prospects| NfaSampler { prospects, lengths, rejection: None });
+                Ok(sampler.map(Self::Undetermined))
             }
             Some(sampler) => Ok(sampler?.map(|s| Self::Counted(s, lengths))),
         }
     }
 
+    /// Tests so many traces, or without a number as many as an estimate can afford.
+    pub fn tally(
+        mut self,
+        draws: Option<usize>,
+        stream: &mut Stream,
+        budget: &Budget,
+        mut passes: impl FnMut(&[Symbol]) -> Result<bool, Exhausted>,
+    ) -> Result<Tally, Exhausted> {
+        let steps_before = budget.steps();
+        let is_enough = |drawn: usize| match draws {
+            Some(wanted) => drawn >= wanted,
+            None => cost::has_drawn_enough(drawn, budget.steps() - steps_before),
+        };
+        let (mut tally, mut word) = (Tally::default(), Vec::new());
+        while !is_enough(tally.draws()) {
+            let draw = self.draw(stream, &mut word, budget)?;
+            tally.add(draw, passes(&word)?);
+        }
+        Ok(tally)
+    }
+
     /// Replaces `word` with a fresh draw.
     pub fn draw(
-        &self,
+        &mut self,
         stream: &mut Stream,
         word: &mut Vec<Symbol>,
         budget: &Budget,
-    ) -> Result<(), Exhausted> {
+    ) -> Result<Draw, Exhausted> {
+        let mut draw = Draw::Fair;
         match self {
             Self::Counted(sampler, lengths) => sampler.draw(*lengths, stream, word),
-            Self::Particles(sampler, lengths) => sampler.draw(*lengths, stream, word, budget)?,
+            Self::Undetermined(sampler) => draw = sampler.draw(stream, word, budget)?,
             Self::Walks(nfa, max_length) => while !walk(nfa, *max_length, stream, word, budget)? {},
         }
-        budget.spend(1 + word.len())
+        budget.spend(1 + word.len())?;
+        Ok(draw)
+    }
+}
+
+/// Draws from an automaton whose words cannot be counted.
+pub(super) struct NfaSampler<'a> {
+    prospects: Prospects<'a>,
+    lengths: Lengths,
+    /// Particles are fair until a word shows several paths. From then on this is tried first.
+    rejection: Option<RejectionSampler>,
+}
+
+impl NfaSampler<'_> {
+    fn draw(
+        &mut self,
+        stream: &mut Stream,
+        word: &mut Vec<Symbol>,
+        budget: &Budget,
+    ) -> Result<Draw, Exhausted> {
+        let Some(rejection) = &mut self.rejection else {
+            let draw = particles::draw(&self.prospects, self.lengths, stream, word, budget)?;
+            self.rejection = (draw == Draw::Doubtful).then(RejectionSampler::default);
+            return Ok(draw);
+        };
+        if rejection.draw(&self.prospects, self.lengths, stream, word, budget)? {
+            return Ok(Draw::Fair);
+        }
+        // Even without slack this is no fair draw, since it may be of an easier length.
+        particles::draw(&self.prospects, self.lengths, stream, word, budget)?;
+        Ok(Draw::Doubtful)
     }
 }
 

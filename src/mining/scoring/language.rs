@@ -1,14 +1,12 @@
 //! An automaton made ready for scoring.
 
+use super::cost;
 use crate::base::budget::{Budget, Exhausted};
-use crate::models::automata::{Dfa, Nfa, determinise, trim};
+use crate::models::automata::{Dfa, Nfa, determinise_within, trim};
 
 /// The places of the two languages in a pair that is compared.
 pub(super) const REFERENCE: usize = 0;
 pub(super) const MODEL: usize = 1;
-
-/// States that a DFA or a product may have beyond the size of what it was made from.
-pub(super) const EXTRA_STATES: usize = 250_000;
 
 /// The traces that an automaton accepts. It has no dead states, and is deterministic if that
 /// was affordable, since only then do paths count words.
@@ -24,8 +22,7 @@ enum Form {
 
 impl Language {
     pub fn new(nfa: &Nfa, budget: &Budget) -> Result<Self, Exhausted> {
-        // A model mined from traces may need a state for each of their prefixes.
-        Self::with_state_limit(nfa, EXTRA_STATES + 4 * nfa.transition_count(), budget)
+        Self::with_state_limit(nfa, cost::max_dfa_states(nfa), budget)
     }
 
     pub(super) fn with_state_limit(
@@ -35,7 +32,7 @@ impl Language {
     ) -> Result<Self, Exhausted> {
         budget.hold(3 * nfa.bytes() + 24 * nfa.state_count())?;
         let trimmed = trim(nfa);
-        match determinise(&trimmed, max_states, budget) {
+        match determinise_within(&trimmed, max_states, cost::max_determinising_steps(nfa), budget) {
             Ok(dfa) => {
                 let original =
                     (dfa.state_count() > 2 * trimmed.state_count()).then(|| trimmed.into_owned());

@@ -5,7 +5,7 @@
 //!
 //! Recall is the chance that a trace drawn from the reference is accepted by the model, and
 //! precision is the same with the two swapped. A [`Measure`] is the way of drawing. Up to a
-//! length bound both are computed exactly, unless an automaton is too large to determinise.
+//! length bound both are computed exactly, unless `cost.rs` foresees that this costs too much.
 //!
 //! Where there is no reference, `held_out.rs` scores a model on traces that its miner did not see.
 
@@ -14,6 +14,7 @@ mod balanced;
 mod bound;
 mod catalogue;
 mod comparison;
+mod cost;
 mod drawing;
 mod entropy;
 mod evaluation;
@@ -27,11 +28,14 @@ mod measure;
 mod metric;
 mod nesting;
 mod particles;
+mod prospects;
+mod rejection;
 mod score;
 #[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
 mod scores;
 mod stochastic;
 mod structure;
+mod tally;
 #[cfg(test)]
 mod tests;
 #[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::drawing::{Drawer, Weighing};
+use super::tally::Tally;
 use super::{Language, Score};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Seed;
@@ -10,7 +11,6 @@ use crate::models::automata::{Alphabet, Dfa, Nfa, StateId, Symbol};
 
 /// Pairs of a state and a stack, beyond which the share is estimated.
 const MAX_CONFIGURATIONS: usize = 50_000;
-const DRAWS: usize = 1000;
 
 /// What a label does. Objects and methods are numbered by name.
 #[derive(Clone, Copy)]
@@ -80,15 +80,13 @@ pub(super) fn score(
     let Some(drawer) = Drawer::new(model, Weighing::Length, max_length, budget)? else {
         return Ok(blank);
     };
-    let (mut stream, mut word, mut nested) = (seed.named("nesting").stream(), Vec::new(), 0);
-    for _ in 0..DRAWS {
-        drawer.draw(&mut stream, &mut word, budget)?;
+    let mut stream = seed.named("nesting").stream();
+    let nested = drawer.tally(None, &mut stream, budget, |word| {
         let mut stack = Stack::new();
-        nested += usize::from(
-            word.iter().all(|symbol| step(&mut stack, roles[symbol.index()])) && stack.len() <= 1,
-        );
-    }
-    Ok(Score { f1: None, ..Score::estimated(Some(nested), None, DRAWS) })
+        let is_allowed = word.iter().all(|symbol| step(&mut stack, roles[symbol.index()]));
+        Ok(is_allowed && stack.len() <= 1)
+    })?;
+    Ok(Score { f1: None, ..Score::estimated(nested, Tally::default()) })
 }
 
 /// An automaton for the well-nested traces within the bound, unless it is too large.

@@ -1,109 +1,78 @@
-//! Nearly uniform words from an NFA that is too large to determinise.
+//! Nearly uniform words from an NFA, by sequential Monte Carlo.
 //!
-//! Drawing paths would favour words that have many. Instead a population of prefixes grows
-//! through the DFA, which is built only where they go (sequential Monte Carlo). An upper bound
-//! on the words that can follow a prefix steers them, and resampling corrects for its slack.
-//! With one path for each word the draws are exactly uniform; otherwise the bias shrinks with
-//! the size of the population.
+//! Drawing paths would favour words that have many. Instead a population of prefixes grows,
+//! steered by the bounds on what can follow them, and resampling corrects for the bounds' slack.
+//! A draw that meets no slack is exactly uniform. Any other has a bias of unknown size.
 
+use super::prospects::{Prospect, Prospects, ROUNDING};
+use super::tally::Draw;
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Stream;
-use crate::models::automata::{Lengths, Nfa, StateId, SuffixCounts, Symbol, Weight, by_symbol};
+use crate::models::automata::{Lengths, Symbol};
 
 const POPULATION: usize = 32;
 
-pub(super) struct ParticleSampler<'a> {
-    nfa: &'a Nfa,
-    counts: SuffixCounts,
-    feasible: Vec<(usize, Weight)>,
-}
-
 struct Particle {
     word: Vec<Symbol>,
-    states: Vec<StateId>,
-    /// Labels that the word still lacks.
-    rest: usize,
+    prospect: Prospect,
     /// After resampling, how many members of the population it stands for.
     weight: f64,
 }
 
-impl<'a> ParticleSampler<'a> {
-    pub fn new(
-        nfa: &'a Nfa,
-        max_length: usize,
-        budget: &Budget,
-    ) -> Result<Option<Self>, Exhausted> {
-        let counts = SuffixCounts::new(nfa, max_length, budget)?;
-        let feasible = counts.feasible_lengths(nfa.initial());
-        Ok((!feasible.is_empty()).then_some(Self { nfa, counts, feasible }))
-    }
-
-    pub fn draw(
-        &self,
-        lengths: Lengths,
-        stream: &mut Stream,
-        word: &mut Vec<Symbol>,
-        budget: &Budget,
-    ) -> Result<(), Exhausted> {
-        let targets = match lengths {
-            Lengths::Even => {
-                std::slice::from_ref(&self.feasible[stream.below(self.feasible.len())])
-            }
-            Lengths::ByCount => &self.feasible,
-        };
-        let total = targets.iter().map(|&(_, count)| count).sum();
-        let start = |&(rest, count): &(usize, Weight)| Particle {
-            word: Vec::new(),
-            states: self.nfa.initial().to_vec(),
-            rest,
-            weight: count.share_of(total).unwrap_or(0.0),
-        };
-        let mut population: Vec<Particle> = targets.iter().map(start).collect();
-        while population.iter().any(|particle| particle.rest > 0) {
-            resample(&mut population, stream);
-            population = self.extend(population, budget)?;
+/// Replaces `word` with a fresh draw.
+pub(super) fn draw(
+    prospects: &Prospects,
+    lengths: Lengths,
+    stream: &mut Stream,
+    word: &mut Vec<Symbol>,
+    budget: &Budget,
+) -> Result<Draw, Exhausted> {
+    let starts = prospects.at_start(lengths, stream);
+    let total = starts.iter().map(|start| prospects.bound(start)).sum();
+    let particle = |prospect: Prospect| {
+        let weight = prospects.bound(&prospect).share_of(total).unwrap_or(0.0);
+        Particle { word: Vec::new(), prospect, weight }
+    };
+    let mut population = Vec::from_iter(starts.into_iter().map(particle));
+    let mut draw = Draw::Fair;
+    while population.iter().any(|particle| particle.prospect.rest > 0) {
+        resample(&mut population, stream);
+        let weight_before = total_weight(&population);
+        population = extend(prospects, population, budget)?;
+        if total_weight(&population) < weight_before * (1.0 - ROUNDING) {
+            draw = Draw::Doubtful;
         }
-        let chosen = stream.weighted(population.iter().map(|particle| particle.weight));
-        *word = population.swap_remove(chosen).word;
-        Ok(())
     }
+    let chosen = stream.weighted(population.iter().map(|particle| particle.weight));
+    *word = population.swap_remove(chosen).word;
+    Ok(draw)
+}
 
-    /// Each unfinished particle, one label longer in each way that can still be accepted.
-    fn extend(
-        &self,
-        population: Vec<Particle>,
-        budget: &Budget,
-    ) -> Result<Vec<Particle>, Exhausted> {
-        let (mut longer, mut edges) = (Vec::new(), Vec::new());
-        for particle in population {
-            let Some(rest) = particle.rest.checked_sub(1) else {
-                longer.push(particle);
-                continue;
-            };
-            let bound = self.counts.of_any(&particle.states, particle.rest);
-            self.nfa.graph().collect_edges(&particle.states, &mut edges);
-            budget.spend(particle.states.len() + edges.len())?;
-            for (symbol, run) in by_symbol(&edges) {
-                let useful = |&state: &StateId| !self.counts.of_state(state, rest).is_zero();
-                let states: Vec<_> = run.iter().map(|edge| edge.target).filter(useful).collect();
-                if !states.is_empty() {
-                    let share = self.counts.of_any(&states, rest).share_of(bound);
-                    longer.push(Particle {
-                        word: [&particle.word[..], &[symbol]].concat(),
-                        states,
-                        rest,
-                        weight: particle.weight * share.unwrap_or(0.0),
-                    });
-                }
-            }
+/// Each unfinished particle, one label longer in each way that can still be accepted.
+fn extend(
+    prospects: &Prospects,
+    population: Vec<Particle>,
+    budget: &Budget,
+) -> Result<Vec<Particle>, Exhausted> {
+    let mut longer = Vec::new();
+    for particle in population {
+        if particle.prospect.rest == 0 {
+            longer.push(particle);
+            continue;
         }
-        Ok(longer)
+        let bound = prospects.bound(&particle.prospect);
+        for (symbol, prospect) in prospects.after(&particle.prospect, budget)? {
+            let share = prospects.bound(&prospect).share_of(bound).unwrap_or(0.0);
+            let word = [&particle.word[..], &[symbol]].concat();
+            longer.push(Particle { word, prospect, weight: particle.weight * share });
+        }
     }
+    Ok(longer)
 }
 
 /// Systematic resampling: evenly spaced picks along the weights, from one random offset.
 fn resample(population: &mut Vec<Particle>, stream: &mut Stream) {
-    let total: f64 = population.iter().map(|particle| particle.weight).sum();
+    let total = total_weight(population);
     let mut position = stream.unit();
     population.retain_mut(|particle| {
         let before = position.floor();
@@ -111,4 +80,8 @@ fn resample(population: &mut Vec<Particle>, stream: &mut Stream) {
         particle.weight = position.floor() - before;
         particle.weight > 0.0
     });
+}
+
+fn total_weight(population: &[Particle]) -> f64 {
+    population.iter().map(|particle| particle.weight).sum()
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::tally::Tally;
 use crate::base::stats::Interval;
 
 /// Scores under one measure. A score is undefined when the automaton that its traces are drawn
@@ -34,15 +35,12 @@ impl Score {
         Self { precision, recall, f1, exact: true, precision_interval: None, recall_interval: None }
     }
 
-    /// From the number of accepted traces among `draws` drawn from each side.
-    pub(super) fn estimated(precision: Option<usize>, recall: Option<usize>, draws: usize) -> Self {
-        let share = |accepted: usize| accepted as f64 / draws as f64;
-        let interval = |accepted: usize| Interval::wilson(accepted, draws);
+    pub(super) fn estimated(precision: Tally, recall: Tally) -> Self {
         Self {
             exact: false,
-            precision_interval: precision.map(interval),
-            recall_interval: recall.map(interval),
-            ..Self::exact(precision.map(share), recall.map(share))
+            precision_interval: precision.interval(),
+            recall_interval: recall.interval(),
+            ..Self::exact(precision.share(), recall.share())
         }
     }
 }

@@ -211,3 +211,70 @@ fn a_dfa_that_fits_in_memory_when_its_counts_do_not_is_still_estimated() {
         Some(1.0)
     );
 }
+
+/// Every word of `a`, on as many paths as five labels have words, or else a word of `b` and `c`.
+fn with_a_decoy() -> Nfa {
+    let mut transitions = vec![(0, "a", 1), (0, "b", 6), (6, "b", 6), (6, "c", 6)];
+    transitions.extend([(0, "d", 7), (0, "e", 7)]);
+    transitions.extend((1..6).flat_map(|from| (1..6).map(move |to| (from, "a", to))));
+    nfa(&transitions, &[1, 2, 3, 4, 5, 6, 7])
+}
+
+#[test]
+fn an_estimate_is_not_drawn_to_the_words_with_most_paths() {
+    let (reference, model) = (nfa(&[(0, "a", 0)], &[0]), with_a_decoy());
+    for measure in [Measure::Length, Measure::Trace] {
+        let exact = score([&reference, &model], measure, 40, 100).precision.unwrap();
+        let estimate = score([&reference, &model], measure, 40, 0);
+        let interval = estimate.precision_interval.unwrap();
+        assert!(exact < 0.03 && is_close(estimate.precision, Some(exact), 0.02), "{estimate:?}");
+        assert!(interval.low <= exact && exact <= interval.high && interval.high < 0.06);
+    }
+}
+
+/// Each state has so many random targets for each label, and half of the states accept.
+fn random_automaton(states: u32, labels: &[String], targets: f64, seed: u64) -> Nfa {
+    let mut stream = Seed::new(seed).stream();
+    let mut transitions = Vec::new();
+    for (state, label) in (0..states).flat_map(|state| labels.iter().map(move |it| (state, it))) {
+        for _ in 0..(targets + stream.unit()) as usize {
+            transitions.push((state, label.as_str(), stream.below(states as usize) as u32));
+        }
+    }
+    nfa(&transitions, &Vec::from_iter((0..states).filter(|_| stream.chance(0.5))))
+}
+
+fn labels(count: usize) -> Vec<String> {
+    (0..count).map(|number| format!("l{number}")).collect()
+}
+
+#[test]
+fn intervals_cover_the_exact_scores_of_ambiguous_automata() {
+    let (mut intervals, mut misses) = (0, 0);
+    for seed in 0..40 {
+        let sides = [seed, seed + 100].map(|seed| random_automaton(8, &labels(2), 1.3, seed));
+        let exact = score(sides.each_ref(), Measure::Length, 16, 1000);
+        let estimate = score(sides.each_ref(), Measure::Sampled { samples: 60 }, 16, 0);
+        let pairs = [
+            exact.precision.zip(estimate.precision_interval),
+            exact.recall.zip(estimate.recall_interval),
+        ];
+        for (share, interval) in pairs.into_iter().flatten() {
+            intervals += 1;
+            misses += usize::from(share < interval.low || interval.high < share);
+        }
+    }
+    // One in twenty may miss, and this allows for three standard errors more.
+    assert!(intervals > 70 && misses <= 10, "{misses} of {intervals}");
+}
+
+#[test]
+fn a_pair_too_costly_to_count_is_estimated_after_few_steps() {
+    let [reference, model] = [1, 2].map(|seed| random_automaton(1000, &labels(20), 1.0, seed));
+    let (budget, length) = (Budget::unlimited(), Measure::choose("length").unwrap());
+    let found = assess(&reference, &model, &length, None, Seed::new(1), &budget).unwrap();
+    // The two are independent, so a long word is accepted by about half of the model's states.
+    assert!(!found.score.exact && is_close(found.score.recall, Some(0.5), 0.1), "{found:?}");
+    assert!(found.warnings.iter().any(|warning| warning.contains("estimates")));
+    assert!(budget.steps() < 30_000_000, "{}", budget.steps());
+}

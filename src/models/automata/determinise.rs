@@ -10,6 +10,17 @@ use crate::base::budget::{Budget, Exhausted};
 
 /// A DFA for the same language, of at most `max_states` states, all reachable.
 pub fn determinise(nfa: &Nfa, max_states: usize, budget: &Budget) -> Result<Dfa, Exhausted> {
+    determinise_within(nfa, max_states, usize::MAX, budget)
+}
+
+/// As [`determinise`], but it also gives up after so many of the budget's steps.
+pub fn determinise_within(
+    nfa: &Nfa,
+    max_states: usize,
+    max_steps: usize,
+    budget: &Budget,
+) -> Result<Dfa, Exhausted> {
+    let last_step = budget.steps().saturating_add(max_steps);
     let mut subsets = Subsets::new(nfa.state_count());
     subsets.intern(nfa.initial().iter().copied());
     let mut graph = Graph::with_capacity(nfa.state_count(), nfa.transition_count());
@@ -30,8 +41,8 @@ pub fn determinise(nfa: &Nfa, max_states: usize, budget: &Budget) -> Result<Dfa,
             symbol,
             target: subsets.intern(run.iter().map(|edge| edge.target)),
         }));
-        if subsets.len() > max_states {
-            return Err(Exhausted::States(max_states));
+        if subsets.len() > max_states || budget.steps() > last_step {
+            return Err(Exhausted::States(max_states.min(subsets.len())));
         }
         budget.hold(nfa.bytes() + subsets.bytes() + graph.bytes())?;
     }
@@ -121,6 +132,9 @@ mod tests {
     fn an_exponential_blow_up_stops_at_each_limit() {
         let run = |states, budget| determinise(&nth_from_last(40), states, &budget).unwrap_err();
         assert_eq!(run(500, Budget::unlimited()), Exhausted::States(500));
+        let by_steps =
+            determinise_within(&nth_from_last(40), usize::MAX, 500, &Budget::unlimited());
+        assert!(matches!(by_steps, Err(Exhausted::States(..500))));
         assert_eq!(run(usize::MAX, Budget::new(Duration::MAX, 100_000)), Exhausted::Memory);
         assert_eq!(run(usize::MAX, Budget::new(Duration::ZERO, usize::MAX)), Exhausted::Time);
     }

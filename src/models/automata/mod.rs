@@ -35,7 +35,7 @@ pub use alphabet::{Alphabet, Symbol};
 pub use canonical::canonical_text;
 pub use count::{SuffixCounts, spread};
 pub use cursor::Cursor;
-pub use determinise::determinise;
+pub use determinise::{determinise, determinise_within};
 pub use empty::remove_empty;
 pub(crate) use graph::by_symbol;
 pub use graph::{Edge, Graph, StateId, Transition};

@@ -1,5 +1,6 @@
 //! Two automata run side by side.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -31,40 +32,21 @@ impl Product {
         let mut pairs = Pairs::new(sides);
         pairs.intern([Some(Dfa::START); 2]);
         let mut graph = Graph::with_capacity(right.state_count(), right.transition_count());
-        let mut moves: Vec<(Symbol, Pair)> = Vec::new();
-        // The right's edges in the product's order. Pairs in a row often share their right state.
-        let (mut renamed, mut renamed_state) = (Vec::new(), None);
+        let renamed = renamed(right.graph(), &joint);
         while let Some(&[at_left, at_right]) = pairs.list.get(graph.state_count()) {
-            moves.clear();
             let left_edges = at_left.map_or(&[][..], |state| left.graph().edges(state));
-            moves.extend(left_edges.iter().map(|edge| (edge.symbol, [Some(edge.target), None])));
-            if std::mem::replace(&mut renamed_state, at_right) != at_right {
-                let edges = at_right.map_or(&[][..], |state| right.graph().edges(state));
-                renamed.clear();
-                renamed.extend(
-                    edges.iter().map(|it| Edge { symbol: joint[it.symbol.index()], ..*it }),
-                );
-                renamed.sort_unstable();
-            }
-            for edge @ &Edge { symbol, .. } in &renamed {
-                match left_edges.binary_search_by_key(&symbol, |edge| edge.symbol) {
-                    Ok(index) => moves[index].1[1] = Some(edge.target),
-                    Err(_) => moves.push((symbol, [None, Some(edge.target)])),
-                }
-            }
-            if moves.len() > left_edges.len() {
-                moves.sort_by_key(|&(symbol, _)| symbol);
-            }
+            let right_edges = at_right.map_or(&[][..], |state| renamed.edges(state));
+            // Neighbouring edges often lead to the same pair.
             let mut last = None;
-            graph.push_state(moves.iter().map(|&(symbol, pair)| {
+            graph.push_state(moves([left_edges, right_edges]).map(|(symbol, pair)| {
                 last.take_if(|(before, _)| *before != pair);
                 Edge { symbol, target: last.get_or_insert_with(|| (pair, pairs.intern(pair))).1 }
             }));
             if pairs.list.len() > max_states {
                 return Err(Exhausted::States(max_states));
             }
-            budget.spend(1 + moves.len())?;
-            budget.hold(left.bytes() + right.bytes() + graph.bytes() + pairs.bytes())?;
+            budget.spend(1 + left_edges.len().max(right_edges.len()))?;
+            budget.hold(left.bytes() + 2 * right.bytes() + graph.bytes() + pairs.bytes())?;
         }
         let accepts =
             |side: usize, pair: &Pair| pair[side].is_some_and(|s| sides[side].is_accepting(s));
@@ -137,6 +119,34 @@ impl Product {
         }
         Ok(words)
     }
+}
+
+/// The graph in which each symbol is replaced by its entry in `symbols`.
+fn renamed<'a>(graph: &'a Graph, symbols: &[Symbol]) -> Cow<'a, Graph> {
+    if symbols.iter().enumerate().all(|(old, new)| old == new.index()) {
+        return Cow::Borrowed(graph);
+    }
+    let transitions =
+        graph.transitions().map(|(source, old, target)| (source, symbols[old.index()], target));
+    Cow::Owned(Graph::from_transitions(graph.state_count(), transitions))
+}
+
+/// Each symbol on which either of two states has an edge, in order, with where it leads them.
+#[inline]
+fn moves(mut edges: [&[Edge]; 2]) -> impl Iterator<Item = (Symbol, Pair)> {
+    std::iter::from_fn(move || {
+        let symbol = match edges {
+            [[], []] => return None,
+            [[only, ..], []] | [[], [only, ..]] => only.symbol,
+            [[left, ..], [right, ..]] => left.symbol.min(right.symbol),
+        };
+        let mut step = |side: usize| {
+            let (first, rest) = edges[side].split_first().filter(|it| it.0.symbol == symbol)?;
+            edges[side] = rest;
+            Some(first.target)
+        };
+        Some((symbol, [step(0), step(1)]))
+    })
 }
 
 /// Pairs, numbered in the order they were first seen.

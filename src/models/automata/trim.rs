@@ -9,6 +9,9 @@ use super::{Nfa, StateId};
 pub fn trim(nfa: &Nfa) -> Cow<'_, Nfa> {
     let graph = nfa.graph();
     let from_start = graph.distances_from(nfa.initial().iter().copied());
+    if from_start.iter().all(Option::is_some) && all_lead_onwards(nfa) {
+        return Cow::Borrowed(nfa);
+    }
     let to_end = graph.reversed().distances_from(nfa.accepting_states());
     let useful =
         |state: &StateId| from_start[state.index()].is_some() && to_end[state.index()].is_some();
@@ -28,4 +31,12 @@ pub fn trim(nfa: &Nfa) -> Cow<'_, Nfa> {
         .collect();
     let initial = nfa.initial().iter().filter_map(|&state| kept(state)).collect();
     Cow::Owned(Nfa::new(nfa.alphabet().clone(), initial, accepting, &transitions))
+}
+
+/// Whether each state accepts or leads to one with a higher number, which proves that all can
+/// reach acceptance. It holds for most mined models, and spares reversing them.
+fn all_lead_onwards(nfa: &Nfa) -> bool {
+    let graph = nfa.graph();
+    let leads_onwards = |state| graph.edges(state).iter().any(|edge| edge.target > state);
+    graph.states().all(|state| nfa.is_accepting(state) || leads_onwards(state))
 }
