@@ -76,6 +76,7 @@ impl Mine {
             [text] => External::choose_among(&own, text).map(Some),
             _ => Err(Diagnostic::new("it must name the one --command that is given")),
         };
+        let miner_flag = if own.is_empty() { "--miner" } else { "--command" };
         let named_miner = miner.map_err(|error| error.in_field("--miner"))?;
         let limits = self.limits.limits()?;
         for out in self.out.iter().chain(&self.diagram) {
@@ -113,7 +114,7 @@ impl Mine {
             found @ MineError::Contradiction(_) => {
                 Diagnostic::new(found.at(&origins.positive)).in_file(self.traces.display()).into()
             }
-            other => Diagnostic::new(other.to_string()).in_field("--miner").into(),
+            other => Diagnostic::new(other.to_string()).in_field(miner_flag).into(),
         };
         let mined = miner.value.findings(&traces, Seed::new(self.seed), &limits.start());
         let Findings { model, weights, machine, pseudocode, notes } = mined.map_err(stop)?;

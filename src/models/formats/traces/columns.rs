@@ -228,7 +228,8 @@ impl Columns {
         }
         if !guesses.is_empty() {
             warnings.push(format!(
-                "took {}; to choose other columns, set the option `case`, `activity` or `time`",
+                "took {}; to choose other columns, set the option `case`, the option `activity` or \
+                 the option `time`",
                 guesses.join(", ")
             ));
         }
