@@ -44,6 +44,10 @@ fn malformed(cause: impl std::fmt::Display) -> Diagnostic {
 
 /// The name of the outermost element, if the text starts as XML does.
 pub(super) fn root(text: &str) -> Option<String> {
+    // The reader would search a whole file of traces for its first tag.
+    if !text.trim_start().starts_with('<') {
+        return None;
+    }
     let mut reader = Reader::from_str(text);
     loop {
         match reader.read_event().ok()? {

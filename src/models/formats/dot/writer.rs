@@ -1,5 +1,7 @@
 //! Writing a model so that LearnLib, AALpy and Graphviz read it.
 
+use std::fmt::{Display, Write};
+
 use super::figure::FigureKey;
 use super::label::escaped;
 use super::quote;
@@ -9,7 +11,7 @@ pub(super) const RECORD_SYNTAX: &[char] = &['|', '{', '}', '<', '>'];
 
 /// An automaton in DOT.
 pub fn write(nfa: &Nfa) -> String {
-    let labels = Vec::from_iter(nfa.alphabet().labels().map(quote));
+    let labels = label_attributes(nfa.alphabet().labels().map(quote));
     opening("fsa")
         + &body(nfa.graph(), |state| circle(nfa, state), labelled(&labels), nfa.initial())
 }
@@ -29,9 +31,9 @@ pub fn write_weighted(weighted: &Weighted) -> String {
         attributes.extend(smoothing.map(|it| figure(FigureKey::Escape, it.escapes[state.index()])));
         attributes.join(", ")
     };
-    let labels = Vec::from_iter(nfa.alphabet().labels().map(quote));
+    let labels = label_attributes(nfa.alphabet().labels().map(quote));
     let edge = |number: usize, symbol: Symbol| {
-        let mut attributes = vec![labelled(&labels)(number, symbol)];
+        let mut attributes = vec![labels[symbol.index()].clone()];
         attributes.push(figure(FigureKey::Chance, weighted.chances().steps[number]));
         let background = smoothing.map(|it| it.label_chances[symbol.index()]);
         attributes.extend(background.map(|chance| figure(FigureKey::Background, chance)));
@@ -54,9 +56,14 @@ fn circle(nfa: &Nfa, state: StateId) -> String {
     format!("label=\"s{}\", shape={shape}", state.0)
 }
 
-/// The attributes of an edge that has only a label. Each of `labels` is in quotes.
-fn labelled(labels: &[String]) -> impl Fn(usize, Symbol) -> String {
-    |_, symbol| format!("label={}", labels[symbol.index()])
+/// For each symbol, the attributes of an edge that has only a label. Each of `labels` is in quotes.
+fn label_attributes(labels: impl Iterator<Item = impl Display>) -> Vec<String> {
+    labels.map(|label| format!("label={label}")).collect()
+}
+
+/// Gives each edge the attributes of its symbol.
+fn labelled<'a>(attributes: &'a [String]) -> impl Fn(usize, Symbol) -> &'a str {
+    |_, symbol| &attributes[symbol.index()]
 }
 
 /// Whether a text starts as the files do that are written here.
@@ -70,7 +77,7 @@ pub(crate) fn write_mealy(mealy: &Mealy) -> String {
         format!("\"{}/{}\"", escaped(input, &['/']), escaped(output, &[]))
     });
     let node = |state: StateId| format!("label=\"s{}\", shape=circle", state.0);
-    let labels = Vec::from_iter(steps.alphabet().labels().map(str::to_owned));
+    let labels = label_attributes(steps.alphabet().labels());
     opening("mealy") + &body(steps.graph(), node, labelled(&labels), steps.initial())
 }
 
@@ -79,7 +86,7 @@ pub(crate) fn write_moore(moore: &Moore) -> String {
         let output = escaped(moore.outputs().label(moore.output(state)), RECORD_SYNTAX);
         format!("label=\"s{}|{output}\", shape=record, style=rounded", state.0)
     };
-    let labels = Vec::from_iter(moore.inputs().labels().map(quote));
+    let labels = label_attributes(moore.inputs().labels().map(quote));
     opening("moore") + &body(moore.graph(), node, labelled(&labels), &[moore.initial()])
 }
 
@@ -88,7 +95,7 @@ pub(crate) fn write_mealy_for_learnlib(mealy: &Mealy) -> String {
     let steps = mealy.to_nfa_spelled(|input, output| {
         format!("\"{} / {}\"", escaped(input, &['/']), escaped(output, &['/']))
     });
-    let labels = Vec::from_iter(steps.alphabet().labels().map(str::to_owned));
+    let labels = label_attributes(steps.alphabet().labels());
     let node = |state: StateId| format!("label=\"s{}\", shape=circle", state.0);
     format!("digraph g {{\n{}", body(steps.graph(), node, labelled(&labels), steps.initial()))
 }
@@ -98,7 +105,7 @@ pub(crate) fn write_moore_for_learnlib(moore: &Moore) -> String {
         let output = escaped(moore.outputs().label(moore.output(state)), &['/']);
         format!("label=\"s{} / {output}\", shape=circle", state.0)
     };
-    let labels = Vec::from_iter(moore.inputs().labels().map(quote));
+    let labels = label_attributes(moore.inputs().labels().map(quote));
     format!("digraph g {{\n{}", body(moore.graph(), node, labelled(&labels), &[moore.initial()]))
 }
 
@@ -108,18 +115,19 @@ fn opening(kind: &str) -> String {
 
 /// One statement a line, and one edge for each transition, since some tools read DOT by line.
 /// `node` gives a state's attributes, and `edge` those of the transition of a number and a symbol.
-fn body(
+fn body<Attributes: Display>(
     graph: &Graph,
     node: impl Fn(StateId) -> String,
-    edge: impl Fn(usize, Symbol) -> String,
+    edge: impl Fn(usize, Symbol) -> Attributes,
     initial: &[StateId],
 ) -> String {
+    // Writing to a string cannot fail.
     let mut text = String::new();
     for state in graph.states() {
-        text += &format!("  s{} [{}];\n", state.0, node(state));
+        _ = writeln!(text, "  s{} [{}];", state.0, node(state));
     }
     for (number, (source, symbol, target)) in graph.transitions().enumerate() {
-        text += &format!("  s{} -> s{} [{}];\n", source.0, target.0, edge(number, symbol));
+        _ = writeln!(text, "  s{} -> s{} [{}];", source.0, target.0, edge(number, symbol));
     }
     for (marker, state) in initial.iter().enumerate() {
         text += &format!("  __start{marker} [label=\"\", shape=none];\n");

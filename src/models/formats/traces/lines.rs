@@ -1,6 +1,7 @@
 //! One trace a line, with white space or a delimiter between its labels.
 
 use super::csv_row::rows;
+use super::spaced_labels::SpacedLabels;
 use super::{abbadingo, numbered_lines};
 use crate::base::diagnostic::{Diagnostic, counted, quoted};
 use crate::models::automata::{Alphabet, TraceSet, Words};
@@ -82,21 +83,19 @@ fn split(
     origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
-    let (mut alphabet, mut words) = (Alphabet::default(), Words::default());
-    let mut add = |number: usize, labels: &[&str]| {
-        let labels = labels.strip_prefix(&[START]).unwrap_or(labels);
-        let labels = labels.strip_suffix(&[END]).unwrap_or(labels);
-        origins.positive.add_line(number);
-        words.push(labels.iter().map(|label| alphabet.intern(label)));
-    };
+    let mut alphabet = Alphabet::default();
+    let mut words = Words::default();
     if let Some(delimiter) = options.delimiter {
         for row in rows(text, delimiter.byte()) {
             let row = row?;
             // A spreadsheet fills the shorter rows with empty cells.
-            add(row.line, &Vec::from_iter(row.cells.iter().filter(|cell| !cell.is_empty())));
+            let labels = Vec::from_iter(row.cells.iter().filter(|cell| !cell.is_empty()));
+            origins.positive.add_line(row.line);
+            words.push(unmarked_labels(&labels).map(|label| alphabet.intern(label)));
         }
     } else {
         let mut first_doubt = None;
+        let mut spaced = SpacedLabels::new();
         for (number, line) in numbered_lines(text) {
             let parsed = line.contains('"').then(|| parse_trace(line));
             let has_control = |label: &String| label.contains(char::is_control);
@@ -106,9 +105,12 @@ fn split(
             {
                 first_doubt.get_or_insert(number);
             }
-            match parsed.and_then(Result::ok) {
-                Some(labels) => add(number, &Vec::from_iter(labels.iter().map(String::as_str))),
-                None => add(number, &Vec::from_iter(line.split_whitespace())),
+            origins.positive.add_line(number);
+            if let Some(Ok(labels)) = parsed {
+                let labels = Vec::from_iter(labels.iter().map(String::as_str));
+                words.push(unmarked_labels(&labels).map(|label| alphabet.intern(label)));
+            } else {
+                words.push(spaced.symbols(unmarked_line(line), &mut alphabet).iter().copied());
             }
         }
         warnings.extend(first_doubt.map(|number| {
@@ -119,6 +121,21 @@ fn split(
         }));
     }
     Ok(TraceSet { alphabet: alphabet.into(), positive: words, negative: Words::default() })
+}
+
+/// The labels without the marks around them.
+fn unmarked_labels<'a>(labels: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let labels = labels.strip_prefix(&[START]).unwrap_or(labels);
+    labels.strip_suffix(&[END]).unwrap_or(labels).iter().copied()
+}
+
+/// The same for a trimmed line that has not been split yet.
+fn unmarked_line(line: &str) -> &str {
+    let after_start = line.strip_prefix(START);
+    let line =
+        after_start.filter(|it| it.chars().next().is_none_or(char::is_whitespace)).unwrap_or(line);
+    let before_end = line.strip_suffix(END);
+    before_end.filter(|it| it.chars().next_back().is_none_or(char::is_whitespace)).unwrap_or(line)
 }
 
 fn has_time_of_day(label: &str) -> bool {
@@ -159,6 +176,13 @@ mod tests {
         .unwrap();
         assert_eq!(write(&traces), "a b\n<START> <END>\nb b\n");
         assert_eq!((traces.alphabet.len(), warnings.len()), (2, 0));
+    }
+
+    #[test]
+    fn a_marker_is_a_whole_word() {
+        for (line, rest) in [("<START>", ""), ("<END>", ""), ("<START>a<END>", "<START>a<END>")] {
+            assert_eq!(unmarked_line(line), rest);
+        }
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod log_pattern;
 pub(super) mod mint;
 pub(super) mod mxml;
 pub(super) mod raw_log;
+mod spaced_labels;
 pub(super) mod spelled;
 pub(super) mod statechum;
 pub(super) mod step_lines;
