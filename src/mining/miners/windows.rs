@@ -8,6 +8,19 @@ use crate::models::automata::{StateId, Symbol, Transition};
 /// The empty window, at the end of every trace.
 pub(super) const END: StateId = StateId(0);
 
+/// How many of the transitions into a window may be found without a hash.
+const SLOTS: usize = 4;
+
+/// A transition, seen from the window that it leads to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Source {
+    label: Symbol,
+    window: StateId,
+}
+
+/// No alphabet is large enough to have this label.
+const VACANT: Source = Source { label: Symbol(u32::MAX), window: END };
+
 /// Finds the state of each position, from the end of a trace backwards.
 pub(super) struct Windows<'a> {
     k: usize,
@@ -16,8 +29,9 @@ pub(super) struct Windows<'a> {
     /// A label and the window after it fix the window before it, so a window of up to k labels
     /// is hashed only once for each transition.
     sources: FxHashMap<(Symbol, StateId), StateId>,
-    /// For each window, the first of those that lead to it. Most have no other, and need no hash.
-    first_sources: Vec<Option<(Symbol, StateId)>>,
+    /// For each window, the first transitions into it, each in the slot that its label picks.
+    /// Only one that finds its slot taken goes into `sources`.
+    first_sources: Vec<[Source; SLOTS]>,
     full_windows: FxHashMap<&'a [Symbol], StateId>,
 }
 
@@ -32,7 +46,7 @@ impl<'a> Windows<'a> {
             count: 1,
             transitions: Vec::new(),
             sources: FxHashMap::default(),
-            first_sources: vec![None],
+            first_sources: vec![[VACANT; SLOTS]],
             full_windows,
         }
     }
@@ -46,11 +60,11 @@ impl<'a> Windows<'a> {
         rest: &'a [Symbol],
         budget: &Budget,
     ) -> Result<StateId, Exhausted> {
-        let known = match self.first_sources[next.index()] {
-            Some((label, state)) if label == rest[0] => return Ok(state),
-            Some(_) => self.sources.get(&(rest[0], next)),
-            None => None,
-        };
+        let first = self.first_sources[next.index()][rest[0].index() % SLOTS];
+        if first.label == rest[0] {
+            return Ok(first.window);
+        }
+        let known = if first == VACANT { None } else { self.sources.get(&(rest[0], next)) };
         known.copied().map_or_else(|| self.add_transition(next, rest, budget), Ok)
     }
 
@@ -67,10 +81,12 @@ impl<'a> Windows<'a> {
         let state =
             window.map_or(fresh, |window| *self.full_windows.entry(window).or_insert(fresh));
         self.count += usize::from(state == fresh);
-        self.first_sources.resize(self.count, None);
-        match &mut self.first_sources[next.index()] {
-            Some(_) => _ = self.sources.insert((rest[0], next), state),
-            first => *first = Some((rest[0], state)),
+        self.first_sources.resize(self.count, [VACANT; SLOTS]);
+        let first = &mut self.first_sources[next.index()][rest[0].index() % SLOTS];
+        if *first == VACANT {
+            *first = Source { label: rest[0], window: state };
+        } else {
+            self.sources.insert((rest[0], next), state);
         }
         self.transitions.push((state, rest[0], next));
         budget.spend(window.map_or(0, <[_]>::len))?;
