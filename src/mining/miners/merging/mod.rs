@@ -3,6 +3,7 @@
 //! Red states are those of the result. Their other successors are blue, and each is the root of
 //! a tree. A miner takes blue states one by one, and folds each into a red one or makes it red.
 
+mod change;
 #[cfg(test)]
 pub(super) mod naive;
 mod node;
@@ -10,18 +11,13 @@ mod tree;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use node::{Branch, Ends};
+use change::Change;
+pub(super) use change::Touch;
+use node::Branch;
 pub(super) use tree::{Reading, Tree};
 
 use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::{Nfa, StateId};
-
-/// One step of a fold, with what it takes to undo it.
-enum Change {
-    Ends(StateId, Ends),
-    Traces { node: StateId, branch: usize, added: u32 },
-    Inserted { node: StateId, key: u32 },
-}
 
 /// A blue state. They are ordered by the first three fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +28,7 @@ pub(super) struct Blue {
     turn: u32,
     /// The key of the branch from its parent.
     key: u32,
-    node: StateId,
+    pub node: StateId,
 }
 
 impl Blue {
@@ -48,6 +44,7 @@ pub(super) struct Merger<'a> {
     /// The index in `red` of each node that is there.
     red_numbers: Vec<Option<StateId>>,
     blue: BTreeSet<Blue>,
+    /// Those of the last fold, unless it was undone.
     changes: Vec<Change>,
     /// Pairs of a node that stays and one that is folded into it.
     pending: VecDeque<(StateId, StateId)>,
@@ -69,6 +66,10 @@ impl<'a> Merger<'a> {
         };
         merger.make_red(StateId(0));
         merger
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
     }
 
     /// The red states, in the order in which they became red.
@@ -115,17 +116,32 @@ impl<'a> Merger<'a> {
 
     /// How many fewer states with an end of a trace there would be after a fold, which is not
     /// made; or in a Mealy machine, how many fewer transitions. `None` if it contradicts the traces.
-    pub fn evidence(&mut self, red: StateId, blue: Blue) -> Result<Option<usize>, Exhausted> {
-        let reading = self.tree.reading;
-        let is_agreement = |change: &&Change| match (reading, change) {
-            (Reading::Labels, Change::Ends(_, ends)) => ends.accepted + ends.rejected > 0,
-            (Reading::Inputs, Change::Traces { .. }) => true,
-            _ => false,
-        };
+    /// Otherwise `note` is given all that the fold touches.
+    pub fn evidence(
+        &mut self,
+        red: StateId,
+        blue: Blue,
+        mut note: impl FnMut(Touch),
+    ) -> Result<Option<u32>, Exhausted> {
+        let counts_branches = self.tree.reading == Reading::Inputs;
         let is_consistent = self.fold(red, blue)?;
-        let evidence = is_consistent.then(|| self.changes.iter().filter(is_agreement).count());
+        let evidence = is_consistent.then(|| {
+            let mut agreements = 0;
+            for touch in self.changes.iter().map(Change::touch) {
+                note(touch);
+                agreements += u32::from(!touch.is_new && touch.key.is_some() == counts_branches);
+            }
+            agreements
+        });
         self.undo(blue);
         Ok(evidence)
+    }
+
+    /// All that the merge of a blue state touched. That must have been the last fold.
+    pub fn touched_by(&self, blue: Blue) -> impl Iterator<Item = Touch> + Clone {
+        let parent = self.red[blue.parent.index()];
+        let redirected = Touch { node: parent, key: Some(blue.key), is_new: true };
+        self.changes.iter().map(Change::touch).chain([redirected])
     }
 
     pub fn bytes(&self) -> usize {
@@ -154,6 +170,7 @@ impl<'a> Merger<'a> {
     /// Goes breadth first, and stops at the first contradiction, with `false`.
     fn fold(&mut self, red: StateId, blue: Blue) -> Result<bool, Exhausted> {
         self.redirect(blue, red);
+        self.changes.clear();
         self.pending.clear();
         self.pending.push_back((red, blue.node));
         while let Some((node, folded)) = self.pending.pop_front() {
@@ -181,7 +198,8 @@ impl<'a> Merger<'a> {
                     }
                     Ok(branch) => {
                         kept.branches[branch].traces += incoming.traces;
-                        self.changes.push(Change::Traces { node, branch, added: incoming.traces });
+                        let Branch { key, traces: added, .. } = *incoming;
+                        self.changes.push(Change::Traces { node, key, branch, added });
                         self.pending.push_back((kept.branches[branch].target, incoming.target));
                     }
                     Err(branch) => {
@@ -201,7 +219,7 @@ impl<'a> Merger<'a> {
         for change in self.changes.drain(..).rev() {
             match change {
                 Change::Ends(node, ends) => nodes[node.index()].ends = ends,
-                Change::Traces { node, branch, added } => {
+                Change::Traces { node, branch, added, .. } => {
                     nodes[node.index()].branches[branch].traces -= added
                 }
                 Change::Inserted { node, key } => nodes[node.index()].branches.remove(key),
@@ -213,8 +231,8 @@ impl<'a> Merger<'a> {
     /// A branch that the fold gave to a red state leads to a new blue one.
     fn commit(&mut self, blue: Blue) {
         self.blue.remove(&blue);
-        for change in self.changes.drain(..) {
-            if let Change::Inserted { node, key } = change
+        for change in &self.changes {
+            if let Change::Inserted { node, key } = *change
                 && let Some(parent) = self.red_numbers[node.index()]
                 && let Some(branch) = self.tree.nodes[node.index()].branch(key)
             {

@@ -1,8 +1,12 @@
 //! sk-strings: states are merged if they can generate each other's most probable k-strings.
 
+mod index;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
+
+use index::Index;
 
 use super::merging::{Merger, Tree};
 use super::{MineError, Miner};
@@ -41,6 +45,9 @@ pub(super) const KIND: Kind<Arc<dyn Miner>> = Kind {
 /// The keys of k labels, or of fewer that end a trace.
 type KString = Vec<u32>;
 
+/// More than the error of adding up probabilities in another order.
+const ROUNDING: f64 = 1e-6;
+
 #[derive(Debug)]
 struct SkStrings {
     k: usize,
@@ -50,24 +57,58 @@ struct SkStrings {
 
 impl Miner for SkStrings {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
-        let merger = Merger::new(Tree::of_positive(traces, budget)?, budget);
-        let mut last_blue = None;
-        let mut of_blue = Vec::new();
-        Ok(merger.merge_in_order(|tree, red, blue| {
-            if last_blue.replace(blue) != Some(blue) {
-                of_blue = self.most_probable(tree, blue, budget)?;
+        let mut merger = Merger::new(Tree::of_positive(traces, budget)?, budget);
+        let mut index = Index::new(self, budget);
+        loop {
+            let Some(blue) = merger.blue().next() else { return Ok(merger.into_nfa()) };
+            // The index knows only one of the two directions, and with `either` the other will do.
+            let few = if self.either { None } else { index.candidates(&merger, blue.node)? };
+            let candidates = few.as_deref().unwrap_or(merger.red());
+            match self.first_alike(merger.tree(), candidates, blue.node, budget)? {
+                Some(red) => {
+                    // Without negative traces, no fold is refused.
+                    merger.try_merge(red, blue)?;
+                    merger.touched_by(blue).for_each(|touch| index.forget(touch.node));
+                }
+                None => merger.promote(blue),
             }
-            let red_generates = self.generates(tree, red, &of_blue, budget)?;
-            if red_generates == self.either {
-                return Ok(red_generates);
-            }
-            Ok(self.may_cover(tree, blue, red, budget)?
-                && self.generates(tree, blue, &self.most_probable(tree, red, budget)?, budget)?)
-        })?)
+        }
     }
 }
 
 impl SkStrings {
+    fn first_alike(
+        &self,
+        tree: &Tree,
+        reds: &[StateId],
+        blue: StateId,
+        budget: &Budget,
+    ) -> Result<Option<StateId>, Exhausted> {
+        let of_blue = self.most_probable(tree, blue, budget)?;
+        for &red in reds {
+            if self.are_alike(tree, red, blue, &of_blue, budget)? {
+                return Ok(Some(red));
+            }
+        }
+        Ok(None)
+    }
+
+    fn are_alike(
+        &self,
+        tree: &Tree,
+        red: StateId,
+        blue: StateId,
+        of_blue: &[KString],
+        budget: &Budget,
+    ) -> Result<bool, Exhausted> {
+        let red_generates = self.generates(tree, red, of_blue, budget)?;
+        if red_generates == self.either {
+            return Ok(red_generates);
+        }
+        Ok(self.may_cover(tree, blue, red, budget)?
+            && self.generates(tree, blue, &self.most_probable(tree, red, budget)?, budget)?)
+    }
+
     /// Whether the strings that a blue state generates have enough of a red one's probability to
     /// be its top strings. That is far cheaper than finding those, and rules out most pairs.
     fn may_cover(
@@ -77,8 +118,6 @@ impl SkStrings {
         red: StateId,
         budget: &Budget,
     ) -> Result<bool, Exhausted> {
-        /// More than the error of adding up probabilities in another order.
-        const ROUNDING: f64 = 1e-6;
         let mut open = vec![(blue, red, 0, 1.0)];
         let mut mass = 0.0;
         while let Some((blue, red, length, chance)) = open.pop() {
@@ -161,7 +200,9 @@ impl SkStrings {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::*;
+    use rustc_hash::FxHashMap;
 
     use super::*;
     use crate::mining::miners::merging::naive::{Naive, repeated_traces};
@@ -202,6 +243,24 @@ mod tests {
                 if either { ways.contains(&true) } else { ways == [true; 2] }
             });
             expected.assert_is(&miner.mine(&trace_set(&words), Seed::new(1), &Budget::unlimited()).unwrap());
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(30))]
+
+        #[test]
+        fn the_index_overlooks_no_red_state(words in vec(vec("[a-e]", 0..120), 1..30), k in 2..6usize, quarters in 1..=4u8) {
+            let miner = SkStrings { k, s: f64::from(quarters) / 4.0, either: false };
+            let traces = trace_set(&words);
+            let budget = Budget::unlimited();
+            let merger = Merger::new(Tree::of_positive(&traces, &budget).unwrap(), &budget);
+            let mut of_blue = FxHashMap::default();
+            let expected = merger.merge_in_order(|tree, red, blue| {
+                let of_blue = of_blue.entry(blue).or_insert_with(|| miner.most_probable(tree, blue, &budget).unwrap());
+                miner.are_alike(tree, red, blue, of_blue, &budget)
+            });
+            prop_assert_eq!(miner.mine(&traces, Seed::new(1), &budget).unwrap(), expected.unwrap());
         }
     }
 }
