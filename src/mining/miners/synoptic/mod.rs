@@ -1,11 +1,14 @@
 //! Synoptic: a graph with one node for each label is refined until it obeys the mined rules, and
 //! then coarsened for as long as it does.
 
+mod graph;
 mod partitions;
+mod paths;
 
 use std::sync::Arc;
 
-use partitions::{Event, Partitions};
+use partitions::{Event, Partitions, START};
+use paths::{Finder, Path};
 
 use super::reshape::quotient;
 use super::rules::Direction::{Backward, Forward};
@@ -38,10 +41,13 @@ impl Miner for Synoptic {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let rules = Rules::all(traces, budget)?;
         let mut partitions = Partitions::new(traces, rules.bytes(), budget)?;
+        let mut finder = Finder::new(budget);
         // A split only removes paths, so a rule that holds once holds for good.
         for label in partitions.labels() {
             for relation in RELATIONS {
-                while let Some(path) = counterexample(&partitions, &rules, relation, label)? {
+                while let Some(path) =
+                    counterexample(&mut finder, &partitions, &rules, relation, label)?
+                {
                     partitions.split_along(&path)?;
                 }
             }
@@ -53,11 +59,12 @@ impl Miner for Synoptic {
 
 /// A shortest path that breaks some rule with this relation to `label`.
 fn counterexample(
+    finder: &mut Finder,
     partitions: &Partitions,
     rules: &Rules,
     relation: Relation,
     label: Symbol,
-) -> Result<Option<Vec<usize>>, Exhausted> {
+) -> Result<Option<Path>, Exhausted> {
     let is_premise = |event| match event {
         Event::Start => relation == Relation::Followed && rules.is_inevitable(label),
         Event::Label(premise) => rules.holds(premise, relation, label),
@@ -65,9 +72,13 @@ fn counterexample(
     };
     let is_label = |event| event == Event::Label(label);
     match relation {
-        Relation::Followed => partitions.path(is_premise, is_label, |event| event == Event::End),
-        Relation::Preceded => partitions.path(|event| event == Event::Start, is_label, is_premise),
-        Relation::NeverFollowed => partitions.path(is_premise, |_| false, is_label),
+        Relation::Followed => finder.backwards(partitions, is_premise, is_label),
+        Relation::Preceded => finder.forwards(partitions, [START], is_label, is_premise),
+        Relation::NeverFollowed => {
+            finder.budget.spend(partitions.len())?;
+            let sources = partitions.all().filter(|&it| is_premise(partitions.event(it)));
+            finder.forwards(partitions, sources, |_| false, is_label)
+        }
     }
 }
 
@@ -114,6 +125,7 @@ fn coarsen(
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::*;
 
     use super::*;
@@ -133,38 +145,58 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(seeded(150))]
+        #![proptest_config(seeded(150))]
 
-            #[test]
-            fn it_accepts_its_input_and_breaks_no_rule(words in prop_oneof![bracketed_traces(), small_traces()], coarsen: bool) {
-    let model = mine(coarsen, &words);
-    let traces = trace_set(&words);
-                prop_assert!(!breaks(&model, &all_rules(&words)));
-                let accepted = model.count_accepted(&traces.positive, &traces.alphabet, &Budget::unlimited());
-                prop_assert_eq!(accepted, Ok(words.len()));
-            }
-
-            #[test]
-            fn merging_any_two_states_of_one_label_would_break_a_rule(words in bracketed_traces()) {
-    let model = mine(true, &words);
-    let rules = all_rules(&words);
-                let mut entries: Vec<_> = model.graph().transitions().map(|(_, symbol, target)| (symbol, target)).collect();
-                entries.sort_unstable();
-                entries.dedup();
-                for (index, &(symbol, state)) in entries.iter().enumerate() {
-                    for &(_, other) in entries[..index].iter().filter(|entry| entry.0 == symbol) {
-                        let mut leaders: Vec<_> = model.graph().states().collect();
-                        leaders[state.index()] = other;
-                        prop_assert!(breaks(&quotient(&model, &leaders), &rules));
-                    }
+        #[test]
+        fn both_searches_give_the_same_path(words in vec(vec("[a-d]", 0..40), 1..4)) {
+            let traces = trace_set(&words);
+            let budget = Budget::unlimited();
+            let rules = Rules::all(&traces, &budget).unwrap();
+            let mut partitions = Partitions::new(&traces, 0, &budget).unwrap();
+            let mut finder = Finder::new(&budget);
+            for label in partitions.labels() {
+                let is_premise = |event| matches!(event, Event::Label(it) if rules.holds(it, Relation::Followed, label));
+                let is_label = |event| event == Event::Label(label);
+                loop {
+                    let sources = partitions.all().filter(|&it| is_premise(partitions.event(it)));
+                    let path = finder.forwards(&partitions, sources, is_label, |event| event == Event::End).unwrap();
+                    prop_assert_eq!(&finder.backwards(&partitions, is_premise, is_label).unwrap(), &path);
+                    let Some(path) = path else { break };
+                    partitions.split_along(&path).unwrap();
                 }
             }
+        }
 
-            #[test]
-            fn the_order_of_the_traces_does_not_matter(mut words in bracketed_traces()) {
-                let before = language(&mine(true, &words), 6);
-                words.reverse();
-                prop_assert_eq!(language(&mine(true, &words), 6), before);
+        #[test]
+        fn it_accepts_its_input_and_breaks_no_rule(words in prop_oneof![bracketed_traces(), small_traces()], coarsen: bool) {
+            let model = mine(coarsen, &words);
+            let traces = trace_set(&words);
+            prop_assert!(!breaks(&model, &all_rules(&words)));
+            let accepted = model.count_accepted(&traces.positive, &traces.alphabet, &Budget::unlimited());
+            prop_assert_eq!(accepted, Ok(words.len()));
+        }
+
+        #[test]
+        fn merging_any_two_states_of_one_label_would_break_a_rule(words in bracketed_traces()) {
+            let model = mine(true, &words);
+            let rules = all_rules(&words);
+            let mut entries: Vec<_> = model.graph().transitions().map(|(_, symbol, target)| (symbol, target)).collect();
+            entries.sort_unstable();
+            entries.dedup();
+            for (index, &(symbol, state)) in entries.iter().enumerate() {
+                for &(_, other) in entries[..index].iter().filter(|entry| entry.0 == symbol) {
+                    let mut leaders: Vec<_> = model.graph().states().collect();
+                    leaders[state.index()] = other;
+                    prop_assert!(breaks(&quotient(&model, &leaders), &rules));
+                }
             }
         }
+
+        #[test]
+        fn the_order_of_the_traces_does_not_matter(mut words in bracketed_traces()) {
+            let before = language(&mine(true, &words), 6);
+            words.reverse();
+            prop_assert_eq!(language(&mine(true, &words), 6), before);
+        }
+    }
 }

@@ -1,7 +1,8 @@
-//! The events of the traces in groups, and the graph of which group follows which.
+//! The partitions of the events: how they start, how one is split, and the automaton that they give.
 
 use std::sync::Arc;
 
+use super::graph::{Graph, Partition, Position};
 use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::{Alphabet, Nfa, StateId, Symbol, TraceSet};
 
@@ -12,24 +13,21 @@ pub(super) enum Event {
     End,
 }
 
-struct Partition {
-    event: Event,
-    /// Places in `Partitions::owners`.
-    members: Vec<usize>,
-    /// Sorted, without repeats.
-    successors: Vec<usize>,
-}
-
 pub(super) struct Partitions<'a> {
-    /// The partition of each event of the distinct traces, each between a start and an end.
-    owners: Vec<usize>,
-    partitions: Vec<Partition>,
+    /// It has the events of the distinct traces, each trace between a start and an end.
+    graph: Graph,
+    /// What each partition stands for.
+    events: Vec<Event>,
     other_bytes: usize,
     budget: &'a Budget,
 }
 
-const START: usize = 0;
-const END: usize = 1;
+pub(super) const START: Partition = 0;
+pub(super) const END: Partition = 1;
+
+fn bytes(positions: usize, partitions: usize) -> usize {
+    32 * positions + 192 * partitions
+}
 
 impl<'a> Partitions<'a> {
     /// One partition for each label. They are in alphabetical order, so that no result depends on
@@ -49,136 +47,94 @@ impl<'a> Partitions<'a> {
         distinct.iter().copied().flatten().for_each(|symbol| numbers[symbol.index()] = Some(0));
         symbols.retain(|symbol| numbers[symbol.index()].is_some());
         for (place, symbol) in symbols.iter().enumerate() {
-            numbers[symbol.index()] = Some(END + 1 + place);
+            numbers[symbol.index()] = Some(END + 1 + place as Partition);
         }
-        let events =
-            [Event::Start, Event::End].into_iter().chain(symbols.into_iter().map(Event::Label));
-        let partitions =
-            events.map(|event| Partition { event, members: Vec::new(), successors: Vec::new() });
-        let mut this =
-            Self { owners: Vec::new(), partitions: partitions.collect(), other_bytes, budget };
+        let mut events = vec![Event::Start, Event::End];
+        events.extend(symbols.into_iter().map(Event::Label));
+        let positions = distinct.iter().map(|trace| trace.len() + 2).sum();
+        budget.hold(other_bytes + bytes(positions, events.len()))?;
+        let mut owners = Vec::with_capacity(positions);
         for trace in distinct {
             let labelled = trace.iter().filter_map(|symbol| numbers[symbol.index()]);
-            for owner in [START].into_iter().chain(labelled).chain([END]) {
-                this.partitions[owner].members.push(this.owners.len());
-                this.owners.push(owner);
-                this.hold()?;
+            owners.extend([START].into_iter().chain(labelled).chain([END]));
+        }
+        let mut graph = Graph::new(owners, events.len());
+        for position in 0..positions as Position {
+            budget.spend(1)?;
+            if graph.owner(position) != END {
+                graph.connect(position);
             }
         }
-        (0..this.partitions.len())
-            .filter(|&owner| owner != END)
-            .try_for_each(|owner| this.connect(owner))?;
-        Ok(this)
+        Ok(Self { graph, events, other_bytes, budget })
     }
 
-    fn hold(&self) -> Result<(), Exhausted> {
-        self.budget.hold(self.other_bytes + 32 * self.owners.len() + 128 * self.partitions.len())
+    pub fn graph(&self) -> &Graph {
+        &self.graph
     }
 
-    fn connect(&mut self, partition: usize) -> Result<(), Exhausted> {
-        let Partition { members, successors, .. } = &mut self.partitions[partition];
-        *successors = members.iter().map(|member| self.owners[member + 1]).collect();
-        successors.sort_unstable();
-        successors.dedup();
-        successors.shrink_to_fit();
-        self.budget.spend(1 + members.len())
+    pub fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Partition> + use<> {
+        0..self.len() as Partition
+    }
+
+    pub fn event(&self, partition: Partition) -> Event {
+        self.events[partition as usize]
     }
 
     /// The label of each partition that has one.
     pub fn labels(&self) -> Vec<Symbol> {
-        let label = |partition: &Partition| match partition.event {
+        let label = |event: &Event| match *event {
             Event::Label(symbol) => Some(symbol),
             Event::Start | Event::End => None,
         };
-        self.partitions.iter().filter_map(label).collect()
-    }
-
-    /// A shortest path of at least one step from a source to a goal, with nothing to avoid on it.
-    pub fn path(
-        &self,
-        is_source: impl Fn(Event) -> bool,
-        avoid: impl Fn(Event) -> bool,
-        is_goal: impl Fn(Event) -> bool,
-    ) -> Result<Option<Vec<usize>>, Exhausted> {
-        self.budget.spend(self.partitions.len())?;
-        let mut seen: Vec<_> =
-            self.partitions.iter().map(|partition| is_source(partition.event)).collect();
-        // Each partition with the place in the queue of the one before it.
-        let mut queue: Vec<_> =
-            (0..seen.len()).filter(|&source| seen[source]).map(|source| (source, None)).collect();
-        let mut place = 0;
-        while let Some(&(partition, _)) = queue.get(place) {
-            self.budget.spend(self.partitions[partition].successors.len())?;
-            for &next in &self.partitions[partition].successors {
-                let event = self.partitions[next].event;
-                if is_goal(event) {
-                    let back = std::iter::successors(Some(place), |&place| queue[place].1);
-                    let mut path: Vec<_> = back.map(|place| queue[place].0).collect();
-                    path.reverse();
-                    path.push(next);
-                    return Ok(Some(path));
-                }
-                if !avoid(event) && !std::mem::replace(&mut seen[next], true) {
-                    queue.push((next, Some(place)));
-                }
-            }
-            place += 1;
-        }
-        Ok(None)
+        self.events.iter().filter_map(label).collect()
     }
 
     /// Follows the traces along a path that none of them takes to its end. Where the last ones
     /// leave it, the events that do lead on get a partition of their own.
-    pub fn split_along(&mut self, path: &[usize]) -> Result<(), Exhausted> {
-        let mut followers = self.partitions[path[0]].members.clone();
-        for step in path.windows(2) {
-            self.budget.spend(followers.len())?;
-            followers.retain_mut(|member| {
-                *member += 1;
-                self.owners[*member] == step[1]
-            });
-            if followers.is_empty() {
-                return self.split(step[0], step[1]);
-            }
+    pub fn split_along(&mut self, path: &[Partition]) -> Result<(), Exhausted> {
+        let mut longest = 0;
+        for first in self.graph.takers(path[0], path[1]) {
+            let steps = path.iter().zip(first..);
+            let length = steps.take_while(|&(&owner, at)| self.graph.owner(at) == owner).count();
+            self.budget.spend(length)?;
+            longest = longest.max(length);
         }
-        unreachable!("a trace cannot break a rule that was mined from it")
+        assert!(longest < path.len(), "a trace cannot break a rule that was mined from it");
+        self.split(path[longest - 1], path[longest])
     }
 
-    fn split(&mut self, old: usize, next: usize) -> Result<(), Exhausted> {
-        let new = self.partitions.len();
-        let Partition { event, ref mut members, .. } = self.partitions[old];
-        let moved: Vec<_> =
-            members.extract_if(.., |member| self.owners[*member + 1] == next).collect();
-        members.shrink_to_fit();
-        moved.iter().for_each(|&member| self.owners[member] = new);
-        let mut affected = vec![old, new];
-        if event != Event::Start {
-            affected.extend(moved.iter().map(|member| self.owners[member - 1]));
-        }
-        affected.sort_unstable();
-        affected.dedup();
-        self.partitions.push(Partition { event, members: moved, successors: Vec::new() });
-        self.hold()?;
-        affected.into_iter().try_for_each(|partition| self.connect(partition))
+    fn split(&mut self, old: Partition, next: Partition) -> Result<(), Exhausted> {
+        let moved = Vec::from_iter(self.graph.takers(old, next));
+        let new = self.graph.add_partition();
+        self.events.push(self.event(old));
+        self.budget.spend(moved.len())?;
+        moved.into_iter().for_each(|position| self.graph.move_to(position, new));
+        self.budget.hold(self.other_bytes + bytes(self.graph.positions(), self.len()))
     }
 
     /// The automaton that is in a partition's state after reading its label, and each state's event.
     pub fn into_nfa(self, alphabet: &Arc<Alphabet>) -> (Nfa, Vec<Event>) {
         // Nothing leads to a start, so all of them can be one state.
         let mut events = vec![Event::Start];
-        let mut states = vec![StateId(0); self.partitions.len()];
-        for (state, partition) in states.iter_mut().zip(&self.partitions) {
-            if let Event::Label(_) = partition.event {
+        let mut states = vec![StateId(0); self.len()];
+        for (state, &event) in states.iter_mut().zip(&self.events) {
+            if let Event::Label(_) = event {
                 *state = StateId::new(events.len());
-                events.push(partition.event);
+                events.push(event);
             }
         }
         let mut accepting = vec![false; events.len()];
         let mut transitions = Vec::new();
-        for (&source, partition) in states.iter().zip(&self.partitions) {
-            for &next in &partition.successors {
-                match self.partitions[next].event {
-                    Event::Label(symbol) => transitions.push((source, symbol, states[next])),
+        for (&source, partition) in states.iter().zip(self.all()) {
+            for next in self.graph.successors(partition) {
+                match self.event(next) {
+                    Event::Label(symbol) => {
+                        transitions.push((source, symbol, states[next as usize]))
+                    }
                     Event::Start | Event::End => accepting[source.index()] = true,
                 }
             }
