@@ -51,15 +51,18 @@ impl Graph {
         self.owners.len()
     }
 
+    #[inline]
     pub fn owner(&self, position: Position) -> Partition {
         self.owners[position as usize]
     }
 
     /// In order.
+    #[inline]
     pub fn successors(&self, partition: Partition) -> impl ExactSizeIterator<Item = Partition> {
         self.edges[partition as usize].iter().map(|edge| edge.target)
     }
 
+    #[inline]
     pub fn predecessors(&self, partition: Partition) -> &[Partition] {
         &self.predecessors[partition as usize]
     }

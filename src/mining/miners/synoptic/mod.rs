@@ -7,8 +7,8 @@ mod paths;
 
 use std::sync::Arc;
 
-use partitions::{Event, Partitions, START};
-use paths::{Finder, Path};
+use partitions::{Event, Partitions};
+use paths::{Paths, Role};
 
 use super::reshape::quotient;
 use super::rules::Direction::{Backward, Forward};
@@ -41,14 +41,14 @@ impl Miner for Synoptic {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let rules = Rules::all(traces, budget)?;
         let mut partitions = Partitions::new(traces, rules.bytes(), budget)?;
-        let mut finder = Finder::new(budget);
         // A split only removes paths, so a rule that holds once holds for good.
         for label in partitions.labels() {
             for relation in RELATIONS {
-                while let Some(path) =
-                    counterexample(&mut finder, &partitions, &rules, relation, label)?
-                {
-                    partitions.split_along(&path)?;
+                let roles = roles(&partitions, &rules, relation, label);
+                let mut paths = Paths::new(partitions.graph(), roles, budget)?;
+                while let Some(path) = paths.shortest(partitions.graph())? {
+                    let old = partitions.split_along(&path)?;
+                    paths.note_split(partitions.graph(), old)?;
                 }
             }
         }
@@ -57,29 +57,29 @@ impl Miner for Synoptic {
     }
 }
 
-/// A shortest path that breaks some rule with this relation to `label`.
-fn counterexample(
-    finder: &mut Finder,
-    partitions: &Partitions,
-    rules: &Rules,
-    relation: Relation,
-    label: Symbol,
-) -> Result<Option<Path>, Exhausted> {
+/// What each partition is to the paths that break some rule with this relation to `label`.
+fn roles(partitions: &Partitions, rules: &Rules, relation: Relation, label: Symbol) -> Vec<Role> {
     let is_premise = |event| match event {
         Event::Start => relation == Relation::Followed && rules.is_inevitable(label),
         Event::Label(premise) => rules.holds(premise, relation, label),
         Event::End => false,
     };
-    let is_label = |event| event == Event::Label(label);
-    match relation {
-        Relation::Followed => finder.backwards(partitions, is_premise, is_label),
-        Relation::Preceded => finder.forwards(partitions, [START], is_label, is_premise),
-        Relation::NeverFollowed => {
-            finder.budget.spend(partitions.len())?;
-            let sources = partitions.all().filter(|&it| is_premise(partitions.event(it)));
-            finder.forwards(partitions, sources, |_| false, is_label)
+    let role = |&event: &Event| {
+        let is_premise = is_premise(event);
+        let is_label = event == Event::Label(label);
+        match relation {
+            Relation::Followed => {
+                Role { is_source: is_premise, is_goal: event == Event::End, is_avoided: is_label }
+            }
+            Relation::Preceded => {
+                Role { is_source: event == Event::Start, is_goal: is_premise, is_avoided: is_label }
+            }
+            Relation::NeverFollowed => {
+                Role { is_source: is_premise, is_goal: is_label, is_avoided: false }
+            }
         }
-    }
+    };
+    partitions.events().iter().map(role).collect()
 }
 
 /// Merges each state into the first with the same event that the rules allow. A merge only adds
@@ -125,9 +125,12 @@ fn coarsen(
 
 #[cfg(test)]
 mod tests {
+    use std::collections::VecDeque;
+
     use proptest::collection::vec;
     use proptest::prelude::*;
 
+    use super::graph::{Graph, Partition};
     use super::*;
     use crate::mining::miners::rules::naive::{LABELS, Rule, bracketed_traces, breaks, rules_of};
     use crate::models::automata::testing::{Word, language, seeded, small_traces, trace_set};
@@ -144,25 +147,45 @@ mod tests {
         rules_of(words, 0.0).into_iter().chain(inevitable).collect()
     }
 
+    fn breadth_first(graph: &Graph, roles: &[Role]) -> Option<Vec<Partition>> {
+        let mut seen = Vec::from_iter(roles.iter().map(|role| role.is_source));
+        let sources = (0..).zip(roles).filter(|(_, role)| role.is_source);
+        let mut open = VecDeque::from_iter(sources.map(|(source, _)| vec![source]));
+        while let Some(path) = open.pop_front() {
+            for next in graph.successors(path[path.len() - 1]) {
+                let longer = [&path[..], &[next]].concat();
+                let role = roles[next as usize];
+                if role.is_goal {
+                    return Some(longer);
+                }
+                if !role.is_avoided && !std::mem::replace(&mut seen[next as usize], true) {
+                    open.push_back(longer);
+                }
+            }
+        }
+        None
+    }
+
     proptest! {
         #![proptest_config(seeded(150))]
 
         #[test]
-        fn both_searches_give_the_same_path(words in vec(vec("[a-d]", 0..40), 1..4)) {
+        fn kept_distances_give_the_path_of_a_new_search(words in vec(vec("[a-d]", 0..40), 1..4)) {
             let traces = trace_set(&words);
             let budget = Budget::unlimited();
             let rules = Rules::all(&traces, &budget).unwrap();
             let mut partitions = Partitions::new(&traces, 0, &budget).unwrap();
-            let mut finder = Finder::new(&budget);
             for label in partitions.labels() {
-                let is_premise = |event| matches!(event, Event::Label(it) if rules.holds(it, Relation::Followed, label));
-                let is_label = |event| event == Event::Label(label);
-                loop {
-                    let sources = partitions.all().filter(|&it| is_premise(partitions.event(it)));
-                    let path = finder.forwards(&partitions, sources, is_label, |event| event == Event::End).unwrap();
-                    prop_assert_eq!(&finder.backwards(&partitions, is_premise, is_label).unwrap(), &path);
-                    let Some(path) = path else { break };
-                    partitions.split_along(&path).unwrap();
+                for relation in RELATIONS {
+                    let roles = |partitions: &Partitions| roles(partitions, &rules, relation, label);
+                    let mut paths = Paths::new(partitions.graph(), roles(&partitions), &budget).unwrap();
+                    loop {
+                        let path = paths.shortest(partitions.graph()).unwrap();
+                        prop_assert_eq!(&path, &breadth_first(partitions.graph(), &roles(&partitions)));
+                        let Some(path) = path else { break };
+                        let old = partitions.split_along(&path).unwrap();
+                        paths.note_split(partitions.graph(), old).unwrap();
+                    }
                 }
             }
         }

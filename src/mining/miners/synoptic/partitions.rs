@@ -22,8 +22,8 @@ pub(super) struct Partitions<'a> {
     budget: &'a Budget,
 }
 
-pub(super) const START: Partition = 0;
-pub(super) const END: Partition = 1;
+const START: Partition = 0;
+const END: Partition = 1;
 
 fn bytes(positions: usize, partitions: usize) -> usize {
     32 * positions + 192 * partitions
@@ -72,15 +72,11 @@ impl<'a> Partitions<'a> {
         &self.graph
     }
 
-    pub fn len(&self) -> usize {
-        self.events.len()
+    pub fn events(&self) -> &[Event] {
+        &self.events
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Partition> + use<> {
-        0..self.len() as Partition
-    }
-
-    pub fn event(&self, partition: Partition) -> Event {
+    fn event(&self, partition: Partition) -> Event {
         self.events[partition as usize]
     }
 
@@ -94,8 +90,8 @@ impl<'a> Partitions<'a> {
     }
 
     /// Follows the traces along a path that none of them takes to its end. Where the last ones
-    /// leave it, the events that do lead on get a partition of their own.
-    pub fn split_along(&mut self, path: &[Partition]) -> Result<(), Exhausted> {
+    /// leave it, the events that do lead on get a partition of their own. It gives the one that they left.
+    pub fn split_along(&mut self, path: &[Partition]) -> Result<Partition, Exhausted> {
         let mut longest = 0;
         for first in self.graph.takers(path[0], path[1]) {
             let steps = path.iter().zip(first..);
@@ -104,7 +100,9 @@ impl<'a> Partitions<'a> {
             longest = longest.max(length);
         }
         assert!(longest < path.len(), "a trace cannot break a rule that was mined from it");
-        self.split(path[longest - 1], path[longest])
+        let old = path[longest - 1];
+        self.split(old, path[longest])?;
+        Ok(old)
     }
 
     fn split(&mut self, old: Partition, next: Partition) -> Result<(), Exhausted> {
@@ -113,14 +111,14 @@ impl<'a> Partitions<'a> {
         self.events.push(self.event(old));
         self.budget.spend(moved.len())?;
         moved.into_iter().for_each(|position| self.graph.move_to(position, new));
-        self.budget.hold(self.other_bytes + bytes(self.graph.positions(), self.len()))
+        self.budget.hold(self.other_bytes + bytes(self.graph.positions(), self.events.len()))
     }
 
     /// The automaton that is in a partition's state after reading its label, and each state's event.
     pub fn into_nfa(self, alphabet: &Arc<Alphabet>) -> (Nfa, Vec<Event>) {
         // Nothing leads to a start, so all of them can be one state.
         let mut events = vec![Event::Start];
-        let mut states = vec![StateId(0); self.len()];
+        let mut states = vec![StateId(0); self.events.len()];
         for (state, &event) in states.iter_mut().zip(&self.events) {
             if let Event::Label(_) = event {
                 *state = StateId::new(events.len());
@@ -129,7 +127,7 @@ impl<'a> Partitions<'a> {
         }
         let mut accepting = vec![false; events.len()];
         let mut transitions = Vec::new();
-        for (&source, partition) in states.iter().zip(self.all()) {
+        for (&source, partition) in states.iter().zip(0..) {
             for next in self.graph.successors(partition) {
                 match self.event(next) {
                     Event::Label(symbol) => {

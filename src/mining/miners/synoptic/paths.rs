@@ -1,118 +1,169 @@
-//! Shortest paths in the graph of partitions.
+//! The shortest paths that break a rule, kept up to date while partitions are split.
 //!
-//! There is a search for every split, so each costs only as much as the part of the graph that it
-//! sees. Of several shortest paths, both searches give the first in the order of their partitions.
+//! A long trace needs thousands of splits, and a search after each would see the whole graph. But a
+//! split only removes paths. So each partition keeps its distance to a goal, and only those that
+//! have lost all their shortest ways there get a new one, as in the method of Ramalingam and Reps.
 
-use super::graph::Partition;
-use super::partitions::{END, Event, Partitions};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use super::graph::{Graph, Partition};
 use crate::base::budget::{Budget, Exhausted};
 
-pub(super) type Path = Vec<Partition>;
-
-pub(super) struct Finder<'a> {
-    pub budget: &'a Budget,
-    /// The partitions that the present search has reached, in that order.
-    queue: Vec<Partition>,
-    /// For each of those, the one before it in a forward search, or else its distance to the end.
-    marks: Vec<Option<u32>>,
+/// What a partition is to the paths that are sought.
+#[derive(Clone, Copy)]
+pub(super) struct Role {
+    /// A path may start here.
+    pub is_source: bool,
+    /// A path ends when it gets here.
+    pub is_goal: bool,
+    /// A path may not pass through it.
+    pub is_avoided: bool,
 }
 
-impl<'a> Finder<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, queue: Vec::new(), marks: Vec::new() }
+impl Role {
+    fn is_passable(self) -> bool {
+        !self.is_goal && !self.is_avoided
     }
+}
 
-    /// A shortest path of at least one step from a source to a goal, with nothing to avoid between
-    /// them. The sources must be in order.
-    pub fn forwards(
-        &mut self,
-        partitions: &Partitions,
-        sources: impl IntoIterator<Item = Partition>,
-        avoid: impl Fn(Event) -> bool,
-        is_goal: impl Fn(Event) -> bool,
-    ) -> Result<Option<Path>, Exhausted> {
-        self.restart(partitions);
-        sources.into_iter().for_each(|source| self.reach(source, source));
-        let mut place = 0;
-        while let Some(&partition) = self.queue.get(place) {
-            let successors = partitions.graph().successors(partition);
-            self.budget.spend(1 + successors.len())?;
-            for next in successors {
-                let event = partitions.event(next);
-                if is_goal(event) {
-                    let before = |&it: &Partition| self.mark(it).filter(|&before| before != it);
-                    let mut path = Path::from_iter(std::iter::successors(Some(partition), before));
-                    path.reverse();
-                    path.push(next);
-                    return Ok(Some(path));
-                }
-                if !avoid(event) {
-                    self.reach(next, partition);
-                }
-            }
-            place += 1;
+const UNREACHABLE: u32 = u32::MAX;
+
+/// The paths of at least one step from a source to a goal.
+pub(super) struct Paths<'a> {
+    budget: &'a Budget,
+    roles: Vec<Role>,
+    /// For each partition, the steps of the shortest way from it to a goal.
+    distances: Vec<u32>,
+    /// The sources that have such a way, each after its distance.
+    sources: BTreeSet<(u32, Partition)>,
+}
+
+impl<'a> Paths<'a> {
+    /// There is a role for each partition.
+    pub fn new(graph: &Graph, roles: Vec<Role>, budget: &'a Budget) -> Result<Self, Exhausted> {
+        let count = roles.len();
+        budget.spend(count)?;
+        let is_sought = roles.iter().any(|it| it.is_source) && roles.iter().any(|it| it.is_goal);
+        let distances = vec![UNREACHABLE; count];
+        let mut paths = Self { budget, roles, distances, sources: BTreeSet::new() };
+        if is_sought {
+            paths.measure(graph, &Vec::from_iter(0..count as Partition))?;
         }
-        Ok(None)
+        Ok(paths)
     }
 
-    /// The same with the end as the goal. It searches from there, since the sources may be many.
-    pub fn backwards(
-        &mut self,
-        partitions: &Partitions,
-        is_source: impl Fn(Event) -> bool,
-        avoid: impl Fn(Event) -> bool,
-    ) -> Result<Option<Path>, Exhausted> {
-        self.restart(partitions);
-        self.reach(END, 0);
-        let mut level = 0..1;
-        let mut distance = 0;
-        while !level.is_empty() {
-            distance += 1;
-            let mut first_source = None;
-            for place in level.clone() {
-                let predecessors = partitions.graph().predecessors(self.queue[place]);
-                self.budget.spend(1 + predecessors.len())?;
-                for &before in predecessors {
-                    let event = partitions.event(before);
-                    if is_source(event) {
-                        first_source = Some(before.min(first_source.unwrap_or(before)));
-                    } else if !avoid(event) {
-                        self.reach(before, distance);
-                    }
-                }
-            }
-            if let Some(source) = first_source {
-                return Ok(Some(self.descent(partitions, source, distance)));
-            }
-            level = level.end..self.queue.len();
-        }
-        Ok(None)
-    }
-
-    /// The path that always takes the first step that comes nearer to the end.
-    fn descent(&self, partitions: &Partitions, source: Partition, distance: u32) -> Path {
+    /// Of the shortest paths, the first in the order of their partitions.
+    pub fn shortest(&self, graph: &Graph) -> Result<Option<Vec<Partition>>, Exhausted> {
+        let Some(&(distance, source)) = self.sources.first() else { return Ok(None) };
         let mut path = vec![source];
         for left in (0..distance).rev() {
-            let mut successors = partitions.graph().successors(path[path.len() - 1]);
-            path.extend(successors.find(|&next| self.mark(next) == Some(left)));
+            path.extend(self.step(graph, path[path.len() - 1], left)?);
         }
-        path
+        Ok(Some(path))
     }
 
-    fn restart(&mut self, partitions: &Partitions) {
-        self.queue.drain(..).for_each(|partition| self.marks[partition as usize] = None);
-        self.marks.resize(partitions.len(), None);
+    /// Takes note that the newest partition has been split off from `old`.
+    pub fn note_split(&mut self, graph: &Graph, old: Partition) -> Result<(), Exhausted> {
+        let new = self.roles.len() as Partition;
+        let distance = self.distances[old as usize];
+        self.roles.push(self.roles[old as usize]);
+        self.distances.push(UNREACHABLE);
+        self.set_distance(new, distance);
+        let lost = self.forget_lost(graph, vec![old, new], distance)?;
+        self.measure(graph, &lost)
     }
 
-    fn mark(&self, partition: Partition) -> Option<u32> {
-        self.marks[partition as usize]
+    /// Forgets each distance that has become too small, and says whose they were. It starts from
+    /// suspects that all have one distance, and goes on to those that relied on them.
+    fn forget_lost(
+        &mut self,
+        graph: &Graph,
+        mut suspects: Vec<Partition>,
+        mut distance: u32,
+    ) -> Result<Vec<Partition>, Exhausted> {
+        let mut lost = Vec::new();
+        while !suspects.is_empty() {
+            for suspect in std::mem::take(&mut suspects) {
+                if self.step(graph, suspect, distance - 1)?.is_none() {
+                    self.set_distance(suspect, UNREACHABLE);
+                    lost.push(suspect);
+                    suspects.extend(self.passing_through(graph, suspect)?);
+                }
+            }
+            distance += 1;
+            suspects.retain(|&suspect| self.distances[suspect as usize] == distance);
+            suspects.sort_unstable();
+            suspects.dedup();
+        }
+        Ok(lost)
     }
 
+    /// Finds the distances of some partitions from those of all the others, by Dijkstra's method.
+    fn measure(&mut self, graph: &Graph, unknown: &[Partition]) -> Result<(), Exhausted> {
+        let mut open = BinaryHeap::new();
+        for &partition in unknown {
+            let successors = graph.successors(partition);
+            self.budget.spend(1 + successors.len())?;
+            let nearest = successors.map(|next| self.steps_after(next)).min();
+            if let Some(steps) = nearest.filter(|&steps| steps != UNREACHABLE) {
+                open.push(Reverse((steps + 1, partition)));
+            }
+        }
+        open.iter().for_each(|&Reverse((distance, it))| self.set_distance(it, distance));
+        while let Some(Reverse((distance, partition))) = open.pop() {
+            if distance > self.distances[partition as usize] {
+                continue;
+            }
+            for &before in self.passing_through(graph, partition)? {
+                if distance + 1 < self.distances[before as usize] {
+                    self.set_distance(before, distance + 1);
+                    open.push(Reverse((distance + 1, before)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The first successor after which so many steps are left.
+    fn step(
+        &self,
+        graph: &Graph,
+        from: Partition,
+        left: u32,
+    ) -> Result<Option<Partition>, Exhausted> {
+        let mut successors = graph.successors(from);
+        self.budget.spend(1 + successors.len())?;
+        Ok(successors.find(|&next| self.steps_after(next) == left))
+    }
+
+    /// The steps that are left for a path that has come to a partition.
     #[inline]
-    fn reach(&mut self, partition: Partition, mark: u32) {
-        if self.mark(partition).is_none() {
-            self.marks[partition as usize] = Some(mark);
-            self.queue.push(partition);
+    fn steps_after(&self, partition: Partition) -> u32 {
+        match self.roles[partition as usize] {
+            Role { is_goal: true, .. } => 0,
+            Role { is_avoided: true, .. } => UNREACHABLE,
+            _ => self.distances[partition as usize],
+        }
+    }
+
+    /// The predecessors of a partition, if paths from them may go on through it.
+    fn passing_through<'g>(
+        &self,
+        graph: &'g Graph,
+        partition: Partition,
+    ) -> Result<&'g [Partition], Exhausted> {
+        let is_passable = self.roles[partition as usize].is_passable();
+        let predecessors = if is_passable { graph.predecessors(partition) } else { &[] };
+        self.budget.spend(1 + predecessors.len())?;
+        Ok(predecessors)
+    }
+
+    fn set_distance(&mut self, partition: Partition, distance: u32) {
+        let before = std::mem::replace(&mut self.distances[partition as usize], distance);
+        if self.roles[partition as usize].is_source {
+            self.sources.remove(&(before, partition));
+            self.sources.extend((distance != UNREACHABLE).then_some((distance, partition)));
         }
     }
 }
