@@ -28,7 +28,7 @@ pub(super) fn is_call(item: Item) -> bool {
     item % 2 == 1
 }
 
-fn symbol_of(item: Item) -> Symbol {
+pub(super) fn symbol_of(item: Item) -> Symbol {
     Symbol(item / 2)
 }
 

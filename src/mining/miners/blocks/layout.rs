@@ -1,6 +1,6 @@
 //! The shape of one body, laid out to read runs quickly.
 
-use super::forest::Item;
+use super::forest::{Item, symbol_of};
 use super::shape::{Shape, ShapeId, Shapes};
 
 /// A set of places, as a bit for each.
@@ -20,6 +20,8 @@ pub(super) struct Place {
     pub body: ShapeId,
     /// The places that can come just before it.
     pub before: Set,
+    /// The index of its node.
+    node: u32,
 }
 
 /// One use of a part of the shape. Its own parts follow it directly.
@@ -32,6 +34,8 @@ pub(super) struct Node {
     pub last: Set,
     /// The index of the first node that is not inside it.
     pub end: usize,
+    /// The index of the node that it is directly inside.
+    parent: u32,
 }
 
 /// Glushkov's automaton of a shape, with the tree that it comes from.
@@ -40,14 +44,41 @@ pub(super) struct Layout {
     pub places: Vec<Place>,
     /// The whole shape comes first.
     pub nodes: Vec<Node>,
+    /// The places of each item, in the slot that its number picks. Items may share a slot.
+    slots: Vec<Set>,
 }
 
 impl Layout {
     /// There is none for a shape with more places than a set can hold.
     pub fn new(shapes: &Shapes, shape: ShapeId) -> Option<Self> {
         let mut layout = Self::default();
-        layout.add(shapes, shape)?;
+        layout.add(shapes, shape, 0)?;
+        layout.slots = vec![0; layout.places.len().next_power_of_two()];
+        for index in 0..layout.places.len() {
+            let slot = layout.slot(layout.places[index].item);
+            layout.slots[slot] |= 1 << index;
+        }
         Some(layout)
+    }
+
+    /// All places that have this item, and perhaps a few others.
+    #[inline]
+    pub fn places_like(&self, item: Item) -> Set {
+        self.slots[self.slot(item)]
+    }
+
+    #[inline]
+    fn slot(&self, item: Item) -> usize {
+        symbol_of(item).index() & (self.slots.len() - 1)
+    }
+
+    /// The node directly inside `node` that has the first of some of its places.
+    pub fn part_with(&self, node: usize, places: Set) -> Option<usize> {
+        let mut part = self.places[members(places).next()?].node as usize;
+        while self.nodes[part].parent as usize != node {
+            part = self.nodes[part].parent as usize;
+        }
+        Some(part)
     }
 
     /// The indices of the nodes directly inside one.
@@ -60,20 +91,20 @@ impl Layout {
         members(targets).for_each(|target| self.places[target].before |= sources);
     }
 
-    fn add(&mut self, shapes: &Shapes, shape: ShapeId) -> Option<Node> {
+    fn add(&mut self, shapes: &Shapes, shape: ShapeId, parent: usize) -> Option<Node> {
         let index = self.nodes.len();
-        let mut node = Node { shape, first: 0, last: 0, end: 0 };
+        let mut node = Node { shape, first: 0, last: 0, end: 0, parent: parent as u32 };
         self.nodes.push(node);
         match &shapes[shape] {
             &Shape::Item(item, body) => {
                 node.first = Set::checked_shl(1, self.places.len() as u32)?;
                 node.last = node.first;
-                self.places.push(Place { item, body, before: 0 });
+                self.places.push(Place { item, body, before: 0, node: index as u32 });
             }
             Shape::List(steps) => {
                 let mut may_be_empty = true;
                 for &step in steps {
-                    let part = self.add(shapes, step)?;
+                    let part = self.add(shapes, step, index)?;
                     self.connect(node.last, part.first);
                     node.first |= if may_be_empty { part.first } else { 0 };
                     node.last = part.last | if shapes.may_be_empty(step) { node.last } else { 0 };
@@ -82,7 +113,7 @@ impl Layout {
             }
             choice => {
                 for &branch in choice.parts() {
-                    let part = self.add(shapes, branch)?;
+                    let part = self.add(shapes, branch, index)?;
                     node.first |= part.first;
                     node.last |= part.last;
                 }

@@ -12,11 +12,37 @@ use crate::base::budget::{Budget, Exhausted};
 /// Place 0 is the start, and the end.
 pub(super) struct Places {
     pub items: Vec<Item>,
-    /// Each with how often that step was taken, in the order of the items that they lead to.
-    next: Vec<Vec<(usize, u32)>>,
+    /// The steps from each place, in the order of their items.
+    next: Vec<Vec<Step>>,
     /// For each place, the sum of those counts, with one more for each step.
     totals: Vec<u32>,
     steps: usize,
+}
+
+struct Step {
+    target: usize,
+    /// That of the target.
+    item: Option<Item>,
+    /// How often it was taken.
+    count: u32,
+}
+
+/// The likeliest way of a run to a place, after some of its items.
+#[derive(Clone, Copy)]
+struct Reached {
+    place: usize,
+    bits: f64,
+    /// The index of the entry before it on that way.
+    before: usize,
+}
+
+/// What following runs has found, and the room that it needs.
+struct Ways {
+    reached: Vec<Reached>,
+    /// For each place, the index that its last entry got. That may have been in an earlier run.
+    latest: Vec<usize>,
+    /// Whether two ways ever met. If none did, no counts can change a path.
+    have_met: bool,
 }
 
 /// The end has no item.
@@ -35,26 +61,26 @@ impl Places {
             places.connect(&[0], &[0], budget)?;
         }
         for steps in &mut places.next {
-            steps.sort_by_key(|&(place, _)| item_at(&places.items, place));
+            steps.sort_by_key(|step| step.item);
         }
         places.add_up();
         Ok(places)
     }
 
     fn add_up(&mut self) {
-        let total = |steps: &Vec<(usize, u32)>| steps.iter().map(|step| 1 + step.1).sum();
+        let total = |steps: &Vec<Step>| steps.iter().map(|step| 1 + step.count).sum();
         self.totals = self.next.iter().map(total).collect();
     }
 
     /// The indices of the steps from a place that lead to an item, or else to the end.
     fn steps_to(&self, from: usize, item: Option<Item>) -> Range<usize> {
         let steps = &self.next[from];
-        let start = steps.partition_point(|step| item_at(&self.items, step.0) < item);
-        start..steps.partition_point(|step| item_at(&self.items, step.0) <= item)
+        let start = steps.partition_point(|step| step.item < item);
+        start..start + steps[start..].iter().take_while(|step| step.item == item).count()
     }
 
     pub fn has_step(&self, from: usize, to: usize) -> bool {
-        self.next[from].iter().any(|step| step.0 == to)
+        self.next[from].iter().any(|step| step.target == to)
     }
 
     fn connect(
@@ -66,9 +92,8 @@ impl Places {
         self.steps += sources.len() * targets.len();
         budget.spend(1 + sources.len() * targets.len())?;
         budget.hold(24 * self.steps + 32 * self.next.len())?;
-        sources.iter().for_each(|&source| {
-            self.next[source].extend(targets.iter().map(|&target| (target, 0)))
-        });
+        let step = |&target: &usize| Step { target, item: item_at(&self.items, target), count: 0 };
+        sources.iter().for_each(|&source| self.next[source].extend(targets.iter().map(step)));
         Ok(())
     }
 
@@ -121,55 +146,77 @@ impl Places {
         runs: &[Run],
         budget: &Budget,
     ) -> Result<Vec<Option<Vec<usize>>>, Exhausted> {
-        let mut paths = Vec::new();
-        for _ in 0..2 {
-            paths = runs
-                .iter()
-                .map(|(items, _)| self.likeliest(items, budget))
-                .collect::<Result<_, _>>()?;
-            self.next.iter_mut().flatten().for_each(|(_, count)| *count = 0);
-            for (path, (_, weight)) in paths.iter().zip(runs) {
-                let mut from = 0;
-                for &to in path.iter().flatten().chain(&[0]) {
-                    let steps = self.steps_to(from, item_at(&self.items, to));
-                    self.next[from][steps]
-                        .iter_mut()
-                        .filter(|step| step.0 == to)
-                        .for_each(|step| step.1 += weight);
-                    from = to;
-                }
-            }
-            self.add_up();
+        let mut ways =
+            Ways { reached: Vec::new(), latest: vec![0; self.items.len()], have_met: false };
+        let paths = self.paths(runs, &mut ways, budget)?;
+        if !ways.have_met {
+            return Ok(paths);
         }
-        Ok(paths)
+        self.count_steps(runs, &paths);
+        self.paths(runs, &mut ways, budget)
     }
 
-    fn likeliest(&self, items: &[Item], budget: &Budget) -> Result<Option<Vec<usize>>, Exhausted> {
-        // A place, the bits of the best way to it, and the index of the entry before on that way.
-        let mut reached = vec![(0, 0.0, 0)];
+    fn paths(
+        &self,
+        runs: &[Run],
+        ways: &mut Ways,
+        budget: &Budget,
+    ) -> Result<Vec<Option<Vec<usize>>>, Exhausted> {
+        runs.iter().map(|(items, _)| self.likeliest(items, ways, budget)).collect()
+    }
+
+    fn count_steps(&mut self, runs: &[Run], paths: &[Option<Vec<usize>>]) {
+        for (path, (_, weight)) in paths.iter().zip(runs) {
+            let mut from = 0;
+            for &to in path.iter().flatten().chain(&[0]) {
+                let steps = self.steps_to(from, item_at(&self.items, to));
+                let taken = self.next[from][steps].iter_mut().filter(|step| step.target == to);
+                taken.for_each(|step| step.count += weight);
+                from = to;
+            }
+        }
+        self.add_up();
+    }
+
+    fn likeliest(
+        &self,
+        items: &[Item],
+        Ways { reached, latest, have_met }: &mut Ways,
+        budget: &Budget,
+    ) -> Result<Option<Vec<usize>>, Exhausted> {
+        reached.clear();
+        reached.push(Reached { place: 0, bits: 0.0, before: 0 });
         let mut layer = 0..1;
         for item in items.iter().copied().map(Some).chain([None]) {
-            for index in layer.clone() {
-                let (place, bits, _) = reached[index];
+            for before in layer.clone() {
+                let Reached { place, bits, .. } = reached[before];
                 let steps = &self.next[place][self.steps_to(place, item)];
                 budget.spend(1 + steps.len())?;
                 let total = log2(self.totals[place]);
-                for &(next, count) in steps {
-                    let entry = (next, bits + total - log2(1 + count), index);
-                    match reached[layer.end..].iter_mut().find(|other| other.0 == next) {
-                        Some(other) if entry.1 < other.1 => *other = entry,
-                        Some(_) => {}
-                        None => reached.push(entry),
+                for step in steps {
+                    let bits = bits + total - log2(1 + step.count);
+                    let entry = Reached { place: step.target, bits, before };
+                    let index = latest[step.target];
+                    match reached.get_mut(index) {
+                        Some(other) if index >= layer.end && other.place == step.target => {
+                            *have_met = true;
+                            *other = if bits < other.bits { entry } else { *other };
+                        }
+                        _ => {
+                            latest[step.target] = reached.len();
+                            reached.push(entry);
+                        }
                     }
                 }
             }
             layer = layer.end..reached.len();
         }
-        let Some(end) = layer.next() else { return Ok(None) };
-        let backwards =
-            std::iter::successors(Some(reached[end].2), |&index| Some(reached[index].2));
-        let mut path: Vec<_> = backwards.take(items.len()).map(|index| reached[index].0).collect();
-        path.reverse();
+        let Some(mut index) = layer.next() else { return Ok(None) };
+        let mut path = vec![0; items.len()];
+        for place in path.iter_mut().rev() {
+            index = reached[index].before;
+            *place = reached[index].place;
+        }
         Ok(Some(path))
     }
 }

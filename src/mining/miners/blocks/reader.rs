@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
         for (&item, &inner) in body.items.iter().zip(&body.inner).rev() {
             self.work += 1 + candidates.count_ones() as usize / 4;
             fitting = 0;
-            for index in members(std::mem::take(&mut candidates)) {
+            for index in members(std::mem::take(&mut candidates) & layout.places_like(item)) {
                 let place = &layout.places[index];
                 if place.item == item && self.has(shapes, place.body, inner) {
                     fitting |= 1 << index;

@@ -104,6 +104,13 @@ impl<'a> Learner<'a> {
     fn add_routine(&mut self, bodies: &Bodies) -> Result<(), Exhausted> {
         let sample = self.sample(bodies);
         let shape = if sample.is_empty() { NOTHING } else { self.search.mended(&sample)?.shape };
+        let routine = self.routines.len();
+        let callees = vec![None; 1 + self.search.shapes.places(shape)];
+        self.routines.push(Routine { shape, callees });
+        // Without calls, nothing depends on the ways of the runs through the shape.
+        if !sample.iter().flat_map(|&(items, _)| items).any(|&item| is_call(item)) {
+            return Ok(());
+        }
         let mut places = Places::new(&self.search.shapes, shape, self.budget)?;
         let paths = places.assign(&sample, self.budget)?;
         let mut seen = vec![Bodies::new(); places.items.len()];
@@ -114,8 +121,6 @@ impl<'a> Learner<'a> {
                 *seen[place].entry(inner).or_default() += weight;
             }
         }
-        let routine = self.routines.len();
-        self.routines.push(Routine { shape, callees: vec![None; seen.len()] });
         for (place, bodies) in
             seen.into_iter().enumerate().filter(|&(place, _)| is_call(places.items[place]))
         {

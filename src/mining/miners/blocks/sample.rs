@@ -111,7 +111,10 @@ impl Chain {
     }
 
     #[inline]
-    fn add_step(&mut self, from: u32, to: u32, weight: u32) {
+    pub fn add_step(&mut self, from: u32, to: u32, weight: u32) {
+        if weight == 0 {
+            return;
+        }
         let cell = from as usize * self.width + to as usize;
         if self.counts[cell] == 0 {
             self.used.push(cell as u32);
@@ -123,6 +126,11 @@ impl Chain {
     #[inline]
     pub fn has(&self, from: u32, to: u32) -> bool {
         self.counts[from as usize * self.width + to as usize] > 0
+    }
+
+    /// How many runs it has counted.
+    pub fn runs(&self) -> u32 {
+        self.totals[0]
     }
 
     pub fn steps(&self) -> impl Iterator<Item = (u32, u32)> {

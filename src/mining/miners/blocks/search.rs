@@ -1,6 +1,5 @@
 //! The search for the shape that describes a sample in the fewest bits.
 
-use std::mem::discriminant;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,16 +7,13 @@ use rustc_hash::FxHashMap;
 use super::bits::choice_bits;
 use super::sample::{Compact, Sample};
 use super::shape::{ShapeId, Shapes};
-use super::splits::{FEW_PIVOTS, MAX_PIVOTS, Split, propose};
+use super::splits::{FEW_PIVOTS, MAX_PIVOTS, Split, bytes_to_propose, propose};
 use crate::base::budget::{Budget, Exhausted};
 
 /// Splits inside each other, since the search recurses.
 const MAX_DEPTH: usize = 60;
 /// Different items in a sample, since guesses take a table of all pairs.
 const MAX_WIDTH: usize = 1000;
-const CUTS_TRIED: usize = 4;
-/// Of choices, and of loops.
-const OTHERS_TRIED: usize = 2;
 const BASE_ALLOWANCE: usize = 1_500_000;
 const ALLOWANCE_PER_ITEM: usize = 100;
 /// Large samples are mostly flat logs without block structure, where more work gains little.
@@ -173,17 +169,8 @@ impl<'a> Search<'a> {
         self.work += work;
         self.bytes += 200 + 50 * sample.len() + 2 * sample.size();
         self.budget.spend(work)?;
-        self.budget
-            .hold(self.bytes + self.shapes.bytes() + 12 * compact.width.pow(2) + 8 * work)?;
-        let mut kept: Vec<Split> = Vec::new();
-        for split in propose(&compact, pivots) {
-            let room = if let Split::List(_) = split { CUTS_TRIED } else { OTHERS_TRIED };
-            if kept.iter().filter(|other| discriminant(*other) == discriminant(&split)).count()
-                < room
-            {
-                kept.push(split);
-            }
-        }
+        self.budget.hold(self.bytes + self.shapes.bytes() + bytes_to_propose(&compact, pivots))?;
+        let mut kept = propose(&compact, pivots);
         // Guesses undervalue taking off a few items that every run has, which is often right.
         for split in Split::common_ends(sample) {
             kept.extend((!kept.contains(&split)).then_some(split));

@@ -1,6 +1,6 @@
 //! How often each part of a shape runs, when it makes some bodies.
 
-use super::layout::{Layout, Set};
+use super::layout::{Layout, Node, Set};
 use super::reader::Reader;
 use super::shape::{Shape, ShapeId, Shapes};
 
@@ -105,8 +105,11 @@ impl Walk<'_> {
         self.ahead.last().is_some_and(|places| places & self.layout.nodes[node].first != 0)
     }
 
-    fn starting_part(&self, node: usize) -> Option<usize> {
-        self.layout.parts(node).find(|&part| self.can_start(part))
+    /// The first branch that can start, if the node is a choice.
+    fn starting_branch(&self, node: usize) -> Option<usize> {
+        let Node { shape, first, .. } = self.layout.nodes[node];
+        let Shape::Alt(_) = self.shapes[shape] else { return None };
+        self.layout.part_with(node, self.ahead.last()? & first)
     }
 
     fn enter(&mut self, node: usize) {
@@ -127,7 +130,7 @@ impl Walk<'_> {
                 let may_be_empty =
                     |&part: &usize| self.shapes.may_be_empty(layout.nodes[part].shape);
                 let empty_part = || layout.parts(node).find(may_be_empty);
-                if let Some(branch) = self.starting_part(node).or_else(empty_part) {
+                if let Some(branch) = self.starting_branch(node).or_else(empty_part) {
                     self.enter(branch);
                 }
             }
@@ -149,11 +152,11 @@ impl Walk<'_> {
 
     fn go_round(&mut self, node: usize) {
         let body = node + 1;
-        let mut branch = self.starting_part(body);
+        let mut branch = self.starting_branch(body);
         self.enter(body);
         while self.can_start(body) {
             self.tally.counts[node].repeats += self.weight;
-            let last = std::mem::replace(&mut branch, self.starting_part(body));
+            let last = std::mem::replace(&mut branch, self.starting_branch(body));
             if let Some(same) = branch.filter(|_| branch == last) {
                 self.tally.counts[same].stays += self.weight;
             }
