@@ -26,18 +26,25 @@ struct PrefixTree;
 impl Miner for PrefixTree {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let root = StateId(0);
-        let mut children = FxHashMap::default();
+        // Most states have one child, so a table that outgrows the caches is seldom needed.
+        let mut first_children = vec![None];
+        let mut later_children = FxHashMap::default();
         let mut transitions = Vec::new();
         let mut accepting = vec![false];
         for trace in traces.positive.iter() {
             let mut state = root;
             for &symbol in trace {
-                state = *children.entry((state, symbol)).or_insert_with(|| {
-                    let child = StateId::new(accepting.len());
+                let fresh = StateId::new(accepting.len());
+                let child = match *first_children[state.index()].get_or_insert((symbol, fresh)) {
+                    (first_symbol, child) if first_symbol == symbol => child,
+                    _ => *later_children.entry((state, symbol)).or_insert(fresh),
+                };
+                if child == fresh {
                     accepting.push(false);
+                    first_children.push(None);
                     transitions.push((state, symbol, child));
-                    child
-                });
+                }
+                state = child;
                 budget.spend(1)?;
                 budget.hold(BYTES_PER_STATE * accepting.len())?;
             }
