@@ -5,8 +5,6 @@
 //! likely strings. A merge changes some red states, and those are candidates for every blue state
 //! until they are filed again.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 
 use super::{ROUNDING, SkStrings};
@@ -31,10 +29,9 @@ fn extended(string: StringHash, key: u32) -> StringHash {
     string.wrapping_mul(LARGE_PRIME).wrapping_add(u64::from(key) + 1)
 }
 
-/// A likely string of a red state.
+/// A red state under one of its likely strings.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
-    string: StringHash,
     /// How many strings of this chance it takes to reach the share `s`.
     needed: u32,
     /// The state's place in [`Merger::red`].
@@ -44,9 +41,11 @@ struct Entry {
 pub(super) struct Index<'a> {
     miner: &'a SkStrings,
     budget: &'a Budget,
-    entries: BTreeSet<Entry>,
+    /// For each string, its entries in order.
+    entries: FxHashMap<StringHash, Vec<Entry>>,
+    entry_count: usize,
     /// For each red state, its entries if it is filed.
-    entries_of: Vec<Option<Vec<Entry>>>,
+    entries_of: Vec<Option<Vec<(StringHash, Entry)>>>,
     unfiled: Vec<u32>,
     /// For a node, the red states whose entries were worked out from its counts.
     dependents: FxHashMap<StateId, Vec<u32>>,
@@ -59,7 +58,8 @@ impl<'a> Index<'a> {
         Self {
             miner,
             budget,
-            entries: BTreeSet::new(),
+            entries: FxHashMap::default(),
+            entry_count: 0,
             entries_of: Vec::new(),
             unfiled: Vec::new(),
             dependents: FxHashMap::default(),
@@ -89,10 +89,9 @@ impl<'a> Index<'a> {
             self.file_all(merger)?;
         }
         let mut found = self.unfiled.clone();
-        for &(string, _) in &strings {
-            let lowest = Entry { string, needed: 0, red: 0 };
-            let highest = Entry { string, needed: strings.len() as u32, red: u32::MAX };
-            found.extend(self.entries.range(lowest..=highest).map(|entry| entry.red));
+        for entries in strings.iter().filter_map(|(string, _)| self.entries.get(string)) {
+            let enough = entries.iter().take_while(|entry| entry.needed as usize <= strings.len());
+            found.extend(enough.map(|entry| entry.red));
         }
         self.budget.spend(found.len())?;
         found.sort_unstable();
@@ -105,7 +104,7 @@ impl<'a> Index<'a> {
         for red in self.dependents.remove(&node).unwrap_or_default() {
             self.dependencies -= 1;
             if let Some(entries) = self.entries_of[red as usize].take() {
-                entries.iter().for_each(|entry| _ = self.entries.remove(entry));
+                entries.into_iter().for_each(|(string, entry)| self.remove(string, entry));
                 self.unfiled.push(red);
             }
         }
@@ -120,18 +119,29 @@ impl<'a> Index<'a> {
         while let Some(red) = self.unfiled.pop() {
             let state = merger.red()[red as usize];
             let strings = self.strings(merger.tree(), state, LIKELY, |node| read.push(node))?;
-            let entry = |&(string, chance): &(StringHash, f64)| Entry {
-                string,
-                needed: (self.share() / chance).ceil() as u32,
-                red,
-            };
-            let entries = Vec::from_iter(strings.iter().map(entry));
-            self.entries.extend(&entries);
+            let entry = |chance: f64| Entry { needed: (self.share() / chance).ceil() as u32, red };
+            let entries = Vec::from_iter(strings.iter().map(|&(it, chance)| (it, entry(chance))));
+            entries.iter().for_each(|&(string, entry)| self.insert(string, entry));
             self.entries_of[red as usize] = Some(entries);
             read.drain(..).for_each(|node| self.add_dependent(node, red));
         }
-        let tables = self.entries.len() + self.entries_of.len() + self.dependents.len();
+        let tables = self.entry_count + self.entries_of.len() + self.dependents.len();
         self.budget.hold(merger.bytes() + 64 * tables + 8 * self.dependencies)
+    }
+
+    fn insert(&mut self, string: StringHash, entry: Entry) {
+        let entries = self.entries.entry(string).or_default();
+        entries.insert(entries.partition_point(|&other| other < entry), entry);
+        self.entry_count += 1;
+    }
+
+    fn remove(&mut self, string: StringHash, entry: Entry) {
+        let entries = self.entries.get_mut(&string).expect("the entry was filed");
+        entries.remove(entries.partition_point(|&other| other < entry));
+        self.entry_count -= 1;
+        if entries.is_empty() {
+            self.entries.remove(&string);
+        }
     }
 
     fn add_dependent(&mut self, node: StateId, red: u32) {
