@@ -1,4 +1,4 @@
-//! CPU time and peak memory beside AALpy's, and EDSM on a STAMINA problem.
+//! CPU time and peak memory beside AALpy's, and EDSM on STAMINA's problems.
 //!
 //! `MINERBENCH_PEERS=python MINERBENCH_CORPUS=folder cargo bench --bench peers`
 //!
@@ -23,7 +23,7 @@ mod unix {
     use minerbench::Seed;
     use minerbench::internals::formats::{self, ReadOptions, dot, traces::lines};
     use minerbench::internals::miners::choose;
-    use minerbench::{Class, Sampling, System};
+    use minerbench::{Class, Sampling, System, TraceSet};
     use nix::sys::resource::{UsageWho, getrusage};
     use nix::sys::time::TimeValLike;
 
@@ -34,9 +34,15 @@ mod unix {
     /// The fastest of this many counts, on either side.
     const RUNS: usize = 3;
     /// Each miner, and how many times as fast as AALpy's it must be over all programs.
-    const TARGETS: [(&str, f64); 2] = [("ktail", 30.0), ("alergia", 10.0)];
+    const TARGETS: [(&str, f64); 2] = [("ktail", 60.0), ("alergia", 10.0)];
+    /// Random traces have this length and these labels. More labels only slow AALpy down.
+    const RANDOM_LENGTH: usize = 70;
+    const RANDOM_LABELS: [&str; 2] = ["open", "close"];
     const MOST_MEGABYTES: f64 = 200.0;
-    const MOST_EDSM_SECONDS: f64 = 30.0;
+    /// The first problem, and the one over 50 labels that takes `edsm` longest.
+    const STAMINA_PROBLEMS: [u32; 2] = [1, 81];
+    /// FlexFringe's quicker variant of EDSM takes this long on the problems over 50 labels.
+    const MOST_EDSM_SECONDS: f64 = 1.1;
 
     const AALPY: &str = "
 import resource, sys, time
@@ -90,6 +96,11 @@ print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
             )
         };
         let adapters = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/miners/aalpy");
+        let theirs = |miner: &str| {
+            let mut peer = Command::new(&python);
+            peer.env("PYTHONPATH", adapters).args(["-B", "-c", AALPY, miner]);
+            measure(peer.args([&file, &model]))
+        };
         let (class, budget) = (Class::choose("G")?.value, Budget::unlimited());
         let (mut totals, mut largest) = ([(0.0, 0.0); 2], 0f64);
         for program in 0..PROGRAMS {
@@ -98,9 +109,7 @@ print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
             fs::write(&file, lines::write(&traces))?;
             for ((miner, _), total) in TARGETS.iter().zip(&mut totals) {
                 let (seconds, peak) = ours(miner, &file)?;
-                let mut peer = Command::new(&python);
-                peer.env("PYTHONPATH", adapters).args(["-B", "-c", AALPY, miner]);
-                let (peer_seconds, peer_peak) = measure(peer.args([&file, &model]))?;
+                let (peer_seconds, peer_peak) = theirs(miner)?;
                 println!(
                     "program {program}, {} events, {miner}: {seconds:.3} CPU s and {peak:.0} MB; \
                      AALpy {peer_seconds:.2} s and {peer_peak:.0} MB; {:.1} times as fast",
@@ -113,19 +122,40 @@ print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
         }
         let mut met = largest < MOST_MEGABYTES;
         for ((miner, target), (seconds, peer_seconds)) in TARGETS.iter().zip(totals) {
-            let ratio = peer_seconds / seconds;
-            println!(
-                "{miner}: {seconds:.3} s against {peer_seconds:.2} s, {ratio:.1} times as fast (target {target})"
-            );
-            met &= ratio >= *target;
+            met &= is_fast_enough(miner, seconds, peer_seconds, *target);
         }
         println!("largest peak: {largest:.0} MB (target {MOST_MEGABYTES})");
-        let (seconds, peak) =
-            ours("edsm", &Path::new(&corpus).join("traces/stamina/1_training.txt"))?;
+        fs::write(&file, lines::write(&random_traces()))?;
+        let (miner, target) = TARGETS[0];
+        let case = format!("{miner} on random traces");
+        met &= is_fast_enough(&case, ours(miner, &file)?.0, theirs(miner)?.0, target);
+        for problem in STAMINA_PROBLEMS {
+            let traces = Path::new(&corpus).join(format!("benchmarks/stamina/{problem}.train.gz"));
+            let (seconds, peak) = ours("edsm", &traces)?;
+            println!(
+                "edsm on STAMINA {problem}: {seconds:.2} CPU s and {peak:.0} MB \
+                 (target {MOST_EDSM_SECONDS} s)"
+            );
+            met &= seconds < MOST_EDSM_SECONDS;
+        }
+        if met { Ok(()) } else { Err("a target was missed".into()) }
+    }
+
+    fn random_traces() -> TraceSet {
+        let mut stream = Seed::new(1).stream();
+        let mut label = |_| RANDOM_LABELS[stream.below(RANDOM_LABELS.len())];
+        TraceSet::from_labels(
+            (0..TRACES).map(|_| Vec::from_iter((0..RANDOM_LENGTH).map(&mut label))),
+        )
+    }
+
+    /// It also prints the figures.
+    fn is_fast_enough(case: &str, seconds: f64, peer_seconds: f64, target: f64) -> bool {
+        let ratio = peer_seconds / seconds;
         println!(
-            "edsm on STAMINA 1: {seconds:.2} CPU s and {peak:.0} MB (target {MOST_EDSM_SECONDS} s)"
+            "{case}: {seconds:.3} s against {peer_seconds:.2} s, {ratio:.1} times as fast (target {target})"
         );
-        if met && seconds < MOST_EDSM_SECONDS { Ok(()) } else { Err("a target was missed".into()) }
+        ratio >= target
     }
 }
 
