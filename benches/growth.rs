@@ -21,7 +21,6 @@ const MOST_RATIO: f64 = 15.0;
 const EXPLAINED: &[&str] = &[
     "alergia",
     "auto",
-    "bayes",
     "blocks",
     "edsm",
     "ktail-merge",
