@@ -98,15 +98,8 @@ impl Stream {
         (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
     }
 
-    /// `N` draws, uniform in `(-1, 1)` in 65,536 steps and never zero.
-    #[inline]
-    pub(crate) fn signed_units<const N: usize>(&mut self) -> [f32; N] {
-        let mut steps = [0i16; N];
-        self.fill(&mut steps);
-        steps.map(|step| (f32::from(step) + 0.5) / 32768.0)
-    }
-
     /// An index, with a chance in proportion to its weight. Some weight must be positive.
+    #[inline]
     pub(crate) fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
         let mut rest = self.unit() * weights.clone().sum::<f64>();
         let mut chosen = 0;
@@ -131,10 +124,7 @@ mod tests {
     #[test]
     fn draws_keep_their_golden_values() {
         let mut stream = Seed::new(1).named("class").numbered(7).stream();
-        assert_eq!(
-            (stream.below(1000), stream.unit(), stream.signed_units::<2>()),
-            (394, 0.840_778_762_071_931_1, [-0.930_404_66, -0.155_807_5])
-        );
+        assert_eq!((stream.below(1000), stream.unit()), (394, 0.840_778_762_071_931_1));
     }
 
     #[test]

@@ -4,6 +4,7 @@
 mod admission;
 mod arguments;
 mod class;
+mod direction;
 mod generate;
 mod odds;
 mod policy;

@@ -69,16 +69,17 @@ fn count_within_f64(
     let mut listed = 1;
     words[Dfa::START.index()] = 1.0;
     for length in 0..=max_length {
-        // By side, and then by whether the other side accepts.
-        let (mut sums, mut next_listed, mut steps) = ([[0.0f64; 2]; 2], 0, 0);
+        // By whether the first side accepts, and then by whether the second does.
+        let mut sums = [[0.0f64; 2]; 2];
+        let (mut next_listed, mut steps) = (0, listed);
         for &state in &reached[..listed] {
-            let (here, accepting) =
-                (std::mem::take(&mut words[state.index()]), product.accepting(state));
-            for side in (0..2).filter(|&side| accepting[side]) {
-                sums[side][usize::from(accepting[1 - side])] += here;
+            let here = std::mem::take(&mut words[state.index()]);
+            let [first, second] = product.accepting(state);
+            if first || second {
+                sums[usize::from(first)][usize::from(second)] += here;
             }
             let bundles = &bundles[starts[state.index()]..starts[state.index() + 1]];
-            steps += 1 + bundles.len();
+            steps += bundles.len();
             for &(target, edges) in bundles {
                 let there = &mut next_words[target.index()];
                 next_reached[next_listed] = target;
@@ -86,12 +87,14 @@ fn count_within_f64(
                 *there += here * edges;
             }
         }
-        for (side, sums) in splits.iter_mut().zip(sums) {
-            let [Some(rejected), Some(accepted)] = sums.map(Weight::of_count) else {
-                return Ok(None);
-            };
-            side[length] = Split { accepted, rejected };
-        }
+        let [[_, only_second], [only_first, both]] = sums;
+        let (Some(accepted), Some(only_first), Some(only_second)) =
+            (Weight::of_count(both), Weight::of_count(only_first), Weight::of_count(only_second))
+        else {
+            return Ok(None);
+        };
+        splits[0][length] = Split { accepted, rejected: only_first };
+        splits[1][length] = Split { accepted, rejected: only_second };
         budget.spend(steps)?;
         std::mem::swap(&mut words, &mut next_words);
         std::mem::swap(&mut reached, &mut next_reached);

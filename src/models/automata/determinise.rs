@@ -79,7 +79,9 @@ impl Subsets {
     #[inline]
     pub fn intern(&mut self, states: impl Iterator<Item = StateId>) -> StateId {
         let (start, fresh) = (self.members.len(), StateId::new(self.len()));
-        self.members.extend(states);
+        for state in states {
+            self.members.push(state);
+        }
         let found = match &self.members[start..] {
             [only] => *self.singletons[only.index()].get_or_insert(fresh),
             set => {

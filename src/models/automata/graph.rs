@@ -1,5 +1,6 @@
 //! The transition table that every automaton shares.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::Symbol;
@@ -23,10 +24,26 @@ impl StateId {
 }
 
 /// A transition, seen from its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
     pub symbol: Symbol,
     pub target: StateId,
+}
+
+/// Edges are ordered by symbol and then target. As one number they compare without a branch.
+impl Ord for Edge {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |edge: &Self| u64::from(edge.symbol.0) << 32 | u64::from(edge.target.0);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Edge {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// Source, symbol and target.
@@ -93,7 +110,10 @@ impl Graph {
     /// Adds the next state. Its edges must be in order already.
     #[inline]
     pub(super) fn push_state(&mut self, edges: impl IntoIterator<Item = Edge>) {
-        self.edges.extend(edges);
+        // Most states have one edge, for which `extend` would cost more than the edge does.
+        for edge in edges {
+            self.edges.push(edge);
+        }
         self.starts.push(self.edges.len() as u32);
     }
 
@@ -163,6 +183,19 @@ impl Graph {
         })
     }
 
+    /// Replaces each symbol with its entry in `symbols`, which are all different.
+    #[must_use]
+    pub fn renamed(&self, symbols: &[Symbol]) -> Self {
+        let mut renamed = self.clone();
+        for edge in &mut renamed.edges {
+            edge.symbol = symbols[edge.symbol.index()];
+        }
+        for state in self.states().filter(|&state| self.edges(state).len() > 1) {
+            renamed.edges[self.edge_numbers(state)].sort_unstable();
+        }
+        renamed
+    }
+
     #[must_use]
     pub fn reversed(&self) -> Self {
         let reversed = self.transitions().map(|(source, symbol, target)| (target, symbol, source));
@@ -187,6 +220,7 @@ impl Graph {
         distances
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         size_of_val(&self.starts[..]) + size_of_val(&self.edges[..])
     }

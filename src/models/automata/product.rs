@@ -1,6 +1,5 @@
 //! Two automata run side by side.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -32,7 +31,7 @@ impl Product {
         let mut pairs = Pairs::new(sides);
         pairs.intern([Some(Dfa::START); 2]);
         let mut graph = Graph::with_capacity(right.state_count(), right.transition_count());
-        let renamed = renamed(right.graph(), &joint);
+        let renamed = right.graph().renamed(&joint);
         while let Some(&[at_left, at_right]) = pairs.list.get(graph.state_count()) {
             let left_edges = at_left.map_or(&[][..], |state| left.graph().edges(state));
             let right_edges = at_right.map_or(&[][..], |state| renamed.edges(state));
@@ -119,16 +118,6 @@ impl Product {
         }
         Ok(words)
     }
-}
-
-/// The graph in which each symbol is replaced by its entry in `symbols`.
-fn renamed<'a>(graph: &'a Graph, symbols: &[Symbol]) -> Cow<'a, Graph> {
-    if symbols.iter().enumerate().all(|(old, new)| old == new.index()) {
-        return Cow::Borrowed(graph);
-    }
-    let transitions =
-        graph.transitions().map(|(source, old, target)| (source, symbols[old.index()], target));
-    Cow::Owned(Graph::from_transitions(graph.state_count(), transitions))
 }
 
 /// Each symbol on which either of two states has an edge, in order, with where it leads them.
