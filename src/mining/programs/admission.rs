@@ -20,8 +20,9 @@ const SIMULATIONS: [Simulation; 6] = [
 /// Trace number `y`, counted from 0, gets `y` tries more than this.
 const FIRST_TRIES: usize = 10;
 
-/// Summed over every point at which a test may stop early, this changes the verdict on fewer than
-/// one candidate in 10^12.
+/// This bounds the chance of a wrong verdict for each count of short and long runs at which a test
+/// may stop early. The six simulations have under 10^6 such counts, so the verdict is wrong for
+/// fewer than one candidate in 10^12.
 const NEGLIGIBLE_RISK: f64 = 1e-18;
 
 pub(super) fn admits(

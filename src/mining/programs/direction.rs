@@ -20,7 +20,7 @@ impl Direction {
         for four in &mut vector.0 {
             let bits = stream.next_u64();
             let step = |number: u32| i32::from((bits >> (16 * number)) as i16);
-            let steps = i32x4::new([step(0), step(1), step(2), step(3)]);
+            let steps = i32x4::from_array([step(0), step(1), step(2), step(3)]);
             *four = (f32x4::from_i32x4(steps) + 0.5) * (1.0 / 32768.0);
         }
         vector.normalised()

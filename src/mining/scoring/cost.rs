@@ -7,8 +7,8 @@ use crate::models::automata::{Dfa, Graph, Nfa};
 
 /// States that a DFA or a product may have beyond the size of what it was made from.
 pub(super) const EXTRA_STATES: usize = 250_000;
-/// In one step the count of one length passes a state or an edge. These take some seconds.
-const MAX_COUNTING_STEPS: usize = 500_000_000;
+/// In one step the count of one length passes a state or an edge. These take up to 10 seconds.
+const MAX_COUNTING_STEPS: usize = 300_000_000;
 /// A step on a set of states costs more, since sets are sorted and hashed.
 const MAX_SUBSET_STEPS: usize = 200_000_000;
 
@@ -38,9 +38,15 @@ pub(super) fn countable_product_states(dfas: [&Dfa; 2], max_length: usize) -> us
     let steps_per_state = steps_per_state[0].max(steps_per_state[1]);
     // Whether a longer bound costs more shows only in the finished product.
     let lengths = max_length.clamp(1, USUAL_MAX_LENGTH);
-    let affordable = MAX_COUNTING_STEPS / lengths / steps_per_state;
     let own = 4 * (dfas[0].state_count() + dfas[1].state_count());
-    max_product_states(dfas).min(own + affordable)
+    let affordable = |passes: usize| own + MAX_COUNTING_STEPS / passes / steps_per_state;
+    let all_pairs = (dfas[0].state_count() + 1).saturating_mul(dfas[1].state_count() + 1);
+    if all_pairs <= affordable(lengths) {
+        return max_product_states(dfas);
+    }
+    // A pair is passed only at the lengths at which both of its states are.
+    let passes = dfas.map(|dfa| counting_steps(dfa.graph(), lengths) / size(dfa.graph()));
+    max_product_states(dfas).min(affordable(passes[0].min(passes[1]).max(1)))
 }
 
 /// Whether counting on the product of these two is affordable, or no dearer than an estimate.
@@ -78,7 +84,8 @@ fn longest_paths(graph: &Graph) -> Vec<Option<usize>> {
     let mut unseen_edges = vec![0u32; graph.state_count()];
     graph.transitions().for_each(|(.., target)| unseen_edges[target.index()] += 1);
     let mut longest = vec![None; graph.state_count()];
-    // States are settled by their longest paths, so the last edge into a state is on its own.
+    // States are settled in the order of their longest paths. So the edge into a state that is
+    // seen last lies on that state's longest path.
     let mut settled = Vec::from_iter((unseen_edges[0] == 0).then_some((Dfa::START, 0)));
     let mut next = 0;
     while let Some(&(state, length)) = settled.get(next) {
@@ -124,6 +131,24 @@ mod tests {
             let (foreseen, taken) = steps(&automaton, bound);
             prop_assert!(taken <= foreseen);
         }
+    }
+
+    #[test]
+    fn layers_afford_a_larger_product_than_cycles_do() {
+        let affordable = |has_cycle: bool| {
+            let mut transitions = Vec::new();
+            for state in 0..2047 {
+                transitions.extend([(state, "a", 2 * state + 1), (state, "b", 2 * state + 2)]);
+            }
+            let leaves = (2047..4095).filter(|_| has_cycle);
+            transitions.extend(
+                leaves.flat_map(|leaf| ["a", "b", "c", "d", "e", "f", "g"].map(|it| (leaf, it, 0))),
+            );
+            let automaton = nfa(&transitions, &[4094]);
+            let dfa = determinise(&automaton, usize::MAX, &Budget::unlimited()).unwrap();
+            countable_product_states([&dfa, &dfa], 100)
+        };
+        assert!(affordable(true) < affordable(false));
     }
 
     #[test]

@@ -3,10 +3,11 @@
 use super::prospects::Prospects;
 use super::rejection::RejectionSampler;
 use super::tally::{Draw, Tally};
+use super::walking::Walker;
 use super::{Language, cost, particles};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Stream;
-use crate::models::automata::{Lengths, Nfa, StateId, Symbol, WordSampler, by_symbol};
+use crate::models::automata::{Lengths, StateId, Symbol, WordSampler};
 
 /// How likely each trace of a language is.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,7 @@ pub(super) enum Weighing {
 pub(super) enum Drawer<'a> {
     Counted(WordSampler<'a>, Lengths),
     Undetermined(NfaSampler<'a>),
-    Walks(&'a Nfa, usize),
+    Walks(Walker<'a>),
 }
 
 impl<'a> Drawer<'a> {
@@ -43,10 +44,8 @@ impl<'a> Drawer<'a> {
                 let in_reach = |state: StateId| {
                     distances[state.index()].is_some_and(|d| d as usize <= max_length)
                 };
-                return Ok(nfa
-                    .accepting_states()
-                    .any(in_reach)
-                    .then_some(Self::Walks(nfa, max_length)));
+                let walks = Self::Walks(Walker::new(language, max_length));
+                return Ok(nfa.accepting_states().any(in_reach).then_some(walks));
             }
         };
         match language.dfa().map(|dfa| WordSampler::new(dfa, max_length, budget)) {
@@ -92,7 +91,7 @@ impl<'a> Drawer<'a> {
         match self {
             Self::Counted(sampler, lengths) => sampler.draw(*lengths, stream, word),
             Self::Undetermined(sampler) => draw = sampler.draw(stream, word, budget)?,
-            Self::Walks(nfa, max_length) => while !walk(nfa, *max_length, stream, word, budget)? {},
+            Self::Walks(walker) => draw = walker.draw(stream, word, budget)?,
         }
         budget.spend(1 + word.len())?;
         Ok(draw)
@@ -126,29 +125,4 @@ impl NfaSampler<'_> {
         particles::draw(&self.prospects, self.lengths, stream, word, budget)?;
         Ok(Draw::Doubtful)
     }
-}
-
-/// One random walk on the DFA of `nfa`, built as it goes. Says whether it stopped in time.
-fn walk(
-    nfa: &Nfa,
-    max_length: usize,
-    stream: &mut Stream,
-    word: &mut Vec<Symbol>,
-    budget: &Budget,
-) -> Result<bool, Exhausted> {
-    word.clear();
-    let mut states = nfa.initial().to_vec();
-    let mut edges = Vec::new();
-    while word.len() <= max_length {
-        nfa.graph().collect_edges(&states, &mut edges);
-        budget.spend(1 + edges.len())?;
-        let choices = by_symbol(&edges).count() + usize::from(nfa.any_accepting(&states));
-        let Some((symbol, run)) = by_symbol(&edges).nth(stream.below(choices)) else {
-            return Ok(true);
-        };
-        word.push(symbol);
-        states.clear();
-        states.extend(run.iter().map(|edge| edge.target));
-    }
-    Ok(false)
 }

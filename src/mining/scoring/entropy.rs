@@ -73,6 +73,8 @@ impl Elimination {
         // For each state, the edges out of it and those into it, by their other end.
         let mut sides = vec![[BTreeMap::new(), BTreeMap::new()]; states];
         for (source, target) in edges {
+            budget.spend(1)?;
+            budget.hold(60 * plan.counts.len() + 400 * states)?;
             let edge = plan.edge(&mut sides, source, target);
             plan.counts[edge as usize] += 1.0;
         }

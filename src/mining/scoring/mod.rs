@@ -40,6 +40,7 @@ mod tally;
 mod tests;
 #[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
 mod trace_measure;
+mod walking;
 
 pub use assessment::{Assessment, assess};
 pub use bound::{MAX_LENGTH_BOUND, USUAL_MAX_LENGTH, reach};
