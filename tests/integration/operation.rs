@@ -58,7 +58,7 @@ fn a_backup_of_a_running_server_is_restored_whole() {
     for (command, cause) in [
         ("restore notes", "is no backup"),
         ("backup b", "there is no database in"),
-        ("--database mysql://a:hush@b/c", "expected a URL"),
+        ("--listen 127.0.0.1:0 --database mysql://a:hush@b/c", "expected a URL"),
     ] {
         let refused = shell.run(command);
         assert!(

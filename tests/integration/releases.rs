@@ -1,6 +1,7 @@
 //! What a release stored opens whole. `tests/fixtures` has a folder for each release.
 
 mod postgres;
+mod work;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,13 +13,10 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
-use crate::support::{
-    Client, FILE_PROTOCOL, PASSWORD, Server, Workspace, edit_sqlite, new_database, records,
-};
+use crate::support::{Client, PASSWORD, Server, Workspace, edit_sqlite, new_database, records};
 
 /// Trusted, so that a miner can be uploaded where there is no confinement. None is run.
 const FLAGS: &[&str] = &["--accounts", "--uploaded-miners", "trusted"];
-const MACHINE: &str = include_str!("../../examples/eventb/bepicolombo.eventb");
 const LAMP: &str =
     r#"digraph { __start0 -> a; a -> b [label="press/on"]; b -> a [label="press/off"] }"#;
 
@@ -38,58 +36,7 @@ fn what_this_build_stores_opens_whole() {
     check(&folder);
 }
 
-/// One piece of each kind of work. Gives the routes that show it all.
-fn make_work(owner: &Client) -> Vec<String> {
-    let made = |reply: crate::support::Reply| {
-        assert!([201, 202].contains(&reply.status), "{}", reply.text);
-        reply.header("location").to_owned()
-    };
-    let z = |file: &str| crate::refactoring::example(&format!("inline-method/{file}"));
-    owner.add_item("files.dot", FILE_PROTOCOL);
-    owner.add_item("log.txt", "open read close\nopen close\n");
-    owner.add_miner("mine", b"\x7fELF");
-    let spec = r#"{"name": "Miners", "classes": ["B"], "systems": ["library:1"], "programs": 2,
-        "traces": [10], "miners": ["pta", "ktail:k=2"]}"#;
-    let learners =
-        "classes = ['vending-machine']\nprograms = 2\nlearners = ['ttt']\noracles = ['perfect']";
-    let experiments = [owner.submit(spec), owner.submit(learners)];
-    owner.results(&experiments[0]);
-    let bundle = owner.get(&format!("{}/bundle.zip", experiments[0])).bytes;
-    let again = made(owner.upload("/api/v1/replays", &[("files:b.zip", &bundle)]));
-    let replay = format!("{again}/replay");
-    let rules = r#"{"spec": {"name": "Files", "systems": ["library:1"], "programs": 2, "miners": ["pta"]}, "hidden": false}"#;
-    let challenge = made(owner.post("/api/v1/challenges", rules));
-    let entry = [("name", &b"right"[..]), ("files:instance-1.dot", FILE_PROTOCOL.as_bytes())];
-    let submission = made(owner.upload(&format!("{challenge}/submissions"), &entry));
-    let batch = made(owner.post("/api/v1/batches", &format!(r#"{{"experiments": [{spec}]}}"#)));
-    let cover =
-        made(owner.upload(
-            "/api/v1/covers",
-            &[("files:m.eventb", MACHINE.as_bytes()), ("machine", b"M0")],
-        ));
-    let refactoring = made(owner.upload(
-        "/api/v1/refactorings",
-        &[("before", z("before").as_bytes()), ("after", z("wrong").as_bytes())],
-    ));
-    for job in [&experiments[1], &again, &batch, &cover, &refactoring] {
-        assert_eq!(owner.ended(job)["status"], "done", "{job}");
-    }
-    crate::support::eventually("the verdict", || {
-        owner.get(&replay).json()["verdict"]["same"].as_bool()
-    });
-    let mut routes =
-        ["library/1", "library/1/as/json", "library/2", "library/2/as/json", "miners/1", "account"]
-            .map(|route| format!("/api/v1/{route}"))
-            .to_vec();
-    for experiment in experiments {
-        routes.extend(["", "/results", "/summary"].map(|part| format!("{experiment}{part}")));
-    }
-    routes.extend([format!("{challenge}/leaderboard"), format!("{cover}/suites/event/tests.json")]);
-    routes.extend([replay, challenge, submission, batch, cover, refactoring]);
-    routes
-}
-
-/// Of every parameter in the catalogue, by its place.
+/// The default of every parameter in the catalogue, by its place.
 fn defaults(client: &Client) -> Value {
     fn gather(value: &Value, place: &str, found: &mut BTreeMap<String, Value>) {
         let place = value["name"].as_str().map_or(place.into(), |name| format!("{place}.{name}"));
@@ -115,12 +62,12 @@ fn write(folder: &Path) {
     let server = Server::start_on(None, FLAGS);
     let (owner, shell) = (server.user("researcher"), &server.workspace);
     let answer = |route: String| (route.clone(), owner.get(&route).expect(200, "").json());
-    let answers = BTreeMap::from_iter(make_work(&owner).into_iter().map(answer));
+    let answers = BTreeMap::from_iter(work::make(&owner).into_iter().map(answer));
     shell.write("answers.json", serde_json::to_string_pretty(&answers).unwrap());
     shell.write("defaults.json", serde_json::to_string_pretty(&defaults(&owner)).unwrap());
     shell.write("bundle.zip", owner.get("/api/v1/experiments/1/bundle.zip").bytes);
     shell.write("results.csv", owner.get("/api/v1/experiments/1/results.csv").bytes);
-    shell.write("m.eventb", MACHINE);
+    shell.write("m.eventb", work::MACHINE);
     shell.write("lamp.dot", LAMP);
     shell.ok("backup database.sqlite");
     let packed = fs::File::create(folder.join("database.sqlite.gz")).unwrap();
