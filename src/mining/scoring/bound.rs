@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::language::{MODEL, REFERENCE};
+use super::sides::{MODEL, REFERENCE};
 use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::{Dfa, Graph, Nfa, Product, StateId, Symbol, minimise};
 

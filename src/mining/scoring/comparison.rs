@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::drawing::{Drawer, Weighing};
 use super::exact::{self, Split};
-use super::language::{MODEL, REFERENCE};
+use super::sides::{MODEL, REFERENCE};
 use super::tally::Tally;
 use super::{
     Language, LengthScore, Measure, Score, ScorerInput, Scores, UnsharedLabels, balanced, bound,

@@ -3,8 +3,7 @@
 use super::prospects::Prospects;
 use super::rejection::RejectionSampler;
 use super::tally::{Draw, Tally};
-use super::walking::Walker;
-use super::{Language, cost, particles};
+use super::{Language, cost, particles, walking};
 use crate::base::budget::{Budget, Exhausted};
 use crate::base::random::Stream;
 use crate::models::automata::{Lengths, StateId, Symbol, WordSampler};
@@ -44,7 +43,7 @@ impl<'a> Drawer<'a> {
                 let in_reach = |state: StateId| {
                     distances[state.index()].is_some_and(|d| d as usize <= max_length)
                 };
-                let walks = Self::Walks(Walker::new(language, max_length));
+                let walks = Self::Walks(Walker { language, max_length, stand_in: None });
                 return Ok(nfa.accepting_states().any(in_reach).then_some(walks));
             }
         };
@@ -124,5 +123,52 @@ impl NfaSampler<'_> {
         // Even without slack this is no fair draw, since it may be of an easier length.
         particles::draw(&self.prospects, self.lengths, stream, word, budget)?;
         Ok(Draw::Doubtful)
+    }
+}
+
+/// Draws by random walks from a language that has a trace within the bound.
+pub(super) struct Walker<'a> {
+    language: &'a Language,
+    max_length: usize,
+    /// It gives some other trace when no walk stops in time.
+    stand_in: Option<Box<Drawer<'a>>>,
+}
+
+impl Walker<'_> {
+    fn draw(
+        &mut self,
+        stream: &mut Stream,
+        word: &mut Vec<Symbol>,
+        budget: &Budget,
+    ) -> Result<Draw, Exhausted> {
+        if walking::draw(self.language.nfa(), self.max_length, stream, word, budget)? {
+            return Ok(Draw::Fair);
+        }
+        if self.stand_in.is_none() {
+            let drawer = Drawer::new(self.language, Weighing::Length, self.max_length, budget)?;
+            self.stand_in = drawer.map(Box::new);
+        }
+        let stand_in = self.stand_in.as_mut().expect("the language has a trace within the bound");
+        stand_in.draw(stream, word, budget)?;
+        Ok(Draw::Doubtful)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::Seed;
+    use crate::models::automata::testing::nfa;
+
+    #[test]
+    fn a_lock_that_no_walk_opens_gives_a_doubtful_trace() {
+        let steps = (0..60).flat_map(|state| [(state, "right", state + 1), (state, "wrong", 0)]);
+        let budget = Budget::unlimited();
+        let lock = Language::new(&nfa(&Vec::from_iter(steps), &[60]), &budget).unwrap();
+        let mut word = Vec::new();
+        let mut drawer = Drawer::new(&lock, Weighing::Walk, 100, &budget).unwrap().unwrap();
+        let draw = drawer.draw(&mut Seed::new(1).stream(), &mut word, &budget);
+        assert_eq!(draw, Ok(Draw::Doubtful));
+        assert_eq!(lock.nfa().accepts(word.into_iter().map(Some), &budget), Ok(true));
     }
 }

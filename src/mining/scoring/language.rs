@@ -4,10 +4,6 @@ use super::cost;
 use crate::base::budget::{Budget, Exhausted};
 use crate::models::automata::{Dfa, Nfa, determinise_within, trim};
 
-/// The places of the two languages in a pair that is compared.
-pub(super) const REFERENCE: usize = 0;
-pub(super) const MODEL: usize = 1;
-
 /// The traces that an automaton accepts. It has no dead states, and is deterministic if that
 /// was affordable, since only then do paths count words.
 #[derive(Clone, Debug)]

@@ -33,6 +33,7 @@ mod rejection;
 mod score;
 #[allow(unnameable_types, reason = "only a hidden variant of `Measure` leads to them")]
 mod scores;
+mod sides;
 mod stochastic;
 mod structure;
 mod tally;

@@ -7,7 +7,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ROUNDING, SkStrings};
 use crate::base::budget::{Budget, Exhausted};
 use crate::mining::miners::merging::{Merger, Tree};
 use crate::models::automata::StateId;
@@ -39,7 +38,9 @@ struct Entry {
 }
 
 pub(super) struct Index<'a> {
-    miner: &'a SkStrings,
+    k: usize,
+    /// The miner's `s`, less what rounding may lose.
+    share: f64,
     budget: &'a Budget,
     /// For each string, its entries in order.
     entries: FxHashMap<StringHash, Vec<Entry>>,
@@ -54,9 +55,10 @@ pub(super) struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(miner: &'a SkStrings, budget: &'a Budget) -> Self {
+    pub fn new(k: usize, share: f64, budget: &'a Budget) -> Self {
         Self {
-            miner,
+            k,
+            share,
             budget,
             entries: FxHashMap::default(),
             entry_count: 0,
@@ -79,7 +81,7 @@ impl<'a> Index<'a> {
             return Ok(None);
         }
         let strings = self.strings(merger.tree(), blue, 0.0, |_| {})?;
-        if self.share() / (strings.len() as f64) < LIKELY {
+        if self.share / (strings.len() as f64) < LIKELY {
             return Ok(None);
         }
         self.unfiled.extend(self.entries_of.len() as u32..merger.red().len() as u32);
@@ -110,16 +112,12 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn share(&self) -> f64 {
-        self.miner.s - ROUNDING
-    }
-
     fn file_all(&mut self, merger: &Merger) -> Result<(), Exhausted> {
         let mut read = Vec::new();
         while let Some(red) = self.unfiled.pop() {
             let state = merger.red()[red as usize];
             let strings = self.strings(merger.tree(), state, LIKELY, |node| read.push(node))?;
-            let entry = |chance: f64| Entry { needed: (self.share() / chance).ceil() as u32, red };
+            let entry = |chance: f64| Entry { needed: (self.share / chance).ceil() as u32, red };
             let entries = Vec::from_iter(strings.iter().map(|&(it, chance)| (it, entry(chance))));
             entries.iter().for_each(|&(string, entry)| self.insert(string, entry));
             self.entries_of[red as usize] = Some(entries);
@@ -164,7 +162,7 @@ impl<'a> Index<'a> {
         let mut strings = Vec::new();
         let mut open = vec![(state, 0, 0, 1.0)];
         while let Some((state, string, length, chance)) = open.pop() {
-            if length == self.miner.k.min(MAX_LENGTH) {
+            if length == self.k.min(MAX_LENGTH) {
                 strings.push((string, chance));
                 continue;
             }

@@ -58,7 +58,7 @@ struct SkStrings {
 impl Miner for SkStrings {
     fn mine(&self, traces: &TraceSet, _: Seed, budget: &Budget) -> Result<Nfa, MineError> {
         let mut merger = Merger::new(Tree::of_positive(traces, budget)?, budget);
-        let mut index = Index::new(self, budget);
+        let mut index = Index::new(self.k, self.s - ROUNDING, budget);
         loop {
             let Some(blue) = merger.blue().next() else { return Ok(merger.into_nfa()) };
             // The index knows only one of the two directions, and with `either` the other will do.
