@@ -64,7 +64,8 @@ impl Footprint {
     }
 
     pub fn check_sample(&self, text: &str) -> Result<(), Diagnostic> {
-        if self.is_ample_for(text) {
+        // Our own JSON is known by its first bytes, so no line of it is taken apart.
+        if self.is_ample_for(text) || text.trim_start().starts_with(native::OPENING) {
             return Ok(());
         }
         let cells = text.lines().take(SAMPLED_LINES).map(|line| count(line, b",;|\t"));
