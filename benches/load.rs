@@ -98,7 +98,8 @@ fn all_at_once() -> Result<bool> {
 
     // Each of these would take all of its 30 seconds.
     let slow_log = random_log(MEGABYTE / 2);
-    let slow = post_head("/api/v1/mine?miner=synoptic", slow_log.len()) + &slow_log;
+    let slow =
+        post_head("/api/v1/mine?miner=sk-strings:k=12,s=1,either=1", slow_log.len()) + &slow_log;
     let abandoned = (0..16).map(|_| begin(&server, &slow)).collect::<Result<Vec<_>>>()?;
     let starts = ["GET / HTTP/1.1\r\nHo".to_owned(), post_head("/api/v1/mine", MEGABYTE) + "a b"];
     let stalled = starts.iter().cycle().take(1000).map(|start| begin(&server, start));

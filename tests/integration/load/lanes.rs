@@ -16,7 +16,7 @@ fn endless_mining(server: &Server) -> TcpStream {
     let mut stream = Seed::new(1).stream();
     let mut trace = || String::from_iter((0..40).map(|_| format!("l{} ", stream.below(4)))) + "\n";
     let log = String::from_iter((0..3000).map(|_| trace()));
-    begin(server, post_head("/api/v1/mine?miner=synoptic", log.len()) + &log)
+    begin(server, post_head("/api/v1/mine?miner=sk-strings:k=12,s=1,either=1", log.len()) + &log)
 }
 
 /// The start of the answer, if one has come.
