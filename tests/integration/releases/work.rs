@@ -68,8 +68,8 @@ fn data_set_with_uploaded_models(owner: &Client) -> Vec<String> {
         ("traces:train.txt", &b"open read close\nopen close\n"[..]),
         ("reference:files.dot", FILE_PROTOCOL.as_bytes()),
     ];
-    let data_set = made(owner.upload("/api/v1/library/data-sets", &files));
-    let id = owner.get(&data_set).json()["id"].take();
+    let id = owner.upload("/api/v1/library/data-sets", &files).expect(201, "").json()["id"].take();
+    let data_set = format!("/api/v1/library/{id}");
     let experiment = owner.submit(&format!("systems = ['library:{id}']\nminers = ['alergia']"));
     owner.results(&experiment);
     let models = [("name", &b"elsewhere"[..]), ("files:instance-1.dot", FILE_PROTOCOL.as_bytes())];
