@@ -1,5 +1,7 @@
 //! What only a browser can show: repeated clicks, ended sessions, a stopped server, and what is in view.
 
+#[cfg(unix)]
+use crate::support::gate::start_slow_cover;
 use crate::support::{Browser, FILE_PROTOCOL, PASSWORD, Server};
 
 /// It keeps the one thread of a server busy for longer than any test.
@@ -53,13 +55,13 @@ fn a_form_survives_a_double_click_and_the_end_of_its_session() {
     browser.wait_for_text("#results h1", "Typed with care");
 }
 
+#[cfg(unix)]
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
 fn a_page_keeps_up_without_reloading_and_says_when_it_no_longer_can() {
     let (mut server, browser) = (Server::start_with(&["--threads", "1"]), Browser::start());
     server.submit(ENDLESS);
-    let form = server.form("/covers/new?example=true&machine=M3&set=TC%3D4", "cover");
-    form.set("bound", "12").send().expect(303, "");
+    start_slow_cover(&server);
     let polled_twice = || {
         browser.evaluate("void document.addEventListener('htmx:after:swap', () => window.swaps = (window.swaps ?? 0) + 1)");
         browser.wait_until("window.swaps >= 2");
