@@ -50,7 +50,7 @@ impl Direction {
     fn normalised(mut self) -> Self {
         let scale = 1.0 / self.cosine(&self).sqrt().max(f32::MIN_POSITIVE);
         for four in &mut self.0 {
-            *four = *four * scale;
+            *four *= f32x4::splat(scale);
         }
         self
     }

@@ -62,13 +62,13 @@ fn count_within_f64(
         bundles.extend(runs.map(|run| (run[0].target, run.len() as f64)));
         starts.push(bundles.len());
     }
-    let mut splits = [(); 2].map(|()| vec![Split::NONE; max_length + 1]);
+    let mut splits = [(); 2].map(|()| Vec::with_capacity(max_length + 1));
     let (mut words, mut next_words) = (vec![0.0; states], vec![0.0; states]);
     let (mut reached, mut next_reached) =
         (vec![Dfa::START; states + 1], vec![Dfa::START; states + 1]);
     let mut listed = 1;
     words[Dfa::START.index()] = 1.0;
-    for length in 0..=max_length {
+    for _ in 0..=max_length {
         // By whether the first side accepts, and then by whether the second does.
         let mut sums = [[0.0f64; 2]; 2];
         let (mut next_listed, mut steps) = (0, listed);
@@ -93,8 +93,8 @@ fn count_within_f64(
         else {
             return Ok(None);
         };
-        splits[0][length] = Split { accepted, rejected: only_first };
-        splits[1][length] = Split { accepted, rejected: only_second };
+        splits[0].push(Split { accepted, rejected: only_first });
+        splits[1].push(Split { accepted, rejected: only_second });
         budget.spend(steps)?;
         std::mem::swap(&mut words, &mut next_words);
         std::mem::swap(&mut reached, &mut next_reached);
