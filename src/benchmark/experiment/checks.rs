@@ -1,5 +1,6 @@
 //! Checks on the parts of a spec, which name the field at fault.
 
+use super::folds::MAX_FOLDS;
 use super::subject::about_system;
 use super::sweep::sweep;
 use super::{Machines, SPEC_VERSION, Spec, Subject, Supplied, SystemEntry};
@@ -41,7 +42,7 @@ pub fn check_scalars(spec: &Spec) -> Result<(), Diagnostic> {
         check_range(max_length, 1, MAX_LENGTH_BOUND as u32)
             .map_err(|error| error.in_field("max_length"))?;
     }
-    check_range(spec.folds, 2, 1000).map_err(|error| error.in_field("folds"))?;
+    check_range(spec.folds, 2, MAX_FOLDS).map_err(|error| error.in_field("folds"))?;
     if spec.systems.len() > MAX_SYSTEMS {
         let message = format!("give at most {MAX_SYSTEMS}, not {}", spec.systems.len());
         return Err(Diagnostic::new(message).in_field("systems"));

@@ -8,6 +8,8 @@ use crate::base::random::Seed;
 use crate::mining::scoring::HeldOut;
 use crate::models::automata::{TraceSet, Words};
 
+pub(super) const MAX_FOLDS: u32 = 1000;
+
 /// Which part of a shuffled log a round holds out. Each run of `folds` rounds shares a shuffle,
 /// and holds out every trace once.
 #[derive(Clone, Debug, PartialEq, Eq)]

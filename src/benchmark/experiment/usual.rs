@@ -1,6 +1,6 @@
 //! The numbers of programs and traces, and the length bound, of a spec that leaves them out.
 
-use super::folds::Fold;
+use super::folds::{Fold, MAX_FOLDS};
 use super::spec::{USUAL_PROGRAMS, USUAL_TRACES};
 use super::{Spec, Subject, SystemInfo};
 use crate::mining::scoring::USUAL_MAX_LENGTH;
@@ -13,6 +13,8 @@ pub(super) struct Usual {
     max_length_of_machines: bool,
     /// Whether all are logs of which nothing is held out.
     are_mined_whole: bool,
+    /// The number of traces of each log that is cross-validated.
+    cut_logs: Vec<usize>,
 }
 
 impl Usual {
@@ -22,11 +24,13 @@ impl Usual {
             max_length: true,
             max_length_of_machines: true,
             are_mined_whole: true,
+            cut_logs: Vec::new(),
         };
         for system in systems {
             let is_log = system.log_traces.is_some();
             usual.traces &= !is_log;
             usual.are_mined_whole &= is_log && !system.log.is_cross_validated();
+            usual.cut_logs.extend(system.log_traces.filter(|_| system.log.is_cross_validated()));
             let is_within_usual = system.reach.is_some_and(|it| it <= USUAL_MAX_LENGTH);
             if system.is_machine {
                 usual.max_length_of_machines &= is_within_usual;
@@ -41,10 +45,22 @@ impl Usual {
         self.max_length && (self.max_length_of_machines || spec.has_learners())
     }
 
-    /// More rounds on the same traces would only repeat the first.
     fn programs(&self, spec: &Spec) -> u32 {
-        let repeats = self.are_mined_whole && spec.classes.is_empty() && spec.traces.is_none();
-        if repeats { 1 } else { USUAL_PROGRAMS }
+        if !spec.classes.is_empty() {
+            return USUAL_PROGRAMS;
+        }
+        // More rounds on the same traces would only repeat the first.
+        if self.are_mined_whole && spec.traces.is_none() {
+            return 1;
+        }
+        // Rounds that stop within a shuffle would hold some traces out more often than others.
+        let ends_every_shuffle = |rounds: &u32| {
+            let last_fold = |&traces| Fold::new(traces, spec.folds, rounds - 1);
+            self.cut_logs.iter().map(last_fold).all(|fold| fold.ends_shuffle())
+        };
+        let fewer = (1..=USUAL_PROGRAMS).rev();
+        let more = USUAL_PROGRAMS..=spec.folds.min(MAX_FOLDS);
+        fewer.chain(more).find(ends_every_shuffle).unwrap_or(USUAL_PROGRAMS)
     }
 
     /// Writes the numbers out where that changes nothing, so that a stored spec states them.

@@ -43,7 +43,11 @@ impl Unit {
 
     /// Such as `30 rounds`.
     pub(crate) fn counted(self, count: impl fmt::Display) -> String {
-        counted(count, &self.to_string())
+        match self {
+            // A log is shuffled and cut again, so there may be more of these than it has folds.
+            Self::Fold => counted(count, "round"),
+            _ => counted(count, &self.to_string()),
+        }
     }
 }
 

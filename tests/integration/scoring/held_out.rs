@@ -152,6 +152,20 @@ fn a_labelled_log_is_ranked_by_bcr_on_traces_that_were_never_mined() {
 }
 
 #[test]
+fn the_default_rounds_hold_each_trace_out_equally_often() {
+    for (traces, folds, rounds) in [(7, 10, 98), (30, 10, 100), (30, 3, 99), (120, 1000, 120)] {
+        let shell = Workspace::new();
+        let log = (0..traces).map(|number| format!("a{number} b\n"));
+        shell.write("log.txt", String::from_iter(log));
+        let spec = format!("systems=['log.txt']\nfolds={folds}\nminers=['pta']");
+        assert_eq!(rows_of(&shell, &spec).len(), rounds);
+        let report = std::fs::read_to_string(shell.path("out/report.html")).unwrap();
+        assert!(report.contains(&format!("{rounds} rounds a log")));
+        assert!(!report.contains("no multiple of the folds"));
+    }
+}
+
+#[test]
 fn a_comparison_says_what_it_leaves_out_and_names_no_winner_among_zeros() {
     let shell = Workspace::new();
     shell.write("log.txt", sessions());
