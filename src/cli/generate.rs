@@ -8,9 +8,10 @@ use super::options::{LimitFlags, catalogue_help, parameter_help};
 use super::out_folder::OutFolder;
 use super::output::{print, progress_bar, warn};
 use super::{Result, Stop};
-use crate::base::diagnostic::{Diagnostic, counted};
-use crate::base::parameters::{Description, descriptions};
+use crate::base::diagnostic::{Diagnostic, counted, quoted};
+use crate::base::parameters::{Choice, Description, descriptions};
 use crate::base::random::Seed;
+use crate::benchmark::experiment::Machines;
 use crate::mining::programs::{
     CLASS_PARAMETERS, Class, GenerateError, PRESETS, SAMPLING_PARAMETERS, STAMINA, STRATEGIES,
     Sampling, System, pseudocode,
@@ -74,7 +75,7 @@ fn help() -> String {
 
 impl Generate {
     pub fn execute(self) -> Result {
-        let class = Class::choose(&self.class).map_err(|error| error.in_field("--class"))?;
+        let class = choose_class(&self.class).map_err(|error| error.in_field("--class"))?;
         let strategy =
             Sampling::choose(&self.strategy).map_err(|error| error.in_field("--strategy"))?;
         if strategy.value.negatives > 0.0 && matches!(self.format, TraceFormat::Lines) {
@@ -155,6 +156,18 @@ impl Generate {
         out.note_removed(&surplus);
         Ok(())
     }
+}
+
+/// A spec's classes may also be machines, so naming one is an easy mistake.
+fn choose_class(text: &str) -> std::result::Result<Choice<Class>, Diagnostic> {
+    if Machines::choose(text)?.is_some() {
+        return Err(Diagnostic::new(format!(
+            "{} is a class of machines, which have no programs; \
+             name it in a spec's `classes`, and `minerbench traces` writes its traces",
+            quoted(text)
+        )));
+    }
+    Class::choose(text)
 }
 
 /// The indices of the programs that have a folder.

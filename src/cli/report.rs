@@ -40,7 +40,7 @@ impl Report {
         if let Some(folder) = &self.out {
             self.write(folder, &comparison)?;
         } else if self.selection.plot.is_some() {
-            note("not drawn: a chart needs --out");
+            note("the curves of --plot are not drawn, since a chart needs --out");
         }
         if self.json {
             return Ok(print_json(&comparison.record())?);
@@ -74,11 +74,12 @@ impl Report {
                         self.charts.renew(&mut folder, &stem, &svg)?;
                     }
                 }
-                Err(need) => note(format_args!("not drawn: {}", need.message)),
+                Err(need) => note(format_args!("the chart {stem} is not drawn: {}", need.message)),
             }
         }
         if self.selection.plot.is_some() && comparison.curves.is_empty() {
-            note(format_args!("not drawn: {}", CurvesOffer::lack().message));
+            let reason = CurvesOffer::lack().message;
+            note(format_args!("the curves of --plot are not drawn: {reason}"));
         }
         let earlier = if has_earlier_report { optional_files(&folder) } else { Vec::new() };
         let removed = folder.commit(earlier)?;

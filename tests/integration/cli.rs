@@ -124,6 +124,7 @@ fn bad_input_exits_with_2_and_names_the_place() {
         ("mine traces.txt --seconds 0", "--seconds: must be from"),
         ("score --reference traces.txt --model model.dot", "traces.txt: expected an automaton"),
         ("generate --class H --out out", "--class: there is no class `H`"),
+        ("generate --class code-lock --out out", "`code-lock` is a class of machines"),
         ("run typo.toml --out out", "typo.toml: line 2, column 1: miner: unknown field"),
         ("run spec.toml --out .", "would replace this input"),
         ("run large.toml --out out", "larger than the limit of 64 KB"),

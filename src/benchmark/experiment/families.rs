@@ -30,7 +30,7 @@ impl Machines {
     }
 
     /// `None` if `text` names something else.
-    pub(super) fn choose(text: &str) -> Result<Option<Choice<Self>>, Diagnostic> {
+    pub fn choose(text: &str) -> Result<Option<Choice<Self>>, Diagnostic> {
         let notation = Notation::parse(text)?;
         let Some(kind) = Self::descriptions().find(|kind| kind.name == notation.name) else {
             return Ok(None);
