@@ -160,6 +160,14 @@ mod tests {
         assert_eq!(radius_of(&nfa(&[(0, "a", 0)], &[])), None);
     }
 
+    #[test]
+    fn a_dense_graph_stops_at_the_time_limit() {
+        let pairs = (0..40).flat_map(|source| (0..40).map(move |target| (source, "a", target)));
+        let dense = nfa(&Vec::from_iter(pairs), &[0]);
+        let budget = Budget::new(std::time::Duration::ZERO, usize::MAX);
+        assert_eq!(radius(dense.graph(), |_| true, &budget), Err(Exhausted::Time));
+    }
+
     proptest! {
         #![proptest_config(seeded(100))]
 
