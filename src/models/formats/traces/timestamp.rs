@@ -335,7 +335,7 @@ impl Format {
 
 /// What the first pattern that fits the start of `text` finds, and the rest of the text.
 fn parse_start<'a>(patterns: &[&str], text: &'a str) -> Option<(BrokenDownTime, &'a str)> {
-    patterns.iter().find_map(|pattern| {
+    patterns.iter().filter(|pattern| may_fit(pattern, text)).find_map(|pattern| {
         let (fields, length) = BrokenDownTime::parse_prefix(pattern, text).ok()?;
         let (parsed, rest) = text.split_at_checked(length)?;
         // `strptime` would split a number, and take `24` for the year 24.
@@ -346,6 +346,14 @@ fn parse_start<'a>(patterns: &[&str], text: &'a str) -> Option<(BrokenDownTime, 
         let lacks_digits = SIX_DIGITS.contains(pattern) && digits != 6;
         (!splits_number && !has_short_year && !lacks_digits).then_some((fields, rest))
     })
+}
+
+/// A parse that fails costs more than one that succeeds, so plainly hopeless ones are not tried.
+fn may_fit(pattern: &str, text: &str) -> bool {
+    let lacks_weekday = WEEKDAYS.contains(&pattern) && text.starts_with(char::is_numeric);
+    let lacks_half_of_day = pattern.ends_with("%p") && !text.contains('M');
+    let lacks_comma = pattern.contains(',') && !text.contains(',');
+    !(lacks_weekday || lacks_half_of_day || lacks_comma)
 }
 
 fn date_and_time(pattern: &str, text: &str, has_year: bool) -> Option<Timestamp> {
