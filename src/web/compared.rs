@@ -10,7 +10,7 @@ use super::extract::Query;
 use super::fields::{Fields, number};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::comparison::{Comparison, Conditions, Pool, Selection};
-use crate::server::app::{App, AppError};
+use crate::server::app::{App, AppError, Gathered};
 
 /// Either experiments, or submissions to one challenge.
 #[derive(Clone, Debug, IntoParams)]
@@ -103,14 +103,18 @@ impl Compared {
         site: &str,
         work: impl FnOnce(Pool, &Conditions) -> Result<T, Diagnostic> + Send + 'static,
     ) -> Result<T, AppError> {
-        let (measure, conditions) = (self.conditions.measure.as_deref(), self.conditions.clone());
-        let work = move |pool| work(pool, &conditions);
+        let gathered = self.gather(app, site).await?;
+        let conditions = self.conditions.clone();
+        gathered.compute(move |pool| work(pool, &conditions)).await
+    }
+
+    async fn gather(&self, app: &App, site: &str) -> Result<Gathered, AppError> {
         let Chosen { experiments, submissions, challenge } = &self.chosen;
         if self.chosen.is_of_challenge() {
             let chosen = app.chosen_submissions(*challenge, submissions).await?;
-            app.compare_submissions(chosen, measure, site, work).await
+            app.gather_submissions(chosen, self.conditions.measure.as_deref(), site).await
         } else {
-            app.compare(experiments, &self.conditions, site, work).await
+            app.gather_experiments(experiments, &self.conditions, site).await
         }
     }
 

@@ -1,18 +1,33 @@
 //! Putting experiments' results together.
 
-use super::{App, Lane, Result};
+use super::{App, Lane, Result, Turn};
 use crate::base::diagnostic::Diagnostic;
 use crate::benchmark::report::comparison::{Conditions, Origin, Pool};
 
+/// Results that are ready to be compared, with the turn in which they were loaded.
+pub struct Gathered {
+    pub(super) pool: Pool,
+    pub(super) turn: Turn,
+}
+
+impl Gathered {
+    pub async fn compute<T: Send + 'static>(
+        self,
+        work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
+    ) -> Result<T> {
+        let Self { pool, turn } = self;
+        Ok(turn.run(move || work(pool)).await??)
+    }
+}
+
 impl App {
-    /// Does `work` on the results so far. `site` goes before the addresses of their trials.
-    pub async fn compare<T: Send + 'static>(
+    /// The results so far. `site` goes before the addresses of their trials.
+    pub async fn gather_experiments(
         &self,
         ids: &[i64],
         conditions: &Conditions,
         site: &str,
-        work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
-    ) -> Result<T> {
+    ) -> Result<Gathered> {
         Pool::check_count("experiments", ids.len())?;
         let (mut experiments, mut origins) = (Vec::new(), Vec::new());
         for &id in ids {
@@ -33,6 +48,6 @@ impl App {
             };
             self.read_all(experiment, add).await?;
         }
-        Ok(turn.run(move || work(pool)).await??)
+        Ok(Gathered { pool, turn })
     }
 }

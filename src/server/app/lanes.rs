@@ -3,6 +3,7 @@
 //! Each kind of work has a lane of its own, so a quick page never waits behind a heavy request.
 //! A lane runs a few at once, lets some more wait, and turns the rest away.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, Weak};
@@ -167,12 +168,20 @@ pub struct Turn {
     _share: Option<Arc<Capacity>>,
 }
 
+type AnyResult = Box<dyn Any + Send>;
+
 impl Turn {
     /// The work is cancelled if this future is dropped, as it is when the client hangs up.
     pub async fn run<T: Send + 'static>(
         self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
+        let result = self.run_boxed(Box::new(move || Box::new(work()))).await?;
+        Ok(*result.downcast().expect("it is what `work` returned"))
+    }
+
+    /// It is not generic, so that a task's machinery is compiled once, and not for each request.
+    async fn run_boxed(self, work: Box<dyn FnOnce() -> AnyResult + Send>) -> Result<AnyResult> {
         let wait = CancelOnDrop(Cancellation::detached());
         let cancellation = wait.0.clone();
         let running = tokio::task::spawn_blocking(move || {

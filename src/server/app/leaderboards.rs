@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::comparisons::Gathered;
 use super::{App, AppError, Board, Challenge, Lane, Page, Result, Status, Submission};
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::benchmark::challenge::{Rules, SMALLEST_HIDDEN_GROUP};
@@ -114,14 +115,13 @@ impl App {
         Ok((self.challenge(id).await?, submissions))
     }
 
-    /// As [`App::compare`], for what [`App::chosen_submissions`] gave.
-    pub async fn compare_submissions<T: Send + 'static>(
+    /// As [`App::gather_experiments`], for what [`App::chosen_submissions`] gave.
+    pub async fn gather_submissions(
         &self,
         (challenge, submissions): (Challenge, Vec<Submission>),
         measure: Option<&str>,
         site: &str,
-        work: impl FnOnce(Pool) -> std::result::Result<T, Diagnostic> + Send + 'static,
-    ) -> Result<T> {
+    ) -> Result<Gathered> {
         let Challenge { id, ref rules, .. } = challenge;
         let excerpt = rules.compared().ok_or_else(|| refusal(NO_SCORES_YET.to_owned()))?;
         let mut origins = Vec::new();
@@ -162,7 +162,7 @@ impl App {
         }
         let ids = Vec::from_iter(submissions.iter().map(|submission| submission.id));
         self.add_results(&mut pool, &challenge, &excerpt, &ids).await?;
-        Ok(turn.run(move || work(pool)).await??)
+        Ok(Gathered { pool, turn })
     }
 }
 

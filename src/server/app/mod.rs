@@ -78,6 +78,7 @@ pub use batches::BatchSpec;
 pub use bundles::Replaying;
 pub use challenges::Report;
 pub use clients::ClientEntry;
+pub use comparisons::Gathered;
 pub use data_sets::ReadDataSet;
 pub use error::{AppError, Result};
 pub use fetches::{Fetch, Fetches};
