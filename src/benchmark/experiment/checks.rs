@@ -1,7 +1,7 @@
 //! Checks on the parts of a spec, which name the field at fault.
 
 use super::folds::MAX_FOLDS;
-use super::subject::about_system;
+use super::supplied::about_system;
 use super::sweep::sweep;
 use super::{Machines, SPEC_VERSION, Spec, Subject, Supplied, SystemEntry};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind, grouped, quoted};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::folds::Split;
 use super::log::Log;
 use super::row::no_input;
-use super::subject::{MAX_REFERENCE_STATES, Material};
+use super::supplied::{MAX_REFERENCE_STATES, SuppliedMaterial};
 use super::{Evidence, Failure, FrozenInstance, Plan, Subject, Supplied, Trial};
 use crate::base::budget::Budget;
 use crate::learning::Reference;
@@ -58,12 +58,13 @@ impl Instance {
             return Automaton::new(plan, trial, budget).map(Self::Steps);
         }
         match subject {
-            Subject::Supplied(Supplied { material: Some(Material::Log(log)), .. }) => {
+            Subject::Supplied(Supplied { material: Some(SuppliedMaterial::Log(log)), .. }) => {
                 Self::of_log(plan, trial, log.clone(), budget)
             }
-            Subject::Supplied(Supplied { material: Some(Material::Machine(known)), .. }) => {
-                Ok(Self::Machine(known.clone()))
-            }
+            Subject::Supplied(Supplied {
+                material: Some(SuppliedMaterial::Machine(known)),
+                ..
+            }) => Ok(Self::Machine(known.clone())),
             Subject::Machines(machines) => {
                 let seed = subject.seed(plan.seed(), trial.program);
                 let machine = machines.machine(seed, budget).map_err(no_input)?;
@@ -105,7 +106,8 @@ impl Instance {
     fn thawed_log(frozen: &FrozenInstance, budget: &Budget) -> Result<Self, Failure> {
         let Some(json) = frozen.truth()? else { return Ok(Self::Withheld) };
         // The reader's own message could quote hidden traces.
-        let Ok(Supplied { material: Some(Material::Log(log)), .. }) = Supplied::from_json("", json)
+        let Ok(Supplied { material: Some(SuppliedMaterial::Log(log)), .. }) =
+            Supplied::from_json("", json)
         else {
             return Err(no_input("the data set cannot be read"));
         };

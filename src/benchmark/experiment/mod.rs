@@ -46,6 +46,7 @@ mod row;
 mod runner;
 mod spec;
 mod subject;
+mod supplied;
 mod sweep;
 mod system_entry;
 #[cfg(test)]
@@ -89,7 +90,8 @@ pub use row::{Failure, Outcome, Row};
 pub(crate) use runner::all_rows;
 pub use runner::{Progress, run, run_chunk, run_from, run_without};
 pub use spec::{Limits, MAX_SPEC_BYTES, SPEC_VERSION, Spec};
-pub use subject::{Subject, Supplied, SystemInfo, content_hash};
+pub use subject::Subject;
+pub use supplied::{Supplied, SystemInfo, content_hash};
 pub use system_entry::{DataSetTable, SystemEntry};
 pub use tryout::{LearnerTryout, TRYOUT_LIMITS, Tried, Tryout, try_out};
 pub use upload::{Upload, UploadInfo};

@@ -7,7 +7,7 @@ use super::folds::Fold;
 use super::lineup::Lineup;
 use super::measuring::{Measuring, check_given};
 use super::row::no_input;
-use super::subject::Material;
+use super::supplied::SuppliedMaterial;
 use super::usual::trace_counts;
 use super::{
     Entrant, EvidenceKind, Failure, FrozenClass, FrozenInstance, Spec, Subject, Supplied,
@@ -396,7 +396,7 @@ impl Plan {
                 }
                 let dfa = supplied.reference().ok_or_else(|| no_input("there is no reference"))?;
                 let program = match &supplied.material {
-                    Some(Material::Reference(_, Some(written))) => {
+                    Some(SuppliedMaterial::Reference(_, Some(written))) => {
                         Some(Program::written(written, max_length, seed))
                     }
                     _ => None,

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::random::Seed;
 use crate::benchmark::experiment::folds::{Fold, Split};
 use crate::benchmark::experiment::log::Log;
-use crate::benchmark::experiment::subject::Material;
+use crate::benchmark::experiment::supplied::SuppliedMaterial;
 use crate::benchmark::experiment::{LogInfo, Plan, Subject, Supplied};
 use crate::models::automata::TraceSet;
 use crate::models::formats::{self, Content, DataSetFiles, Target};
@@ -68,7 +68,9 @@ impl FixedLog {
 
 fn loaded_log(subject: &Subject) -> Result<Arc<Log>, Diagnostic> {
     match subject {
-        Subject::Supplied(Supplied { material: Some(Material::Log(log)), .. }) => Ok(log.clone()),
+        Subject::Supplied(Supplied { material: Some(SuppliedMaterial::Log(log)), .. }) => {
+            Ok(log.clone())
+        }
         _ => Err(Diagnostic::new("it is no log, or has not been loaded")),
     }
 }
