@@ -17,6 +17,7 @@ mod limits;
 mod lookalikes;
 mod models;
 mod native;
+mod option_fields;
 mod options;
 mod origins;
 mod program;
@@ -42,10 +43,8 @@ pub use data_set::parts::{DataSetParts, ScoredLabels};
 pub use inspection::Inspection;
 pub use label_map::LabelMap;
 pub use limits::{MAX_FILE_BYTES, load, size_text};
-pub use options::{
-    Accepting, Applies, Caseless, DateOrder, Lifecycle, ModelKind, OptionField, READ_OPTIONS,
-    ReadOptions, Split,
-};
+pub use option_fields::{Applies, OptionField, READ_OPTIONS};
+pub use options::{Accepting, Caseless, DateOrder, Lifecycle, ModelKind, ReadOptions, Split};
 pub use origins::{Origin, Origins, Places};
 pub use reading::Reading;
 pub use solution::read_solution;
