@@ -44,6 +44,15 @@ impl Nfa {
         }
     }
 
+    /// An automaton with the same initial and accepting states, but other labels and transitions.
+    pub(crate) fn with_transitions(
+        &self,
+        alphabet: Arc<Alphabet>,
+        transitions: &[Transition],
+    ) -> Self {
+        Self::new(alphabet, self.initial.clone(), self.accepting.clone(), transitions)
+    }
+
     /// The labels of its transitions.
     pub fn alphabet(&self) -> &Arc<Alphabet> {
         &self.alphabet

@@ -28,6 +28,5 @@ fn without_labels(nfa: &Nfa, is_removed: impl Fn(&str) -> bool) -> (Nfa, Vec<(St
             None => removed.push((source, target)),
         }
     }
-    let accepting = nfa.graph().states().map(|state| nfa.is_accepting(state)).collect();
-    (Nfa::new(Arc::new(alphabet), nfa.initial().to_vec(), accepting, &kept), removed)
+    (nfa.with_transitions(Arc::new(alphabet), &kept), removed)
 }

@@ -67,8 +67,7 @@ impl Joint<'_> {
         let kept: Vec<_> = (nfa.graph().transitions())
             .filter_map(|(source, symbol, target)| Some((source, inputs[symbol.index()]?, target)))
             .collect();
-        let accepting = nfa.graph().states().map(|state| nfa.is_accepting(state)).collect();
-        let nfa = Nfa::new(self.inputs.clone(), nfa.initial().to_vec(), accepting, &kept);
+        let nfa = nfa.with_transitions(self.inputs.clone(), &kept);
         // Without dead states, every transition lies on the way to an accepted word.
         let dfa = minimise(&determinise(&nfa, MAX_STATES, budget)?, budget)?;
         let verdict = |state| Symbol(dfa.is_accepting(state).into());

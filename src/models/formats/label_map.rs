@@ -62,8 +62,7 @@ impl LabelMap {
 
     pub(super) fn rename(&self, nfa: &Nfa) -> Nfa {
         let (alphabet, renamed) = self.renamed(nfa.alphabet());
-        let accepting = nfa.graph().states().map(|state| nfa.is_accepting(state)).collect();
-        Nfa::new(alphabet, nfa.initial().to_vec(), accepting, &relabelled(nfa.graph(), &renamed))
+        nfa.with_transitions(alphabet, &relabelled(nfa.graph(), &renamed))
     }
 
     /// The weights of labels that become one are added up.

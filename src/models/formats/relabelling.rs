@@ -83,8 +83,7 @@ fn split(nfa: &Nfa) -> Result<Nfa, Diagnostic> {
             return Err(too_many(MAX_TRANSITIONS, "transitions").in_field("split"));
         }
     }
-    let accepting = nfa.graph().states().map(|state| nfa.is_accepting(state)).collect();
-    let split = Nfa::new(Arc::new(alphabet), nfa.initial().to_vec(), accepting, &transitions);
+    let split = nfa.with_transitions(Arc::new(alphabet), &transitions);
     let is_empty =
         |item: &str| EMPTY_LABELS.contains(&item) && nfa.alphabet().symbol(item).is_none();
     hide_labels(&split, is_empty, MAX_TRANSITIONS)
