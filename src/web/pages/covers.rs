@@ -68,8 +68,9 @@ impl CoverForm {
     }
 
     fn has_options(&self) -> bool {
-        let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
-        ["integers", "choices", "extra_states", "seed", "manual"].into_iter().any(is_set)
+        ["integers", "choices", "extra_states", "seed", "manual"]
+            .into_iter()
+            .any(|name| self.form.is_set_or_faulty(name))
     }
 }
 

@@ -35,8 +35,7 @@ struct CrosscheckPage {
 impl CrosscheckPage {
     fn has_options(&self) -> bool {
         let options = ["learner", "oracle", "seed", "input", "shared_inputs", "stages"];
-        let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
-        options.into_iter().any(is_set)
+        options.into_iter().any(|name| self.form.is_set_or_faulty(name))
     }
 }
 

@@ -62,6 +62,11 @@ impl Form {
         Some(sentence(&problem.cause))
     }
 
+    /// Whether an input has a value or an error, so that the page must not fold it away.
+    pub fn is_set_or_faulty(&self, name: &str) -> bool {
+        !self.get(name).is_empty() || self.error_in(name).is_some()
+    }
+
     /// The whole error, for the top of the form.
     pub fn error(&self) -> Option<String> {
         self.problem.as_ref().map(Problem::for_people)

@@ -35,11 +35,10 @@ impl Refactorings {
     }
 
     fn has_options(&self) -> bool {
-        let is_set = |name| !self.form.get(name).is_empty() || self.form.error_in(name).is_some();
         Options::FIELDS
             .into_iter()
             .chain(["retrieve", "before_includes", "after_includes", "held-files"])
-            .any(is_set)
+            .any(|name| self.form.is_set_or_faulty(name))
     }
 }
 
