@@ -31,6 +31,11 @@ pub(super) type Named<T> = (String, Reading<T>);
 /// Narrows a reading to the kind of content that an input takes.
 type Expect<T> = fn(Reading) -> Result<Reading<T>, Diagnostic>;
 
+/// How a form or a spec names a library item. [`library_id`] reads it back.
+pub(super) fn library_entry(id: i64) -> String {
+    format!("library:{id}")
+}
+
 pub(super) fn library_id(system: &str) -> Option<i64> {
     system.strip_prefix("library:")?.parse().ok()
 }

@@ -15,6 +15,7 @@ use crate::web::body::download;
 use crate::web::error::Result;
 use crate::web::extract::{Path, Query};
 use crate::web::query::PageQuery;
+use crate::web::sources::library_entry;
 use crate::web::upload::data_set::files_in;
 use crate::web::upload::{FILES, Upload};
 
@@ -39,7 +40,7 @@ impl From<Item> for ItemBody {
         Self {
             id,
             name,
-            system: format!("library:{id}"),
+            system: library_entry(id),
             inspection,
             ownership,
             created_at: created_at.to_string(),

@@ -18,7 +18,7 @@ use crate::web::check::{Outcome, SOLUTION, check};
 use crate::web::error::Result;
 use crate::web::extract::Query;
 use crate::web::quick::{budget, too_large};
-use crate::web::sources::{CHECKED_MODEL, CHECKED_TRACES};
+use crate::web::sources::{CHECKED_MODEL, CHECKED_TRACES, library_entry};
 
 /// How many entries of each list the page shows.
 pub(super) const SHOWN: usize = 20;
@@ -81,7 +81,7 @@ pub(super) async fn show(
     if let Some(id) = wanted.item {
         let item = app.item(id).await?;
         let side = if item.kind() == "traces" { CHECKED_TRACES } else { CHECKED_MODEL };
-        form.fields.add(side.system, format!("library:{id}"));
+        form.fields.add(side.system, library_entry(id));
     }
     let models = OfferedItems::for_sides(&app, &form, &[CHECKED_MODEL, CHECKED_TRACES]).await?;
     let logs = models.only(|item| item.kind() == "traces");

@@ -19,7 +19,7 @@ use crate::server::app::{App, Item};
 use crate::web::crosscheck::{self, Outcome};
 use crate::web::error::Result;
 use crate::web::extract::Query;
-use crate::web::sources::SOURCES;
+use crate::web::sources::{SOURCES, library_entry};
 
 #[derive(Template, WebTemplate)]
 #[template(path = "crosscheck.html")]
@@ -72,10 +72,10 @@ pub(super) async fn show(
         }
     };
     if let Some(id) = wanted.item {
-        form.fields.add(SOURCES[0].system, format!("library:{}", app.item(id).await?.id));
+        form.fields.add(SOURCES[0].system, library_entry(app.item(id).await?.id));
     }
     let named = |kind: &str, name: &str| (format!("{kind}:{name}"), name.to_owned());
-    let item = |item: &Item| (format!("library:{}", item.id), item.name.clone());
+    let item = |item: &Item| (library_entry(item.id), item.name.clone());
     let library = OfferedItems::for_sides(&app, &form, &SOURCES).await?.only(Item::is_machine);
     let mut systems = vec![
         ("Live systems", Vec::from_iter(app.live_systems()?.iter().map(|n| named("live", n)))),

@@ -16,7 +16,7 @@ use crate::web::body::download;
 use crate::web::equivalence::{self, Outcome};
 use crate::web::error::Result;
 use crate::web::extract::Query;
-use crate::web::sources::SOURCES;
+use crate::web::sources::{SOURCES, library_entry};
 
 #[derive(Template, WebTemplate)]
 #[template(path = "equivalence.html")]
@@ -61,7 +61,7 @@ pub(super) async fn show(
         return Ok(download("difference.dot", "text/plain; charset=utf-8", dot));
     }
     if let Some(id) = wanted.item {
-        form.fields.add(SOURCES[0].system, format!("library:{}", app.item(id).await?.id));
+        form.fields.add(SOURCES[0].system, library_entry(app.item(id).await?.id));
     }
     let items = OfferedItems::for_sides(&app, &form, &SOURCES).await?;
     let items = items.only(|item| item.kind() != "traces");

@@ -26,7 +26,7 @@ use crate::web::error::Result;
 use crate::web::extract::Query;
 use crate::web::fields::Fields;
 use crate::web::readable::Readable;
-use crate::web::sources::{CHECKED_TRACES, MINED_LOG, library_id};
+use crate::web::sources::{CHECKED_TRACES, MINED_LOG, library_entry, library_id};
 use crate::web::upload::Upload;
 
 /// It is for someone who does not want to choose.
@@ -174,7 +174,7 @@ pub(super) async fn show(
         outcome = Some((readable, drawing));
     }
     if let Some(id) = wanted.item {
-        form.fields.add(MINED_LOG.system, format!("library:{}", app.item(id).await?.id));
+        form.fields.add(MINED_LOG.system, library_entry(app.item(id).await?.id));
     }
     if outcome.is_none() && !form.fields.names().any(|name| name == "miner") {
         form.fields.add("miner", PRESELECTED_MINER);

@@ -25,6 +25,7 @@ use crate::server::app::{App, AppError, Item, Work};
 use crate::web::error::Result;
 use crate::web::extract::Query;
 use crate::web::fields::Fields;
+use crate::web::sources::library_entry;
 
 #[derive(Template, WebTemplate)]
 #[template(path = "spec_form.html")]
@@ -131,7 +132,7 @@ async fn page(app: &App, mut form: Form, lacking: Vec<String>) -> Result<Respons
     let has_learners = has_learners(&form.fields);
     let mut library = OfferedItems::new(app, named_items(&form.fields)).await?;
     library.items.retain(|item| !has_learners || item.kind() != "traces");
-    let items = library.items.into_iter().map(|item| (format!("library:{}", item.id), item));
+    let items = library.items.into_iter().map(|item| (library_entry(item.id), item));
     let items = Vec::from_iter(items);
     let suites = SuiteChoices::new(app, &form.fields, has_learners);
     write_out_systems(&mut form.fields, |entry| {

@@ -11,6 +11,7 @@ use crate::mining::programs::PRESETS;
 use crate::processes::external::{MinerInfo, Role, Version};
 use crate::server::app::App;
 use crate::web::error::Result;
+use crate::web::sources::library_entry;
 
 /// What the form starts from.
 #[derive(Deserialize)]
@@ -152,7 +153,7 @@ impl Start {
             info if info.log_traces.is_some() => starter_on_log(&info),
             _ => starter_of_experiment(false),
         };
-        let systems = vec![format!("library:{id}").into()];
+        let systems = vec![library_entry(id).into()];
         Ok(Self::new(Spec { name: item.name, classes: Vec::new(), systems, ..usual }))
     }
 
