@@ -156,7 +156,7 @@ mod tests {
             Spec::parse(&format!("classes = ['A']\nprograms = 4\nminers = ['{miner}']")).unwrap()
         };
         let mut rows = all_rows(&Plan::new(spec("pta")).unwrap(), 1);
-        let plan = Plan::with_inputs(spec("mine"), Vec::new(), vec![miner]).unwrap();
+        let plan = Plan::with_own_miners(spec("mine"), Vec::new(), vec![miner]).unwrap();
         [0, 2, 3].into_iter().for_each(|trial| crash(&mut rows[trial]));
         let text = results_csv(&plan, &rows, true);
         assert_eq!(recalled(&Arc::new(plan), &text).0, 2);

@@ -68,11 +68,11 @@ impl Plan {
 
     /// `systems` are what the entries of the spec's `systems` stand for.
     pub fn with_systems(spec: Spec, systems: Vec<Supplied>) -> Result<Self, Diagnostic> {
-        Self::with_inputs(spec, systems, Vec::new())
+        Self::with_own_miners(spec, systems, Vec::new())
     }
 
     /// As [`Plan::with_systems`], for a spec that names `own_miners` too.
-    pub fn with_inputs(
+    pub fn with_own_miners(
         spec: Spec,
         systems: Vec<Supplied>,
         own_miners: Vec<External>,
@@ -80,7 +80,7 @@ impl Plan {
         Self::with_uploads(spec, systems, own_miners, Vec::new())
     }
 
-    /// As [`Plan::with_inputs`], for a spec whose `miners` name `uploads` too.
+    /// As [`Plan::with_own_miners`], for a spec whose `miners` name `uploads` too.
     pub fn with_uploads(
         spec: Spec,
         systems: Vec<Supplied>,

@@ -57,11 +57,12 @@ fn run_keeping(
         && model_bytes < MODEL_BYTES_PER_CHUNK
     {
         let trial = plan.trial(progress.trials.end);
-        let program = (trial.program, trial.setting.class);
-        let sample = (program, trial.setting.evidence, trial.setting.traces);
-        let instance = cached(&mut latest_instance, program, || steps.instance(trial));
+        let instance_key = (trial.program, trial.setting.class);
+        let evidence_key = (instance_key, trial.setting.evidence, trial.setting.traces);
+        let instance = cached(&mut latest_instance, instance_key, || steps.instance(trial));
         let input = instance.as_ref().and_then(|instance| {
-            let evidence = cached(&mut latest_evidence, sample, || steps.evidence(instance, trial));
+            let evidence =
+                cached(&mut latest_evidence, evidence_key, || steps.evidence(instance, trial));
             Ok((instance, evidence.as_ref()?))
         });
         let Finished { rows, attempt, .. } = steps.run(progress.trials.end, input, None);
@@ -82,11 +83,13 @@ fn run_keeping(
     Some(progress)
 }
 
+/// The value in `slot` if it was made for `key`. Otherwise a new value takes its place.
 pub(super) fn cached<K: PartialEq, V>(
     slot: &mut Option<(K, V)>,
     key: K,
     make: impl FnOnce() -> V,
 ) -> &V {
+    // The old value goes first, so that the two are never in memory together.
     slot.take_if(|(old, _)| *old != key);
     &slot.get_or_insert_with(|| (key, make())).1
 }
@@ -113,7 +116,7 @@ pub fn run_from<E>(
     run_without(plan, vec![done], keep, threads, sink)
 }
 
-/// As [`run_from`], without any stretches of trials. They must not touch each other.
+/// As [`run_from`], but leaves out the `skipped` stretches, which must not touch each other.
 pub fn run_without<E>(
     plan: &Plan,
     skipped: Vec<Range<u64>>,

@@ -36,7 +36,7 @@ pub(super) fn check_named(
     // Any small machine shows whether the rest of the spec is sound.
     let stand_in =
         Spec { systems: Vec::new(), classes: vec![MACHINES[0].name.into()], ..spec.clone() };
-    let plan = Plan::with_inputs(stand_in, Vec::new(), programs.to_vec())?;
+    let plan = Plan::with_own_miners(stand_in, Vec::new(), programs.to_vec())?;
     for (index, evidence) in plan.evidence().iter().enumerate() {
         if let EvidenceKind::Queries(oracle) = &evidence.value {
             let refuse = |cause: LearnError| Diagnostic::new(cause.to_string());

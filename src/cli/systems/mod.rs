@@ -46,7 +46,7 @@ pub(super) fn plan_with_files(
         systems.push(system);
         contents.push(json);
     }
-    let plan = Plan::with_inputs(spec, systems, own_miners)?.probed()?;
+    let plan = Plan::with_own_miners(spec, systems, own_miners)?.probed()?;
     if let Some(terms) = suite::terms_text(plan.spec()) {
         note(format_args!(
             "{terms}A bundle or traces from this command hold the data of these problems, which no \

@@ -226,6 +226,6 @@ impl App {
         let spec = self.with_problems_named(spec)?;
         let systems = self.infos_of(&spec).await?.into_iter().map(Supplied::described).collect();
         let miners = self.miners_of(&spec).await?.described();
-        Ok(Plan::with_inputs(spec, systems, miners)?)
+        Ok(Plan::with_own_miners(spec, systems, miners)?)
     }
 }

@@ -145,7 +145,7 @@ impl App {
         let names = Vec::from_iter(systems.iter().map(ListedSystem::name));
         let check = move || {
             let systems = Supplied::all_from_json(names.iter().map(String::as_str).zip(&contents))?;
-            let plan = Plan::with_inputs(spec, systems, miners.described())?.probed()?;
+            let plan = Plan::with_own_miners(spec, systems, miners.described())?.probed()?;
             Ok(Checked { plan, contents, other_bytes: miners.bytes, made_for: None })
         };
         self.compute(check).await?

@@ -73,7 +73,7 @@ impl TrialDetail {
 }
 
 /// Loads the systems of a stored plan, but not its programs, so that none of those can run.
-fn with_systems(outline: &Plan, systems: &[(String, String)]) -> Result<Plan> {
+fn plan_with_systems(outline: &Plan, systems: &[(String, String)]) -> Result<Plan> {
     let systems = Supplied::all_from_json(systems.iter().map(|(name, json)| (name.as_str(), json)));
     let plan = systems.and_then(|systems| {
         let programs = outline.own_miners().to_vec();
@@ -119,7 +119,7 @@ impl App {
                 None => ModelSource::of(&outline, &rows[0], kept),
             };
             let needs_systems = wanted != Wanted::Model || matches!(source, ModelSource::MadeAgain);
-            let plan = if needs_systems { with_systems(&outline, &systems)? } else { outline };
+            let plan = if needs_systems { plan_with_systems(&outline, &systems)? } else { outline };
             Ok(TrialDetail::new(plan, rows, source, wanted))
         })
         .await?

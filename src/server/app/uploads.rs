@@ -14,7 +14,7 @@ pub const UPLOADS_LISTED: u32 = 100;
 const NAME_KEPT: usize = 130;
 
 /// A plan that can make an experiment's instances, from the JSON of its systems.
-fn with_systems(outline: &Plan, contents: &[String]) -> std::result::Result<Plan, Diagnostic> {
+fn plan_of_instances(outline: &Plan, contents: &[String]) -> std::result::Result<Plan, Diagnostic> {
     let names = outline.systems().map(|info| info.name.as_str());
     let systems = Supplied::all_from_json(names.zip(contents))?;
     Plan::with_systems(outline.spec().clone().with_placeholder_miner(), systems)
@@ -53,7 +53,7 @@ impl App {
         let experiment = self.experiment(id).await?;
         let contents = self.systems_to_hand_out(&experiment).await?;
         let outline = experiment.plan()?;
-        let pack = move || with_systems(&outline, &contents)?.traces_zip(&address);
+        let pack = move || plan_of_instances(&outline, &contents)?.traces_zip(&address);
         let zip = self.compute_in(Lane::Gathering, pack).await?;
         zip.map_err(|error| AppError::Conflict(error.message))
     }
@@ -73,7 +73,7 @@ impl App {
         let outline = experiment.plan()?;
         let name = name.to_owned();
         let check = move || {
-            let instances = with_systems(&outline, &contents)?;
+            let instances = plan_of_instances(&outline, &contents)?;
             let upload = Upload::read(&name, &instances, &files, &options)?;
             contents.push(upload.models.to_json());
             let mut spec = instances.spec().clone();
