@@ -20,7 +20,8 @@ pub(super) struct Backup {
 
 impl Backup {
     pub fn write(self) -> Result {
-        let (location, file) = (self.store.existing_location()?, self.file.display());
+        let location = self.store.existing_location()?;
+        let file = self.file.display();
         if self.file.exists() {
             return Err(Diagnostic::new("it exists already; choose a new name")
                 .in_file(file)
@@ -40,7 +41,8 @@ impl Backup {
     }
 
     pub fn restore(self) -> Result {
-        let (location, file) = (self.store.location()?, self.file.display());
+        let location = self.store.location()?;
+        let file = self.file.display();
         let copied = block_on(store::restore(&self.file, &location))?;
         let Copied { rows, .. } = copied.map_err(|error| {
             Diagnostic::new(format!("cannot restore {file} into {location}: {error}"))

@@ -170,7 +170,8 @@ fn list<T>(title: &str, entries: &[T], show: usize, line: impl Fn(&T) -> String)
 }
 
 pub(super) fn counted_trace(group: &TraceGroup) -> String {
-    let (count, first) = (grouped(group.count), &group.origins[0]);
+    let count = grouped(group.count);
+    let first = &group.origins[0];
     let such_as = if group.count > 1 { "such as " } else { "" };
     format!("{count:>7}  {}  ({such_as}{first})", spelled(&group.trace, None))
 }

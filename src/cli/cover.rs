@@ -136,7 +136,8 @@ impl Cover {
             inputs.try_for_each(|input| protect_input(&input, output))?;
         }
         let folder = self.out.as_deref().map(OutFolder::open).transpose()?;
-        let (limits, waiting) = (self.limits.limits()?, spinner("Learning"));
+        let limits = self.limits.limits()?;
+        let waiting = spinner("Learning");
         let result = cover::cover(&project, &request, earlier.as_ref(), &limits.start())?;
         drop(waiting);
         cautions(&result.summary).iter().for_each(warn);

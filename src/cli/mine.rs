@@ -128,10 +128,8 @@ impl Mine {
         drop(waiting);
         notes.iter().for_each(note);
         doubt.unwrap_or_default().iter().for_each(warn);
-        let (states, transitions) = (
-            counted(model.state_count(), "state"),
-            counted(model.transition_count(), "transition"),
-        );
+        let states = counted(model.state_count(), "state");
+        let transitions = counted(model.transition_count(), "transition");
         let kind = if machine.is_some() { "a Mealy machine with " } else { "" };
         let mut account = format!("{} gave {kind}{states} and {transitions}.{fit}", miner.complete);
         let mut cut = None;

@@ -133,7 +133,8 @@ fn as_named_in(entries: &mut Vec<String>, command: &External) -> Result<Vec<Exte
     }
     let called = |spelling: String| {
         command.called(&spelling).ok_or_else(|| {
-            let (asked, given) = (quoted(&spelling), command.info.version.full_name());
+            let asked = quoted(&spelling);
+            let given = command.info.version.full_name();
             refuse(format!("{asked} is asked for, but this command is `{given}`; write `{name}` to run it anyway"))
         })
     };

@@ -91,7 +91,8 @@ impl Refactor {
     }
 
     pub fn execute(self) -> Result {
-        let (limits, request) = (self.limits.limits()?, self.request().map_err(as_flag)?);
+        let limits = self.limits.limits()?;
+        let request = self.request().map_err(as_flag)?;
         for output in self.alloy.iter().chain(&self.system_out) {
             check_writable(output)?;
             [&self.before, &self.after]

@@ -103,8 +103,8 @@ impl Serve {
                 "there is no administrator; make one with `minerbench user add NAME --admin {flags}`"
             );
         }
-        let (address, location) =
-            (listener.local_addr().map_err(cannot_listen)?, self.store.location()?);
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        let location = self.store.location()?;
         print(format_args!(
             "minerbench is at http://{address}\nIts data is in {location}. Ctrl-C stops it."
         ))?;
@@ -125,7 +125,8 @@ impl Serve {
     }
 
     async fn open(&self) -> Result<App> {
-        let (live_systems, location) = (self.live.systems()?, self.store.location()?);
+        let live_systems = self.live.systems()?;
+        let location = self.store.location()?;
         let has_accounts = match (self.listen.ip().is_loopback(), self.no_accounts) {
             (false, true) => {
                 return Err(Diagnostic::new("it is for loopback addresses only")

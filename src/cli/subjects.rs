@@ -42,7 +42,8 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
 
 impl LiveFlags {
     pub fn options(&self) -> Options {
-        let (instances, checkpoints) = (self.instances.into(), !self.no_checkpoints);
+        let instances = self.instances.into();
+        let checkpoints = !self.no_checkpoints;
         Options { instances, timeout: self.timeout, checkpoints, end: None }
     }
 
@@ -103,7 +104,8 @@ pub(super) struct NamedFlags {
 
 impl NamedFlags {
     pub fn systems(&self) -> Result<Vec<NamedSystem>, Diagnostic> {
-        let (instances, timeout) = (self.live_instances.into(), self.live_timeout);
+        let instances = self.live_instances.into();
+        let timeout = self.live_timeout;
         let options = Options { instances, timeout, ..Options::default() };
         let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
         let mut systems = Vec::<NamedSystem>::new();

@@ -46,7 +46,8 @@ impl Test {
         let bytes = formats::load(&self.suite, MAX_FILE_BYTES)?;
         let suite = Suite::read(&text_of(&self.suite, &bytes)?);
         let suite = suite.map_err(|error| error.in_file(self.suite.display()))?;
-        let (budget, waiting) = (self.limits.limits()?.start(), spinner("Testing"));
+        let budget = self.limits.limits()?.start();
+        let waiting = spinner("Testing");
         let mut warnings = Vec::new();
         let (system, failures) = match self.system.to_str().filter(|text| Address::is_meant(text)) {
             Some(address) => {

@@ -40,11 +40,9 @@ impl Worker {
         let host = self.host.host(self.broker.secret().unwrap_or("minerbench-data".as_ref()))?;
         let name =
             self.name.unwrap_or_else(|| format!("{}:{}", machine_name(), std::process::id()));
-        let (worker, stop) = (
-            remote::Worker::new(broker, host, name.clone(), self.threads.count())
-                .map_err(in_flag)?,
-            stop_signal(),
-        );
+        let worker = remote::Worker::new(broker, host, name.clone(), self.threads.count())
+            .map_err(in_flag)?;
+        let stop = stop_signal();
         print(format_args!("The worker {name} is waiting for trials. Ctrl-C stops it."))?;
         Ok(worker.work(stop).await.map_err(|error| Diagnostic::new(error.to_string()))?)
     }

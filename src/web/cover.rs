@@ -42,8 +42,8 @@ pub(super) async fn start(app: &App, upload: &Upload) -> Result<CoverJob, AppErr
 
 /// What is not given is as it was in `from`, except what says how to go on.
 fn request(upload: &Upload, from: Option<&CoverJob>) -> Result<Request, Diagnostic> {
-    let (fields, mut request) =
-        (&upload.fields, from.map(|job| job.request.clone()).unwrap_or_default());
+    let fields = &upload.fields;
+    let mut request = from.map(|job| job.request.clone()).unwrap_or_default();
     let lines = |name| fields.all(name).flat_map(str::lines).filter(|line| !line.trim().is_empty());
     let bound =
         from.and_then(|job| job.summary.as_ref()).map_or(request.bound, |summary| summary.bound);

@@ -109,7 +109,8 @@ fn run(
     wanted: &Inputs,
     method: &Method,
 ) -> Result<Outcome, Diagnostic> {
-    let (end, mut notes) = (Instant::now() + LIVE_TIME, Vec::new());
+    let end = Instant::now() + LIVE_TIME;
+    let mut notes = Vec::new();
     let (title_a, a) = open(&chosen[0], upload, &SOURCES[0], end, &mut notes)?;
     let (title_b, b) = open(&chosen[1], upload, &SOURCES[1], end, &mut notes)?;
     let mut subjects = [a, b];

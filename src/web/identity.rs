@@ -59,7 +59,8 @@ pub(super) async fn enforce(request: Request, next: Next) -> Response {
 }
 
 async fn find_actor(anonymous: &App, request: &Parts) -> Result<App> {
-    let (headers, path) = (&request.headers, request.uri.path());
+    let headers = &request.headers;
+    let path = request.uri.path();
     let refusal = proxy::refusal(request);
     // These show no one's work, and must answer while the database does not.
     let is_free = path.starts_with("/static/") || ["/healthz", "/metrics"].contains(&path);

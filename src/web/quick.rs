@@ -128,7 +128,8 @@ pub(super) fn mine(
 impl Mined {
     /// Holds a model against the log that it was mined from.
     pub fn new(miner: String, model: Nfa, log: &Reading<TraceSet>) -> Result<Self, Diagnostic> {
-        let (traces, budget) = (&log.content, budget());
+        let traces = &log.content;
+        let budget = budget();
         let accepted =
             |words| model.count_accepted(words, &traces.alphabet, &budget).map_err(too_large);
         let mut warnings = log.warnings.clone();

@@ -50,7 +50,8 @@ pub(super) fn request(upload: &Upload) -> Result<Request, Diagnostic> {
 
 /// The fields of a form from which [`request`] makes this request again.
 pub(super) fn fields(Request { before, after, retrieve, options, .. }: Request) -> Fields {
-    let (mut fields, written) = (Fields::default(), options.written());
+    let mut fields = Fields::default();
+    let written = options.written();
     DOCUMENTS
         .into_iter()
         .zip([before, after].into_iter().chain(retrieve))

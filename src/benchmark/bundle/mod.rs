@@ -150,7 +150,8 @@ impl Bundle {
     /// The files of one of the plan's own miners, if the bundle has them. How it runs is read from
     /// those files, which its hash covers, and never from the index.
     pub fn package(&self, miner: usize) -> Result<Option<Package>, Diagnostic> {
-        let (version, path) = (&self.plan.own_miners()[miner].info.version, miner_file(miner));
+        let version = &self.plan.own_miners()[miner].info.version;
+        let path = miner_file(miner);
         let unpack = |zip: &Vec<u8>| {
             let package =
                 Package::new(&[NamedFile::new("miner.zip", zip.clone())], &version.manifest.name)

@@ -107,7 +107,8 @@ impl Replay {
         let Verdict { rows, differing, missing, largest_difference, .. } = self.verdict;
         let same = differing + missing == 0;
         let all = counted(rows, "row");
-        let (held, planned) = (self.bundle.trial_count(), self.bundle.plan.trial_count());
+        let held = self.bundle.trial_count();
+        let planned = self.bundle.plan.trial_count();
         let findings = [
             (same, format!("The replay gave the same numbers in the bundle's {all}.")),
             (

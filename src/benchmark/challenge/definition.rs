@@ -60,7 +60,8 @@ impl ChallengeSpec {
         self.competition(plan)?;
         let [practice, finals] = self.rounds_by_stage(plan).map(u64::from);
         let count = (plan.setting_count() / plan.entrants().len()) as u64 * (practice + finals);
-        let (limits, most) = (plan.spec().limits, Limits::default());
+        let limits = plan.spec().limits;
+        let most = Limits::default();
         let (field, message) = if self.description.chars().count() > MAX_DESCRIPTION_LENGTH
             || self.description.contains('\0')
         {

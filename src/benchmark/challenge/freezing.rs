@@ -49,7 +49,8 @@ pub fn freeze(spec: &ChallengeSpec, plan: &Plan, secret: Seed) -> Result<Frozen,
     let logs = classes.map(|class| plan.fixed_log(class, seed)).collect::<Result<Vec<_>, _>>()?;
     let (mut instances, mut materials, mut bytes) = (Vec::new(), Vec::new(), 0);
     let rounds = spec.rounds(plan);
-    let (programs, miners) = (rounds.len() as u32, plan.entrants().len());
+    let programs = rounds.len() as u32;
+    let miners = plan.entrants().len();
     let per_class = plan.setting_count() / miners / plan.classes().len();
     for (combination, setting) in
         (0..plan.setting_count()).step_by(miners).map(|number| plan.setting(number)).enumerate()

@@ -9,7 +9,8 @@ const MAX_DECIMALS: usize = 9;
 /// range stays as it was written.
 pub(super) fn sweep(text: &str, most: usize) -> Result<Vec<String>, Diagnostic> {
     let notation = Notation::parse(text)?;
-    let (mut combinations, mut is_swept) = (vec![Vec::new()], false);
+    let mut combinations = vec![Vec::new()];
+    let mut is_swept = false;
     for &(key, written) in &notation.settings {
         let swept = values(written, most)
             .map_err(|cause| Diagnostic::new(format!("the range {} {cause}", quoted(written))))?;

@@ -65,7 +65,8 @@ pub fn try_out(program: Run) -> Result<Tried, Failure> {
 fn try_learning(program: Run) -> Result<LearnerTryout, Failure> {
     let system = ExampleMachine::find(MACHINE).ok_or_else(|| no_input(MACHINE))?.mealy();
     let reference = Reference::new(&system).map_err(no_input)?;
-    let (budget, recorder) = (TRYOUT_LIMITS.start(), Recorder::new(TRANSCRIPT_BYTES));
+    let budget = TRYOUT_LIMITS.start();
+    let recorder = Recorder::new(TRANSCRIPT_BYTES);
     let (algorithm, oracle) = if program.manifest().is_oracle() {
         let learner = choose_learner(LEARNER_FOR_ORACLES).map_err(no_input)?;
         (learner.value, program.oracle(Some(recorder.clone())))
@@ -90,9 +91,10 @@ fn try_learning(program: Run) -> Result<LearnerTryout, Failure> {
 }
 
 fn try_miner(miner: &Run) -> Result<Tryout, Failure> {
-    let (seed, own) = (Seed::new(1), Limits::default().start());
-    let (class, measure) =
-        (Class::choose(CLASS).map_err(no_input)?, Measure::choose("length").map_err(no_input)?);
+    let seed = Seed::new(1);
+    let own = Limits::default().start();
+    let class = Class::choose(CLASS).map_err(no_input)?;
+    let measure = Measure::choose("length").map_err(no_input)?;
     // Small enough to read, and with branches to get wrong.
     let is_telling = |system: &System| {
         (6..=12).contains(&system.reference.state_count())

@@ -18,8 +18,8 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn new(specimen: &Specimen, strategy: &str, count: usize, budget: &Budget) -> Result<Self> {
-        let (traces, reference) =
-            (specimen.traces_by(strategy, count, budget)?, &specimen.system.reference);
+        let traces = specimen.traces_by(strategy, count, budget)?;
+        let reference = &specimen.system.reference;
         let is_step = specimen
             .lines
             .iter()

@@ -12,7 +12,8 @@ pub(super) fn departures(nfa: &Nfa, judge: &Dfa, budget: &Budget) -> Result<Mark
     let translation = nfa.alphabet().translation_to(judge.alphabet());
     let to_end = nfa.graph().reversed().distances_from(nfa.accepting_states());
     let mut open: Vec<_> = nfa.initial().iter().map(|&state| (state, Dfa::START)).collect();
-    let (mut seen, mut marks) = (FxHashSet::from_iter(open.iter().copied()), Marks::default());
+    let mut seen = FxHashSet::from_iter(open.iter().copied());
+    let mut marks = Marks::default();
     while let Some((state, judged)) = open.pop() {
         if nfa.is_accepting(state) && !judge.is_accepting(judged) {
             marks.states.insert(state);

@@ -53,8 +53,8 @@ impl Merges {
         for trace in traces.positive.iter().filter(|&trace| seen.insert(trace)) {
             starts.push(StateId::new(is_end.len()));
             for position in 0..=trace.len() {
-                let (state, ahead) =
-                    (StateId::new(is_end.len()), &trace[position..trace.len().min(position + k)]);
+                let state = StateId::new(is_end.len());
+                let ahead = &trace[position..trace.len().min(position + k)];
                 is_end.push(position == trace.len());
                 transitions.extend(
                     trace.get(position).map(|&symbol| (state, symbol, StateId(state.0 + 1))),
@@ -76,7 +76,8 @@ impl Merges {
     }
 
     pub fn after(&self, merges: usize, specimen: &Specimen, budget: &Budget) -> Result<Stage> {
-        let (mut made, mut places) = (self.list[..merges].iter().peekable(), Vec::<StateId>::new());
+        let mut made = self.list[..merges].iter().peekable();
+        let mut places = Vec::<StateId>::new();
         let (mut numbers, mut accepting) = (Vec::new(), Vec::new());
         for (state, &is_end) in (0..).map(StateId).zip(&self.is_end) {
             let place = match made.next_if(|merge| merge.dropped == state) {
@@ -103,7 +104,8 @@ impl Merges {
     /// The number, from 1, of the first merge after which a wrong trace is accepted. A merge only
     /// adds traces, so it can be found by halving.
     pub fn first_wrong(&self, specimen: &Specimen, budget: &Budget) -> Result<Option<usize>> {
-        let (mut right, mut wrong) = (0, self.list.len() + 1);
+        let mut right = 0;
+        let mut wrong = self.list.len() + 1;
         while wrong - right > 1 {
             let middle = (right + wrong) / 2;
             *if self.after(middle, specimen, budget)?.is_wrong() {

@@ -32,7 +32,8 @@ pub struct Playground {
 
 impl Playground {
     pub fn new(specimen: &Specimen, settings: &Settings, budget: &Budget) -> Result<Self> {
-        let (system, traces) = (&specimen.system, specimen.traces(settings, budget)?);
+        let system = &specimen.system;
+        let traces = specimen.traces(settings, budget)?;
         let miner = miners::choose(&settings.miner())?;
         let Findings { model, notes, .. } = miner
             .value
@@ -60,7 +61,8 @@ impl Playground {
 
 /// Under the measure that experiments have by default.
 pub(super) fn scored(specimen: &Specimen, model: &Nfa, budget: &Budget) -> Result<Assessment> {
-    let (system, measure) = (&specimen.system, Measure::choose("length")?);
+    let system = &specimen.system;
+    let measure = Measure::choose("length")?;
     Ok(assess(&system.reference, model, &measure, system.max_length, system.seed, budget)?)
 }
 

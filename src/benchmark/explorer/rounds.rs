@@ -34,8 +34,8 @@ pub struct Round {
 pub fn learn(settings: &Settings, budget: &Budget) -> Result<(Mealy, Vec<Round>)> {
     let example = ExampleMachine::find(&settings.text("machine"));
     let reference = Reference::new(&example.expect("settings are checked").mealy())?;
-    let (learner, oracle) =
-        (choose_learner(&settings.text("learner"))?, choose_oracle(&settings.text("oracle"))?);
+    let learner = choose_learner(&settings.text("learner"))?;
+    let oracle = choose_oracle(&settings.text("oracle"))?;
     let asked = RefCell::new(Vec::<(Vec<Symbol>, Vec<Output>)>::new());
     let mut session =
         Session::simulated(&reference, learner.value, oracle.value, Seed::new(1), budget);
@@ -45,8 +45,8 @@ pub fn learn(settings: &Settings, budget: &Budget) -> Result<(Mealy, Vec<Round>)
         }
         Ok(())
     });
-    let (inputs, outputs) =
-        (session.teacher().inputs().clone(), session.teacher().outputs().clone());
+    let inputs = session.teacher().inputs().clone();
+    let outputs = session.teacher().outputs().clone();
     let mut rounds: Vec<Round> = Vec::new();
     while rounds.last().is_none_or(|round| round.assurance.is_none()) {
         let before = session.report();

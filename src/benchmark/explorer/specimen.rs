@@ -52,8 +52,8 @@ impl Specimen {
                 grouped(MAX_PLACES)
             )));
         }
-        let (lines, mut places) =
-            (grammar::lines(program.structure(), program.alphabet()), Vec::new());
+        let lines = grammar::lines(program.structure(), program.alphabet());
+        let mut places = Vec::new();
         add_places(&lines, 0..lines.len(), &[], &mut places);
         Ok(Self { system: System::of_program(program, budget)?, lines, class, places, by_place })
     }
@@ -76,8 +76,8 @@ impl Specimen {
         budget: &Budget,
     ) -> Result<TraceSet> {
         let structure = self.system.program.as_ref().map(Program::structure);
-        let (shortest, bound) =
-            (structure.map_or(0, |it| it.length_range().0), self.system.max_length);
+        let shortest = structure.map_or(0, |it| it.length_range().0);
+        let bound = self.system.max_length;
         if shortest > bound {
             return Err(Refusal::because(format!(
                 "this program's shortest trace has {shortest} labels, and Longest trace is \
@@ -132,7 +132,8 @@ fn draw(class: &str, settings: &Settings, budget: &Budget) -> Result<Program> {
     if WEIGHTS[..5].iter().all(|name| settings.number(name) == 0) {
         return Err(Refusal::because("a program cannot be all reuse; raise another slider"));
     }
-    let (class, seed) = (Class::choose(class)?.value, Seed::new(settings.number("program") as u64));
+    let class = Class::choose(class)?.value;
+    let seed = Seed::new(settings.number("program") as u64);
     let allowed = ["alt", "opt", "loop", "existing"].map(|name| settings.number(name) > 0);
     let most_lines = settings.number("length") / 2;
     let lacking = |program: &Program| {
@@ -177,7 +178,8 @@ fn parse(settings: &Settings) -> Result<Program> {
             grouped(MAX_CODE_BYTES)
         )));
     }
-    let (written, seed) = (Written::parse(&code)?, Seed::new(settings.number("program") as u64));
+    let written = Written::parse(&code)?;
+    let seed = Seed::new(settings.number("program") as u64);
     if let Some(long) = written.alphabet().labels().find(|it| it.chars().count() > LONGEST_LABEL) {
         let long = quoted(long);
         return Err(Refusal::because(format!(

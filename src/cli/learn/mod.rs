@@ -93,7 +93,8 @@ impl Learn {
             inputs.try_for_each(|file| protect_input(&file, out))?;
         }
         self.check_flags_suit(&chosen)?;
-        let (cache, outputs) = (self.cache.as_deref(), self.out.as_slice());
+        let cache = self.cache.as_deref();
+        let outputs = self.out.as_slice();
         let mut subject =
             self.live.open(&self.model, cache, &self.reading, outputs, Subject::any_model)?;
         if subject.is_nondeterministic() && self.method.is_default() {

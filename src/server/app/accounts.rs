@@ -65,7 +65,8 @@ impl App {
         password: &str,
     ) -> Result<Option<User>> {
         self.require_accounts()?;
-        let (name, password) = (name.trim().to_lowercase(), password.to_owned());
+        let name = name.trim().to_lowercase();
+        let password = password.to_owned();
         self.limits.attempt_login(address, &name)?;
         let (user, hash) = self.store.user_named(&name).await?.unzip();
         let is_right = self

@@ -69,7 +69,8 @@ impl App {
         let owner = self.paced_writer(&self.limits.new_work)?;
         let json =
             serde_json::to_string(&spec).map_err(|error| AppError::Internal(error.to_string()))?;
-        let (key, digest) = (own_key(idempotency_key, owner), content_hash(&json));
+        let key = own_key(idempotency_key, owner);
+        let digest = content_hash(&json);
         let id = match self.store.batch_with_key(key.as_deref()).await? {
             Some(id) => id,
             None => self.queue_batch(spec, key.as_deref(), &digest, owner).await?,
@@ -160,7 +161,8 @@ impl App {
         submission: &BatchSubmission,
         arrival: &Arrival,
     ) -> Result<()> {
-        let (challenge, name) = (submission.challenge, submission.name.trim());
+        let challenge = submission.challenge;
+        let name = submission.name.trim();
         match (&submission.miner, &submission.models) {
             (Some(miner), None) => {
                 self.entrant(challenge, name, miner.trim(), false, arrival).await.map(drop)

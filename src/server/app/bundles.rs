@@ -160,7 +160,8 @@ impl App {
             };
             contents.push(json.ok_or_else(|| lacking(&info.name, "add it to the library"))?);
         }
-        let (mut miners, mut bytes) = (Vec::new(), replay.bundle.len() as u64);
+        let mut miners = Vec::new();
+        let mut bytes = replay.bundle.len() as u64;
         for (External { info, .. }, package) in outline.own_miners().iter().zip(packages) {
             let name = info.version.full_name();
             let version = match package {

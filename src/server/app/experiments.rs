@@ -108,7 +108,8 @@ impl App {
         idempotency_key: Option<&str>,
         replay: Option<&NewReplay>,
     ) -> Result<Experiment> {
-        let (spec, key) = (checked.plan.spec(), own_key(idempotency_key, owner));
+        let spec = checked.plan.spec();
+        let key = own_key(idempotency_key, owner);
         if let Some(earlier) = self.with_key(idempotency_key, owner, spec).await? {
             return Ok(earlier);
         }

@@ -73,7 +73,8 @@ impl App {
     ) -> Result<UploadedMiner> {
         let owner = self.paced_writer(&self.limits.new_work)?;
         self.require_confinement()?;
-        let (host, name) = (self.host.clone(), name.to_owned());
+        let host = self.host.clone();
+        let name = name.to_owned();
         let read = move || {
             let package = Package::new(&files, &name)?;
             host.runtime_of(&package.version)

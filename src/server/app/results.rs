@@ -28,9 +28,10 @@ impl App {
             .await?;
         let is_active = experiment.status.is_active();
         let trials = items.chunk_by(|a, b| a.trial == b.trial).take(limit).zip(0..);
-        let kept =
+        let unbroken =
             trials.take_while(|(rows, place)| !is_active || rows[0].trial == first_trial + place);
-        let (kept, found) = (kept.map(|(rows, _)| rows.len()).sum(), items.len());
+        let kept = unbroken.map(|(rows, _)| rows.len()).sum();
+        let found = items.len();
         items.truncate(kept);
         let next = items.last().map_or(first_trial, |row| row.trial + 1);
         // A replay skips trials, so its numbers may go beyond its total.

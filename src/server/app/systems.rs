@@ -19,10 +19,8 @@ impl App {
         unfold: impl FnOnce(&Budget) -> Result<(Nfa, String)> + Send + 'static,
     ) -> Result<Item> {
         self.writer()?;
-        let (path, name) = (
-            name.to_owned(),
-            format!("{} ({notation})", String::from_iter(name.chars().take(150))),
-        );
+        let path = name.to_owned();
+        let name = format!("{} ({notation})", String::from_iter(name.chars().take(150)));
         let make = move || {
             let (automaton, meaning) = unfold(&WHILE_WAITING.start())?;
             let json = formats::write(&Content::Fsa(automaton), Target::Json)?;

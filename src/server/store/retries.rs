@@ -39,7 +39,9 @@ impl Store {
 
 /// Both are in order. The chunks may overlap, and those that it gives do not.
 fn without(chunks: Vec<Range<u64>>, trials: &[u64]) -> Vec<Range<u64>> {
-    let (mut kept, mut trials, mut reached) = (Vec::new(), trials.iter().peekable(), 0);
+    let mut kept = Vec::new();
+    let mut trials = trials.iter().peekable();
+    let mut reached = 0;
     for chunk in chunks {
         reached = reached.max(chunk.start);
         while let Some(&trial) = trials.next_if(|&&trial| trial < chunk.end) {

@@ -40,7 +40,8 @@ pub(super) struct MinerBody {
 
 impl From<UploadedMiner> for MinerBody {
     fn from(UploadedMiner { id, version, ownership, created_at, .. }: UploadedMiner) -> Self {
-        let (name, miner) = (version.manifest.name.clone(), version.full_name());
+        let name = version.manifest.name.clone();
+        let miner = version.full_name();
         Self {
             id,
             name,

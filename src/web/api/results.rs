@@ -79,7 +79,8 @@ pub(super) async fn chart(
     let charts = Chart::of(gathered.plan(), view);
     if !charts.contains(&chart) {
         let names: Vec<_> = charts.iter().map(|chart| chart.slug().to_string()).collect();
-        let (chart, names) = (chart.slug(), names.join(", "));
+        let chart = chart.slug();
+        let names = names.join(", ");
         return Err(AppError::NotFound(format!(
             "experiment {id} has no chart {chart}, only {names}"
         ))

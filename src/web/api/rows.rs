@@ -108,11 +108,13 @@ pub(super) async fn results(
     Query(filter): Query<Filter>,
 ) -> Result<Json<Page<ResultRecord>>> {
     let experiment = app.experiment(id).await?;
-    let (plan, first, limit) =
-        (experiment.plan()?, query.cursor.unwrap_or(0), query.limit()? as usize);
+    let plan = experiment.plan()?;
+    let first = query.cursor.unwrap_or(0);
+    let limit = query.limit()? as usize;
     filter.check([&plan].into_iter())?;
-    let (mut found, mut trials, mut step) =
-        (Page { items: Vec::new(), next: Some(first) }, 0, limit);
+    let mut found = Page { items: Vec::new(), next: Some(first) };
+    let mut trials = 0;
+    let mut step = limit;
     while let Some(from) =
         found.next.filter(|&next| trials < limit && next - first < TRIALS_SEARCHED)
     {

@@ -88,7 +88,8 @@ impl From<Submission> for SubmissionBody {
 
 impl SubmissionBody {
     pub fn new(submission: Submission, counts: Option<bool>) -> Self {
-        let (entrant, is_done) = (submission.entrant, submission.status == Status::Done);
+        let entrant = submission.entrant;
+        let is_done = submission.status == Status::Done;
         Self {
             id: submission.id,
             challenge: submission.challenge,
@@ -164,10 +165,8 @@ impl From<Report> for ReportBody {
 )]
 pub(super) async fn submit(app: App, Path(id): Path<i64>, upload: Upload) -> Result<Response> {
     let upload = checked::<SubmissionForm>(upload)?;
-    let (name, publish) = (
-        upload.fields.get("name").trim(),
-        upload.fields.number_or("publish", "true or false", false)?,
-    );
+    let name = upload.fields.get("name").trim();
+    let publish = upload.fields.number_or("publish", "true or false", false)?;
     let report =
         app.enter(id, name, upload.files(FILES).to_vec(), upload.options("")?, publish).await?;
     Ok(created(Work::Submissions, report.submission.id, ReportBody::from(report)))

@@ -131,7 +131,8 @@ impl Connection {
             request.extensions_mut().insert(ConnectInfo(peer));
             request.extensions_mut().insert(ClientTimeout(timeout));
             request.extensions_mut().insert(Arc::clone(&activity));
-            let (activity, response) = (activity.clone(), routes.call(request));
+            let activity = activity.clone();
+            let response = routes.call(request);
             async move {
                 activity.start_working();
                 let Ok(response) = response.await;

@@ -90,7 +90,8 @@ pub(super) async fn page(
             .parse()
             .and_then(|name| result.suite(&name))
             .map_err(|error| Problem::not_found(error.message))?;
-        let (focus, automaton) = (form.get("model").parse().ok(), result.table.automaton());
+        let focus = form.get("model").parse().ok();
+        let automaton = result.table.automaton();
         let drawing =
             Drawing::marked("model", "Without the sink", &automaton, focus, &Marks::default());
         let summary = result.summary;

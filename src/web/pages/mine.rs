@@ -81,7 +81,8 @@ struct Run {
 
 /// The key is that of a log, or of a model that was kept for one.
 async fn run(app: &App, staging: &Staging, mut key: String, keep: Option<u8>) -> Result<Run> {
-    let (mut upload, mut kept) = (staging.get(app, &key)?, None);
+    let mut upload = staging.get(app, &key)?;
+    let mut kept = None;
     if let Some(model) = upload.take_if(|it| !it.fields.get(LOG_KEY).is_empty()) {
         key = model.fields.get(LOG_KEY).to_owned();
         upload = staging.get(app, &key)?;

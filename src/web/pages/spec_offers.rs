@@ -47,7 +47,8 @@ pub(super) fn uploaded_offers(
 ) -> impl Iterator<Item = Offer> {
     let suits = move |miner: &UploadedMiner| miner.version.manifest.kind == role;
     miners.iter().enumerate().filter_map(move |(index, miner)| {
-        let (manifest, newer) = (&miner.version.manifest, &miners[..index]);
+        let manifest = &miner.version.manifest;
+        let newer = &miners[..index];
         let input = |(name, setting): (&String, &Setting)| Input {
             name: name.clone(),
             help: if setting.help.is_empty() {

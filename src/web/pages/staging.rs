@@ -76,7 +76,9 @@ impl Staging {
 
     /// Gives the key under which the actor finds it.
     pub fn hold(&self, app: &App, upload: Upload) -> Result<String> {
-        let (key, owner, bytes) = (new_secret()?, app.writer()?, upload.bytes());
+        let key = new_secret()?;
+        let owner = app.writer()?;
+        let bytes = upload.bytes();
         self.held().push_back(Staged {
             key: key.clone(),
             owner,

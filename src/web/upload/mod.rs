@@ -66,8 +66,8 @@ impl Upload {
             let Some(part) = form.next_field().await.map_err(damaged)? else {
                 return Ok(());
             };
-            let (field, path) =
-                (part.name().unwrap_or_default().to_owned(), part.file_name().map(String::from));
+            let field = part.name().unwrap_or_default().to_owned();
+            let path = part.file_name().map(String::from);
             let bytes = part.bytes().await.map_err(damaged)?;
             match path {
                 // What a browser sends for a file input that was left empty.

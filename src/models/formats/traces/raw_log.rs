@@ -76,9 +76,11 @@ pub(crate) fn read(
     origins: &mut Origins,
     warnings: &mut Vec<String>,
 ) -> Result<TraceSet, Diagnostic> {
-    let (patterns, separator) = (patterns(options)?, Separator::new(options)?);
+    let patterns = patterns(options)?;
+    let separator = Separator::new(options)?;
     let budget = Budget::new(MAX_TIME, usize::MAX);
-    let (mut alphabet, mut traces) = (Alphabet::default(), Vec::<Vec<Symbol>>::new());
+    let mut alphabet = Alphabet::default();
+    let mut traces = Vec::<Vec<Symbol>>::new();
     // A separator ends every case, so each is known by its name and its part of the file.
     let (mut cases, mut part) = (HashMap::new(), 0usize);
     let mut unmatched = None;

@@ -25,7 +25,8 @@ pub(in crate::web::pages) async fn enter(
         upload.keep_files_of(&earlier);
     }
     let fields = &upload.fields;
-    let (name, files) = (fields.get("name").trim(), upload.files(FILES).to_vec());
+    let name = fields.get("name").trim();
+    let files = upload.files(FILES).to_vec();
     let entered = async {
         if files.is_empty() && !fields.get("upload").is_empty() {
             let cause = "the files are no longer held; choose them again";
@@ -55,7 +56,8 @@ pub(in crate::web::pages) async fn enter_miner(
     fields: Fields,
 ) -> Result<Response> {
     let miner = format!("{}:{}", fields.get("miner"), fields.get("parameters").trim());
-    let (name, published) = (fields.get("name").trim(), fields.has("publish", "true"));
+    let name = fields.get("name").trim();
+    let published = fields.has("publish", "true");
     match app.enter_miner(id, name, miner.trim_end_matches(':'), published).await {
         Ok(report) => Ok(to_page(Work::Submissions, report.submission.id).into_response()),
         Err(error) => {

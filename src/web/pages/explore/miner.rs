@@ -49,7 +49,8 @@ impl Scene {
 }
 
 pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) -> Result<String> {
-    let (found, typed) = (Playground::new(specimen, settings, budget)?, settings.text("typed"));
+    let found = Playground::new(specimen, settings, budget)?;
+    let typed = settings.text("typed");
     let (reference, labels): (&Nfa, _) = (&specimen.system.reference, parse_trace(&typed));
     let word = labels.as_deref().unwrap_or_default();
     let verdicts =
@@ -65,7 +66,8 @@ pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) 
         ),
         drawing(["model", "Mined model"], &found.model, &found.surplus, lit(1), settings),
     ];
-    let (listing, traces, miner) =
-        (listing(&specimen.lines), distinct(&found.traces), settings.text("miner"));
+    let listing = listing(&specimen.lines);
+    let traces = distinct(&found.traces);
+    let miner = settings.text("miner");
     Ok(Scene { miner, found, drawings, listing, traces, typed, labels, verdicts }.to_string())
 }

@@ -64,7 +64,8 @@ struct Scene {
 
 impl Scene {
     fn new(settings: &Settings) -> Self {
-        let (budget, code) = (&explorer::budget(), settings.text("code"));
+        let budget = &explorer::budget();
+        let code = settings.text("code");
         let specimen = match settings.view() {
             View::Learner => {
                 return Self { html: learner::render(settings, budget), class: None, code };

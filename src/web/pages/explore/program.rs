@@ -29,9 +29,11 @@ struct Scene {
 }
 
 pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) -> Result<String> {
-    let (traces, dfa) = (distinct(&specimen.traces(settings, budget)?), &specimen.system.reference);
+    let traces = distinct(&specimen.traces(settings, budget)?);
+    let dfa = &specimen.system.reference;
     let chosen = settings.number("trace").min(traces.len()).min(TRACES_LISTED) - 1;
-    let (labels, word) = (&traces[chosen].0, specimen.word(&traces[chosen].0));
+    let labels = &traces[chosen].0;
+    let word = specimen.word(&traces[chosen].0);
     let stepper = Stepper::new(["step", "Step"], [0, word.len()], settings);
     let after = |steps: usize| {
         word[..steps].iter().try_fold(Dfa::START, |at, &symbol| dfa.step(at, symbol))
@@ -39,7 +41,8 @@ pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) 
     let state = after(stepper.value).unwrap_or(Dfa::START);
     let mut reference =
         drawing(["reference", "Reference"], dfa, &Marks::default(), &[state], settings);
-    let (mut listing, mut last) = (listing(&specimen.lines), None);
+    let mut listing = listing(&specimen.lines);
+    let mut last = None;
     if let Some(position) = stepper.value.checked_sub(1) {
         reference.lit.extend(after(position).map(|before| format!("s{}->s{}", before.0, state.0)));
         let places = specimen.places_along(&word, budget)?.swap_remove(position);
@@ -48,7 +51,8 @@ pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) 
         }
         last = places.first().map(|place| (labels[position].clone(), place.line + 1));
     }
-    let (sequence, drawn) = (sequence_diagram(labels), settings.number("traces"));
+    let sequence = sequence_diagram(labels);
+    let drawn = settings.number("traces");
     let has_reuse = listing.iter().any(|line| line.is_reused);
     Ok(Scene {
         listing,

@@ -19,7 +19,8 @@ pub(in crate::web::pages) async fn save(
     body: Limited<MAX_SPEC_BYTES>,
 ) -> Result<Response> {
     let settings = Settings::new(View::Write).with_query(&String::from_utf8_lossy(&body.0))?;
-    let (fields, code) = (Fields::parse(&body.0), settings.text("code"));
+    let fields = Fields::parse(&body.0);
+    let code = settings.text("code");
     let saved = async {
         let name = fields.get("name").trim();
         check_name(name)?;

@@ -37,7 +37,8 @@ impl Scene {
 }
 
 pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) -> Result<String> {
-    let (traces, mut columns) = (settings.number("traces"), Vec::new());
+    let traces = settings.number("traces");
+    let mut columns = Vec::new();
     for kind in STRATEGIES {
         match Coverage::new(specimen, kind.description.name, traces, budget) {
             Err(refusal) if columns.is_empty() || matches!(refusal, Refusal::TooMuch(_)) => {
@@ -48,7 +49,7 @@ pub(super) fn render(specimen: &Specimen, settings: &Settings, budget: &Budget) 
     }
     let found = columns.iter().flat_map(|(_, coverage)| coverage);
     let longest = found.map(|coverage| coverage.length_range()[2]).max().unwrap_or(0);
-    let (listing, transitions) =
-        (listing(&specimen.lines), specimen.system.reference.transition_count());
+    let listing = listing(&specimen.lines);
+    let transitions = specimen.system.reference.transition_count();
     Ok(Scene { listing, columns, traces, transitions, longest }.to_string())
 }
