@@ -12,6 +12,7 @@ use crate::mining::scoring::MAX_LENGTH_BOUND;
 const MAX_NAME_LENGTH: usize = 200;
 const MAX_PROGRAMS: u32 = 1_000_000;
 const MAX_TRACES: u32 = 100_000;
+const MAX_TRACE_COUNTS: usize = 12;
 const MAX_CLASSES: usize = 28;
 const MAX_SYSTEMS: usize = 100;
 
@@ -59,7 +60,7 @@ pub fn check_scalars(spec: &Spec) -> Result<(), Diagnostic> {
         Ok(Choice { label: count.to_string(), complete: count.to_string(), value: () })
     };
     if let Some(counts) = &spec.traces {
-        choose_all("traces", counts, 12, count)?;
+        choose_all("traces", counts, MAX_TRACE_COUNTS, count)?;
     }
     spec.limits.check().map(drop)
 }

@@ -22,6 +22,7 @@ use crate::mining::scoring::{Measure, Metric};
 use crate::processes::external::{External, MinerInfo};
 
 const MAX_TRIALS: u64 = 10_000_000;
+const MAX_MEASURES: usize = 12;
 /// Rows of the summary, which is held in memory.
 const MAX_CELLS: usize = 20_000;
 
@@ -123,7 +124,7 @@ impl Plan {
             lineup,
             own_miners,
             uploads,
-            measures: choose_all("measures", &spec.measures, 12, |text| {
+            measures: choose_all("measures", &spec.measures, MAX_MEASURES, |text| {
                 Measure::choose_for_spec(text)
             })?,
             measuring: Vec::new(),
