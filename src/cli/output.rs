@@ -59,7 +59,7 @@ pub(super) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), D
         .map_err(cannot_write(path))
 }
 
-/// For a flag that never writes a picture. Text under such a name would not open.
+/// Refuses a picture's name for a flag that writes only text, since the file would not open.
 pub(super) fn refuse_picture(path: &Path) -> Result<(), Diagnostic> {
     const PICTURES: [&str; 8] = ["svg", "png", "pdf", "jpg", "jpeg", "gif", "eps", "webp"];
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -15,7 +15,7 @@ use crate::benchmark::bundle::{first_difference, leading_rows};
 use crate::benchmark::experiment::{Plan, Row, run_chunk};
 use crate::processes::external::{External, Role};
 
-/// For each setting of a command's parameters.
+/// So many trials are run again for each setting of a command's parameters.
 const TRIALS_RECHECKED: usize = 5;
 
 /// Runs a few of the folder's `kept` trials again, and refuses to go on if their rows differ.

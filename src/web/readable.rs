@@ -61,7 +61,7 @@ impl Readable {
         Self::new(log, mined, String::new(), keep)
     }
 
-    /// From what [`Readable::to_keep`] gave.
+    /// Reads back what [`Readable::to_keep`] gave.
     pub fn of_kept(
         log: Named<TraceSet>,
         kept: &Upload,

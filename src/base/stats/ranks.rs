@@ -1,7 +1,7 @@
 //! Ranking with ties.
 
 pub(super) struct Ranks {
-    /// From 1 for the smallest. Equal values share the mean of their places.
+    /// The smallest value has rank 1. Equal values share the mean of their places.
     pub ranks: Vec<f64>,
     /// The sum of t³ − t over groups of t equal values, by which tests correct their variance.
     pub ties: f64,

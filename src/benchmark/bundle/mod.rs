@@ -41,7 +41,7 @@ pub struct Bundle {
     /// The version of minerbench that packed it.
     pub packed_by: String,
     pub inputs: Inputs,
-    /// In the order of trials.
+    /// They are in the order of trials.
     pub rows: Vec<Row>,
 }
 

@@ -18,7 +18,7 @@ const ENTRY_BYTES: u64 = 150;
 
 #[derive(Debug, Default)]
 pub struct BundledModels {
-    /// In the order of trials.
+    /// They are in the order of trials.
     pub kept: Vec<KeptModel>,
     /// Whether later models were left out for lack of room.
     pub is_cut_short: bool,

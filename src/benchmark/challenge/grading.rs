@@ -52,7 +52,7 @@ pub struct Grades {
 pub struct Grader {
     rules: Rules,
     plan: Plan,
-    /// By the instance's position.
+    /// It has the number of each instance's trial, at the instance's position.
     trials: Vec<u64>,
 }
 

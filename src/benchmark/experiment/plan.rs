@@ -23,7 +23,7 @@ use crate::processes::external::{External, MinerInfo};
 
 const MAX_TRIALS: u64 = 10_000_000;
 const MAX_MEASURES: usize = 12;
-/// Rows of the summary, which is held in memory.
+/// This bounds the rows of the summary, which is held in memory.
 const MAX_CELLS: usize = 20_000;
 
 /// A checked spec.
@@ -62,7 +62,7 @@ pub struct Trial {
 }
 
 impl Plan {
-    /// For a spec that has no `systems`.
+    /// Checks a spec that has no `systems`.
     pub fn new(spec: Spec) -> Result<Self, Diagnostic> {
         Self::with_systems(spec, Vec::new())
     }
@@ -270,7 +270,7 @@ impl Plan {
         &self.uploads
     }
 
-    /// `None` unless the entrant is a user's program.
+    /// Gives `None` unless the entrant is a user's program.
     pub fn miner_info(&self, miner: usize) -> Option<&MinerInfo> {
         External::find(&self.own_miners, self.entrant_label(miner)).map(|own| &own.info)
     }

@@ -34,7 +34,7 @@ impl Progress {
     }
 }
 
-/// `None` if the work was cancelled.
+/// Gives `None` if the work was cancelled.
 pub fn run_chunk(plan: &Plan, chunk: Range<u64>, cancellation: &Cancellation) -> Option<Progress> {
     run_keeping(plan, chunk, Keep::Irreplaceable, cancellation)
 }

@@ -133,7 +133,7 @@ impl Spec {
         if self.has_learners() { &mut self.oracles } else { &mut self.strategies }
     }
 
-    /// As a file that `minerbench run` takes. It must have been checked.
+    /// Writes it as a file that `minerbench run` takes. It must have been checked.
     pub(super) fn to_toml(&self) -> String {
         let text = toml::to_string_pretty(self)
             .expect("a checked spec has only values that TOML can hold");

@@ -21,7 +21,7 @@ pub(super) const MAX_REFERENCE_STATES: usize = 1_000_000;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SystemInfo {
     pub name: String,
-    /// It is of the content as it is stored.
+    /// It is the hash of the content as that is stored.
     pub hash: String,
     /// An automaton with weights also has the hash that it would have without them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -65,7 +65,7 @@ pub struct Supplied {
 }
 
 impl Supplied {
-    /// Enough to report on an experiment, but not to run it.
+    /// This is enough to report on an experiment, but not to run it.
     pub fn described(info: SystemInfo) -> Self {
         Self { info, material: None, source: None }
     }
@@ -76,7 +76,7 @@ impl Supplied {
         Self { source: Some(source), ..self }
     }
 
-    /// From our own JSON, as [`formats::write`] gives it.
+    /// Reads our own JSON, as [`formats::write`] gives it.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Diagnostic> {
         let reading = formats::read(json.as_bytes(), &ReadOptions::default())?;
         let unweighted = reading.weights().map(|_| formats::write(&reading.content, Target::Json));
@@ -116,7 +116,7 @@ impl Supplied {
         systems.enumerate().map(load).collect()
     }
 
-    /// Gives `None` if it has none, or is not loaded.
+    /// Gives `None` if it has no reference, or is not loaded.
     pub(super) fn reference(&self) -> Option<&Arc<Dfa>> {
         match self.material.as_ref()? {
             SuppliedMaterial::Reference(dfa, _) => Some(dfa),
@@ -125,7 +125,7 @@ impl Supplied {
         }
     }
 
-    /// Gives `None` if it is none, or is not loaded.
+    /// Gives `None` if it is not a machine, or is not loaded.
     pub(super) fn machine(&self) -> Option<Mealy> {
         match self.material.as_ref()? {
             SuppliedMaterial::Machine(known) => Some(known.to_mealy()),

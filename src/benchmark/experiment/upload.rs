@@ -65,12 +65,12 @@ impl Upload {
         Self { info, models: Arc::new(models) }
     }
 
-    /// Enough to report on an experiment, but not to run it.
+    /// This is enough to report on an experiment, but not to run it.
     pub fn described(info: UploadInfo) -> Self {
         Self { info, models: Arc::default() }
     }
 
-    /// From the JSON that [`ModelSet::to_json`] gave.
+    /// Reads the JSON that [`ModelSet::to_json`] gave.
     pub fn load(info: UploadInfo, json: &str) -> Result<Self, Diagnostic> {
         Ok(Self { info, models: Arc::new(ModelSet::from_json(json)?) })
     }

@@ -10,7 +10,7 @@ use crate::benchmark::report::{Cell, Summary};
 use crate::mining::programs::{PRESETS, Preset};
 
 const EXAMPLES_TRIED: u32 = 20;
-/// In Markdown, in the order of [`PRESETS`].
+/// These are Markdown, and follow the order of [`PRESETS`].
 const DESCRIPTIONS: [&str; PRESETS.len()] = [
     "Calls follow and contain each other, and nothing is ever decided. The program has a single \
      [trace](#trace), so remembering it is enough.",

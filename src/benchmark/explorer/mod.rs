@@ -32,7 +32,7 @@ use crate::base::diagnostic::Diagnostic;
 const SECONDS: u64 = 2;
 const MEGABYTES: usize = 128;
 
-/// For all the work of one request.
+/// All the work of one request shares this budget.
 pub fn budget() -> Budget {
     Budget::new(Duration::from_secs(SECONDS), MEGABYTES * MEGABYTE)
 }

@@ -11,7 +11,7 @@ use crate::mining::programs::{PRESETS, STRATEGIES};
 
 /// A program travels in the URL.
 pub const MAX_CODE_BYTES: usize = 6000;
-/// In the order of a class's probabilities.
+/// These follow the order of a class's probabilities.
 pub const WEIGHTS: [&str; 6] = ["list", "alt", "opt", "loop", "call", "existing"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]

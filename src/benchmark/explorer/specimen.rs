@@ -62,7 +62,7 @@ impl Specimen {
         self.system.program.iter().map(crate::mining::programs::pseudocode).collect()
     }
 
-    /// By the strategy of the settings.
+    /// Draws traces by the strategy of the settings.
     pub fn traces(&self, settings: &Settings, budget: &Budget) -> Result<TraceSet> {
         let strategy =
             format!("{}:negatives={}", settings.text("strategy"), settings.text("negatives"));

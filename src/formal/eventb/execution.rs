@@ -15,7 +15,7 @@ pub(super) enum Firing {
 pub(super) type Visit<'v, 'b> = dyn FnMut(&mut Evaluator<'b>, Firing) -> Result<Flow, Fault> + 'v;
 
 impl Event {
-    /// For each choice of parameters that the guards allow. The evaluator holds the state.
+    /// Fires with each choice of parameters that the guards allow. The evaluator holds the state.
     pub fn fire<'b>(
         &self,
         evaluator: &mut Evaluator<'b>,

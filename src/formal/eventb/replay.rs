@@ -175,7 +175,7 @@ impl Replay {
             .for_each(|(it, value)| evaluator.values[it.slot] = value.clone());
     }
 
-    /// With the parameters that the evaluator holds.
+    /// The states that an event leads to, with the parameters that the evaluator holds.
     fn after(
         &self,
         event: &Event,

@@ -6,7 +6,7 @@ use super::Scope;
 use super::model::Model;
 use crate::formal::logic::{Expr, Slot, Survey, Test};
 
-/// For each name, those numbers with their neighbours.
+/// Gives the numbers that each name is compared with, and their neighbours.
 pub(super) fn thresholds(model: &Model, scope: &Scope) -> BTreeMap<Slot, BTreeSet<i64>> {
     if !scope.tries_thresholds {
         return BTreeMap::new();

@@ -12,7 +12,7 @@ pub(super) struct WrongRun<'w> {
 }
 
 impl<'w> WrongRun<'w> {
-    /// From the initial state. `None` if the machine is right.
+    /// Runs `word` from the initial state. Gives `None` if the machine is right.
     pub fn of(
         machine: &Machine,
         word: &'w [Symbol],

@@ -74,7 +74,7 @@ struct Table {
     contents: FxHashMap<(u32, Output), u32>,
     /// Rows that have successors, each with its node.
     short: Vec<(usize, Node)>,
-    /// For each state, its index in `short`.
+    /// It has each state's index in `short`.
     states: Vec<usize>,
     machine: Machine,
 }

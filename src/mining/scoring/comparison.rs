@@ -47,7 +47,7 @@ pub struct Comparison<'a> {
     sides: [&'a Language; 2],
     max_length: usize,
     budget: &'a Budget,
-    /// `None` if it or an automaton is too large, so that only estimates are possible.
+    /// It is `None` if it or an automaton is too large, so that only estimates are possible.
     product: Option<(Product, [&'a Dfa; 2])>,
     counts: OnceCell<[Vec<Split>; 2]>,
 }

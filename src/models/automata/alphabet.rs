@@ -48,7 +48,7 @@ impl Alphabet {
         &self.labels[symbol.index()]
     }
 
-    /// In the order of their symbols.
+    /// The labels come in the order of their symbols.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> {
         self.labels.iter().map(|label| &**label)
     }

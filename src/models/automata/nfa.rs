@@ -79,7 +79,7 @@ impl Nfa {
         states.iter().any(|&state| self.is_accepting(state))
     }
 
-    /// In order.
+    /// The accepting states come in the order of their numbers.
     pub fn accepting_states(&self) -> impl Iterator<Item = StateId> {
         self.graph.states().filter(|&state| self.is_accepting(state))
     }

@@ -21,7 +21,7 @@ impl StateNames {
         self.text[start..end].into()
     }
 
-    /// In the order of their states.
+    /// The names come in the order of their states.
     pub fn iter(&self) -> impl Iterator<Item = Cow<'_, str>> {
         (0..self.ends.len()).map(|index| self.of(StateId::new(index)))
     }

@@ -13,9 +13,9 @@ const MAX_ARROWS: usize = 30;
 
 struct Canvas<'a> {
     search: &'a Search<'a>,
-    /// Of each node.
+    /// It has each node's place in the search.
     places: Vec<usize>,
-    /// Of each difference that is drawn, with its index.
+    /// It has the reason and the index of each difference that is drawn.
     reasons: Vec<(Reason, usize)>,
     arrows: Vec<Arrow>,
 }

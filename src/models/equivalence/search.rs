@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
         self.places[place].pair
     }
 
-    /// In the order of their inputs.
+    /// The moves come in the order of their inputs.
     pub fn moves(&self, place: usize) -> impl Iterator<Item = Move> + use<'a> {
         let (sides, pair) = (self.sides, self.pair(place));
         let mut rows = [0, 1].map(|side| sides.machines[side].edges(pair[side]).iter().peekable());

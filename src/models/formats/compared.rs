@@ -29,7 +29,7 @@ impl Compared {
 }
 
 impl Content {
-    /// For [`compare`](crate::models::equivalence::compare). Fails for traces.
+    /// Gives what [`compare`](crate::models::equivalence::compare) takes. Fails for traces.
     pub fn as_model(&self) -> Result<Model<'_>, Diagnostic> {
         match self {
             Self::Fsa(nfa) => Ok(Model::Fsa(nfa)),

@@ -118,7 +118,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// For files that cannot say which states accept.
+    /// Some files cannot say which states accept. Unless the user says, all of them then do.
     pub fn accept_all(&mut self, why: &str, options: &ReadOptions, warnings: &mut Vec<String>) {
         if options.accepting.is_none() {
             self.accepting = self.states().collect();

@@ -104,7 +104,7 @@ pub enum Lifecycle {
 }
 
 impl ReadOptions {
-    /// With the limits that a server sets on an upload.
+    /// Adds the limits that a server sets on an upload.
     pub(crate) fn for_server(self) -> Self {
         Self { max_bytes: Some(MAX_UNPACKED_BYTES), max_memory: Some(MAX_SERVER_MEMORY), ..self }
     }

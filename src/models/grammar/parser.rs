@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
         self.body(depth)?.ok_or_else(|| self.error(at, empty))
     }
 
-    /// From an opening brace to its closing one.
+    /// Reads from an opening brace to its closing one.
     fn body(&mut self, depth: usize) -> Parsed<Option<BlockId>> {
         let (_, at) = self.advance()?;
         let steps = self.steps(depth + 1)?;

@@ -33,7 +33,7 @@ pub(super) struct Holdings<'a> {
     is_in_memory: bool,
     /// The size of each file that the last look could measure.
     last_sizes: HashMap<Inode, u64>,
-    /// From the start of the last look.
+    /// It was read at the start of the last look.
     last_output: Output,
     deleted: Ledger,
     shared_memory: Ledger,

@@ -11,7 +11,7 @@ use super::{App, AppError, JobKind, Result};
 use crate::server::store::JobRow;
 
 impl App {
-    /// In Prometheus's text format. They are totals, and name nothing.
+    /// The metrics are in Prometheus's text format. They are totals, and name nothing.
     pub async fn metrics(&self) -> Result<String> {
         // A scraper gives up long before the database's pool does.
         let answer = tokio::time::timeout(Duration::from_secs(2), self.store.unfinished_jobs());

@@ -161,7 +161,7 @@ impl Dispatcher {
         Some(all)
     }
 
-    /// `None` if it was cancelled.
+    /// Gives `None` if it was cancelled.
     async fn run_together(
         &self,
         plan: &Plan,

@@ -103,7 +103,7 @@ impl Store {
         material(&found.ok_or_else(|| unreadable("an instance is missing"))?)
     }
 
-    /// In the order of the challenge's instances.
+    /// They come in the order of the challenge's instances.
     pub async fn materials(&self, challenge: i64) -> Result<Vec<Material>> {
         let query = sql(
             "SELECT traces, reference FROM instances WHERE challenge_id = $1 ORDER BY position",

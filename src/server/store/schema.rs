@@ -16,7 +16,7 @@ const POSTGRES_TABLES: &str = "SELECT CAST(relname AS TEXT) FROM pg_class
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Schema {
     Empty,
-    /// With the number of its last migration.
+    /// It holds the number of its last migration.
     Older(i64),
     Current,
 }

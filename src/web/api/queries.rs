@@ -15,7 +15,8 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::web::error::Result;
 use crate::web::fields::Fields;
 
-/// By method and path. A route that takes a form is not here, since its query may hold the fields.
+/// The names that each route's query may have, by method and path. A route that takes a form is
+/// not here, since its query may hold the fields.
 #[derive(Clone)]
 pub(super) struct Known(Arc<HashMap<(Method, String), Vec<String>>>);
 

@@ -47,9 +47,9 @@ impl Room {
 
 #[derive(Clone)]
 pub(in crate::web) struct Rooms {
-    /// For small requests, and for answers.
+    /// It holds small requests, and answers.
     pub(super) buffers: Room,
-    /// For large requests, from when they have arrived until they are answered.
+    /// It holds large requests, from when they have arrived until they are answered.
     pub(super) uploads: Room,
     /// The part of `uploads` that each user may have, so that none keeps the others out.
     pub(super) uploads_of_users: Arc<Mutex<HashMap<i64, Weak<Semaphore>>>>,

@@ -30,7 +30,7 @@ use places::{Place, Places};
 const MAX_CONNECTIONS: u64 = 1024;
 /// A connection has its socket, and may have a temporary file.
 const FILES_PER_CONNECTION: u64 = 2;
-/// For the database, the broker and users' programs.
+/// So many files are set aside for the database, the broker and users' programs.
 const OTHER_FILES: u64 = 128;
 const LEAST_CONNECTIONS: u64 = 16;
 /// For a request's head, and for what is about to be written.

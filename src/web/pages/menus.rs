@@ -30,7 +30,7 @@ impl Menu {
         }
     }
 
-    /// With a first option that chooses nothing.
+    /// Adds a first option that chooses nothing.
     pub fn or(mut self, text: &str) -> Self {
         self.options.insert(0, (String::new(), text.to_owned()));
         self

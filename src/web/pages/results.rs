@@ -33,7 +33,7 @@ pub(super) struct Results {
     /// The query of its comparison and its advice.
     compared: String,
     switches: Vec<Switch>,
-    /// As HTML.
+    /// It is HTML.
     table: String,
     charts: Vec<(Chart, String)>,
     /// It chooses the metric of the curves. There is none unless a value is swept.

@@ -126,7 +126,7 @@ impl Axis {
         Self { has_grid: false, ..Self::new(title, range, Scale::Linear, Ticks::Named(ticks)) }
     }
 
-    /// From 0 to 1, for a chart that draws its own.
+    /// It runs from 0 to 1, and is for a chart that draws its own axis.
     pub fn hidden() -> Self {
         Self::of_categories("", Vec::new())
     }

@@ -14,7 +14,7 @@ use super::text::{LINE_PITCH, widest, wrapped};
 use crate::benchmark::report::comparison::{Comparison, MinerStanding};
 use crate::benchmark::report::figures::percentage;
 
-/// From the top of the panel, in pixels.
+/// The axis is this many pixels below the top of the panel.
 const AXIS: i32 = 50;
 const BAR_PITCH: i32 = 9;
 const NAME_GAP: i32 = 8;

@@ -184,7 +184,7 @@ impl<'a> Shading<'a> {
         Self { metric, fitted: finite_span(means.iter().copied()).filter(|_| !is_bounded) }
     }
 
-    /// From 0 for the worst to 1 for the best.
+    /// It runs from 0 for the worst to 1 for the best.
     pub fn quality(&self, mean: f64) -> f64 {
         let Some(span) = self.fitted else { return self.metric.quality(mean).unwrap_or(0.0) };
         let merit = |value: f64| {

@@ -18,7 +18,7 @@ pub enum Size {
 }
 
 impl Size {
-    /// In pixels. In print they give text of about 8 points.
+    /// The widths are in pixels. In print they give text of about 8 points.
     pub(super) fn width(self) -> i32 {
         match self {
             Self::Screen => 1120,

@@ -13,7 +13,7 @@ const NO_TRANSITION: &str = "(no transition)";
 
 /// A line of a step table.
 pub(crate) struct Row<'a> {
-    /// From 1, or 0 before any input.
+    /// Steps count from 1. The line before any input has 0.
     pub number: usize,
     /// How many steps before it are left out.
     pub skipped: usize,

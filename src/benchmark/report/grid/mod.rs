@@ -222,7 +222,7 @@ impl Grid {
         self.columns.iter().enumerate().map(|(index, name)| (&**name, self.has_text_in(index)))
     }
 
-    /// For a terminal, with brackets for bold.
+    /// Writes it for a terminal, with brackets for bold.
     pub fn text(&self) -> String {
         let show =
             |value: &Value| if value.is_bold() { format!("[{value}]") } else { value.to_string() };

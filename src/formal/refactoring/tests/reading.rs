@@ -12,7 +12,7 @@ fn with_step(step: &str) -> String {
     format!("{STATE}\nOp \\defs {step}")
 }
 
-/// Of `Op`.
+/// Whether two definitions of `Op` behave alike.
 fn are_same(ours: &str, theirs: &str) -> Option<bool> {
     let mut request = request(&with_step(ours), &with_step(theirs));
     request.options.operations = vec!["Op".into()];

@@ -50,7 +50,7 @@ fn distinct(mut bodies: Bodies) -> Bodies {
 }
 
 struct Tally {
-    /// For each node.
+    /// It has an entry for each node.
     counts: Vec<Counts>,
     /// For each place whose body has a choice, the bodies that ran there.
     called: Vec<Bodies>,

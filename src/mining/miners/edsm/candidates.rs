@@ -94,7 +94,7 @@ impl Candidate {
 pub(super) struct Candidates {
     /// How many red states have been considered.
     considered: usize,
-    /// In the order of their red states.
+    /// They are in the order of their red states.
     open: Vec<Candidate>,
     /// The most evidence and the first red state with it, if that is up to date.
     best: Option<(u32, StateId)>,

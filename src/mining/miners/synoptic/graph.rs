@@ -30,9 +30,9 @@ struct Links {
 pub(super) struct Graph {
     owners: Vec<Partition>,
     links: Vec<Links>,
-    /// For each partition, in the order of their targets.
+    /// Each partition's edges are in the order of their targets.
     edges: Vec<Vec<Edge>>,
-    /// For each partition, in order.
+    /// Each partition's predecessors are in order.
     predecessors: Vec<Vec<Partition>>,
 }
 
@@ -56,7 +56,7 @@ impl Graph {
         self.owners[position as usize]
     }
 
-    /// In order.
+    /// They come in order.
     #[inline]
     pub fn successors(&self, partition: Partition) -> impl ExactSizeIterator<Item = Partition> {
         self.edges[partition as usize].iter().map(|edge| edge.target)

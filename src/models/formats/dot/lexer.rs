@@ -6,9 +6,9 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Id<'a> {
     Bare(&'a str),
-    /// From the first quote to the last. It may be several strings joined by `+`.
+    /// It runs from the first quote to the last. It may be several strings joined by `+`.
     Quoted(&'a str),
-    /// Without the outer angle brackets.
+    /// The outer angle brackets are left out.
     Html(&'a str),
 }
 

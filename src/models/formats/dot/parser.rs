@@ -66,7 +66,7 @@ pub(super) struct Arrow {
 #[derive(Debug, Default)]
 pub(super) struct Drawing<'a> {
     pub attributes: Attributes<'a>,
-    /// In the order of their first mention.
+    /// They are in the order of their first mention.
     pub nodes: Vec<Node<'a>>,
     pub arrows: Vec<Arrow>,
     /// Each spelling of an edge label, once. The first is the empty one.

@@ -35,9 +35,9 @@ pub(super) struct Room {
 
 /// The jobs that share one set of threads, and their steps that are out. `J` is a loaded job.
 pub(super) struct Turns<J> {
-    /// In the order of their admission.
+    /// They are in the order of their admission.
     members: Vec<Member<J>>,
-    /// Oldest first. A cancelled step stays until it has let go of its thread.
+    /// The oldest comes first. A cancelled step stays until it has let go of its thread.
     steps: Vec<StepOut>,
     /// Members and steps are known by numbers that are never used again.
     last_number: u64,

@@ -55,7 +55,8 @@ pub(super) fn distinct(traces: &TraceSet) -> Vec<(Vec<String>, usize)> {
     found
 }
 
-/// With some states lit. If it is too large to draw whole, it is drawn around those or the marks.
+/// Draws an automaton with some states lit. If it is too large to draw whole, it is drawn around
+/// those or the marks.
 pub(super) fn drawing(
     [side, title]: [&'static str; 2],
     nfa: &Nfa,
