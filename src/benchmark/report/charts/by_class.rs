@@ -61,7 +61,7 @@ pub(super) fn sizes(
     }
     sheet(plan, classes, "Model size", &notes, caption, y).render(size, |place, panel| {
         if let Some(states) = references[place] {
-            panel.dashed_line(vec![(0.0, states), (plan.evidence().len() as f64, states)], INK)?;
+            panel.dashed_line(&[(0.0, states), (plan.evidence().len() as f64, states)], INK)?;
         }
         plot(panel, &curves[place])
     })

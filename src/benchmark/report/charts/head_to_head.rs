@@ -73,7 +73,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
     };
     let Range { start, end } = sheet.panels.x.range;
     Ok(sheet.render(size, |place, panel| {
-        panel.dashed_line(vec![(start, start), (end, end)], MUTED)?;
+        panel.dashed_line(&[(start, start), (end, end)], MUTED)?;
         let [wins, ties, losses] = scatter(comparison, rivals[place], panel).map(grouped);
         let [(left, _), (right, bottom)] = panel.corners();
         let record = format!("{wins} won, {ties} tied, {losses} lost");

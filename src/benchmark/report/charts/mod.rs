@@ -15,6 +15,7 @@ mod compared;
 mod costs;
 mod critical_difference;
 mod curves;
+mod dashes;
 mod distribution;
 mod estimate;
 mod export;

@@ -9,6 +9,7 @@ use quick_xml::escape::escape;
 
 use super::axis::Axis;
 use super::canvas::{Area, Drawn, MUTED, Pixel, style};
+use super::dashes::dashes;
 use super::estimate::Estimate;
 use super::marks::Series;
 use super::text::{text_width, widest};
@@ -134,8 +135,15 @@ impl<'a, 'b> Panel<'a, 'b> {
         self.chart.draw_series(LineSeries::new(points, style)).map(drop)
     }
 
-    pub fn dashed_line(&mut self, points: Vec<Point>, colour: RGBColor) -> Drawn {
-        self.chart.draw_series(DashedLineSeries::new(points, 4, 4, colour.into())).map(drop)
+    pub fn dashed_line(&self, points: &[Point], colour: RGBColor) -> Drawn {
+        let [(left, top), (right, bottom)] = self.corners();
+        let within_panel = |point: Point| {
+            let (x, y) = self.pixel(point);
+            (x.min(right).max(left), y.min(bottom).max(top))
+        };
+        let lines = points.windows(2);
+        let mut all = lines.flat_map(|ends| dashes(within_panel(ends[0]), within_panel(ends[1])));
+        all.try_for_each(|dash| self.area.draw(&PathElement::new(dash, colour)))
     }
 
     /// Draws an estimate at each `x`, and joins neighbours that are finite.

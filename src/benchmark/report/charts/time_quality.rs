@@ -51,7 +51,7 @@ pub(super) fn draw(size: Size, comparison: &Comparison) -> Result<String, String
     };
     Ok(sheet.render(size, |_, panel| {
         let points = timed.iter().map(|&(time, miner)| (time, estimate(miner).value));
-        panel.dashed_line(front(metric, points.collect()), MUTED)?;
+        panel.dashed_line(&front(metric, points.collect()), MUTED)?;
         let mut taken = Vec::new();
         for &(time, miner) in &timed {
             panel.curve(Series(miner.index), &[(time, estimate(miner))])?;
