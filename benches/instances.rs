@@ -10,8 +10,8 @@ use serde_json::Value;
 
 const DELAY_SECONDS: f64 = 0.005;
 const LEAST_SPEED_UP: f64 = 1.7;
-/// The default effort would take ten minutes a run.
-const ORACLE: &str = "guided:effort=5";
+/// The default effort would take minutes a run.
+const ORACLE: &str = "guided:effort=10";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let alone = seconds(&["--no-checkpoints"])?;
