@@ -74,7 +74,7 @@ impl Report {
                         self.charts.renew(&mut folder, &stem, &svg)?;
                     }
                 }
-                Err(need) => note(format_args!("the chart {stem} is not drawn: {}", need.message)),
+                Err(need) => note(format_args!("a chart is not drawn: {}", need.message)),
             }
         }
         if self.selection.plot.is_some() && comparison.curves.is_empty() {
