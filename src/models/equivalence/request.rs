@@ -22,7 +22,7 @@ pub enum Model<'a> {
     Moore(&'a Moore),
 }
 
-/// How [`compare`](crate::compare) goes about it.
+/// How `compare` goes about it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
